@@ -1,0 +1,13 @@
+//! `lightup-bot game`.
+
+use anyhow::{Result, bail};
+
+use super::Exit;
+
+/// Not built yet.
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> Result<Exit> {
+    bail!("not built yet")
+}

@@ -1,0 +1,77 @@
+//! Logs and progress bars, which share standard error.
+
+use std::fmt;
+use std::io::{self, Write};
+use std::sync::LazyLock;
+
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields, format};
+use tracing_subscriber::prelude::*;
+use tracing_subscriber::registry::LookupSpan;
+
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+/// Starts logging. `LIGHTUP_LOG` sets the level.
+pub fn init() {
+    let level = std::env::var("LIGHTUP_LOG").ok().and_then(|level| level.parse().ok());
+    let layer = tracing_subscriber::fmt::layer()
+        .event_format(Plain)
+        .with_writer(|| AboveBars)
+        .log_internal_errors(false);
+    let ours = Targets::new().with_target("lightup_bot", level.unwrap_or(Level::INFO));
+    tracing_subscriber::registry().with(layer).with(ours).init();
+}
+
+/// A progress bar of `total` steps, or a counter without end. It shows only on a terminal.
+pub fn progress(total: Option<u64>) -> ProgressBar {
+    let (bar, template) = match total {
+        Some(total) => (ProgressBar::new(total), "{bar:30} {pos}/{len} {msg} ({eta} left)"),
+        None => (ProgressBar::no_length(), "{spinner} {pos} {msg} ({elapsed})"),
+    };
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    BARS.add(bar.with_style(style).with_finish(indicatif::ProgressFinish::AndClear))
+}
+
+/// Runs `print` with the progress bars out of its way.
+pub fn above_bars<T>(print: impl FnOnce() -> T) -> T {
+    BARS.suspend(print)
+}
+
+struct AboveBars;
+
+impl Write for AboveBars {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        above_bars(|| io::stderr().write_all(line)).map(|()| line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stderr().flush()
+    }
+}
+
+/// Writes `warning: text`, as compilers do.
+struct Plain;
+
+impl<S, N> FormatEvent<S, N> for Plain
+where
+    S: Subscriber + for<'a> LookupSpan<'a>,
+    N: for<'a> FormatFields<'a> + 'static,
+{
+    fn format_event(
+        &self,
+        context: &FmtContext<'_, S, N>,
+        mut writer: format::Writer<'_>,
+        event: &Event<'_>,
+    ) -> fmt::Result {
+        writer.write_str(match *event.metadata().level() {
+            Level::ERROR => "error: ",
+            Level::WARN => "warning: ",
+            Level::INFO => "",
+            _ => "debug: ",
+        })?;
+        context.format_fields(writer.by_ref(), event)?;
+        writeln!(writer)
+    }
+}

@@ -1,0 +1,1 @@
+//! Sweeps over the solvers, and their statistics.

@@ -1,0 +1,4 @@
+//! Charts, pictures and the HTML report.
+
+pub mod charts;
+pub mod picture;

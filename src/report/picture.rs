@@ -1,0 +1,1 @@
+//! A board and its lamps as SVG or PNG.
