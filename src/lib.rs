@@ -6,6 +6,10 @@ mod solver;
 
 mod experiment;
 
+mod browser;
+
+mod site;
+
 mod report;
 
 mod games;

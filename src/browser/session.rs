@@ -1,0 +1,152 @@
+//! One browser window, and the commands that it takes.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use fantoccini::Client;
+use fantoccini::actions::{
+    InputSource, MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT, MouseActions, PointerAction,
+};
+use fantoccini::error::CmdError;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tokio::time::timeout;
+use url::Url;
+
+use super::driver::Driver;
+use super::{BrowserError, BrowserOptions, WindowSize};
+
+/// How much longer than its own deadline the driver may take, before it counts as hung.
+const SLACK: Duration = Duration::from_secs(3);
+const CLOSE_DEADLINE: Duration = Duration::from_millis(2500);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Button {
+    Left,
+    Right,
+}
+
+/// An open browser. Call [`Session::close`] on every path: a remote one outlives a drop.
+pub struct Session {
+    client: Client,
+    driver: Option<Driver>,
+    timeout: Duration,
+    lost: AtomicBool,
+}
+
+impl Session {
+    pub async fn open(options: &BrowserOptions) -> Result<Self, BrowserError> {
+        let (client, driver) = super::launch::launch(options).await?;
+        let session =
+            Self { client, driver, timeout: options.timeout, lost: AtomicBool::new(false) };
+        match session.resize(options).await {
+            // Some window managers refuse. The page is measured before every click anyway.
+            Ok(()) | Err(BrowserError::Command(_)) => Ok(session),
+            Err(error) => {
+                session.close().await;
+                Err(error)
+            }
+        }
+    }
+
+    async fn resize(&self, options: &BrowserOptions) -> Result<(), BrowserError> {
+        let measures = "return [screen.availWidth, screen.availHeight, outerWidth - innerWidth, outerHeight - innerHeight]";
+        let measures: [f64; 4] = self.run(measures, vec![]).await?;
+        let [screen_width, screen_height, frame_width, frame_height] =
+            measures.map(|side| side as u32);
+        let (width, height) = match options.window {
+            // Nobody sees a headless window's frame, so the size asked for is the page's.
+            WindowSize::Pixels(width, height) if options.headless => {
+                (width + frame_width, height + frame_height)
+            }
+            WindowSize::Pixels(width, height) => {
+                (width.min(screen_width), height.min(screen_height))
+            }
+            WindowSize::Screen => (screen_width, screen_height),
+        };
+        self.command("sizing its window", self.client.set_window_rect(0, 0, width, height)).await
+    }
+
+    /// The longest that any one wait may take.
+    pub fn timeout(&self) -> Duration {
+        self.timeout
+    }
+
+    /// Whether the browser has crashed, hung or gone out of reach.
+    pub fn is_lost(&self) -> bool {
+        self.lost.load(Ordering::Relaxed)
+    }
+
+    /// Navigates, and returns once the DOM is built.
+    pub async fn goto(&self, url: &Url) -> Result<(), BrowserError> {
+        self.command("loading the page", self.client.goto(url.as_str())).await
+    }
+
+    /// Runs the body of a JavaScript function, and awaits the promise if it returns one.
+    pub async fn run<T: DeserializeOwned>(
+        &self,
+        script: &str,
+        args: Vec<Value>,
+    ) -> Result<T, BrowserError> {
+        let value = self.command("running a script", self.client.execute(script, args)).await?;
+        serde_json::from_value(value)
+            .map_err(|error| BrowserError::Command(format!("a script gave an odd answer: {error}")))
+    }
+
+    /// Clicks each of these viewport points with the real pointer, in one command.
+    pub async fn click(&self, points: &[(f64, f64)], button: Button) -> Result<(), BrowserError> {
+        let button = match button {
+            Button::Left => MOUSE_BUTTON_LEFT,
+            Button::Right => MOUSE_BUTTON_RIGHT,
+        };
+        let actions = points.iter().fold(MouseActions::new("mouse".into()), |actions, &(x, y)| {
+            actions
+                .then(PointerAction::MoveTo { duration: Some(Duration::ZERO), x, y })
+                .then(PointerAction::Down { button })
+                .then(PointerAction::Up { button })
+        });
+        self.command("clicking", self.client.perform_actions(actions)).await
+    }
+
+    /// The viewport as a PNG.
+    pub async fn screenshot(&self) -> Result<Vec<u8>, BrowserError> {
+        self.command("taking a screenshot", self.client.screenshot()).await
+    }
+
+    /// The page's HTML as it stands now.
+    pub async fn source(&self) -> Result<String, BrowserError> {
+        self.command("reading the page", self.client.source()).await
+    }
+
+    /// Ends the session and, if it was started here, the driver.
+    pub async fn close(self) {
+        // A driver of ours takes its browser with it, and its profile is thrown away.
+        match self.driver {
+            Some(driver) => driver.stop().await,
+            None => drop(timeout(CLOSE_DEADLINE, self.client.close()).await),
+        }
+    }
+
+    async fn command<T>(
+        &self,
+        doing: &str,
+        command: impl Future<Output = Result<T, CmdError>>,
+    ) -> Result<T, BrowserError> {
+        // Commands share one queue, so after one has hung every other would too.
+        if self.is_lost() {
+            return Err(BrowserError::Lost("the browser was lost".into()));
+        }
+        let deadline = self.timeout + SLACK;
+        let result = match timeout(deadline, command).await {
+            Ok(result) => result.map_err(|error| BrowserError::from_command(doing, error)),
+            Err(_) => Err(BrowserError::Lost(format!(
+                "the browser hung for {} s while {doing}",
+                deadline.as_secs()
+            ))),
+        };
+        self.lost.store(matches!(result, Err(BrowserError::Lost(_))), Ordering::Relaxed);
+        result
+    }
+}

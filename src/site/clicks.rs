@@ -1,0 +1,142 @@
+//! Getting lamps onto the page's board.
+
+use serde::Deserialize;
+use serde_json::json;
+use tokio::time::{Instant, sleep};
+
+use super::page::{Mark, Position};
+use super::tab::POLL;
+use super::{SiteError, Tab};
+use crate::browser::{BrowserError, Button};
+use crate::puzzle::{Board, Pos};
+
+/// Clicks in one pointer command. The page is measured again between commands.
+const BATCH: usize = 40;
+/// Rounds of clicking and reading back. Where left click cycles, a cross takes two to become a lamp.
+const ROUNDS: usize = 10;
+
+/// How clicks reach the page.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Input {
+    /// Real pointer actions, in batches
+    #[default]
+    Pointer,
+    /// Mouse events made by script, which is faster
+    Script,
+}
+
+/// A cell that a press would reach, and where in the viewport to press.
+#[derive(Deserialize)]
+struct Target {
+    index: usize,
+    point: (f64, f64),
+}
+
+impl Tab<'_> {
+    /// Makes `lamps` the page's only lamps: clicks the difference, reads back, and mends.
+    pub async fn place(&self, board: &Board, lamps: &[Pos], input: Input) -> Result<(), SiteError> {
+        for _ in 0..ROUNDS {
+            // A page that has pressed Done by itself has all that it wants.
+            let Some(marks) = self.marks(board).await? else { return Ok(()) };
+            let wrong = difference(board, &marks, lamps);
+            if wrong.is_empty() {
+                return Ok(());
+            }
+            self.click(board, &wrong, Button::Left, input).await?;
+        }
+        Err(SiteError::Stuck(format!(
+            "the page's lamps are still wrong after {ROUNDS} rounds of clicking. Try the other --input."
+        )))
+    }
+
+    /// What stands on each cell, or `None` if the page has moved on from the game.
+    pub async fn marks(&self, board: &Board) -> Result<Option<Vec<Mark>>, SiteError> {
+        let look = self.wait(|look| !look.claimed || look.board_html.is_some()).await?;
+        if !look.claimed {
+            return Ok(None);
+        }
+        let position = Position::parse(look.board_html.as_deref().unwrap_or_default())?;
+        if position.board != *board {
+            return Err(SiteError::Stuck(
+                "the page changed its puzzle in the middle of the game".into(),
+            ));
+        }
+        Ok(Some(position.marks))
+    }
+
+    /// Clicks each cell once, scrolling as needed. Whether the page took the clicks is not checked.
+    pub async fn click(
+        &self,
+        board: &Board,
+        cells: &[Pos],
+        button: Button,
+        input: Input,
+    ) -> Result<(), SiteError> {
+        let mut left: Vec<usize> = cells.iter().map(|&pos| board.index(pos)).collect();
+        let mut progress = Instant::now();
+        while let Some(&first) = left.first() {
+            let pressed = match self.press(&left, button, input).await {
+                // The page navigated or the window shrank. Reading back will tell which.
+                Err(BrowserError::Command(cause)) => {
+                    tracing::debug!("{cause}");
+                    return Ok(());
+                }
+                pressed => pressed?,
+            };
+            if !pressed.is_empty() {
+                left.retain(|&index| pressed.iter().all(|target| target.index != index));
+                progress = Instant::now();
+            } else if !self.wait(|_| true).await?.claimed {
+                return Ok(());
+            } else if progress.elapsed() > self.session.timeout() {
+                return Err(SiteError::Stuck(format!(
+                    "something covers the cell at {}, and the bot presses nothing but cells. Try a larger --window.",
+                    board.pos(first)
+                )));
+            } else {
+                sleep(POLL).await;
+            }
+        }
+        Ok(())
+    }
+
+    /// Presses as many of these cells as are in reach at once.
+    async fn press(
+        &self,
+        cells: &[usize],
+        button: Button,
+        input: Input,
+    ) -> Result<Vec<Target>, BrowserError> {
+        if input == Input::Script {
+            return self.call("press", json!([cells, button])).await;
+        }
+        let targets: Vec<Target> = self.call("aim", json!([cells, BATCH])).await?;
+        let points: Vec<(f64, f64)> = targets.iter().map(|target| target.point).collect();
+        if !points.is_empty() {
+            self.session.click(&points, button).await?;
+        }
+        Ok(targets)
+    }
+}
+
+/// The cells that have a lamp and should not, or should and do not.
+pub(super) fn difference(board: &Board, marks: &[Mark], lamps: &[Pos]) -> Vec<Pos> {
+    let mut wrong: Vec<bool> = marks.iter().map(|&mark| mark == Mark::Lamp).collect();
+    for &lamp in lamps {
+        wrong[board.index(lamp)] ^= true;
+    }
+    (0..wrong.len()).filter(|&index| wrong[index]).map(|index| board.pos(index)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_difference_is_clicked() {
+        let board = "5x1:e".parse().unwrap();
+        let marks = [Mark::Lamp, Mark::Lamp, Mark::Cross, Mark::Cross, Mark::Empty];
+        let at = |cols: &[usize]| cols.iter().map(|&col| Pos { row: 0, col }).collect::<Vec<_>>();
+        assert_eq!(difference(&board, &marks, &at(&[0, 2, 4])), at(&[1, 2, 4]));
+    }
+}

@@ -1,0 +1,193 @@
+//! Reading a board from the site's HTML.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use scraper::{ElementRef, Html, Selector};
+
+use super::selectors as names;
+use crate::puzzle::formats::game_id;
+use crate::puzzle::{Board, Cell};
+
+/// What is wrong with a page.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct MarkupError(pub(super) String);
+
+/// What a player has put on a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Empty,
+    Lamp,
+    Cross,
+}
+
+/// A board as the page shows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub board: Board,
+    /// One for each cell, row by row.
+    pub marks: Vec<Mark>,
+}
+
+impl Position {
+    /// Reads the HTML of the element that holds the cells.
+    pub fn parse(board_html: &str) -> Result<Self, MarkupError> {
+        let fragment = Html::parse_fragment(board_html);
+        let holder = fragment.root_element().child_elements().next();
+        Self::read(holder.ok_or_else(|| MarkupError("it has no board".into()))?)
+    }
+
+    fn read(holder: ElementRef<'_>) -> Result<Self, MarkupError> {
+        let mut cells = BTreeMap::new();
+        for div in holder
+            .child_elements()
+            .filter(|div| div.value().name() == "div" && !has(*div, names::NOT_A_CELL))
+        {
+            let cell = read_cell(div)?;
+            if cells.insert((offset(div, "top")?, offset(div, "left")?), cell).is_some() {
+                return Err(MarkupError("two of the board's cells are in one place".into()));
+            }
+        }
+        if cells.is_empty() {
+            return Err(MarkupError("its board has no cells".into()));
+        }
+        let (tops, lefts): (BTreeSet<i64>, BTreeSet<i64>) = cells.keys().copied().unzip();
+        if cells.len() != tops.len() * lefts.len() || has_gap(&tops) || has_gap(&lefts) {
+            return Err(MarkupError(format!(
+                "the board's {} cells are not a full rectangle",
+                cells.len()
+            )));
+        }
+        let (cells, marks) = cells.into_values().unzip();
+        let board = Board::new(lefts.len(), tops.len(), cells)
+            .map_err(|error| MarkupError(error.to_string()))?;
+        Ok(Self { board, marks })
+    }
+}
+
+/// The board of a saved page: its cells if it has them, or else the puzzle that the server sent.
+pub fn saved_board(html: &str) -> Result<Board, MarkupError> {
+    let page = Html::parse_document(html);
+    let find =
+        |selector| page.select(&Selector::parse(selector).expect("the selector is valid")).next();
+    if let Some(holder) = find(names::BOARD) {
+        return Ok(Position::read(holder)?.board);
+    }
+    let task = html.split(names::TASK_VARIABLE).skip(1).find_map(|rest| {
+        let quoted = rest.trim_start().strip_prefix('=')?.trim_start();
+        quoted.strip_prefix(['\'', '"'])?.split(['\'', '"']).next()
+    });
+    let side = |selector| find(selector)?.attr("value")?.trim().parse().ok();
+    let (Some(task), Some(width), Some(height)) = (task, side(names::WIDTH), side(names::HEIGHT))
+    else {
+        return Err(MarkupError(
+            "this page holds no Light Up board: it has no cells, and no `var task` with a size. \
+             Save the page again while the puzzle shows"
+                .into(),
+        ));
+    };
+    game_id::from_task(width, height, task).map_err(|error| MarkupError(error.to_string()))
+}
+
+fn has(div: ElementRef<'_>, class: &str) -> bool {
+    div.value().classes().any(|token| token == class)
+}
+
+fn read_cell(div: ElementRef<'_>) -> Result<(Cell, Mark), MarkupError> {
+    let text: String = div.text().collect();
+    let marks =
+        [(names::EMPTY, Mark::Empty), (names::LAMP, Mark::Lamp), (names::CROSS, Mark::Cross)];
+    let known = if has(div, names::BLACK) {
+        match text.trim().as_bytes() {
+            [] if has(div, names::WALL) => Some((Cell::Wall, Mark::Empty)),
+            [digit @ b'0'..=b'4'] => Some((Cell::Clue(digit - b'0'), Mark::Empty)),
+            _ => None,
+        }
+    } else {
+        let mark = marks.into_iter().find(|(class, _)| has(div, class));
+        mark.filter(|_| has(div, names::WHITE)).map(|(_, mark)| (Cell::White, mark))
+    };
+    known.ok_or_else(|| {
+        let short = |text: &str| text.trim().chars().take(60).collect::<String>();
+        let class = short(div.attr("class").unwrap_or_default());
+        MarkupError(format!(
+            "the board has an unknown cell, of class {class:?} with the text {:?}",
+            short(&text)
+        ))
+    })
+}
+
+/// A cell's `top` or `left`, in whole pixels.
+fn offset(div: ElementRef<'_>, side: &str) -> Result<i64, MarkupError> {
+    let mut declarations =
+        div.attr("style").unwrap_or_default().split(';').filter_map(|text| text.split_once(':'));
+    declarations
+        .find(|(name, _)| name.trim() == side)
+        .and_then(|(_, value)| value.trim().trim_end_matches("px").parse::<f32>().ok())
+        .map(|pixels| i64::from(pixels.round() as i32))
+        .ok_or_else(|| {
+            MarkupError(format!("one of the board's cells has no `{side}` in its style"))
+        })
+}
+
+/// Whether a whole row or column is missing from between the others.
+fn has_gap(offsets: &BTreeSet<i64>) -> bool {
+    let steps = || offsets.iter().zip(offsets.iter().skip(1)).map(|(a, b)| b - a);
+    steps().min().zip(steps().max()).is_some_and(|(least, most)| 2 * most > 3 * least)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn html(cells: &[(usize, usize, &str, &str)]) -> String {
+        let divs = cells.iter().map(|(row, col, class, text)| {
+            format!(r#"<div class="{class}" style="margin-top: 9px; top: {}px; left: {}px">{text}</div>"#, 1 + 18 * row, 1 + 18 * col)
+        });
+        format!(
+            r#"<div class="board-back"><div class="print-helper"></div>{}</div>"#,
+            divs.collect::<String>()
+        )
+    }
+
+    const OFF: &str = "cell selectable cell-off";
+
+    #[test]
+    fn reads_cells_by_their_tokens_and_places() {
+        let position = Position::parse(&html(&[
+            (0, 0, "lit err cell-on icon-lightbulb cell selectable", ""),
+            (0, 1, "light-up-task-cell completed", "1"),
+            (0, 2, OFF, ""),
+            (1, 0, "cell selectable cell-x icon-cancel lit", ""),
+            (1, 1, "wall light-up-task-cell", ""),
+            (1, 2, OFF, ""),
+        ]))
+        .unwrap();
+        assert_eq!(position.board.to_string(), ".1.\n.#.\n");
+        assert_eq!(position.marks[..4], [Mark::Lamp, Mark::Empty, Mark::Empty, Mark::Cross]);
+    }
+
+    #[test]
+    fn refuses_what_is_not_a_full_rectangle_of_known_cells() {
+        let refusal = |cells: &[_]| Position::parse(&html(cells)).unwrap_err().0;
+        assert!(refusal(&[]).contains("no cells"));
+        assert!(refusal(&[(0, 0, "tile", "")]).contains("\"tile\""));
+        assert!(refusal(&[(0, 0, "light-up-task-cell", "7")]).contains("\"7\""));
+        assert!(refusal(&[(0, 0, "light-up-task-cell", "")]).contains("unknown cell"));
+        assert!(refusal(&[(0, 0, OFF, ""), (0, 0, OFF, "")]).contains("one place"));
+        assert!(
+            refusal(&[(0, 0, OFF, ""), (0, 1, OFF, ""), (1, 0, OFF, "")]).contains("rectangle")
+        );
+        assert!(
+            refusal(&[(0, 0, OFF, ""), (1, 0, OFF, ""), (3, 0, OFF, "")]).contains("rectangle")
+        );
+    }
+
+    #[test]
+    fn the_cells_of_a_saved_page_outrank_its_task() {
+        let source = r#"<script>var task = 'a1';</script><input name="w" value="2"><input name="h" value="1">"#;
+        assert_eq!(saved_board(source).unwrap().to_string(), ".1\n");
+        let rendered = format!(r#"{source}<div id="game">{}</div>"#, html(&[(0, 0, OFF, "")]));
+        assert_eq!(saved_board(&rendered).unwrap().to_string(), ".\n");
+    }
+}

@@ -1,0 +1,51 @@
+//! Every name in the site's markup that the bot relies on. When the site changes, start here.
+
+use serde_json::{Value, json};
+
+pub const BOARD: &str = "#game .board-back";
+
+// Class tokens of the board's children.
+pub const NOT_A_CELL: &str = "print-helper";
+pub const WHITE: &str = "cell";
+pub const EMPTY: &str = "cell-off";
+pub const LAMP: &str = "cell-on";
+pub const CROSS: &str = "cell-x";
+pub const BLACK: &str = "light-up-task-cell";
+pub const WALL: &str = "wall";
+
+// The puzzle as the server sent it, in a page that was saved before its script ran.
+pub const TASK_VARIABLE: &str = "var task";
+pub const WIDTH: &str = "input[name=w]";
+pub const HEIGHT: &str = "input[name=h]";
+
+/// The selectors that page.js uses, by the names that it knows them.
+pub fn for_script() -> Value {
+    json!({
+        "game": "#game",
+        "board": BOARD,
+        "cells": format!("{BOARD} > div:not(.{NOT_A_CELL})"),
+        "puzzleId": "#puzzleID",
+        "date": "select[name=date]",
+        "info": ".puzzleInfo",
+        "done": "#btnReady",
+        "newPuzzle": "#btnNew",
+        "robot": "#robot, input[name=robot]",
+        "autoSubmit": "#auto-submit",
+        "autoSubmitKey": "puzzleSettings.global.auto-submit",
+        "response": "#ajaxResponse",
+        // Only paragraphs: a `div.err` here is a notice about ad blockers.
+        "verdict": "#ajaxResponse p",
+        "success": "#ajaxResponse p.succ",
+        "solvedFlag": "input[name=fromSolved]",
+        "consent": "#snigel-cmp-framework, #qc-cmp2-container, .fc-consent-root",
+        // The first of these that shows is pressed, until the dialog is gone.
+        "decline": [
+            "#sn-b-reject",
+            "#sn-b-save",
+            "#sn-b-custom",
+            ".fc-cta-do-not-consent",
+            "#qc-cmp2-container #disagree-btn",
+            "#qc-cmp2-container .qc-cmp2-summary-buttons button[mode=secondary]:last-of-type",
+        ],
+    })
+}

@@ -1,0 +1,242 @@
+//! The site in a browser tab: opening a puzzle, pressing Done, reading the verdict.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep};
+use url::Url;
+
+use super::page::{MarkupError, Position};
+use super::{Level, SiteError, selectors};
+use crate::browser::{BrowserError, Session};
+use crate::puzzle::Board;
+
+const SCRIPT: &str = include_str!("page.js");
+pub(super) const POLL: Duration = Duration::from_millis(20);
+/// How long a loaded page may go without a place for a board, before it counts as having none.
+const NO_GAME_GRACE: Duration = Duration::from_secs(1);
+
+/// What the page shows at one moment. See `look` in page.js.
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Look {
+    /// Whether this is still the document in which the game was opened.
+    pub claimed: bool,
+    parsed: bool,
+    loaded: bool,
+    error_page: bool,
+    status: u16,
+    pub consent: bool,
+    has_game: bool,
+    pub board_html: Option<String>,
+    puzzle_id: Option<String>,
+    date: Option<String>,
+    has_done: bool,
+    has_robot: bool,
+    success: bool,
+    solved_flag: bool,
+    message: String,
+}
+
+/// The puzzle that a page holds.
+#[derive(Clone, Debug)]
+pub struct Puzzle {
+    pub board: Board,
+    pub id: Option<u64>,
+    /// Stands for the ID on the daily, weekly and monthly pages.
+    pub date: Option<String>,
+}
+
+/// The site's answer to Done.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    pub won: bool,
+    /// In the site's own words and language.
+    pub message: String,
+}
+
+pub struct Tab<'a> {
+    pub session: &'a Session,
+    site: &'a Url,
+}
+
+impl<'a> Tab<'a> {
+    pub fn new(session: &'a Session, site: &'a Url) -> Self {
+        Self { session, site }
+    }
+
+    /// Opens a puzzle, and waits until its board is built.
+    pub async fn open(&self, level: Level, id: Option<u64>) -> Result<(), SiteError> {
+        match self.session.goto(&level.url(self.site, id)).await {
+            Err(BrowserError::Command(cause)) => Err(self.unreachable(network_cause(&cause))),
+            loaded => Ok(loaded?),
+        }?;
+        let unknown_id = id.map(|id| SiteError::UnknownId { level, id });
+        self.await_board(unknown_id).await
+    }
+
+    /// Presses New Puzzle, to be rid of a saved game that the site keeps bringing back.
+    pub async fn replace_puzzle(&self) -> Result<(), SiteError> {
+        if self.call("submit", json!(["newPuzzle"])).await? {
+            self.await_board(None).await?;
+        }
+        Ok(())
+    }
+
+    async fn await_board(&self, if_absent: Option<SiteError>) -> Result<(), SiteError> {
+        let start = Instant::now();
+        let absent = |look: &Look| !look.has_game && look.loaded && start.elapsed() > NO_GAME_GRACE;
+        let look =
+            self.wait(|look| !look.claimed && (look.board_html.is_some() || absent(look))).await?;
+        match (&look.board_html, if_absent) {
+            (Some(_), _) if !look.claimed => Ok(self.call("claim", json!([])).await?),
+            (Some(_), _) => Err(self.unreachable("it did not answer in time")),
+            (None, Some(error)) if !look.has_game || look.loaded => Err(error),
+            (None, _) if look.has_game && !look.loaded => {
+                Err(self.unreachable("the page did not finish loading"))
+            }
+            (None, _) if look.status >= 400 => {
+                Err(markup(format!("its status is {}", look.status)))
+            }
+            (None, _) => Err(markup(format!("it has no `{}`", selectors::BOARD))),
+        }
+    }
+
+    /// Reads the puzzle from the cells. The page's `var task` may name another.
+    pub async fn read(&self) -> Result<Puzzle, SiteError> {
+        let look = self.wait(|look| look.board_html.is_some()).await?;
+        let board = Position::parse(look.board_html.as_deref().unwrap_or_default())?.board;
+        if !look.has_done {
+            return Err(markup("it has no Done button".into()));
+        }
+        if !look.has_robot {
+            return Err(markup("it has no field in which to declare a robot".into()));
+        }
+        let digits = |text: String| text.chars().filter(char::is_ascii_digit).collect::<String>();
+        Ok(Puzzle {
+            board,
+            id: look.puzzle_id.and_then(|id| digits(id).parse().ok()),
+            date: look.date.map(|date| plain(&date)),
+        })
+    }
+
+    /// Presses Done, unless the page has done so itself, and reads the verdict.
+    pub async fn submit(&self) -> Result<Verdict, SiteError> {
+        match self.call::<bool>("submit", json!(["done"])).await {
+            // The navigation can cut off the very script that starts it.
+            Ok(_) | Err(BrowserError::Command(_)) => {}
+            Err(error) => return Err(error.into()),
+        }
+        let look = self.wait(|look| !look.claimed && look.parsed).await?;
+        let message = plain(&look.message);
+        // A green message is not enough: "So Far So Good" is green too, and keeps Done.
+        let won = look.success && look.solved_flag && !look.has_done;
+        match look {
+            Look { claimed: true, .. } => Err(self.unreachable("it did not answer Done in time")),
+            Look { has_done: false, .. } if !won => {
+                Err(markup("the answer to Done holds no verdict".into()))
+            }
+            _ if !won && message.is_empty() => {
+                Err(SiteError::Stuck("the page came back without a verdict".into()))
+            }
+            _ => Ok(Verdict { won, message }),
+        }
+    }
+
+    /// Polls until no consent dialog is up and `ready` holds. At the deadline it returns what it
+    /// saw last, so that the caller can say what is missing.
+    pub(super) async fn wait(&self, ready: impl Fn(&Look) -> bool) -> Result<Look, SiteError> {
+        self.wait_at_most(self.session.timeout(), ready).await
+    }
+
+    pub(super) async fn wait_at_most(
+        &self,
+        most: Duration,
+        ready: impl Fn(&Look) -> bool,
+    ) -> Result<Look, SiteError> {
+        let start = Instant::now();
+        loop {
+            let late = start.elapsed() > most;
+            match self.call::<Look>("look", json!([])).await {
+                Ok(Look { status: status @ (408 | 429 | 500..), .. }) => {
+                    return Err(self.unreachable(format!("it answers with status {status}")));
+                }
+                Ok(Look { error_page: true, status: ..400, .. }) => {
+                    return Err(self.unreachable("the connection failed"));
+                }
+                Ok(Look { consent: true, .. }) if late => {
+                    return Err(markup(
+                        "a consent dialog covers it, and offers no known way to decline".into(),
+                    ));
+                }
+                Ok(look) if late || (!look.consent && ready(&look)) => return Ok(look),
+                // A script fails when the page navigates under it.
+                Err(BrowserError::Command(_)) if !late => {}
+                Err(error) => return Err(error.into()),
+                Ok(_) => {}
+            }
+            sleep(POLL).await;
+        }
+    }
+
+    /// Calls a method of page.js.
+    pub(super) async fn call<T: DeserializeOwned>(
+        &self,
+        method: &str,
+        args: Value,
+    ) -> Result<T, BrowserError> {
+        self.call_through("", "page", method, args).await
+    }
+
+    /// Calls a method of the object that `layer`, an expression, makes. It can use `page`, the
+    /// object of page.js, and whatever `script` defines.
+    pub async fn call_through<T: DeserializeOwned>(
+        &self,
+        script: &str,
+        layer: &str,
+        method: &str,
+        args: Value,
+    ) -> Result<T, BrowserError> {
+        let body = format!(
+            "{SCRIPT}\n{script}\nconst page = sitePage(arguments[0]);\nreturn {layer}[arguments[1]](...arguments[2]);"
+        );
+        self.session.run(&body, vec![selectors::for_script(), method.into(), args]).await
+    }
+
+    fn unreachable(&self, cause: impl Into<String>) -> SiteError {
+        SiteError::Unreachable {
+            site: self.site.origin().ascii_serialization(),
+            cause: cause.into(),
+        }
+    }
+}
+
+fn markup(what: String) -> SiteError {
+    MarkupError(what).into()
+}
+
+/// Picks the network's part out of a driver's account of a failed navigation.
+fn network_cause(words: &str) -> &str {
+    let chrome = words.split_once("net::").map(|(_, code)| code);
+    let firefox = || words.split_once("error?e=").and_then(|(_, query)| query.split('&').next());
+    chrome.or_else(firefox).unwrap_or(words)
+}
+
+/// The site's text on one short line, with nothing in it that could steer a terminal.
+fn plain(text: &str) -> String {
+    let words: Vec<&str> = text
+        .split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty())
+        .collect();
+    words.join(" ").chars().take(300).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_text_of_the_site_cannot_steer_a_terminal() {
+        assert_eq!(super::plain(" Bravo\u{a0}!\n\x1b[2J  done "), "Bravo ! [2J done");
+    }
+}
