@@ -1,6 +1,8 @@
 //! The flags that `play` and `solve` share.
 
-use crate::solver::{SolveOptions, Solver};
+use clap::value_parser;
+
+use crate::solver::{SolveOptions, Solver, gwo, thesis};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Solver")]
@@ -17,16 +19,58 @@ pub struct SolverArgs {
     /// The same seed gives the same hunt
     #[arg(long, value_name = "N", default_value_t = SolveOptions::default().seed)]
     seed: u64,
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(3..=10_000))]
+    #[arg(help = by_solver("Wolves in a pack", gwo::POPULATION, thesis::POPULATION))]
+    population: Option<u32>,
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    #[arg(help = by_solver("How often a pack moves", gwo::EPOCHS, thesis::EPOCHS))]
+    epochs: Option<u32>,
+    /// Evaluations after which the wolves give up: on a region for gwo, on the board for thesis
+    /// [default: by its size]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000_000))]
+    budget: Option<u64>,
+    /// Share of the pack that thesis draws as candidates for stage two [default: 0.1]
+    #[arg(long, value_name = "SHARE", value_parser = rank)]
+    rank: Option<f64>,
+    /// What thesis charges for a clash, a wrong clue, an unlit cell, an unmet clue at the border,
+    /// an unlit enclosed cell and a trapped cross [default: 5,20,1,100,100,100]
+    #[arg(long, value_name = "LIST", value_parser = weights)]
+    weights: Option<[f64; 6]>,
 }
 
 impl SolverArgs {
     pub fn options(&self) -> SolveOptions {
+        let defaults = SolveOptions::default();
         SolveOptions {
             solver: self.solver,
             seed: self.seed,
             fallback: !self.no_fallback,
             preprocess: !self.no_preprocess,
-            ..SolveOptions::default()
+            population: self.population.map(|wolves| wolves as usize),
+            epochs: self.epochs.map(|epochs| epochs as usize),
+            budget: self.budget,
+            rank: self.rank.unwrap_or(defaults.rank),
+            weights: self.weights.unwrap_or(defaults.weights),
+            ..defaults
         }
     }
+}
+
+fn by_solver(help: &str, gwo: usize, thesis: usize) -> String {
+    format!("{help} [default: {gwo} for gwo, {thesis} for thesis]")
+}
+
+fn number_up_to(most: f64, text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number| (0.0..=most).contains(number))
+}
+
+fn rank(text: &str) -> Result<f64, &'static str> {
+    number_up_to(1.0, text).ok_or("give a share from 0 to 1, such as 0.1")
+}
+
+fn weights(text: &str) -> Result<[f64; 6], &'static str> {
+    let weights: Option<Vec<f64>> = text.split(',').map(|it| number_up_to(1e6, it)).collect();
+    weights
+        .and_then(|weights| weights.try_into().ok())
+        .ok_or("give six numbers from 0 to 1000000, such as 5,20,1,100,100,100")
 }

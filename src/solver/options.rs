@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use super::thesis;
+
 /// Which solver to run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -30,11 +32,35 @@ pub struct SolveOptions {
     pub preprocess: bool,
     /// Whether to look for a second solution.
     pub unique: bool,
+    /// The wolves in a pack; `None` for the solver's own default. A pack has at least one wolf,
+    /// and no more than fit in about 128 MB.
+    pub population: Option<usize>,
+    /// How often a pack moves; `None` for the solver's own default.
+    pub epochs: Option<usize>,
+    /// The evaluations after which the wolves give up: on one region for [`Solver::Gwo`], on the
+    /// board for [`Solver::Thesis`]. `None` lets the size of the region or board decide.
+    pub budget: Option<u64>,
+    /// The share of its pack, 0 to 1, that [`Solver::Thesis`] draws as candidates for stage two.
+    pub rank: f64,
+    /// What [`Solver::Thesis`] charges for a lamp that sees another, a wrong clue, an unlit cell,
+    /// an unmet 2 in a corner or 3 on an edge, an unlit enclosed cell, and a trapped cross.
+    pub weights: [f64; 6],
 }
 
 impl Default for SolveOptions {
     fn default() -> Self {
-        Self { solver: Solver::Gwo, seed: 180_820, fallback: true, preprocess: true, unique: false }
+        Self {
+            solver: Solver::Gwo,
+            seed: 180_820,
+            fallback: true,
+            preprocess: true,
+            unique: false,
+            population: None,
+            epochs: None,
+            budget: None,
+            rank: thesis::RANK,
+            weights: thesis::WEIGHTS,
+        }
     }
 }
 

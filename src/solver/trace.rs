@@ -59,6 +59,10 @@ pub trait Observer {
     const WATCHING: bool = true;
 
     fn see(&mut self, event: Event);
+
+    /// The alpha's fitness after each epoch. It costs nothing to tell, so it is told even to an
+    /// observer that wants no events.
+    fn alpha_fitness(&mut self, _stage: Stage, _epoch: usize, _fitness: f64) {}
 }
 
 impl Observer for () {

@@ -1,0 +1,125 @@
+//! The three forcing rules, which all solvers share, and the lookahead that is built on them.
+
+use super::field::{Field, Line, Mark, Spot};
+use super::trace::{Event, Observer, Rule};
+
+/// A clue that cannot be met, or a dark cell that nothing can light.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Conflict(pub Spot);
+
+impl Field {
+    /// Applies the rules to the whole board until nothing changes.
+    pub fn preprocess(&mut self) -> Result<(), Conflict> {
+        for spot in self.spots() {
+            if self.clue(spot).is_some() {
+                self.check_clue(spot)?;
+            } else if self.is_open(spot) {
+                self.check_cell(spot)?;
+            }
+        }
+        self.propagate()
+    }
+
+    /// Applies the rules around each new move until nothing changes.
+    pub fn propagate(&mut self) -> Result<(), Conflict> {
+        while let Some(cell) = self.next_unsettled() {
+            for clue in self.clues_beside(cell) {
+                self.check_clue(clue)?;
+            }
+            for line in self.lines(cell) {
+                if self.open_in(line) <= 1 {
+                    self.check_line(line)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Rules 1 and 2: a clue that has its lamps, or that needs all its open neighbours.
+    pub fn check_clue(&mut self, clue: Spot) -> Result<(), Conflict> {
+        let Some(wanted) = self.clue(clue) else { return Ok(()) };
+        let (lamps, open) = self.count_around(clue);
+        if lamps > wanted || lamps + open < wanted {
+            return Err(Conflict(clue));
+        }
+        if open > 0 && (lamps == wanted || lamps + open == wanted) {
+            for cell in self.neighbours(clue) {
+                match self.mark(cell) {
+                    Mark::Open if lamps == wanted => self.cross(cell, clue),
+                    Mark::Open => self.place(cell, clue),
+                    _ => {}
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn check_line(&mut self, line: Line) -> Result<(), Conflict> {
+        let (mut cell, step) = (line.first, self.step(line));
+        while self.mark(cell) != Mark::Wall {
+            self.check_cell(cell)?;
+            cell += step;
+        }
+        Ok(())
+    }
+
+    /// Rule 3: a dark cell that only one open cell can light.
+    fn check_cell(&mut self, cell: Spot) -> Result<(), Conflict> {
+        if self.lighters(cell) <= 1 {
+            let lamp = self.in_sight(cell).find(|&at| self.is_open(at)).ok_or(Conflict(cell))?;
+            self.place(lamp, cell);
+        }
+        Ok(())
+    }
+
+    /// Tries each value on each of `cells`, and keeps the opposite of one that ends in a conflict,
+    /// until nothing changes. Returns how many cells it decided that way.
+    pub fn look_ahead(&mut self, cells: &[Spot]) -> Result<usize, Conflict> {
+        let (mut decided, mut fruitless) = (0, 0);
+        for &cell in cells.iter().cycle() {
+            if fruitless == cells.len() {
+                break;
+            }
+            fruitless += 1;
+            if self.is_open(cell)
+                && let Some(lamp) = [true, false].into_iter().find(|&lamp| self.fails(cell, lamp))
+            {
+                self.choose(cell, !lamp);
+                self.propagate()?;
+                (decided, fruitless) = (decided + 1, 0);
+            }
+        }
+        Ok(decided)
+    }
+
+    fn fails(&mut self, cell: Spot, lamp: bool) -> bool {
+        let before = self.now();
+        self.choose(cell, lamp);
+        let fails = self.propagate().is_err();
+        self.undo_to(before);
+        fails
+    }
+
+    /// Tells `observer` of the moves so far, which must all be forced ones.
+    pub fn report_forced<O: Observer>(&self, observer: &mut O) {
+        if !O::WATCHING {
+            return;
+        }
+        let lit_by_lamp =
+            |cell, cause| self.mark(cell) == Mark::Cross && self.clue(cause).is_none();
+        let moves: Vec<(Spot, Spot)> = (0..self.now())
+            .map(|moment| self.move_at(moment))
+            .filter(|&(cell, cause)| !lit_by_lamp(cell, cause))
+            .collect();
+        for step in moves.chunk_by(|a, b| a.1 == b.1) {
+            let (cell, cause) = step[0];
+            let cells = self.positions(step.iter().map(|&(cell, _)| cell));
+            let (rule, lamps, crosses) = match (self.mark(cell), self.clue(cause)) {
+                (Mark::Lamp, Some(_)) => (Rule::ClueNeedsAll, cells, vec![]),
+                (Mark::Lamp, None) => (Rule::OnlyLighter, cells, vec![]),
+                _ => (Rule::ClueSatisfied, vec![], cells),
+            };
+            observer.see(Event::Forced { rule, cause: self.pos(cause), lamps, crosses });
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Turns a wolf's position into lamps, and repairs the position on the way.
+
+use crate::solver::field::{Field, Mark, Spot};
+
+/// One coordinate of a wolf. Both parts lie in [0, 1).
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Coordinate {
+    /// Which placement to try first.
+    pub pick: f32,
+    /// When to try it: the lowest goes first.
+    pub turn: f32,
+}
+
+/// What one coordinate decides: some open cells, and the ways to put lamps on them.
+pub struct Choice {
+    cells: [Spot; 4],
+    len: usize,
+    /// One bit for each of `cells`.
+    placements: &'static [u8],
+}
+
+impl Choice {
+    /// Stage one: which open neighbours of a clue get the lamps that it still needs.
+    pub fn around_clue(field: &Field, clue: Spot) -> Self {
+        // Each list rises, so the placements on the first few cells come first.
+        const BY_LAMPS: [&[u8]; 5] =
+            [&[0], &[1, 2, 4, 8], &[3, 5, 6, 9, 10, 12], &[7, 11, 13, 14], &[15]];
+        let (mut cells, mut len) = ([0; 4], 0);
+        for cell in field.neighbours(clue) {
+            cells[len] = cell;
+            len += usize::from(field.is_open(cell));
+        }
+        let needed = field.clue(clue).unwrap_or(0).saturating_sub(field.count_around(clue).0);
+        let all = BY_LAMPS[usize::from(needed)];
+        Self { cells, len, placements: &all[..all.partition_point(|&lamps| lamps < 1 << len)] }
+    }
+
+    /// Stage two: whether an open cell gets a lamp.
+    pub fn on_cell(cell: Spot) -> Self {
+        Self { cells: [cell; 4], len: 1, placements: &[1, 0] }
+    }
+
+    /// Makes the first placement that holds, trying `tries` of them from number `first`.
+    fn make(&self, field: &mut Field, first: usize, tries: usize) -> Option<usize> {
+        let cells = &self.cells[..self.len];
+        let (mut lamps, mut open) = (0, 0);
+        for (bit, &cell) in cells.iter().enumerate() {
+            lamps |= u8::from(field.mark(cell) == Mark::Lamp) << bit;
+            open |= u8::from(field.is_open(cell)) << bit;
+        }
+        let before = field.now();
+        (first..self.placements.len()).chain(0..first).take(tries).find(|&number| {
+            let placement = self.placements[number];
+            if placement & !open != lamps {
+                return false;
+            }
+            // The neighbours of a clue never see each other, so the open ones stay open.
+            for (bit, &cell) in cells.iter().enumerate().filter(|(bit, _)| open >> bit & 1 == 1) {
+                field.choose(cell, placement >> bit & 1 == 1);
+            }
+            field.propagate().inspect_err(|_| field.undo_to(before)).is_ok()
+        })
+    }
+}
+
+/// How a position fared.
+pub struct Decoded {
+    /// The coordinates for which no placement held.
+    pub penalty: usize,
+    /// One failed before any move was made, so every other position will fail too.
+    pub hopeless: bool,
+}
+
+pub struct Decoder {
+    choices: Vec<Choice>,
+    /// Each coordinate's turn in the high half, and its index in the low half.
+    order: Vec<u64>,
+    repair: bool,
+}
+
+impl Decoder {
+    pub fn new(choices: Vec<Choice>, repair: bool) -> Self {
+        Self { choices, order: Vec::new(), repair }
+    }
+
+    pub fn coordinates(&self) -> usize {
+        self.choices.len()
+    }
+
+    /// Makes each coordinate's placement in its turn, and leaves the moves on `field`.
+    ///
+    /// Where a placement ends in a conflict, the next is tried, and the one that holds is written
+    /// back. A coordinate with none left gets an early turn, so that a wolf that inherits it
+    /// settles it before the choices that stood in its way.
+    pub fn decode(&mut self, field: &mut Field, position: &mut [Coordinate]) -> Decoded {
+        self.order.clear();
+        let turns = position.iter().map(|coordinate| u64::from(coordinate.turn.to_bits()));
+        self.order.extend(turns.zip(0..).map(|(turn, index)| turn << 32 | index));
+        self.order.sort_unstable();
+
+        let start = field.now();
+        let mut decoded = Decoded { penalty: 0, hopeless: false };
+        for (rank, index) in self.order.iter().map(|&key| key as u32 as usize).enumerate() {
+            let (choice, coordinate) = (&self.choices[index], &mut position[index]);
+            let count = choice.placements.len();
+            let first = (coordinate.pick * count as f32) as usize;
+            if !self.repair {
+                decoded.penalty += usize::from(choice.make(field, first, 1).is_none());
+                continue;
+            }
+            coordinate.turn = (rank + 1) as f32 / (self.order.len() + 1) as f32;
+            if let Some(held) = choice.make(field, first, count) {
+                coordinate.pick = (held as f32 + 0.5) / count as f32;
+            } else {
+                coordinate.turn /= (self.order.len() + 1) as f32;
+                decoded.penalty += 1;
+                decoded.hopeless |= field.now() == start;
+            }
+        }
+        decoded
+    }
+}

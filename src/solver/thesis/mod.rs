@@ -1,0 +1,259 @@
+//! The two-stage pack as Vincent Kurniawan published it in 2023.
+
+mod encoding;
+mod fitness;
+
+use rand::seq::IndexedRandom;
+
+use encoding::Coordinate;
+use fitness::{Faults, Judge};
+
+use super::field::{Field, Spot};
+use super::pack::{Leaders, Wolf, encircle, population_within_memory, reach};
+use super::regions::Region;
+use super::trace::{Event, Observer, Stage};
+use super::watch::PackWatch;
+use super::{Hunted, Rng, SolveOptions};
+use crate::puzzle::Board;
+
+pub const POPULATION: usize = 200;
+pub const EPOCHS: usize = 500;
+pub const RANK: f64 = 0.1;
+pub const WEIGHTS: [f64; 6] = [5.0, 20.0, 1.0, 100.0, 100.0, 100.0];
+
+/// The thesis has no budget. This one only keeps a huge board from taking hours.
+fn default_budget(cells: usize) -> u64 {
+    500_000_000 / cells.max(1) as u64
+}
+
+/// Hunts on the whole of `field`, and leaves the lamps there if they solve it.
+pub fn hunt<O: Observer>(
+    board: &Board,
+    field: &mut Field,
+    options: &SolveOptions,
+    observer: &mut O,
+) -> Hunted {
+    if !options.preprocess {
+        cross_out_around_zeros(field);
+        field.report_forced(observer);
+    }
+    let (start, region) = (field.now(), Region::whole(field));
+    if O::WATCHING {
+        let cells = field.positions(region.cells.iter().copied());
+        observer.see(Event::Region { number: 1, total: 1, cells });
+    }
+    let mut hunt = Hunt {
+        judge: Judge::new(board, field, &region),
+        budget: options.budget.unwrap_or_else(|| default_budget(region.cells.len())),
+        rng: super::rng(options.seed),
+        field,
+        region,
+        options,
+        observer,
+        evaluations: 0,
+        best: f64::INFINITY,
+        answer: None,
+    };
+    for lamps in hunt.stage_one() {
+        if hunt.is_over() {
+            break;
+        }
+        hunt.stage_two(lamps);
+        hunt.field.undo_to(start);
+    }
+
+    let Hunt { answer, best, evaluations, .. } = hunt;
+    if let Some(lamps) = &answer {
+        lamps.iter().for_each(|&lamp| field.choose(lamp, true));
+        if O::WATCHING {
+            observer.see(Event::RegionSolved { lamps: field.positions(lamps.iter().copied()) });
+        }
+    }
+    Hunted { solved: answer.is_some(), fitness: best, evaluations }
+}
+
+fn cross_out_around_zeros(field: &mut Field) {
+    for spot in field.spots() {
+        if field.clue(spot) == Some(0) {
+            field.check_clue(spot).expect("there is no lamp yet");
+        }
+    }
+}
+
+struct Hunt<'a, O> {
+    field: &'a mut Field,
+    region: Region,
+    judge: Judge,
+    options: &'a SolveOptions,
+    observer: &'a mut O,
+    rng: Rng,
+    budget: u64,
+    evaluations: u64,
+    /// The lowest fitness of any wolf.
+    best: f64,
+    answer: Option<Vec<Spot>>,
+}
+
+/// A pack at its end.
+struct Pack {
+    leaders: Leaders<u8>,
+    wolves: Vec<Wolf<u8>>,
+}
+
+impl<O: Observer> Hunt<'_, O> {
+    fn is_over(&self) -> bool {
+        self.answer.is_some() || self.evaluations >= self.budget
+    }
+
+    /// Places lamps around the clues. Returns the candidates for stage two, best first.
+    fn stage_one(&mut self) -> Vec<Vec<Spot>> {
+        let clues = self.region.clues.iter();
+        let coordinates: Vec<_> =
+            clues.filter_map(|&clue| Coordinate::around_clue(self.field, clue)).collect();
+        let Pack { leaders, mut wolves } = self.pack(Stage::One, &coordinates, &[]);
+        if self.is_over() {
+            return Vec::new();
+        }
+
+        // The roulette weighs by rank: the worst wolf has one ticket, the next has two.
+        wolves.sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
+        let ranked: Vec<(&Wolf<u8>, u32)> = wolves.iter().zip(1..).collect();
+        let draws = ((wolves.len() as f64 * self.options.rank).round() as usize).min(wolves.len());
+        let drawn = ranked.sample_weighted(&mut self.rng, draws, |&(_, tickets)| tickets);
+        let mut drawn: Vec<_> = drawn.expect("every wolf has a ticket").collect();
+        drawn.sort_by_key(|&&(_, tickets)| std::cmp::Reverse(tickets));
+
+        let mut candidates = Vec::new();
+        for wolf in leaders.ranked().first().into_iter().chain(drawn.iter().map(|it| it.0)) {
+            let mut lamps = Vec::new();
+            decode(&coordinates, &wolf.position, &[], &mut lamps);
+            let promising = self.judge.faults(&mut lamps).is_promising();
+            lamps.sort_unstable();
+            if candidates.is_empty() || promising && !candidates.contains(&lamps) {
+                candidates.push(lamps);
+            }
+        }
+        candidates
+    }
+
+    /// Tries to light what a candidate's `lamps` leave dark.
+    fn stage_two(&mut self, mut lamps: Vec<Spot>) {
+        let start = self.field.now();
+        self.place_where_open(&lamps);
+        if self.options.preprocess {
+            // The thesis's preprocessing knows no conflicts, and carries on past them.
+            while self.field.propagate().is_err() {}
+            lamps.extend(self.field.lamps_since(start));
+        }
+        self.judge.follow(self.field, &self.region);
+        let is_free = |&&cell: &&Spot| self.field.is_open(cell) && !self.field.touches_clue(cell);
+        let free = self.region.cells.iter().filter(is_free);
+        let coordinates: Vec<_> = free.map(|&cell| Coordinate::on_cell(cell)).collect();
+        let pack = self.pack(Stage::Two, &coordinates, &lamps);
+
+        if let Some(alpha) = pack.leaders.ranked().first()
+            && self.options.preprocess
+            && self.answer.is_none()
+        {
+            let mut all = Vec::new();
+            decode(&coordinates, &alpha.position, &lamps, &mut all);
+            self.place_where_open(&all);
+            // The last pass: a lamp on each open cell that sees no other.
+            let field = &*self.field;
+            all.extend(
+                self.region
+                    .cells
+                    .iter()
+                    .filter(|&&it| field.is_open(it) && field.lighters(it) == 1),
+            );
+            self.score(&mut all);
+        }
+    }
+
+    fn place_where_open(&mut self, lamps: &[Spot]) {
+        for &lamp in lamps {
+            if self.field.is_open(lamp) {
+                self.field.choose(lamp, true);
+            }
+        }
+    }
+
+    /// Runs one pack, whose wolves all have the `fixed` lamps beside their own.
+    fn pack(&mut self, stage: Stage, coordinates: &[Coordinate], fixed: &[Spot]) -> Pack {
+        // With nothing to decide, one look is enough.
+        let (population, epochs) = match coordinates {
+            [] => (1, 0),
+            _ => (
+                self.options.population.unwrap_or(POPULATION),
+                self.options.epochs.unwrap_or(EPOCHS),
+            ),
+        };
+        let mut wolves: Vec<Wolf<u8>> =
+            (0..population_within_memory(population, coordinates.len()))
+                .map(|_| coordinates.iter().map(|it| it.random(&mut self.rng)).collect())
+                .map(|position| Wolf { position, fitness: f64::INFINITY })
+                .collect();
+        let mut leaders = Leaders::new();
+        let mut watch = PackWatch::new(stage);
+        let mut lamps = Vec::new();
+
+        for epoch in 0..=epochs {
+            if self.is_over() {
+                break;
+            }
+            if epoch > 0 {
+                self.step(&mut wolves, coordinates, &leaders, reach(epoch - 1, epochs));
+            }
+            for wolf in &mut wolves {
+                self.evaluations += 1;
+                decode(coordinates, &wolf.position, fixed, &mut lamps);
+                wolf.fitness = self.score(&mut lamps);
+                let is_alpha = leaders.offer(&wolf.position, wolf.fitness);
+                if O::WATCHING {
+                    watch.wolf(lamps.iter().copied(), is_alpha);
+                }
+                if self.is_over() {
+                    break;
+                }
+            }
+            watch.end_epoch(self.observer, self.field, &leaders, epoch, self.evaluations);
+        }
+        Pack { leaders, wolves }
+    }
+
+    fn step(
+        &mut self,
+        wolves: &mut [Wolf<u8>],
+        coordinates: &[Coordinate],
+        leaders: &Leaders<u8>,
+        a: f32,
+    ) {
+        let leaders = leaders.positions();
+        for (index, coordinate) in coordinates.iter().enumerate() {
+            let targets = leaders.map(|leader| f32::from(leader[index]));
+            for wolf in wolves.iter_mut() {
+                let value = &mut wolf.position[index];
+                *value = coordinate.nearest(encircle(f32::from(*value), targets, a, &mut self.rng));
+            }
+        }
+    }
+
+    /// The fitness of `lamps`. A weight may be 0, so it is the faults that tell an answer.
+    fn score(&mut self, lamps: &mut Vec<Spot>) -> f64 {
+        let faults = self.judge.faults(lamps);
+        if faults == Faults::default() {
+            self.answer = Some(lamps.clone());
+        }
+        let fitness = faults.weighed(&self.options.weights);
+        self.best = self.best.min(fitness);
+        fitness
+    }
+}
+
+/// Fills `lamps` with the `fixed` ones and those of a position.
+fn decode(coordinates: &[Coordinate], position: &[u8], fixed: &[Spot], lamps: &mut Vec<Spot>) {
+    fixed.clone_into(lamps);
+    for (coordinate, &value) in coordinates.iter().zip(position) {
+        coordinate.lamps(value).iter().for_each(|&lamp| lamps.push(lamp));
+    }
+}
