@@ -1,13 +1,115 @@
 //! `lightup-bot solve`.
 
-use anyhow::{Result, bail};
+mod account;
+#[path = "drawing.rs"]
+pub mod drawing;
+mod image;
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
 
 use super::Exit;
+use super::input::{FormatArg, Found};
+use super::solver_args::SolverArgs;
+use crate::puzzle::formats::link;
+use crate::solver;
+use image::ImageFile;
 
-/// Not built yet.
+const EXAMPLES: &str = "\
+Examples:
+  lightup-bot solve 3x3:d2cB
+  lightup-bot solve 'https://puzz.link/p?akari/3/3/jcg.' --image answer.png
+  lightup-bot solve boards.txt --solver exact --unique --json
+  lightup-bot solve dataset.pkl --to grid > boards.txt
+  lightup-bot generate --size 10x10 | lightup-bot solve -";
+
+/// Solve boards from files, game IDs or puzz.link addresses, with no browser
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Files, folders, game IDs, puzz.link addresses, or - for standard input
+    #[arg(value_name = "BOARDS")]
+    sources: Vec<PathBuf>,
+    #[command(flatten)]
+    format: FormatArg,
+    /// Also look for a second solution, and show where it differs
+    #[arg(long)]
+    unique: bool,
+    /// Draw the answer in a .svg or .png file; several boards get numbered files
+    #[arg(long, value_name = "FILE")]
+    image: Option<PathBuf>,
+    /// Print one JSON object a board
+    #[arg(long)]
+    json: bool,
+    /// Write each board in this form instead of solving it
+    #[arg(long, value_enum, value_name = "FORM", ignore_case = true)]
+    #[arg(conflicts_with_all = ["unique", "image", "json"])]
+    to: Option<Form>,
+    #[command(flatten)]
+    solver: SolverArgs,
+}
 
-pub fn run(_: Args) -> Result<Exit> {
-    bail!("not built yet")
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Form {
+    /// A plain grid, with a blank line between boards
+    Grid,
+    /// A game ID
+    Id,
+    /// A puzz.link address
+    Link,
+}
+
+pub fn run(mut args: Args) -> Result<Exit> {
+    if args.sources.is_empty() {
+        ensure!(!io::stdin().is_terminal(), "name a board, as in `lightup-bot solve 3x3:d2cB`");
+        args.sources.push("-".into());
+    }
+    let image = args.image.as_deref().map(ImageFile::new).transpose()?;
+    let input = args.format.read(&args.sources)?;
+    let exit = match args.to {
+        Some(form) => convert(&input.boards, form)?,
+        None => solve(&input.boards, &args, image.as_ref())?,
+    };
+    Ok(if input.faults.is_empty() { exit } else { Exit::BadInput })
+}
+
+fn convert(boards: &[Found], form: Form) -> Result<Exit> {
+    let mut stdout = io::stdout().lock();
+    for (index, Found { board, .. }) in boards.iter().enumerate() {
+        match form {
+            Form::Grid => write!(stdout, "{}{board}", if index > 0 { "\n" } else { "" })?,
+            Form::Id => writeln!(stdout, "{}", board.game_id())?,
+            Form::Link => writeln!(stdout, "{}", link::write(board))?,
+        }
+    }
+    Ok(Exit::Success)
+}
+
+fn solve(boards: &[Found], args: &Args, image: Option<&ImageFile>) -> Result<Exit> {
+    let mut options = args.solver.options();
+    options.unique = args.unique;
+    let mut stdout = anstream::stdout().lock();
+    let mut tally = account::Tally::default();
+    let is_batch = boards.len() > 1;
+
+    for (Found { origin, board }, number) in boards.iter().zip(1..) {
+        let solution = solver::solve(board, &options);
+        tally.add(&solution);
+        if let Some(image) = image {
+            image.save(board, &solution, number, boards.len())?;
+        }
+        if args.json {
+            writeln!(stdout, "{}", account::json(board, &solution, options.seed)?)?;
+        } else if is_batch {
+            writeln!(stdout, "{origin}\n{}", account::text(board, &solution))?;
+        } else {
+            write!(stdout, "{}", account::text(board, &solution))?;
+        }
+    }
+    if is_batch && !args.json {
+        writeln!(stdout, "{tally}")?;
+    }
+    Ok(if tally.all_solved() { Exit::Success } else { Exit::Unsolved })
 }

@@ -1,25 +1,63 @@
-//! Game IDs: `7x4:` and then the site's task string.
+//! Game IDs: `7x4:` and then the site's task string, as in Simon Tatham's puzzles.
 
-use super::ParseError;
+use super::{ParseError, Runs, quote, refuse, side};
 use crate::puzzle::{Board, Cell};
+
+/// Splits `7x4b20:iBe` into `7`, `4` and `b20:iBe`.
+fn split_size(text: &str) -> Option<(&str, &str, &str)> {
+    fn number(text: &str) -> Option<(&str, &str)> {
+        let digits = text.bytes().take_while(u8::is_ascii_digit).count();
+        (digits > 0).then(|| text.split_at(digits))
+    }
+    let (width, rest) = number(text)?;
+    let (height, rest) = number(rest.strip_prefix(['x', 'X', '×'])?)?;
+    Some((width, height, rest))
+}
+
+/// Whether a line is meant as a game ID, sound or not. A grid's row may begin with `1x2` too.
+pub(super) fn resembles(text: &str) -> bool {
+    let Some((_, _, rest)) = split_size(text) else { return false };
+    let is_seed = rest
+        .strip_prefix('#')
+        .is_some_and(|seed| !seed.is_empty() && seed.bytes().all(|digit| digit.is_ascii_digit()));
+    let has_runs = rest.contains(|symbol: char| symbol.is_ascii_lowercase() && symbol != 'x');
+    let is_one_word = !rest.contains(|symbol: char| !symbol.is_alphanumeric() && symbol != '#');
+    is_seed || (has_runs && is_one_word) || rest.split(' ').next().is_some_and(|s| s.contains(':'))
+}
+
+/// Reads a game ID. Options between the size and the colon only steer a generator.
+pub(super) fn read(text: &str) -> Result<Runs, ParseError> {
+    let parts = split_size(text).map(|(width, height, rest)| (width, height, rest.split_once(':')));
+    match parts {
+        Some((width, height, Some((_, task)))) => runs(side(width)?, side(height)?, task.trim()),
+        _ if text.contains('#') => refuse!(
+            "{} is a random seed and holds no board; copy the game ID, which has a colon",
+            quote(text)
+        ),
+        _ => refuse!("{} is no game ID; one looks like 3x3:d2cB", quote(text)),
+    }
+}
 
 /// Reads a task string: `a` to `z` are runs of white cells, `B` a wall, a digit a clue.
 pub fn from_task(width: usize, height: usize, task: &str) -> Result<Board, ParseError> {
+    runs(width, height, task).map(|runs| runs.board)
+}
+
+fn runs(width: usize, height: usize, task: &str) -> Result<Runs, ParseError> {
     let area = Board::area(width, height)?;
-    let mut cells = Vec::with_capacity(area);
+    let mut cells = Vec::new();
     for symbol in task.chars() {
         match symbol {
             'a'..='z' => cells.extend((b'a'..=symbol as u8).map(|_| Cell::White)),
             'B' => cells.push(Cell::Wall),
             '0'..='4' => cells.push(Cell::Clue(symbol as u8 - b'0')),
-            _ => return Err(ParseError(format!("{symbol:?} cannot stand in a game ID"))),
+            _ => refuse!("{symbol:?} cannot stand in a game ID, which has only a-z, B and 0-4"),
         }
         if cells.len() > area {
-            return Err(ParseError(format!("the game ID has more cells than {width}x{height}")));
+            refuse!("the game ID has more cells than fit {width}x{height}; check its size");
         }
     }
-    cells.resize(area, Cell::White);
-    Ok(Board::new(width, height, cells)?)
+    Runs::new(width, height, cells)
 }
 
 /// Writes the task string of a board.
@@ -38,18 +76,5 @@ impl Board {
     /// The board as one short string, such as `3x3:d2cB`, which [`str::parse`] reads back.
     pub fn game_id(&self) -> String {
         format!("{}x{}:{}", self.width(), self.height(), to_task(self))
-    }
-}
-
-impl std::str::FromStr for Board {
-    type Err = ParseError;
-
-    fn from_str(text: &str) -> Result<Self, ParseError> {
-        let parts = text.split_once(':').and_then(|(size, task)| {
-            let (width, height) = size.split_once('x')?;
-            Some((width.parse().ok()?, height.parse().ok()?, task))
-        });
-        let (width, height, task) = parts.ok_or_else(|| ParseError("this is no game ID".into()))?;
-        from_task(width, height, task)
     }
 }

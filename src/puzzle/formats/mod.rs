@@ -1,14 +1,262 @@
-//! The forms in which boards are written down.
+//! The forms in which boards are written down, and how they are told apart.
 
 pub mod game_id;
+mod grid;
+pub mod link;
+pub mod pickle;
+mod pzprv3;
+pub mod text;
+
+use std::fmt;
+
+use super::{Board, BoardError, Cell};
+
+/// The most bytes that one input may have.
+pub const MAX_BYTES: usize = 64 << 20;
+/// The most lines that one text may have, and the most lists in one pickle.
+const MAX_LINES: usize = 2_000_000;
+/// The most cells that the boards of one input may add up to. A few bytes can name a huge board.
+const MAX_CELLS: usize = 50_000_000;
+/// With more bad boards than this, an input is taken to be no file of boards at all.
+const MAX_FAULTS: usize = 1000;
 
 /// Why some text holds no board.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct ParseError(String);
 
-impl From<super::BoardError> for ParseError {
-    fn from(error: super::BoardError) -> Self {
+impl From<BoardError> for ParseError {
+    fn from(error: BoardError) -> Self {
         Self(error.to_string())
+    }
+}
+
+/// Returns a [`ParseError`] with a formatted message.
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err($crate::puzzle::formats::ParseError(format!($($message)*)))
+    };
+}
+use refuse;
+
+/// How to read the symbols of a grid. Every other form names itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// Tell from the grid, and refuse it if that would be a guess
+    #[default]
+    Auto,
+    /// `.`, `_` and `-` are white; `#`, `x`, `X` and `B` are walls
+    #[value(alias = "plain")]
+    Grid,
+    /// The thesis's digits: `6` is white and `5` a wall
+    #[value(alias = "thesis")]
+    Digits,
+    /// `.`, `+` and `#` are white; `-` is a wall
+    Pzprv3,
+}
+
+/// Where a board, or its fault, stands in an input. Both count from 1, as editors do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// A line of a text.
+    Line(usize),
+    /// A board of a pickle.
+    Board(usize),
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Line(number) => write!(f, "line {number}"),
+            Self::Board(number) => write!(f, "board {number}"),
+        }
+    }
+}
+
+/// One board of an input, good or bad.
+#[derive(Debug)]
+pub struct Entry {
+    pub place: Place,
+    pub board: Result<Board, ParseError>,
+    /// The text stopped before the last cell and the rest was taken as white.
+    pub stops_short: bool,
+}
+
+impl Entry {
+    fn new(place: Place, board: Result<Board, ParseError>) -> Self {
+        Self { place, board, stops_short: false }
+    }
+
+    fn of_runs(line: Line, runs: Result<Runs, ParseError>) -> Self {
+        let stops_short = runs.as_ref().is_ok_and(|runs| runs.stops_short);
+        Self { place: line.place(), board: runs.map(|runs| runs.board), stops_short }
+    }
+}
+
+/// A board from a run-length form, which may leave out the white cells at its end.
+struct Runs {
+    board: Board,
+    stops_short: bool,
+}
+
+impl Runs {
+    /// Fills `cells` up with white, or cuts them, to the size given.
+    fn new(width: usize, height: usize, mut cells: Vec<Cell>) -> Result<Self, ParseError> {
+        let area = Board::area(width, height)?;
+        let stops_short = cells.len() < area;
+        cells.resize(area, Cell::White);
+        Ok(Self { board: Board::new(width, height, cells)?, stops_short })
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    number: usize,
+    text: &'a str,
+}
+
+impl Line<'_> {
+    fn place(self) -> Place {
+        Place::Line(self.number)
+    }
+
+    fn kind(self) -> Kind {
+        let text = grid::trim(self.text);
+        if text.is_empty() {
+            Kind::Blank
+        } else if pzprv3::begins(text) {
+            Kind::Pzprv3
+        } else if link::addresses(text).next().is_some() {
+            Kind::Links
+        } else if game_id::resembles(text) {
+            Kind::GameId
+        } else {
+            Kind::Other
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Blank,
+    Pzprv3,
+    Links,
+    GameId,
+    /// A row of a grid, its size or its title.
+    Other,
+}
+
+/// Reads every board of a text whose lines end in `\n`. A bad board does not hide the others.
+pub fn read(text: &str, format: Format) -> Result<Vec<Entry>, ParseError> {
+    if text.lines().nth(MAX_LINES).is_some() {
+        refuse!("there are more than {MAX_LINES} lines; split the file");
+    }
+    let lines: Vec<Line> =
+        text.lines().zip(1..).map(|(text, number)| Line { number, text }).collect();
+
+    let mut entries = Entries::default();
+    let mut grids = grid::Reader::new(format);
+    let mut rest = &lines[..];
+    while let Some(&line) = rest.first() {
+        let lines_while = |goes_on: fn(Kind) -> bool| {
+            1 + rest[1..].iter().take_while(|line| goes_on(line.kind())).count()
+        };
+        let mut used = 1;
+        match line.kind() {
+            Kind::Blank => {}
+            Kind::GameId => {
+                entries.push(Entry::of_runs(line, game_id::read(grid::trim(line.text))))?;
+            }
+            Kind::Links => {
+                for address in link::addresses(grid::trim(line.text)) {
+                    entries.push(Entry::of_runs(line, link::read(address)))?;
+                }
+            }
+            Kind::Pzprv3 => {
+                used = lines_while(|kind| kind == Kind::Other);
+                entries.push(pzprv3::read(&rest[..used]))?;
+            }
+            Kind::Other => {
+                used = lines_while(|kind| kind == Kind::Other);
+                if let Some(entry) = grids.read(&rest[..used], rest.get(used + 1).copied()) {
+                    entries.push(entry)?;
+                }
+            }
+        }
+        rest = &rest[used..];
+    }
+
+    if entries.list.is_empty() {
+        let Some(line) = lines.iter().find(|line| line.kind() != Kind::Blank) else {
+            refuse!("it is empty; give a grid, a game ID or a puzz.link address");
+        };
+        refuse!("there is no grid, game ID or puzz.link address in {}", quote(line.text));
+    }
+    Ok(entries.list)
+}
+
+/// The boards of one input, held to the limits.
+#[derive(Default)]
+struct Entries {
+    list: Vec<Entry>,
+    cells: usize,
+    faults: usize,
+}
+
+impl Entries {
+    fn push(&mut self, entry: Entry) -> Result<(), ParseError> {
+        match &entry.board {
+            Ok(board) => self.cells += board.cells().len(),
+            Err(error) if self.faults == MAX_FAULTS => {
+                refuse!("more than {MAX_FAULTS} boards are bad, as at {}: {error}", entry.place)
+            }
+            Err(_) => self.faults += 1,
+        }
+        Self::allow(self.cells)?;
+        self.list.push(entry);
+        Ok(())
+    }
+
+    fn allow(cells: usize) -> Result<(), ParseError> {
+        if cells > MAX_CELLS {
+            refuse!("the boards have more than {MAX_CELLS} cells in all; split the file");
+        }
+        Ok(())
+    }
+}
+
+/// Whether `text` is written like a board, and so is hardly the name of a file.
+pub fn resembles_board(text: &str) -> bool {
+    let is_id = |text: &str| game_id::resembles(text) && text.contains([':', '#']);
+    text.contains('\n')
+        || is_id(text)
+        || matches!(Line { number: 1, text }.kind(), Kind::Links | Kind::Pzprv3)
+}
+
+/// Reads one board in any text form.
+impl std::str::FromStr for Board {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        match <[Entry; 1]>::try_from(read(&text::normalize(text), Format::Auto)?) {
+            Ok([entry]) => entry.board,
+            Err(entries) => refuse!("one board is wanted, and there are {}", entries.len()),
+        }
+    }
+}
+
+/// Reads the length of a side.
+fn side(text: &str) -> Result<usize, ParseError> {
+    let Ok(side) = text.parse() else {
+        refuse!("{} is no side of a board; a side is 1 to {}", quote(text), Board::MAX_SIDE);
+    };
+    Ok(side)
+}
+
+/// The start of `text` in quotes, with nothing in it that a terminal would obey.
+fn quote(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
     }
 }

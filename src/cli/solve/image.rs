@@ -1,0 +1,54 @@
+//! The files that `solve --image` writes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use tracing::info;
+
+use crate::cli::input::name;
+use crate::puzzle::Board;
+use crate::report::picture;
+use crate::solver::Solution;
+
+pub struct ImageFile {
+    path: PathBuf,
+    is_png: bool,
+}
+
+impl ImageFile {
+    /// Checks the name before any board is solved.
+    pub fn new(path: &Path) -> Result<Self> {
+        let is_png = match path.extension() {
+            Some(ending) if ending.eq_ignore_ascii_case("png") => true,
+            Some(ending) if ending.eq_ignore_ascii_case("svg") => false,
+            _ => bail!("--image {}: end the name in .svg or .png", name(path)),
+        };
+        if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+            ensure!(folder.is_dir(), "--image: there is no folder {}; make it", name(folder));
+        }
+        Ok(Self { path: path.into(), is_png })
+    }
+
+    /// Draws board `number` of `count`. Of several, the third goes to `answer-03.png` or the like.
+    pub fn save(
+        &self,
+        board: &Board,
+        solution: &Solution,
+        number: usize,
+        count: usize,
+    ) -> Result<()> {
+        let mut path = self.path.clone();
+        if count > 1 {
+            let mut file = path.file_stem().unwrap_or_default().to_owned();
+            file.push(format!("-{number:0digits$}.", digits = count.to_string().len()));
+            file.push(path.extension().unwrap_or_default());
+            path.set_file_name(file);
+        }
+        let svg = picture::svg(board, &solution.lamps, solution.contradiction);
+        let bytes = if self.is_png { picture::png(&svg)? } else { svg.into_bytes() };
+        fs::write(&path, bytes).with_context(|| format!("cannot write {}", name(&path)))?;
+        info!("drew {}", name(&path));
+        Ok(())
+    }
+}
