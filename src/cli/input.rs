@@ -8,7 +8,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use tracing::{info, warn};
 
 use crate::puzzle::Board;
-use crate::puzzle::formats::{self, Entry, Format, MAX_BYTES, pickle, text};
+use crate::puzzle::formats::{self, Entry, Format, MAX_BYTES, Place, pickle, text};
+use crate::site::page;
 
 /// The `--format` flag.
 #[derive(clap::Args, Default)]
@@ -100,8 +101,16 @@ impl FormatArg {
             return Ok(pickle::read(bytes)?);
         }
         let text = text::decode_lossy(bytes)?;
+        if is_page(&text) {
+            return Ok(vec![Entry::new(Place::Board(1), Ok(page::saved_board(&text)?))]);
+        }
         Ok(formats::read(&text, self.format)?)
     }
+}
+
+/// Whether a text is HTML. An address between `<` and `>` is not.
+fn is_page(text: &str) -> bool {
+    text.trim_start().starts_with('<') && text.contains("</")
 }
 
 /// The files of a folder by name, without hidden ones and subfolders.

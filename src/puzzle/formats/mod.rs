@@ -60,7 +60,7 @@ pub enum Format {
 pub enum Place {
     /// A line of a text.
     Line(usize),
-    /// A board of a pickle.
+    /// A board of a pickle or a saved page.
     Board(usize),
 }
 
@@ -83,7 +83,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    fn new(place: Place, board: Result<Board, ParseError>) -> Self {
+    pub fn new(place: Place, board: Result<Board, ParseError>) -> Self {
         Self { place, board, stops_short: false }
     }
 
