@@ -13,7 +13,7 @@ pub struct SolverArgs {
     /// Do not let `exact` take over when the wolves give up
     #[arg(long)]
     no_fallback: bool,
-    /// Do not apply the three forcing rules before the wolves run
+    /// Let the wolves hunt without the three forcing rules, which takes them longer
     #[arg(long)]
     no_preprocess: bool,
     /// The same seed gives the same hunt

@@ -35,6 +35,24 @@ impl Field {
         Ok(())
     }
 
+    /// Looks for a conflict around each new move, and forces nothing.
+    pub fn verify(&mut self) -> Result<(), Conflict> {
+        while let Some(cell) = self.next_unsettled() {
+            for clue in self.clues_beside(cell) {
+                let (lamps, open) = self.count_around(clue);
+                if self.clue(clue).is_some_and(|wanted| !(lamps..=lamps + open).contains(&wanted)) {
+                    return Err(Conflict(clue));
+                }
+            }
+            for line in self.lines(cell).into_iter().filter(|&line| self.open_in(line) == 0) {
+                if let Some(dark) = self.cells_of(line).find(|&at| self.lighters(at) == 0) {
+                    return Err(Conflict(dark));
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// Rules 1 and 2: a clue that has its lamps, or that needs all its open neighbours.
     pub fn check_clue(&mut self, clue: Spot) -> Result<(), Conflict> {
         let Some(wanted) = self.clue(clue) else { return Ok(()) };

@@ -18,7 +18,7 @@ use std::time::Instant;
 
 use rand::SeedableRng;
 
-pub use generator::{GenerateError, generate, lookahead_steps};
+pub use generator::{GenerateError, generate};
 pub use options::{Difficulty, SolveOptions, Solver};
 pub use solution::{Solution, SolvedBy, Status};
 

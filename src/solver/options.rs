@@ -28,7 +28,7 @@ pub struct SolveOptions {
     pub seed: u64,
     /// Whether [`Solver::Exact`] takes over when the wolves give up.
     pub fallback: bool,
-    /// Whether the three forcing rules run before the wolves.
+    /// Whether the three forcing rules help the wolves. [`Solver::Exact`] always uses them.
     pub preprocess: bool,
     /// Whether to look for a second solution.
     pub unique: bool,

@@ -12,6 +12,7 @@ pub struct Wolf<T> {
 }
 
 /// Alpha, beta and delta: the three best positions seen, best first.
+#[derive(Clone)]
 pub struct Leaders<T>(Vec<Wolf<T>>);
 
 impl<T: Copy + PartialEq> Leaders<T> {

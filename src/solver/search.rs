@@ -242,3 +242,32 @@ fn culprits(field: &Field, Conflict(spot): Conflict) -> Vec<Spot> {
         None => field.in_sight(spot).collect(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::solver::{Difficulty, generate};
+
+    /// Without lookahead, a hard board cannot be searched without many conflicts.
+    #[test]
+    fn finds_the_one_answer_and_proves_that_there_is_no_other() {
+        let mut conflicts = 0;
+        for seed in 0..40 {
+            let board = generate(18, 18, Difficulty::Hard, seed).unwrap();
+            let mut field = Field::new(&board);
+            field.preprocess().unwrap();
+            let (start, cells) = (field.now(), field.dark_cells());
+
+            assert!(Search::new(&field).solve(&mut field, &cells, None));
+            assert_eq!(board.check(&field.lamps()), Ok(()));
+
+            let answer: Vec<Spot> = field.lamps_since(start).collect();
+            field.undo_to(start);
+            let mut search = Search::new(&field);
+            assert!(!search.solve(&mut field, &cells, Some(&answer)));
+            assert_eq!(field.now(), start);
+            conflicts += search.conflicts;
+        }
+        assert!(conflicts > 200, "only {conflicts} conflicts");
+    }
+}

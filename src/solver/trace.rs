@@ -76,3 +76,72 @@ impl Observer for Vec<Event> {
         self.push(event);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::solver::{
+        Difficulty, Solution, SolveOptions, Solver, generate, solve, solve_observed,
+    };
+
+    /// Hands `check` the solution and the events of many hunts, with what an unwatched one gives.
+    fn for_each_hunt(check: impl Fn(&Solution, &[Event], Solution)) {
+        for seed in 0..12 {
+            let board = generate(8, 8, Difficulty::Hard, seed).unwrap();
+            for solver in [Solver::Gwo, Solver::Thesis, Solver::Exact] {
+                for preprocess in [true, false] {
+                    let (population, epochs) = (Some(20), Some(10));
+                    let options = SolveOptions {
+                        solver,
+                        preprocess,
+                        population,
+                        epochs,
+                        ..Default::default()
+                    };
+                    let mut events = Vec::new();
+                    let watched = solve_observed(&board, &options, &mut events);
+                    check(&watched, &events, solve(&board, &options));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn watching_changes_neither_the_answer_nor_the_evaluations() {
+        for_each_hunt(|watched, _, unwatched| {
+            assert_eq!(watched, &Solution { elapsed: watched.elapsed, ..unwatched });
+        });
+    }
+
+    #[test]
+    fn the_events_add_up_to_the_solution() {
+        for_each_hunt(|solution, events, _| {
+            let (mut placed, mut last_epoch) = (Vec::<Pos>::new(), None::<&Epoch>);
+            for event in events {
+                match event {
+                    Event::Forced { lamps, crosses, .. } => {
+                        assert!(crosses.iter().all(|cross| !solution.lamps.contains(cross)));
+                        placed.extend(lamps);
+                    }
+                    Event::Epoch(epoch) => {
+                        assert!(epoch.leaders.is_sorted());
+                        assert!(epoch.heat.iter().all(|(_, share)| (0.0..=1.0).contains(share)));
+                        last_epoch = Some(epoch);
+                    }
+                    Event::RegionSolved { lamps } => {
+                        let epoch = last_epoch.expect("an epoch shows the winning wolf");
+                        assert_eq!((epoch.leaders[0], &epoch.alpha), (0.0, lamps));
+                        placed.extend(lamps);
+                    }
+                    Event::Region { .. } | Event::Fallback => {}
+                }
+            }
+            assert_eq!(last_epoch.map_or(0, |epoch| epoch.evaluations), solution.evaluations);
+            assert_eq!(events.last() == Some(&Event::Fallback), solution.fell_back);
+            if solution.evaluations > 0 && !solution.fell_back {
+                placed.sort();
+                assert_eq!(placed, solution.lamps);
+            }
+        });
+    }
+}

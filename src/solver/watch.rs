@@ -6,6 +6,7 @@ use super::field::{Field, Spot};
 use super::pack::Leaders;
 use super::trace::{Epoch, Event, Observer, Stage};
 
+#[derive(Clone)]
 pub struct PackWatch {
     stage: Stage,
     alpha: Vec<Spot>,

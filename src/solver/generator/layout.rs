@@ -30,18 +30,16 @@ pub fn fully_clued(
     let mut places: Vec<Pos> = walls.board().iter().map(|(pos, _)| pos).collect();
     places.shuffle(rng);
     for pos in places {
-        if walls.count + 1 >= (0.93 * wanted) as usize {
+        if walls.count + 1 >= (0.98 * wanted) as usize {
             break;
         }
         walls.add(pos);
     }
 
+    let too_many = (wanted + 4.0).max(1.25 * wanted);
     let mut lamps = Vec::new();
     for round in 1.. {
-        if walls.count == area
-            || walls.count as f64 > (wanted + 4.0).max(0.27 * area as f64).max(1.2 * wanted)
-                && symmetric
-        {
+        if walls.count == area || symmetric && walls.count as f64 > too_many {
             break;
         }
         let board = walls.clued(&mut lamps, rng);

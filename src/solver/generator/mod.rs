@@ -108,7 +108,7 @@ fn drop_clues(full: &Board, difficulty: Difficulty, rng: &mut Rng) -> Board {
 }
 
 /// How many cells lookahead must decide to finish a board, if it can.
-pub fn lookahead_steps(board: &Board) -> Option<usize> {
+fn lookahead_steps(board: &Board) -> Option<usize> {
     let mut field = Field::new(board);
     field.preprocess().ok()?;
     let steps = field.look_ahead(&field.dark_cells()).ok()?;

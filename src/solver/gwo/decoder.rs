@@ -40,8 +40,13 @@ impl Choice {
         Self { cells: [cell; 4], len: 1, placements: &[1, 0] }
     }
 
-    /// Makes the first placement that holds, trying `tries` of them from number `first`.
-    fn make(&self, field: &mut Field, first: usize, tries: usize) -> Option<usize> {
+    /// Makes the first of the placements `numbers` that holds.
+    fn make(
+        &self,
+        field: &mut Field,
+        mut numbers: impl Iterator<Item = usize>,
+        forcing: bool,
+    ) -> Option<usize> {
         let cells = &self.cells[..self.len];
         let (mut lamps, mut open) = (0, 0);
         for (bit, &cell) in cells.iter().enumerate() {
@@ -49,7 +54,7 @@ impl Choice {
             open |= u8::from(field.is_open(cell)) << bit;
         }
         let before = field.now();
-        (first..self.placements.len()).chain(0..first).take(tries).find(|&number| {
+        numbers.find(|&number| {
             let placement = self.placements[number];
             if placement & !open != lamps {
                 return false;
@@ -58,7 +63,8 @@ impl Choice {
             for (bit, &cell) in cells.iter().enumerate().filter(|(bit, _)| open >> bit & 1 == 1) {
                 field.choose(cell, placement >> bit & 1 == 1);
             }
-            field.propagate().inspect_err(|_| field.undo_to(before)).is_ok()
+            let outcome = if forcing { field.propagate() } else { field.verify() };
+            outcome.inspect_err(|_| field.undo_to(before)).is_ok()
         })
     }
 }
@@ -76,11 +82,13 @@ pub struct Decoder {
     /// Each coordinate's turn in the high half, and its index in the low half.
     order: Vec<u64>,
     repair: bool,
+    /// Whether the three rules follow each placement, or it is only checked for a conflict.
+    forcing: bool,
 }
 
 impl Decoder {
-    pub fn new(choices: Vec<Choice>, repair: bool) -> Self {
-        Self { choices, order: Vec::new(), repair }
+    pub fn new(choices: Vec<Choice>, repair: bool, forcing: bool) -> Self {
+        Self { choices, order: Vec::new(), repair, forcing }
     }
 
     pub fn coordinates(&self) -> usize {
@@ -105,11 +113,12 @@ impl Decoder {
             let count = choice.placements.len();
             let first = (coordinate.pick * count as f32) as usize;
             if !self.repair {
-                decoded.penalty += usize::from(choice.make(field, first, 1).is_none());
+                let held = choice.make(field, first..=first, self.forcing);
+                decoded.penalty += usize::from(held.is_none());
                 continue;
             }
             coordinate.turn = (rank + 1) as f32 / (self.order.len() + 1) as f32;
-            if let Some(held) = choice.make(field, first, count) {
+            if let Some(held) = choice.make(field, (first..count).chain(0..first), self.forcing) {
                 coordinate.pick = (held as f32 + 0.5) / count as f32;
             } else {
                 coordinate.turn /= (self.order.len() + 1) as f32;

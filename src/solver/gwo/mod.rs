@@ -3,7 +3,7 @@
 mod decoder;
 mod step;
 
-use decoder::{Choice, Coordinate, Decoder};
+use decoder::{Choice, Coordinate, Decoded, Decoder};
 pub use step::Step;
 
 use super::field::Field;
@@ -13,13 +13,13 @@ use super::trace::{Event, Observer, Stage};
 use super::watch::PackWatch;
 use super::{Hunted, Rng, SolveOptions};
 
-pub const POPULATION: usize = 4;
-pub const EPOCHS: usize = 20;
+pub const POPULATION: usize = 3;
+pub const EPOCHS: usize = 8;
 
 /// The evaluations that a region gets unless the caller says otherwise. Those of a huge region are
 /// slow, so it gets fewer.
 fn default_budget(cells: usize) -> u64 {
-    (10_000_000 / cells.max(1) as u64).min(5_000)
+    (10_000_000 / cells.max(1) as u64).min(20_000)
 }
 
 /// What sets this pack apart from the thesis's. Experiments take the parts away one at a time.
@@ -47,17 +47,20 @@ impl Design {
 }
 
 /// Solves region after region on `field`, and stops at the first that outlasts its budget.
-pub fn hunt<O: Observer>(
+pub(super) fn hunt<O: Observer>(
     field: &mut Field,
     options: &SolveOptions,
     design: Design,
     observer: &mut O,
 ) -> Hunted {
-    let regions = if design.regions { Region::split(field) } else { vec![Region::whole(field)] };
+    let mut regions =
+        if design.regions { Region::split(field) } else { vec![Region::whole(field)] };
+    regions.retain(|region| !region.cells.is_empty());
     let mut hunt = Hunt {
         field,
         observer,
         design,
+        forcing: options.preprocess,
         rng: super::rng(options.seed),
         population: options.population.unwrap_or(POPULATION),
         epochs: options.epochs.unwrap_or(EPOCHS),
@@ -87,6 +90,7 @@ struct Hunt<'a, O> {
     field: &'a mut Field,
     observer: &'a mut O,
     design: Design,
+    forcing: bool,
     rng: Rng,
     population: usize,
     epochs: usize,
@@ -135,7 +139,7 @@ impl<O: Observer> Hunt<'_, O> {
                 open.map(|&cell| Choice::on_cell(cell)).collect()
             }
         };
-        Decoder::new(choices, self.design.repair)
+        Decoder::new(choices, self.design.repair, self.forcing)
     }
 
     /// Runs one pack from a random start.
@@ -154,27 +158,50 @@ impl<O: Observer> Hunt<'_, O> {
         let mut outcome = Outcome { fitness: f64::INFINITY, hopeless: false };
 
         for epoch in 0..=epochs {
+            let step = if epoch == 0 { Step::Random } else { self.design.step };
             let mut over = false;
             for position in positions.chunks_mut(coordinates) {
-                let step = if epoch == 0 { Step::Random } else { self.design.step };
                 step.take(position, &leaders, reach(epoch, epochs), &mut self.rng);
                 self.evaluations += 1;
-                let decoded = decoder.decode(self.field, position);
-                let mut fitness = decoded.penalty as f64;
-                if decoded.penalty == 0 && stage == Stage::One {
-                    let now = self.design.early_stage_two || epoch == epochs;
-                    fitness = self.stage_two(region, now);
+                let Decoded { penalty, hopeless } = decoder.decode(self.field, position);
+                let mut fitness = penalty as f64;
+
+                if penalty == 0 && stage == Stage::One {
+                    let mut rest = self.decoder(Stage::Two, region);
+                    fitness = below_one(rest.coordinates() as f64);
+                    let is_time = self.design.early_stage_two || epoch == epochs;
+                    if fitness > 0.0 && is_time && self.evaluations < self.deadline {
+                        if O::WATCHING {
+                            // The observer meets this wolf before the pack that it sets off.
+                            let mut leaders = leaders.clone();
+                            let is_alpha = leaders.offer(position, fitness);
+                            let mut watch = watch.clone();
+                            watch.wolf(self.field.lamps_since(self.region_start), is_alpha);
+                            watch.end_epoch(
+                                self.observer,
+                                self.field,
+                                &leaders,
+                                epoch,
+                                self.evaluations,
+                            );
+                        }
+                        let second = self.pack(Stage::Two, region, &mut rest, self.epochs);
+                        if second.fitness == 0.0 {
+                            return second;
+                        }
+                        fitness = below_one(second.fitness);
+                    }
                 }
+
                 let is_alpha = leaders.offer(position, fitness);
                 if O::WATCHING {
                     watch.wolf(self.field.lamps_since(self.region_start), is_alpha);
                 }
-                outcome =
-                    Outcome { fitness: outcome.fitness.min(fitness), hopeless: decoded.hopeless };
                 if fitness > 0.0 {
                     self.field.undo_to(start);
                 }
-                over = fitness == 0.0 || decoded.hopeless || self.evaluations >= self.deadline;
+                outcome = Outcome { fitness: outcome.fitness.min(fitness), hopeless };
+                over = fitness == 0.0 || hopeless || self.evaluations >= self.deadline;
                 if over {
                     break;
                 }
@@ -186,19 +213,9 @@ impl<O: Observer> Hunt<'_, O> {
         }
         outcome
     }
+}
 
-    /// Lights what a stage-one wolf without penalty left dark. Returns that wolf's fitness: 0 if
-    /// the region is solved, and otherwise less than any penalty.
-    fn stage_two(&mut self, region: &Region, now: bool) -> f64 {
-        let mut decoder = self.decoder(Stage::Two, region);
-        if decoder.coordinates() == 0 {
-            return 0.0;
-        }
-        let penalty = if now && self.evaluations < self.deadline {
-            self.pack(Stage::Two, region, &mut decoder, self.epochs / 4).fitness
-        } else {
-            decoder.coordinates() as f64
-        };
-        penalty / (penalty + 1.0)
-    }
+/// The fitness of a stage-one wolf that has no penalty, but leaves so much undone in stage two.
+fn below_one(undone: f64) -> f64 {
+    undone / (undone + 1.0)
 }

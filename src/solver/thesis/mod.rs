@@ -27,7 +27,7 @@ fn default_budget(cells: usize) -> u64 {
 }
 
 /// Hunts on the whole of `field`, and leaves the lamps there if they solve it.
-pub fn hunt<O: Observer>(
+pub(super) fn hunt<O: Observer>(
     board: &Board,
     field: &mut Field,
     options: &SolveOptions,
