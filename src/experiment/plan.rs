@@ -1,0 +1,175 @@
+//! What each experiment varies.
+
+use crate::solver::gwo::{Design, Step};
+use crate::solver::{SolveOptions, Solver};
+
+/// The evaluations that every design of the improved pack gets for a region.
+const EQUAL_BUDGET: u64 = 3_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Experiment {
+    Population,
+    Epochs,
+    Rank,
+    Weights,
+    Levels,
+    Compare,
+    Restarts,
+}
+
+/// One way of running a solver.
+#[derive(Clone)]
+pub struct Setting {
+    /// The line of a chart to which it belongs.
+    pub series: &'static str,
+    /// The value of what the experiment varies, or nothing.
+    pub value: String,
+    pub options: SolveOptions,
+    pub design: Design,
+}
+
+impl Experiment {
+    pub const ALL: [Self; 7] = [
+        Self::Population,
+        Self::Epochs,
+        Self::Rank,
+        Self::Weights,
+        Self::Levels,
+        Self::Compare,
+        Self::Restarts,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Population => "population",
+            Self::Epochs => "epochs",
+            Self::Rank => "rank",
+            Self::Weights => "weights",
+            Self::Levels => "levels",
+            Self::Compare => "compare",
+            Self::Restarts => "restarts",
+        }
+    }
+
+    pub fn about(self) -> &'static str {
+        match self {
+            Self::Population => "The thesis's pack with 10 to 200 wolves",
+            Self::Epochs => "The thesis's pack with 10 to 500 epochs",
+            Self::Rank => "The thesis's pack with a rank of 0.01 to 0.1",
+            Self::Weights => "The thesis's pack with its heuristic weights set to 0",
+            Self::Levels => "The thesis's pack on every level",
+            Self::Compare => "Every solver, gwo without each of its parts, and a random control",
+            Self::Restarts => "gwo and the random control with packs of 1 to 64 epochs",
+        }
+    }
+
+    /// What [`Setting::value`] stands for.
+    pub(super) fn varies(self) -> Option<&'static str> {
+        match self {
+            Self::Population => Some("Population"),
+            Self::Epochs => Some("Epochs"),
+            Self::Rank => Some("Rank"),
+            Self::Weights => Some("Weights set to 0"),
+            Self::Restarts => Some("Epochs a pack"),
+            Self::Levels | Self::Compare => None,
+        }
+    }
+
+    /// Whether it is one of the thesis's five.
+    pub fn is_published(self) -> bool {
+        !matches!(self, Self::Compare | Self::Restarts)
+    }
+
+    /// Whether the thesis ran it on 10x10 normal alone.
+    pub fn is_on_one_level(self) -> bool {
+        self.is_published() && self != Self::Levels
+    }
+
+    pub(super) fn settings(self) -> Vec<Setting> {
+        match self {
+            Self::Population => {
+                sweep(&[10, 25, 50, 100, 150, 200], |options, it| options.population = Some(it))
+            }
+            Self::Epochs => {
+                sweep(&[10, 50, 100, 250, 500], |options, it| options.epochs = Some(it))
+            }
+            Self::Rank => sweep(&[0.01, 0.025, 0.05, 0.075, 0.1], |options, it| options.rank = it),
+            Self::Weights => {
+                sweep(&["none", "border", "enclosed", "trapped", "all"], |options, off| {
+                    let heuristics = ["border", "enclosed", "trapped"];
+                    for (weight, name) in options.weights[3..].iter_mut().zip(heuristics) {
+                        if off == name || off == "all" {
+                            *weight = 0.0;
+                        }
+                    }
+                })
+            }
+            Self::Levels => sweep(&[""], |_, _| {}),
+            Self::Compare => compare(),
+            Self::Restarts => restarts(),
+        }
+    }
+}
+
+impl Setting {
+    fn solver(series: &'static str, solver: Solver) -> Self {
+        let options = SolveOptions { solver, fallback: false, ..SolveOptions::default() };
+        Self { series, value: String::new(), options, design: Design::FULL }
+    }
+
+    fn pack(series: &'static str, design: Design) -> Self {
+        let mut setting = Self { design, ..Self::solver(series, Solver::Gwo) };
+        setting.options.budget = Some(EQUAL_BUDGET);
+        setting
+    }
+
+    fn step(series: &'static str, step: Step) -> Self {
+        Self::pack(series, Design { step, ..Design::FULL })
+    }
+
+    fn with<T: Copy + ToString>(&self, value: T, set: impl Fn(&mut SolveOptions, T)) -> Self {
+        let mut setting = Self { value: value.to_string(), ..self.clone() };
+        set(&mut setting.options, value);
+        setting
+    }
+}
+
+/// The thesis's pack at each of `values`, with and without preprocessing.
+fn sweep<T: Copy + ToString>(values: &[T], set: impl Fn(&mut SolveOptions, T)) -> Vec<Setting> {
+    let with = Setting::solver("with preprocessing", Solver::Thesis);
+    let mut without = Setting::solver("without preprocessing", Solver::Thesis);
+    without.options.preprocess = false;
+    let mut settings = Vec::new();
+    for series in [with, without] {
+        settings.extend(values.iter().map(|&value| series.with(value, &set)));
+    }
+    settings
+}
+
+fn compare() -> Vec<Setting> {
+    let full = Design::FULL;
+    vec![
+        Setting::pack("gwo", full),
+        Setting::step("random control", Step::Random),
+        Setting::pack("no regions", Design { regions: false, ..full }),
+        Setting::pack("no repair", Design { repair: false, ..full }),
+        Setting::pack("no early stage two", Design { early_stage_two: false, ..full }),
+        Setting::pack("no restarts", Design { restarts: false, ..full }),
+        Setting::step("classic step", Step::Classic),
+        Setting::step("alpha only", Step::AlphaOnly),
+        Setting::step("placements only", Step::PicksOnly),
+        Setting::step("order only", Step::TurnsOnly),
+        Setting::solver("thesis", Solver::Thesis),
+        Setting::solver("exact", Solver::Exact),
+    ]
+}
+
+fn restarts() -> Vec<Setting> {
+    let mut settings = Vec::new();
+    for side in [Setting::pack("gwo", Design::FULL), Setting::step("random control", Step::Random)]
+    {
+        let lengths = [1, 2, 4, 8, 16, 64];
+        settings.extend(lengths.map(|epochs| side.with(epochs, |it, n| it.epochs = Some(n))));
+    }
+    settings
+}
