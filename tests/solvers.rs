@@ -1,0 +1,223 @@
+//! The solvers, held against a SAT solver and the plain rule checker.
+
+mod sat;
+
+use lightup_bot::{
+    Board, Cell, Difficulty, Pos, Solution, SolveOptions, SolvedBy, Solver, Status, generate, solve,
+};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rand::prelude::*;
+use rand::rngs::Xoshiro256PlusPlus;
+
+const SOLVERS: [Solver; 3] = [Solver::Gwo, Solver::Thesis, Solver::Exact];
+
+fn solve_with(board: &Board, solver: Solver, change: impl FnOnce(&mut SolveOptions)) -> Solution {
+    let mut options = SolveOptions::default();
+    options.solver = solver;
+    change(&mut options);
+    solve(board, &options)
+}
+
+/// Random walls, with clues taken from random lamps, and then `lies` clues changed by one.
+fn random_board(
+    width: usize,
+    height: usize,
+    walls: f64,
+    clues: f64,
+    lies: usize,
+    seed: u64,
+) -> Board {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    let is_wall: Vec<bool> = (0..width * height).map(|_| rng.random_bool(walls)).collect();
+    let rays = |index: usize| {
+        [(0, 1), (1, 0), (0, -1), (-1, 0)].map(|(down, right): (isize, isize)| {
+            let is_wall = &is_wall;
+            (1..).map_while(move |n| {
+                let row = (index / width).checked_add_signed(down * n).filter(|&it| it < height)?;
+                let col = (index % width).checked_add_signed(right * n).filter(|&it| it < width)?;
+                Some(row * width + col).filter(|&at| !is_wall[at])
+            })
+        })
+    };
+    let mut order: Vec<usize> = (0..is_wall.len()).collect();
+    order.shuffle(&mut rng);
+    let mut is_lamp = vec![false; order.len()];
+    let mut cells = vec![Cell::White; order.len()];
+    for &index in order.iter().filter(|&&index| !is_wall[index]) {
+        is_lamp[index] = !rays(index).into_iter().flatten().any(|at| is_lamp[at]);
+    }
+    for (nth, &index) in order.iter().filter(|&&index| is_wall[index]).enumerate() {
+        let beside = rays(index).into_iter().filter_map(|mut ray| ray.next());
+        let lamps = beside.filter(|&at| is_lamp[at]).count() as u8;
+        cells[index] = if nth < lies {
+            Cell::Clue(if lamps == 0 { 1 } else { lamps - 1 })
+        } else if rng.random_bool(clues) {
+            Cell::Clue(lamps)
+        } else {
+            Cell::Wall
+        };
+    }
+    Board::new(width, height, cells).unwrap()
+}
+
+fn boards(longest: usize) -> impl Strategy<Value = Board> {
+    (1..=longest, 1..=longest, 0.05..0.45, 0.2..=1.0, 0..4_usize, any::<u64>()).prop_map(
+        |(width, height, walls, clues, lies, seed)| {
+            random_board(width, height, walls, clues, lies, seed)
+        },
+    )
+}
+
+/// Checks everything that a solution with `unique` claims.
+fn assert_true(board: &Board, solution: &Solution) {
+    let (id, solutions) = (board.game_id(), sat::solutions(board, 2));
+    if solutions == 0 {
+        assert_eq!((solution.status, solution.solved_by), (Status::Unsolvable, None), "{id}");
+        return;
+    }
+    assert_eq!(solution.status, Status::Solved, "{id}");
+    assert_eq!(board.check(&solution.lamps), Ok(()), "{id}");
+    assert!(solution.lamps.is_sorted_by(|a, b| a < b), "{id}");
+    assert_eq!(solution.unique, Some(solutions == 1), "{id}");
+    if let Some(second) = &solution.second {
+        assert_eq!(board.check(second), Ok(()), "{id}");
+        assert_ne!(second, &solution.lamps, "{id}");
+    }
+}
+
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn every_solver_agrees_with_the_oracle(board in boards(12), preprocess: bool, seed: u64) {
+        for solver in SOLVERS {
+            let solution = solve_with(&board, solver, |it| {
+                (it.unique, it.preprocess, it.seed) = (true, preprocess, seed);
+                (it.population, it.epochs, it.budget) = (Some(10), Some(5), Some(300));
+            });
+            assert_true(&board, &solution);
+        }
+    }
+
+    #[test]
+    fn exact_agrees_with_the_oracle_on_larger_boards(board in boards(26)) {
+        assert_true(&board, &solve_with(&board, Solver::Exact, |it| it.unique = true));
+    }
+
+    #[test]
+    fn wolves_alone_solve_or_give_up(board in boards(8), preprocess: bool, thesis: bool) {
+        let solver = if thesis { Solver::Thesis } else { Solver::Gwo };
+        let solution = solve_with(&board, solver, |it| {
+            (it.fallback, it.preprocess) = (false, preprocess);
+            (it.population, it.epochs, it.budget) = (Some(10), Some(5), Some(300));
+        });
+        prop_assert!(!solution.fell_back && solution.solved_by != Some(SolvedBy::Exact));
+        match solution.status {
+            Status::Solved => prop_assert_eq!(board.check(&solution.lamps), Ok(())),
+            status => prop_assert_eq!((status, solution.lamps), (Status::GaveUp, vec![])),
+        }
+    }
+}
+
+#[test]
+fn says_who_solved_it() {
+    let easy = generate(10, 10, Difficulty::Easy, 1).unwrap();
+    let hard = generate(25, 25, Difficulty::Hard, 1).unwrap();
+    let by = |solution: Solution| (solution.solved_by, solution.fell_back);
+    for solver in SOLVERS {
+        assert_eq!(by(solve_with(&easy, solver, |_| {})), (Some(SolvedBy::Rules), false));
+    }
+    assert_eq!(by(solve_with(&hard, Solver::Gwo, |_| {})), (Some(SolvedBy::Gwo), false));
+    assert_eq!(by(solve_with(&hard, Solver::Exact, |_| {})), (Some(SolvedBy::Exact), false));
+    let starved = solve_with(&hard, Solver::Thesis, |it| it.budget = Some(7));
+    assert_eq!(starved.evaluations, 7);
+    assert_eq!(by(starved), (Some(SolvedBy::Exact), true));
+}
+
+#[test]
+fn the_wolves_need_no_fallback_on_hard_boards() {
+    for (side, preprocess) in [(10, false), (25, true), (50, true)] {
+        for seed in 0..10 {
+            let board = generate(side, side, Difficulty::Hard, seed).unwrap();
+            let solution = solve_with(&board, Solver::Gwo, |it| it.preprocess = preprocess);
+            assert_eq!(solution.solved_by, Some(SolvedBy::Gwo), "{}", board.game_id());
+        }
+    }
+}
+
+#[test]
+fn the_thesis_pack_solves_small_boards_in_both_modes() {
+    for (difficulty, preprocess) in [(Difficulty::Normal, true), (Difficulty::Easy, false)] {
+        let solved = (0..10).filter(|&seed| {
+            let board = generate(7, 7, difficulty, seed).unwrap();
+            let solution = solve_with(&board, Solver::Thesis, |it| {
+                (it.preprocess, it.epochs) = (preprocess, Some(20));
+            });
+            solution.solved_by == Some(SolvedBy::Thesis)
+        });
+        assert!(solved.count() >= 3);
+    }
+}
+
+#[test]
+fn a_seed_repeats_its_hunt_and_other_seeds_differ() {
+    let board = generate(14, 14, Difficulty::Hard, 2).unwrap();
+    let effort = |seed| {
+        solve_with(&board, Solver::Gwo, |it| (it.seed, it.preprocess) = (seed, false)).evaluations
+    };
+    assert_eq!(effort(1), effort(1));
+    assert!((2..6).any(|seed| effort(seed) != effort(1)));
+}
+
+#[test]
+fn points_at_a_contradiction() {
+    let board: Board = "3x2:a4d".parse().unwrap();
+    let solution = solve(&board, &SolveOptions::default());
+    assert_eq!(solution.status, Status::Unsolvable);
+    assert_eq!(solution.contradiction, Some(Pos { row: 0, col: 1 }));
+}
+
+#[test]
+fn survives_any_options() {
+    let board = generate(7, 7, Difficulty::Hard, 3).unwrap();
+    let changes: [fn(&mut SolveOptions); 7] = [
+        |it| (it.population, it.epochs) = (Some(0), Some(0)),
+        |it| (it.population, it.epochs) = (Some(usize::MAX), Some(usize::MAX)),
+        |it| it.budget = Some(0),
+        |it| it.rank = f64::NAN,
+        |it| it.rank = f64::INFINITY,
+        |it| it.weights = [0.0; 6],
+        |it| it.weights = [f64::NAN, -1.0, f64::INFINITY, 0.0, 0.0, f64::NEG_INFINITY],
+    ];
+    for solver in SOLVERS {
+        for change in changes {
+            let solution = solve_with(&board, solver, |it| {
+                (it.population, it.epochs, it.budget) = (Some(10), Some(5), Some(500));
+                change(it);
+            });
+            assert_eq!(board.check(&solution.lamps), Ok(()));
+        }
+    }
+}
+
+#[test]
+fn handles_the_largest_boards() {
+    let side = Board::MAX_SIDE;
+    let all = |cell| Board::new(side, side, vec![cell; side * side]).unwrap();
+    for board in [all(Cell::White), all(Cell::Clue(0)), random_board(side, side, 0.35, 0.3, 0, 1)] {
+        for solver in [Solver::Gwo, Solver::Exact] {
+            let solution = solve_with(&board, solver, |it| it.budget = Some(3));
+            assert_eq!(board.check(&solution.lamps), Ok(()));
+        }
+    }
+}
