@@ -84,10 +84,10 @@ impl FormatArg {
             Ok(entries) => entries,
             Err(fault) => return input.faults.push(fault.context(name.to_owned())),
         };
-        for Entry { place, board, stops_short } in entries {
+        for Entry { place, board, doubt } in entries {
             let origin = format!("{name}, {place}");
-            if stops_short {
-                warn!("{origin}: the board stops short and the rest is white; was it cut off?");
+            if let Some(doubt) = doubt {
+                warn!("{origin}: {doubt}");
             }
             match board {
                 Ok(board) => input.boards.push(Found { origin, board }),

@@ -1,6 +1,6 @@
 //! Grids of one row a line, with the titles and sizes that people write around them.
 
-use super::{Entry, Format, Kind, Line, ParseError, quote, refuse};
+use super::{Entry, Format, Line, ParseError, quote, refuse};
 use crate::puzzle::{Board, Cell};
 
 fn is_separator(symbol: char) -> bool {
@@ -14,6 +14,10 @@ pub(super) fn trim(line: &str) -> &str {
 
 fn symbols(line: &str) -> impl Iterator<Item = char> {
     line.chars().filter(|&symbol| !is_separator(symbol))
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split(is_separator).filter(|word| !word.is_empty())
 }
 
 /// What a symbol stands for. [`Format::Auto`] knows the symbols of plain grids and of digits.
@@ -38,11 +42,11 @@ pub(super) fn row(line: &str, format: Format) -> Result<Vec<Cell>, ParseError> {
         refuse!("this row has more than {} cells, which is the limit", Board::MAX_SIDE);
     }
     if line.contains(is_separator) {
-        if let Some(word) = line.split(is_separator).find(|word| word.chars().nth(1).is_some()) {
+        if let Some(word) = words(line).find(|word| word.chars().nth(1).is_some()) {
             refuse!("{} is more than one cell; separate all cells or none", quote(word));
         }
-        let mut fields = line.split([',', ';']);
-        if fields.any(|field| trim(field).is_empty()) {
+        let delimiters: &[char] = if line.contains([',', ';']) { &[',', ';'] } else { &['\t'] };
+        if line.split(delimiters).any(|field| trim(field).is_empty()) {
             refuse!("this row has an empty cell; write `.` for a white one");
         }
     }
@@ -83,18 +87,19 @@ pub(super) struct Reader<'a> {
     format: Format,
     /// A size that stood alone, and so belongs to the next grid.
     size: Option<Size<'a>>,
-    /// The last row of the grid before.
-    previous: Option<Line<'a>>,
+    /// The last line of the grid before, and its width and height.
+    previous: Option<(usize, usize, usize)>,
+    has_doubted: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(format: Format) -> Self {
-        Self { format, size: None, previous: None }
+        Self { format, size: None, previous: None, has_doubted: false }
     }
 
-    /// Reads a block of lines with no blank one among them. `next` stands two lines below it.
+    /// Reads a block of lines with no blank one among them.
     /// A block of nothing but titles, or a size, gives `None`.
-    pub fn read(&mut self, block: &[Line<'a>], next: Option<Line>) -> Option<Entry> {
+    pub fn read(&mut self, block: &[Line<'a>]) -> Option<Entry> {
         let mut rows = without_titles(block);
         if let Some(size) = Size::read(*rows.first()?).filter(|&size| self.is_size(size, rows)) {
             self.size = Some(size);
@@ -109,23 +114,24 @@ impl<'a> Reader<'a> {
                 let [a, b] = size.sides;
                 refuse!("the size says {a} by {b}, and the grid is {width} wide and {height} tall");
             }
-            if self.format == Format::Auto && size.is_none() && height == 1 {
-                let above = self.previous.filter(|line| line.number + 2 == at.number);
-                let is_twin = |line: Line| {
-                    line.kind() == Kind::Other
-                        && row(line.text, Format::Auto).is_ok_and(|row| row.len() == width)
-                };
-                if above.is_some_and(is_twin) || next.is_some_and(is_twin) {
-                    refuse!(
-                        "a blank line cuts this row off from rows like it; take the line out, or \
-                         pass --format grid if this is a board of one row"
-                    );
-                }
-            }
             Ok(board)
         });
-        self.previous = rows.last().copied();
-        Some(Entry::new(at.place(), board))
+        let is_half = board.as_ref().is_ok_and(|board| self.is_second_half(board, rows[0]));
+        let doubt = is_half.then_some(
+            "the blank line above starts a new board; if both are parts of one, take it out",
+        );
+        Some(Entry { place: at.place(), board, doubt })
+    }
+
+    /// Whether a stray blank line may have cut this grid off from the one above: together they
+    /// would be no taller than wide. A file of flat boards is doubted only once.
+    fn is_second_half(&mut self, board: &Board, top: Line) -> bool {
+        let (width, height) = (board.width(), board.height());
+        let above = self.previous.replace((top.number + height - 1, width, height));
+        let is_half = above.is_some_and(|(end, width_above, height_above)| {
+            end + 2 == top.number && width_above == width && height_above + height <= width
+        });
+        is_half && self.format == Format::Auto && !std::mem::replace(&mut self.has_doubted, true)
     }
 
     /// Whether the first of `rows` is a size. `2 3` and `3x3` are also rows of a narrow grid, but
@@ -135,8 +141,9 @@ impl<'a> Reader<'a> {
         match row(size.line.text, self.format) {
             Ok(cells) if Some(cells.len()) == width => {
                 let is_spaced = |line: Line| trim(line.text).contains(is_separator);
+                let may_be_digits = cells.contains(&Cell::White) && is_digits(rows);
                 is_spaced(rows[0]) != is_spaced(rows[1])
-                    || (size.fits(cells.len(), rows.len() - 1) && !cells.contains(&Cell::White))
+                    || (size.fits(cells.len(), rows.len() - 1) && !may_be_digits)
             }
             _ => width.is_some() || self.format == Format::Auto,
         }
@@ -173,13 +180,16 @@ impl<'a> Reader<'a> {
     }
 }
 
+fn is_digits(rows: &[Line]) -> bool {
+    rows.iter().all(|line| symbols(line.text).all(|symbol| symbol.is_ascii_digit()))
+}
+
 /// Chooses between the sets of symbols.
 fn tell_format(rows: &[Line]) -> Result<Format, ParseError> {
     let has = |symbol| rows.iter().any(|line| !has_word(line.text) && line.text.contains(symbol));
-    let is_digits = rows.iter().all(|line| symbols(line.text).all(|s| s.is_ascii_digit()));
-    let numbers = |line: &Line| line.text.split(is_separator).filter(|n| !n.is_empty()).count();
+    let numbers = |line: &Line| words(line.text).count();
     let last_two = rows.get(rows.len().saturating_sub(2)..).unwrap_or_default();
-    if is_digits && numbers(&rows[0]) == 1 && last_two.iter().all(|line| numbers(line) == 3) {
+    if is_digits(rows) && numbers(&rows[0]) == 1 && last_two.iter().all(|line| numbers(line) == 3) {
         refuse!("this is a list of coordinates, which is not read; write the board as a grid");
     }
     if has('.') && has('-') {
@@ -188,7 +198,7 @@ fn tell_format(rows: &[Line]) -> Result<Format, ParseError> {
              is white, or --format pzprv3 if it is a wall"
         );
     }
-    Ok(if is_digits || (has('6') && !has('.')) { Format::Digits } else { Format::Grid })
+    Ok(if is_digits(rows) || (has('6') && !has('.')) { Format::Digits } else { Format::Grid })
 }
 
 /// Refuses what reads as a board and was more likely meant as something else.
@@ -211,32 +221,39 @@ fn refuse_lookalikes(board: &Board, rows: &[Line]) -> Result<(), ParseError> {
 
 /// Whether a line has two or more letters in a row that are not all walls.
 fn has_word(line: &str) -> bool {
-    line.split(|symbol: char| !symbol.is_alphabetic()).any(|word| {
-        word.chars().nth(1).is_some() && word.chars().any(|s| cell(s, Format::Auto).is_none())
-    })
+    line.split(|symbol: char| !symbol.is_alphabetic())
+        .any(|word| word.chars().nth(1).is_some() && !word.chars().all(is_cell))
 }
 
 /// A block without the titles above its grid and the notes below.
-///
-/// To drop a mistyped row would change the board, so a line that is mostly cells and about as long
-/// as the rows is kept, to be refused.
 fn without_titles<'b, 'a>(block: &'b [Line<'a>]) -> &'b [Line<'a>] {
     let length = |line: &Line| symbols(line.text).count();
-    let cells =
-        |line: &Line| symbols(line.text).filter(|&s| cell(s, Format::Auto).is_some()).count();
-    let is_prose = |line: &Line| has_word(line.text) || cells(line) == 0;
+    let is_prose = |line: &Line| has_word(line.text) || !symbols(line.text).any(is_cell);
     let width = block.iter().rfind(|line| !is_prose(line)).map(length);
-    let is_title = |line: &Line| {
-        let is_about_as_long = width.is_some_and(|width| width.abs_diff(length(line)) <= 1);
-        let has_plain_cells = line.text.contains("..") || line.text.contains("66");
-        let is_wordless = !has_word(line.text) && width == Some(length(line));
-        let is_mistyped = is_about_as_long && (2 * cells(line) > length(line) || has_plain_cells);
-        is_prose(line) && !is_wordless && !is_mistyped
-    };
-    let Some(first) = block.iter().position(|line| !is_title(line)) else {
+    let is_kept =
+        |line: &Line| !is_prose(line) || width.is_some_and(|w| is_mistyped_row(line.text, w));
+    match (block.iter().position(is_kept), block.iter().rposition(is_kept)) {
+        (Some(first), Some(last)) => &block[first..=last],
         // A rectangle of symbols that are not known is a bad board, not a title.
-        let is_rectangle = block.len() > 2 && block.iter().all(|l| length(l) == length(&block[0]));
-        return if is_rectangle { block } else { &[] };
-    };
-    &block[first..=block.iter().rposition(|line| !is_title(line)).unwrap_or(first)]
+        _ if block.len() > 2 && block.iter().all(|line| length(line) == length(&block[0])) => block,
+        _ => &[],
+    }
+}
+
+/// Whether a line with letters in it may yet be a row of `width` cells. To drop that as a title
+/// would change the board, so it is kept, and refused.
+fn is_mistyped_row(line: &str, width: usize) -> bool {
+    let is_mostly = |cells: usize, all: usize| all.abs_diff(width) <= 1 && 2 * cells > all;
+    let is_lone_cell = |word: &&str| word.len() == 1 && word.chars().all(is_cell);
+    let has_whites = |text: &str| ["..", "__", "66"].iter().any(|pair| text.contains(pair));
+    let length = symbols(line).count();
+    is_mostly(symbols(line).filter(|&symbol| is_cell(symbol)).count(), length)
+        || is_mostly(words(line).filter(is_lone_cell).count(), words(line).count())
+        || words(line).filter(is_lone_cell).count() >= width.max(3)
+        || words(line).any(|word| word.len() >= width && has_whites(word) && !has_word(word))
+        || (length == width && (has_whites(line) || !(has_word(line) || line.starts_with('='))))
+}
+
+fn is_cell(symbol: char) -> bool {
+    cell(symbol, Format::Auto).is_some()
 }

@@ -5,6 +5,8 @@ mod grid;
 pub mod link;
 pub mod pickle;
 mod pzprv3;
+#[cfg(test)]
+mod tests;
 pub mod text;
 
 use std::fmt;
@@ -78,18 +80,20 @@ impl fmt::Display for Place {
 pub struct Entry {
     pub place: Place,
     pub board: Result<Board, ParseError>,
-    /// The text stopped before the last cell and the rest was taken as white.
-    pub stops_short: bool,
+    /// A reason to think that the board, though sound, is not the one that was meant.
+    pub doubt: Option<&'static str>,
 }
 
 impl Entry {
     pub fn new(place: Place, board: Result<Board, ParseError>) -> Self {
-        Self { place, board, stops_short: false }
+        Self { place, board, doubt: None }
     }
 
     fn of_runs(line: Line, runs: Result<Runs, ParseError>) -> Self {
         let stops_short = runs.as_ref().is_ok_and(|runs| runs.stops_short);
-        Self { place: line.place(), board: runs.map(|runs| runs.board), stops_short }
+        let doubt =
+            stops_short.then_some("the board stops short and the rest is white; was it cut off?");
+        Self { place: line.place(), board: runs.map(|runs| runs.board), doubt }
     }
 }
 
@@ -178,7 +182,7 @@ pub fn read(text: &str, format: Format) -> Result<Vec<Entry>, ParseError> {
             }
             Kind::Other => {
                 used = lines_while(|kind| kind == Kind::Other);
-                if let Some(entry) = grids.read(&rest[..used], rest.get(used + 1).copied()) {
+                if let Some(entry) = grids.read(&rest[..used]) {
                     entries.push(entry)?;
                 }
             }

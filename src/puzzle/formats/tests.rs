@@ -1,0 +1,230 @@
+//! Each parser reads back what its form's writer wrote, and survives damage to it.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+fn boards() -> impl Strategy<Value = Board> {
+    let cell = prop_oneof![
+        8 => Just(Cell::White),
+        1 => Just(Cell::Wall),
+        1 => (0..=4u8).prop_map(Cell::Clue),
+    ];
+    (1..=12usize, 1..=12usize).prop_flat_map(move |(width, height)| {
+        prop::collection::vec(cell.clone(), width * height).prop_map(move |mut cells| {
+            // A grid with no white cell is refused as a guess.
+            cells[0] = Cell::White;
+            Board::new(width, height, cells).unwrap()
+        })
+    })
+}
+
+fn grid(board: &Board, white: &str, wall: &str, separator: &str) -> String {
+    let symbol = |cell: &Cell| match cell {
+        Cell::White => white.to_owned(),
+        Cell::Wall => wall.to_owned(),
+        Cell::Clue(clue) => clue.to_string(),
+    };
+    let rows = board.cells().chunks(board.width());
+    rows.map(|row| row.iter().map(symbol).collect::<Vec<_>>().join(separator) + "\n").collect()
+}
+
+fn pzprv3(board: &Board) -> String {
+    format!(
+        "pzprv3\nlightup\n{}\n{}\n{}",
+        board.height(),
+        board.width(),
+        grid(board, ".", "-", " ")
+    )
+}
+
+fn pickled(boards: &[Board]) -> Vec<u8> {
+    let digits = |board| -> Vec<Vec<u8>> {
+        let grid = grid(board, "6", "5", "");
+        grid.lines().map(|row| row.bytes().map(|digit| digit - b'0').collect()).collect()
+    };
+    let lists: Vec<_> = boards.iter().map(digits).collect();
+    serde_pickle::to_vec(&lists, serde_pickle::SerOptions::new()).unwrap()
+}
+
+fn refusal(text: &str) -> String {
+    text.parse::<Board>().unwrap_err().0
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn game_ids_read_back(board in boards()) {
+        prop_assert_eq!(board.game_id().parse(), Ok(board));
+    }
+
+    #[test]
+    fn links_read_back(board in boards()) {
+        prop_assert_eq!(link::write(&board).parse(), Ok(board));
+    }
+
+    #[test]
+    fn pzprv3_files_read_back(board in boards(), line_end in "\n|/") {
+        prop_assert_eq!(pzprv3(&board).replace('\n', &line_end).parse(), Ok(board));
+    }
+
+    #[test]
+    fn grids_read_back(
+        board in boards(),
+        white in "[._-]",
+        wall in "[#xXB]",
+        separator in "| |\t|,|;|, ",
+        title in "|Puzzle 12\n|A harder one, by me\n\n",
+        has_size: bool,
+    ) {
+        let size = format!("{} {}\n", board.height(), board.width());
+        let grid = grid(&board, &white, &wall, &separator);
+        let text = [title.as_str(), if has_size { &size } else { "" }, &grid].concat();
+        prop_assert_eq!(text.parse(), Ok(board));
+    }
+
+    #[test]
+    fn digit_grids_read_back(board in boards(), separator in "| |\t|,") {
+        let entries = read(&grid(&board, "6", "5", &separator), Format::Digits).unwrap();
+        prop_assert_eq!(&entries[0].board, &Ok(board));
+    }
+
+    #[test]
+    fn pickles_read_back(boards in prop::collection::vec(boards(), 1..4)) {
+        let entries = pickle::read(&pickled(&boards)).unwrap();
+        prop_assert_eq!(entries.into_iter().map(|entry| entry.board.unwrap()).collect::<Vec<_>>(), boards);
+    }
+
+    #[test]
+    fn every_encoding_gives_the_same_text(text in "[a-z]([a-zé漢🙂 ]+\n){1,5}", end in "\n|\r\n|\r", mark in "\u{FEFF}?") {
+        let saved = mark + &text.replace('\n', &end);
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| saved.encode_utf16().flat_map(bytes).collect();
+        for bytes in [saved.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+            prop_assert_eq!(text::decode(&bytes), Ok(text.clone()));
+        }
+    }
+
+    #[test]
+    fn a_mistyped_cell_is_never_read_as_another_board(
+        board in boards().prop_filter("too small", |board| board.width().min(board.height()) > 2),
+        at: prop::sample::Index,
+        typo in "o|\\?|NaN|#N/A|about 3",
+    ) {
+        let mut text = grid(&board, ".", "#", ",");
+        let at = 2 * at.index(board.cells().len());
+        text.replace_range(at..=at, &typo);
+        prop_assert!(text.parse::<Board>().is_err());
+    }
+
+    #[test]
+    fn damage_gives_a_sound_board_or_a_printable_message(
+        board in boards(),
+        edits in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4),
+    ) {
+        let texts = [board.to_string(), board.game_id(), link::write(&board), pzprv3(&board)];
+        for mut bytes in texts.map(String::into_bytes).into_iter().chain([pickled(&[board])]) {
+            for (at, byte) in &edits {
+                *at.get_mut(&mut bytes) = *byte;
+            }
+            let text = text::decode_lossy(&bytes).and_then(|text| read(&text, Format::Auto));
+            for result in [text, pickle::read(&bytes)] {
+                let entries = result.unwrap_or_else(|error| vec![Entry::new(Place::Line(1), Err(error))]);
+                for entry in entries {
+                    match entry.board {
+                        Ok(board) => prop_assert_eq!(board.game_id().parse(), Ok(board)),
+                        Err(error) => prop_assert!(!error.0.contains(char::is_control)),
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn reads_addresses_as_they_are_passed_around() {
+    for text in [
+        "akari/3/3/jcg.",
+        "<https://puzz.link/p?akari_edit/3/3/jcg.//>",
+        "Try this: https://puzz.link/p?akari/3/3/jcg.&from=mail",
+        "https://example.org/puzzles/lightup.html#3x3%3Ad2cB",
+    ] {
+        assert_eq!(text.parse::<Board>().unwrap().game_id(), "3x3:d2cB", "{text}");
+    }
+    assert_eq!("akari/2/2/.z".parse::<Board>().unwrap().game_id(), "2x2:Bc");
+    assert!(refusal("akari/2/2/z.").contains("more cells"));
+    assert!(refusal("https://www.puzzle-light-up.com/?size=9").contains("holds no board"));
+}
+
+#[test]
+fn tells_a_size_from_a_row() {
+    let id = |text: &str| text.parse::<Board>().unwrap().game_id();
+    assert_eq!(id("3x2\n...\n.#.\n"), "3x2:dBa");
+    assert_eq!(id("2 2\n. .\n. #\n"), "2x2:cB");
+    assert_eq!(id("3 x 2\n\n...\n.#.\n"), "3x2:dBa");
+    assert_eq!(id("1x1\n...\n...\n"), "3x3:1B1f");
+    assert!(refusal("4 4\n....\n....\n").contains("the size says 4 by 4"));
+    assert!(refusal("2 6\n".repeat(7).as_str()).contains("a size or a row"));
+}
+
+#[test]
+fn refuses_to_guess() {
+    for (text, cause) in [
+        ("..1.. first row\n.....\n.....\n", "more than one cell"),
+        ("....\n....\nSecond\n....\n", "inside a grid"),
+        ("6\t\t6\n6\t\t6\n", "empty cell"),
+        ("0 1 0\n1 0 0\n", "no white cell"),
+        ("0,1,2\n6,6,6\n6,5,6\n", "numbers the columns"),
+        ("WWW\nWOW\nWWW\n", "'W' is no cell"),
+    ] {
+        assert!(refusal(text).contains(cause), "{text:?}: {}", refusal(text));
+    }
+}
+
+#[test]
+fn doubts_what_may_be_cut() {
+    let doubts = |text| -> Vec<bool> {
+        read(text, Format::Auto).unwrap().iter().map(|entry| entry.doubt.is_some()).collect()
+    };
+    assert_eq!(doubts("akari/3/3/jcg.\nakari/3/3/jc\n3x3:d2"), [false, true, true]);
+    assert_eq!(doubts(".;.;.\n;;\n.;1;.\n.;.;.\n"), [false, true]);
+    assert_eq!(doubts("..\n..\n\n..\n..\n"), [false, false]);
+}
+
+#[test]
+fn holds_text_to_the_limits() {
+    let row = ".".repeat(Board::MAX_SIDE) + "\n";
+    assert_eq!(row.repeat(500).parse::<Board>().unwrap().cells().len(), 250_000);
+    assert!(refusal(&row.repeat(501)).contains("more than 500 rows"));
+    assert!(refusal(&format!(".{row}")).contains("more than 500 cells"));
+    assert!(refusal("99999999999999999999x1:a").contains("a side is 1 to 500"));
+    assert!(refusal(&"\n".repeat(MAX_LINES + 1)).contains("lines"));
+    assert!(refusal(&"500x500:\n".repeat(201)).contains("cells in all"));
+    assert!(refusal(&"1x1:z\n".repeat(MAX_FAULTS + 1)).contains("boards are bad"));
+}
+
+#[test]
+fn a_pickle_cannot_grow_by_naming_a_list_again() {
+    let again = |key: u8, times| [b'h', key].repeat(times);
+    let row = [b"]q\x01(", &b"K\x06".repeat(500)[..], b"e"].concat();
+    let board = [b"]q\x02(", &row[..], &again(1, 499), b"e"].concat();
+    let list = |copies| [b"\x80\x02](", &board[..], &again(2, copies), b"e."].concat();
+    assert_eq!(pickle::read(&list(1)).unwrap().len(), 2);
+    assert!(pickle::read(&list(100_000)).unwrap_err().0.contains("cells in all"));
+
+    let holds_itself = pickle::read(b"\x80\x02]q\x00h\x00a.").unwrap();
+    assert!(holds_itself[0].board.as_ref().unwrap_err().0.contains("3 deep"));
+    let tower = [&b"]".repeat(100_000)[..], &b"a".repeat(99_999), b"."].concat();
+    assert!(pickle::read(&tower).unwrap()[0].board.as_ref().unwrap_err().0.contains("3 deep"));
+}
+
+#[test]
+fn strict_decoding_names_the_line_of_a_bad_byte() {
+    assert!(text::decode(b"one\r\ncaf\xE9\r\n").unwrap_err().0.starts_with("line 2 "));
+    assert!(text::decode(b"PK\x03\x04\0\0").unwrap_err().0.contains("not text"));
+}

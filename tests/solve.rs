@@ -1,0 +1,108 @@
+//! The `solve` subcommand.
+
+use std::io::{Read, Write};
+use std::process::{Command, Stdio};
+
+use assert_cmd::cargo::{cargo_bin, cargo_bin_cmd};
+use lightup_bot::{Board, Pos};
+use serde_json::{Value, json};
+
+/// A board with one solution, which the three rules find.
+const EASY: &str = "3x3:d4d";
+/// The clue in its corner has only two neighbours.
+const IMPOSSIBLE: &str = "2x2:3c";
+/// The three rules say nothing about this board, and it has no solution.
+const SUBTLY_IMPOSSIBLE: &str = "3x3:b1a1a1b";
+
+fn solve(args: &[&str]) -> (i32, String) {
+    let output = cargo_bin_cmd!("lightup-bot").arg("solve").args(args).output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+}
+
+fn record(args: &[&str]) -> Value {
+    serde_json::from_str(&solve(&[args, &["--json"]].concat()).1).unwrap()
+}
+
+#[test]
+fn draws_the_answer_and_names_the_solver() {
+    let (status, stdout) = solve(&[EASY]);
+    assert_eq!(status, 0);
+    assert!(stdout.starts_with(" . * .\n * 4 *\n . * .\n3x3 solved by rules"), "{stdout}");
+}
+
+#[test]
+fn json_has_the_documented_fields() {
+    let mut record = record(&[EASY, "--unique", "--seed", "7"]);
+    assert!(record["solve_us"].take().is_u64());
+    let expected = json!({
+        "board": EASY, "status": "solved", "solved_by": "rules", "fell_back": false,
+        "lamps": [[0, 1], [1, 0], [1, 2], [2, 1]], "evaluations": 0, "seed": 7, "solve_us": null,
+        "unique": true,
+    });
+    assert_eq!(record, expected);
+}
+
+#[test]
+fn shows_where_a_second_solution_differs() {
+    let record = record(&["2x1:b", "--unique"]);
+    let board: Board = "2x1:b".parse().unwrap();
+    let second: Vec<Pos> = serde_json::from_value(record["second"].clone()).unwrap();
+    assert_eq!((&record["unique"], board.check(&second)), (&json!(false), Ok(())));
+    assert_ne!(record["second"], record["lamps"]);
+    let stdout = solve(&["2x1:b", "--unique"]).1;
+    assert!(stdout.ends_with(" + -\n") || stdout.ends_with(" - +\n"), "{stdout}");
+}
+
+#[test]
+fn names_the_clue_that_cannot_be_met() {
+    let (status, stdout) = solve(&[IMPOSSIBLE]);
+    assert_eq!(status, 1);
+    assert!(stdout.contains("unsolvable: the 3 at row 0, column 0"), "{stdout}");
+    assert_eq!(record(&[IMPOSSIBLE])["contradiction"], json!([0, 0]));
+}
+
+#[test]
+fn giving_up_is_not_unsolvable() {
+    assert_eq!(record(&[SUBTLY_IMPOSSIBLE, "--no-fallback"])["status"], "gave_up");
+    let proved = record(&[SUBTLY_IMPOSSIBLE]);
+    assert_eq!((&proved["status"], &proved["fell_back"]), (&json!("unsolvable"), &json!(true)));
+}
+
+#[test]
+fn sums_up_several_boards() {
+    let (status, stdout) = solve(&[EASY, IMPOSSIBLE, EASY]);
+    assert_eq!(status, 1);
+    assert!(stdout.ends_with("2 of 3 solved, 2 by rules; 1 unsolvable\n"), "{stdout}");
+}
+
+#[test]
+fn draws_pictures() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name).to_str().unwrap().to_owned();
+    assert_eq!(solve(&[EASY, "--image", &path("answer.PNG")]).0, 0);
+    let png = image::open(path("answer.PNG")).unwrap().into_rgb8();
+    let centre = |row: u32, col: u32| png.get_pixel(22 + 40 * col, 22 + 40 * row).0;
+    assert_eq!(png.dimensions(), (124, 124));
+    assert_eq!([centre(0, 0), centre(0, 1)], [[0xff, 0xf3, 0xc4], [0xff, 0xb7, 0x03]]);
+
+    solve(&[EASY, IMPOSSIBLE, "--image", &path("many.svg")]);
+    let second = std::fs::read_to_string(path("many-2.svg")).unwrap();
+    assert!(second.starts_with("<svg") && second.contains(r#"width="84""#), "{second}");
+
+    assert_eq!(solve(&[EASY, "--image", &path("answer.jpg")]), (2, String::new()));
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    let mut command = Command::new(cargo_bin!("lightup-bot"));
+    command
+        .args(["solve", "-"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(format!("{EASY}\n").repeat(20_000).as_bytes()).unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &[][..]));
+}
