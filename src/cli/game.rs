@@ -1,13 +1,96 @@
 //! `lightup-bot game`.
 
-use anyhow::{Result, bail};
+mod kakurasu;
+mod katla;
+mod tictactoe;
+mod wordsearch;
 
-use super::Exit;
+use std::io::{self, BufRead, Read, Write};
+use std::path::Path;
 
-/// Not built yet.
+use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
+use comfy_table::{Table, presets};
+
+use super::{Exit, input};
+use crate::puzzle::formats::text;
+
+const EXAMPLES: &str = "\
+Examples:
+  lightup-bot game kakurasu --rows 2,4,9,9,13 --cols 7,8,14,12,5
+  lightup-bot game wordsearch cat/owl/wet cat cow
+  lightup-bot game katla --secret lomba
+  lightup-bot game tictactoe --audit";
+
+/// The most bytes in one typed line.
+const MAX_ANSWER: u64 = 4096;
+
+/// Solve or play four smaller games
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(subcommand)]
+    game: Game,
+}
 
-pub fn run(_: Args) -> Result<Exit> {
-    bail!("not built yet")
+#[derive(clap::Subcommand)]
+enum Game {
+    Kakurasu(kakurasu::Args),
+    Wordsearch(wordsearch::Args),
+    Katla(katla::Args),
+    Tictactoe(tictactoe::Args),
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    match args.game {
+        Game::Kakurasu(args) => kakurasu::run(args),
+        Game::Wordsearch(args) => wordsearch::run(args),
+        Game::Katla(args) => katla::run(args),
+        Game::Tictactoe(args) => tictactoe::run(args),
+    }
+}
+
+fn exit(is_success: bool) -> Exit {
+    if is_success { Exit::Success } else { Exit::Unsolved }
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    let text = input::read_bytes(path).and_then(|bytes| Ok(text::decode(&bytes)?));
+    text.with_context(|| input::name(path))
+}
+
+/// Asks on standard error, which leaves standard output to the result. The answer is in lower
+/// case, and `None` if the player quits or the input ends.
+fn ask(question: &str) -> Result<Option<String>> {
+    write!(anstream::stderr(), "{question}")?;
+    let mut line = Vec::new();
+    let length = io::stdin().lock().take(MAX_ANSWER).read_until(b'\n', &mut line)?;
+    ensure!((length as u64) < MAX_ANSWER, "an answer is over the limit of {MAX_ANSWER} bytes");
+    if length == 0 {
+        tell("")?;
+    }
+    let answer = String::from_utf8_lossy(&line).replace('\u{FEFF}', "").trim().to_lowercase();
+    Ok((length > 0 && !matches!(&*answer, "q" | "quit" | "exit")).then_some(answer))
+}
+
+/// Says something to the player between questions.
+fn tell(text: &str) -> io::Result<()> {
+    writeln!(anstream::stderr(), "{text}")
+}
+
+/// The name that the command line has for a value.
+fn label(value: impl ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+}
+
+/// The strategy that was asked for, or else all of them.
+fn chosen_or_all<T: ValueEnum>(chosen: Option<T>) -> Vec<T> {
+    chosen.map_or_else(|| T::value_variants().to_vec(), |chosen| vec![chosen])
+}
+
+fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header(header).add_rows(rows);
+    table.column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+    table.trim_fmt()
 }
