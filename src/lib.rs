@@ -10,6 +10,10 @@ mod browser;
 
 mod site;
 
+mod practice;
+
+mod play;
+
 mod report;
 
 mod games;
@@ -17,8 +21,11 @@ mod games;
 #[doc(hidden)]
 pub mod cli;
 
+pub use browser::Browser;
+pub use play::{Outcome, PlayError, PlayOptions, Record, Site, Timings, play};
 pub use puzzle::formats::ParseError;
 pub use puzzle::{Board, BoardError, Cell, Pos, Violation};
+pub use site::{Level, LevelError};
 pub use solver::{
     Difficulty, GenerateError, Solution, SolveOptions, SolvedBy, Solver, Status, generate, solve,
 };

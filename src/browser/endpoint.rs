@@ -136,6 +136,10 @@ impl Endpoint {
 
 /// Certificates are loaded only when needed: plain HTTP must work on a machine with none.
 fn tls(needed: bool) -> io::Result<HttpsConnectorBuilder<WantsSchemes>> {
+    #[allow(
+        deprecated,
+        reason = "the other provider takes minutes to build, for one hop to a grid"
+    )]
     let provider = Arc::new(rustls::crypto::ring::default_provider());
     if needed {
         return HttpsConnectorBuilder::new().with_provider_and_native_roots(provider);

@@ -1,32 +1,67 @@
 //! The command line: one file a subcommand, each of which parses, wires and prints.
 
+mod collect;
+mod completions;
+mod config;
+mod doctor;
 mod experiment;
 mod game;
 mod generate;
 mod input;
 mod logging;
+mod play;
+mod practice;
+mod report;
+mod signals;
+mod site_args;
 mod solve;
 mod solver_args;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::play::Blame;
+use crate::play::batch::Halt;
+
+const EXAMPLES: &str = "\
+Examples:
+  lightup-bot doctor
+  lightup-bot play --practice --size 25x25 --difficulty easy
+  lightup-bot solve 3x3:d2cB
+
+Settings come from a flag, then a LIGHTUP_* variable, then config.toml.
+
+Exit status: 0 all won or solved, 1 something lost or left unsolved, 2 bad usage or input,
+3 no browser or site could be had, 130 interrupted.";
 
 /// Plays Light Up (Akari) in a real browser, with a two-stage Grey Wolf Optimizer.
 #[derive(Parser)]
-#[command(name = "lightup-bot", version, max_term_width = 100)]
+#[command(name = "lightup-bot", version, max_term_width = 100, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// The settings file [default: config.toml here, or else in the user's config folder]
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Settings")]
+    config: Option<PathBuf>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    Play(Box<play::Args>),
     Solve(solve::Args),
+    Collect(Box<collect::Args>),
     Generate(generate::Args),
     Experiment(experiment::Args),
+    Report(report::Args),
+    Practice(practice::Args),
+    Doctor(doctor::Args),
+    Completions(completions::Args),
+    Man(completions::ManArgs),
     Game(game::Args),
 }
 
@@ -45,6 +80,18 @@ enum Exit {
     Interrupted = 130,
 }
 
+impl Exit {
+    /// Logs why a run ended early, and gives the status for it.
+    fn of_halt(halt: Halt) -> Self {
+        tracing::error!("{halt}");
+        match halt.blame {
+            Blame::Request => Self::BadInput,
+            Blame::Unavailable => Self::Unavailable,
+            Blame::Game => Self::Unsolved,
+        }
+    }
+}
+
 /// Runs the command line.
 pub fn main() -> ExitCode {
     logging::init();
@@ -60,10 +107,28 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Result<Exit> {
-    match Cli::parse().command {
+    let argv: Vec<OsString> = std::env::args_os().collect();
+    let mut command = Cli::command();
+    command.build();
+    let matches = command.clone().get_matches_from(&argv);
+    let (argv, settings) = match config::apply(&command, &matches, argv.clone()) {
+        Ok(with_settings) => (with_settings, Ok(())),
+        // The doctor reports bad settings with everything else.
+        Err(error) if matches.subcommand_name() == Some("doctor") => (argv, Err(error)),
+        Err(error) => return Err(error),
+    };
+    let cli = Cli::parse_from(argv);
+    match cli.command {
+        Command::Play(args) => play::run(*args),
         Command::Solve(args) => solve::run(args),
+        Command::Collect(args) => collect::run(*args),
         Command::Generate(args) => generate::run(args),
         Command::Experiment(args) => experiment::run(args),
+        Command::Report(args) => report::run(args),
+        Command::Practice(args) => practice::run(args),
+        Command::Doctor(args) => doctor::run(args, cli.config.as_deref(), settings),
+        Command::Completions(args) => completions::run(args),
+        Command::Man(args) => completions::man(args),
         Command::Game(args) => game::run(args),
     }
 }

@@ -1,4 +1,5 @@
 //! Charts, pictures and the HTML report.
 
 pub mod charts;
+pub mod html;
 pub mod picture;

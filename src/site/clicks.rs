@@ -49,8 +49,29 @@ impl Tab<'_> {
         )))
     }
 
+    /// Takes the crosses of a saved game away, as far as two rounds of right clicks do.
+    pub async fn clear_crosses(&self, board: &Board, input: Input) -> Result<(), SiteError> {
+        for _ in 0..2 {
+            let marks = self.marks(board).await?.unwrap_or_default();
+            let marked = (0..marks.len()).filter(|&index| marks[index] != Mark::Empty);
+            self.click(
+                board,
+                &marked.map(|index| board.pos(index)).collect::<Vec<_>>(),
+                Button::Right,
+                input,
+            )
+            .await?;
+        }
+        Ok(())
+    }
+
+    /// Whether the page still holds the game, and has not pressed Done by itself.
+    pub async fn is_in_game(&self) -> Result<bool, SiteError> {
+        Ok(self.wait(|_| true).await?.claimed)
+    }
+
     /// What stands on each cell, or `None` if the page has moved on from the game.
-    pub async fn marks(&self, board: &Board) -> Result<Option<Vec<Mark>>, SiteError> {
+    async fn marks(&self, board: &Board) -> Result<Option<Vec<Mark>>, SiteError> {
         let look = self.wait(|look| !look.claimed || look.board_html.is_some()).await?;
         if !look.claimed {
             return Ok(None);
@@ -86,7 +107,7 @@ impl Tab<'_> {
             if !pressed.is_empty() {
                 left.retain(|&index| pressed.iter().all(|target| target.index != index));
                 progress = Instant::now();
-            } else if !self.wait(|_| true).await?.claimed {
+            } else if !self.is_in_game().await? {
                 return Ok(());
             } else if progress.elapsed() > self.session.timeout() {
                 return Err(SiteError::Stuck(format!(

@@ -11,4 +11,4 @@ mod tab;
 pub use clicks::Input;
 pub use error::SiteError;
 pub use level::{LIVE_SITE, Level, LevelError, Size};
-pub use tab::{Puzzle, Tab, Verdict};
+pub use tab::Tab;

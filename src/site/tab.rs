@@ -77,14 +77,6 @@ impl<'a> Tab<'a> {
         self.await_board(unknown_id).await
     }
 
-    /// Presses New Puzzle, to be rid of a saved game that the site keeps bringing back.
-    pub async fn replace_puzzle(&self) -> Result<(), SiteError> {
-        if self.call("submit", json!(["newPuzzle"])).await? {
-            self.await_board(None).await?;
-        }
-        Ok(())
-    }
-
     async fn await_board(&self, if_absent: Option<SiteError>) -> Result<(), SiteError> {
         let start = Instant::now();
         let absent = |look: &Look| !look.has_game && look.loaded && start.elapsed() > NO_GAME_GRACE;
@@ -104,8 +96,19 @@ impl<'a> Tab<'a> {
         }
     }
 
+    /// Reads the puzzle. If it is `unwanted`, a saved game that the site brings back, it presses
+    /// New Puzzle and reads that.
+    pub async fn read_other_than(&self, unwanted: Option<&Board>) -> Result<Puzzle, SiteError> {
+        let puzzle = self.read().await?;
+        if unwanted != Some(&puzzle.board) || !self.press_button("newPuzzle").await? {
+            return Ok(puzzle);
+        }
+        self.await_board(None).await?;
+        self.read().await
+    }
+
     /// Reads the puzzle from the cells. The page's `var task` may name another.
-    pub async fn read(&self) -> Result<Puzzle, SiteError> {
+    async fn read(&self) -> Result<Puzzle, SiteError> {
         let look = self.wait(|look| look.board_html.is_some()).await?;
         let board = Position::parse(look.board_html.as_deref().unwrap_or_default())?.board;
         if !look.has_done {
@@ -124,11 +127,7 @@ impl<'a> Tab<'a> {
 
     /// Presses Done, unless the page has done so itself, and reads the verdict.
     pub async fn submit(&self) -> Result<Verdict, SiteError> {
-        match self.call::<bool>("submit", json!(["done"])).await {
-            // The navigation can cut off the very script that starts it.
-            Ok(_) | Err(BrowserError::Command(_)) => {}
-            Err(error) => return Err(error.into()),
-        }
+        self.press_button("done").await?;
         let look = self.wait(|look| !look.claimed && look.parsed).await?;
         let message = plain(&look.message);
         // A green message is not enough: "So Far So Good" is green too, and keeps Done.
@@ -142,6 +141,15 @@ impl<'a> Tab<'a> {
                 Err(SiteError::Stuck("the page came back without a verdict".into()))
             }
             _ => Ok(Verdict { won, message }),
+        }
+    }
+
+    /// Presses a button of the game's form, and says whether it was there.
+    async fn press_button(&self, name: &str) -> Result<bool, BrowserError> {
+        match self.call("submit", json!([name])).await {
+            // The navigation can cut off the very script that starts it.
+            Err(BrowserError::Command(_)) => Ok(true),
+            pressed => pressed,
         }
     }
 

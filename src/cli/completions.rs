@@ -1,0 +1,54 @@
+//! `lightup-bot completions` and `lightup-bot man`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::CommandFactory;
+
+use super::{Cli, Exit};
+
+/// Print a completion script for a shell
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  lightup-bot completions bash > ~/.local/share/bash-completion/completions/lightup-bot
+  lightup-bot completions zsh > ~/.zfunc/_lightup-bot
+  lightup-bot completions fish > ~/.config/fish/completions/lightup-bot.fish")]
+pub struct Args {
+    /// Which shell
+    #[arg(ignore_case = true)]
+    shell: clap_complete::Shell,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    // Into memory first, because the generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "lightup-bot", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(Exit::Success)
+}
+
+/// Print the man page, or write one for each subcommand
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  lightup-bot man | man -l -
+  lightup-bot man --out ~/.local/share/man/man1")]
+pub struct ManArgs {
+    /// The folder for the pages
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+pub fn man(args: ManArgs) -> Result<Exit> {
+    match args.out {
+        Some(folder) => std::fs::create_dir_all(&folder)
+            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
+            .with_context(|| {
+                format!("cannot write to {}; name another folder with --out", folder.display())
+            })?,
+        None => clap_mangen::Man::new(Cli::command()).render(&mut io::stdout())?,
+    }
+    Ok(Exit::Success)
+}

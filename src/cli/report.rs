@@ -1,0 +1,50 @@
+//! `lightup-bot report`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::Exit;
+use crate::play::results;
+use crate::report::html;
+
+const EXAMPLES: &str = "\
+Examples:
+  lightup-bot report results.jsonl
+  lightup-bot report results/results.jsonl --out last-night.html";
+
+/// Turn a results file into one self-contained HTML page
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The results file of `play`
+    results: PathBuf,
+    /// The page to write
+    #[arg(long, value_name = "FILE.html", default_value = "report.html")]
+    out: PathBuf,
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let (records, unreadable) = results::read(&args.results)?;
+    let (source, out) = (args.results.display(), args.out.display());
+    ensure!(
+        !records.is_empty(),
+        "{source} holds no games; play some with `lightup-bot play --results {source}`"
+    );
+    let is_source = args
+        .out
+        .canonicalize()
+        .is_ok_and(|out| args.results.canonicalize().is_ok_and(|source| source == out));
+    ensure!(!is_source, "the page would overwrite {source}; name another file with --out");
+
+    let page = html::render(&records, unreadable, &args.results);
+    let written = args
+        .out
+        .parent()
+        .map_or(Ok(()), std::fs::create_dir_all)
+        .and_then(|()| std::fs::write(&args.out, page));
+    written.with_context(|| format!("cannot write {out}; name another file with --out"))?;
+    writeln!(io::stdout(), "{out}")?;
+    Ok(Exit::Success)
+}

@@ -1,0 +1,77 @@
+//! Ctrl-C and SIGTERM, and the runtime of the commands that heed them.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::Exit;
+use crate::play::Stop;
+
+/// How long the games in hand get. With the closing of browsers it fits in Docker's 10 s.
+const GRACE: Duration = Duration::from_secs(6);
+
+/// What the first signal does. The second always stops at once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FirstSignal {
+    FinishesWorkInHand,
+    StopsAtOnce,
+}
+
+/// Runs `work`, which must end when its [`Stop`] says so. After a signal the status is 130.
+pub fn run(first: FirstSignal, work: impl AsyncFnOnce(&Stop) -> Result<Exit>) -> Result<Exit> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let (stop, interrupted) = (Stop::default(), Arc::new(AtomicBool::new(false)));
+    let exit = runtime.block_on(async {
+        let mut signals = Signals::listen()?;
+        let (to_stop, interrupted) = (stop.clone(), interrupted.clone());
+        tokio::spawn(async move {
+            signals.next().await;
+            interrupted.store(true, Ordering::Relaxed);
+            if first == FirstSignal::FinishesWorkInHand {
+                tracing::info!("Finishing the work in hand. Press Ctrl-C again to stop at once.");
+                to_stop.soon.cancel();
+                let _ = tokio::time::timeout(GRACE, signals.next()).await;
+            }
+            to_stop.now.cancel();
+        });
+        work(&stop).await
+    });
+    // A solver that is still running is not waited for.
+    runtime.shutdown_background();
+    exit.map(|exit| if interrupted.load(Ordering::Relaxed) { Exit::Interrupted } else { exit })
+}
+
+#[cfg(unix)]
+struct Signals([tokio::signal::unix::Signal; 2]);
+
+#[cfg(unix)]
+impl Signals {
+    fn listen() -> std::io::Result<Self> {
+        use tokio::signal::unix::{SignalKind, signal};
+        Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
+    }
+
+    async fn next(&mut self) {
+        let [interrupt, terminate] = &mut self.0;
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    }
+}
+
+#[cfg(windows)]
+struct Signals(tokio::signal::windows::CtrlC);
+
+#[cfg(windows)]
+impl Signals {
+    fn listen() -> std::io::Result<Self> {
+        tokio::signal::windows::ctrl_c().map(Self)
+    }
+
+    async fn next(&mut self) {
+        self.0.recv().await;
+    }
+}

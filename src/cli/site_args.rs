@@ -1,0 +1,212 @@
+//! The flags that say which levels to take, from which site, in which browser.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::value_parser;
+use url::Url;
+
+use crate::browser::{Browser, BrowserOptions, WindowSize, find};
+use crate::play::{Settings, Site};
+use crate::practice::PracticeSite;
+use crate::site::{LIVE_SITE, Level, LevelError, Size};
+use crate::solver::Difficulty;
+
+/// What a job waits between two puzzles of a site that is not ours.
+const POLITE_PAUSE: Duration = Duration::from_secs(2);
+
+/// One value of a list flag: a choice, or `all`.
+type Pick<T> = Option<T>;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Level")]
+pub struct LevelArgs {
+    /// 7x7, 10x10, 14x14, 25x25, daily, weekly, monthly, a list with commas, or all
+    #[arg(long, value_delimiter = ',', default_value = "7x7", value_parser = size)]
+    size: Vec<Pick<Size>>,
+    /// easy, normal, hard, a list with commas, or all [default: easy, and all with --size all]
+    #[arg(long, value_delimiter = ',', value_parser = difficulty)]
+    difficulty: Vec<Pick<Difficulty>>,
+}
+
+impl LevelArgs {
+    /// The levels asked for, smallest first.
+    pub fn levels(&self) -> Vec<Level> {
+        fn picked<T: PartialEq>(picks: &[Pick<T>], value: T) -> bool {
+            picks.contains(&None) || picks.contains(&Some(value))
+        }
+        let default = [Some(Difficulty::Easy).filter(|_| !self.size.contains(&None))];
+        let difficulties = if self.difficulty.is_empty() { &default[..] } else { &self.difficulty };
+        let mut levels: Vec<Level> = Level::all()
+            .filter(|level| picked(&self.size, level.size()))
+            .filter(|level| level.is_dated() || picked(difficulties, level.difficulty()))
+            .collect();
+        levels.sort();
+        levels
+    }
+}
+
+fn size(text: &str) -> Result<Pick<Size>, LevelError> {
+    if text.trim().eq_ignore_ascii_case("all") { Ok(None) } else { text.parse().map(Some) }
+}
+
+fn difficulty(text: &str) -> Result<Pick<Difficulty>, &'static str> {
+    if text.trim().eq_ignore_ascii_case("all") {
+        return Ok(None);
+    }
+    clap::ValueEnum::from_str(text.trim(), true)
+        .map(Some)
+        .map_err(|_| "the difficulties are easy, normal and hard")
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Site")]
+pub struct SiteArgs {
+    /// Use the built-in practice site, which needs no network
+    #[arg(long, conflicts_with = "base_url")]
+    practice: bool,
+    /// The site's address
+    #[arg(long, value_name = "URL", default_value = LIVE_SITE, value_parser = address)]
+    base_url: Url,
+    /// Browsers at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..=64))]
+    jobs: u8,
+    /// What each job waits between puzzles [default: 2s, and none with --practice]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pause: Option<Duration>,
+    /// How often to try again after a crash, a 503 or a dropped connection
+    #[arg(long, value_name = "N", default_value_t = Settings::RETRIES, value_parser = value_parser!(u32).range(..=1000))]
+    retries: u32,
+}
+
+impl SiteArgs {
+    pub fn site(&self) -> Site {
+        if self.practice { Site::Practice } else { Site::At(self.base_url.clone()) }
+    }
+
+    /// Starts the practice site if it is wanted, which runs while the second value lives.
+    pub async fn start(&self, browser: BrowserOptions) -> Result<(Settings, Option<PracticeSite>)> {
+        let (url, practice) =
+            self.site().start().await.context("cannot start the practice site")?;
+        let pause = self.pause.unwrap_or(if self.practice { Duration::ZERO } else { POLITE_PAUSE });
+        Ok((
+            Settings { url, browser, jobs: self.jobs.into(), pause, retries: self.retries },
+            practice,
+        ))
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Browser")]
+pub struct BrowserArgs {
+    /// Which browser [default: the first that is there]
+    #[arg(long, value_enum, ignore_case = true)]
+    browser: Option<Browser>,
+    /// Use this running chromedriver, geckodriver or grid, instead of starting a driver
+    #[arg(long, value_name = "URL", value_parser = address)]
+    webdriver: Option<Url>,
+    /// The browser's program, if it is not in a usual place
+    #[arg(long, value_name = "FILE")]
+    browser_path: Option<PathBuf>,
+    /// The driver's program, if it is not in a usual place
+    #[arg(long, value_name = "FILE")]
+    driver_path: Option<PathBuf>,
+    /// Show no window [default where there is no display]
+    #[arg(long, conflicts_with = "headed")]
+    headless: bool,
+    /// Show a window [default where there is a display]
+    #[arg(long)]
+    headed: bool,
+    /// The window's size [default: 1280x960, and the whole screen for a demo]
+    #[arg(long, value_name = "WxH")]
+    pub window: Option<WindowSize>,
+    /// Run Chrome without its sandbox, as most containers require
+    #[arg(long)]
+    no_sandbox: bool,
+    /// The deadline of each wait for the browser or the page
+    #[arg(long, value_name = "TIME", default_value = "30s", value_parser = deadline)]
+    timeout: Duration,
+}
+
+impl BrowserArgs {
+    pub fn options(&self) -> BrowserOptions {
+        BrowserOptions {
+            browser: self.browser,
+            webdriver: self.webdriver.clone(),
+            browser_path: self.browser_path.clone(),
+            driver_path: self.driver_path.clone(),
+            headless: self.headless || !(self.headed || find::has_display()),
+            sandbox: !self.no_sandbox,
+            window: self.window.unwrap_or(BrowserOptions::default().window),
+            timeout: self.timeout,
+        }
+    }
+}
+
+/// An http or https address. `localhost:4444` and `www.puzzle-light-up.com` get their scheme.
+fn address(text: &str) -> Result<Url, &'static str> {
+    let text = text.trim();
+    let scheme = match text {
+        _ if text.contains("://") => "",
+        _ if text.contains(':') || text.starts_with("localhost") => "http://",
+        _ => "https://",
+    };
+    let url = Url::parse(&format!("{scheme}{text}"))
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or("give an http or https address, such as http://localhost:4444")
+}
+
+/// A time with its unit, or a plain number of seconds.
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds =
+        text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time = seconds.or_else(|| humantime::parse_duration(text).ok());
+    time.filter(|time| time.as_secs() <= 24 * 60 * 60)
+        .ok_or("give a time of up to a day, such as 500ms, 2s or 1m")
+}
+
+fn deadline(text: &str) -> Result<Duration, &'static str> {
+    duration(text)
+        .ok()
+        .filter(|time| time.as_secs() >= 1)
+        .ok_or("give a time from a second to a day, such as 30s")
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Flags {
+        #[command(flatten)]
+        level: LevelArgs,
+        #[command(flatten)]
+        site: SiteArgs,
+    }
+
+    fn flags(line: &str) -> Flags {
+        Flags::parse_from(format!("bot {line}").split_whitespace())
+    }
+
+    #[test]
+    fn levels_come_singly_in_lists_and_all_at_once() {
+        let levels =
+            |line| flags(line).level.levels().iter().map(Level::to_string).collect::<Vec<_>>();
+        assert_eq!(levels("--size 25 --difficulty EASY"), ["25x25-easy"]);
+        assert_eq!(levels("--size 30x30,7x7 --difficulty normal"), ["7x7-normal", "daily"]);
+        assert_eq!(levels("--size all").len(), 15);
+        assert_eq!(levels("--size all --difficulty hard").len(), 7);
+    }
+
+    #[tokio::test]
+    async fn only_the_practice_site_is_spared_the_pause() {
+        for (line, seconds) in [("", 2), ("--base-url localhost:1", 2), ("--practice", 0)] {
+            let (settings, _) = flags(line).site.start(BrowserOptions::default()).await.unwrap();
+            assert_eq!((settings.jobs, settings.pause.as_secs()), (1, seconds));
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! The wolves' part of the story, thinned to fit.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::scene::{Pack, Point, count};
+use super::story::READ;
+use super::{Broken, Log, Phase, Scene};
+use crate::puzzle::{Board, Pos, Violation};
+use crate::solver::trace::{Epoch, Event, Stage};
+
+/// The hunt gets at most this many scenes, which share this many seconds.
+const MOST_SCENES: usize = 20;
+const SECONDS: f32 = 8.0;
+
+/// An epoch, and where the hunt stood.
+struct Moment<'a> {
+    epoch: &'a Epoch,
+    /// The region's number, and how many there are.
+    place: (usize, usize),
+    region: &'a [Pos],
+    /// How many lamps earlier regions have settled.
+    settled: usize,
+    /// Whether a new region, stage or pack starts here.
+    fresh: bool,
+}
+
+pub struct Hunt<'a> {
+    moments: Vec<Moment<'a>>,
+    settled: Vec<Pos>,
+    /// With those that the log dropped.
+    epochs: usize,
+}
+
+impl<'a> Hunt<'a> {
+    pub fn new(log: &'a Log) -> Self {
+        let (mut moments, mut settled) = (Vec::<Moment<'a>>::new(), Vec::new());
+        let (mut place, mut region) = ((1, 1), &[][..]);
+        for event in log.events() {
+            match event {
+                Event::Region { number, total, cells } => {
+                    (place, region) = ((*number, *total), cells)
+                }
+                Event::RegionSolved { lamps } => settled.extend(lamps),
+                Event::Epoch(epoch) => {
+                    let goes_on = |last: &Moment<'_>| {
+                        (last.place, last.epoch.stage) == (place, epoch.stage)
+                            && last.epoch.epoch < epoch.epoch
+                    };
+                    let fresh = !moments.last().is_some_and(goes_on);
+                    moments.push(Moment { epoch, place, region, settled: settled.len(), fresh });
+                }
+                _ => {}
+            }
+        }
+        Self { moments, settled, epochs: log.epochs() }
+    }
+
+    pub fn pack_moved(&self) -> bool {
+        self.moments.iter().any(|moment| moment.epoch.epoch > 0)
+    }
+
+    pub fn took_one_wolf(&self) -> bool {
+        self.moments.iter().all(|moment| moment.epoch.leaders.len() == 1)
+    }
+
+    pub fn curve(&self) -> Vec<Point> {
+        let point = |Moment { epoch, fresh, .. }: &Moment<'_>| Point {
+            evaluations: epoch.evaluations,
+            fitness: epoch.leaders[0],
+            fresh: *fresh,
+        };
+        self.moments.iter().map(point).collect()
+    }
+
+    /// `forced` are the lamps of preprocessing.
+    pub fn scenes(&self, board: &Board, forced: &[Pos]) -> Vec<Scene> {
+        let shown = self.shown();
+        let note = (shown.len() < self.epochs)
+            .then(|| format!("Showing {} of the hunt's {} epochs.", shown.len(), self.epochs));
+        let quick = (SECONDS / shown.len() as f32).min(READ);
+        let mut stages = Vec::new();
+        let scene = |index: usize| {
+            let stage = self.moments[index].epoch.stage;
+            let is_new = !stages.contains(&stage);
+            stages.push(stage);
+            Scene {
+                seconds: if is_new { 1.3 * READ } else { quick },
+                note: note.clone(),
+                ..self.scene(index, board, forced)
+            }
+        };
+        shown.into_iter().map(scene).collect()
+    }
+
+    /// The moments to show: the first and last, the first of stage two, those in which the
+    /// alpha changed, and then any.
+    fn shown(&self) -> BTreeSet<usize> {
+        let all: Vec<usize> = (0..self.moments.len()).collect();
+        let epoch = |index: usize| self.moments[index].epoch;
+        let second_stage = all.iter().find(|&&index| epoch(index).stage == Stage::Two);
+        let mut shown: BTreeSet<usize> =
+            [all.first(), all.last(), second_stage].into_iter().flatten().copied().collect();
+        let changes = all
+            .iter()
+            .skip(1)
+            .copied()
+            .filter(|&index| epoch(index).alpha != epoch(index - 1).alpha)
+            .collect();
+        for mut pool in [changes, all] {
+            pool.retain(|index| !shown.contains(index));
+            let wanted = (MOST_SCENES - shown.len()).min(pool.len());
+            shown.extend((0..wanted).map(|pick| pool[pick * pool.len() / wanted]));
+        }
+        shown
+    }
+
+    fn scene(&self, index: usize, board: &Board, forced: &[Pos]) -> Scene {
+        let Moment { epoch, place: (number, total), region, settled, .. } = self.moments[index];
+        let found = &self.settled[..settled];
+        let broken = broken_rules(board, region, &[forced, found, &epoch.alpha].concat());
+
+        let place = if total > 1 { format!("Region {number} of {total}. ") } else { String::new() };
+        let dark = broken.iter().filter(|(_, rule)| *rule == Broken::Dark).count();
+        let state = match (broken.len() - dark, dark) {
+            (0, 0) => "keeps every rule here".into(),
+            (0, dark) => format!("leaves {} dark", count(dark, "cell")),
+            (rules, 0) => format!("breaks {}", count(rules, "rule")),
+            (rules, dark) => {
+                format!("breaks {} and leaves {} dark", count(rules, "rule"), count(dark, "cell"))
+            }
+        };
+        let phase = if epoch.stage == Stage::One { Phase::StageOne } else { Phase::StageTwo };
+        Scene {
+            region: region.to_vec(),
+            found: found.to_vec(),
+            ghosts: epoch.alpha.clone(),
+            heat: epoch.heat.clone(),
+            broken,
+            pack: Some(Pack {
+                epoch: epoch.epoch,
+                evaluations: epoch.evaluations,
+                leaders: epoch.leaders.clone(),
+                points: index + 1,
+            }),
+            ..Scene::new(phase, 0.0, format!("{place}The best wolf, the alpha, {state}."))
+        }
+    }
+}
+
+/// What `lamps` do wrong in the region and at its clues.
+fn broken_rules(board: &Board, region: &[Pos], lamps: &[Pos]) -> Vec<(Pos, Broken)> {
+    let region: HashSet<Pos> = region.iter().copied().collect();
+    let in_region = |violation| match violation {
+        Violation::Clash(pos) if region.contains(&pos) => Some((pos, Broken::Clash)),
+        Violation::Unlit(pos) if region.contains(&pos) => Some((pos, Broken::Dark)),
+        Violation::WrongClue(pos) if board.neighbours(pos).any(|at| region.contains(&at)) => {
+            Some((pos, Broken::Clue))
+        }
+        _ => None,
+    };
+    board.violations(lamps).into_iter().filter_map(in_region).collect()
+}

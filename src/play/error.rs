@@ -1,0 +1,61 @@
+//! Why a game ended without a verdict, and what follows from that.
+
+use crate::browser::BrowserError;
+use crate::puzzle::Violation;
+use crate::site::SiteError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum GameError {
+    #[error(transparent)]
+    Site(#[from] SiteError),
+    #[error(
+        "the solver's answer breaks a rule, so nothing was clicked: {0}. This is a bug; --solver exact may get past it."
+    )]
+    WrongAnswer(#[from] Violation),
+    #[error("the run was stopped")]
+    Stopped,
+}
+
+impl From<BrowserError> for GameError {
+    fn from(error: BrowserError) -> Self {
+        Self::Site(error.into())
+    }
+}
+
+/// Whose fault a failure is, which decides the exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blame {
+    /// The user asked for something that does not exist.
+    Request,
+    /// No browser or site could be had.
+    Unavailable,
+    /// Both were there, and the game failed all the same.
+    Game,
+}
+
+impl GameError {
+    pub fn blame(&self) -> Blame {
+        match self {
+            Self::Site(SiteError::UnknownId { .. }) => Blame::Request,
+            Self::Site(
+                SiteError::Unreachable { .. }
+                | SiteError::Browser(BrowserError::Setup(_) | BrowserError::Lost(_)),
+            ) => Blame::Unavailable,
+            _ => Blame::Game,
+        }
+    }
+
+    /// How many more tries this kind of fault is worth, at most.
+    pub fn worth_retries(&self) -> u32 {
+        match self {
+            Self::Site(
+                SiteError::Browser(BrowserError::Setup(_)) | SiteError::UnknownId { .. },
+            ) => 0,
+            Self::WrongAnswer(_) | Self::Stopped => 0,
+            // Once, since a page that lost its script on the way looks the same as a changed one.
+            Self::Site(SiteError::Markup(_)) => 1,
+            Self::Site(SiteError::Stuck(_)) => 2,
+            Self::Site(SiteError::Browser(_) | SiteError::Unreachable { .. }) => u32::MAX,
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! The results file: JSON Lines, one record for each finished game.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::Record;
+use super::journal::Journal;
+use super::screenshots::remedy;
+use crate::puzzle::formats::text::decode;
+
+/// The largest file that is read: about a million games.
+const MOST_BYTES: u64 = 1 << 30;
+/// Longer than any record, that of a 500x500 board included.
+const LONGEST_LINE: u64 = 1 << 19;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ResultsError {
+    #[error("cannot write to {}: {cause}. {} and go on with --resume, or name another file with --results.", path.display(), remedy(cause))]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("cannot read {}: {cause}", path.display())]
+    Read { path: PathBuf, cause: String },
+    #[error("{} is not a results file in UTF-8, so nothing is added to it. Save it as UTF-8, or name another with --results.", .0.display())]
+    Foreign(PathBuf),
+}
+
+pub struct ResultsFile {
+    path: PathBuf,
+    journal: Journal,
+}
+
+impl ResultsFile {
+    pub fn open(path: &Path) -> Result<Self, ResultsError> {
+        let failed = |cause| ResultsError::Write { path: path.into(), cause };
+        let results = Self { path: path.into(), journal: Journal::open(path).map_err(failed)? };
+        let head = results.journal.head(4096).map_err(failed)?;
+        let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head).trim_ascii_start();
+        if head.first().is_some_and(|&first| first != b'{') || head.get(1) == Some(&0) {
+            return Err(ResultsError::Foreign(path.into()));
+        }
+        results.journal.locked(|_| results.mend()).map_err(failed)?;
+        Ok(results)
+    }
+
+    /// Whether [`Self::open`] would work, without leaving a new file behind.
+    pub fn probe(path: &Path) -> Result<(), ResultsError> {
+        if path.exists() {
+            return Self::open(path).map(drop);
+        }
+        let folder = path.ancestors().find(|folder| folder.exists()).unwrap_or(Path::new("."));
+        tempfile::tempfile_in(folder)
+            .map(drop)
+            .map_err(|cause| ResultsError::Write { path: path.into(), cause })
+    }
+
+    /// Returns once the record is on disk.
+    pub fn append(&self, record: &Record) -> Result<(), ResultsError> {
+        let appended = self.journal.locked(|journal| {
+            // Another batch on this file may have been killed since the last look.
+            self.mend()?;
+            let mut line = serde_json::to_vec(record)?;
+            line.push(b'\n');
+            journal.append(&line)
+        });
+        appended.map_err(|cause| ResultsError::Write { path: self.path.clone(), cause })
+    }
+
+    /// Makes the file end in a whole line. A torn record moves to a file beside it.
+    fn mend(&self) -> io::Result<()> {
+        if matches!(self.journal.tail(1)?[..], [] | [b'\n']) {
+            return Ok(());
+        }
+        let tail = self.journal.tail(LONGEST_LINE)?;
+        let line = tail.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+        let torn = line.starts_with(b"{") && serde_json::from_slice::<Value>(line).is_err();
+        if !torn {
+            return self.journal.append(b"\n");
+        }
+        let aside = self.path.with_added_extension("torn");
+        Journal::open(&aside)?.append(&[line, b"\n"].concat())?;
+        tracing::warn!(
+            "the last line of {} was cut short, and has moved to {}",
+            self.path.display(),
+            aside.display()
+        );
+        self.journal.shorten(line.len())
+    }
+}
+
+/// The records of a file, and how many of its lines hold none. Each of those gets a warning.
+pub fn read(path: &Path) -> Result<(Vec<Record>, usize), ResultsError> {
+    let failed = |cause: String| ResultsError::Read { path: path.into(), cause };
+    let bytes = read_within_limit(path).map_err(|error| failed(error.to_string()))?;
+    // A line that was torn inside a character must not cost the others.
+    let text = decode(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned());
+    let (mut records, mut bad) = (Vec::new(), Vec::new());
+    for (number, line) in (1..).zip(text.lines()) {
+        let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+        match parse(line) {
+            _ if line.is_empty() => {}
+            Ok(record) => records.push(record),
+            Err(cause) => bad.push(format!("line {number} {cause}")),
+        }
+    }
+    if let Some(first) = bad.first().filter(|_| records.is_empty()) {
+        return Err(failed(format!(
+            "{first}. A results file has one JSON object a line, as `play --results` writes it."
+        )));
+    }
+    for fault in bad.iter().take(10) {
+        tracing::warn!("{}: {fault}, and is left out", path.display());
+    }
+    Ok((records, bad.len()))
+}
+
+fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let too_large =
+        || io::Error::other("it is over 1 GiB. Split it, with `split -l 500000` for one.");
+    if file.metadata()?.len() > MOST_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    file.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MOST_BYTES { Err(too_large()) } else { Ok(bytes) }
+}
+
+fn parse(line: &str) -> Result<Record, String> {
+    let json: Value = serde_json::from_str(line).map_err(|_| "is not whole JSON")?;
+    match json["format"].as_u64() {
+        Some(format) if format > Record::FORMAT.into() => {
+            Err(format!("has format {format}, which needs a newer lightup-bot"))
+        }
+        _ => serde_json::from_value(json).map_err(|error| format!("is no record ({error})")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn record(message: &str) -> Record {
+        Record { format: 1, level: "daily".into(), message: message.into(), ..Record::default() }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn a_file_cut_anywhere_loses_only_its_torn_record(message in ".{0,20}", cut in any::<prop::sample::Index>()) {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("results.jsonl");
+            let line = serde_json::to_string(&record(&message)).unwrap() + "\n";
+            let kept = 1 + cut.index(line.len() - 2);
+            fs::write(&path, [line.as_bytes(), &line.as_bytes()[..kept]].concat()).unwrap();
+            prop_assert_eq!(read(&path).unwrap(), (vec![record(&message)], 1));
+
+            ResultsFile::open(&path).unwrap().append(&record("next")).unwrap();
+            prop_assert_eq!(read(&path).unwrap(), (vec![record(&message), record("next")], 0));
+            prop_assert_eq!(fs::read(path.with_added_extension("torn")).unwrap().len(), kept + 1);
+        }
+    }
+
+    #[test]
+    fn writers_on_one_file_do_not_mix() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("results.jsonl");
+        std::thread::scope(|scope| {
+            for _ in 0..4 {
+                scope.spawn(|| {
+                    let results = ResultsFile::open(&path).unwrap();
+                    (0..25).for_each(|_| results.append(&record(&"x".repeat(9000))).unwrap());
+                });
+            }
+        });
+        let (records, bad) = read(&path).unwrap();
+        assert_eq!((records.len(), bad), (100, 0));
+    }
+
+    #[test]
+    fn another_kind_of_file_is_left_alone() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, "my notes").unwrap();
+        assert!(matches!(ResultsFile::open(file.path()), Err(ResultsError::Foreign(_))));
+        assert_eq!(fs::read(&file).unwrap(), b"my notes");
+    }
+}

@@ -1,0 +1,162 @@
+//! A job's place at the table: it keeps a browser, replaces a lost one, and backs off after faults.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use backon::{BackoffBuilder, ExponentialBuilder};
+use futures_util::future::join_all;
+use tokio::task::JoinHandle;
+use tokio::time::{sleep, timeout};
+
+use super::{GameError, Settings, Stop};
+use crate::browser::{BrowserError, Session};
+use crate::site::{SiteError, Tab};
+
+/// Until a run has seen a board, a fault is more likely a wrong setting than bad luck.
+const FIRST_CONTACT_RETRIES: u32 = 3;
+/// How long a browser that is still starting is waited for, so that it can be closed.
+const OPENING_GRACE: Duration = Duration::from_millis(2500);
+
+/// What the seats of a run share.
+pub struct Table<'a> {
+    pub settings: &'a Settings,
+    pub stop: &'a Stop,
+    seen_a_board: AtomicBool,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(settings: &'a Settings, stop: &'a Stop) -> Self {
+        Self { settings, stop, seen_a_board: AtomicBool::new(false) }
+    }
+
+    pub fn seat(&self) -> Seat<'_> {
+        Seat { table: self, session: None, opening: None }
+    }
+
+    /// Runs `work` once for each job, all at once, and closes every browser however that ends.
+    pub async fn fill(&self, work: impl AsyncFn(&mut Seat<'_>)) {
+        let job = async |_| {
+            let mut seat = self.seat();
+            self.stop.now.run_until_cancelled(work(&mut seat)).await;
+            seat.close().await;
+        };
+        join_all((0..self.settings.jobs).map(job)).await;
+    }
+
+    pub fn note_board(&self) {
+        self.seen_a_board.store(true, Ordering::Relaxed);
+    }
+
+    pub fn has_seen_a_board(&self) -> bool {
+        self.seen_a_board.load(Ordering::Relaxed)
+    }
+
+    /// Sleeps, and says whether the run goes on.
+    pub async fn rest(&self, time: Duration) -> bool {
+        self.stop.soon.run_until_cancelled(sleep(time)).await.is_some()
+    }
+}
+
+pub struct Seat<'a> {
+    pub table: &'a Table<'a>,
+    session: Option<Session>,
+    /// A task of its own, because a request for a session that is dropped halfway would leave a
+    /// browser open on a remote driver.
+    opening: Option<JoinHandle<Result<Session, BrowserError>>>,
+}
+
+impl Seat<'_> {
+    /// The site in this seat's browser, which is started if need be.
+    pub async fn tab(&mut self) -> Result<Tab<'_>, GameError> {
+        let session = match self.session.take() {
+            Some(session) => session,
+            None => self.open().await?,
+        };
+        Ok(Tab::new(self.session.insert(session), &self.table.settings.url))
+    }
+
+    /// The same, only if a browser is open and well.
+    pub fn open_tab(&self) -> Option<Tab<'_>> {
+        let session = self.session.as_ref().filter(|session| !session.is_lost())?;
+        Some(Tab::new(session, &self.table.settings.url))
+    }
+
+    async fn open(&mut self) -> Result<Session, GameError> {
+        let options = self.table.settings.browser.clone();
+        let opening =
+            self.opening.insert(tokio::spawn(async move { Session::open(&options).await }));
+        let opened =
+            self.table.stop.soon.run_until_cancelled(opening).await.ok_or(GameError::Stopped)?;
+        self.opening = None;
+        Ok(opened.map_err(|error| BrowserError::Lost(error.to_string()))??)
+    }
+
+    /// After attempt number `attempt` has failed: readies another, or gives the error back.
+    pub async fn recover(&mut self, error: GameError, attempt: u32) -> Result<(), GameError> {
+        // A browser that fails a plain command may be sick in ways that it does not report.
+        if matches!(error, GameError::Site(SiteError::Browser(_))) || self.open_tab().is_none() {
+            self.close_session().await;
+        }
+        let patience = if self.table.has_seen_a_board() { u32::MAX } else { FIRST_CONTACT_RETRIES };
+        if attempt > self.table.settings.retries.min(patience).min(error.worth_retries()) {
+            return Err(error);
+        }
+        let delay = backoff(attempt);
+        let cause = error.to_string();
+        let cause = cause.split(". ").next().unwrap_or_default();
+        tracing::warn!("{cause}; trying again in {:.1} s", delay.as_secs_f32());
+        if self.table.rest(delay).await { Ok(()) } else { Err(GameError::Stopped) }
+    }
+
+    /// Waits until the user has closed the window.
+    pub async fn linger(&self) {
+        let Some(tab) = self.open_tab() else { return };
+        tracing::info!("Close the window, or press Ctrl-C, to end.");
+        while !tab.session.is_lost() {
+            sleep(Duration::from_millis(200)).await;
+            let _ = tab.session.run::<()>("", Vec::new()).await;
+        }
+    }
+
+    async fn close_session(&mut self) {
+        if let Some(session) = self.session.take() {
+            session.close().await;
+        }
+    }
+
+    pub async fn close(mut self) {
+        if let Some(mut opening) = self.opening.take() {
+            match timeout(OPENING_GRACE, &mut opening).await {
+                Ok(opened) => self.session = opened.ok().and_then(Result::ok),
+                Err(_) => {
+                    opening.abort();
+                    let _ = opening.await;
+                }
+            }
+        }
+        self.close_session().await;
+    }
+}
+
+/// The wait after a failed attempt: it doubles from 0.5 s to 30 s, and jitter adds up to as much again.
+fn backoff(attempt: u32) -> Duration {
+    let cap = Duration::from_secs(30);
+    let delays =
+        ExponentialBuilder::new().with_min_delay(Duration::from_millis(500)).with_max_delay(cap);
+    let mut delays =
+        delays.with_jitter().with_jitter_seed(rand::random()).without_max_times().build();
+    delays.nth(attempt as usize - 1).unwrap_or(cap)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::backoff;
+
+    #[test]
+    fn back_off_grows_to_a_cap_with_jitter() {
+        assert!((0.5..=1.0).contains(&backoff(1).as_secs_f32()));
+        assert!((4.0..=8.0).contains(&backoff(4).as_secs_f32()));
+        assert!((30.0..=60.0).contains(&backoff(50).as_secs_f32()));
+        assert!((0..5).any(|_| backoff(3) != backoff(3)));
+    }
+}

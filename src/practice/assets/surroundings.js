@@ -1,0 +1,41 @@
+// What surrounds the game: adverts, the consent dialog and the hall of fame.
+(() => {
+  const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+  const report = (/** @type {string} */ event) => navigator.sendBeacon(`/event/${event}`);
+
+  for (const advert of document.querySelectorAll(".advert")) {
+    advert.addEventListener("mousedown", () => report("ad-click"));
+  }
+
+  byId("hallOfFame")?.addEventListener("submit", (event) => {
+    event.preventDefault();
+    report("hall-of-fame");
+    byId("hallOfFame").textContent = "The practice site keeps no scores, but well played.";
+  });
+
+  function askConsent() {
+    if (byId("snigel-cmp-framework")) return;
+    document.body.append(/** @type {HTMLTemplateElement} */ (byId("consent")).content.cloneNode(true));
+    const close = () => {
+      localStorage.setItem("consent", "answered");
+      byId("snigel-cmp-framework").hidden = true;
+    };
+    // All of the dialog's backdrop accepts, so that any stray click is caught.
+    byId("snigel-cmp-framework").addEventListener("click", (event) => {
+      const { id } = /** @type {Element} */ (event.target);
+      if (id === "sn-b-custom") {
+        byId("sn-b-custom").hidden = true;
+        byId("sn-b-save").hidden = false;
+        return;
+      }
+      if (id !== "sn-b-save") report("consent-accepted");
+      close();
+    });
+  }
+
+  if (document.body.dataset.quirks?.split(" ").includes("consent") && !localStorage.getItem("consent")) {
+    setTimeout(askConsent, 1500);
+    let moves = 0;
+    document.addEventListener("mousedown", () => ++moves === 5 && setTimeout(askConsent));
+  }
+})();

@@ -1,0 +1,9 @@
+//! The built-in practice site: a Light Up game with the markup and behaviour of the real one.
+
+mod page;
+mod puzzles;
+mod quirk;
+mod server;
+
+pub use quirk::Quirk;
+pub use server::{Event, PracticeSite, Setup};

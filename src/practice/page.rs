@@ -1,0 +1,127 @@
+//! The practice site's one page.
+
+use std::sync::LazyLock;
+
+use minijinja::{Environment, Value, context};
+use serde::Serialize;
+
+use super::{Quirk, puzzles};
+use crate::puzzle::formats::game_id::to_task;
+use crate::puzzle::{Board, Cell, Pos, Violation};
+use crate::site::{Level, Size};
+use crate::solver::Difficulty;
+
+static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    let mut templates = Environment::new();
+    templates
+        .add_template("page.html", include_str!("assets/page.html"))
+        .expect("the template is valid");
+    templates
+});
+
+/// How the player came to the page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Arrival {
+    /// By a level's address, where a saved game takes the place of the puzzle.
+    Visit,
+    ById,
+    /// By New Puzzle or Start Over.
+    Afresh,
+    Won,
+    Mistakes,
+    SoFar,
+}
+
+impl Arrival {
+    /// The verdict on `lamps`, which are in row order, and how many cells are still dark.
+    pub fn judge(board: &Board, lamps: &[Pos]) -> (Self, usize) {
+        let violations = board.violations(lamps);
+        let dark =
+            violations.iter().filter(|violation| matches!(violation, Violation::Unlit(_))).count();
+        let is_mistake = |violation: &Violation| match *violation {
+            Violation::Unlit(_) => false,
+            Violation::WrongClue(pos) => {
+                let beside =
+                    board.neighbours(pos).filter(|at| lamps.binary_search(at).is_ok()).count();
+                dark == 0
+                    || matches!(board.get(pos), Some(Cell::Clue(clue)) if beside > clue.into())
+            }
+            _ => true,
+        };
+        match &violations[..] {
+            [] => (Self::Won, 0),
+            some if some.iter().any(is_mistake) => (Self::Mistakes, dark),
+            _ => (Self::SoFar, dark),
+        }
+    }
+}
+
+pub struct Page<'a> {
+    pub level: Level,
+    /// The puzzle with its ID; `None` when there is no such puzzle.
+    pub puzzle: Option<(u64, Board)>,
+    /// The puzzle of the made-up saved game, under [`Quirk::HalfPlayed`].
+    pub other: Option<(u64, Board)>,
+    pub arrival: Arrival,
+    pub dark_cells: usize,
+    /// How long the player took, in hundredths of a second.
+    pub clock: u64,
+    pub quirks: &'a [Quirk],
+}
+
+impl Page<'_> {
+    pub fn render(&self) -> String {
+        let puzzle = |puzzle: &Option<(u64, Board)>| {
+            let (id, board) = puzzle.as_ref()?;
+            Some(
+                context! { id, width => board.width(), height => board.height(), task => to_task(board) },
+            )
+        };
+        let link = |level: Level, name: String| context! { name, number => level.number() };
+        let ordinary = Size::ALL[..4].iter().map(|&size| {
+            let difficulties = [Difficulty::Easy, Difficulty::Normal, Difficulty::Hard];
+            let links = difficulties
+                .map(|difficulty| link(Level::new(size, difficulty), difficulty.to_string()));
+            context! { name => size.to_string().replace('x', "×"), links }
+        });
+        let dated = Size::ALL[4..]
+            .iter()
+            .map(|&size| link(Level::new(size, Difficulty::Hard), size.to_string()));
+        let menu: Vec<Value> = ordinary
+            .chain([context! { name => "Large", links => dated.collect::<Vec<_>>() }])
+            .collect();
+
+        let page = context! {
+            menu,
+            size => self.level.number(),
+            level => self.level.to_string().replace('x', "×").replace('-', " "),
+            date => puzzles::date(self.level),
+            puzzle => puzzle(&self.puzzle),
+            other => puzzle(&self.other),
+            arrival => self.arrival,
+            dark => self.dark_cells,
+            clock => format!("{:02}:{:02}.{:02}", self.clock / 6000, self.clock / 100 % 60, self.clock % 100),
+            quirks => self.quirks,
+        };
+        let template = TEMPLATES.get_template("page.html");
+        template.and_then(|template| template.render(page)).expect("the template takes any page")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unfinished_board_is_not_a_wrong_one() {
+        let board: Board = "3x3:d2cB".parse().unwrap();
+        let judge = |lamps: &[[usize; 2]]| {
+            Arrival::judge(&board, &lamps.iter().map(|&lamp| lamp.into()).collect::<Vec<_>>())
+        };
+        assert_eq!(judge(&[[0, 0], [1, 2], [2, 1]]), (Arrival::Won, 0));
+        assert_eq!(judge(&[[0, 0], [1, 2]]), (Arrival::SoFar, 1));
+        assert_eq!(judge(&[[0, 0], [0, 2]]).0, Arrival::Mistakes);
+        assert_eq!(judge(&[[0, 1], [1, 0], [1, 2]]).0, Arrival::Mistakes);
+    }
+}

@@ -1,0 +1,97 @@
+//! Where the practice site's puzzles come from.
+
+use std::collections::VecDeque;
+use std::sync::Mutex;
+use std::time::{Duration, SystemTime};
+
+use crate::puzzle::Board;
+use crate::site::{Level, Size};
+use crate::solver::generate;
+
+/// Generated puzzles have the IDs 1 to this. The ID is the generator's seed.
+const LAST_ID: u64 = 9_999_999;
+/// Generated boards are kept this long, since Done asks for each a second time.
+const REMEMBERED: usize = 32;
+const DAY: u64 = 24 * 60 * 60;
+
+pub struct Puzzles {
+    /// The user's boards, with IDs from 1. With none, boards are generated.
+    own: Vec<Board>,
+    recent: Mutex<VecDeque<(Level, u64, Board)>>,
+}
+
+impl Puzzles {
+    pub fn new(own: Vec<Board>) -> Self {
+        Self { own, recent: Mutex::default() }
+    }
+
+    /// The ID of a puzzle to serve: the current one of a dated level, and otherwise any.
+    pub fn pick(&self, level: Level) -> u64 {
+        let draw = period(level).unwrap_or_else(rand::random);
+        if self.own.is_empty() {
+            return draw % LAST_ID + 1;
+        }
+        let ids = || (1..).zip(&self.own);
+        let fits = |board: &Board| (board.width(), board.height()) == level.size().dimensions();
+        let any_fits = self.own.iter().any(fits);
+        let choices: Vec<u64> =
+            ids().filter(|(_, board)| !any_fits || fits(board)).map(|(id, _)| id).collect();
+        choices[(draw % choices.len() as u64) as usize]
+    }
+
+    pub fn board(&self, level: Level, id: u64) -> Option<Board> {
+        if !self.own.is_empty() {
+            return self.own.get(usize::try_from(id).ok()?.checked_sub(1)?).cloned();
+        }
+        if !(1..=LAST_ID).contains(&id) {
+            return None;
+        }
+        let recent = || self.recent.lock().expect("no holder panics");
+        if let Some((.., board)) = recent().iter().find(|known| (known.0, known.1) == (level, id)) {
+            return Some(board.clone());
+        }
+        let (width, height) = level.size().dimensions();
+        let board = generate(width, height, level.difficulty(), id).ok()?;
+        let mut recent = recent();
+        recent.push_front((level, id, board.clone()));
+        recent.truncate(REMEMBERED);
+        Some(board)
+    }
+}
+
+/// The day on which the current puzzle of a dated level came out, as `2026-12-01`.
+pub fn date(level: Level) -> Option<String> {
+    period(level).map(iso_date)
+}
+
+/// The same day, counted from 1970.
+fn period(level: Level) -> Option<u64> {
+    let today = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / DAY;
+    let mut backwards = (0..=today).rev();
+    match level.size() {
+        Size::Square(_) => None,
+        Size::Daily => Some(today),
+        // The first Monday was day 4.
+        Size::Weekly => backwards.find(|day| day % 7 == 4),
+        Size::Monthly => backwards.find(|&day| iso_date(day).ends_with("-01")),
+    }
+}
+
+fn iso_date(day: u64) -> String {
+    let time = SystemTime::UNIX_EPOCH + Duration::from_secs(day * DAY);
+    humantime::format_rfc3339_seconds(time).to_string()[..10].to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn own_boards_go_to_the_level_of_their_size() {
+        let puzzles = Puzzles::new(["3x1:c", "7x7:a1"].map(|id| id.parse().unwrap()).into());
+        let level = "7x7-hard".parse().unwrap();
+        assert!((0..20).all(|_| puzzles.pick(level) == 2));
+        assert_eq!(puzzles.board(level, 1).unwrap().width(), 3);
+        assert_eq!((puzzles.board(level, 0), puzzles.board(level, 3)), (None, None));
+    }
+}

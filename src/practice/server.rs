@@ -1,0 +1,191 @@
+//! The practice site's HTTP server.
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::{Form, Path, State};
+use axum::http::{StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{get, post};
+use serde::{Deserialize, Serialize};
+use tokio::net::TcpListener;
+use tokio_util::sync::{CancellationToken, DropGuard};
+use url::Url;
+
+use super::Quirk;
+use super::page::{Arrival, Page};
+use super::puzzles::Puzzles;
+use crate::puzzle::{Board, Pos};
+use crate::site::Level;
+
+/// Something that a player did, of the kinds by which a bot is judged.
+#[derive(Debug, Serialize)]
+#[serde(tag = "event", rename_all = "kebab-case")]
+pub enum Event {
+    Done { level: String, id: u64, won: bool, robot: bool },
+    AdClick,
+    ConsentAccepted,
+    HallOfFame,
+}
+
+#[derive(Default)]
+pub struct Setup {
+    /// Served in place of generated boards.
+    pub boards: Vec<Board>,
+    pub quirks: Vec<Quirk>,
+    pub on_event: Option<fn(&Event)>,
+}
+
+/// A running practice site. It stops when dropped.
+pub struct PracticeSite {
+    url: Url,
+    _stop: DropGuard,
+}
+
+impl PracticeSite {
+    pub async fn start(address: SocketAddr, setup: Setup) -> io::Result<Self> {
+        let listener = TcpListener::bind(address).await?;
+        let url =
+            format!("http://{}/", listener.local_addr()?).parse().map_err(io::Error::other)?;
+        let site = Site {
+            puzzles: Puzzles::new(setup.boards),
+            quirks: setup.quirks,
+            on_event: setup.on_event.unwrap_or(|_| ()),
+            requests: AtomicU64::new(0),
+        };
+        let asset = |kind: &'static str, text: &'static str| {
+            get(async move || ([(header::CONTENT_TYPE, kind)], text))
+        };
+        let routes = Router::new()
+            .route("/", get(game).post(game))
+            .route(
+                "/game.js",
+                asset("text/javascript; charset=utf-8", include_str!("assets/game.js")),
+            )
+            .route(
+                "/surroundings.js",
+                asset("text/javascript; charset=utf-8", include_str!("assets/surroundings.js")),
+            )
+            .route("/style.css", asset("text/css; charset=utf-8", include_str!("assets/style.css")))
+            .route("/lamp.svg", asset("image/svg+xml", include_str!("assets/lamp.svg")))
+            .route("/slow-advert", get(async || tokio::time::sleep(Duration::from_secs(60)).await))
+            .route("/event/{name}", post(event))
+            .with_state(Arc::new(site));
+        let stop = CancellationToken::new();
+        tokio::spawn(
+            axum::serve(listener, routes)
+                .with_graceful_shutdown(stop.clone().cancelled_owned())
+                .into_future(),
+        );
+        Ok(Self { url, _stop: stop.drop_guard() })
+    }
+
+    pub fn url(&self) -> &Url {
+        &self.url
+    }
+}
+
+struct Site {
+    puzzles: Puzzles,
+    quirks: Vec<Quirk>,
+    on_event: fn(&Event),
+    requests: AtomicU64,
+}
+
+/// The query of a GET, or the form of a POST.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Request {
+    size: usize,
+    specid: Option<String>,
+    /// The ID of the puzzle in play.
+    param: String,
+    ans_h: String,
+    robot: String,
+    clock: u64,
+    // Each button is present when it was the one pressed.
+    ready: Option<String>,
+    startover: Option<String>,
+    new: Option<String>,
+}
+
+async fn game(State(site): State<Arc<Site>>, Form(request): Form<Request>) -> Response {
+    let number = site.requests.fetch_add(1, Ordering::Relaxed) + 1;
+    if site.quirks.contains(&Quirk::Flaky) && number.is_multiple_of(3) {
+        return (StatusCode::SERVICE_UNAVAILABLE, "Busy. Try again.").into_response();
+    }
+    let Some(level) = Level::all().nth(request.size) else {
+        return (StatusCode::NOT_FOUND, "There is no such level: size is 0 to 14.").into_response();
+    };
+    match tokio::task::spawn_blocking(move || site.answer(level, &request)).await {
+        Ok(html) => ([(header::CACHE_CONTROL, "no-store")], Html(html)).into_response(),
+        Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
+    }
+}
+
+async fn event(State(site): State<Arc<Site>>, Path(name): Path<String>) -> StatusCode {
+    (site.on_event)(&match name.as_str() {
+        "ad-click" => Event::AdClick,
+        "consent-accepted" => Event::ConsentAccepted,
+        "hall-of-fame" => Event::HallOfFame,
+        _ => return StatusCode::NOT_FOUND,
+    });
+    StatusCode::NO_CONTENT
+}
+
+impl Site {
+    fn answer(&self, level: Level, request: &Request) -> String {
+        let numbered = |id: u64| Some((id, self.puzzles.board(level, id)?));
+        let named = |id: &str| numbered(id.trim().replace(',', "").parse().ok()?);
+        let any = || numbered(self.puzzles.pick(level));
+        let (puzzle, mut arrival) = match &request.specid {
+            Some(id) => (named(id), Arrival::ById),
+            None if request.ready.is_some() || request.startover.is_some() => {
+                (named(&request.param), Arrival::Afresh)
+            }
+            None if request.new.is_some() => (any(), Arrival::Afresh),
+            None => (any(), Arrival::Visit),
+        };
+        let mut dark_cells = 0;
+        if let (Some(_), Some((id, board))) = (&request.ready, &puzzle) {
+            (arrival, dark_cells) = Arrival::judge(board, &lamps(&request.ans_h));
+            if self.quirks.contains(&Quirk::Reject) {
+                arrival = Arrival::Mistakes;
+            } else if self.quirks.contains(&Quirk::SoFar) {
+                arrival = Arrival::SoFar;
+            }
+            let (won, robot) = (arrival == Arrival::Won, request.robot == "1");
+            (self.on_event)(&Event::Done { level: level.to_string(), id: *id, won, robot });
+        }
+        let other = (arrival == Arrival::Visit && self.quirks.contains(&Quirk::HalfPlayed))
+            .then(any)
+            .flatten();
+        Page {
+            level,
+            puzzle,
+            other,
+            arrival,
+            dark_cells,
+            clock: request.clock,
+            quirks: &self.quirks,
+        }
+        .render()
+    }
+}
+
+/// Reads `col,row;col,row`. A pair that makes no sense becomes a lamp off the board, so a mistake.
+fn lamps(answer: &str) -> Vec<Pos> {
+    let number = |text: &str| text.parse().unwrap_or(usize::MAX);
+    let mut lamps: Vec<Pos> = answer
+        .split_terminator(';')
+        .map(|pair| pair.split_once(',').unwrap_or_default())
+        .map(|(col, row)| Pos { row: number(row), col: number(col) })
+        .collect();
+    lamps.sort_unstable();
+    lamps.dedup();
+    lamps
+}
