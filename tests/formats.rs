@@ -92,6 +92,12 @@ fn a_file_over_the_limit_is_refused() {
 }
 
 #[test]
+fn a_page_nested_without_end_is_refused() {
+    let (status, _, stderr) = to_id("-", ("<div>".repeat(100_000) + "</div>").as_bytes());
+    assert!(status == 2 && stderr.contains("5000 tags deep"), "{stderr}");
+}
+
+#[test]
 fn input_cannot_steer_the_terminal() {
     let (status, _, stderr) = to_id("-", b"\x1b[2Jhello\n");
     assert!(status == 2 && stderr.contains("hello") && !stderr.contains('\x1b'), "{stderr}");

@@ -11,6 +11,9 @@ use crate::puzzle::Board;
 use crate::puzzle::formats::{self, Entry, Format, MAX_BYTES, Place, pickle, text};
 use crate::site::page;
 
+/// HTML takes time to parse as the square of its depth.
+const MAX_OPEN_TAGS: usize = 5000;
+
 /// The `--format` flag.
 #[derive(clap::Args, Default)]
 pub struct FormatArg {
@@ -102,6 +105,7 @@ impl FormatArg {
         }
         let text = text::decode_lossy(bytes)?;
         if is_page(&text) {
+            ensure!(!nests_too_deep(&text), "the page nests more than {MAX_OPEN_TAGS} tags deep");
             return Ok(vec![Entry::new(Place::Board(1), Ok(page::saved_board(&text)?))]);
         }
         Ok(formats::read(&text, self.format)?)
@@ -111,6 +115,19 @@ impl FormatArg {
 /// Whether a text is HTML. An address between `<` and `>` is not.
 fn is_page(text: &str) -> bool {
     text.trim_start().starts_with('<') && text.contains("</")
+}
+
+/// Tags that need no end, such as `<br>`, count as open too; the limit leaves room for them.
+fn nests_too_deep(html: &str) -> bool {
+    let mut open = 0usize;
+    html.split('<').any(|tag| {
+        if tag.starts_with('/') {
+            open = open.saturating_sub(1);
+        } else if tag.starts_with(char::is_alphabetic) {
+            open += 1;
+        }
+        open > MAX_OPEN_TAGS
+    })
 }
 
 /// The files of a folder by name, without hidden ones and subfolders.

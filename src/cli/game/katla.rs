@@ -100,8 +100,8 @@ fn advise(guesser: &mut Guesser) -> Result<Vec<Turn>> {
     let mut turns = Vec::new();
     while !katla::is_over(&turns) {
         let candidates = guesser.candidates(&turns);
-        let mut guess = guesser.suggest(&turns, &candidates);
         tell(&outlook(&candidates))?;
+        let mut guess = guesser.suggest(&turns, &candidates);
         loop {
             let prompt = guess.map_or("your word".into(), |guess| format!("play {guess}"));
             let Some(answer) = ask(&format!("{}/{GUESSES} {prompt} > ", turns.len() + 1))? else {

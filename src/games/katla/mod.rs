@@ -5,6 +5,7 @@ mod word;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
+use rayon::prelude::*;
 use serde::Serialize;
 
 use word::LENGTH;
@@ -104,14 +105,14 @@ impl Guesser {
 
     /// The word of the whole list that leaves the fewest candidates, added up over every secret.
     fn most_telling(&self, candidates: &[Word]) -> Option<Word> {
-        self.words.iter().copied().min_by_key(|&guess| {
+        self.words.par_iter().copied().min_by_key(|&guess| {
             let mut groups = [0u32; Colours::COUNT];
             for &secret in candidates {
                 groups[Colours::of(guess, secret).index()] += 1;
             }
             // A win leaves none, which favours a word that fits.
             groups[Colours::WON.index()] = 0;
-            groups.iter().map(|size| size * size).sum::<u32>()
+            (groups.iter().map(|size| size * size).sum::<u32>(), guess)
         })
     }
 

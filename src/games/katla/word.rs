@@ -73,13 +73,15 @@ impl Colours {
         for (&guessed, &letter) in guess.0.iter().zip(&secret.0) {
             spare[usize::from(letter)] += u8::from(guessed != letter);
         }
-        let mut colours = Self::WON;
-        for at in (0..LENGTH).filter(|&at| guess.0[at] != secret.0[at]) {
+        // Without branches, since elimination calls this for every pair of words.
+        Self(std::array::from_fn(|at| {
             let spare = &mut spare[usize::from(guess.0[at])];
-            colours.0[at] = if *spare > 0 { Colour::Yellow } else { Colour::Grey };
-            *spare = spare.saturating_sub(1);
-        }
-        colours
+            let is_green = guess.0[at] == secret.0[at];
+            let is_yellow = !is_green & (*spare > 0);
+            *spare -= u8::from(is_yellow);
+            let rank = 2 * usize::from(is_green) + usize::from(is_yellow);
+            [Colour::Grey, Colour::Yellow, Colour::Green][rank]
+        }))
     }
 
     /// A different number below [`Self::COUNT`] for each answer.

@@ -17,6 +17,8 @@ use super::{Board, BoardError, Cell};
 pub const MAX_BYTES: usize = 64 << 20;
 /// The most lines that one text may have, and the most lists in one pickle.
 const MAX_LINES: usize = 2_000_000;
+/// The most bytes in a line: twice what the largest board needs in any form.
+const MAX_LINE_BYTES: usize = 1 << 20;
 /// The most cells that the boards of one input may add up to. A few bytes can name a huge board.
 const MAX_CELLS: usize = 50_000_000;
 /// With more bad boards than this, an input is taken to be no file of boards at all.
@@ -157,6 +159,9 @@ pub fn read(text: &str, format: Format) -> Result<Vec<Entry>, ParseError> {
     }
     let lines: Vec<Line> =
         text.lines().zip(1..).map(|(text, number)| Line { number, text }).collect();
+    if let Some(line) = lines.iter().find(|line| line.text.len() > MAX_LINE_BYTES) {
+        refuse!("{} is over the limit of {} MiB a line", line.place(), MAX_LINE_BYTES >> 20);
+    }
 
     let mut entries = Entries::default();
     let mut grids = grid::Reader::new(format);

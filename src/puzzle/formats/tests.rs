@@ -204,6 +204,7 @@ fn holds_text_to_the_limits() {
     assert!(refusal(&format!(".{row}")).contains("more than 500 cells"));
     assert!(refusal("99999999999999999999x1:a").contains("a side is 1 to 500"));
     assert!(refusal(&"\n".repeat(MAX_LINES + 1)).contains("lines"));
+    assert!(refusal(&".".repeat(MAX_LINE_BYTES + 1)).contains("1 MiB a line"));
     assert!(refusal(&"500x500:\n".repeat(201)).contains("cells in all"));
     assert!(refusal(&"1x1:z\n".repeat(MAX_FAULTS + 1)).contains("boards are bad"));
 }
