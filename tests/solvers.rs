@@ -211,6 +211,14 @@ fn survives_any_options() {
 }
 
 #[test]
+fn exact_escapes_an_unlucky_choice_in_a_wide_room() {
+    let board: Board = "24x18:zwBzr2p0zzzzzt1zzzzzzm".parse().unwrap();
+    let solution = solve_with(&board, Solver::Exact, |it| it.unique = true);
+    assert_eq!(board.check(&solution.lamps), Ok(()));
+    assert_eq!(board.check(&solution.second.unwrap()), Ok(()));
+}
+
+#[test]
 fn handles_the_largest_boards() {
     let side = Board::MAX_SIDE;
     let all = |cell| Board::new(side, side, vec![cell; side * side]).unwrap();

@@ -39,8 +39,7 @@ pub fn second_answer(board: &Board, answer: &[Pos]) -> Option<Vec<Pos>> {
 /// Looks ahead, and returns the regions that are left to search, or `None` on a conflict.
 fn narrow(field: &mut Field) -> Option<Vec<Region>> {
     // Far from any clue a trial seldom fails, and in a wide room it is slow.
-    let beside_clues: Vec<Spot> =
-        field.spots().filter(|&spot| field.is_open(spot) & field.touches_clue(spot)).collect();
+    let beside_clues = field.spots_where(|spot| field.is_open(spot) & field.touches_clue(spot));
     field.look_ahead(&beside_clues).ok()?;
     Some(Region::split(field))
 }

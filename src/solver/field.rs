@@ -84,6 +84,17 @@ impl Field {
         0..self.squares.len()
     }
 
+    /// The spots that pass `test`, in row order. It has no branch to mispredict, as `filter` has.
+    pub fn spots_where(&self, test: impl Fn(Spot) -> bool) -> Vec<Spot> {
+        let (mut spots, mut kept) = (vec![0; self.squares.len()], 0);
+        for spot in self.spots() {
+            spots[kept] = spot;
+            kept += usize::from(test(spot));
+        }
+        spots.truncate(kept);
+        spots
+    }
+
     pub fn spot(&self, pos: Pos) -> Spot {
         (pos.row + 1) * self.stride + pos.col
     }
@@ -114,7 +125,7 @@ impl Field {
 
     /// Every white cell that no lamp lights.
     pub fn dark_cells(&self) -> Vec<Spot> {
-        self.spots().filter(|&spot| self.is_dark(spot)).collect()
+        self.spots_where(|spot| self.is_dark(spot))
     }
 
     /// Whether no cell is open.
@@ -214,6 +225,7 @@ impl Field {
         if lamp { self.place(cell, CHOICE) } else { self.cross(cell, CHOICE) }
     }
 
+    #[inline(always)]
     fn close(&mut self, cell: Spot, mark: Mark, cause: Spot) {
         debug_assert!(self.is_open(cell));
         self.squares[cell].mark = mark;
@@ -262,7 +274,7 @@ impl Field {
 
     /// Every lamp, in row order.
     pub fn lamps(&self) -> Vec<Pos> {
-        self.positions(self.lamps_since(0))
+        self.positions(self.spots_where(|spot| self.mark(spot) == Mark::Lamp))
     }
 }
 

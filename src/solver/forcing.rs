@@ -10,12 +10,11 @@ pub struct Conflict(pub Spot);
 impl Field {
     /// Applies the rules to the whole board until nothing changes.
     pub fn preprocess(&mut self) -> Result<(), Conflict> {
-        for spot in self.spots() {
-            if self.clue(spot).is_some() {
-                self.check_clue(spot)?;
-            } else if self.is_open(spot) {
-                self.check_cell(spot)?;
-            }
+        for clue in self.spots_where(|spot| self.clue(spot).is_some()) {
+            self.check_clue(clue)?;
+        }
+        for cell in self.spots_where(|spot| self.is_open(spot) & (self.lighters(spot) == 1)) {
+            self.check_cell(cell)?;
         }
         self.propagate()
     }
@@ -83,10 +82,18 @@ impl Field {
 
     /// Rule 3: a dark cell that only one open cell can light.
     fn check_cell(&mut self, cell: Spot) -> Result<(), Conflict> {
-        if self.lighters(cell) <= 1 {
-            let lamp = self.in_sight(cell).find(|&at| self.is_open(at)).ok_or(Conflict(cell))?;
-            self.place(lamp, cell);
-        }
+        if self.lighters(cell) > 1 { Ok(()) } else { self.light(cell) }
+    }
+
+    /// Kept apart, so that the far more common check above is small enough to be inlined.
+    #[inline(never)]
+    fn light(&mut self, cell: Spot) -> Result<(), Conflict> {
+        let lamp = if self.is_open(cell) {
+            Some(cell)
+        } else {
+            self.in_sight(cell).find(|&at| self.is_open(at))
+        };
+        self.place(lamp.ok_or(Conflict(cell))?, cell);
         Ok(())
     }
 

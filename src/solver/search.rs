@@ -71,8 +71,15 @@ impl Search {
             Some(lamps) => self.remember(lamps.iter().map(|&lamp| (lamp, true)).collect()),
             None => {}
         }
+        let mut patience = 100 + cells.len() as u32 / 4;
+        let mut restart_at = self.conflicts + patience;
         loop {
             match self.propagate(field) {
+                Ok(()) if self.conflicts >= restart_at && !self.choices.is_empty() => {
+                    self.restart(field, cells);
+                    patience += patience / 4;
+                    restart_at = self.conflicts + patience;
+                }
                 Ok(()) => {
                     let Some(cell) = self.next_open(field) else { return true };
                     self.choices.push(field.now());
@@ -207,6 +214,16 @@ impl Search {
     /// Undoes choices while all but the first fact of `nogood` still hold, and rules that one out.
     fn jump_back(&mut self, field: &mut Field, nogood: Vec<Fact>) {
         let depth = nogood.get(1).map_or(0, |&(cell, _)| self.notes[cell].depth as usize);
+        self.undo_choices(field, depth);
+        let (cell, lamp) = nogood[0];
+        self.notes[cell].nogood = Some(self.nogoods.len() as u32);
+        field.choose(cell, !lamp);
+        if nogood.len() > 1 {
+            self.remember(nogood);
+        }
+    }
+
+    fn undo_choices(&mut self, field: &mut Field, depth: usize) {
         let moment = self.choices[depth];
         for undone in moment..field.now() {
             let (cell, _) = field.move_at(undone);
@@ -216,12 +233,17 @@ impl Search {
         field.undo_to(moment);
         self.choices.truncate(depth);
         (self.noted, self.watched) = (moment, moment);
+    }
 
-        let (cell, lamp) = nogood[0];
-        self.notes[cell].nogood = Some(self.nogoods.len() as u32);
-        field.choose(cell, !lamp);
-        if nogood.len() > 1 {
-            self.remember(nogood);
+    /// Takes back every choice, and forgets all but the nogoods. An unlucky early choice in a wide
+    /// room can leave more rows to light than columns to light them from, and no nogood sums that up.
+    fn restart(&mut self, field: &mut Field, cells: &[Spot]) {
+        self.undo_choices(field, 0);
+        self.agenda.clear();
+        for &cell in cells {
+            let note = &mut self.notes[cell];
+            (note.was_cross, note.on_agenda) = (false, false);
+            self.put_on_agenda(cell);
         }
     }
 }
