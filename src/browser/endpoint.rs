@@ -20,7 +20,7 @@ use super::BrowserError;
 use super::error::root_cause;
 
 /// How long a driver may refuse connections: it may have been started a moment ago.
-const LISTEN_DEADLINE: Duration = Duration::from_secs(3);
+const LISTEN_DEADLINE: Duration = Duration::from_secs(2);
 /// How long a grid that answers may take to get a free node.
 const READY_DEADLINE: Duration = Duration::from_secs(120);
 const STATUS_DEADLINE: Duration = Duration::from_secs(10);

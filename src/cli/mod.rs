@@ -4,6 +4,7 @@ mod collect;
 mod completions;
 mod config;
 mod doctor;
+mod drawing;
 mod experiment;
 mod game;
 mod generate;

@@ -1,9 +1,8 @@
 //! `lightup-bot solve`.
 
 mod account;
-#[path = "drawing.rs"]
-pub mod drawing;
 mod image;
+mod watch;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
@@ -13,9 +12,11 @@ use anyhow::{Result, ensure};
 use super::Exit;
 use super::input::{FormatArg, Found};
 use super::solver_args::SolverArgs;
+use crate::play::demo::Speed;
 use crate::puzzle::formats::link;
 use crate::solver;
 use image::ImageFile;
+use watch::watch;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,7 +24,7 @@ Examples:
   lightup-bot solve 'https://puzz.link/p?akari/3/3/jcg.' --image answer.png
   lightup-bot solve boards.txt --solver exact --unique --json
   lightup-bot solve dataset.pkl --to grid > boards.txt
-  lightup-bot generate --size 10x10 | lightup-bot solve -";
+  lightup-bot generate --size 10x10 | lightup-bot solve - --watch --no-preprocess";
 
 /// Solve boards from files, game IDs or puzz.link addresses, with no browser
 #[derive(clap::Args)]
@@ -47,6 +48,12 @@ pub struct Args {
     #[arg(long, value_enum, value_name = "FORM", ignore_case = true)]
     #[arg(conflicts_with_all = ["unique", "image", "json"])]
     to: Option<Form>,
+    /// Replay how the solver went about it, step by step
+    #[arg(long, conflicts_with_all = ["json", "to"])]
+    watch: bool,
+    /// The pace of --watch: 2 is twice as fast
+    #[arg(long, value_name = "FACTOR", default_value = "1")]
+    speed: Speed,
     #[command(flatten)]
     solver: SolverArgs,
 }
@@ -95,7 +102,11 @@ fn solve(boards: &[Found], args: &Args, image: Option<&ImageFile>) -> Result<Exi
     let is_batch = boards.len() > 1;
 
     for (Found { origin, board }, number) in boards.iter().zip(1..) {
-        let solution = solver::solve(board, &options);
+        let solution = if args.watch {
+            watch(board, &options, args.speed)?
+        } else {
+            solver::solve(board, &options)
+        };
         tally.add(&solution);
         if let Some(image) = image {
             image.save(board, &solution, number, boards.len())?;

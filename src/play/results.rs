@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::Record;
 use super::journal::Journal;
 use super::screenshots::remedy;
-use crate::puzzle::formats::text::decode;
+use crate::puzzle::formats::text::decode_lossy;
 
 /// The largest file that is read: about a million games.
 const MOST_BYTES: u64 = 1 << 30;
@@ -93,8 +93,9 @@ impl ResultsFile {
 pub fn read(path: &Path) -> Result<(Vec<Record>, usize), ResultsError> {
     let failed = |cause: String| ResultsError::Read { path: path.into(), cause };
     let bytes = read_within_limit(path).map_err(|error| failed(error.to_string()))?;
-    // A line that was torn inside a character must not cost the others.
-    let text = decode(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned());
+    // A power cut can leave zeros in place of the last line, which must not cost the others.
+    let text =
+        decode_lossy(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned());
     let (mut records, mut bad) = (Vec::new(), Vec::new());
     for (number, line) in (1..).zip(text.lines()) {
         let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
@@ -154,7 +155,7 @@ mod tests {
         #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
         #[test]
-        fn a_file_cut_anywhere_loses_only_its_torn_record(message in ".{0,20}", cut in any::<prop::sample::Index>()) {
+        fn a_file_cut_anywhere_loses_only_its_torn_record(message in r"\PC{0,20}", cut in any::<prop::sample::Index>()) {
             let folder = tempfile::tempdir().unwrap();
             let path = folder.path().join("results.jsonl");
             let line = serde_json::to_string(&record(&message)).unwrap() + "\n";

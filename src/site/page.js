@@ -1,14 +1,15 @@
 // The bot's hands and eyes in the page. This is the body of a WebDriver script, sent whole with
 // each call, since any call may find a new document. `names` comes from selectors.rs.
-/* exported sitePage */
 
 /** @param {Names} names */
+// biome-ignore lint/correctness/noUnusedVariables: tab.rs calls it
 function sitePage(names) {
   const one = (/** @type {string} */ selector) => /** @type {HTMLInputElement?} */ (document.querySelector(selector));
   const all = (/** @type {string} */ selector) => /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll(selector)]);
 
+  window.lightupBot ??= { claimed: false, guarding: false, declinedAt: 0 };
   /** What the bot remembers about this document. */
-  const memory = (window.lightupBot ??= { claimed: false, guarding: false, declinedAt: 0 });
+  const memory = window.lightupBot;
 
   /** @param {Element} element */
   function shows(element) {
@@ -217,7 +218,7 @@ function sitePage(names) {
         return lines;
       });
       const boxes = [...all(names.board).map((board) => board.getBoundingClientRect()), ...words.flat()];
-      const margin = 24;
+      const margin = 16;
       return {
         left: Math.max(0, Math.floor(Math.min(...boxes.map((box) => box.left)) + scrollX - margin)),
         top: Math.max(0, Math.floor(Math.min(...boxes.map((box) => box.top)) + scrollY - margin)),
@@ -235,9 +236,9 @@ function sitePage(names) {
       const top = shift(wanted.top - scrollY, wanted.bottom - scrollY, free.top, free.bottom);
       if (left || top) {
         // Without room to scroll into, the document's last rows and columns would stay covered.
-        const room = (memory.room ??= document.body.appendChild(document.createElement("div")));
+        memory.room ??= document.body.appendChild(document.createElement("div"));
         const [width, height] = [wanted.right + innerWidth - free.right, wanted.bottom + innerHeight - free.bottom];
-        room.style.cssText = `position: absolute; top: 0; left: 0; width: ${width}px; height: ${height}px; visibility: hidden`;
+        memory.room.style.cssText = `position: absolute; top: 0; left: 0; width: ${width}px; height: ${height}px; visibility: hidden`;
         scrollBy({ left, top, behavior: "instant" });
         await nextFrame();
       }

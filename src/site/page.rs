@@ -70,16 +70,23 @@ pub fn saved_board(html: &str) -> Result<Board, MarkupError> {
     let page = Html::parse_document(html);
     let find =
         |selector| page.select(&Selector::parse(selector).expect("the selector is valid")).next();
+    let side = |selector| find(selector)?.attr("value")?.trim().parse().ok();
+    let size = side(names::WIDTH).zip(side(names::HEIGHT));
     if let Some(holder) = find(names::BOARD) {
-        return Ok(Position::read(holder)?.board);
+        let board = Position::read(holder)?.board;
+        if let Some((width, height)) = size.filter(|&size| size != (board.width(), board.height()))
+        {
+            return Err(MarkupError(format!(
+                "the page says {width}x{height}, and its cells are not. Was it cut off? Save it again"
+            )));
+        }
+        return Ok(board);
     }
     let task = html.split(names::TASK_VARIABLE).skip(1).find_map(|rest| {
         let quoted = rest.trim_start().strip_prefix('=')?.trim_start();
         quoted.strip_prefix(['\'', '"'])?.split(['\'', '"']).next()
     });
-    let side = |selector| find(selector)?.attr("value")?.trim().parse().ok();
-    let (Some(task), Some(width), Some(height)) = (task, side(names::WIDTH), side(names::HEIGHT))
-    else {
+    let Some((task, (width, height))) = task.zip(size) else {
         return Err(MarkupError(
             "this page holds no Light Up board: it has no cells, and no `var task` with a size. \
              Save the page again while the puzzle shows"
@@ -138,6 +145,10 @@ fn has_gap(offsets: &BTreeSet<i64>) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
     use super::*;
 
     fn html(cells: &[(usize, usize, &str, &str)]) -> String {
@@ -183,11 +194,41 @@ mod tests {
         );
     }
 
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_board_reads_back_and_a_cut_page_gives_no_other(
+            rows in (1..7usize).prop_flat_map(|width| vec(vec(0..8usize, width), 1..7)),
+            cut in any::<prop::sample::Index>(),
+        ) {
+            const KINDS: [(&str, &str, char); 8] = [
+                (OFF, "", '.'), ("cell cell-on lit", "", '.'), ("cell cell-x", "", '.'), ("light-up-task-cell wall", "", '#'),
+                ("light-up-task-cell", "0", '0'), ("light-up-task-cell", "1", '1'), ("light-up-task-cell", " 3 ", '3'), ("light-up-task-cell", "4", '4'),
+            ];
+            let grid: String = rows.iter().flat_map(|row| row.iter().map(|&kind| KINDS[kind].2).chain(['\n'])).collect();
+            let mut cells = Vec::new();
+            for (row, kinds) in rows.iter().enumerate() {
+                cells.extend(kinds.iter().enumerate().map(|(col, &kind)| (row, col, KINDS[kind].0, KINDS[kind].1)));
+            }
+            let page = format!(r#"<div id="game">{}</div>"#, html(&cells));
+            prop_assert_eq!(saved_board(&page).unwrap().to_string(), grid.as_str());
+
+            let sized = format!(r#"<input name="w" value="{}"><input name="h" value="{}">"#, rows[0].len(), rows.len());
+            if let Ok(board) = saved_board(&(sized + &page[..cut.index(page.len())])) {
+                prop_assert_eq!(board.to_string(), grid);
+            }
+        }
+    }
+
     #[test]
     fn the_cells_of_a_saved_page_outrank_its_task() {
         let source = r#"<script>var task = 'a1';</script><input name="w" value="2"><input name="h" value="1">"#;
         assert_eq!(saved_board(source).unwrap().to_string(), ".1\n");
-        let rendered = format!(r#"{source}<div id="game">{}</div>"#, html(&[(0, 0, OFF, "")]));
-        assert_eq!(saved_board(&rendered).unwrap().to_string(), ".\n");
+        let rendered = format!(
+            r#"{source}<div id="game">{}</div>"#,
+            html(&[(0, 0, OFF, ""), (0, 1, OFF, "")])
+        );
+        assert_eq!(saved_board(&rendered).unwrap().to_string(), "..\n");
     }
 }

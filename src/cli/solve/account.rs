@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::drawing::{self, MARKED};
+use crate::cli::drawing::{self, MARKED};
 use crate::puzzle::{Board, Cell, Pos};
 use crate::solver::{Solution, SolvedBy, Status};
 

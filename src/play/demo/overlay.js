@@ -1,7 +1,7 @@
 // What the demo draws on the board. Each thing has a shape of its own, so colour is never needed.
-/* exported demoOverlay */
 
 /** @param {DemoState} state @param {HTMLElement[]} cells */
+// biome-ignore lint/correctness/noUnusedVariables: stage.js calls it
 function demoOverlay({ overlay, width }, cells) {
   const layer = /** @type {Element} */ (overlay.getElementById("overlay"));
   const index = (/** @type {Pos} */ [row, col]) => row * width + col;

@@ -1,7 +1,7 @@
 // The demo's panel: the phase, the sentence, the pack's figures, the curve and the buttons.
-/* exported demoPanel */
 
 /** @param {DemoState} state */
+// biome-ignore lint/correctness/noUnusedVariables: stage.js calls it
 function demoPanel(state) {
   const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (state.panel.getElementById(id));
   const write = (/** @type {string} */ id, /** @type {string} */ text) => part(id).replaceChildren(text);
@@ -12,13 +12,18 @@ function demoPanel(state) {
     const [wide, tall] = [300, 70];
     const guesses = Math.max(1, ...state.curve.map((point) => point.evaluations));
     const worst = Math.max(1, ...state.curve.map((point) => point.fitness));
-    const place = (/** @type {CurvePoint} */ point) => `${(wide * point.evaluations) / guesses} ${tall * (1 - point.fitness / worst)}`;
+    // A long hunt gains most in its first epochs, which a linear axis would squeeze into a line.
+    const first = state.curve[0].evaluations;
+    const isLong = guesses > 100 * first;
+    const along = (/** @type {number} */ made) => (isLong ? Math.log(made / first) / Math.log(guesses / first) : made / guesses);
+    const place = (/** @type {CurvePoint} */ point) => `${wide * along(point.evaluations)} ${tall * (1 - point.fitness / worst)}`;
     const shown = state.curve.slice(0, points);
     // A line of no length shows as a dot, for a pack that lasted one epoch.
     part("curve").setAttribute("d", shown.map((point) => (point.fresh ? `M${place(point)}h0` : `L${place(point)}`)).join(""));
+    part("jumps").setAttribute("d", `M${shown.map(place).join("L")}`);
     part("tip").setAttribute("d", shown.slice(-1).map((point) => `M${place(point)}h0`).join(""));
     write("worst", number(worst));
-    write("guesses", `${number(guesses)} ${guesses === 1 ? "guess" : "guesses"}`);
+    write("guesses", `${number(guesses)} ${guesses === 1 ? "guess" : "guesses"}${isLong ? " (log scale)" : ""}`);
   }
 
   /** @param {boolean} paused */
@@ -43,6 +48,9 @@ function demoPanel(state) {
       for (const step of part("steps").children) {
         step.toggleAttribute("aria-current", /** @type {HTMLElement} */ (step).dataset.phase === scene.phase);
       }
+      for (const rule of part("rules").children) {
+        rule.toggleAttribute("aria-current", /** @type {HTMLElement} */ (rule).dataset.rule === scene.rule);
+      }
       write("title", title);
       write("sentence", sentence);
       write("say", scene.say);
@@ -52,11 +60,15 @@ function demoPanel(state) {
 
       const { pack } = scene;
       part("panel").classList.toggle("hunting", Boolean(pack));
+      if (state.curve.length && (pack || scene.phase === "verdict")) {
+        part("panel").classList.add("hunted");
+        drawCurve(pack?.points ?? Infinity);
+      }
       if (!pack) return;
-      part("panel").classList.add("hunted");
       write("epoch", number(pack.epoch));
-      ["alpha", "beta", "delta"].forEach((wolf, rank) => write(wolf, rank < pack.leaders.length ? number(pack.leaders[rank]) : "–"));
-      drawCurve(pack.points);
+      for (const [rank, wolf] of ["alpha", "beta", "delta"].entries()) {
+        write(wolf, rank < pack.leaders.length ? number(pack.leaders[rank]) : "–");
+      }
     },
   };
 }

@@ -93,6 +93,8 @@ pub struct Scene {
     pub seconds: f32,
     /// How long the pointer takes to each of its lamps.
     pub travel: f32,
+    /// The rule that forces its moves, by its name in panel.html, if one rule forces them all.
+    pub rule: Option<&'static str>,
     /// The clues or cells that force its moves.
     pub causes: Vec<Pos>,
     /// The moves that it makes on the page.

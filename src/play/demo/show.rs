@@ -173,8 +173,8 @@ impl Show {
             _ => "Not won:",
         };
         let solver =
-            record.solver().map(|solver| format!(" Solved by {solver}.")).unwrap_or_default();
-        let say = format!("{lead} “{}”{solver}", record.message);
+            record.solved_by.map(|solver| format!("\nSolved by: {solver}")).unwrap_or_default();
+        let say = format!("{lead}\n“{}”{solver}", record.message);
         self.set_stage(tab).await?;
         self.draw(
             tab,

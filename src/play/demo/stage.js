@@ -1,9 +1,8 @@
 // The demo's stage: it makes room for the panel, fits the board beside it, and moves the pointer.
 // Like page.js it is sent with each call, so what must last is kept in `window.lightupDemo`.
-/* exported demoStage */
-/* global demoOverlay, demoPanel */
 
 /** @param {ReturnType<typeof sitePage>} page */
+// biome-ignore lint/correctness/noUnusedVariables: show.rs calls it
 function demoStage(page) {
   const one = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
   const game = one(page.names.game);
@@ -65,10 +64,12 @@ function demoStage(page) {
       }
       overlay.host.style.cssText = "position: absolute; top: 0; left: 0; z-index: 200; pointer-events: none";
       pointer.host.style.cssText = "position: absolute; z-index: 3900; pointer-events: none; visibility: hidden";
-      const fresh = (window.lightupDemo = {
+      /** @type {DemoState} */
+      const fresh = {
         panel: panel.root, panelHost: panel.host, overlay: overlay.root, pointer: pointer.host,
         gameStyle: game.style.cssText, zoomed: true, width, curve, paused: false, orders: [],
-      });
+      };
+      window.lightupDemo = fresh;
       demoPanel(fresh).listen();
       addEventListener("resize", () => arrange(fresh));
       arrange(fresh);
@@ -82,6 +83,7 @@ function demoStage(page) {
     /** @param {Scene} scene @param {[string, string]} explained */
     draw(scene, explained) {
       if (!state) return;
+      if (scene.pack) state.pointer.style.visibility = "hidden";
       demoPanel(state).draw(scene, explained);
       demoOverlay(state, page.cells()).draw(scene);
     },

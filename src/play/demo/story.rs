@@ -91,9 +91,10 @@ fn preprocessing(board: &Board, events: &[Event], travel: f32) -> Vec<Scene> {
         let Event::Forced { rule, cause, lamps, crosses } = event else { continue };
         let is_new = !explained.contains(rule);
         if is_new || room == 0 {
-            let say = reason(*rule, board.get(*cause));
+            let (name, say) = reason(*rule, board.get(*cause));
             scenes.push(Scene {
                 travel,
+                rule: Some(name),
                 ..Scene::new(Phase::Preprocessing, if is_new { READ } else { quick }, say)
             });
             room = if is_new { 1 } else { at_a_time };
@@ -107,24 +108,31 @@ fn preprocessing(board: &Board, events: &[Event], travel: f32) -> Vec<Scene> {
         if scene.causes.len() > 1 {
             let (lamps, crosses) =
                 (count(scene.lamps.len(), "lamp"), count(scene.crosses.len(), "cross"));
-            scene.say = format!("By the same rules, the ringed cells force {lamps} and {crosses}.");
+            scene.rule = None;
+            scene.say = format!("By the same rules, the marked cells force {lamps} and {crosses}.");
         }
     }
     scenes
 }
 
-fn reason(rule: Rule, cause: Option<Cell>) -> String {
-    match (rule, cause) {
-        (Rule::ClueSatisfied, Some(Cell::Clue(0))) => {
-            "The ringed 0 allows no lamp, so its neighbours are crossed out.".into()
+/// A rule's name in the panel, and a sentence on this use of it.
+fn reason(rule: Rule, cause: Option<Cell>) -> (&'static str, String) {
+    let clue = if let Some(Cell::Clue(clue)) = cause { clue } else { 0 };
+    match rule {
+        Rule::ClueSatisfied if clue == 0 => {
+            ("crosses", "The marked 0 allows no lamp, so its neighbours are crossed out.".into())
         }
-        (Rule::ClueSatisfied, Some(Cell::Clue(clue))) => {
-            format!("The ringed {clue} has its lamps, so its other neighbours are crossed out.")
+        Rule::ClueSatisfied => (
+            "crosses",
+            format!("The marked {clue} has its lamps, so its other neighbours are crossed out."),
+        ),
+        Rule::ClueNeedsAll => {
+            ("number", format!("The marked {clue} needs a lamp on every free neighbour."))
         }
-        (Rule::ClueNeedsAll, Some(Cell::Clue(clue))) => {
-            format!("The ringed {clue} needs a lamp on every free neighbour.")
-        }
-        _ => "Only one place is left that can light the ringed cell, so a lamp goes there.".into(),
+        Rule::OnlyLighter => (
+            "light",
+            "Only one place can still light the marked cell, so a lamp goes there.".into(),
+        ),
     }
 }
 

@@ -1,5 +1,4 @@
 // The game: it builds the board, takes moves, saves them, and fills in the form for Done.
-/* global task */
 (() => {
   /** @typedef {{ id: string, width: number, height: number, task: string }} PracticePuzzle */
   /** @typedef {PracticePuzzle & { marks: number[], began: number, solved: boolean }} Game */

@@ -1,0 +1,26 @@
+ARG RUST_IMAGE=rust:1.95-slim-bookworm
+ARG BASE_IMAGE=debian:bookworm-slim
+
+FROM ${RUST_IMAGE} AS build
+WORKDIR /src
+# The dependencies get a layer of their own, which outlives a change to the source.
+COPY Cargo.toml Cargo.lock ./
+COPY benches benches
+RUN mkdir src && touch src/lib.rs && cargo build --release --locked --lib
+COPY src src
+RUN touch src/lib.rs && cargo build --release --locked
+
+FROM ${BASE_IMAGE}
+RUN apt-get update \
+ && apt-get install -y --no-install-recommends ca-certificates chromium chromium-driver fonts-dejavu-core tini \
+ && rm -rf /var/lib/apt/lists/* \
+ && useradd --uid 1000 --create-home bot \
+ && install -d -o bot -g bot /data /data/results /data/screenshots
+COPY --from=build /src/target/release/lightup-bot /usr/local/bin/
+COPY docker/entrypoint.sh /usr/local/bin/
+# Chrome's sandbox needs user namespaces, which Docker does not give a container.
+ENV LIGHTUP_NO_SANDBOX=true LIGHTUP_RESULTS=results/results.jsonl
+USER bot
+WORKDIR /data
+ENTRYPOINT ["entrypoint.sh"]
+CMD ["play"]

@@ -1,0 +1,19 @@
+# Each target installs what it lacks, and says so first.
+.PHONY: demo test lint docker-test
+
+# Wins a 25x25 game on the practice site.
+demo:
+	@scripts/setup.sh cc browser
+	cargo run --locked -- play --practice --size 25x25 --difficulty easy
+
+# All tests, with real games in Chrome and Firefox.
+test:
+	@scripts/setup.sh cc c++ chrome firefox xvfb
+	cargo test --locked
+
+lint:
+	scripts/lint.sh
+
+# Builds the image, and runs the Compose file against the practice service.
+docker-test:
+	docker/test.sh

@@ -1,0 +1,74 @@
+# A batch on the real site:   docker compose up
+# On the practice site:       docker compose -f docker-compose.yml -f docker/practice.yml up --exit-code-from bot
+# On Selenium Grid:           LIGHTUP_JOBS=3 docker compose --profile grid up --scale node=3 grid-bot
+#
+# docs/batches.md has the variables.
+
+x-settings: &settings
+  LIGHTUP_SIZE: ${LIGHTUP_SIZE:-7x7}
+  LIGHTUP_DIFFICULTY: ${LIGHTUP_DIFFICULTY:-}
+  LIGHTUP_COUNT: ${LIGHTUP_COUNT:-10}
+  LIGHTUP_BASE_URL: ${LIGHTUP_BASE_URL:-}
+  LIGHTUP_JOBS: ${LIGHTUP_JOBS:-}
+  LIGHTUP_PAUSE: ${LIGHTUP_PAUSE:-}
+  LIGHTUP_RESUME: ${LIGHTUP_RESUME:-}
+  LIGHTUP_INPUT: ${LIGHTUP_INPUT:-}
+  LIGHTUP_SOLVER: ${LIGHTUP_SOLVER:-}
+  LIGHTUP_KEEP_SCREENSHOTS: ${LIGHTUP_KEEP_SCREENSHOTS:-}
+
+x-bot: &bot
+  build:
+    context: .
+    args:
+      RUST_IMAGE: ${RUST_IMAGE:-rust:1.95-slim-bookworm}
+      BASE_IMAGE: ${BASE_IMAGE:-debian:bookworm-slim}
+  # Only until the entrypoint has become the owner of ./results.
+  user: root
+  volumes:
+    - ./results:/data/results
+    - ./screenshots:/data/screenshots
+
+services:
+  bot:
+    <<: *bot
+    shm_size: 1gb
+    environment:
+      <<: *settings
+      LIGHTUP_WEBDRIVER: ${LIGHTUP_WEBDRIVER:-}
+
+  grid-bot:
+    <<: *bot
+    profiles: [grid]
+    environment:
+      <<: *settings
+      LIGHTUP_WEBDRIVER: http://hub:4444
+      # A window on the node's display, for noVNC.
+      LIGHTUP_HEADED: "true"
+    depends_on:
+      hub: { condition: service_healthy }
+      node: { condition: service_healthy }
+
+  hub:
+    profiles: [grid]
+    image: ${HUB_IMAGE:-selenium/hub:4.48.0-20260905}
+    ports: ["127.0.0.1:4444:4444"]
+    healthcheck:
+      # Only that it answers: a hub is not ready before it has a node.
+      test: [CMD, curl, -fs, -o, /dev/null, "http://localhost:4444/status"]
+      interval: 3s
+      retries: 40
+
+  node:
+    profiles: [grid]
+    image: ${NODE_IMAGE:-selenium/node-chromium:4.48.0-20260905}
+    shm_size: 2gb
+    environment:
+      SE_EVENT_BUS_HOST: hub
+    # noVNC, on a free port for each node: `docker compose --profile grid ps` shows them.
+    ports: ["127.0.0.1::7900"]
+    depends_on:
+      hub: { condition: service_healthy }
+    healthcheck:
+      test: [CMD, curl, -fs, -o, /dev/null, "http://localhost:5555/status"]
+      interval: 3s
+      retries: 40

@@ -1,0 +1,102 @@
+#!/usr/bin/env bash
+# Builds the real Dockerfile, and runs the real Compose file against the practice service.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+say() { printf '\n== %s\n' "$*"; }
+passed=0
+# check WHAT COMMAND...
+check() {
+    "${@:2}" || { echo "FAILED: $1" >&2; exit 1; }
+    echo "ok: $1"
+    passed=$((passed + 1))
+}
+have() { docker image inspect "$1" >/dev/null 2>&1 || docker pull --quiet "$1" >/dev/null 2>&1; }
+
+if [ -n "${COMPOSE:-}" ]; then
+    read -ra compose_command <<<"$COMPOSE"
+elif docker compose version >/dev/null 2>&1; then
+    compose_command=(docker compose)
+else
+    compose_command=(docker-compose)
+fi
+
+export RUST_IMAGE=${RUST_IMAGE:-rust:1.95-slim-bookworm} BASE_IMAGE=${BASE_IMAGE:-debian:bookworm-slim}
+if ! have "$BASE_IMAGE" || ! have "$RUST_IMAGE"; then
+    say "The base images cannot be pulled, so local stand-ins are made"
+    BASE_IMAGE=lightup-stand-in-debian RUST_IMAGE=lightup-stand-in-rust
+    docker/stand-ins.sh "$BASE_IMAGE" "$RUST_IMAGE"
+fi
+
+# A copy of the project, so that the batches leave nothing in this one.
+work=$(mktemp -d)
+cp -R Cargo.toml Cargo.lock Dockerfile .dockerignore docker-compose.yml benches docker src "$work"
+cd "$work"
+mkdir results screenshots
+# Root can delete anything, so a test by root pretends that another user owns the folders.
+owner=$(id -u)
+if [ "$owner" = 0 ]; then owner=1234 && chown "$owner" results screenshots; fi
+
+project=lightuptest$$
+compose() { "${compose_command[@]}" -p "$project" -f docker-compose.yml -f docker/practice.yml "$@"; }
+clean_up() {
+    docker rm --force "$project-driver" >/dev/null 2>&1 || true
+    compose down --timeout 1 >/dev/null 2>&1 || true
+    docker image ls --quiet --filter "reference=$project*" --format '{{.Repository}}' |
+        xargs docker image rm --no-prune >/dev/null 2>&1 || true
+    rm -rf "$work"
+}
+trap clean_up EXIT
+
+results=results/results.jsonl
+records() { if [ -f "$results" ]; then wc -l <"$results"; else echo 0; fi; }
+all_won() { [ "$(records)" -eq "$1" ] && [ "$(grep -c '"outcome":"won"' "$results")" -eq "$1" ]; }
+await_records() {
+    for _ in $(seq 600); do
+        if [ "$(records)" -ge "$1" ]; then return; fi
+        sleep 0.2
+    done
+    return 1
+}
+bot() { compose ps --all --quiet bot; }
+
+say "Building"
+compose build bot practice
+
+say "A batch"
+check "it ends with status 0" compose run --rm -T -e LIGHTUP_SIZE=7x7,daily -e LIGHTUP_COUNT=2 bot
+LIGHTUP_SIZE=10x10 LIGHTUP_DIFFICULTY=hard LIGHTUP_COUNT=3 check "so does up" compose up --exit-code-from bot
+check "six games are recorded as won" all_won 6
+check "six screenshots belong to the folder's owner" [ "$(find screenshots -name '*.png' -user "$owner" | wc -l)" -eq 6 ]
+check "so do the results" [ -n "$(find "$results" -user "$owner")" ]
+image=$(docker inspect --format '{{.Image}}' "$(bot)")
+check "the image's own user is not root" [ "$(docker run --rm --entrypoint id "$image" -u)" != 0 ]
+rm "$results"
+
+say "docker stop in the middle of a batch"
+LIGHTUP_COUNT=forever compose up --detach bot
+check "games are played" await_records 2
+check "nothing runs as root" [ -z "$(docker top "$(bot)" -o pid,uid | awk '$2 == 0')" ]
+compose stop bot
+check "the bot ended by itself, within the grace period" [ "$(docker inspect --format '{{.State.ExitCode}}' "$(bot)")" = 130 ]
+check "it printed the summary" grep -q 'games a minute' <(docker logs "$(bot)")
+check "every record is whole" all_won "$(records)"
+rm "$results"
+
+say "A driver in another container, killed in the middle of a batch"
+docker run --detach --init --name "$project-driver" --network "${project}_default" --network-alias driver \
+    --entrypoint chromedriver "$image" --port=4444 --url-base=wd/hub --allowed-ips= '--allowed-origins=*' >/dev/null
+LIGHTUP_COUNT=12 LIGHTUP_WEBDRIVER=http://driver:4444/wd/hub compose up --detach bot
+check "games are played" await_records 3
+docker kill "$project-driver" >/dev/null
+sleep 3
+docker start "$project-driver" >/dev/null
+check "the batch ends with status 0" [ "$(docker wait "$(bot)")" = 0 ]
+docker logs "$(bot)"
+check "twelve games are recorded once each, as won" all_won 12
+check "one took more than one attempt" grep -qv '"attempts":1,' "$results"
+
+say "The grid profile, which is only validated"
+check "Compose accepts it" compose --profile grid config --quiet
+
+printf '\n%s passed, 0 failed\n' "$passed"

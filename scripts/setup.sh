@@ -1,0 +1,94 @@
+#!/usr/bin/env bash
+# Installs what is missing of the things named, saying so first, or says what to install.
+#
+# Usage: setup.sh (browser | chrome | firefox | cc | c++ | xvfb | shellcheck | debootstrap)...
+# `browser` is content with either family.
+set -euo pipefail
+
+PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin:$HOME/.local/bin:/usr/sbin
+
+has() {
+    for name in "$@"; do
+        if command -v "$name" >/dev/null; then return 0; fi
+    done
+    return 1
+}
+has_chrome() { has chromium chromium-browser google-chrome google-chrome-stable "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"; }
+has_firefox() { has firefox firefox-esr /Applications/Firefox.app/Contents/MacOS/firefox; }
+has_chromedriver() { has chromedriver chromium.chromedriver; }
+has_geckodriver() { has geckodriver firefox.geckodriver; }
+
+run() {
+    echo "+ $*" >&2
+    "$@"
+}
+
+give_up() {
+    echo "$1 is missing, and could not be installed. $2" >&2
+    exit 3
+}
+
+is_ubuntu() { grep -qs '^ID=ubuntu' /etc/os-release; }
+
+# install WHAT APT DNF PACMAN BREW, each a list of packages; an empty one means that it has none.
+install() {
+    local what=$1 command=() root=()
+    if has apt-get && [ -n "$2" ]; then
+        read -ra command <<<"apt-get install -y --no-install-recommends $2"
+    elif has dnf && [ -n "$3" ]; then
+        read -ra command <<<"dnf install -y $3"
+    elif has pacman && [ -n "$4" ]; then
+        read -ra command <<<"pacman -S --needed --noconfirm $4"
+    elif has brew && [ -n "$5" ]; then
+        read -ra command <<<"brew install $5"
+    else
+        give_up "$what" "Install it by hand (on Debian the packages are: $2), and run this again."
+    fi
+    if [ "${command[0]}" != brew ] && [ "$(id -u)" != 0 ]; then
+        has sudo || give_up "$what" "As root, run: ${command[*]}"
+        root=(sudo)
+    fi
+    echo "$what is missing, and will be installed now." >&2
+    if [ "${command[0]}" = apt-get ]; then
+        # One broken source must not stop the others.
+        run ${root[@]+"${root[@]}"} apt-get update -qq || true
+        command=(env DEBIAN_FRONTEND=noninteractive "${command[@]}")
+    fi
+    run ${root[@]+"${root[@]}"} "${command[@]}" || give_up "$what" "As root, run: ${command[*]}"
+}
+
+chrome() {
+    if has_chrome && has_chromedriver; then return; fi
+    local apt="chromium chromium-driver"
+    if is_ubuntu; then apt="chromium-browser chromium-chromedriver"; fi
+    local brew=chromedriver
+    has_chrome || brew="google-chrome chromedriver"
+    install "Chromium or its driver" "$apt fonts-dejavu-core" "chromium chromedriver" chromium "$brew"
+}
+
+firefox() {
+    local apt=firefox-esr
+    if is_ubuntu; then apt=firefox; fi
+    has_firefox || install Firefox "$apt fonts-dejavu-core" firefox firefox firefox
+    if has_geckodriver; then return; fi
+    if has brew || has pacman; then
+        install geckodriver "" "" geckodriver geckodriver
+        return
+    fi
+    echo "geckodriver is missing, and will be built now." >&2
+    run cargo install --locked geckodriver || give_up geckodriver "Put a build of it on the PATH."
+}
+
+for thing in "$@"; do
+    case $thing in
+    browser) if ! { has_firefox && has_geckodriver; }; then chrome; fi ;;
+    chrome) chrome ;;
+    firefox) firefox ;;
+    cc) has cc || install "A C compiler" "gcc libc6-dev" gcc gcc "" ;;
+    c++) has c++ || install "A C++ compiler" g++ gcc-c++ gcc "" ;;
+    xvfb) [ "$(uname)" != Linux ] || has Xvfb || install Xvfb xvfb xorg-x11-server-Xvfb xorg-server-xvfb "" ;;
+    shellcheck) has shellcheck || install ShellCheck shellcheck ShellCheck shellcheck shellcheck ;;
+    debootstrap) has debootstrap || install debootstrap debootstrap debootstrap debootstrap "" ;;
+    *) echo "setup.sh does not know $thing" >&2 && exit 2 ;;
+    esac
+done

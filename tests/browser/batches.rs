@@ -1,0 +1,199 @@
+//! Batches, and the faults that they live through.
+
+use std::fs;
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use serde_json::Value;
+
+use crate::harness::{Home, Practice, RemoteDriver, eventually, signal};
+
+const BATCH: &str = "play --input script --keep-screenshots failures";
+
+#[track_caller]
+fn assert_all_won(home: &Home, games: usize) {
+    let outcomes: Vec<Value> =
+        home.records().iter().map(|record| record["outcome"].clone()).collect();
+    assert_eq!(outcomes, vec![Value::from("won"); games]);
+}
+
+fn was_retried(home: &Home) -> bool {
+    home.records().iter().any(|record| record["attempts"] != 1)
+}
+
+/// Sends a signal to the batch's processes whose name `pick` takes, after its second game.
+fn survives(flags: &str, name: &str, pick: impl Fn(&str) -> bool) {
+    let home = Home::new();
+    let batch = home.start(&format!("{BATCH} --practice --count 8 {flags}"));
+    home.await_records(2);
+    home.processes().iter().filter(|(name, _)| pick(name)).for_each(|(_, pid)| signal(name, pid));
+    batch.finish().expect(0, &["trying again"]);
+    assert_all_won(&home, 8);
+    assert!(was_retried(&home));
+    home.assert_nothing_is_left();
+}
+
+fn is_chrome(name: &str) -> bool {
+    ["chromium", "chrome"].contains(&name)
+}
+
+#[test]
+fn a_crashed_chrome_costs_a_retry() {
+    survives("--browser chrome --jobs 2", "KILL", is_chrome);
+}
+
+#[test]
+fn a_crashed_firefox_costs_a_retry() {
+    survives("--browser firefox", "KILL", |name| name.starts_with("firefox"));
+}
+
+#[test]
+fn a_crashed_driver_costs_a_retry() {
+    survives("--browser chrome", "KILL", |name| name == "chromedriver");
+}
+
+#[test]
+fn a_hung_browser_costs_a_retry() {
+    survives("--browser chrome --timeout 4s", "STOP", is_chrome);
+}
+
+#[test]
+fn a_hung_driver_costs_a_retry() {
+    survives("--browser chrome --timeout 4s", "STOP", |name| name == "chromedriver");
+}
+
+#[test]
+fn a_lost_remote_session_costs_a_retry_and_ctrl_c_closes_the_next() {
+    let (home, driver) = (Home::new(), RemoteDriver::start("chromedriver", &[]));
+    let batch =
+        home.start(&format!("{BATCH} --practice --count forever --webdriver {}", driver.address));
+    home.await_records(1);
+    driver.ask("DELETE", &driver.sessions()[0], &serde_json::json!({}));
+    eventually("a game is won in a new session", || was_retried(&home));
+    batch.signal("INT");
+    batch.finish().expect(130, &["games a minute"]);
+    assert_all_won(&home, home.records().len());
+    assert_eq!(driver.sessions(), [""; 0]);
+}
+
+#[test]
+fn a_503_costs_a_retry() {
+    let home = Home::new();
+    let site = Practice::start(&home, "--quirk flaky,consent");
+    home.run(&format!("{BATCH} --count 6 --jobs 2 --base-url {}", site.url))
+        .expect(0, &["status 503"]);
+    assert_all_won(&home, 6);
+    site.assert_polite_wins(6);
+}
+
+#[test]
+fn a_dropped_connection_costs_a_retry() {
+    static POSTS: AtomicUsize = AtomicUsize::new(0);
+    let home = Home::new();
+    let site = Practice::start(&home, "");
+    let behind = site.url.replace("http://", "").replace('/', "");
+    let proxy = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = proxy.local_addr().unwrap();
+    // It hangs up on Done several times over, since the browser tries again by itself too.
+    let relay = |mut from: TcpStream, mut to: TcpStream| {
+        let mut bytes = [0; 8192];
+        while let Ok(count @ 1..) = from.read(&mut bytes) {
+            let hangs_up = bytes.starts_with(b"POST") && POSTS.fetch_add(1, Ordering::Relaxed) < 6;
+            if hangs_up || to.write_all(&bytes[..count]).is_err() {
+                break;
+            }
+        }
+        let _ = (from.shutdown(Shutdown::Both), to.shutdown(Shutdown::Both));
+    };
+    std::thread::spawn(move || {
+        for browser in proxy.incoming().flatten() {
+            let Ok(server) = TcpStream::connect(&behind) else { return };
+            let back = (server.try_clone().unwrap(), browser.try_clone().unwrap());
+            std::thread::spawn(move || relay(browser, server));
+            std::thread::spawn(move || relay(back.0, back.1));
+        }
+    });
+    home.run(&format!("{BATCH} --count 2 --base-url {address}")).expect(0, &["cannot be reached"]);
+    assert!(was_retried(&home));
+    site.assert_polite_wins(2);
+}
+
+#[test]
+fn failures_that_keep_coming_stop_the_batch() {
+    for (quirk, games, words) in
+        [("redesign", 1, "markup has changed"), ("reject", 3, "3 failed games in a row")]
+    {
+        let home = Home::new();
+        let site = Practice::start(&home, &format!("--quirk {quirk}"));
+        home.run(&format!("{BATCH} --count 100 --base-url {}", site.url)).expect(1, &[words]);
+        let boards: std::collections::HashSet<String> =
+            home.records().iter().map(|record| record["board"].to_string()).collect();
+        assert_eq!((home.records().len(), boards.len()), (games, games));
+    }
+}
+
+#[test]
+fn resume_completes_a_batch_after_kill_9_and_a_torn_line() {
+    let home = Home::new();
+    let line = format!("{BATCH} --practice --size 7x7,daily --count 8");
+    let batch = home.start(&line);
+    home.await_records(3);
+    batch.signal("KILL");
+    batch.finish();
+    home.assert_nothing_is_left();
+    fs::File::options()
+        .append(true)
+        .open(home.path("results.jsonl"))
+        .unwrap()
+        .write_all(br#"{"format":1,"lev"#)
+        .unwrap();
+
+    home.run(&format!("{line} --resume")).expect(0, &["cut short", "Resuming after"]);
+    assert_all_won(&home, 9);
+    assert_eq!(home.records().iter().filter(|record| record["level"] == "daily").count(), 1);
+    home.run(&format!("{line} --resume")).expect(0, &["won 0 of 0"]);
+}
+
+#[test]
+fn two_batches_share_a_file() {
+    let home = Home::new();
+    for batch in ["easy", "hard"]
+        .map(|level| home.start(&format!("{BATCH} --practice --count 5 --difficulty {level}")))
+    {
+        batch.finish().expect(0, &[]);
+    }
+    assert_all_won(&home, 10);
+}
+
+#[test]
+fn a_full_disk_stops_the_batch_and_the_game_is_still_printed() {
+    let output =
+        Home::new().run(&format!("{BATCH} --practice --count 100 --json --results /dev/full"));
+    assert_eq!(output.expect(1, &["The disk is full", "--resume"]).json().len(), 1);
+}
+
+#[test]
+fn the_first_signal_finishes_the_game_in_hand() {
+    let home = Home::new();
+    let site = Practice::start(&home, "");
+    let batch = home.start(&format!("play --count forever --base-url {}", site.url));
+    home.await_records(1);
+    batch.signal("TERM");
+    batch.finish().expect(130, &["Finishing the work in hand", "95th percentile"]);
+    assert_all_won(&home, home.records().len());
+    site.assert_polite_wins(home.records().len());
+    home.assert_nothing_is_left();
+}
+
+#[test]
+fn the_second_signal_drops_it() {
+    let home = Home::new();
+    let batch = home.start("play --practice --size 7x7,monthly --count 2");
+    home.await_records(1);
+    batch.signal("INT");
+    eventually("the first signal is heard", || batch.log("err").contains("Finishing"));
+    batch.signal("INT");
+    batch.finish().expect(130, &["won 1 of 1"]);
+    home.assert_nothing_is_left();
+}

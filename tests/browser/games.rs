@@ -1,0 +1,183 @@
+//! Games that are won, and verdicts that are no win.
+
+use lightup_bot::{Board, Outcome, PlayOptions, Site, SolveOptions};
+use serde_json::Value;
+
+use crate::harness::{Home, Practice, RemoteDriver, in_both_browsers};
+
+in_both_browsers!(
+    wins_and_gives_a_readable_account,
+    wins_through_every_quirk_at_once,
+    wins_by_script_when_the_page_presses_done_first,
+    shows_a_board_larger_than_the_window_whole,
+    reports_no_win_that_the_page_does_not
+);
+
+fn wins_and_gives_a_readable_account(browser: &str) {
+    let home = Home::new();
+    let output = home.run(&format!(
+        "play --practice --size 10X10 --difficulty HARD --id 5,143,742 --browser {browser}"
+    ));
+    output.expect(
+        0,
+        &[
+            "10x10-hard",
+            "5143742",
+            "gwo (",
+            "click ",
+            "won: Congratulations",
+            "_10x10-hard_5143742.png",
+        ],
+    );
+    assert!(!home.path("results.jsonl").exists());
+    home.assert_nothing_is_left();
+}
+
+fn wins_through_every_quirk_at_once(browser: &str) {
+    let home = Home::new();
+    let site = Practice::start(
+        &home,
+        "--quirk consent,half-played,rotate,bottom-ad,ad-block-notice,french,hanging-ad,lossy",
+    );
+    let output = home.run(&format!(
+        "play --size 14 --window 900x500 --json --browser {browser} --base-url {}",
+        site.url
+    ));
+    let record = &output.expect(0, &["Félicitations"]).json()[0];
+    assert_eq!((&record["outcome"], &record["attempts"]), (&"won".into(), &1.into()));
+    site.assert_polite_wins(1);
+}
+
+fn wins_by_script_when_the_page_presses_done_first(browser: &str) {
+    let home = Home::new();
+    let site = Practice::start(&home, "--quirk auto-submit,consent,half-played,lossy,bottom-ad");
+    home.run(&format!(
+        "play --size 25,daily --input script --window 900x600 --browser {browser} --base-url {}",
+        site.url
+    ))
+    .expect(0, &[]);
+    site.assert_polite_wins(2);
+}
+
+fn shows_a_board_larger_than_the_window_whole(browser: &str) {
+    let home = Home::new();
+    let site = Practice::start(&home, "--quirk bottom-ad");
+    let flags = format!(
+        "--input script --window 800x600 --json --browser {browser} --base-url {}",
+        site.url
+    );
+    let record = &home.run(&format!("play --size monthly {flags}")).expect(0, &[]).json()[0];
+    assert_picture_shows_the_answer(&home, record);
+    site.assert_polite_wins(1);
+}
+
+/// Finds the board in the screenshot, and compares a corner pixel of each cell with the answer.
+fn assert_picture_shows_the_answer(home: &Home, record: &Value) {
+    let (frame, lamp, green) = ([0x56, 0x60, 0x8a], [0xff, 0xd4, 0x51], [0x7e, 0xe2, 0xa0]);
+    let picture =
+        image::open(home.path(record["screenshot"].as_str().unwrap())).unwrap().into_rgb8();
+    let of_colour =
+        |colour: [u8; 3]| picture.enumerate_pixels().filter(move |pixel| pixel.2.0 == colour);
+    let left = of_colour(frame).map(|pixel| pixel.0).min().unwrap() + 2;
+    let top = of_colour(frame).map(|pixel| pixel.1).min().unwrap() + 2;
+    assert!(of_colour(green).any(|pixel| pixel.1 < top), "the verdict is not above the board");
+
+    let board: Board = record["board"].as_str().unwrap().parse().unwrap();
+    let cells = (0..board.height()).flat_map(|row| (0..board.width()).map(move |col| [row, col]));
+    let shown = cells.filter(|&[row, col]| {
+        picture.get_pixel(left + 18 * col as u32 + 3, top + 18 * row as u32 + 15).0 == lamp
+    });
+    assert_eq!(
+        shown.map(Into::into).collect::<Vec<lightup_bot::Pos>>(),
+        lightup_bot::solve(&board, &SolveOptions::default()).lamps
+    );
+}
+
+fn reports_no_win_that_the_page_does_not(browser: &str) {
+    for (quirk, outcome, words) in [
+        ("so-far", "rejected", "So Far So Good"),
+        ("reject", "rejected", "mistakes"),
+        ("redesign", "error", "markup has changed"),
+    ] {
+        let home = Home::new();
+        let site = Practice::start(&home, &format!("--quirk {quirk},ad-block-notice"));
+        let output = home.run(&format!("play --json --browser {browser} --base-url {}", site.url));
+        let record = &output.expect(1, &[words]).json()[0];
+        assert_eq!(record["outcome"], outcome);
+        assert!(image::open(home.path(record["screenshot"].as_str().unwrap())).is_ok());
+        assert!(
+            std::fs::read_to_string(home.path(record["html"].as_str().unwrap()))
+                .unwrap()
+                .contains("board-back")
+        );
+    }
+}
+
+#[test]
+fn wins_all_fifteen_levels_and_each_record_replays() {
+    let home = Home::new();
+    let output = home.run("play --practice --size all --input script --keep-screenshots failures --seed 7 --population 5");
+    output.expect(0, &["95th percentile", "won 15 of 15"]);
+    for record in home.records() {
+        assert_eq!((&record["format"], &record["screenshot"]), (&1.into(), &Value::Null));
+        let flags: Vec<&str> = record["solver_flags"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|flag| flag.as_str().unwrap())
+            .collect();
+        let replay = home.run(&format!(
+            "solve --json {} --seed {} {}",
+            record["board"].as_str().unwrap(),
+            record["seed"],
+            flags.join(" ")
+        ));
+        let replay = &replay.expect(0, &[]).json()[0];
+        assert_eq!(
+            (&replay["solved_by"], &replay["evaluations"]),
+            (&record["solved_by"], &record["evaluations"])
+        );
+    }
+}
+
+#[test]
+fn keeps_giving_up_apart_from_unsolvable_and_names_the_fallback() {
+    let home = Home::new();
+    let hopeless = "play --practice --size 14 --difficulty hard --id 1 --solver thesis --budget 1";
+    home.run(hopeless).expect(0, &["exact (the wolves gave up"]);
+    home.run(&format!("{hopeless} --no-fallback")).expect(1, &["unsolved: the wolves gave up"]);
+    let site = Practice::start(&home, "--boards 3x1:a4a");
+    home.run(&format!("play --base-url {}", site.url))
+        .expect(1, &["unsolved: the board is unsolvable"]);
+    site.assert_polite_wins(0);
+}
+
+#[test]
+fn uses_a_running_driver_and_tells_which_kind_it_is() {
+    let home = Home::new();
+    let chrome = RemoteDriver::start("chromedriver", &["--url-base=wd/hub"]);
+    let output = home
+        .run(&format!("play --practice --webdriver http://me:secret@{}/wd/hub", chrome.address));
+    assert!(!output.expect(0, &["won"]).stderr.contains("secret"));
+    let firefox = RemoteDriver::start("geckodriver", &["--websocket-port=0"]);
+    home.run(&format!("play --practice --webdriver {}", firefox.address)).expect(0, &["won"]);
+    assert_eq!(
+        firefox.ask("GET", "/status", &Value::Null)["ready"],
+        true,
+        "its session is still open"
+    );
+}
+
+#[test]
+fn the_doctor_plays_a_game() {
+    Home::new().run("doctor").expect(0, &["chromedriver", "geckodriver", "won 7x7-normal"]);
+}
+
+#[tokio::test]
+async fn the_library_plays_a_game_on_a_task_of_its_own() {
+    let mut options = PlayOptions::new(Site::Practice, "7x7-hard".parse().unwrap());
+    options.headless = true;
+    let record =
+        tokio::spawn(async move { lightup_bot::play(&options).await }).await.unwrap().unwrap();
+    assert_eq!((record.outcome, record.screenshot), (Outcome::Won, None));
+}

@@ -1,0 +1,13 @@
+//! Real games in real browsers, on the practice site. `make test` installs the browsers; without
+//! them these tests fail, and none is skipped.
+
+#[cfg(target_os = "linux")]
+mod batches;
+mod collect;
+mod demo;
+#[cfg(unix)]
+mod failures;
+mod games;
+mod harness;
+mod report;
+mod settings;

@@ -1,0 +1,86 @@
+//! Flags, variables and config.toml, and the help that describes them.
+
+use std::fs;
+
+use crate::harness::{Home, Running};
+
+#[test]
+fn a_flag_beats_a_variable_beats_the_nearest_file() {
+    let home = Home::new();
+    let seed = |flags: &str, variable: &str| {
+        let output = Running::start(
+            home.command(&format!("solve --json {flags} -- 3x3:d2cB"))
+                .env("LIGHTUP_SEED", variable),
+        )
+        .finish();
+        output.expect(0, &[]).json()[0]["seed"].as_u64().unwrap()
+    };
+    assert_eq!(seed("", ""), 180_820);
+    if cfg!(target_os = "linux") {
+        fs::create_dir_all(home.path("xdg/lightup-bot")).unwrap();
+        fs::write(home.path("xdg/lightup-bot/config.toml"), "seed = 1").unwrap();
+        assert_eq!(seed("", ""), 1);
+    }
+    fs::write(
+        home.path("config.toml"),
+        "\u{feff}seed = 2\r\nsize = [25, 'daily']\r\npractice = true\r\n",
+    )
+    .unwrap();
+    fs::write(home.path("other.toml"), "seed = 3").unwrap();
+    assert_eq!(
+        [seed("", ""), seed("--config other.toml", ""), seed("", "4"), seed("--seed 5", "4")],
+        [2, 3, 4, 5]
+    );
+}
+
+#[test]
+fn a_bad_setting_is_named_with_its_source() {
+    let home = Home::new();
+    for (text, words) in [
+        ("solvr = 'gwo'", ["`solvr` in config.toml", "Did you mean `solver`"]),
+        ("[play]\nsize = 7", ["`play`", "top level"]),
+        ("size = '8x8'", ["`size` in config.toml", "25x25"]),
+        ("solver = 'fox'", ["\"fox\"", "thesis"]),
+        ("headless = 'perhaps'", ["`headless`", "true or false"]),
+        ("seed = ", ["config.toml", "line 1"]),
+    ] {
+        fs::write(home.path("config.toml"), text).unwrap();
+        home.run("solve 3x3:d2cB").expect(2, &words);
+    }
+    home.run("solve 3x3:d2cB --config missing.toml").expect(2, &["missing.toml"]);
+    Running::start(home.command("play").env("LIGHTUP_JOBS", "0"))
+        .finish()
+        .expect(2, &["LIGHTUP_JOBS"]);
+}
+
+#[test]
+fn a_wrong_level_lists_the_right_ones() {
+    Home::new().run("play --size 8x8").expect(2, &["7x7, 10x10, 14x14 and 25x25", "monthly"]);
+    Home::new().run("play --difficulty brutal").expect(2, &["easy, normal and hard"]);
+}
+
+#[test]
+fn every_help_has_examples_and_the_manual_is_generated() {
+    let home = Home::new();
+    for command in [
+        "",
+        "play",
+        "solve",
+        "collect",
+        "generate",
+        "experiment",
+        "report",
+        "practice",
+        "doctor",
+        "completions",
+        "man",
+        "game",
+    ] {
+        home.run(&format!("{command} --help")).expect(0, &["Examples:"]);
+    }
+    home.run("completions bash").expect(0, &["--difficulty"]);
+    home.run("man --out man").expect(0, &[]);
+    assert!(
+        fs::read_to_string(home.path("man/lightup-bot-play.1")).unwrap().contains("difficulty")
+    );
+}
