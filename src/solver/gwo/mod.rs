@@ -101,6 +101,13 @@ struct Hunt<'a, O> {
     region_start: usize,
 }
 
+/// What a pack remembers of its wolves.
+#[derive(Clone)]
+struct Pack {
+    leaders: Leaders<Coordinate>,
+    watch: PackWatch,
+}
+
 /// How a pack ended.
 #[derive(Clone, Copy)]
 struct Outcome {
@@ -153,15 +160,13 @@ impl<O: Observer> Hunt<'_, O> {
         let (start, coordinates) = (self.field.now(), decoder.coordinates());
         let population = population_within_memory(self.population, coordinates);
         let mut positions = vec![Coordinate::default(); population * coordinates];
-        let mut leaders = Leaders::new();
-        let mut watch = PackWatch::new(stage);
+        let mut pack = Pack { leaders: Leaders::new(), watch: PackWatch::new(stage) };
         let mut outcome = Outcome { fitness: f64::INFINITY, hopeless: false };
 
         for epoch in 0..=epochs {
             let step = if epoch == 0 { Step::Random } else { self.design.step };
-            let mut over = false;
             for position in positions.chunks_mut(coordinates) {
-                step.take(position, &leaders, reach(epoch, epochs), &mut self.rng);
+                step.take(position, &pack.leaders, reach(epoch, epochs), &mut self.rng);
                 self.evaluations += 1;
                 let Decoded { penalty, hopeless } = decoder.decode(self.field, position);
                 let mut fitness = penalty as f64;
@@ -171,20 +176,7 @@ impl<O: Observer> Hunt<'_, O> {
                     fitness = below_one(rest.coordinates() as f64);
                     let is_time = self.design.early_stage_two || epoch == epochs;
                     if fitness > 0.0 && is_time && self.evaluations < self.deadline {
-                        if O::WATCHING {
-                            // The observer meets this wolf before the pack that it sets off.
-                            let mut leaders = leaders.clone();
-                            let is_alpha = leaders.offer(position, fitness);
-                            let mut watch = watch.clone();
-                            watch.wolf(self.field.lamps_since(self.region_start), is_alpha);
-                            watch.end_epoch(
-                                self.observer,
-                                self.field,
-                                &leaders,
-                                epoch,
-                                self.evaluations,
-                            );
-                        }
+                        self.preview(&pack, position, fitness, epoch);
                         let second = self.pack(Stage::Two, region, &mut rest, self.epochs);
                         if second.fitness == 0.0 {
                             return second;
@@ -193,25 +185,40 @@ impl<O: Observer> Hunt<'_, O> {
                     }
                 }
 
-                let is_alpha = leaders.offer(position, fitness);
-                if O::WATCHING {
-                    watch.wolf(self.field.lamps_since(self.region_start), is_alpha);
-                }
+                self.rank(&mut pack, position, fitness);
                 if fitness > 0.0 {
                     self.field.undo_to(start);
                 }
                 outcome = Outcome { fitness: outcome.fitness.min(fitness), hopeless };
-                over = fitness == 0.0 || hopeless || self.evaluations >= self.deadline;
-                if over {
-                    break;
+                if fitness == 0.0 || hopeless || self.evaluations >= self.deadline {
+                    self.end_epoch(&mut pack, epoch);
+                    return outcome;
                 }
             }
-            watch.end_epoch(self.observer, self.field, &leaders, epoch, self.evaluations);
-            if over {
-                break;
-            }
+            self.end_epoch(&mut pack, epoch);
         }
         outcome
+    }
+
+    /// Ranks the wolf whose lamps are on the field.
+    fn rank(&self, pack: &mut Pack, position: &[Coordinate], fitness: f64) {
+        let is_alpha = pack.leaders.offer(position, fitness);
+        if O::WATCHING {
+            pack.watch.wolf(self.field.lamps_since(self.region_start), is_alpha);
+        }
+    }
+
+    fn end_epoch(&mut self, pack: &mut Pack, epoch: usize) {
+        pack.watch.end_epoch(self.observer, self.field, &pack.leaders, epoch, self.evaluations);
+    }
+
+    /// Shows the observer a stage-one wolf before the stage-two pack that it sets off.
+    fn preview(&mut self, pack: &Pack, position: &[Coordinate], fitness: f64, epoch: usize) {
+        if O::WATCHING {
+            let mut pack = pack.clone();
+            self.rank(&mut pack, position, fitness);
+            self.end_epoch(&mut pack, epoch);
+        }
     }
 }
 
