@@ -59,7 +59,7 @@ install() {
 
 chrome() {
     if has_chrome && has_chromedriver; then return; fi
-    local apt="chromium chromium-driver"
+    local apt="chromium chromium-driver chromium-sandbox"
     if is_ubuntu; then apt="chromium-browser chromium-chromedriver"; fi
     local brew=chromedriver
     has_chrome || brew="google-chrome chromedriver"

@@ -72,7 +72,7 @@ async fn remote(endpoint: &Endpoint, options: &BrowserOptions) -> Result<Client,
         ["exited", "DevToolsActivePort", "user data"].iter().any(|sign| words.contains(sign))
     };
     if browser == Browser::Chrome && wishes.sandbox && connected.as_ref().is_err_and(exited) {
-        tracing::debug!("Chrome exited at {endpoint}; asking again without its sandbox");
+        tracing::warn!("Chrome exited at {endpoint}, as it does for root; trying --no-sandbox");
         wishes.sandbox = false;
         connected = endpoint.connect(wishes.capabilities(), REMOTE_DEADLINE).await;
     }

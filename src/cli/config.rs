@@ -127,7 +127,9 @@ impl Layer {
             let mut bytes = Vec::new();
             File::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
             ensure!(bytes.len() as u64 <= MOST_BYTES, "it is over the limit of 1 MiB");
-            Ok(decode(&bytes)?.parse::<Table>()?)
+            let text = decode(&bytes)?;
+            // Settings pasted from a web page come with no-break spaces.
+            Ok(text.parse::<Table>().or_else(|_| text.replace('\u{a0}', " ").parse())?)
         };
         let table =
             read().with_context(|| format!("cannot read the settings in {}", path.display()))?;

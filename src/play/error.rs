@@ -39,6 +39,7 @@ impl GameError {
             Self::Site(SiteError::UnknownId { .. }) => Blame::Request,
             Self::Site(
                 SiteError::Unreachable { .. }
+                | SiteError::Refused(_)
                 | SiteError::Browser(BrowserError::Setup(_) | BrowserError::Lost(_)),
             ) => Blame::Unavailable,
             _ => Blame::Game,
@@ -51,7 +52,7 @@ impl GameError {
             Self::Site(
                 SiteError::Browser(BrowserError::Setup(_)) | SiteError::UnknownId { .. },
             ) => 0,
-            Self::WrongAnswer(_) | Self::Stopped => 0,
+            Self::Site(SiteError::Refused(_)) | Self::WrongAnswer(_) | Self::Stopped => 0,
             // Once, since a page that lost its script on the way looks the same as a changed one.
             Self::Site(SiteError::Markup(_)) => 1,
             Self::Site(SiteError::Stuck(_)) => 2,

@@ -97,10 +97,8 @@ pub fn read(path: &Path) -> Result<(Vec<Record>, usize), ResultsError> {
     let text =
         decode_lossy(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned());
     let (mut records, mut bad) = (Vec::new(), Vec::new());
-    for (number, line) in (1..).zip(text.lines()) {
-        let line = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-        match parse(line) {
-            _ if line.is_empty() => {}
+    for (number, json) in values(&text) {
+        match json.ok_or_else(|| "is not whole JSON".into()).and_then(parse) {
             Ok(record) => records.push(record),
             Err(cause) => bad.push(format!("line {number} {cause}")),
         }
@@ -128,13 +126,47 @@ fn read_within_limit(path: &Path) -> io::Result<Vec<u8>> {
     if bytes.len() as u64 > MOST_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
-fn parse(line: &str) -> Result<Record, String> {
-    let json: Value = serde_json::from_str(line).map_err(|_| "is not whole JSON")?;
+/// Each JSON value with the line on which it starts, or `None` for a line that holds none. A
+/// value may span lines or stand in a list, as `jq` writes them.
+fn values(text: &str) -> impl Iterator<Item = (usize, Option<Value>)> {
+    let (mut at, mut line) = (0, 1);
+    std::iter::from_fn(move || {
+        let rest =
+            text[at..].trim_start_matches(|c: char| c.is_whitespace() || "[,]\u{feff}".contains(c));
+        let start = text.len() - rest.len();
+        let number = line + text[at..start].matches('\n').count();
+        let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
+        let json = stream.next()?.ok().filter(Value::is_object);
+        at = start
+            + if json.is_some() {
+                stream.byte_offset()
+            } else {
+                rest.find('\n').unwrap_or(rest.len())
+            };
+        line = number + text[start..at].matches('\n').count();
+        Some((number, json))
+    })
+}
+
+fn parse(mut json: Value) -> Result<Record, String> {
+    tidy(&mut json);
     match json["format"].as_u64() {
         Some(format) if format > Record::FORMAT.into() => {
             Err(format!("has format {format}, which needs a newer lightup-bot"))
         }
         _ => serde_json::from_value(json).map_err(|error| format!("is no record ({error})")),
+    }
+}
+
+/// Undoes what a trip through a data frame does: `1` comes back as `1.0`, and a gap as `null`.
+fn tidy(json: &mut Value) {
+    if let Value::Object(fields) = json {
+        fields.retain(|_, value| !value.is_null());
+        fields.values_mut().for_each(tidy);
+    } else if let Some(whole) =
+        json.as_f64().filter(|number| json.is_f64() && (*number as u64) as f64 == *number)
+    {
+        *json = (whole as u64).into();
     }
 }
 
@@ -166,6 +198,21 @@ mod tests {
             ResultsFile::open(&path).unwrap().append(&record("next")).unwrap();
             prop_assert_eq!(read(&path).unwrap(), (vec![record(&message), record("next")], 0));
             prop_assert_eq!(fs::read(path.with_added_extension("torn")).unwrap().len(), kept + 1);
+        }
+    }
+
+    #[test]
+    fn a_file_that_went_through_other_tools_reads_the_same() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let records = vec![record("a"), record("b")];
+        let list = serde_json::to_string_pretty(&records).unwrap();
+        let frame = list
+            .replace("\"format\": 1", "\"format\": 1.0")
+            .replace("\"batch\": \"\"", "\"batch\": null");
+        let utf16 = format!("\u{feff}{list}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [list.into_bytes(), frame.into_bytes(), utf16] {
+            fs::write(&file, bytes).unwrap();
+            assert_eq!(read(file.path()).unwrap(), (records.clone(), 0));
         }
     }
 

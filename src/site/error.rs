@@ -13,6 +13,10 @@ pub enum SiteError {
     )]
     Unreachable { site: String, cause: String },
     #[error(
+        "the site turns the request down with status {0}. Check --base-url, or play offline with --practice."
+    )]
+    Refused(u16),
+    #[error(
         "the site has no {level} puzzle with the ID {id}. Check --id, and that --size and --difficulty are the puzzle's own."
     )]
     UnknownId { level: super::Level, id: u64 },

@@ -28,19 +28,14 @@ function sitePage(names) {
 
   /** Takes one step towards declining consent, and says whether a dialog is still up. */
   function declineConsent() {
-    const dialogs = all(names.consent);
-    if (!dialogs.some((dialog) => [...dialog.querySelectorAll("*")].some(shows) && covers(dialog))) return false;
+    // An answered dialog stays in the DOM, and may leave a small button that reopens it.
+    const button = names.decline.flatMap(all).find(shows);
+    if (!button && !document.elementFromPoint(innerWidth / 2, innerHeight / 2)?.closest(names.consent)) return false;
     if (Date.now() - memory.declinedAt > 200) {
       memory.declinedAt = Date.now();
-      names.decline.flatMap(all).find(shows)?.click();
+      button?.click();
     }
     return true;
-  }
-
-  /** Whether a dialog is open, and not just a small button that reopens it. @param {Element} dialog */
-  function covers(dialog) {
-    const middle = document.elementFromPoint(innerWidth / 2, innerHeight / 2);
-    return dialog.contains(middle) || names.decline.flatMap(all).some(shows);
   }
 
   /** While clicks are under way, swallows any that land off the board: on a late dialog, say. */

@@ -85,13 +85,13 @@ impl<'a> Tab<'a> {
         match (&look.board_html, if_absent) {
             (Some(_), _) if !look.claimed => Ok(self.call("claim", json!([])).await?),
             (Some(_), _) => Err(self.unreachable("it did not answer in time")),
-            (None, Some(error)) if !look.has_game || look.loaded => Err(error),
+            (None, Some(error)) if look.status != 403 && (!look.has_game || look.loaded) => {
+                Err(error)
+            }
             (None, _) if look.has_game && !look.loaded => {
                 Err(self.unreachable("the page did not finish loading"))
             }
-            (None, _) if look.status >= 400 => {
-                Err(markup(format!("its status is {}", look.status)))
-            }
+            (None, _) if look.status >= 400 => Err(SiteError::Refused(look.status)),
             (None, _) => Err(markup(format!("it has no `{}`", selectors::BOARD))),
         }
     }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use crate::harness::{DEAD_SITE, Home, Running, eventually, in_both_browsers};
+use crate::harness::{DEAD_SITE, Home, Practice, Running, eventually, in_both_browsers};
 
 in_both_browsers!(an_unreachable_site_is_status_3, ctrl_c_leaves_nothing_running);
 
@@ -29,6 +29,14 @@ fn an_unknown_id_is_bad_input() {
     Home::new()
         .run("play --practice --id 99999999")
         .expect(2, &["no 7x7-easy puzzle with the ID 99999999", "--id"]);
+}
+
+#[test]
+fn a_wrong_address_is_not_asked_twice() {
+    let home = Home::new();
+    let site = Practice::start(&home, "");
+    let output = home.run(&format!("play --json --base-url {}nowhere", site.url));
+    assert_eq!(output.expect(3, &["status 404", "--base-url"]).json()[0]["attempts"], 1);
 }
 
 #[test]

@@ -60,7 +60,7 @@ impl<'a> Hunt<'a> {
     }
 
     pub fn took_one_wolf(&self) -> bool {
-        self.moments.iter().all(|moment| moment.epoch.leaders.len() == 1)
+        self.moments.iter().all(|moment| moment.epoch.leaders == [0.0])
     }
 
     pub fn curve(&self) -> Vec<Point> {

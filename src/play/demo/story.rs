@@ -106,10 +106,15 @@ fn preprocessing(board: &Board, events: &[Event], travel: f32) -> Vec<Scene> {
         scene.lamps.extend(lamps);
         scene.crosses.extend(crosses);
         if scene.causes.len() > 1 {
-            let (lamps, crosses) =
-                (count(scene.lamps.len(), "lamp"), count(scene.crosses.len(), "cross"));
+            let moves = [(scene.lamps.len(), "lamp"), (scene.crosses.len(), "cross")];
+            let moves: Vec<String> = moves
+                .into_iter()
+                .filter(|(number, _)| *number > 0)
+                .map(|(number, thing)| count(number, thing))
+                .collect();
+            scene.say =
+                format!("By the same rules, the marked cells force {}.", moves.join(" and "));
             scene.rule = None;
-            scene.say = format!("By the same rules, the marked cells force {lamps} and {crosses}.");
         }
     }
     scenes
