@@ -137,7 +137,7 @@ impl Args {
                 continue;
             }
             let before = sets.len();
-            for file in files_in(path).with_context(|| input::name(path))? {
+            for file in input::files_in(path).with_context(|| input::name(path))? {
                 match self.set(&file) {
                     Ok(set) => sets.push(set),
                     Err(fault) => warn!("{fault:#}"),
@@ -190,15 +190,4 @@ fn save(name: &str, results: &Results, out: &Path) -> Result<()> {
         write(format!("{}.svg", figure.name), charts::svg(&figure)?.as_bytes())?;
     }
     Ok(())
-}
-
-/// The files of a folder that are not hidden, by name.
-fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut paths: Vec<_> =
-        fs::read_dir(folder)?.map(|it| Ok(it?.path())).collect::<io::Result<_>>()?;
-    paths.retain(|it| {
-        it.is_file() && !it.file_name().unwrap_or_default().to_string_lossy().starts_with('.')
-    });
-    paths.sort();
-    Ok(paths)
 }

@@ -131,7 +131,7 @@ fn nests_too_deep(html: &str) -> bool {
 }
 
 /// The files of a folder by name, without hidden ones and subfolders.
-fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
