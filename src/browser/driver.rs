@@ -1,5 +1,6 @@
 //! A driver process as an owned value: dropping it ends the driver and its browser.
 
+use std::net::TcpListener;
 use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -27,13 +28,28 @@ pub struct Driver {
 impl Driver {
     /// Starts the driver on a free port, and returns it with its address.
     pub async fn start(installation: &Installation) -> Result<(Self, Url), BrowserError> {
+        let (mut driver, mut port) = Self::start_on(installation, 0).await?;
+        if port == 0 {
+            // Without IPv6, as in Docker, chromedriver does not say which port it took.
+            driver.stop().await;
+            let free = TcpListener::bind("127.0.0.1:0").and_then(|listener| listener.local_addr());
+            let free =
+                free.map_err(|error| BrowserError::Lost(format!("no port is free: {error}")))?;
+            (driver, port) = Self::start_on(installation, free.port()).await?;
+        }
+        Ok((driver, format!("http://127.0.0.1:{port}/").parse().expect("the address is valid")))
+    }
+
+    /// Returns the driver with the port that it announces.
+    async fn start_on(installation: &Installation, port: u16) -> Result<(Self, u16), BrowserError> {
         let failed = |cause: String| {
             BrowserError::Setup(format!(
                 "{} did not start: {cause}. Reinstall it, or name another with --driver-path.",
                 installation.driver_path.display()
             ))
         };
-        let mut driver = Self::spawn(installation).map_err(|error| failed(error.to_string()))?;
+        let mut driver =
+            Self::spawn(installation, port).map_err(|error| failed(error.to_string()))?;
 
         let (ports, mut port) = mpsc::channel(1);
         let last_words = Arc::new(Mutex::new(String::from("it printed nothing")));
@@ -49,14 +65,14 @@ impl Driver {
             driver.stop().await;
             return Err(failed(last_words.lock().expect("no holder panics").clone()));
         };
-        Ok((driver, format!("http://127.0.0.1:{port}/").parse().expect("the address is valid")))
+        Ok((driver, port))
     }
 
-    fn spawn(installation: &Installation) -> std::io::Result<Self> {
+    fn spawn(installation: &Installation, port: u16) -> std::io::Result<Self> {
         let scratch = TempDir::with_prefix("lightup-")?;
         let mut command = CommandWrap::with_new(&installation.driver_path, |command| {
             command
-                .arg("--port=0")
+                .arg(format!("--port={port}"))
                 .stdin(Stdio::null())
                 .stdout(Stdio::piped())
                 .stderr(Stdio::piped());
