@@ -21,8 +21,8 @@ use super::error::root_cause;
 
 /// How long a driver may refuse connections: it may have been started a moment ago.
 const LISTEN_DEADLINE: Duration = Duration::from_secs(2);
-/// How long a grid that answers may take to get a free node.
-const READY_DEADLINE: Duration = Duration::from_secs(120);
+/// How many of the usual timeouts a grid that answers may take to get a free node.
+const READY_TIMEOUTS: u32 = 4;
 const STATUS_DEADLINE: Duration = Duration::from_secs(10);
 
 pub struct Endpoint {
@@ -48,7 +48,7 @@ impl Endpoint {
     }
 
     /// Waits until `/status` says that a session can be had, and returns what it said.
-    pub async fn ready(&self) -> Result<Value, BrowserError> {
+    pub async fn ready(&self, timeout: Duration) -> Result<Value, BrowserError> {
         let start = Instant::now();
         let mut told = false;
         loop {
@@ -59,7 +59,7 @@ impl Endpoint {
                         .as_str()
                         .unwrap_or("no reason given")
                         .trim_end_matches('.');
-                    if start.elapsed() > READY_DEADLINE {
+                    if start.elapsed() > READY_TIMEOUTS * timeout {
                         return Err(BrowserError::Setup(format!(
                             "{self} did not become ready: {why}. A grid needs a free node, and \
                              geckodriver serves one session at a time."

@@ -25,6 +25,11 @@ impl Installation {
         if let Some(browser) = options.browser.or(named) {
             return Self::of(browser, options);
         }
+        for (path, flag) in
+            [(&options.browser_path, "--browser-path"), (&options.driver_path, "--driver-path")]
+        {
+            path.as_deref().map(|path| given(path, flag)).transpose()?;
+        }
         Self::of(Browser::Chrome, options).or_else(|chrome| {
             Self::of(Browser::Firefox, options)
                 .map_err(|firefox| BrowserError::Setup(format!("{chrome}\n{firefox}")))

@@ -40,7 +40,7 @@ async fn local(
     options: &BrowserOptions,
 ) -> Result<Client, BrowserError> {
     let Installation { browser, browser_path, driver_path } = installation;
-    endpoint.ready().await?;
+    endpoint.ready(options.timeout).await?;
     // A snap's driver finds its own browser, and cannot start the wrapper that stands on the PATH.
     let binary = (!driver_path.starts_with("/snap")).then_some(browser_path.as_path());
     let sandbox = options.sandbox && can_sandbox();
@@ -56,7 +56,7 @@ async fn local(
 }
 
 async fn remote(endpoint: &Endpoint, options: &BrowserOptions) -> Result<Client, BrowserError> {
-    let status = endpoint.ready().await?;
+    let status = endpoint.ready(options.timeout).await?;
     let browser = options.browser.unwrap_or_else(|| offered_browser(&status));
     let binary = options.browser_path.as_deref();
     let mut wishes = Wishes {

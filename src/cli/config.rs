@@ -111,12 +111,21 @@ fn flags(play: &Command) -> impl Iterator<Item = (&str, &Arg)> {
 impl Layer {
     fn of_variables(play: &Command) -> Result<Self> {
         let mut settings = BTreeMap::new();
-        for (long, arg) in flags(play) {
-            let name = format!("LIGHTUP_{}", long.replace('-', "_").to_uppercase());
+        for (name, value) in env::vars_os() {
+            let name = name.to_string_lossy().into_owned();
             // Compose passes an unset variable on as an empty one.
-            if let Some(value) = env::var_os(&name).filter(|value| !value.is_empty()) {
-                let value = value.to_str().with_context(|| format!("{name} is not UTF-8"))?;
-                settings.insert(long.into(), Setting::new(play, arg, name, value)?);
+            let key = name
+                .strip_prefix("LIGHTUP_")
+                .filter(|key| !value.is_empty() && !["CONFIG", "LOG"].contains(key));
+            match key.map(|key| flag_for(play, key)) {
+                Some(Ok((long, arg))) => {
+                    let value = value.to_str().with_context(|| format!("{name} is not UTF-8"))?;
+                    settings.insert(long.into(), Setting::new(play, arg, name, value)?);
+                }
+                Some(Err(advice)) => {
+                    tracing::warn!("{name} is not a setting, and is ignored. {advice}")
+                }
+                None => {}
             }
         }
         Ok(Self(settings))
@@ -136,10 +145,12 @@ impl Layer {
         let mut settings = BTreeMap::new();
         for (key, value) in &table {
             let origin = format!("`{}` in {}", key.escape_debug(), path.display());
-            let name = key.replace('_', "-").to_lowercase();
-            let (long, arg) = flags(play)
-                .find(|(long, _)| *long == name)
-                .ok_or_else(|| unknown(play, &name, value, &origin))?;
+            ensure!(
+                !value.is_table(),
+                "{origin} is a heading. Settings stand at the top level, under none."
+            );
+            let (long, arg) = flag_for(play, key)
+                .map_err(|advice| anyhow!("{origin} is not a setting. {advice}"))?;
             let text = as_text(value)
                 .with_context(|| format!("{origin} must be a plain value or a list"))?;
             let twin =
@@ -150,16 +161,25 @@ impl Layer {
     }
 }
 
-fn unknown(play: &Command, name: &str, value: &Value, origin: &str) -> anyhow::Error {
-    let likeness = |long: &str| strsim::jaro_winkler(name, long);
-    let nearest =
-        flags(play).map(|(long, _)| long).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    let advice = match nearest.filter(|long| likeness(long) > 0.85) {
-        _ if value.is_table() => "Settings stand at the top level, under no [heading].".into(),
-        Some(long) => format!("Did you mean `{}`?", long.replace('-', "_")),
-        None => "The settings are the flags of `lightup-bot play --help`. If this file is another program's, name your own with --config.".into(),
-    };
-    anyhow!("{origin} is not a setting. {advice}")
+/// The flag that a key stands for, or advice on what to write instead.
+fn flag_for<'a>(play: &'a Command, key: &str) -> Result<(&'a str, &'a Arg), String> {
+    let name = key.replace('_', "-").to_lowercase();
+    let likeness = |long: &str| strsim::jaro_winkler(&name, long);
+    match flags(play).max_by(|(a, _), (b, _)| likeness(a).total_cmp(&likeness(b))) {
+        Some((long, arg)) if long == name => Ok((long, arg)),
+        Some((long, _)) if likeness(long) > 0.85 => {
+            Err(format!("Did you mean `{}`?", long.replace('-', "_")))
+        }
+        _ => Err("The settings are the flags of `lightup-bot play --help`.".into()),
+    }
+}
+
+/// Does for a path from a file what the shell does for one on the command line.
+fn expand_home(value: &str) -> String {
+    match value.strip_prefix("~/").zip(dirs::home_dir()) {
+        Some((rest, home)) => home.join(rest).display().to_string(),
+        None => value.into(),
+    }
 }
 
 fn as_text(value: &Value) -> Option<String> {
@@ -180,7 +200,9 @@ impl Setting {
         let argument = match value.to_lowercase().as_str() {
             "" | "auto" => None,
             _ if is_default => None,
-            _ if arg.get_action().takes_values() => Some(format!("--{long}={value}")),
+            _ if arg.get_action().takes_values() => {
+                Some(format!("--{long}={}", expand_home(value)))
+            }
             "true" | "yes" | "on" | "1" => Some(format!("--{long}")),
             "false" | "no" | "off" | "0" => None,
             _ => bail!("{origin} is {value:?}: give true or false"),

@@ -18,7 +18,7 @@ use crate::play::demo::{DemoOptions, Speed};
 use crate::play::plan::{self, Count, Plan};
 use crate::play::results::{self, ResultsFile};
 use crate::play::screenshots::{Keep, Screenshots};
-use crate::play::{Player, Record};
+use crate::play::{Outcome, Player, Record};
 use crate::site::{Input, Level};
 use account::{Account, Style};
 
@@ -28,7 +28,7 @@ Examples:
   lightup-bot play --practice --size monthly --browser firefox
   lightup-bot play --size 10x10 --difficulty hard --id 5143742 --webdriver http://localhost:4444
   lightup-bot play --practice --size all --count 10 --jobs 2 --results results.jsonl
-  lightup-bot play --practice --size 10x10 --difficulty hard --demo";
+  lightup-bot play --practice --size 10x10 --difficulty hard --id 776 --demo";
 
 /// Play in a browser: one game, a batch, or a demo
 #[derive(clap::Args)]
@@ -124,9 +124,13 @@ pub fn run(args: Args) -> Result<Exit> {
     let site = args.site.site().name();
     let (batch, played) = match path.filter(|_| output.resume) {
         Some(path) => resume(path, &levels, &site)?,
-        None => (new_batch_name(), Vec::new()),
+        None if is_batch => (plan::batch_name(&levels), Vec::new()),
+        None => Default::default(),
     };
     let plan = Plan::new(&levels, *count, &played);
+    if plan.games() == Some(0) {
+        info!("That batch is complete. Leave out --resume to start a new one.");
+    }
     let player = Player {
         id: *id,
         input: args.input,
@@ -163,7 +167,13 @@ pub fn run(args: Args) -> Result<Exit> {
         let ended = Batch { settings: &settings, player: &player, results: results.as_ref() }
             .run(plan, stop, report)
             .await;
-        printed?;
+        match printed {
+            // Quietly, but not as a success: the batch is cut short.
+            Err(error) if is_batch && error.kind() == io::ErrorKind::BrokenPipe => {
+                return Ok(Exit::Unsolved);
+            }
+            printed => printed?,
+        }
         account.close(path)?;
         Ok(match ended {
             Ok(()) if account.all_won() => Exit::Success,
@@ -179,18 +189,18 @@ pub fn run(args: Args) -> Result<Exit> {
     })
 }
 
+/// The name of the batch to go on with, and its games that need no replay.
 fn resume(path: &Path, levels: &[Level], site: &str) -> Result<(String, Vec<Record>)> {
-    let Some((batch, played)) = plan::resumed(results::read(path)?.0, levels, site) else {
+    let mut played = plan::newest_batch(results::read(path)?.0, levels, site);
+    let Some(Record { batch, time, .. }) = played.last().cloned() else {
         info!(
             "{} holds no batch of these levels on this site, so a new one starts.",
             path.display()
         );
-        return Ok((new_batch_name(), Vec::new()));
+        return Ok((plan::batch_name(levels), played));
     };
-    info!("Resuming after {} games.", played.len());
+    // A game that ended in an error was never played out.
+    played.retain(|record| record.outcome != Outcome::Error);
+    info!("Resuming after {} games of batch {batch}, last played at {time}.", played.len());
     Ok((batch, played))
-}
-
-fn new_batch_name() -> String {
-    format!("{:08x}", rand::random::<u32>())
 }

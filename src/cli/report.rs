@@ -1,5 +1,6 @@
 //! `lightup-bot report`.
 
+use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -32,11 +33,12 @@ pub fn run(args: Args) -> Result<Exit> {
         !records.is_empty(),
         "{source} holds no games; play some with `lightup-bot play --results {source}`"
     );
-    let is_source = args
-        .out
-        .canonicalize()
-        .is_ok_and(|out| args.results.canonicalize().is_ok_and(|source| source == out));
-    ensure!(!is_source, "the page would overwrite {source}; name another file with --out");
+    let is_html =
+        |ending: &OsStr| ["html", "htm"].iter().any(|html| ending.eq_ignore_ascii_case(html));
+    ensure!(
+        args.out.extension().is_some_and(is_html),
+        "{out} is no name for a page; give --out a name that ends in .html"
+    );
 
     let page = html::render(&records, unreadable, &args.results);
     let written = args

@@ -44,21 +44,22 @@ pub fn run(first: FirstSignal, work: impl AsyncFnOnce(&Stop) -> Result<Exit>) ->
 }
 
 #[cfg(unix)]
-struct Signals([tokio::signal::unix::Signal; 2]);
+struct Signals(Vec<tokio::signal::unix::Signal>);
 
 #[cfg(unix)]
 impl Signals {
     fn listen() -> std::io::Result<Self> {
+        use std::io::{IsTerminal, stderr, stdout};
         use tokio::signal::unix::{SignalKind, signal};
-        Ok(Self([signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]))
+        // Listening for a hang-up would undo `nohup`, under which neither of these is a terminal.
+        let hangup = (stdout().is_terminal() || stderr().is_terminal()).then(SignalKind::hangup);
+        let kinds = [SignalKind::interrupt(), SignalKind::terminate()].into_iter().chain(hangup);
+        kinds.map(signal).collect::<Result<_, _>>().map(Self)
     }
 
     async fn next(&mut self) {
-        let [interrupt, terminate] = &mut self.0;
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
+        futures_util::future::select_all(self.0.iter_mut().map(|signal| Box::pin(signal.recv())))
+            .await;
     }
 }
 

@@ -67,7 +67,7 @@ pub struct SiteArgs {
     #[arg(long, conflicts_with = "base_url")]
     practice: bool,
     /// The site's address
-    #[arg(long, value_name = "URL", default_value = LIVE_SITE, value_parser = address)]
+    #[arg(long, value_name = "URL", default_value = LIVE_SITE, value_parser = site_address)]
     base_url: Url,
     /// Browsers at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..=64))]
@@ -156,6 +156,12 @@ fn address(text: &str) -> Result<Url, &'static str> {
         .ok()
         .filter(|url| matches!(url.scheme(), "http" | "https"));
     url.ok_or("give an http or https address, such as http://localhost:4444")
+}
+
+fn site_address(text: &str) -> Result<Url, &'static str> {
+    Some(address(text)?)
+        .filter(|url| url.query().is_none())
+        .ok_or("leave out the part from `?`; --size, --difficulty and --id choose the puzzle")
 }
 
 /// A time with its unit, or a plain number of seconds.

@@ -7,7 +7,7 @@ use super::game::Finished;
 use super::plan::Plan;
 use super::results::ResultsFile;
 use super::seat::{Seat, Table};
-use super::{Blame, Outcome, Player, Record, Settings, Stop};
+use super::{Blame, GameError, Outcome, Player, Record, Settings, Stop};
 
 /// This many failed games in a row stop a batch.
 const FAILURES_IN_A_ROW: u32 = 3;
@@ -50,6 +50,9 @@ impl Batch<'_> {
                 }
                 let shun = unfinished.remove(&level).and_then(|id: String| id.parse().ok());
                 let Some(game) = self.player.play(seat, level, shun.as_ref()).await else { break };
+                if game.failure.as_ref().is_some_and(|error| seat.gives_way(error)) {
+                    return plan.borrow_mut().put_back(level);
+                }
                 if game.record.outcome != Outcome::Won {
                     unfinished.extend(game.record.board.clone().map(|board| (level, board)));
                 }
@@ -85,10 +88,11 @@ fn reason_to_halt(
     if let Some(reason) = game.unsaved {
         return Some(Halt { blame: Blame::Game, reason });
     }
-    let (blame, message) = (game.blame.unwrap_or(Blame::Game), game.record.message);
+    let (blame, message) =
+        (game.failure.as_ref().map_or(Blame::Game, GameError::blame), game.record.message);
     // A run of one game has nothing to go on to, and its error is the reason.
     if blame == Blame::Request
-        || (game.blame.is_some() && (is_only_game || !table.has_seen_a_board()))
+        || (game.failure.is_some() && (is_only_game || !table.has_seen_a_board()))
     {
         return Some(Halt { blame, reason: message });
     }

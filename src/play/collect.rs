@@ -80,6 +80,7 @@ pub async fn collect(
             let board = match fetch(seat, level, last.as_ref()).await {
                 Ok(board) => board,
                 Err(GameError::Stopped) => break,
+                Err(error) if seat.gives_way(&error) => break,
                 Err(error) => return Err(Halt { blame: error.blame(), reason: error.to_string() }),
             };
             last = Some(board.clone());

@@ -4,7 +4,7 @@ use super::demo::{DemoOptions, Show, Story};
 use super::record::{now, solver_flags, timed};
 use super::screenshots::{FolderError, Screenshots};
 use super::seat::{Seat, Table};
-use super::{Blame, GameError, Outcome, Record, Site};
+use super::{GameError, Outcome, Record, Site};
 use crate::puzzle::{Board, Pos};
 use crate::site::{Input, Level, SiteError, Tab};
 use crate::solver::{Solution, SolveOptions, Status, solve};
@@ -27,7 +27,7 @@ pub struct Player {
 pub struct Finished {
     pub record: Record,
     /// Set when the outcome is an error.
-    pub blame: Option<Blame>,
+    pub failure: Option<GameError>,
     /// Why its screenshot or animation could not be written.
     pub unsaved: Option<String>,
 }
@@ -107,7 +107,7 @@ impl Player {
                 .map(|error| error.to_string())
                 .or(unsaved);
         }
-        Some(Finished { record, blame: failure.map(|error| error.blame()), unsaved })
+        Some(Finished { record, failure, unsaved })
     }
 
     fn blank_record(&self, level: Level, attempts: u32) -> Record {
@@ -146,6 +146,9 @@ impl Player {
                 "the site shows puzzle {shown} in place of {asked}"
             ))
             .into());
+        }
+        if self.id.is_some() && puzzle.id.is_none() {
+            tracing::warn!("this page shows no ID, so it may not be the puzzle that --id names");
         }
         let board = puzzle.board;
         (record.puzzle_id, record.date, record.board) =

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Outcome, Record};
+use super::Record;
 use crate::site::Level;
 
 /// How many games of each level.
@@ -66,6 +66,11 @@ impl Plan {
         }
     }
 
+    /// Takes back a game that was handed out and not played.
+    pub fn put_back(&mut self, level: Level) {
+        self.queue.push_front((level, Some(1)));
+    }
+
     /// `None` is without end.
     pub fn games(&self) -> Option<u64> {
         self.queue.iter().map(|(_, left)| *left).sum()
@@ -84,20 +89,22 @@ impl Iterator for Plan {
     }
 }
 
-/// Of the newest batch that played any of `levels` on `site`: its name, and the games that need
-/// no replay. A game that ended in an error was never played out, so it is not among them.
-pub fn resumed(
-    mut records: Vec<Record>,
-    levels: &[Level],
-    site: &str,
-) -> Option<(String, Vec<Record>)> {
-    let names: Vec<String> = levels.iter().map(Level::to_string).collect();
-    records.retain(|record| {
-        names.contains(&record.level) && (record.site == site || record.site.is_empty())
-    });
-    let batch = records.last()?.batch.clone();
-    records.retain(|record| record.batch == batch && record.outcome != Outcome::Error);
-    Some((batch, records))
+/// A name for a new batch. Its first part stands for the levels, by which a resume finds it.
+pub fn batch_name(levels: &[Level]) -> String {
+    format!("{}{:08x}", name_prefix(levels), rand::random::<u32>())
+}
+
+fn name_prefix(levels: &[Level]) -> String {
+    format!("{:04x}-", levels.iter().fold(0, |set, level| set | 1 << level.number()))
+}
+
+/// The records of the newest batch of just these levels on `site`.
+pub fn newest_batch(mut records: Vec<Record>, levels: &[Level], site: &str) -> Vec<Record> {
+    let prefix = name_prefix(levels);
+    records.retain(|record| record.batch.starts_with(&prefix) && record.site == site);
+    let newest = records.last().map(|record| record.batch.clone()).unwrap_or_default();
+    records.retain(|record| record.batch == newest);
+    records
 }
 
 #[cfg(test)]
@@ -123,24 +130,23 @@ mod tests {
     }
 
     #[test]
-    fn resuming_takes_the_newest_matching_batch_and_replays_its_errors() {
-        let record = |batch: &str, site: &str, level: &str, outcome| Record {
+    fn resuming_takes_the_newest_batch_of_the_same_levels_and_site() {
+        let record = |batch: &str, site: &str, level: &str| Record {
             batch: batch.into(),
             site: site.into(),
             level: level.into(),
-            outcome,
             ..Record::default()
         };
+        let new = batch_name(&levels());
         let records = vec![
-            record("old", "practice", "7x7-hard", Outcome::Won),
-            record("new", "practice", "7x7-easy", Outcome::Won),
-            record("new", "practice", "7x7-hard", Outcome::Error),
-            record("new", "practice", "daily", Outcome::Rejected),
-            record("other levels", "practice", "10x10-easy", Outcome::Won),
-            record("other site", "http://localhost/", "7x7-easy", Outcome::Won),
+            record(&batch_name(&levels()), "practice", "7x7-hard"),
+            record(&new, "practice", "7x7-easy"),
+            record(&batch_name(&levels()[..1]), "practice", "7x7-easy"),
+            record(&new, "practice", "daily"),
+            record("", "practice", "7x7-easy"),
+            record(&batch_name(&levels()), "http://localhost/", "7x7-easy"),
         ];
-        let (batch, played) = resumed(records, &levels(), "practice").unwrap();
-        assert_eq!(batch, "new");
+        let played = newest_batch(records, &levels(), "practice");
         assert_eq!(
             names(Plan::new(&levels(), Count::Games(2), &played)),
             "7x7-easy 7x7-hard 7x7-hard"

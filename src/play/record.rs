@@ -130,7 +130,7 @@ pub struct Record {
     /// The site's address, or `practice`.
     #[serde(default)]
     pub site: String,
-    /// The same for all games of one batch, resumed or not.
+    /// The same for all games of one batch, resumed or not; empty for a single game.
     #[serde(default)]
     pub batch: String,
 }

@@ -18,11 +18,11 @@ const LONGEST_LINE: u64 = 1 << 19;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ResultsError {
-    #[error("cannot write to {}: {cause}. {} and go on with --resume, or name another file with --results.", path.display(), remedy(cause))]
+    #[error("cannot write to {}: {cause}. {}, or name another file with --results. --resume goes on with a batch.", path.display(), remedy(cause))]
     Write { path: PathBuf, cause: io::Error },
     #[error("cannot read {}: {cause}", path.display())]
     Read { path: PathBuf, cause: String },
-    #[error("{} is not a results file in UTF-8, so nothing is added to it. Save it as UTF-8, or name another with --results.", .0.display())]
+    #[error("{} is not a results file as `play` writes them, in UTF-8 with one record a line, so nothing is added to it. Name another with --results.", .0.display())]
     Foreign(PathBuf),
 }
 
@@ -35,9 +35,7 @@ impl ResultsFile {
     pub fn open(path: &Path) -> Result<Self, ResultsError> {
         let failed = |cause| ResultsError::Write { path: path.into(), cause };
         let results = Self { path: path.into(), journal: Journal::open(path).map_err(failed)? };
-        let head = results.journal.head(4096).map_err(failed)?;
-        let head = head.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&head).trim_ascii_start();
-        if head.first().is_some_and(|&first| first != b'{') || head.get(1) == Some(&0) {
+        if !begins_like_results(&results.journal.head(LONGEST_LINE).map_err(failed)?) {
             return Err(ResultsError::Foreign(path.into()));
         }
         results.journal.locked(|_| results.mend()).map_err(failed)?;
@@ -86,6 +84,21 @@ impl ResultsFile {
             aside.display()
         );
         self.journal.shorten(line.len())
+    }
+}
+
+/// Whether a file is empty, or its first line is a record or the torn start of one.
+fn begins_like_results(head: &[u8]) -> bool {
+    const START: &str = r#"{"format":"#;
+    let head = String::from_utf8_lossy(head);
+    let line = head.trim_start_matches('\u{feff}').trim_start().lines().next().unwrap_or_default();
+    match serde_json::from_str(line) {
+        Ok(json) => parse(json).is_ok(),
+        Err(_) => {
+            line.starts_with(START)
+                || (START.starts_with(line) && head.lines().count() <= 1)
+                || head.trim().is_empty()
+        }
     }
 }
 
@@ -235,8 +248,10 @@ mod tests {
     #[test]
     fn another_kind_of_file_is_left_alone() {
         let file = tempfile::NamedTempFile::new().unwrap();
-        fs::write(&file, "my notes").unwrap();
-        assert!(matches!(ResultsFile::open(file.path()), Err(ResultsError::Foreign(_))));
-        assert_eq!(fs::read(&file).unwrap(), b"my notes");
+        for text in ["my notes", "{\n  \"name\": \"app\"\n}", "{\"name\": \"app\"}\n"] {
+            fs::write(&file, text).unwrap();
+            assert!(matches!(ResultsFile::open(file.path()), Err(ResultsError::Foreign(_))));
+            assert_eq!(fs::read_to_string(&file).unwrap(), text);
+        }
     }
 }

@@ -28,7 +28,8 @@ pub(super) fn remedy(cause: &io::Error) -> &'static str {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
             "The disk is full: free some space"
         }
-        _ => "Make it writable",
+        io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => "Make it writable",
+        _ => "Correct the path",
     }
 }
 

@@ -1,6 +1,6 @@
 //! A job's place at the table: it keeps a browser, replaces a lost one, and backs off after faults.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::Duration;
 
 use backon::{BackoffBuilder, ExponentialBuilder};
@@ -22,11 +22,13 @@ pub struct Table<'a> {
     pub settings: &'a Settings,
     pub stop: &'a Stop,
     seen_a_board: AtomicBool,
+    /// The seats that have a browser.
+    seated: AtomicUsize,
 }
 
 impl<'a> Table<'a> {
     pub fn new(settings: &'a Settings, stop: &'a Stop) -> Self {
-        Self { settings, stop, seen_a_board: AtomicBool::new(false) }
+        Self { settings, stop, seen_a_board: AtomicBool::new(false), seated: AtomicUsize::new(0) }
     }
 
     pub fn seat(&self) -> Seat<'_> {
@@ -88,7 +90,20 @@ impl Seat<'_> {
         let opened =
             self.table.stop.soon.run_until_cancelled(opening).await.ok_or(GameError::Stopped)?;
         self.opening = None;
-        Ok(opened.map_err(|error| BrowserError::Lost(error.to_string()))??)
+        let session = opened.map_err(|error| BrowserError::Lost(error.to_string()))??;
+        self.table.seated.fetch_add(1, Ordering::Relaxed);
+        Ok(session)
+    }
+
+    /// Whether this job should leave its work to the others, which have the browser that it
+    /// cannot get: the driver or grid has fewer places than there are jobs.
+    pub fn gives_way(&self, error: &GameError) -> bool {
+        let is_spare = matches!(error, GameError::Site(SiteError::Browser(_)))
+            && self.table.seated.load(Ordering::Relaxed) > 0;
+        if is_spare {
+            tracing::warn!("going on with one job fewer, as with a lower --jobs: {error}");
+        }
+        is_spare
     }
 
     /// After attempt number `attempt` has failed: readies another, or gives the error back.
@@ -120,6 +135,7 @@ impl Seat<'_> {
 
     async fn close_session(&mut self) {
         if let Some(session) = self.session.take() {
+            self.table.seated.fetch_sub(1, Ordering::Relaxed);
             session.close().await;
         }
     }
@@ -127,7 +143,8 @@ impl Seat<'_> {
     pub async fn close(mut self) {
         if let Some(mut opening) = self.opening.take() {
             match timeout(OPENING_GRACE, &mut opening).await {
-                Ok(opened) => self.session = opened.ok().and_then(Result::ok),
+                Ok(Ok(Ok(session))) => session.close().await,
+                Ok(_) => {}
                 Err(_) => {
                     opening.abort();
                     let _ = opening.await;

@@ -83,5 +83,5 @@ pub async fn play(options: &PlayOptions) -> Result<Record, PlayError> {
     if let Some(error) = game.unsaved {
         tracing::warn!("{error}");
     }
-    if game.blame.is_some() { Err(PlayError(game.record.message)) } else { Ok(game.record) }
+    if game.failure.is_some() { Err(PlayError(game.record.message)) } else { Ok(game.record) }
 }

@@ -78,6 +78,18 @@ fn a_lost_remote_session_costs_a_retry_and_ctrl_c_closes_the_next() {
 }
 
 #[test]
+fn a_job_that_gets_no_browser_leaves_its_game_to_the_others() {
+    let (home, driver) = (Home::new(), RemoteDriver::start("geckodriver", &["--websocket-port=0"]));
+    let flags = format!(
+        "--count 5 --jobs 2 --retries 1 --timeout 3s --pause 6s --webdriver {}",
+        driver.address
+    );
+    home.run(&format!("{BATCH} --practice --browser firefox {flags}"))
+        .expect(0, &["one job fewer"]);
+    assert_all_won(&home, 5);
+}
+
+#[test]
 fn a_503_costs_a_retry() {
     let home = Home::new();
     let site = Practice::start(&home, "--quirk flaky,consent");
@@ -152,7 +164,7 @@ fn resume_completes_a_batch_after_kill_9_and_a_torn_line() {
     home.run(&format!("{line} --resume")).expect(0, &["cut short", "Resuming after"]);
     assert_all_won(&home, 9);
     assert_eq!(home.records().iter().filter(|record| record["level"] == "daily").count(), 1);
-    home.run(&format!("{line} --resume")).expect(0, &["won 0 of 0"]);
+    home.run(&format!("{line} --resume")).expect(0, &["That batch is complete"]);
 }
 
 #[test]

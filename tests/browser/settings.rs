@@ -54,8 +54,26 @@ fn a_bad_setting_is_named_with_its_source() {
 }
 
 #[test]
+fn a_mistyped_variable_gets_a_warning() {
+    let output =
+        Running::start(Home::new().command("solve 3x3:d2cB").env("LIGHTUP_PRACTISE", "1")).finish();
+    output.expect(0, &["LIGHTUP_PRACTISE is not a setting", "`practice`"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_tilde_is_the_home_folder() {
+    let home = Home::new();
+    fs::write(home.path("config.toml"), "screenshots = '~/shots'").unwrap();
+    Running::start(home.command("doctor --driver-path nowhere").env("HOME", home.path("me")))
+        .finish();
+    assert!(home.path("me/shots").is_dir());
+}
+
+#[test]
 fn a_wrong_level_lists_the_right_ones() {
     Home::new().run("play --size 8x8").expect(2, &["7x7, 10x10, 14x14 and 25x25", "monthly"]);
+    Home::new().run("play --base-url localhost:2/?size=11").expect(2, &["--size"]);
     Home::new().run("play --difficulty brutal").expect(2, &["easy, normal and hard"]);
 }
 

@@ -247,7 +247,14 @@ fn is_mistyped_row(line: &str, width: usize) -> bool {
     let is_lone_cell = |word: &&str| word.len() == 1 && word.chars().all(is_cell);
     let has_whites = |text: &str| ["..", "__", "66"].iter().any(|pair| text.contains(pair));
     let length = symbols(line).count();
-    is_mostly(symbols(line).filter(|&symbol| is_cell(symbol)).count(), length)
+    let is_one_letter =
+        symbols(line).all(|symbol| symbol.is_alphabetic() && line.trim_start().starts_with(symbol));
+    // Editors turn three dots into an ellipsis.
+    let is_autocorrected =
+        line.contains('…') && symbols(line).all(|symbol| symbol == '…' || is_cell(symbol));
+    is_autocorrected
+        || (length == width && is_one_letter)
+        || is_mostly(symbols(line).filter(|&symbol| is_cell(symbol)).count(), length)
         || is_mostly(words(line).filter(is_lone_cell).count(), words(line).count())
         || words(line).filter(is_lone_cell).count() >= width.max(3)
         || words(line).any(|word| word.len() >= width && has_whites(word) && !has_word(word))

@@ -229,3 +229,10 @@ fn strict_decoding_names_the_line_of_a_bad_byte() {
     assert!(text::decode(b"one\r\ncaf\xE9\r\n").unwrap_err().0.starts_with("line 2 "));
     assert!(text::decode(b"PK\x03\x04\0\0").unwrap_err().0.contains("not text"));
 }
+
+#[test]
+fn a_first_row_with_no_good_cell_is_not_taken_for_a_title() {
+    for text in ["…\n.2.\n..#", "ooo\n.2.\n..#"] {
+        assert!(text.parse::<Board>().unwrap_err().to_string().contains("is no cell"), "{text}");
+    }
+}
