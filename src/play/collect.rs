@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::batch::Halt;
 use super::journal::Journal;
 use super::screenshots::remedy;
-use super::seat::{Seat, Table};
+use super::seat::{Faults, Seat, Table};
 use super::{Blame, GameError, Settings, Stop};
 use crate::puzzle::Board;
 use crate::site::Level;
@@ -115,7 +115,7 @@ async fn fetch(
     level: Level,
     last: Option<&Board>,
 ) -> Result<Board, GameError> {
-    let mut attempt = 1;
+    let mut faults = Faults::default();
     loop {
         let read = async {
             let tab = seat.tab().await?;
@@ -127,8 +127,7 @@ async fn fetch(
                 seat.table.note_board();
                 return Ok(board);
             }
-            Err(error) => seat.recover(error, attempt).await?,
+            Err(error) => seat.recover(error, &mut faults).await?,
         }
-        attempt += 1;
     }
 }

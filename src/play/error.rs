@@ -46,17 +46,17 @@ impl GameError {
         }
     }
 
-    /// How many more tries this kind of fault is worth, at most.
-    pub fn worth_retries(&self) -> u32 {
+    /// How many more tries this kind of fault is worth, if not as many as the settings allow.
+    pub fn worth_retries(&self) -> Option<u32> {
         match self {
             Self::Site(
-                SiteError::Browser(BrowserError::Setup(_)) | SiteError::UnknownId { .. },
-            ) => 0,
-            Self::Site(SiteError::Refused(_)) | Self::WrongAnswer(_) | Self::Stopped => 0,
+                SiteError::Browser(BrowserError::Lost(_) | BrowserError::Command(_))
+                | SiteError::Unreachable { .. },
+            ) => None,
+            Self::Site(SiteError::Stuck(_)) => Some(2),
             // Once, since a page that lost its script on the way looks the same as a changed one.
-            Self::Site(SiteError::Markup(_)) => 1,
-            Self::Site(SiteError::Stuck(_)) => 2,
-            Self::Site(SiteError::Browser(_) | SiteError::Unreachable { .. }) => u32::MAX,
+            Self::Site(SiteError::Markup(_)) => Some(1),
+            _ => Some(0),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::demo::{DemoOptions, Show, Story};
 use super::record::{now, solver_flags, timed};
 use super::screenshots::{FolderError, Screenshots};
-use super::seat::{Seat, Table};
+use super::seat::{Faults, Seat, Table};
 use super::{GameError, Outcome, Record, Site};
 use crate::puzzle::{Board, Pos};
 use crate::site::{Input, Level, SiteError, Tab};
@@ -64,7 +64,7 @@ impl Player {
         shun: Option<&Board>,
     ) -> Option<Finished> {
         let table = seat.table;
-        let mut attempts = 0;
+        let (mut attempts, mut faults) = (0, Faults::default());
         let (Progress { mut record, lamps, show }, failure) = loop {
             attempts += 1;
             let mut game = Progress {
@@ -80,7 +80,7 @@ impl Player {
                 Err(error) if game.show.is_some() && seat.open_tab().is_none() => {
                     break (game, Some(error));
                 }
-                Err(error) => match seat.recover(error, attempts).await {
+                Err(error) => match seat.recover(error, &mut faults).await {
                     Ok(()) => {}
                     Err(GameError::Stopped) => return None,
                     Err(error) => break (game, Some(error)),

@@ -1,6 +1,6 @@
 //! A job's place at the table: it keeps a browser, replaces a lost one, and backs off after faults.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use backon::{BackoffBuilder, ExponentialBuilder};
@@ -21,14 +21,14 @@ const OPENING_GRACE: Duration = Duration::from_millis(2500);
 pub struct Table<'a> {
     pub settings: &'a Settings,
     pub stop: &'a Stop,
-    seen_a_board: AtomicBool,
+    boards_seen: AtomicUsize,
     /// The seats that have a browser.
     seated: AtomicUsize,
 }
 
 impl<'a> Table<'a> {
     pub fn new(settings: &'a Settings, stop: &'a Stop) -> Self {
-        Self { settings, stop, seen_a_board: AtomicBool::new(false), seated: AtomicUsize::new(0) }
+        Self { settings, stop, boards_seen: AtomicUsize::new(0), seated: AtomicUsize::new(0) }
     }
 
     pub fn seat(&self) -> Seat<'_> {
@@ -46,16 +46,44 @@ impl<'a> Table<'a> {
     }
 
     pub fn note_board(&self) {
-        self.seen_a_board.store(true, Ordering::Relaxed);
+        self.boards_seen.fetch_add(1, Ordering::Relaxed);
     }
 
     pub fn has_seen_a_board(&self) -> bool {
-        self.seen_a_board.load(Ordering::Relaxed)
+        self.boards_seen.load(Ordering::Relaxed) > 0
     }
 
     /// Sleeps, and says whether the run goes on.
     pub async fn rest(&self, time: Duration) -> bool {
         self.stop.soon.run_until_cancelled(sleep(time)).await.is_some()
+    }
+}
+
+/// The faults that one puzzle has met so far.
+#[derive(Default)]
+pub struct Faults {
+    /// In halves of a retry.
+    cost: u32,
+    boards_seen: usize,
+    /// Those that say little about the network or the browser.
+    of_the_page: u32,
+}
+
+impl Faults {
+    /// Counts a fault, and returns the retries used. A site that fails one request and has served
+    /// a board since the last fault is busy and not down, so that counts half.
+    fn add(&mut self, error: &GameError, boards_seen: usize) -> u32 {
+        let is_alive = std::mem::replace(&mut self.boards_seen, boards_seen) != boards_seen;
+        let is_busy = is_alive && matches!(error, GameError::Site(SiteError::Unreachable { .. }));
+        self.cost += if is_busy { 1 } else { 2 };
+        self.cost.div_ceil(2)
+    }
+
+    /// Some kinds of fault are worth few retries, however many the network has used.
+    fn is_worth_another(&mut self, error: &GameError) -> bool {
+        let Some(most) = error.worth_retries() else { return true };
+        self.of_the_page += 1;
+        self.of_the_page <= most
     }
 }
 
@@ -106,17 +134,22 @@ impl Seat<'_> {
         is_spare
     }
 
-    /// After attempt number `attempt` has failed: readies another, or gives the error back.
-    pub async fn recover(&mut self, error: GameError, attempt: u32) -> Result<(), GameError> {
+    /// After a failed attempt: readies another, or gives the error back.
+    pub async fn recover(
+        &mut self,
+        error: GameError,
+        faults: &mut Faults,
+    ) -> Result<(), GameError> {
         // A browser that fails a plain command may be sick in ways that it does not report.
         if matches!(error, GameError::Site(SiteError::Browser(_))) || self.open_tab().is_none() {
             self.close_session().await;
         }
         let patience = if self.table.has_seen_a_board() { u32::MAX } else { FIRST_CONTACT_RETRIES };
-        if attempt > self.table.settings.retries.min(patience).min(error.worth_retries()) {
+        let retry = faults.add(&error, self.table.boards_seen.load(Ordering::Relaxed));
+        if retry > self.table.settings.retries.min(patience) || !faults.is_worth_another(&error) {
             return Err(error);
         }
-        let delay = backoff(attempt);
+        let delay = backoff(retry);
         let cause = error.to_string();
         let cause = cause.split(". ").next().unwrap_or_default();
         tracing::warn!("{cause}; trying again in {:.1} s", delay.as_secs_f32());
@@ -155,19 +188,27 @@ impl Seat<'_> {
     }
 }
 
-/// The wait after a failed attempt: it doubles from 0.5 s to 30 s, and jitter adds up to as much again.
-fn backoff(attempt: u32) -> Duration {
+/// The wait before a retry: it doubles from 0.5 s to 30 s, and jitter adds up to as much again.
+fn backoff(retry: u32) -> Duration {
     let cap = Duration::from_secs(30);
     let delays =
         ExponentialBuilder::new().with_min_delay(Duration::from_millis(500)).with_max_delay(cap);
     let mut delays =
         delays.with_jitter().with_jitter_seed(rand::random()).without_max_times().build();
-    delays.nth(attempt as usize - 1).unwrap_or(cap)
+    delays.nth(retry as usize - 1).unwrap_or(cap)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::backoff;
+    use super::*;
+
+    #[test]
+    fn a_busy_site_gets_twice_the_patience_of_a_dead_one() {
+        let error = SiteError::Unreachable { site: String::new(), cause: String::new() }.into();
+        let (mut busy, mut dead) = (Faults::default(), Faults::default());
+        assert_eq!([1, 2, 3, 4].map(|boards| busy.add(&error, boards)), [1, 1, 2, 2]);
+        assert_eq!([0, 0, 0, 0].map(|boards| dead.add(&error, boards)), [1, 2, 3, 4]);
+    }
 
     #[test]
     fn back_off_grows_to_a_cap_with_jitter() {

@@ -25,7 +25,7 @@ function demoStage(page) {
     const panelLeft = free.right - GAP - width;
     panelHost.style.cssText =
       `position: fixed; z-index: 4000; left: ${panelLeft}px; top: ${free.top + GAP}px; width: ${width}px; ` +
-      `height: ${height}px; font-size: ${Math.min(width / 25, height / 37)}px`;
+      `height: ${height}px; font-size: ${Math.min(width / 25, height / 33, Math.sqrt((width * height) / 960))}px`;
     document.documentElement.style.paddingRight = `${free.right - panelLeft}px`;
     page.unclip();
     game.style.cssText = gameStyle;
