@@ -116,15 +116,14 @@ pub fn run(args: Args) -> Result<Exit> {
     let demo = is_demo
         .then(|| DemoOptions::new(args.demo.speed, args.demo.record.as_deref()))
         .transpose()?;
-    let path = output
-        .results
-        .as_deref()
-        .or((*count != Count::Games(1) || is_batch || output.resume).then_some(Path::new(RESULTS)));
+    // `--size daily --count 5` is one game, and is kept like the batch that was asked for.
+    let is_resumable = is_batch || *count != Count::Games(1) || output.resume;
+    let path = output.results.as_deref().or(is_resumable.then_some(Path::new(RESULTS)));
     let results = path.map(ResultsFile::open).transpose()?;
     let site = args.site.site().name();
     let (batch, played) = match path.filter(|_| output.resume) {
         Some(path) => resume(path, &levels, &site)?,
-        None if is_batch => (plan::batch_name(&levels), Vec::new()),
+        None if is_resumable => (plan::batch_name(&levels), Vec::new()),
         None => Default::default(),
     };
     let plan = Plan::new(&levels, *count, &played);

@@ -10,7 +10,7 @@ use super::Exit;
 use crate::play::Stop;
 
 /// How long the games in hand get. With the closing of browsers it fits in Docker's 10 s.
-const GRACE: Duration = Duration::from_secs(6);
+const GRACE: Duration = Duration::from_secs(7);
 
 /// What the first signal does. The second always stops at once.
 #[derive(Clone, Copy, PartialEq, Eq)]
