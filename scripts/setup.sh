@@ -5,11 +5,12 @@
 # `browser` is content with either family.
 set -euo pipefail
 
-PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin:$HOME/.local/bin:/usr/sbin
+PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin:$HOME/.local/bin
 
+# Whether any of these is a program. `command -v` would take this script's functions for ones.
 has() {
     for name in "$@"; do
-        if command -v "$name" >/dev/null; then return 0; fi
+        if type -P "$name" >/dev/null; then return 0; fi
     done
     return 1
 }
@@ -88,7 +89,7 @@ for thing in "$@"; do
     c++) has c++ || install "A C++ compiler" g++ gcc-c++ gcc "" ;;
     xvfb) [ "$(uname)" != Linux ] || has Xvfb || install Xvfb xvfb xorg-x11-server-Xvfb xorg-server-xvfb "" ;;
     shellcheck) has shellcheck || install ShellCheck shellcheck ShellCheck shellcheck shellcheck ;;
-    debootstrap) has debootstrap || install debootstrap debootstrap debootstrap debootstrap "" ;;
+    debootstrap) has debootstrap /usr/sbin/debootstrap || install debootstrap debootstrap debootstrap debootstrap "" ;;
     *) echo "setup.sh does not know $thing" >&2 && exit 2 ;;
     esac
 done
