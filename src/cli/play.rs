@@ -200,6 +200,6 @@ fn resume(path: &Path, levels: &[Level], site: &str) -> Result<(String, Vec<Reco
     };
     // A game that ended in an error was never played out.
     played.retain(|record| record.outcome != Outcome::Error);
-    info!("Resuming after {} games of batch {batch}, last played at {time}.", played.len());
+    info!("Resuming after game {} of batch {batch}, last played at {time}.", played.len());
     Ok((batch, played))
 }
