@@ -126,8 +126,9 @@ impl Seat<'_> {
     /// Whether this job should leave its work to the others, which have the browser that it
     /// cannot get: the driver or grid has fewer places than there are jobs.
     pub fn gives_way(&self, error: &GameError) -> bool {
-        let is_spare = matches!(error, GameError::Site(SiteError::Browser(_)))
-            && self.table.seated.load(Ordering::Relaxed) > 0;
+        let others =
+            self.table.seated.load(Ordering::Relaxed) - usize::from(self.session.is_some());
+        let is_spare = others > 0 && matches!(error, GameError::Site(SiteError::Browser(_)));
         if is_spare {
             tracing::warn!("going on with one job fewer, as with a lower --jobs: {error}");
         }

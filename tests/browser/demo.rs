@@ -65,6 +65,23 @@ fn the_panel_keeps_clear_of_the_game_and_obeys_its_buttons() {
     demo.finish().expect(0, &["won"]);
 }
 
+#[test]
+fn closing_the_window_ends_the_demo_as_a_failure() {
+    let (home, driver) = (Home::new(), RemoteDriver::start("chromedriver", &[]));
+    let demo = home.start(&format!(
+        "play --practice --demo --speed 0.3 --json --webdriver {}",
+        driver.address
+    ));
+    let has_panel = json!({ "script": "return Boolean(window.lightupDemo)", "args": [] });
+    eventually("the panel shows", || {
+        let asked = |session| driver.ask("POST", &format!("{session}/execute/sync"), &has_panel);
+        driver.sessions().first().map(asked) == Some(true.into())
+    });
+    driver.ask("DELETE", &driver.sessions()[0], &json!({}));
+    let records = demo.finish().expect(3, &["the browser was lost"]).json();
+    assert_eq!((&records[0]["outcome"], &records[0]["attempts"]), (&json!("error"), &json!(1)));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_window_stays_open_on_the_result() {
