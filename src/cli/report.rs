@@ -39,6 +39,11 @@ pub fn run(args: Args) -> Result<Exit> {
         args.out.extension().is_some_and(is_html),
         "{out} is no name for a page; give --out a name that ends in .html"
     );
+    let is_source = args
+        .out
+        .canonicalize()
+        .is_ok_and(|out| args.results.canonicalize().is_ok_and(|source| source == out));
+    ensure!(!is_source, "the page would overwrite {source}; name another file with --out");
 
     let page = html::render(&records, unreadable, &args.results);
     let written = args
