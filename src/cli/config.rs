@@ -149,8 +149,12 @@ impl Layer {
                 !value.is_table(),
                 "{origin} is a heading. Settings stand at the top level, under none."
             );
-            let (long, arg) = flag_for(play, key)
-                .map_err(|advice| anyhow!("{origin} is not a setting. {advice}"))?;
+            let (long, arg) = flag_for(play, key).map_err(|advice| {
+                anyhow!(
+                    "{origin} is not a setting. {advice} If this file is another program's, name \
+                     your own with --config."
+                )
+            })?;
             let text = as_text(value)
                 .with_context(|| format!("{origin} must be a plain value or a list"))?;
             let twin =

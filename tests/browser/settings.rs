@@ -38,6 +38,7 @@ fn a_bad_setting_is_named_with_its_source() {
     let home = Home::new();
     for (text, words) in [
         ("solvr = 'gwo'", ["`solvr` in config.toml", "Did you mean `solver`"]),
+        ("title = 'blog'", ["`title` in config.toml", "--config"]),
         ("[play]\nsize = 7", ["`play`", "top level"]),
         ("size = '8x8'", ["`size` in config.toml", "25x25"]),
         ("solver = 'fox'", ["\"fox\"", "thesis"]),
