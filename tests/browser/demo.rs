@@ -1,4 +1,4 @@
-//! The demo, in the browser and in the terminal.
+//! The demo in the browser.
 
 use std::fs::File;
 
@@ -103,17 +103,4 @@ fn a_window_stays_open_on_the_result() {
     demo.signal("INT");
     demo.finish().expect(0, &["won"]);
     home.assert_nothing_is_left();
-}
-
-#[test]
-fn the_terminal_shows_the_same_trace() {
-    let home = Home::new();
-    std::fs::write(
-        home.path("board.txt"),
-        home.run("generate --size 10x10 --difficulty hard").stdout,
-    )
-    .unwrap();
-    let watched = home.run("solve board.txt --watch --solver thesis");
-    watched.expect(0, &["Preprocessing: ", "Stage one: ", "fitness: alpha", "Showing 20 of"]);
-    home.run("solve 3x1:1b --watch").expect(0, &["Preprocessing alone solved", "--no-preprocess"]);
 }

@@ -4,10 +4,10 @@
 #[cfg(target_os = "linux")]
 mod batches;
 mod collect;
+#[path = "../common/mod.rs"]
+mod common;
 mod demo;
 #[cfg(unix)]
 mod failures;
 mod games;
 mod harness;
-mod report;
-mod settings;

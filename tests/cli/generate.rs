@@ -1,14 +1,14 @@
 //! The generator and its command.
 
-mod sat;
-
-use assert_cmd::cargo::cargo_bin_cmd;
 use lightup_bot::{
     Board, Cell, Difficulty, GenerateError, SolveOptions, SolvedBy, generate, solve,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
+
+use crate::common::Home;
+use crate::sat;
 
 const DIFFICULTIES: &[Difficulty] = &[Difficulty::Easy, Difficulty::Normal, Difficulty::Hard];
 
@@ -62,9 +62,7 @@ fn tiny_boards_are_easy_or_refused() {
 
 #[test]
 fn the_command_prints_a_board_for_each_seed() {
-    let arguments = "generate --size 8X6 --difficulty HARD --count 3 --seed 40".split(' ');
-    let output = cargo_bin_cmd!("lightup-bot").args(arguments).assert().success();
-    let text = String::from_utf8_lossy(&output.get_output().stdout);
+    let text = Home::new().run("generate --size 8X6 --difficulty HARD --count 3 --seed 40").stdout;
     let printed: Vec<Board> = text.split("\n\n").map(|grid| grid.parse().unwrap()).collect();
     assert_eq!(printed, [40, 41, 42].map(|seed| generate(8, 6, Difficulty::Hard, seed).unwrap()));
     assert_ne!(printed[0], printed[1]);
@@ -73,9 +71,6 @@ fn the_command_prints_a_board_for_each_seed() {
 #[test]
 fn the_command_explains_a_bad_size() {
     for (size, advice) in [("big", "such as 10x14"), ("501x3", "1 to 500"), ("1", "sides longer")] {
-        let output =
-            cargo_bin_cmd!("lightup-bot").args(["generate", "--size", size]).assert().code(2);
-        let error = String::from_utf8_lossy(&output.get_output().stderr);
-        assert!(error.contains(advice), "{error}");
+        Home::new().run(&format!("generate --size {size}")).expect(2, &[advice]);
     }
 }

@@ -1,11 +1,12 @@
 //! The `solve` subcommand.
 
 use std::io::{Read, Write};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-use assert_cmd::cargo::{cargo_bin, cargo_bin_cmd};
 use lightup_bot::{Board, Pos};
 use serde_json::{Value, json};
+
+use crate::common::Home;
 
 /// A board with one solution, which the three rules find.
 const EASY: &str = "3x3:d4d";
@@ -15,8 +16,8 @@ const IMPOSSIBLE: &str = "2x2:3c";
 const SUBTLY_IMPOSSIBLE: &str = "3x3:b1a1a1b";
 
 fn solve(args: &[&str]) -> (i32, String) {
-    let output = cargo_bin_cmd!("lightup-bot").arg("solve").args(args).output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+    let output = Home::new().run_with(&[&["solve"], args].concat(), b"");
+    (output.status, output.stdout)
 }
 
 fn record(args: &[&str]) -> Value {
@@ -94,12 +95,9 @@ fn draws_pictures() {
 
 #[test]
 fn a_closed_pipe_ends_it_quietly() {
-    let mut command = Command::new(cargo_bin!("lightup-bot"));
-    command
-        .args(["solve", "-"])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
+    let home = Home::new();
+    let mut command = home.command("solve -");
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     child.stdin.take().unwrap().write_all(format!("{EASY}\n").repeat(20_000).as_bytes()).unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();

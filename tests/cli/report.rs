@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::harness::Home;
+use crate::common::Home;
 
 #[test]
 fn a_report_holds_its_pictures_and_keeps_text_as_text() {

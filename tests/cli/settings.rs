@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::harness::{Home, Running};
+use crate::common::{Home, Running};
 
 #[test]
 fn a_flag_beats_a_variable_beats_the_nearest_file() {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use assert_cmd::cargo::cargo_bin_cmd;
+use crate::common::Home;
 
 /// The board of every file in `samples/same`.
 const ID: &str = "5x3:b1bBe2b0\n";
@@ -14,11 +14,9 @@ fn samples(folder: &str) -> PathBuf {
 
 /// The exit status, standard output and standard error of `solve`.
 fn convert(source: impl AsRef<Path>, flags: &[&str], stdin: &[u8]) -> (i32, String, String) {
-    let mut command = cargo_bin_cmd!("lightup-bot");
-    let output =
-        command.arg("solve").arg(source.as_ref()).args(flags).write_stdin(stdin).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+    let args = [&["solve", source.as_ref().to_str().unwrap()], flags].concat();
+    let output = Home::new().run_with(&args, stdin);
+    (output.status, output.stdout, output.stderr)
 }
 
 fn to_id(source: impl AsRef<Path>, stdin: &[u8]) -> (i32, String, String) {

@@ -1,27 +1,17 @@
 //! The `game` subcommand.
 
-use assert_cmd::cargo::cargo_bin_cmd;
 use serde_json::{Value, json};
 
-struct Run {
-    status: i32,
-    stdout: String,
-    stderr: String,
-}
+use crate::common::{Home, Output};
 
-impl Run {
-    fn records(&self) -> Vec<Value> {
-        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
-}
-
-fn game(args: &str, stdin: &str) -> Run {
-    let mut command = cargo_bin_cmd!("lightup-bot");
-    command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples"));
-    let output = command.arg("game").args(args.split(' ')).write_stdin(stdin).output().unwrap();
-    let [stdout, stderr] =
-        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { status: output.status.code().unwrap(), stdout, stderr }
+fn game(args: &str, stdin: &str) -> Output {
+    let home = Home::new();
+    home.write("words.txt", include_bytes!("../samples/words.txt"));
+    home.write("same/plain.txt", include_bytes!("../samples/same/plain.txt"));
+    home.run_with(
+        &["game"].into_iter().chain(args.split(' ')).collect::<Vec<_>>(),
+        stdin.as_bytes(),
+    )
 }
 
 #[test]
@@ -33,11 +23,11 @@ fn kakurasu_solves_the_papers_example() {
 
 #[test]
 fn kakurasu_tells_none_from_several() {
-    let several = &game("kakurasu --rows 3,3,3 --cols 3,3,3 --json", "").records()[0];
+    let several = &game("kakurasu --rows 3,3,3 --cols 3,3,3 --json", "").json()[0];
     assert_eq!(several["unique"], false);
     assert_ne!(several["grid"], several["second"]);
     let none = game("kakurasu --rows 1,18446744073709551615 --cols 2,2,2 --json", "");
-    assert_eq!((none.status, &none.records()[0]["status"]), (1, &json!("unsolvable")));
+    assert_eq!((none.status, &none.json()[0]["status"]), (1, &json!("unsolvable")));
 }
 
 #[test]
@@ -48,7 +38,7 @@ fn wordsearch_marks_finds_and_reports_what_is_missing() {
     assert!(run.stdout.contains("missing") && run.stdout.contains("2 of 3 found by brute"));
 
     let run = game("wordsearch xxxxx/oidua --words words.txt --algorithm kmp --json", "");
-    assert_eq!(run.records()[0]["finds"], json!([{"start": [1, 4], "direction": "left"}]));
+    assert_eq!(run.json()[0]["finds"], json!([{"start": [1, 4], "direction": "left"}]));
 }
 
 #[test]
@@ -56,8 +46,8 @@ fn katla_plays_alone() {
     let won = game("katla --words words.txt --secret LOMBA", "");
     assert!(won.status == 0 && won.stdout.contains("lomba  ggggg\nwon in"), "{}", won.stdout);
     let unknown = game("katla --words words.txt --secret tinju --json", "");
-    assert_eq!((unknown.status, &unknown.records()[0]["outcome"]), (1, &json!("no_word_fits")));
-    let audits = game("katla --words words.txt --audit --json", "").records();
+    assert_eq!((unknown.status, &unknown.json()[0]["outcome"]), (1, &json!("no_word_fits")));
+    let audits = game("katla --words words.txt --audit --json", "").json();
     assert_eq!([&audits[0]["won"], &audits[1]["won"]], [10, 10]);
 }
 
@@ -78,13 +68,13 @@ fn katla_advises_a_player() {
 fn tictactoe_plays_a_person() {
     let run = game("tictactoe --strategy aggressive --json", "7\n7\nten\n8\n9\n");
     assert!(run.stderr.contains("Cell 7 is taken") && run.stderr.contains("from 1 to 9"));
-    assert_eq!((run.status, &run.records()[0]["outcome"]), (0, &json!("won")));
-    assert_eq!(game("tictactoe --second --json", "").records()[0]["outcome"], "stopped");
+    assert_eq!((run.status, &run.json()[0]["outcome"]), (0, &json!("won")));
+    assert_eq!(game("tictactoe --second --json", "").json()[0]["outcome"], "stopped");
 }
 
 #[test]
 fn tictactoe_audits_both_sides() {
-    let audits = game("tictactoe --audit --strategy aggressive --json", "").records();
+    let audits = game("tictactoe --audit --strategy aggressive --json", "").json();
     assert_eq!([&audits[0]["moves"], &audits[1]["moves"]], ["first", "second"]);
     assert_eq!(audits[1]["shortest_loss"].as_array().unwrap().len(), 5);
 }

@@ -1,0 +1,15 @@
+//! The commands that need no browser, run as a user runs them.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod experiment;
+mod formats;
+mod games;
+mod generate;
+mod report;
+#[path = "../sat/mod.rs"]
+mod sat;
+mod settings;
+mod setup;
+mod solve;
+mod watch;
