@@ -44,5 +44,7 @@ pub use puzzle::formats::ParseError;
 pub use puzzle::{Board, BoardError, Cell, Pos, Violation};
 pub use site::{Level, LevelError};
 pub use solver::{
-    Difficulty, GenerateError, Solution, SolveOptions, SolvedBy, Solver, Status, generate, solve,
+    Context, Coordinate, Difficulty, Evaluation, GenerateError, Observer, Optimizer, Solution,
+    SolveOptions, SolvedBy, Solver, Stage, Status, StopReason, generate, solve, solve_observed,
+    solve_with,
 };

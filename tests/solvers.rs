@@ -3,7 +3,8 @@
 mod sat;
 
 use lightup_bot::{
-    Board, Cell, Difficulty, Pos, Solution, SolveOptions, SolvedBy, Solver, Status, generate, solve,
+    Board, Cell, Context, Coordinate, Difficulty, Evaluation, Optimizer, Pos, Solution,
+    SolveOptions, SolvedBy, Solver, Status, StopReason, generate, solve,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -228,4 +229,39 @@ fn handles_the_largest_boards() {
             assert_eq!(board.check(&solution.lamps), Ok(()));
         }
     }
+}
+
+#[test]
+fn says_why_a_search_stopped() {
+    let hard = generate(25, 25, Difficulty::Hard, 1).unwrap();
+    let reason = |board: &Board, solver, budget| {
+        let change = |it: &mut SolveOptions| (it.budget, it.epochs) = (budget, Some(2));
+        solve_with(board, solver, change).stop_reason
+    };
+    assert_eq!(reason(&hard, Solver::Gwo, None), None);
+    assert_eq!(reason(&hard, Solver::Gwo, Some(0)), Some(StopReason::Budget));
+    assert_eq!(reason(&hard, Solver::Thesis, None), Some(StopReason::Epochs));
+    let impossible = "3x3:b1a1a1b".parse().unwrap();
+    assert_eq!(reason(&impossible, Solver::Gwo, None), Some(StopReason::Contradiction));
+}
+
+#[test]
+fn a_custom_optimizer_is_named_and_may_propose_any_numbers() {
+    struct Wild;
+    impl Optimizer for Wild {
+        fn propose(&mut self, position: &mut [Coordinate], context: &mut Context<'_>) {
+            position.fill_with(|| context.random_coordinate());
+            let odd = [f32::NAN, f32::INFINITY, -3.0, 1.0][context.epoch % 4];
+            position[0] = Coordinate { pick: odd, turn: odd };
+        }
+
+        fn tell(&mut self, _: &[Coordinate], _: f64, _: &mut Context<'_>) {}
+    }
+    let board = generate(10, 10, Difficulty::Hard, 776).unwrap();
+    let (mut options, mut seen) = (SolveOptions::default(), 0);
+    options.preprocess = false;
+    let solution =
+        lightup_bot::solve_with(&board, &options, || Wild, &mut |_: &Evaluation<'_>| seen += 1);
+    assert_eq!((solution.solved_by, solution.evaluations), (Some(SolvedBy::Custom), seen));
+    assert!(seen > 12 && board.check(&solution.lamps).is_ok());
 }

@@ -8,11 +8,10 @@ use std::time::Duration;
 use url::Url;
 
 /// A family of browsers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Browser {
     /// Chrome or Chromium, through chromedriver.
-    #[value(alias = "chromium")]
     Chrome,
     /// Firefox, through geckodriver.
     Firefox,

@@ -17,6 +17,7 @@ mod signals;
 mod site_args;
 mod solve;
 mod solver_args;
+mod values;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

@@ -2,7 +2,7 @@
 
 use clap::value_parser;
 
-use crate::solver::{SolveOptions, Solver, gwo, thesis};
+use crate::solver::{SolveOptions, Solver, search, thesis};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Solver")]
@@ -20,10 +20,10 @@ pub struct SolverArgs {
     #[arg(long, value_name = "N", default_value_t = SolveOptions::default().seed)]
     seed: u64,
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(3..=10_000))]
-    #[arg(help = by_solver("Wolves in a pack", gwo::POPULATION, thesis::POPULATION))]
+    #[arg(help = by_solver("Wolves in a pack", search::POPULATION, thesis::POPULATION))]
     population: Option<u32>,
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
-    #[arg(help = by_solver("How often a pack moves", gwo::EPOCHS, thesis::EPOCHS))]
+    #[arg(help = by_solver("How often a pack moves", search::EPOCHS, thesis::EPOCHS))]
     epochs: Option<u32>,
     /// Evaluations after which the wolves give up: on a region for gwo, on the board for thesis
     /// [default: by its size]

@@ -11,8 +11,7 @@ pub use plan::Experiment;
 use plan::Setting;
 
 use crate::puzzle::Board;
-use crate::solver::trace::{Event, Observer, Stage};
-use crate::solver::{Solution, SolveOptions, solve_with_design};
+use crate::solver::{Evaluation, Solution, SolveOptions, Stage, solve_observed};
 
 /// Boards that are reported together, such as those of one level.
 pub struct BoardSet {
@@ -27,8 +26,6 @@ struct Run {
     seed: u64,
     /// Without its lamps.
     solution: Solution,
-    /// The best that the wolves reached; 0 where they were not needed.
-    fitness: f64,
     /// The alpha's fitness after each epoch of the first stage-one pack.
     curve: Vec<f32>,
 }
@@ -80,29 +77,20 @@ impl Experiment {
 impl Run {
     fn of(set: &BoardSet, index: usize, setting: &Setting, seed: u64) -> Self {
         let options = SolveOptions { seed, ..setting.options.clone() };
-        let mut curve = Curve(Vec::new());
-        let (solution, fitness) =
-            solve_with_design(&set.boards[index], &options, setting.design, &mut curve);
-        Self {
-            board: index + 1,
-            seed,
-            solution: Solution { lamps: Vec::new(), ..solution },
-            fitness: fitness.unwrap_or(0.0),
-            curve: curve.0,
-        }
+        let mut curve: Vec<f32> = Vec::new();
+        let solution = solve_observed(&set.boards[index], &options, &mut |it: &Evaluation<'_>| {
+            if it.stage == Stage::One && it.epoch + 1 >= curve.len() {
+                let best =
+                    curve.last().map_or(it.fitness as f32, |best| best.min(it.fitness as f32));
+                curve.truncate(it.epoch);
+                curve.push(best);
+            }
+        });
+        Self { board: index + 1, seed, solution: Solution { lamps: Vec::new(), ..solution }, curve }
     }
-}
 
-struct Curve(Vec<f32>);
-
-impl Observer for Curve {
-    const WATCHING: bool = false;
-
-    fn see(&mut self, _: Event) {}
-
-    fn alpha_fitness(&mut self, stage: Stage, epoch: usize, fitness: f64) {
-        if stage == Stage::One && epoch == self.0.len() {
-            self.0.push(fitness as f32);
-        }
+    /// The best that the wolves reached; 0 where they were not needed.
+    fn fitness(&self) -> f64 {
+        self.solution.fitness.unwrap_or(0.0)
     }
 }

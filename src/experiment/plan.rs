@@ -1,7 +1,6 @@
 //! What each experiment varies.
 
-use crate::solver::gwo::{Design, Step};
-use crate::solver::{SolveOptions, Solver};
+use crate::solver::{SolveOptions, Solver, Step};
 
 /// The evaluations that every design of the improved pack gets for a region.
 const EQUAL_BUDGET: u64 = 3_000;
@@ -25,7 +24,6 @@ pub struct Setting {
     /// The value of what the experiment varies, or nothing.
     pub value: String,
     pub options: SolveOptions,
-    pub design: Design,
 }
 
 impl Experiment {
@@ -114,17 +112,15 @@ impl Experiment {
 impl Setting {
     fn solver(series: &'static str, solver: Solver) -> Self {
         let options = SolveOptions { solver, fallback: false, ..SolveOptions::default() };
-        Self { series, value: String::new(), options, design: Design::FULL }
+        Self { series, value: String::new(), options }
     }
 
-    fn pack(series: &'static str, design: Design) -> Self {
-        let mut setting = Self { design, ..Self::solver(series, Solver::Gwo) };
+    /// `gwo` with one change, on the budget that all its variants get.
+    fn variant(series: &'static str, change: fn(&mut SolveOptions)) -> Self {
+        let mut setting = Self::solver(series, Solver::Gwo);
         setting.options.budget = Some(EQUAL_BUDGET);
+        change(&mut setting.options);
         setting
-    }
-
-    fn step(series: &'static str, step: Step) -> Self {
-        Self::pack(series, Design { step, ..Design::FULL })
     }
 
     fn with<T: Copy + ToString>(&self, value: T, set: impl Fn(&mut SolveOptions, T)) -> Self {
@@ -147,18 +143,17 @@ fn sweep<T: Copy + ToString>(values: &[T], set: impl Fn(&mut SolveOptions, T)) -
 }
 
 fn compare() -> Vec<Setting> {
-    let full = Design::FULL;
     vec![
-        Setting::pack("gwo", full),
-        Setting::step("random control", Step::Random),
-        Setting::pack("no regions", Design { regions: false, ..full }),
-        Setting::pack("no repair", Design { repair: false, ..full }),
-        Setting::pack("no early stage two", Design { early_stage_two: false, ..full }),
-        Setting::pack("no restarts", Design { restarts: false, ..full }),
-        Setting::step("classic step", Step::Classic),
-        Setting::step("alpha only", Step::AlphaOnly),
-        Setting::step("placements only", Step::PicksOnly),
-        Setting::step("order only", Step::TurnsOnly),
+        Setting::variant("gwo", |_| {}),
+        Setting::variant("random control", |it| it.solver = Solver::Random),
+        Setting::variant("no regions", |it| it.design.regions = false),
+        Setting::variant("no repair", |it| it.repair = false),
+        Setting::variant("no early stage two", |it| it.design.early_stage_two = false),
+        Setting::variant("no restarts", |it| it.design.restarts = false),
+        Setting::variant("classic step", |it| it.step = Step::Classic),
+        Setting::variant("alpha only", |it| it.step = Step::AlphaOnly),
+        Setting::variant("placements only", |it| it.step = Step::PlacementsOnly),
+        Setting::variant("order only", |it| it.step = Step::OrderOnly),
         Setting::solver("thesis", Solver::Thesis),
         Setting::solver("exact", Solver::Exact),
     ]
@@ -166,8 +161,7 @@ fn compare() -> Vec<Setting> {
 
 fn restarts() -> Vec<Setting> {
     let mut settings = Vec::new();
-    for side in [Setting::pack("gwo", Design::FULL), Setting::step("random control", Step::Random)]
-    {
+    for side in &compare()[..2] {
         let lengths = [1, 2, 4, 8, 16, 64];
         settings.extend(lengths.map(|epochs| side.with(epochs, |it, n| it.epochs = Some(n))));
     }

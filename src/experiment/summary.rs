@@ -19,7 +19,7 @@ impl Summary {
         Self {
             runs: runs.len(),
             solved: runs.iter().filter(|run| run.solution.status == Status::Solved).count(),
-            fitness: sample(|run| run.fitness),
+            fitness: sample(|run| run.fitness()),
             evaluations: sample(|run| run.solution.evaluations as f64),
             milliseconds: sample(|run| run.solution.elapsed.as_secs_f64() * 1e3),
         }

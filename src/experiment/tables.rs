@@ -51,7 +51,7 @@ impl Results<'_> {
                     seed: run.seed,
                     status: run.solution.status,
                     solved_by: run.solution.solved_by,
-                    fitness: run.fitness,
+                    fitness: run.fitness(),
                     evaluations: run.solution.evaluations,
                     solve_us: run.solution.elapsed.as_micros(),
                 })?;

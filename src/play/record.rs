@@ -4,7 +4,6 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::solver::{SolveOptions, SolvedBy};
@@ -164,10 +163,10 @@ impl Record {
 /// The flags that give `solve` these options, apart from the seed and any at its default.
 pub(super) fn solver_flags(options: &SolveOptions) -> Vec<String> {
     let default = SolveOptions::default();
-    let solver = options.solver.to_possible_value().filter(|_| options.solver != default.solver);
+    let solver = Some(options.solver).filter(|&solver| solver != default.solver);
     let weights = options.weights.map(|weight| weight.to_string()).join(",");
     let flags = [
-        solver.map(|solver| format!("--solver={}", solver.get_name())),
+        solver.map(|solver| format!("--solver={solver}")),
         (!options.fallback).then(|| "--no-fallback".into()),
         (!options.preprocess).then(|| "--no-preprocess".into()),
         options.population.map(|wolves| format!("--population={wolves}")),

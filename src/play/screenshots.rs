@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::{Outcome, Record};
 
 /// Which games leave a screenshot.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Keep {
     #[default]
     All,

@@ -16,7 +16,7 @@ const BATCH: usize = 40;
 const ROUNDS: usize = 10;
 
 /// How clicks reach the page.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Input {
     /// Real pointer actions, in batches
     #[default]

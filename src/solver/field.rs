@@ -84,7 +84,7 @@ impl Field {
         0..self.squares.len()
     }
 
-    /// The spots that pass `test`, in row order. It has no branch to mispredict, as `filter` has.
+    /// The spots that pass `test`, in row order. Branch-free filter; hot path.
     pub fn spots_where(&self, test: impl Fn(Spot) -> bool) -> Vec<Spot> {
         let (mut spots, mut kept) = (vec![0; self.squares.len()], 0);
         for spot in self.spots() {
@@ -131,6 +131,11 @@ impl Field {
     /// Whether no cell is open.
     pub fn is_full(&self) -> bool {
         self.squares.iter().all(|square| square.mark != Mark::Open)
+    }
+
+    /// Whether a clue has too few open neighbours, on a field with no lamps.
+    pub fn has_clue_without_room(&self) -> bool {
+        self.spots().any(|spot| self.clue(spot).is_some_and(|it| it > self.count_around(spot).1))
     }
 
     pub fn clue(&self, spot: Spot) -> Option<u8> {
@@ -235,13 +240,13 @@ impl Field {
         self.trail.push([cell as u32, cause as u32]);
     }
 
-    /// The number of moves so far: a moment to which [`Self::undo_to`] can return.
-    pub fn now(&self) -> usize {
+    /// The number of moves so far: a checkpoint to which [`Self::undo_to`] can return.
+    pub fn checkpoint(&self) -> usize {
         self.trail.len()
     }
 
-    pub fn undo_to(&mut self, moment: usize) {
-        for index in (moment..self.now()).rev() {
+    pub fn undo_to(&mut self, checkpoint: usize) {
+        for index in (checkpoint..self.checkpoint()).rev() {
             let (cell, _) = self.move_at(index);
             self.squares[cell].mark = Mark::Open;
             for line in self.lines(cell) {
@@ -250,13 +255,13 @@ impl Field {
                 *open = *open % LIT + 1;
             }
         }
-        self.trail.truncate(moment);
-        self.settled = self.settled.min(moment);
+        self.trail.truncate(checkpoint);
+        self.settled = self.settled.min(checkpoint);
     }
 
-    /// The cell marked at `moment`, and the clue, dark cell or lamp that caused it.
-    pub fn move_at(&self, moment: usize) -> (Spot, Spot) {
-        let [cell, cause] = self.trail[moment];
+    /// The cell marked by move `index`, and the clue, dark cell or lamp that caused it.
+    pub fn move_at(&self, index: usize) -> (Spot, Spot) {
+        let [cell, cause] = self.trail[index];
         (cell as Spot, cause as Spot)
     }
 
@@ -267,8 +272,8 @@ impl Field {
         Some(cell as Spot)
     }
 
-    pub fn lamps_since(&self, moment: usize) -> impl Iterator<Item = Spot> {
-        let cells = self.trail[moment..].iter().map(|&[cell, _]| cell as Spot);
+    pub fn lamps_since(&self, checkpoint: usize) -> impl Iterator<Item = Spot> {
+        let cells = self.trail[checkpoint..].iter().map(|&[cell, _]| cell as Spot);
         cells.filter(|&cell| self.mark(cell) == Mark::Lamp)
     }
 

@@ -1,7 +1,7 @@
 //! The three forcing rules, which all solvers share, and the lookahead that is built on them.
 
 use super::field::{Field, Line, Mark, Spot};
-use super::trace::{Event, Observer, Rule};
+use super::trace::{Forced, Rule};
 
 /// A clue that cannot be met, or a dark cell that nothing can light.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,43 +100,40 @@ impl Field {
     /// Tries each value on each of `cells`, and keeps the opposite of one that ends in a conflict,
     /// until nothing changes. Returns how many cells it decided that way.
     pub fn look_ahead(&mut self, cells: &[Spot]) -> Result<usize, Conflict> {
-        let (mut decided, mut fruitless) = (0, 0);
+        let (mut decided, mut unchanged) = (0, 0);
         for &cell in cells.iter().cycle() {
-            if fruitless == cells.len() {
+            if unchanged == cells.len() {
                 break;
             }
-            fruitless += 1;
+            unchanged += 1;
             if self.is_open(cell)
                 && let Some(lamp) = [true, false].into_iter().find(|&lamp| self.fails(cell, lamp))
             {
                 self.choose(cell, !lamp);
                 self.propagate()?;
-                (decided, fruitless) = (decided + 1, 0);
+                (decided, unchanged) = (decided + 1, 0);
             }
         }
         Ok(decided)
     }
 
     fn fails(&mut self, cell: Spot, lamp: bool) -> bool {
-        let before = self.now();
+        let before = self.checkpoint();
         self.choose(cell, lamp);
         let fails = self.propagate().is_err();
         self.undo_to(before);
         fails
     }
 
-    /// Tells `observer` of the moves so far, which must all be forced ones.
-    pub fn report_forced<O: Observer>(&self, observer: &mut O) {
-        if !O::WATCHING {
-            return;
-        }
+    /// The moves so far, which must all be forced ones.
+    pub fn forced_moves(&self) -> Vec<Forced> {
         let lit_by_lamp =
             |cell, cause| self.mark(cell) == Mark::Cross && self.clue(cause).is_none();
-        let moves: Vec<(Spot, Spot)> = (0..self.now())
-            .map(|moment| self.move_at(moment))
+        let moves: Vec<(Spot, Spot)> = (0..self.checkpoint())
+            .map(|index| self.move_at(index))
             .filter(|&(cell, cause)| !lit_by_lamp(cell, cause))
             .collect();
-        for step in moves.chunk_by(|a, b| a.1 == b.1) {
+        let steps = moves.chunk_by(|a, b| a.1 == b.1).map(|step| {
             let (cell, cause) = step[0];
             let cells = self.positions(step.iter().map(|&(cell, _)| cell));
             let (rule, lamps, crosses) = match (self.mark(cell), self.clue(cause)) {
@@ -144,7 +141,8 @@ impl Field {
                 (Mark::Lamp, None) => (Rule::OnlyLighter, cells, vec![]),
                 _ => (Rule::ClueSatisfied, vec![], cells),
             };
-            observer.see(Event::Forced { rule, cause: self.pos(cause), lamps, crosses });
-        }
+            Forced { rule, cause: self.pos(cause), lamps, crosses }
+        });
+        steps.collect()
     }
 }

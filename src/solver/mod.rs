@@ -1,31 +1,39 @@
 //! The solvers and the generator.
 
+mod budget;
+mod decoder;
 mod exact;
 mod field;
 mod forcing;
 mod generator;
-pub mod gwo;
+mod observer;
+mod optimizer;
+mod optimizers;
 mod options;
-mod pack;
+mod problem;
 mod regions;
-mod search;
+pub mod search;
 mod solution;
 pub mod thesis;
 pub mod trace;
-mod watch;
+pub mod wolves;
 
 use std::time::Instant;
 
 use rand::SeedableRng;
 
 pub use generator::{GenerateError, generate};
-pub use options::{Difficulty, SolveOptions, Solver};
-pub use solution::{Solution, SolvedBy, Status};
+pub use observer::{Evaluation, Observer, Stage};
+pub use optimizer::{Context, Coordinate, Optimizer};
+pub use optimizers::{SOLVERS, SolvedBy, Solver, Step};
+pub use options::{Difficulty, SolveOptions};
+pub use solution::{Solution, Status, StopReason};
 
 use crate::puzzle::Board;
 use field::Field;
 use forcing::Conflict;
-use trace::{Event, Observer};
+use search::NewOptimizer;
+use trace::{Event, Tracer};
 
 /// A generator that gives the same numbers for a seed on every platform.
 type Rng = rand::rngs::Xoshiro256PlusPlus;
@@ -46,102 +54,120 @@ fn rng(seed: u64) -> Rng {
 /// # Ok::<(), lightup_bot::ParseError>(())
 /// ```
 pub fn solve(board: &Board, options: &SolveOptions) -> Solution {
-    solve_observed(board, options, &mut ())
+    solve_traced(board, options, &mut ())
 }
 
-/// Solves a board, and tells `observer` each thing that the solver does.
+/// Solves a board, and tells `observer` of each evaluation.
 pub fn solve_observed(
     board: &Board,
     options: &SolveOptions,
     observer: &mut impl Observer,
 ) -> Solution {
-    solve_with_design(board, options, gwo::Design::FULL, observer).0
+    solve_traced(board, options, observer)
 }
 
-/// How the wolves fared.
-struct Hunted {
-    solved: bool,
-    /// The best fitness that they reached.
+/// Solves a board with your own [`Optimizer`] in place of [`SolveOptions::solver`].
+///
+/// `new_optimizer` is called once for each population.
+pub fn solve_with<O: Optimizer>(
+    board: &Board,
+    options: &SolveOptions,
+    new_optimizer: impl Fn() -> O,
+    observer: &mut impl Observer,
+) -> Solution {
+    let method = Method::Optimizer(SolvedBy::Custom, &|| Box::new(new_optimizer()));
+    run(board, options, method, observer)
+}
+
+pub fn solve_traced(board: &Board, options: &SolveOptions, tracer: &mut dyn Tracer) -> Solution {
+    let info = options.solver.info();
+    match info.optimizer {
+        Some(new) => {
+            run(board, options, Method::Optimizer(info.solved_by, &|| new(options)), tracer)
+        }
+        None if options.solver == Solver::Thesis => run(board, options, Method::Thesis, tracer),
+        None => run(board, options, Method::Exact, tracer),
+    }
+}
+
+/// Who goes first after preprocessing.
+#[derive(Clone, Copy)]
+enum Method<'a> {
+    Optimizer(SolvedBy, NewOptimizer<'a>),
+    Thesis,
+    Exact,
+}
+
+/// How an optimizer or the thesis's pack fared.
+struct SearchResult {
+    outcome: Result<(), StopReason>,
+    /// The best that it reached.
     fitness: f64,
     evaluations: u64,
 }
 
-/// Solves with any design of the improved pack. Also returns the wolves' last fitness, if they ran.
-pub fn solve_with_design(
+/// Preprocessing, the search, the exact solver if it is needed, and the test of uniqueness.
+fn run(
     board: &Board,
     options: &SolveOptions,
-    design: gwo::Design,
-    observer: &mut impl Observer,
-) -> (Solution, Option<f64>) {
+    method: Method<'_>,
+    tracer: &mut dyn Tracer,
+) -> Solution {
     let started = Instant::now();
     let mut field = Field::new(board);
     let mut conflict = None;
     if options.preprocess {
         conflict = field.preprocess().err();
-        field.report_forced(observer);
+        tracer.event(&|| Event::Preprocessed(field.forced_moves()));
     }
 
-    let (mut solved_by, mut hunted) = (None, None);
-    if conflict.is_none() {
-        if options.preprocess && field.is_full() {
-            solved_by = Some(SolvedBy::Rules);
-        } else if let Some((by, hunt)) =
-            release_wolves(board, &mut field, options, design, observer)
-        {
-            solved_by = hunt.solved.then_some(by);
-            hunted = Some(hunt);
+    let (mut solved_by, mut searched) = (None, None);
+    // A clue without room belongs to no region, so a search would not see it.
+    let is_broken = conflict.is_some() || (!options.preprocess && field.has_clue_without_room());
+    match method {
+        _ if is_broken => {}
+        _ if options.preprocess && field.is_full() => solved_by = Some(SolvedBy::Rules),
+        Method::Optimizer(name, new) => {
+            let result = searched.insert(search::run(&mut field, options, new, tracer));
+            solved_by = result.outcome.is_ok().then_some(name);
         }
+        Method::Thesis => {
+            let result = searched.insert(thesis::run(board, &mut field, options, tracer));
+            solved_by = result.outcome.is_ok().then_some(SolvedBy::Thesis);
+        }
+        Method::Exact => {}
     }
 
-    let is_exact = options.solver == Solver::Exact;
-    let fell_back = solved_by.is_none() && !is_exact && options.fallback;
-    if fell_back {
-        observer.see(Event::Fallback);
-    }
-    if solved_by.is_none() && conflict.is_none() && (is_exact || fell_back) {
+    let runs_exact = solved_by.is_none() && (options.fallback || matches!(method, Method::Exact));
+    if runs_exact {
         if !options.preprocess {
             conflict = field.preprocess().err();
         }
         solved_by = (conflict.is_none() && exact::finish(&mut field)).then_some(SolvedBy::Exact);
     }
 
+    let mut stop_reason = searched.as_ref().and_then(|result| result.outcome.err());
     let (status, lamps) = match solved_by {
         Some(_) => (Status::Solved, field.lamps()),
-        None if is_exact || fell_back => (Status::Unsolvable, Vec::new()),
-        None => (Status::GaveUp, Vec::new()),
+        None if runs_exact => (Status::Unsolvable, Vec::new()),
+        None => {
+            stop_reason.get_or_insert(StopReason::Contradiction);
+            (Status::GaveUp, Vec::new())
+        }
     };
-    let judged = options.unique && status == Status::Solved;
-    let second = if judged { exact::second_answer(board, &lamps) } else { None };
-    let solution = Solution {
+    let checks_unique = options.unique && status == Status::Solved;
+    let second = if checks_unique { exact::second_answer(board, &lamps) } else { None };
+    Solution {
         status,
         solved_by,
-        fell_back,
+        fell_back: runs_exact && searched.is_some(),
+        stop_reason,
         lamps,
-        evaluations: hunted.as_ref().map_or(0, |hunt| hunt.evaluations),
-        unique: judged.then_some(second.is_none()),
+        evaluations: searched.as_ref().map_or(0, |result| result.evaluations),
+        fitness: searched.map(|result| result.fitness),
+        unique: checks_unique.then_some(second.is_none()),
         second,
         contradiction: conflict.map(|Conflict(spot)| field.pos(spot)),
         elapsed: started.elapsed(),
-    };
-    (solution, hunted.map(|hunt| hunt.fitness))
-}
-
-/// Runs the chosen pack, if one was chosen and can run.
-fn release_wolves(
-    board: &Board,
-    field: &mut Field,
-    options: &SolveOptions,
-    design: gwo::Design,
-    observer: &mut impl Observer,
-) -> Option<(SolvedBy, Hunted)> {
-    // A clue without room belongs to no region, and without preprocessing nobody has looked at it.
-    let lacks_room = |spot| field.clue(spot).is_some_and(|clue| clue > field.count_around(spot).1);
-    if !options.preprocess && field.spots().any(lacks_room) {
-        return None;
-    }
-    match options.solver {
-        Solver::Gwo => Some((SolvedBy::Gwo, gwo::hunt(field, options, design, observer))),
-        Solver::Thesis => Some((SolvedBy::Thesis, thesis::hunt(board, field, options, observer))),
-        Solver::Exact => None,
     }
 }

@@ -1,22 +1,7 @@
 //! What a caller can ask of the solvers and the generator.
 
-use serde::Serialize;
-
-use super::thesis;
-
-/// Which solver to run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Solver {
-    /// The improved two-stage wolf pack.
-    #[default]
-    Gwo,
-    /// The wolf pack as the thesis published it.
-    Thesis,
-    /// Lookahead and search, with no chance in it.
-    Exact,
-}
+use super::search::Design;
+use super::{Solver, Step, thesis};
 
 /// How to solve. Start from [`SolveOptions::default`] and change fields.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +30,11 @@ pub struct SolveOptions {
     /// What [`Solver::Thesis`] charges for a lamp that sees another, a wrong clue, an unlit cell,
     /// an unmet 2 in a corner or 3 on an edge, an unlit enclosed cell, and a trapped cross.
     pub weights: [f64; 6],
+    /// How a wolf of [`Solver::Gwo`] moves.
+    pub(crate) step: Step,
+    /// Whether the decoder tries other placements after one fails, and writes them back.
+    pub(crate) repair: bool,
+    pub(crate) design: Design,
 }
 
 impl Default for SolveOptions {
@@ -60,12 +50,15 @@ impl Default for SolveOptions {
             budget: None,
             rank: thesis::RANK,
             weights: thesis::WEIGHTS,
+            step: Step::default(),
+            repair: true,
+            design: Design::FULL,
         }
     }
 }
 
 /// How much thought a board takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Difficulty {
     /// Falls to the three forcing rules.
     Easy,

@@ -1,295 +1,196 @@
-//! Complete search of one region, which learns from each conflict.
-//!
-//! Plain backtracking can spend for ever on choices that have nothing to do with a conflict. This
-//! search traces each conflict back through the causes on the trail, remembers the marks that
-//! cannot stand together, and jumps back to where that first matters, as SAT solvers do.
+//! The loop that every optimizer runs in: regions, the two stages, restarts and observers.
 
-use std::collections::{BinaryHeap, HashMap};
+use std::ops::Range;
 
-use super::field::{CHOICE, Field, Mark, Spot};
-use super::forcing::Conflict;
+use super::budget::{Budget, population_within_memory};
+use super::field::Field;
+use super::problem::{Problem, Score, stage_two_penalty};
+use super::regions::Region;
+use super::trace::{Candidate, Event, Tracer};
+use super::{
+    Context, Coordinate, Evaluation, Optimizer, Rng, SearchResult, SolveOptions, Stage, StopReason,
+};
 
-/// A cell with a lamp (`true`) or a cross.
-type Fact = (Spot, bool);
+pub const POPULATION: usize = 3;
+pub const EPOCHS: usize = 8;
 
-#[derive(Clone, Copy, Default)]
-struct Note {
-    /// How many choices stood when the cell was marked.
-    depth: u32,
-    /// Where its move stands on the trail.
-    moment: u32,
-    /// The nogood that forced it, if one did.
-    nogood: Option<u32>,
-    /// The last conflict that it took part in. The latest are chosen first.
-    conflict: u32,
-    on_agenda: bool,
-    was_cross: bool,
+/// The parts of the loop that experiments turn off, one at a time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Design {
+    /// Each region is searched by itself.
+    pub regions: bool,
+    /// Stage two runs as soon as a position has no penalty, and not just in the last epoch.
+    pub early_stage_two: bool,
+    /// A new population follows one that failed. Otherwise one lasts for the whole budget.
+    pub restarts: bool,
 }
 
-/// The working memory of a search. One serves all the regions of a field.
-pub struct Search {
-    notes: Vec<Note>,
-    conflicts: u32,
-    /// Facts that cannot all hold. The first two of each are watched.
-    nogoods: Vec<Vec<Fact>>,
-    watchers: HashMap<Fact, Vec<usize>>,
-    /// The moment of each standing choice.
-    choices: Vec<usize>,
-    /// Cells to choose from, by their last conflict.
-    agenda: BinaryHeap<(u32, Spot)>,
-    /// How much of the trail has notes, and how much the nogoods have seen.
-    noted: usize,
-    watched: usize,
+impl Design {
+    pub const FULL: Self = Self { regions: true, early_stage_two: true, restarts: true };
 }
 
-impl Search {
-    pub fn new(field: &Field) -> Self {
-        Self {
-            notes: vec![Note::default(); field.spots().len()],
-            conflicts: 0,
-            nogoods: Vec::new(),
-            watchers: HashMap::new(),
-            choices: Vec::new(),
-            agenda: BinaryHeap::new(),
-            noted: 0,
-            watched: 0,
-        }
-    }
+pub type NewOptimizer<'a> = &'a dyn Fn() -> Box<dyn Optimizer + 'a>;
 
-    /// Solves the region of `cells`, with any lamps but those of `unlike`. If that cannot be done,
-    /// it returns `false` and leaves the field as it was.
-    pub fn solve(&mut self, field: &mut Field, cells: &[Spot], unlike: Option<&[Spot]>) -> bool {
-        let start = field.now();
-        (self.noted, self.watched) = (start, start);
-        self.nogoods.clear();
-        self.watchers = HashMap::new();
-        self.choices.clear();
-        self.agenda.clear();
-        cells.iter().for_each(|&cell| self.put_on_agenda(cell));
-        match unlike {
-            Some(&[lamp]) => field.choose(lamp, false),
-            Some(lamps) => self.remember(lamps.iter().map(|&lamp| (lamp, true)).collect()),
-            None => {}
-        }
-        let mut patience = 100 + cells.len() as u32 / 4;
-        let mut restart_at = self.conflicts + patience;
+/// Solves region after region on `field`, and stops at the first that cannot be solved.
+pub(super) fn run(
+    field: &mut Field,
+    options: &SolveOptions,
+    new_optimizer: NewOptimizer<'_>,
+    tracer: &mut dyn Tracer,
+) -> SearchResult {
+    let mut regions =
+        if options.design.regions { Region::split(field) } else { vec![Region::whole(field)] };
+    regions.retain(|region| !region.cells.is_empty());
+    let mut budget = Budget::new();
+    let mut search =
+        Search { options, new_optimizer, tracer, rng: super::rng(options.seed), best: 0.0 };
+
+    let outcome = regions.iter().zip(1..).try_for_each(|(region, number)| {
+        let cells = || field.positions(region.cells.iter().copied());
+        search.tracer.event(&|| Event::Region { number, total: regions.len(), cells: cells() });
+        let mut problem = Problem::new(field, region, &mut budget, options);
+        search.solve_region(&mut problem).inspect_err(|_| problem.undo())?;
+        search.tracer.event(&|| Event::RegionSolved { lamps: problem.lamps() });
+        Ok(())
+    });
+    let fitness = if outcome.is_ok() { 0.0 } else { search.best };
+    SearchResult { outcome, fitness, evaluations: budget.spent() }
+}
+
+struct Search<'a, 'o> {
+    options: &'a SolveOptions,
+    new_optimizer: NewOptimizer<'o>,
+    tracer: &'a mut dyn Tracer,
+    rng: Rng,
+    /// The best fitness in the current region.
+    best: f64,
+}
+
+impl<'o> Search<'_, 'o> {
+    /// On success the region's lamps stay on the field.
+    fn solve_region(&mut self, problem: &mut Problem<'_>) -> Result<(), StopReason> {
+        self.best = f64::INFINITY;
+        let mut first = self.start(problem, problem.first_stage());
+        // While this runs, the current member of `first` waits for its fitness.
+        let mut second: Option<Population<'_>> = None;
         loop {
-            match self.propagate(field) {
-                Ok(()) if self.conflicts >= restart_at && !self.choices.is_empty() => {
-                    self.restart(field, cells);
-                    patience += patience / 4;
-                    restart_at = self.conflicts + patience;
-                }
-                Ok(()) => {
-                    let Some(cell) = self.next_open(field) else { return true };
-                    self.choices.push(field.now());
-                    self.notes[cell].nogood = None;
-                    field.choose(cell, !self.notes[cell].was_cross);
-                }
-                Err(_) if self.choices.is_empty() => {
-                    field.undo_to(start);
-                    return false;
-                }
-                Err(culprits) => {
-                    let nogood = self.analyse(field, culprits);
-                    self.jump_back(field, nogood);
-                }
+            problem.budget.check()?;
+            if second.is_none() && first.is_finished() {
+                first = self.start(problem, problem.first_stage());
             }
-        }
-    }
-
-    fn put_on_agenda(&mut self, cell: Spot) {
-        if !std::mem::replace(&mut self.notes[cell].on_agenda, true) {
-            self.agenda.push((self.notes[cell].conflict, cell));
-        }
-    }
-
-    fn next_open(&mut self, field: &Field) -> Option<Spot> {
-        loop {
-            let (_, cell) = self.agenda.pop()?;
-            self.notes[cell].on_agenda = false;
-            if field.is_open(cell) {
-                return Some(cell);
-            }
-        }
-    }
-
-    fn remember(&mut self, nogood: Vec<Fact>) {
-        for &fact in nogood.iter().take(2) {
-            self.watchers.entry(fact).or_default().push(self.nogoods.len());
-        }
-        self.nogoods.push(nogood);
-    }
-
-    /// Applies the rules and the nogoods. An error holds cells whose marks cannot stand together.
-    fn propagate(&mut self, field: &mut Field) -> Result<(), Vec<Spot>> {
-        loop {
-            let outcome = field.propagate();
-            self.take_notes(field);
-            outcome.map_err(|conflict| culprits(field, conflict))?;
-            if self.watched == field.now() {
+            let population = second.as_mut().unwrap_or(&mut first);
+            let score = self.evaluate(problem, population);
+            if score.fitness == 0.0 {
                 return Ok(());
             }
-            let (cell, _) = field.move_at(self.watched);
-            self.watched += 1;
-            self.wake_watchers(field, fact(field, cell)).inspect_err(|_| self.take_notes(field))?;
+            let has_budget = problem.budget.check().is_ok();
+            let is_time = self.options.design.early_stage_two || population.is_in_last_epoch();
+            if score.needs_stage_two && is_time && has_budget {
+                second = Some(self.start(problem, Stage::Two));
+                continue;
+            }
+            population.tell(score.fitness, &mut self.rng);
+
+            let is_over = score.hopeless || !has_budget;
+            let failed = second.take_if(|second| is_over || second.is_finished());
+            if let Some(failed) = &failed {
+                let fitness = stage_two_penalty(failed.best);
+                self.tracer.event(&|| Event::StageTwoFailed { fitness });
+                first.tell(fitness, &mut self.rng);
+            }
+            self.best = self.best.min(first.best);
+            if score.hopeless && failed.is_none() {
+                return Err(StopReason::Contradiction);
+            }
         }
     }
 
-    fn take_notes(&mut self, field: &Field) {
-        for moment in self.noted..field.now() {
-            let note = &mut self.notes[field.move_at(moment).0];
-            (note.depth, note.moment) = (self.choices.len() as u32, moment as u32);
-        }
-        self.noted = field.now();
-    }
-
-    /// `new` now holds. Each nogood that watched it watches another fact, or rules out its last.
-    fn wake_watchers(&mut self, field: &mut Field, new: Fact) -> Result<(), Vec<Spot>> {
-        let Some(mut watchers) = self.watchers.remove(&new) else { return Ok(()) };
-        let holds = |field: &Field, it: Fact| !field.is_open(it.0) && fact(field, it.0) == it;
-        let mut outcome = Ok(());
-        watchers.retain(|&index| {
-            let nogood = &mut self.nogoods[index];
-            if nogood[0] == new {
-                nogood.swap(0, 1);
-            }
-            if let Some(other) = (2..nogood.len()).find(|&other| !holds(field, nogood[other])) {
-                nogood.swap(1, other);
-                self.watchers.entry(nogood[1]).or_default().push(index);
-                return false;
-            }
-            let (cell, lamp) = nogood[0];
-            if field.is_open(cell) {
-                self.notes[cell].nogood = Some(index as u32);
-                field.choose(cell, !lamp);
-            } else if outcome.is_ok() && holds(field, nogood[0]) {
-                outcome = Err(nogood.iter().map(|&(cell, _)| cell).collect());
-            }
-            true
-        });
-        self.watchers.insert(new, watchers);
-        outcome
-    }
-
-    /// Replaces culprits by their reasons, latest first, until just one is left from the deepest
-    /// choice among them. Returns their facts, latest first.
-    fn analyse(&mut self, field: &Field, mut culprits: Vec<Spot>) -> Vec<Fact> {
-        self.conflicts += 1;
-        let mut suspects = BinaryHeap::new();
-        loop {
-            for cell in culprits {
-                let note = &mut self.notes[cell];
-                if note.depth > 0 && note.conflict != self.conflicts {
-                    (note.conflict, note.on_agenda) = (self.conflicts, false);
-                    suspects.push((note.moment, note.depth, cell));
-                }
-            }
-            let (_, depth, cell) = suspects.pop().expect("the last choice led to the conflict");
-            if suspects.peek().is_none_or(|&(_, next, _)| next < depth) {
-                let earlier = suspects.into_sorted_vec().into_iter().rev().map(|(.., cell)| cell);
-                return [cell].into_iter().chain(earlier).map(|cell| fact(field, cell)).collect();
-            }
-            culprits = self.reasons(field, cell);
-        }
-    }
-
-    /// The earlier marks that forced the mark of `cell`.
-    fn reasons(&self, field: &Field, cell: Spot) -> Vec<Spot> {
-        let note = self.notes[cell];
-        let (_, cause) = field.move_at(note.moment as usize);
-        let mut reasons: Vec<Spot> = match (note.nogood, field.mark(cell)) {
-            (Some(index), _) if cause == CHOICE => {
-                self.nogoods[index as usize].iter().map(|&(cell, _)| cell).collect()
-            }
-            (_, Mark::Lamp) if field.clue(cause).is_some() => around(field, cause, Mark::Cross),
-            (_, Mark::Lamp) => field.in_sight(cause).collect(),
-            _ if field.clue(cause).is_some() => around(field, cause, Mark::Lamp),
-            _ => vec![cause],
+    fn start(&mut self, problem: &Problem<'_>, stage: Stage) -> Population<'o> {
+        let coordinates = problem.coordinates(stage);
+        let size = self.options.population.unwrap_or(POPULATION);
+        let size = population_within_memory(size, coordinates);
+        let epochs = if self.options.design.restarts || stage != problem.first_stage() {
+            self.options.epochs.unwrap_or(EPOCHS)
+        } else {
+            usize::try_from(problem.budget.left()).unwrap_or(usize::MAX) / size
         };
-        reasons.retain(|&reason| self.notes[reason].moment < note.moment);
-        reasons
-    }
-
-    /// Undoes choices while all but the first fact of `nogood` still hold, and rules that one out.
-    fn jump_back(&mut self, field: &mut Field, nogood: Vec<Fact>) {
-        let depth = nogood.get(1).map_or(0, |&(cell, _)| self.notes[cell].depth as usize);
-        self.undo_choices(field, depth);
-        let (cell, lamp) = nogood[0];
-        self.notes[cell].nogood = Some(self.nogoods.len() as u32);
-        field.choose(cell, !lamp);
-        if nogood.len() > 1 {
-            self.remember(nogood);
+        self.tracer.event(&|| Event::Population { stage, size, epochs });
+        Population {
+            optimizer: (self.new_optimizer)(),
+            positions: vec![Coordinate::default(); size * coordinates],
+            best: f64::INFINITY,
+            told: 0,
+            stage,
+            size,
+            coordinates,
+            epochs,
         }
     }
 
-    fn undo_choices(&mut self, field: &mut Field, depth: usize) {
-        let moment = self.choices[depth];
-        for undone in moment..field.now() {
-            let (cell, _) = field.move_at(undone);
-            self.notes[cell].was_cross = field.mark(cell) == Mark::Cross;
-            self.put_on_agenda(cell);
+    /// Moves the current member, scores it, and tells the observer.
+    fn evaluate(&mut self, problem: &mut Problem<'_>, population: &mut Population<'_>) -> Score {
+        let (stage, range) = (population.stage, population.current());
+        let mut context = population.context(&mut self.rng);
+        let position = &mut population.positions[range];
+        if context.epoch == 0 {
+            position.fill_with(|| context.random_coordinate());
+        } else {
+            population.optimizer.propose(position, &mut context);
         }
-        field.undo_to(moment);
-        self.choices.truncate(depth);
-        (self.noted, self.watched) = (moment, moment);
-    }
-
-    /// Takes back every choice, and forgets all but the nogoods. An unlucky early choice in a wide
-    /// room can leave more rows to light than columns to light them from, and no nogood sums that up.
-    fn restart(&mut self, field: &mut Field, cells: &[Spot]) {
-        self.undo_choices(field, 0);
-        self.agenda.clear();
-        for &cell in cells {
-            let note = &mut self.notes[cell];
-            (note.was_cross, note.on_agenda) = (false, false);
-            self.put_on_agenda(cell);
-        }
-    }
-}
-
-fn fact(field: &Field, cell: Spot) -> Fact {
-    (cell, field.mark(cell) == Mark::Lamp)
-}
-
-fn around(field: &Field, clue: Spot, mark: Mark) -> Vec<Spot> {
-    field.neighbours(clue).into_iter().filter(|&cell| field.mark(cell) == mark).collect()
-}
-
-/// The cells whose marks make a conflict.
-fn culprits(field: &Field, Conflict(spot): Conflict) -> Vec<Spot> {
-    match field.clue(spot) {
-        Some(wanted) if field.count_around(spot).0 > wanted => around(field, spot, Mark::Lamp),
-        Some(_) => around(field, spot, Mark::Cross),
-        None => field.in_sight(spot).collect(),
+        let score = problem.evaluate(stage, position);
+        self.tracer.evaluated(&Evaluation {
+            stage,
+            epoch: context.epoch,
+            member: context.member,
+            evaluations: problem.budget.spent(),
+            fitness: score.fitness,
+            candidate: &|| Candidate {
+                position: position.iter().flat_map(|it| [it.pick, it.turn]).collect(),
+                lamps: problem.lamps(),
+            },
+        });
+        score
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::solver::{Difficulty, generate};
+/// One optimizer and its members, from their random start to their last epoch.
+struct Population<'a> {
+    optimizer: Box<dyn Optimizer + 'a>,
+    stage: Stage,
+    size: usize,
+    coordinates: usize,
+    epochs: usize,
+    /// Each member's position, one after another.
+    positions: Vec<Coordinate>,
+    /// How many scores the optimizer has been told.
+    told: usize,
+    best: f64,
+}
 
-    /// Without lookahead, a hard board cannot be searched without many conflicts.
-    #[test]
-    fn finds_the_one_answer_and_proves_that_there_is_no_other() {
-        let mut conflicts = 0;
-        for seed in 0..40 {
-            let board = generate(18, 18, Difficulty::Hard, seed).unwrap();
-            let mut field = Field::new(&board);
-            field.preprocess().unwrap();
-            let (start, cells) = (field.now(), field.dark_cells());
+impl Population<'_> {
+    fn context<'a>(&self, rng: &'a mut Rng) -> Context<'a> {
+        let (member, epoch) = (self.told % self.size, self.told / self.size);
+        Context { member, population: self.size, epoch, epochs: self.epochs, rng }
+    }
 
-            assert!(Search::new(&field).solve(&mut field, &cells, None));
-            assert_eq!(board.check(&field.lamps()), Ok(()));
+    /// Where the current member stands in `positions`.
+    fn current(&self) -> Range<usize> {
+        let start = self.told % self.size * self.coordinates;
+        start..start + self.coordinates
+    }
 
-            let answer: Vec<Spot> = field.lamps_since(start).collect();
-            field.undo_to(start);
-            let mut search = Search::new(&field);
-            assert!(!search.solve(&mut field, &cells, Some(&answer)));
-            assert_eq!(field.now(), start);
-            conflicts += search.conflicts;
-        }
-        assert!(conflicts > 200, "only {conflicts} conflicts");
+    fn tell(&mut self, fitness: f64, rng: &mut Rng) {
+        let mut context = self.context(rng);
+        self.optimizer.tell(&self.positions[self.current()], fitness, &mut context);
+        self.best = self.best.min(fitness);
+        self.told += 1;
+    }
+
+    fn is_in_last_epoch(&self) -> bool {
+        self.told / self.size == self.epochs
+    }
+
+    fn is_finished(&self) -> bool {
+        self.told / self.size > self.epochs
     }
 }

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use super::SolvedBy;
 use crate::puzzle::Pos;
 
 /// How a solver's run ended.
@@ -18,30 +19,17 @@ pub enum Status {
     GaveUp,
 }
 
-/// Who found the answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+/// Why a search ended without an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum SolvedBy {
-    /// Preprocessing alone.
-    Rules,
-    /// The improved wolf pack.
-    Gwo,
-    /// The thesis's wolf pack.
-    Thesis,
-    /// The exact solver, by choice or as the fallback.
-    Exact,
-}
-
-impl std::fmt::Display for SolvedBy {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(match self {
-            Self::Rules => "rules",
-            Self::Gwo => "gwo",
-            Self::Thesis => "thesis",
-            Self::Exact => "exact",
-        })
-    }
+pub enum StopReason {
+    /// It used up [`SolveOptions::budget`](crate::SolveOptions::budget).
+    Budget,
+    /// [`Solver::Thesis`](crate::Solver::Thesis) ran all its epochs for all its candidates.
+    Epochs,
+    /// It met a clue or cell that no position can satisfy.
+    Contradiction,
 }
 
 /// The result of solving one board.
@@ -54,10 +42,14 @@ pub struct Solution {
     pub solved_by: Option<SolvedBy>,
     /// Whether the wolves gave up and the exact solver took over.
     pub fell_back: bool,
+    /// Why the wolves gave up, if they did.
+    pub stop_reason: Option<StopReason>,
     /// The answer in row order; empty without one.
     pub lamps: Vec<Pos>,
     /// How many wolves were scored.
     pub evaluations: u64,
+    /// The best fitness that the wolves reached, if they ran: 0 if they found the answer.
+    pub fitness: Option<f64>,
     /// Whether this is the only answer, if that was asked and there is one.
     pub unique: Option<bool>,
     /// A second answer, when `unique` is `Some(false)`.

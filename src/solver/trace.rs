@@ -1,5 +1,6 @@
-//! What an observer sees of a solver at work.
+//! All that a solver tells of its work. The demo needs it; an [`Observer`] gets only the scores.
 
+use super::{Evaluation, Observer, Stage};
 use crate::puzzle::Pos;
 
 /// The rule that forced a move.
@@ -13,135 +14,111 @@ pub enum Rule {
     OnlyLighter,
 }
 
-/// The two halves of a hunt.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
-    /// Placing lamps around the clues.
-    One,
-    /// Lighting what is still dark.
-    Two,
-}
-
-/// The pack after one epoch, or at the moment when a wolf solved its region.
+/// Moves of the first preprocessing, made because of the clue or cell at `cause`.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Epoch {
-    pub stage: Stage,
-    /// Counts from 0, the pack's random start. It starts again with each new pack.
-    pub epoch: usize,
-    /// Wolves scored so far, on the whole board.
-    pub evaluations: u64,
-    /// The fitness of alpha, beta and delta, as far as that many wolves have been scored.
-    pub leaders: Vec<f64>,
-    /// The alpha's lamps in the region, over both stages, without those of preprocessing.
-    pub alpha: Vec<Pos>,
-    /// For each cell where any wolf of this epoch has a lamp, the share of wolves that do.
-    pub heat: Vec<(Pos, f32)>,
+pub struct Forced {
+    pub rule: Rule,
+    pub cause: Pos,
+    pub lamps: Vec<Pos>,
+    pub crosses: Vec<Pos>,
 }
 
-/// One thing that a solver did.
+/// What an [`Evaluation`] scored.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    pub position: Vec<f32>,
+    pub lamps: Vec<Pos>,
+}
+
+/// What happens between evaluations.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
-    /// The first preprocessing made a move, because of the clue or cell at `cause`.
-    Forced { rule: Rule, cause: Pos, lamps: Vec<Pos>, crosses: Vec<Pos> },
-    /// The wolves turn to these unlit cells: region `number`, from 1, of `total`.
-    Region { number: usize, total: usize, cells: Vec<Pos> },
-    /// The pack moved.
-    Epoch(Epoch),
-    /// These lamps settle the region in play.
-    RegionSolved { lamps: Vec<Pos> },
-    /// The wolves gave up and the exact solver takes over.
-    Fallback,
+    Preprocessed(Vec<Forced>),
+    /// The search turns to these unlit cells: region `number`, from 1, of `total`.
+    Region {
+        number: usize,
+        total: usize,
+        cells: Vec<Pos>,
+    },
+    /// A population starts from random positions.
+    Population {
+        stage: Stage,
+        size: usize,
+        epochs: usize,
+    },
+    /// Stage one goes on, and the position that started stage two gets this fitness.
+    StageTwoFailed {
+        fitness: f64,
+    },
+    /// These lamps solve the current region.
+    RegionSolved {
+        lamps: Vec<Pos>,
+    },
 }
 
-/// Watches a solver. `()` watches nothing, and compiles to nothing.
-pub trait Observer {
-    /// Whether events are wanted. Work done only for an event stands behind this.
-    const WATCHING: bool = true;
+pub trait Tracer {
+    fn evaluated(&mut self, evaluation: &Evaluation<'_>);
 
-    fn see(&mut self, event: Event);
-
-    /// The alpha's fitness after each epoch. It costs nothing to tell, so it is told even to an
-    /// observer that wants no events.
-    fn alpha_fitness(&mut self, _stage: Stage, _epoch: usize, _fitness: f64) {}
+    /// The event is built only if it is asked for.
+    fn event(&mut self, event: &dyn Fn() -> Event);
 }
 
-impl Observer for () {
-    const WATCHING: bool = false;
-
-    fn see(&mut self, _: Event) {}
-}
-
-impl Observer for Vec<Event> {
-    fn see(&mut self, event: Event) {
-        self.push(event);
+impl<O: Observer> Tracer for O {
+    fn evaluated(&mut self, evaluation: &Evaluation<'_>) {
+        Observer::evaluated(self, evaluation);
     }
+
+    fn event(&mut self, _: &dyn Fn() -> Event) {}
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::solver::{
-        Difficulty, Solution, SolveOptions, Solver, generate, solve, solve_observed,
+        Difficulty, SOLVERS, Solution, SolveOptions, generate, solve, solve_traced,
     };
 
-    /// Hands `check` the solution and the events of many hunts, with what an unwatched one gives.
-    fn for_each_hunt(check: impl Fn(&Solution, &[Event], Solution)) {
-        for seed in 0..12 {
-            let board = generate(8, 8, Difficulty::Hard, seed).unwrap();
-            for solver in [Solver::Gwo, Solver::Thesis, Solver::Exact] {
-                for preprocess in [true, false] {
-                    let (population, epochs) = (Some(20), Some(10));
-                    let options = SolveOptions {
-                        solver,
-                        preprocess,
-                        population,
-                        epochs,
-                        ..Default::default()
-                    };
-                    let mut events = Vec::new();
-                    let watched = solve_observed(&board, &options, &mut events);
-                    check(&watched, &events, solve(&board, &options));
+    #[derive(Default)]
+    struct Totals {
+        evaluations: u64,
+        lamps: Vec<Pos>,
+    }
+
+    impl Tracer for Totals {
+        fn evaluated(&mut self, evaluation: &Evaluation<'_>) {
+            self.evaluations += 1;
+            assert_eq!(evaluation.evaluations, self.evaluations);
+            assert!(evaluation.lamps().is_sorted());
+        }
+
+        fn event(&mut self, event: &dyn Fn() -> Event) {
+            match event() {
+                Event::Preprocessed(moves) => {
+                    self.lamps.extend(moves.into_iter().flat_map(|forced| forced.lamps));
                 }
+                Event::RegionSolved { lamps } => self.lamps.extend(lamps),
+                _ => {}
             }
         }
     }
 
     #[test]
-    fn watching_changes_neither_the_answer_nor_the_evaluations() {
-        for_each_hunt(|watched, _, unwatched| {
-            assert_eq!(watched, &Solution { elapsed: watched.elapsed, ..unwatched });
-        });
-    }
-
-    #[test]
-    fn the_events_add_up_to_the_solution() {
-        for_each_hunt(|solution, events, _| {
-            let (mut placed, mut last_epoch) = (Vec::<Pos>::new(), None::<&Epoch>);
-            for event in events {
-                match event {
-                    Event::Forced { lamps, crosses, .. } => {
-                        assert!(crosses.iter().all(|cross| !solution.lamps.contains(cross)));
-                        placed.extend(lamps);
-                    }
-                    Event::Epoch(epoch) => {
-                        assert!(epoch.leaders.is_sorted());
-                        assert!(epoch.heat.iter().all(|(_, share)| (0.0..=1.0).contains(share)));
-                        last_epoch = Some(epoch);
-                    }
-                    Event::RegionSolved { lamps } => {
-                        let epoch = last_epoch.expect("an epoch shows the winning wolf");
-                        assert_eq!((epoch.leaders[0], &epoch.alpha), (0.0, lamps));
-                        placed.extend(lamps);
-                    }
-                    Event::Region { .. } | Event::Fallback => {}
+    fn the_trace_adds_up_to_the_solution_and_does_not_change_it() {
+        for (seed, preprocess) in (0..12).flat_map(|seed| [(seed, true), (seed, false)]) {
+            let board = generate(8, 8, Difficulty::Hard, seed).unwrap();
+            for solver in SOLVERS.iter().map(|info| info.solver) {
+                let (population, epochs) = (Some(20), Some(10));
+                let options =
+                    SolveOptions { solver, preprocess, population, epochs, ..Default::default() };
+                let mut totals = Totals::default();
+                let traced = solve_traced(&board, &options, &mut totals);
+                assert_eq!(traced, Solution { elapsed: traced.elapsed, ..solve(&board, &options) });
+                assert_eq!(totals.evaluations, traced.evaluations);
+                if traced.evaluations > 0 && !traced.fell_back {
+                    totals.lamps.sort();
+                    assert_eq!(totals.lamps, traced.lamps);
                 }
             }
-            assert_eq!(last_epoch.map_or(0, |epoch| epoch.evaluations), solution.evaluations);
-            assert_eq!(events.last() == Some(&Event::Fallback), solution.fell_back);
-            if solution.evaluations > 0 && !solution.fell_back {
-                placed.sort();
-                assert_eq!(placed, solution.lamps);
-            }
-        });
+        }
     }
 }

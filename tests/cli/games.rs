@@ -1,6 +1,6 @@
 //! The `game` subcommand.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::common::{Home, Output};
 

@@ -60,6 +60,7 @@ fn names_the_clue_that_cannot_be_met() {
     assert_eq!(status, 1);
     assert!(stdout.contains("unsolvable: the 3 at row 0, column 0"), "{stdout}");
     assert_eq!(record(&[IMPOSSIBLE])["contradiction"], json!([0, 0]));
+    assert_eq!(record(&[IMPOSSIBLE])["fell_back"], false, "no wolf ran");
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub const GUESSES: usize = 6;
 /// The paper's first two guesses.
 const OPENERS: [&str; 2] = ["serak", "pulih"];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Strategy {
     /// The paper's best-first search, which opens with serak and pulih

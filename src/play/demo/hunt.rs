@@ -2,85 +2,50 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::scene::{Pack, Point, count};
+use super::log::Epoch;
+use super::scene::{PackState, Point, count};
 use super::story::READ;
 use super::{Broken, Log, Phase, Scene};
 use crate::puzzle::{Board, Pos, Violation};
-use crate::solver::trace::{Epoch, Event, Stage};
+use crate::solver::Stage;
 
 /// The hunt gets at most this many scenes, which share this many seconds.
 const MOST_SCENES: usize = 20;
 const SECONDS: f32 = 8.0;
 
-/// An epoch, and where the hunt stood.
-struct Moment<'a> {
-    epoch: &'a Epoch,
-    /// The region's number, and how many there are.
-    place: (usize, usize),
-    region: &'a [Pos],
-    /// How many lamps earlier regions have settled.
-    settled: usize,
-    /// Whether a new region, stage or pack starts here.
-    fresh: bool,
-}
+pub struct HuntScenes<'a>(pub &'a Log);
 
-pub struct Hunt<'a> {
-    moments: Vec<Moment<'a>>,
-    settled: Vec<Pos>,
-    /// With those that the log dropped.
-    epochs: usize,
-}
-
-impl<'a> Hunt<'a> {
-    pub fn new(log: &'a Log) -> Self {
-        let (mut moments, mut settled) = (Vec::<Moment<'a>>::new(), Vec::new());
-        let (mut place, mut region) = ((1, 1), &[][..]);
-        for event in log.events() {
-            match event {
-                Event::Region { number, total, cells } => {
-                    (place, region) = ((*number, *total), cells)
-                }
-                Event::RegionSolved { lamps } => settled.extend(lamps),
-                Event::Epoch(epoch) => {
-                    let goes_on = |last: &Moment<'_>| {
-                        (last.place, last.epoch.stage) == (place, epoch.stage)
-                            && last.epoch.epoch < epoch.epoch
-                    };
-                    let fresh = !moments.last().is_some_and(goes_on);
-                    moments.push(Moment { epoch, place, region, settled: settled.len(), fresh });
-                }
-                _ => {}
-            }
-        }
-        Self { moments, settled, epochs: log.epochs() }
-    }
-
+impl HuntScenes<'_> {
     pub fn pack_moved(&self) -> bool {
-        self.moments.iter().any(|moment| moment.epoch.epoch > 0)
+        self.0.epochs.iter().any(|epoch| epoch.epoch > 0)
     }
 
     pub fn took_one_wolf(&self) -> bool {
-        self.moments.iter().all(|moment| moment.epoch.leaders == [0.0])
+        self.0.epochs.iter().all(|epoch| epoch.leaders == [0.0])
     }
 
     pub fn curve(&self) -> Vec<Point> {
-        let point = |Moment { epoch, fresh, .. }: &Moment<'_>| Point {
-            evaluations: epoch.evaluations,
-            fitness: epoch.leaders[0],
-            fresh: *fresh,
+        let epochs = &self.0.epochs;
+        let point = |(index, epoch): (usize, &Epoch)| {
+            let goes_on = |last: &Epoch| {
+                (last.region, last.stage) == (epoch.region, epoch.stage) && last.epoch < epoch.epoch
+            };
+            let fresh = !epochs[..index].last().is_some_and(goes_on);
+            Point { evaluations: epoch.evaluations, fitness: epoch.leaders[0], fresh }
         };
-        self.moments.iter().map(point).collect()
+        epochs.iter().enumerate().map(point).collect()
     }
 
     /// `forced` are the lamps of preprocessing.
     pub fn scenes(&self, board: &Board, forced: &[Pos]) -> Vec<Scene> {
         let shown = self.shown();
-        let note = (shown.len() < self.epochs)
-            .then(|| format!("Showing {} of the hunt's {} epochs.", shown.len(), self.epochs));
+        let note = (shown.len() < self.0.epochs_seen).then(|| {
+            format!("Showing {} of the hunt's {} epochs.", shown.len(), self.0.epochs_seen)
+        });
         let quick = (SECONDS / shown.len() as f32).min(READ);
         let mut stages = Vec::new();
         let scene = |index: usize| {
-            let stage = self.moments[index].epoch.stage;
+            let stage = self.0.epochs[index].stage;
             let is_new = !stages.contains(&stage);
             stages.push(stage);
             Scene {
@@ -92,11 +57,11 @@ impl<'a> Hunt<'a> {
         shown.into_iter().map(scene).collect()
     }
 
-    /// The moments to show: the first and last, the first of stage two, those in which the
+    /// The epochs to show: the first and last, the first of stage two, those in which the
     /// alpha changed, and then any.
     fn shown(&self) -> BTreeSet<usize> {
-        let all: Vec<usize> = (0..self.moments.len()).collect();
-        let epoch = |index: usize| self.moments[index].epoch;
+        let all: Vec<usize> = (0..self.0.epochs.len()).collect();
+        let epoch = |index: usize| &self.0.epochs[index];
         let second_stage = all.iter().find(|&&index| epoch(index).stage == Stage::Two);
         let mut shown: BTreeSet<usize> =
             [all.first(), all.last(), second_stage].into_iter().flatten().copied().collect();
@@ -115,8 +80,10 @@ impl<'a> Hunt<'a> {
     }
 
     fn scene(&self, index: usize, board: &Board, forced: &[Pos]) -> Scene {
-        let Moment { epoch, place: (number, total), region, settled, .. } = self.moments[index];
-        let found = &self.settled[..settled];
+        let epoch = &self.0.epochs[index];
+        let (number, total) = (epoch.region + 1, self.0.total_regions);
+        let (region, found) = (&self.0.regions[epoch.region], &self.0.settled[..epoch.settled]);
+        let share = |(&pos, &wolves): (&Pos, &usize)| (pos, wolves as f32 / epoch.wolves as f32);
         let broken = broken_rules(board, region, &[forced, found, &epoch.alpha].concat());
 
         let place = if total > 1 { format!("Region {number} of {total}. ") } else { String::new() };
@@ -134,9 +101,9 @@ impl<'a> Hunt<'a> {
             region: region.to_vec(),
             found: found.to_vec(),
             ghosts: epoch.alpha.clone(),
-            heat: epoch.heat.clone(),
+            heat: epoch.lamps.iter().map(share).collect(),
             broken,
-            pack: Some(Pack {
+            pack: Some(PackState {
                 epoch: epoch.epoch,
                 evaluations: epoch.evaluations,
                 leaders: epoch.leaders.clone(),

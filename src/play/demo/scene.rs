@@ -64,7 +64,7 @@ pub enum Broken {
 
 /// The state of the pack.
 #[derive(Clone, Debug, Serialize)]
-pub struct Pack {
+pub struct PackState {
     pub epoch: usize,
     pub evaluations: u64,
     /// The fitness of alpha, beta and delta.
@@ -109,7 +109,7 @@ pub struct Scene {
     /// The share of the pack with a lamp on each cell.
     pub heat: Vec<(Pos, f32)>,
     pub broken: Vec<(Pos, Broken)>,
-    pub pack: Option<Pack>,
+    pub pack: Option<PackState>,
 }
 
 impl Scene {

@@ -1,11 +1,11 @@
 //! Turning a solver's trace into scenes that people can follow.
 
-use super::hunt::Hunt;
+use super::hunt::HuntScenes;
 use super::scene::{Point, count};
 use super::{Log, Phase, Scene};
 use crate::puzzle::{Board, Cell, Pos};
-use crate::solver::trace::{Event, Rule};
-use crate::solver::{Solution, SolveOptions, SolvedBy, Status, solve_observed};
+use crate::solver::trace::{Forced, Rule};
+use crate::solver::{Solution, SolveOptions, SolvedBy, Status, solve_traced};
 
 /// The seconds that a sentence needs to be read.
 pub(super) const READ: f32 = 2.2;
@@ -30,7 +30,7 @@ impl Story {
     /// Solves a board under observation.
     pub fn of_solving(board: &Board, options: &SolveOptions) -> (Solution, Self) {
         let mut log = Log::default();
-        let solution = solve_observed(board, options, &mut log);
+        let solution = solve_traced(board, options, &mut log);
         let story = Self::new(board, &log, &solution);
         (solution, story)
     }
@@ -39,10 +39,10 @@ impl Story {
         let travel =
             (TRAVEL_SECONDS / solution.lamps.len() as f32).clamp(TRAVEL_BOUNDS.0, TRAVEL_BOUNDS.1);
         let mut scenes = vec![reading(board)];
-        scenes.extend(preprocessing(board, log.events(), travel));
+        scenes.extend(preprocessing(board, &log.forced, travel));
         let forced: Vec<Pos> = scenes.iter().flat_map(|scene| &scene.lamps).copied().collect();
 
-        let hunt = Hunt::new(log);
+        let hunt = HuntScenes(log);
         scenes.extend(hunt.scenes(board, &forced));
         let advice = advice(solution, &hunt).map(String::from);
         let found: Vec<Pos> =
@@ -82,13 +82,12 @@ fn reading(board: &Board) -> Scene {
 
 /// The first use of each rule gets time to be read. The others go by quickly, on a large board
 /// several at a time.
-fn preprocessing(board: &Board, events: &[Event], travel: f32) -> Vec<Scene> {
-    let moves = events.iter().filter(|event| matches!(event, Event::Forced { .. })).count();
+fn preprocessing(board: &Board, forced: &[Forced], travel: f32) -> Vec<Scene> {
+    let moves = forced.len();
     let at_a_time = moves.div_ceil(QUICK_SCENES);
     let quick = (QUICK_SECONDS / moves.min(QUICK_SCENES) as f32).min(0.5);
     let (mut scenes, mut explained, mut room) = (Vec::<Scene>::new(), Vec::new(), 0);
-    for event in events {
-        let Event::Forced { rule, cause, lamps, crosses } = event else { continue };
+    for Forced { rule, cause, lamps, crosses } in forced {
         let is_new = !explained.contains(rule);
         if is_new || room == 0 {
             let (name, say) = reason(*rule, board.get(*cause));
@@ -164,7 +163,7 @@ fn ending(solution: &Solution, last: Phase) -> Scene {
     Scene::new(phase, READ, say)
 }
 
-fn advice(solution: &Solution, hunt: &Hunt<'_>) -> Option<&'static str> {
+fn advice(solution: &Solution, hunt: &HuntScenes<'_>) -> Option<&'static str> {
     Some(match solution.solved_by? {
         SolvedBy::Rules => {
             "No wolf had to run. To see a hunt, take a hard board or add --no-preprocess."

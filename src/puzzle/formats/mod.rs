@@ -44,16 +44,14 @@ macro_rules! refuse {
 use refuse;
 
 /// How to read the symbols of a grid. Every other form names itself.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Format {
     /// Tell from the grid, and refuse it if that would be a guess
     #[default]
     Auto,
     /// `.`, `_` and `-` are white; `#`, `x`, `X` and `B` are walls
-    #[value(alias = "plain")]
     Grid,
     /// The thesis's digits: `6` is white and `5` a wall
-    #[value(alias = "thesis")]
     Digits,
     /// `.`, `+` and `#` are white; `-` is a wall
     Pzprv3,

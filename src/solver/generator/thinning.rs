@@ -39,7 +39,7 @@ fn needed(field: &mut Field, hidden: &[Clue], open: &[Spot], reasoning: Reasonin
         return hidden.to_vec();
     }
     let mut needed_beside = |shown: &[Clue], hidden: &[Clue]| {
-        let before = field.now();
+        let before = field.checkpoint();
         for &(wall, clue) in shown {
             field.set_clue(wall, Some(clue));
             field.check_clue(wall).expect("the clues come from a solution");

@@ -15,13 +15,13 @@ const PLACEMENTS: [&[&[usize]]; 5] = [
     &[&[0, 1, 2, 3]],
 ];
 
-/// One coordinate of a wolf: the values that it may take, and the lamps that each stands for.
-pub struct Coordinate {
+/// The values that one coordinate of a wolf may take, and the lamps that each stands for.
+pub struct Domain {
     allowed: Vec<u8>,
     lamps: Vec<Vec<Spot>>,
 }
 
-impl Coordinate {
+impl Domain {
     /// Stage one: the placements around a clue, if it needs lamps and has room for them.
     pub fn around_clue(field: &Field, clue: Spot) -> Option<Self> {
         let needed = field.clue(clue)?.saturating_sub(field.count_around(clue).0);

@@ -20,7 +20,7 @@ pub struct Faults {
 }
 
 impl Faults {
-    pub fn weighed(self, weights: &[f64; 6]) -> f64 {
+    pub fn weighted(self, weights: &[f64; 6]) -> f64 {
         let counts = [
             self.clashes,
             self.wrong_clues,
@@ -32,13 +32,13 @@ impl Faults {
         counts.into_iter().zip(weights).map(|(count, weight)| f64::from(count) * weight).sum()
     }
 
-    /// Whether more lamps might still mend all of them.
+    /// Whether more lamps might still fix all of them.
     pub fn is_promising(self) -> bool {
         self.clashes + self.wrong_clues + self.unlit_enclosed + self.trapped_crosses == 0
     }
 }
 
-/// The row and the column of a cell, as indices into the counts of a [`Judge`].
+/// The row and the column of a cell, as indices into the counts of a [`FaultCounter`].
 type Lines = [u32; 2];
 
 struct Clue {
@@ -48,7 +48,7 @@ struct Clue {
 }
 
 /// Counts the faults of sets of lamps. Unlike a [`Field`], it lets lamps clash.
-pub struct Judge {
+pub struct FaultCounter {
     /// By spot.
     lines: Vec<Lines>,
     is_lamp: Vec<bool>,
@@ -61,7 +61,7 @@ pub struct Judge {
     has_lighter: Vec<bool>,
 }
 
-impl Judge {
+impl FaultCounter {
     pub fn new(board: &Board, field: &Field, region: &Region) -> Self {
         let mut numbers = vec![[None; 2]; field.spots().len()];
         let mut lines = vec![[0; 2]; field.spots().len()];
@@ -86,7 +86,7 @@ impl Judge {
         let enclosed = region.cells.iter().filter(|&&cell| {
             field.neighbours(cell).into_iter().all(|beside| field.mark(beside) == Mark::Wall)
         });
-        let mut judge = Self {
+        let mut counter = Self {
             enclosed: enclosed.map(|&cell| lines[cell]).collect(),
             is_lamp: vec![false; lines.len()],
             lines,
@@ -96,12 +96,12 @@ impl Judge {
             lamps_in: vec![0; count as usize],
             has_lighter: vec![false; count as usize],
         };
-        judge.follow(field, region);
-        judge
+        counter.follow(field, region);
+        counter
     }
 
     /// Takes over the crosses of `field`, and stops looking at the cells that its lamps light.
-    /// Those lamps must be among the ones that are judged from now on.
+    /// Those lamps must be among the ones that are counted from now on.
     pub fn follow(&mut self, field: &Field, region: &Region) {
         let dark_with = |mark| {
             let cells =
@@ -157,7 +157,7 @@ mod tests {
         let mut field = Field::new(&board);
         crosses.iter().for_each(|&cross| field.choose(field.spot(cross.into()), false));
         let mut lamps = lamps.iter().map(|&lamp| field.spot(lamp.into())).collect();
-        Judge::new(&board, &field, &Region::whole(&field)).faults(&mut lamps)
+        FaultCounter::new(&board, &field, &Region::whole(&field)).faults(&mut lamps)
     }
 
     #[test]

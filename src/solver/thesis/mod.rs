@@ -5,15 +5,15 @@ mod fitness;
 
 use rand::seq::IndexedRandom;
 
-use encoding::Coordinate;
-use fitness::{Faults, Judge};
+use encoding::Domain;
+use fitness::{FaultCounter, Faults};
 
+use super::budget::{Budget, population_within_memory};
 use super::field::{Field, Spot};
-use super::pack::{Leaders, Wolf, encircle, population_within_memory, reach};
 use super::regions::Region;
-use super::trace::{Event, Observer, Stage};
-use super::watch::PackWatch;
-use super::{Hunted, Rng, SolveOptions};
+use super::trace::{Candidate, Event, Tracer};
+use super::wolves::{Leaders, Wolf, coefficient_a, encircle};
+use super::{Evaluation, Rng, SearchResult, SolveOptions, Stage, StopReason};
 use crate::puzzle::Board;
 
 pub const POPULATION: usize = 200;
@@ -27,30 +27,29 @@ fn default_budget(cells: usize) -> u64 {
 }
 
 /// Hunts on the whole of `field`, and leaves the lamps there if they solve it.
-pub(super) fn hunt<O: Observer>(
+pub(super) fn run(
     board: &Board,
     field: &mut Field,
     options: &SolveOptions,
-    observer: &mut O,
-) -> Hunted {
+    tracer: &mut dyn Tracer,
+) -> SearchResult {
     if !options.preprocess {
         cross_out_around_zeros(field);
-        field.report_forced(observer);
+        tracer.event(&|| Event::Preprocessed(field.forced_moves()));
     }
-    let (start, region) = (field.now(), Region::whole(field));
-    if O::WATCHING {
-        let cells = field.positions(region.cells.iter().copied());
-        observer.see(Event::Region { number: 1, total: 1, cells });
-    }
+    let (start, region) = (field.checkpoint(), Region::whole(field));
+    let cells = || field.positions(region.cells.iter().copied());
+    tracer.event(&|| Event::Region { number: 1, total: 1, cells: cells() });
+    let mut budget = Budget::new();
+    budget.allow(options.budget.unwrap_or_else(|| default_budget(region.cells.len())));
     let mut hunt = Hunt {
-        judge: Judge::new(board, field, &region),
-        budget: options.budget.unwrap_or_else(|| default_budget(region.cells.len())),
+        counter: FaultCounter::new(board, field, &region),
+        budget,
         rng: super::rng(options.seed),
         field,
         region,
         options,
-        observer,
-        evaluations: 0,
+        tracer,
         best: f64::INFINITY,
         answer: None,
     };
@@ -62,14 +61,16 @@ pub(super) fn hunt<O: Observer>(
         hunt.field.undo_to(start);
     }
 
-    let Hunt { answer, best, evaluations, .. } = hunt;
-    if let Some(lamps) = &answer {
-        lamps.iter().for_each(|&lamp| field.choose(lamp, true));
-        if O::WATCHING {
-            observer.see(Event::RegionSolved { lamps: field.positions(lamps.iter().copied()) });
+    let Hunt { answer, best, budget, .. } = hunt;
+    let outcome = match answer {
+        Some(lamps) => {
+            lamps.iter().for_each(|&lamp| field.choose(lamp, true));
+            tracer.event(&|| Event::RegionSolved { lamps: field.positions(lamps.clone()) });
+            Ok(())
         }
-    }
-    Hunted { solved: answer.is_some(), fitness: best, evaluations }
+        None => budget.check().and(Err(StopReason::Epochs)),
+    };
+    SearchResult { outcome, fitness: best, evaluations: budget.spent() }
 }
 
 fn cross_out_around_zeros(field: &mut Field) {
@@ -80,37 +81,35 @@ fn cross_out_around_zeros(field: &mut Field) {
     }
 }
 
-struct Hunt<'a, O> {
+struct Hunt<'a> {
     field: &'a mut Field,
     region: Region,
-    judge: Judge,
+    counter: FaultCounter,
     options: &'a SolveOptions,
-    observer: &'a mut O,
+    tracer: &'a mut dyn Tracer,
     rng: Rng,
-    budget: u64,
-    evaluations: u64,
+    budget: Budget,
     /// The lowest fitness of any wolf.
     best: f64,
     answer: Option<Vec<Spot>>,
 }
 
-/// A pack at its end.
-struct Pack {
+struct FinishedPack {
     leaders: Leaders<u8>,
     wolves: Vec<Wolf<u8>>,
 }
 
-impl<O: Observer> Hunt<'_, O> {
+impl Hunt<'_> {
     fn is_over(&self) -> bool {
-        self.answer.is_some() || self.evaluations >= self.budget
+        self.answer.is_some() || self.budget.check().is_err()
     }
 
     /// Places lamps around the clues. Returns the candidates for stage two, best first.
     fn stage_one(&mut self) -> Vec<Vec<Spot>> {
         let clues = self.region.clues.iter();
-        let coordinates: Vec<_> =
-            clues.filter_map(|&clue| Coordinate::around_clue(self.field, clue)).collect();
-        let Pack { leaders, mut wolves } = self.pack(Stage::One, &coordinates, &[]);
+        let domains: Vec<_> =
+            clues.filter_map(|&clue| Domain::around_clue(self.field, clue)).collect();
+        let FinishedPack { leaders, mut wolves } = self.pack(Stage::One, &domains, &[]);
         if self.is_over() {
             return Vec::new();
         }
@@ -126,8 +125,8 @@ impl<O: Observer> Hunt<'_, O> {
         let mut candidates = Vec::new();
         for wolf in leaders.ranked().first().into_iter().chain(drawn.iter().map(|it| it.0)) {
             let mut lamps = Vec::new();
-            decode(&coordinates, &wolf.position, &[], &mut lamps);
-            let promising = self.judge.faults(&mut lamps).is_promising();
+            decode(&domains, &wolf.position, &[], &mut lamps);
+            let promising = self.counter.faults(&mut lamps).is_promising();
             lamps.sort_unstable();
             if candidates.is_empty() || promising && !candidates.contains(&lamps) {
                 candidates.push(lamps);
@@ -138,25 +137,25 @@ impl<O: Observer> Hunt<'_, O> {
 
     /// Tries to light what a candidate's `lamps` leave dark.
     fn stage_two(&mut self, mut lamps: Vec<Spot>) {
-        let start = self.field.now();
+        let start = self.field.checkpoint();
         self.place_where_open(&lamps);
         if self.options.preprocess {
             // The thesis's preprocessing knows no conflicts, and carries on past them.
             while self.field.propagate().is_err() {}
             lamps.extend(self.field.lamps_since(start));
         }
-        self.judge.follow(self.field, &self.region);
+        self.counter.follow(self.field, &self.region);
         let is_free = |&&cell: &&Spot| self.field.is_open(cell) && !self.field.touches_clue(cell);
         let free = self.region.cells.iter().filter(is_free);
-        let coordinates: Vec<_> = free.map(|&cell| Coordinate::on_cell(cell)).collect();
-        let pack = self.pack(Stage::Two, &coordinates, &lamps);
+        let domains: Vec<_> = free.map(|&cell| Domain::on_cell(cell)).collect();
+        let pack = self.pack(Stage::Two, &domains, &lamps);
 
         if let Some(alpha) = pack.leaders.ranked().first()
             && self.options.preprocess
             && self.answer.is_none()
         {
             let mut all = Vec::new();
-            decode(&coordinates, &alpha.position, &lamps, &mut all);
+            decode(&domains, &alpha.position, &lamps, &mut all);
             self.place_where_open(&all);
             // The last pass: a lamp on each open cell that sees no other.
             let field = &*self.field;
@@ -179,22 +178,21 @@ impl<O: Observer> Hunt<'_, O> {
     }
 
     /// Runs one pack, whose wolves all have the `fixed` lamps beside their own.
-    fn pack(&mut self, stage: Stage, coordinates: &[Coordinate], fixed: &[Spot]) -> Pack {
+    fn pack(&mut self, stage: Stage, domains: &[Domain], fixed: &[Spot]) -> FinishedPack {
         // With nothing to decide, one look is enough.
-        let (population, epochs) = match coordinates {
+        let (population, epochs) = match domains {
             [] => (1, 0),
             _ => (
                 self.options.population.unwrap_or(POPULATION),
                 self.options.epochs.unwrap_or(EPOCHS),
             ),
         };
-        let mut wolves: Vec<Wolf<u8>> =
-            (0..population_within_memory(population, coordinates.len()))
-                .map(|_| coordinates.iter().map(|it| it.random(&mut self.rng)).collect())
-                .map(|position| Wolf { position, fitness: f64::INFINITY })
-                .collect();
-        let mut leaders = Leaders::new();
-        let mut watch = PackWatch::new(stage);
+        let mut wolves: Vec<Wolf<u8>> = (0..population_within_memory(population, domains.len()))
+            .map(|_| domains.iter().map(|it| it.random(&mut self.rng)).collect())
+            .map(|position| Wolf { position, fitness: f64::INFINITY })
+            .collect();
+        let mut leaders = Leaders::default();
+        self.tracer.event(&|| Event::Population { stage, size: wolves.len(), epochs });
         let mut lamps = Vec::new();
 
         for epoch in 0..=epochs {
@@ -202,58 +200,59 @@ impl<O: Observer> Hunt<'_, O> {
                 break;
             }
             if epoch > 0 {
-                self.step(&mut wolves, coordinates, &leaders, reach(epoch - 1, epochs));
+                self.step(&mut wolves, domains, &leaders, coefficient_a(epoch - 1, epochs));
             }
-            for wolf in &mut wolves {
-                self.evaluations += 1;
-                decode(coordinates, &wolf.position, fixed, &mut lamps);
+            for (member, wolf) in wolves.iter_mut().enumerate() {
+                self.budget.spend();
+                decode(domains, &wolf.position, fixed, &mut lamps);
                 wolf.fitness = self.score(&mut lamps);
-                let is_alpha = leaders.offer(&wolf.position, wolf.fitness);
-                if O::WATCHING {
-                    watch.wolf(lamps.iter().copied(), is_alpha);
-                }
+                leaders.offer(&wolf.position, wolf.fitness);
+                self.tracer.evaluated(&Evaluation {
+                    stage,
+                    epoch,
+                    member,
+                    evaluations: self.budget.spent(),
+                    fitness: wolf.fitness,
+                    candidate: &|| Candidate {
+                        position: wolf.position.iter().map(|&value| value.into()).collect(),
+                        lamps: self.field.positions(lamps.iter().copied()),
+                    },
+                });
                 if self.is_over() {
                     break;
                 }
             }
-            watch.end_epoch(self.observer, self.field, &leaders, epoch, self.evaluations);
         }
-        Pack { leaders, wolves }
+        FinishedPack { leaders, wolves }
     }
 
-    fn step(
-        &mut self,
-        wolves: &mut [Wolf<u8>],
-        coordinates: &[Coordinate],
-        leaders: &Leaders<u8>,
-        a: f32,
-    ) {
+    fn step(&mut self, wolves: &mut [Wolf<u8>], domains: &[Domain], leaders: &Leaders<u8>, a: f32) {
         let leaders = leaders.positions();
-        for (index, coordinate) in coordinates.iter().enumerate() {
+        for (index, domain) in domains.iter().enumerate() {
             let targets = leaders.map(|leader| f32::from(leader[index]));
             for wolf in wolves.iter_mut() {
                 let value = &mut wolf.position[index];
-                *value = coordinate.nearest(encircle(f32::from(*value), targets, a, &mut self.rng));
+                *value = domain.nearest(encircle(f32::from(*value), targets, a, &mut self.rng));
             }
         }
     }
 
     /// The fitness of `lamps`. A weight may be 0, so it is the faults that tell an answer.
     fn score(&mut self, lamps: &mut Vec<Spot>) -> f64 {
-        let faults = self.judge.faults(lamps);
+        let faults = self.counter.faults(lamps);
         if faults == Faults::default() {
             self.answer = Some(lamps.clone());
         }
-        let fitness = faults.weighed(&self.options.weights);
+        let fitness = faults.weighted(&self.options.weights);
         self.best = self.best.min(fitness);
         fitness
     }
 }
 
 /// Fills `lamps` with the `fixed` ones and those of a position.
-fn decode(coordinates: &[Coordinate], position: &[u8], fixed: &[Spot], lamps: &mut Vec<Spot>) {
+fn decode(domains: &[Domain], position: &[u8], fixed: &[Spot], lamps: &mut Vec<Spot>) {
     fixed.clone_into(lamps);
-    for (coordinate, &value) in coordinates.iter().zip(position) {
-        coordinate.lamps(value).iter().for_each(|&lamp| lamps.push(lamp));
+    for (domain, &value) in domains.iter().zip(position) {
+        domain.lamps(value).iter().for_each(|&lamp| lamps.push(lamp));
     }
 }

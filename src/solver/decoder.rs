@@ -1,15 +1,7 @@
-//! Turns a wolf's position into lamps, and repairs the position on the way.
+//! Turns a position into lamps, and repairs the position on the way.
 
-use crate::solver::field::{Field, Mark, Spot};
-
-/// One coordinate of a wolf. Both parts lie in [0, 1).
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Coordinate {
-    /// Which placement to try first.
-    pub pick: f32,
-    /// When to try it: the lowest goes first.
-    pub turn: f32,
-}
+use super::field::{Field, Mark, Spot};
+use super::{Coordinate, SolveOptions};
 
 /// What one coordinate decides: some open cells, and the ways to put lamps on them.
 pub struct Choice {
@@ -53,7 +45,7 @@ impl Choice {
             lamps |= u8::from(field.mark(cell) == Mark::Lamp) << bit;
             open |= u8::from(field.is_open(cell)) << bit;
         }
-        let before = field.now();
+        let before = field.checkpoint();
         numbers.find(|&number| {
             let placement = self.placements[number];
             if placement & !open != lamps {
@@ -69,7 +61,7 @@ impl Choice {
     }
 }
 
-/// How a position fared.
+/// What decoding a position found.
 pub struct Decoded {
     /// The coordinates for which no placement held.
     pub penalty: usize,
@@ -78,7 +70,8 @@ pub struct Decoded {
 }
 
 pub struct Decoder {
-    choices: Vec<Choice>,
+    /// One for each coordinate.
+    pub choices: Vec<Choice>,
     /// Each coordinate's turn in the high half, and its index in the low half.
     order: Vec<u64>,
     repair: bool,
@@ -87,18 +80,15 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    pub fn new(choices: Vec<Choice>, repair: bool, forcing: bool) -> Self {
-        Self { choices, order: Vec::new(), repair, forcing }
-    }
-
-    pub fn coordinates(&self) -> usize {
-        self.choices.len()
+    pub fn new(options: &SolveOptions) -> Self {
+        let (repair, forcing) = (options.repair, options.preprocess);
+        Self { choices: Vec::new(), order: Vec::new(), repair, forcing }
     }
 
     /// Makes each coordinate's placement in its turn, and leaves the moves on `field`.
     ///
     /// Where a placement ends in a conflict, the next is tried, and the one that holds is written
-    /// back. A coordinate with none left gets an early turn, so that a wolf that inherits it
+    /// back. A coordinate with none left gets an early turn, so that a position that inherits it
     /// settles it before the choices that stood in its way.
     pub fn decode(&mut self, field: &mut Field, position: &mut [Coordinate]) -> Decoded {
         self.order.clear();
@@ -106,12 +96,12 @@ impl Decoder {
         self.order.extend(turns.zip(0..).map(|(turn, index)| turn << 32 | index));
         self.order.sort_unstable();
 
-        let start = field.now();
+        let start = field.checkpoint();
         let mut decoded = Decoded { penalty: 0, hopeless: false };
         for (rank, index) in self.order.iter().map(|&key| key as u32 as usize).enumerate() {
             let (choice, coordinate) = (&self.choices[index], &mut position[index]);
             let count = choice.placements.len();
-            let first = (coordinate.pick * count as f32) as usize;
+            let first = ((coordinate.pick * count as f32) as usize).min(count.saturating_sub(1));
             if !self.repair {
                 let held = choice.make(field, first..=first, self.forcing);
                 decoded.penalty += usize::from(held.is_none());
@@ -123,7 +113,7 @@ impl Decoder {
             } else {
                 coordinate.turn /= (self.order.len() + 1) as f32;
                 decoded.penalty += 1;
-                decoded.hopeless |= field.now() == start;
+                decoded.hopeless |= field.checkpoint() == start;
             }
         }
         decoded

@@ -1,8 +1,11 @@
-//! The exact solver: the safety net under the wolves, and the judge of uniqueness.
+//! The exact solver: the fallback of the other solvers, and the test of uniqueness.
+
+mod backtracking;
+
+use backtracking::Backtracker;
 
 use super::field::{Field, Spot};
 use super::regions::Region;
-use super::search::Search;
 use crate::puzzle::{Board, Pos};
 
 /// Finishes a preprocessed field. Returns `false` if it has no answer.
@@ -10,7 +13,7 @@ pub fn finish(field: &mut Field) -> bool {
     let Some(regions) = narrow(field) else { return false };
     let mut search = None;
     regions.iter().all(|region| {
-        search.get_or_insert_with(|| Search::new(field)).solve(field, &region.cells, None)
+        search.get_or_insert_with(|| Backtracker::new(field)).solve(field, &region.cells, None)
     })
 }
 
@@ -19,7 +22,7 @@ pub fn second_answer(board: &Board, answer: &[Pos]) -> Option<Vec<Pos>> {
     let mut field = Field::new(board);
     field.preprocess().ok()?;
     let regions = narrow(&mut field)?;
-    let mut search = Search::new(&field);
+    let mut search = Backtracker::new(&field);
     let differs = regions.iter().any(|region| {
         let in_answer = |&cell: &Spot| answer.binary_search(&field.pos(cell)).is_ok();
         let known: Vec<Spot> = region.cells.iter().copied().filter(in_answer).collect();

@@ -1,0 +1,71 @@
+//! The Grey Wolf Optimizer: each wolf follows alpha, beta and delta.
+
+use crate::solver::optimizer::uniform_pair;
+use crate::solver::wolves::{Leaders, coefficient_a, encircle};
+use crate::solver::{Context, Coordinate, Optimizer};
+
+/// How a wolf moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Step {
+    /// Takes each coordinate from a leader where `|A|` is below 1, and draws it afresh elsewhere.
+    #[default]
+    Discrete,
+    /// The step as published: towards the mean of the leaders.
+    Classic,
+    /// The discrete step, with no beta or delta.
+    AlphaOnly,
+    /// The discrete step for the placements, in a random order.
+    PlacementsOnly,
+    /// The discrete step for the order, with random placements.
+    OrderOnly,
+}
+
+pub struct GreyWolves {
+    step: Step,
+    leaders: Leaders<Coordinate>,
+}
+
+impl GreyWolves {
+    pub fn new(step: Step) -> Self {
+        Self { step, leaders: Leaders::default() }
+    }
+}
+
+impl Optimizer for GreyWolves {
+    fn propose(&mut self, position: &mut [Coordinate], context: &mut Context<'_>) {
+        let (a, leaders) = (coefficient_a(context.epoch, context.epochs), self.leaders.positions());
+        match self.step {
+            Step::Discrete => follow(position, leaders, a, context),
+            Step::AlphaOnly => follow(position, [leaders[0]; 3], a, context),
+            Step::PlacementsOnly => {
+                follow(position, leaders, a, context);
+                position.iter_mut().for_each(|it| it.turn = context.random_coordinate().turn);
+            }
+            Step::OrderOnly => {
+                follow(position, leaders, a, context);
+                position.iter_mut().for_each(|it| it.pick = context.random_coordinate().pick);
+            }
+            Step::Classic => {
+                let mut step = |x, leaders| encircle(x, leaders, a, context.rng).abs().fract();
+                for (index, Coordinate { pick, turn }) in position.iter_mut().enumerate() {
+                    *pick = step(*pick, leaders.map(|it| it[index].pick));
+                    *turn = step(*turn, leaders.map(|it| it[index].turn));
+                }
+            }
+        }
+    }
+
+    fn tell(&mut self, position: &[Coordinate], fitness: f64, _: &mut Context<'_>) {
+        self.leaders.offer(position, fitness);
+    }
+}
+
+/// The discrete step.
+fn follow(position: &mut [Coordinate], leaders: [&[Coordinate]; 3], a: f32, context: &mut Context) {
+    for (index, coordinate) in position.iter_mut().enumerate() {
+        let [r1, r2] = uniform_pair(context.rng);
+        let follows = (2.0 * a * r1 - a).abs() < 1.0;
+        *coordinate =
+            if follows { leaders[(r2 * 3.0) as usize][index] } else { context.random_coordinate() };
+    }
+}
