@@ -6,7 +6,7 @@ WORKDIR /src
 # The dependencies get a layer of their own, which outlives a change to the source.
 COPY Cargo.toml Cargo.lock ./
 COPY benches benches
-RUN mkdir src && echo '//! Empty.' >src/lib.rs && cargo build --release --locked --lib
+RUN mkdir src && echo '//! Empty.' >src/lib.rs && touch src/main.rs && cargo build --release --locked --lib
 COPY src src
 RUN touch src/lib.rs && cargo build --release --locked
 

@@ -1,5 +1,5 @@
 # Each target installs what it lacks, and says so first.
-.PHONY: demo test lint docker-test
+.PHONY: demo test test-fast lint docker-test
 
 # Wins a 25x25 game on the practice site.
 demo:
@@ -8,8 +8,14 @@ demo:
 
 # All tests, with real games in Chrome and Firefox.
 test:
-	@scripts/setup.sh cc c++ chrome firefox xvfb
+	@scripts/setup.sh cc chrome firefox xvfb
 	cargo test --locked
+
+# The tests that need no browser.
+test-fast:
+	@scripts/setup.sh cc
+	cargo test --locked --lib --test cli --test compat --test solvers
+	cargo test --locked --doc
 
 lint:
 	scripts/lint.sh

@@ -1,11 +1,11 @@
-//! Our solvers beside batsat and CaDiCaL, set-up included.
+//! Our solvers beside SAT solvers, set-up included.
 //!
 //! ```text
 //! cargo bench --bench solvers                              # generated boards
 //! BENCH_BOARDS=boards/ cargo bench --bench solvers         # a file or folder of plain grids
 //! ```
 //!
-//! Criterion times a pass over each set. A table then gives the median and the slowest board.
+//! A table gives the median and the slowest board. `--features bench-cadical` adds CaDiCaL.
 
 #[path = "../tests/sat/mod.rs"]
 mod sat;
@@ -13,20 +13,20 @@ mod sat;
 use std::fs;
 use std::hint::black_box;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Result};
-use criterion::{Criterion, SamplingMode, Throughput};
 use lightup_bot::{Board, Difficulty, SolveOptions, Solver, Status, generate, solve};
 
 type Set = (String, Vec<Board>);
 type Contender = (&'static str, fn(&Board) -> bool);
 
-const CONTENDERS: [Contender; 4] = [
+const CONTENDERS: &[Contender] = &[
     ("gwo", |board| ours(board, Solver::Gwo)),
     ("exact", |board| ours(board, Solver::Exact)),
     ("batsat", |board| sat::solutions(board, 1) == 1),
-    ("cadical", cadical),
+    #[cfg(feature = "bench-cadical")]
+    ("CaDiCaL", cadical),
 ];
 
 fn ours(board: &Board, solver: Solver) -> bool {
@@ -35,6 +35,7 @@ fn ours(board: &Board, solver: Solver) -> bool {
     solve(board, &options).status == Status::Solved
 }
 
+#[cfg(feature = "bench-cadical")]
 fn cadical(board: &Board) -> bool {
     let mut solver: cadical::Solver = cadical::Solver::new();
     sat::encode(board, |clause| solver.add_clause(clause.iter().copied()));
@@ -46,41 +47,24 @@ fn main() -> Result<()> {
         Some(path) => read(Path::new(&path)).context("cannot read BENCH_BOARDS")?,
         None => generated()?,
     };
-    let mut criterion = Criterion::default()
-        .sample_size(10)
-        .warm_up_time(Duration::from_millis(200))
-        .measurement_time(Duration::from_secs(1))
-        .configure_from_args();
-    for (name, boards) in &sets {
-        let mut group = criterion.benchmark_group(name);
-        group
-            .sampling_mode(SamplingMode::Flat)
-            .throughput(Throughput::Elements(boards.len() as u64));
-        for (contender, solves) in CONTENDERS {
-            group.bench_function(contender, |bencher| {
-                bencher.iter(|| boards.iter().filter(|board| solves(board)).count());
-            });
-        }
-    }
-    criterion.final_summary();
-
     println!(
-        "\nMicroseconds a board: the median / the slowest. Ratios are to the faster SAT solver.\n"
+        "Microseconds a board: the median / the slowest. Ratios are to the faster SAT solver.\n"
     );
-    println!("| Boards | gwo | exact | batsat | CaDiCaL | gwo is faster by | exact is faster by |");
-    println!("|---|--:|--:|--:|--:|--:|--:|");
+    let names: Vec<&str> = CONTENDERS.iter().map(|(name, _)| *name).collect();
+    println!("| Boards | {} | gwo is faster by | exact is faster by |", names.join(" | "));
+    println!("|---|{}", "--:|".repeat(names.len() + 2));
     sets.iter().for_each(print_row);
     Ok(())
 }
 
 fn print_row((name, boards): &Set) {
     for board in boards {
-        let verdicts = CONTENDERS.map(|(_, solves)| solves(board));
-        assert_eq!(verdicts, [verdicts[0]; 4], "the solvers disagree on {}", board.game_id());
+        let solved = CONTENDERS.iter().filter(|(_, solves)| solves(board)).count();
+        assert_eq!(solved % CONTENDERS.len(), 0, "the solvers disagree on {}", board.game_id());
     }
     // Each board counts with the best of its passes. Within a pass it is met once, so the
     // processor cannot learn its branches, unless the set is tiny.
-    let mut best = CONTENDERS.map(|_| vec![f64::INFINITY; boards.len()]);
+    let mut best = vec![vec![f64::INFINITY; boards.len()]; CONTENDERS.len()];
     for _ in 0..7 {
         for ((_, solves), times) in CONTENDERS.iter().zip(&mut best) {
             for (board, time) in boards.iter().zip(times) {
@@ -90,15 +74,14 @@ fn print_row((name, boards): &Set) {
             }
         }
     }
-    let figures = best.map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        [times[times.len() / 2], times[times.len() - 1]]
-    });
-    let [gwo, exact, batsat, cadical] = figures;
-    let ratios = [gwo, exact].map(|ours| [0, 1].map(|at| batsat[at].min(cadical[at]) / ours[at]));
-    let times = figures.map(|[median, slowest]| format!("{median:.0} / {slowest:.0}"));
-    let ratios = ratios.map(|[median, slowest]| format!("{median:.1} / {slowest:.1}"));
-    println!("| {name} | {} | {} |", times.join(" | "), ratios.join(" | "));
+    best.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
+    let figures: Vec<_> = best.iter().map(|it| [it[it.len() / 2], it[it.len() - 1]]).collect();
+    let (ours, rivals) = figures.split_at(2);
+    let fastest = |at: usize| rivals.iter().map(|rival| rival[at]).fold(f64::INFINITY, f64::min);
+    let times = figures.iter().map(|[median, slowest]| format!("{median:.1} / {slowest:.0}"));
+    let ratios =
+        ours.iter().map(|it| format!("{:.1} / {:.1}", fastest(0) / it[0], fastest(1) / it[1]));
+    println!("| {name} | {} |", times.chain(ratios).collect::<Vec<_>>().join(" | "));
 }
 
 fn generated() -> Result<Vec<Set>> {

@@ -3,9 +3,10 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-scripts/setup.sh cc c++ shellcheck
+scripts/setup.sh cc shellcheck
 cargo fmt --check
 cargo clippy --locked --all-targets -- -D warnings
+cargo check --locked --no-default-features
 RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib
 shellcheck .ci/run scripts/*.sh docker/*.sh
 
@@ -19,6 +20,6 @@ if ! command -v biome >/dev/null || ! command -v tsc >/dev/null; then
         npm install --global --prefix "$tools" @biomejs/biome@2.4 typescript@5.9
     fi
 fi
-biome lint --error-on-warnings
+biome check --error-on-warnings
 # The conda build of tsc finds its own files by this variable.
 CONDA_PREFIX=$tools tsc --project jsconfig.json

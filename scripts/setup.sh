@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing of the things named, saying so first, or says what to install.
 #
-# Usage: setup.sh (browser | chrome | firefox | cc | c++ | xvfb | shellcheck | debootstrap)...
+# Usage: setup.sh (browser | chrome | firefox | cc | xvfb | shellcheck | debootstrap)...
 # `browser` is content with either family.
 set -euo pipefail
 
@@ -86,7 +86,6 @@ for thing in "$@"; do
     chrome) chrome ;;
     firefox) firefox ;;
     cc) has cc || install "A C compiler" "gcc libc6-dev" gcc gcc "" ;;
-    c++) has c++ || install "A C++ compiler" g++ gcc-c++ gcc "" ;;
     xvfb) [ "$(uname)" != Linux ] || has Xvfb || install Xvfb xvfb xorg-x11-server-Xvfb xorg-server-xvfb "" ;;
     shellcheck) has shellcheck || install ShellCheck shellcheck ShellCheck shellcheck shellcheck ;;
     debootstrap) has debootstrap /usr/sbin/debootstrap || install debootstrap debootstrap debootstrap debootstrap "" ;;

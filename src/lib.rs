@@ -1,6 +1,7 @@
 //! Plays Light Up (Akari) in a real browser, with a two-stage Grey Wolf Optimizer.
 //!
 //! [`solve`] answers a [`Board`], [`generate`] makes one, and [`play()`] wins a game on a site.
+//! A [`Batch`] plays many, and [`solve_with`] runs an [`Optimizer`] of your own.
 //!
 //! ```
 //! use lightup_bot::{Board, SolveOptions, Status, solve};
@@ -24,25 +25,43 @@
 //! # }
 //! ```
 
+// Without the command line, the crate's own helpers for it are unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod browser;
+mod demo;
+#[cfg(feature = "cli")]
 mod experiment;
+mod files;
+#[cfg(feature = "cli")]
 mod games;
+mod input;
 mod play;
 mod practice;
 mod puzzle;
+mod records;
+#[cfg(feature = "cli")]
 mod report;
+mod run;
 mod site;
 mod solver;
+mod stats;
+mod text;
 
 // Public only for the binary; it is no part of the library's interface.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
-pub use browser::Browser;
-pub use play::{Outcome, PlayError, PlayOptions, Record, Site, Timings, play};
+pub use browser::{Browser, BrowserOptions, WindowSize};
+pub use input::read_boards;
 pub use puzzle::formats::ParseError;
 pub use puzzle::{Board, BoardError, Cell, Pos, Violation};
-pub use site::{Level, LevelError};
+pub use records::{KeepScreenshots, Outcome, Record, Timings};
+pub use run::{
+    Batch, BatchOptions, Count, ErrorKind, PlayError, PlayOptions, Site, StopHandle, play,
+};
+pub use site::{Input, Level, LevelError};
 pub use solver::{
     Context, Coordinate, Difficulty, Evaluation, GenerateError, Observer, Optimizer, Solution,
     SolveOptions, SolvedBy, Solver, Stage, Status, StopReason, generate, solve, solve_observed,

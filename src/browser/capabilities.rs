@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::Browser;
 
-pub struct Wishes<'a> {
+pub struct SessionConfig<'a> {
     pub browser: Browser,
     pub binary: Option<&'a Path>,
     pub headless: bool,
@@ -17,7 +17,7 @@ pub struct Wishes<'a> {
     pub timeout: Duration,
 }
 
-impl Wishes<'_> {
+impl SessionConfig<'_> {
     pub fn capabilities(&self) -> Capabilities {
         let (name, key, mut options) = match self.browser {
             Browser::Chrome => ("chrome", "goog:chromeOptions", self.chrome()),

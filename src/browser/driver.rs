@@ -2,7 +2,6 @@
 
 use std::net::TcpListener;
 use std::process::Stdio;
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
@@ -12,10 +11,13 @@ use tokio::sync::mpsc;
 use tokio::time::timeout;
 use url::Url;
 
-use super::BrowserError;
+use super::error::{BrowserError, Cause};
 use super::find::Installation;
 
 const START_DEADLINE: Duration = Duration::from_secs(20);
+// What chromedriver and geckodriver print.
+const LISTENING: [&str; 2] = ["started successfully", "Listening on"];
+const PORT_TAKEN: [&str; 2] = ["port not available", "in use"];
 
 pub struct Driver {
     child: Box<dyn ChildWrapper>,
@@ -28,44 +30,35 @@ pub struct Driver {
 impl Driver {
     /// Starts the driver on a free port, and returns it with its address.
     pub async fn start(installation: &Installation) -> Result<(Self, Url), BrowserError> {
-        let (mut driver, mut port) = Self::start_on(installation, 0).await?;
-        if port == 0 {
-            // Without IPv6, as in Docker, chromedriver does not say which port it took.
-            driver.stop().await;
-            let free = TcpListener::bind("127.0.0.1:0").and_then(|listener| listener.local_addr());
-            let free =
-                free.map_err(|error| BrowserError::Lost(format!("no port is free: {error}")))?;
-            (driver, port) = Self::start_on(installation, free.port()).await?;
+        let mut started = Self::start_once(installation).await;
+        // Another program can take the port between the choice and the driver's start.
+        let is_taken = |error: &Cause| PORT_TAKEN.iter().any(|it| error.to_string().contains(it));
+        for _ in 0..3 {
+            if started.as_ref().is_err_and(is_taken) {
+                started = Self::start_once(installation).await;
+            }
         }
-        Ok((driver, format!("http://127.0.0.1:{port}/").parse().expect("the address is valid")))
+        let path = installation.driver_path.clone();
+        started.map_err(|source| BrowserError::DriverFailed { path, source })
     }
 
-    /// Returns the driver with the port that it announces.
-    async fn start_on(installation: &Installation, port: u16) -> Result<(Self, u16), BrowserError> {
-        let failed = |cause: String| {
-            BrowserError::Setup(format!(
-                "{} did not start: {cause}. Reinstall it, or name another with --driver-path.",
-                installation.driver_path.display()
-            ))
-        };
-        let mut driver =
-            Self::spawn(installation, port).map_err(|error| failed(error.to_string()))?;
+    /// The port is chosen here, because chromedriver does not always say which one it took.
+    async fn start_once(installation: &Installation) -> Result<(Self, Url), Cause> {
+        let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
+        let mut driver = Self::spawn(installation, port)?;
+        let (sender, mut lines) = mpsc::unbounded_channel();
+        tokio::spawn(drain(driver.child.stdout().take(), sender.clone()));
+        tokio::spawn(drain(driver.child.stderr().take(), sender));
 
-        let (ports, mut port) = mpsc::channel(1);
-        let last_words = Arc::new(Mutex::new(String::from("it printed nothing")));
-        if let Some(pipe) = driver.child.stdout().take() {
-            tokio::spawn(drain(pipe, ports.clone(), last_words.clone()));
+        let mut last_line = String::from("it printed nothing");
+        while let Ok(Some(line)) = timeout(START_DEADLINE, lines.recv()).await {
+            if LISTENING.iter().any(|sign| line.contains(sign)) {
+                return Ok((driver, format!("http://127.0.0.1:{port}/").parse()?));
+            }
+            last_line = line;
         }
-        if let Some(pipe) = driver.child.stderr().take() {
-            tokio::spawn(drain(pipe, ports.clone(), last_words.clone()));
-        }
-        drop(ports);
-
-        let Ok(Some(port)) = timeout(START_DEADLINE, port.recv()).await else {
-            driver.stop().await;
-            return Err(failed(last_words.lock().expect("no holder panics").clone()));
-        };
-        Ok((driver, port))
+        driver.stop().await;
+        Err(last_line.into())
     }
 
     fn spawn(installation: &Installation, port: u16) -> std::io::Result<Self> {
@@ -138,42 +131,12 @@ fn watchdog(group: u32, scratch: &std::path::Path) -> std::io::Result<tokio::pro
         .spawn()
 }
 
-/// Reads a pipe to its end, since a driver blocks on a full one, and reports the port on the way.
-async fn drain(
-    pipe: impl AsyncRead + Unpin,
-    ports: mpsc::Sender<u16>,
-    last_words: Arc<Mutex<String>>,
-) {
-    let mut lines = BufReader::new(pipe).split(b'\n');
+/// Reads a pipe to its end, since a driver blocks on a full one.
+async fn drain(pipe: Option<impl AsyncRead + Unpin>, sender: mpsc::UnboundedSender<String>) {
+    let Some(mut lines) = pipe.map(|pipe| BufReader::new(pipe).split(b'\n')) else { return };
     while let Ok(Some(line)) = lines.next_segment().await {
         let line = String::from_utf8_lossy(&line).trim().to_owned();
         tracing::debug!("driver: {line}");
-        if let Some(port) = announced_port(&line) {
-            let _ = ports.try_send(port);
-        }
-        *last_words.lock().expect("no holder panics") = line;
-    }
-}
-
-fn announced_port(line: &str) -> Option<u16> {
-    let port = match line.split_once("started successfully on port ") {
-        Some((_, port)) => port.trim_end_matches('.'),
-        None => line.split_once("Listening on ")?.1.rsplit(':').next()?,
-    };
-    port.parse().ok()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::announced_port;
-
-    #[test]
-    fn reads_the_port_of_both_drivers() {
-        assert_eq!(announced_port("Starting ChromeDriver 156.0 (abc) on port 0"), None);
-        assert_eq!(
-            announced_port("ChromeDriver was started successfully on port 4123."),
-            Some(4123)
-        );
-        assert_eq!(announced_port("17\tgeckodriver\tINFO\tListening on 127.0.0.1:999"), Some(999));
+        let _ = sender.send(line);
     }
 }

@@ -17,7 +17,7 @@ use tokio::time::{Instant, sleep, timeout};
 use url::Url;
 
 use super::BrowserError;
-use super::error::root_cause;
+use super::error::{Cause, root_cause};
 
 /// How long a driver may refuse connections: it may have been started a moment ago.
 const LISTEN_DEADLINE: Duration = Duration::from_secs(2);
@@ -36,11 +36,7 @@ impl Endpoint {
         if !url.path().ends_with('/') {
             url.set_path(&format!("{}/", url.path()));
         }
-        let builder = tls(url.scheme() == "https").map_err(|error| {
-            BrowserError::Setup(format!(
-                "an https --webdriver needs the system's CA certificates: {error}"
-            ))
-        })?;
+        let builder = tls(url.scheme() == "https").map_err(BrowserError::Certificates)?;
         let mut tcp = HttpConnector::new();
         tcp.enforce_http(false);
         tcp.set_nodelay(true);
@@ -60,20 +56,15 @@ impl Endpoint {
                         .unwrap_or("no reason given")
                         .trim_end_matches('.');
                     if start.elapsed() > READY_TIMEOUTS * timeout {
-                        return Err(BrowserError::Setup(format!(
-                            "{self} did not become ready: {why}. A grid needs a free node, and \
-                             geckodriver serves one session at a time."
-                        )));
+                        let (endpoint, reason) = (self.to_string(), why.into());
+                        return Err(BrowserError::NotReady { endpoint, reason });
                     }
                     if !std::mem::replace(&mut told, true) {
                         tracing::info!("Waiting for {self} to be ready ({why})");
                     }
                 }
-                Err(cause) if start.elapsed() > LISTEN_DEADLINE => {
-                    return Err(BrowserError::Lost(format!(
-                        "no WebDriver answers at {self}: {cause}. Start one there, or leave out \
-                         --webdriver to have one started."
-                    )));
+                Err(source) if start.elapsed() > LISTEN_DEADLINE => {
+                    return Err(BrowserError::NoAnswer { endpoint: self.to_string(), source });
                 }
                 Err(_) => {}
             }
@@ -81,7 +72,7 @@ impl Endpoint {
         }
     }
 
-    async fn status(&self) -> Result<Value, String> {
+    async fn status(&self) -> Result<Value, Cause> {
         let mut request = http::Request::get(format!("{self}status"));
         if !self.url.username().is_empty() {
             use base64::prelude::{BASE64_STANDARD, Engine};
@@ -90,18 +81,18 @@ impl Endpoint {
             request =
                 request.header("Authorization", format!("Basic {}", BASE64_STANDARD.encode(login)));
         }
-        let request = request.body(Empty::<&[u8]>::new()).map_err(|error| error.to_string())?;
+        let request = request.body(Empty::<&[u8]>::new())?;
         let client = HttpClient::builder(TokioExecutor::new()).build(self.connector.clone());
         let exchange = async {
-            let response = client.request(request).await.map_err(|error| root_cause(&error))?;
+            let response = client.request(request).await?;
             let code = response.status();
             let body = Limited::new(response.into_body(), 8 << 20).collect().await;
-            let body = body.map_err(|error| error.to_string())?.to_bytes();
+            let body = body?.to_bytes();
             match serde_json::from_slice::<Value>(&body) {
                 Ok(mut json) if code.is_success() && json["value"].is_object() => {
                     Ok(json["value"].take())
                 }
-                _ => Err(format!("/status gave {code}, and no WebDriver status")),
+                _ => Err(format!("/status gave {code}, and no WebDriver status").into()),
             }
         };
         timeout(STATUS_DEADLINE, exchange).await.map_err(|_| "/status timed out")?

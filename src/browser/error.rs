@@ -1,37 +1,74 @@
-//! What can go wrong with a browser, sorted by what a caller should do about it.
+//! What can go wrong with a browser.
 
 use std::error::Error;
+use std::path::PathBuf;
+use std::time::Duration;
 
 use fantoccini::error::{CmdError, ErrorStatus};
 
+use super::Browser;
+
+pub type Cause = Box<dyn Error + Send + Sync>;
+
 #[derive(Debug, thiserror::Error)]
 pub enum BrowserError {
-    /// Something must be installed or changed. Trying again will not help.
-    #[error("{0}")]
-    Setup(String),
-    /// The browser or its driver crashed, hung or is out of reach. A new one may do.
-    #[error("{0}")]
-    Lost(String),
+    #[error("{0} was not found")]
+    NoBrowser(Browser),
+    #[error("{0} is installed, but {driver} was not found", driver = .0.driver_name())]
+    NoDriver(Browser),
+    #[error("there is no program at {}", .0.display())]
+    BadBrowserPath(PathBuf),
+    #[error("there is no program at {}", .0.display())]
+    BadDriverPath(PathBuf),
+    #[error("there is no display for a window")]
+    NoDisplay,
+    #[error("{} did not start: {source}", path.display())]
+    DriverFailed { path: PathBuf, source: Cause },
+    #[error("a WebDriver over https needs the system's CA certificates: {0}")]
+    Certificates(#[source] std::io::Error),
+    #[error("{endpoint} did not become ready: {reason}")]
+    NotReady { endpoint: String, reason: String },
+    #[error("the versions of {browser} and {} do not match: {source}", browser.driver_name())]
+    VersionMismatch { browser: Browser, source: Cause },
+    #[error("the driver has no {browser}: {source}")]
+    WrongBrowser { browser: Browser, source: Cause },
+
+    #[error("no WebDriver answers at {endpoint}: {}", root_cause(&**source))]
+    NoAnswer { endpoint: String, source: Cause },
+    #[error("{browser} did not start: {source}")]
+    BrowserFailed { browser: Browser, headless: bool, sandbox: bool, source: Cause },
+    #[error("the browser hung for {} s while {doing}", waited.as_secs())]
+    Hung { doing: &'static str, waited: Duration },
+    #[error("the browser was lost while {doing}: {}", root_cause(&**source))]
+    Lost { doing: &'static str, source: Cause },
+
     /// One command failed, as when the page navigates under it. The session is still good.
-    #[error("{0}")]
-    Command(String),
+    #[error("the browser failed while {doing}: {}", root_cause(&**source))]
+    Command { doing: &'static str, source: Cause },
 }
 
 impl BrowserError {
     /// Sorts the failure of a command. `doing` completes "while ...".
-    pub(super) fn from_command(doing: &str, error: CmdError) -> Self {
-        let cause = match &error {
-            CmdError::Standard(error) => {
-                let cause = first_line(&error.message);
-                if !ends_session(&error.error, &error.message) {
-                    return Self::Command(format!("the browser failed while {doing}: {cause}"));
-                }
-                cause.to_owned()
+    pub(super) fn from_command(doing: &'static str, error: CmdError) -> Self {
+        // fantoccini's own `source` hides the inner errors, so they are taken out.
+        match error {
+            CmdError::Standard(error) if ends_session(&error.error, &error.message) => {
+                Self::Lost { doing, source: error.into() }
             }
-            CmdError::FailedC(error) => root_cause(error),
-            other => first_line(&other.to_string()).to_owned(),
-        };
-        Self::Lost(format!("the browser was lost while {doing}: {cause}"))
+            CmdError::Standard(error) => Self::Command { doing, source: error.into() },
+            CmdError::FailedC(error) => Self::Lost { doing, source: error.into() },
+            other => Self::Lost { doing, source: other.into() },
+        }
+    }
+
+    /// Whether the browser or its driver crashed, hung or is out of reach. A new one may work.
+    pub fn is_lost(&self) -> bool {
+        use BrowserError::{BrowserFailed, Hung, Lost, NoAnswer};
+        matches!(self, NoAnswer { .. } | BrowserFailed { .. } | Hung { .. } | Lost { .. })
+    }
+
+    pub fn is_command(&self) -> bool {
+        matches!(self, Self::Command { .. })
     }
 }
 
@@ -54,7 +91,8 @@ fn first_line(text: &str) -> &str {
 
 /// The innermost error, which is the one that says "connection refused".
 pub(super) fn root_cause(error: &(dyn Error + 'static)) -> String {
-    std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error).to_string()
+    let root = std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error);
+    first_line(&root.to_string()).to_owned()
 }
 
 #[cfg(test)]

@@ -25,39 +25,29 @@ impl Installation {
         if let Some(browser) = options.browser.or(named) {
             return Self::of(browser, options);
         }
-        for (path, flag) in
-            [(&options.browser_path, "--browser-path"), (&options.driver_path, "--driver-path")]
-        {
-            path.as_deref().map(|path| given(path, flag)).transpose()?;
-        }
         Self::of(Browser::Chrome, options).or_else(|chrome| {
-            Self::of(Browser::Firefox, options)
-                .map_err(|firefox| BrowserError::Setup(format!("{chrome}\n{firefox}")))
+            // The error is that of the browser which is installed, if one is.
+            Self::of(Browser::Firefox, options).map_err(|firefox| match (chrome, firefox) {
+                (BrowserError::NoBrowser(_), firefox @ BrowserError::NoDriver(_)) => firefox,
+                (chrome, _) => chrome,
+            })
         })
     }
 
     /// Finds one family's browser and driver.
     pub fn of(browser: Browser, options: &BrowserOptions) -> Result<Self, BrowserError> {
-        let browser_path = match &options.browser_path {
-            Some(path) => given(path, "--browser-path")?,
-            None => locate(&browser_places(browser)).ok_or_else(|| {
-                let advice = install_advice(browser);
-                BrowserError::Setup(format!(
-                    "{browser} was not found. {advice}, or name it with --browser-path."
-                ))
-            })?,
+        let given = |path: &Option<PathBuf>, error: fn(PathBuf) -> BrowserError| {
+            path.as_ref()
+                .map(|path| which::which(path).map_err(|_| error(path.clone())))
+                .transpose()
         };
-        let driver_path = match &options.driver_path {
-            Some(path) => given(path, "--driver-path")?,
-            None => locate(&driver_places(browser, &browser_path)).ok_or_else(|| {
-                BrowserError::Setup(format!(
-                    "{browser} is installed, but {} was not found. {}, name it with --driver-path, \
-                     or use a running one with --webdriver.",
-                    browser.driver_name(),
-                    install_advice(browser),
-                ))
-            })?,
-        };
+        let driver_path = given(&options.driver_path, BrowserError::BadDriverPath)?;
+        let browser_path = given(&options.browser_path, BrowserError::BadBrowserPath)?
+            .or_else(|| locate(&browser_places(browser)))
+            .ok_or(BrowserError::NoBrowser(browser))?;
+        let driver_path = driver_path
+            .or_else(|| locate(&driver_places(browser, &browser_path)))
+            .ok_or(BrowserError::NoDriver(browser))?;
         Ok(Self { browser, browser_path, driver_path })
     }
 }
@@ -69,15 +59,6 @@ fn family_of(path: &Path) -> Option<Browser> {
     } else {
         name.contains("chrom").then_some(Browser::Chrome)
     }
-}
-
-fn given(path: &Path, flag: &str) -> Result<PathBuf, BrowserError> {
-    which::which(path).map_err(|_| {
-        BrowserError::Setup(format!(
-            "there is no program at {}. Correct {flag}, or leave it out.",
-            path.display()
-        ))
-    })
 }
 
 /// The first of these names or paths that is a program.
@@ -122,28 +103,6 @@ fn driver_places(browser: Browser, browser_path: &Path) -> Vec<PathBuf> {
         places.extend([".cargo/bin", ".local/bin"].map(|folder| home.join(folder).join(name)));
     }
     places
-}
-
-/// How to install a browser and its driver on this kind of system.
-pub fn install_advice(browser: Browser) -> &'static str {
-    match (browser, env::consts::OS) {
-        (Browser::Chrome, "macos") => {
-            "Install both with `brew install --cask google-chrome chromedriver`"
-        }
-        (Browser::Chrome, "windows") => {
-            "Install both with `winget install Google.Chrome Chromium.ChromeDriver`"
-        }
-        (Browser::Chrome, _) => {
-            "Install Chromium and its driver (Debian: `sudo apt-get install chromium chromium-driver`)"
-        }
-        (Browser::Firefox, "macos") => "Install both with `brew install firefox geckodriver`",
-        (Browser::Firefox, "windows") => {
-            "Install both with `winget install Mozilla.Firefox Mozilla.GeckoDriver`"
-        }
-        (Browser::Firefox, _) => {
-            "Install Firefox (Debian: `sudo apt-get install firefox-esr`) and `cargo install --locked geckodriver`"
-        }
-    }
 }
 
 /// The version that a program prints for `--version`, such as `156.0.8078.159`.

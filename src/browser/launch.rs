@@ -5,10 +5,10 @@ use std::time::Duration;
 use fantoccini::Client;
 use serde_json::Value;
 
-use super::capabilities::{Wishes, can_sandbox};
+use super::capabilities::{SessionConfig, can_sandbox};
 use super::driver::Driver;
 use super::endpoint::Endpoint;
-use super::find::{Installation, has_display, install_advice};
+use super::find::{Installation, has_display};
 use super::{Browser, BrowserError, BrowserOptions};
 
 const LOCAL_DEADLINE: Duration = Duration::from_secs(60);
@@ -20,8 +20,7 @@ pub async fn launch(options: &BrowserOptions) -> Result<(Client, Option<Driver>)
         return Ok((remote(&Endpoint::new(url.clone())?, options).await?, None));
     }
     if !options.headless && !has_display() {
-        let message = "there is no display for a window. Use --headless, or set DISPLAY.";
-        return Err(BrowserError::Setup(message.into()));
+        return Err(BrowserError::NoDisplay);
     }
     let installation = Installation::find(options)?;
     let (driver, url) = Driver::start(&installation).await?;
@@ -44,39 +43,39 @@ async fn local(
     // A snap's driver finds its own browser, and cannot start the wrapper that stands on the PATH.
     let binary = (!driver_path.starts_with("/snap")).then_some(browser_path.as_path());
     let sandbox = options.sandbox && can_sandbox();
-    let wishes = Wishes {
+    let config = SessionConfig {
         browser: *browser,
         binary,
         headless: options.headless,
         timeout: options.timeout,
         sandbox,
     };
-    let connected = endpoint.connect(wishes.capabilities(), LOCAL_DEADLINE).await;
-    connected.map_err(|words| refusal(*browser, &words, options))
+    let connected = endpoint.connect(config.capabilities(), LOCAL_DEADLINE).await;
+    connected.map_err(|words| refusal(&config, words))
 }
 
 async fn remote(endpoint: &Endpoint, options: &BrowserOptions) -> Result<Client, BrowserError> {
     let status = endpoint.ready(options.timeout).await?;
     let browser = options.browser.unwrap_or_else(|| offered_browser(&status));
     let binary = options.browser_path.as_deref();
-    let mut wishes = Wishes {
+    let mut config = SessionConfig {
         browser,
         binary,
         headless: options.headless,
         timeout: options.timeout,
         sandbox: options.sandbox,
     };
-    let mut connected = endpoint.connect(wishes.capabilities(), REMOTE_DEADLINE).await;
+    let mut connected = endpoint.connect(config.capabilities(), REMOTE_DEADLINE).await;
     // Whether the driver runs as root cannot be asked: it shows only in a Chrome that exits.
     let exited = |words: &String| {
         ["exited", "DevToolsActivePort", "user data"].iter().any(|sign| words.contains(sign))
     };
-    if browser == Browser::Chrome && wishes.sandbox && connected.as_ref().is_err_and(exited) {
+    if browser == Browser::Chrome && config.sandbox && connected.as_ref().is_err_and(exited) {
         tracing::warn!("Chrome exited at {endpoint}, as it does for root; trying --no-sandbox");
-        wishes.sandbox = false;
-        connected = endpoint.connect(wishes.capabilities(), REMOTE_DEADLINE).await;
+        config.sandbox = false;
+        connected = endpoint.connect(config.capabilities(), REMOTE_DEADLINE).await;
     }
-    connected.map_err(|words| refusal(browser, &words, options))
+    connected.map_err(|words| refusal(&config, words))
 }
 
 /// Guesses from `/status`: chromedriver gives its build, a grid its nodes, geckodriver neither.
@@ -87,28 +86,15 @@ fn offered_browser(status: &Value) -> Browser {
     if only_firefox_nodes || geckodriver { Browser::Firefox } else { Browser::Chrome }
 }
 
-fn refusal(browser: Browser, words: &str, options: &BrowserOptions) -> BrowserError {
-    let driver = browser.driver_name();
-    if words.contains("only supports") || words.contains("Unsupported version") {
-        let advice = install_advice(browser);
-        return BrowserError::Setup(format!(
-            "the versions of {browser} and {driver} do not match: {words}. {advice}, so that they \
-             do, or name a matching driver with --driver-path."
-        ));
+fn refusal(config: &SessionConfig<'_>, message: String) -> BrowserError {
+    let SessionConfig { browser, headless, sandbox, .. } = *config;
+    if message.contains("only supports") || message.contains("Unsupported version") {
+        BrowserError::VersionMismatch { browser, source: message.into() }
+    } else if message.contains("matching") {
+        BrowserError::WrongBrowser { browser, source: message.into() }
+    } else {
+        BrowserError::BrowserFailed { browser, headless, sandbox, source: message.into() }
     }
-    if words.contains("matching") {
-        return BrowserError::Setup(format!(
-            "the driver has no {browser}: {words}. Name the one that it has with --browser."
-        ));
-    }
-    let advice = match (options.headless, browser) {
-        (false, _) => "If it has no display, use --headless.",
-        (true, Browser::Chrome) if options.sandbox && can_sandbox() => {
-            "In a container, use --no-sandbox."
-        }
-        (true, _) => "`lightup-bot doctor` checks the installation.",
-    };
-    BrowserError::Lost(format!("{browser} did not start: {words}. {advice}"))
 }
 
 #[cfg(test)]

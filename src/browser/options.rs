@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::path::PathBuf;
-use std::str::FromStr;
 use std::time::Duration;
 
 use url::Url;
@@ -40,35 +39,31 @@ impl fmt::Display for Browser {
 
 /// The size of a window, in CSS pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum WindowSize {
+    /// A width and a height.
     Pixels(u32, u32),
     /// As large as the screen.
     Screen,
 }
 
-impl FromStr for WindowSize {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let side = |text: &str| text.trim().parse().ok().filter(|side| (500..=8000).contains(side));
-        let size = text.split_once(['x', 'X']).and_then(|(w, h)| side(w).zip(side(h)));
-        size.map(|(width, height)| Self::Pixels(width, height))
-            .ok_or("give a width and a height of 500 to 8000 pixels, such as 1280x720")
-    }
-}
-
-/// How to get a browser.
+/// How to get a browser. Start from [`BrowserOptions::default`] and change fields.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct BrowserOptions {
     /// `None` takes whichever is there.
     pub browser: Option<Browser>,
     /// A running driver or grid. `None` starts a driver.
     pub webdriver: Option<Url>,
+    /// The browser's program, if it is not in a usual place.
     pub browser_path: Option<PathBuf>,
+    /// The driver's program, if it is not in a usual place.
     pub driver_path: Option<PathBuf>,
+    /// By default, whether there is no display.
     pub headless: bool,
     /// Whether Chrome may keep its sandbox.
     pub sandbox: bool,
+    /// 1280x960 by default.
     pub window: WindowSize,
     /// The deadline of each command, and of each wait for the page.
     pub timeout: Duration,

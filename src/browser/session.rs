@@ -43,7 +43,7 @@ impl Session {
             Self { client, driver, timeout: options.timeout, lost: AtomicBool::new(false) };
         match session.resize(options).await {
             // Some window managers refuse. The page is measured before every click anyway.
-            Ok(()) | Err(BrowserError::Command(_)) => Ok(session),
+            Ok(()) | Err(BrowserError::Command { .. }) => Ok(session),
             Err(error) => {
                 session.close().await;
                 Err(error)
@@ -91,8 +91,10 @@ impl Session {
         args: Vec<Value>,
     ) -> Result<T, BrowserError> {
         let value = self.command("running a script", self.client.execute(script, args)).await?;
-        serde_json::from_value(value)
-            .map_err(|error| BrowserError::Command(format!("a script gave an odd answer: {error}")))
+        serde_json::from_value(value).map_err(|error| BrowserError::Command {
+            doing: "running a script",
+            source: error.into(),
+        })
     }
 
     /// Clicks each of these viewport points with the real pointer, in one command.
@@ -131,22 +133,19 @@ impl Session {
 
     async fn command<T>(
         &self,
-        doing: &str,
+        doing: &'static str,
         command: impl Future<Output = Result<T, CmdError>>,
     ) -> Result<T, BrowserError> {
         // Commands share one queue, so after one has hung every other would too.
         if self.is_lost() {
-            return Err(BrowserError::Lost("the browser was lost".into()));
+            return Err(BrowserError::Lost { doing, source: "an earlier command failed".into() });
         }
         let deadline = self.timeout + SLACK;
         let result = match timeout(deadline, command).await {
             Ok(result) => result.map_err(|error| BrowserError::from_command(doing, error)),
-            Err(_) => Err(BrowserError::Lost(format!(
-                "the browser hung for {} s while {doing}",
-                deadline.as_secs()
-            ))),
+            Err(_) => Err(BrowserError::Hung { doing, waited: deadline }),
         };
-        self.lost.store(matches!(result, Err(BrowserError::Lost(_))), Ordering::Relaxed);
+        self.lost.store(result.as_ref().is_err_and(BrowserError::is_lost), Ordering::Relaxed);
         result
     }
 }

@@ -1,17 +1,16 @@
 //! `lightup-bot collect`.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
 use tracing::info;
 
-use super::input::{self, FormatArg};
 use super::signals::{self, FirstSignal};
 use super::site_args::{BrowserArgs, LevelArgs, SiteArgs};
 use super::{Exit, logging};
-use crate::play::collect::{Dataset, collect};
-use crate::puzzle::Board;
+use crate::run::Count;
+use crate::run::collect::{Dataset, collect};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -44,51 +43,27 @@ pub fn run(args: Args) -> Result<Exit> {
     let [level] = args.level.levels()[..] else {
         bail!("a file holds the boards of one level; give one --size and one --difficulty");
     };
-    let dataset = Dataset::open(&args.out, known_boards(&args.out)?)?;
-    let before = dataset.count(level);
-    let wanted = (args.count as usize).saturating_sub(if args.resume { before } else { 0 });
-    let wanted = if level.is_dated() { wanted.min(1) } else { wanted };
+    let mut options = args.site.options(vec![level], &args.browser);
+    (options.count, options.resume) = (Count::Games(args.count), args.resume);
+    let mut dataset = Dataset::open(&args.out)?;
 
-    signals::run(FirstSignal::FinishesWorkInHand, async |stop| {
-        let (settings, _practice) = args.site.start(args.browser.options()).await?;
-        let bar = logging::progress(Some(wanted as u64)).with_message("boards");
-        let report = || {
+    signals::run(FirstSignal::FinishesGames, async |stop| {
+        let bar = logging::progress(Some(args.count.into())).with_message("boards");
+        let on_board = |wanted| {
+            bar.set_length(wanted);
             bar.inc(1);
             if bar.is_hidden() {
                 info!("Saved board {} of {wanted}", bar.position());
             }
         };
-        let ended = collect(&settings, level, wanted, &dataset, stop, report).await;
-        bar.finish_and_clear();
-        let (total, path) = (dataset.count(level), args.out.display());
+        let ended = collect(&mut dataset, &options, stop, on_board).await;
+        let (added, total, path) = (bar.position(), dataset.count(level), args.out.display());
+        drop(bar);
         writeln!(
             io::stdout(),
-            "Added {} of {level} to {path}, which now has {total} of that size.",
-            total - before
+            "Added {added} of {level} to {path}, which now has {total} of that size."
         )?;
-        Ok(ended.map_or_else(Exit::of_halt, |()| Exit::Success))
+        ended?;
+        Ok(Exit::Success)
     })
-}
-
-/// The boards in the file, which must be of a kind that a plain grid can be added to.
-fn known_boards(path: &Path) -> Result<Vec<Board>> {
-    if !path.is_file() {
-        return Ok(Vec::new());
-    }
-    let refusal = || {
-        format!("nothing is added to {}; mend it, or name another file with --out", path.display())
-    };
-    let bytes = input::read_bytes(path).with_context(refusal)?;
-    let text = str::from_utf8(&bytes)
-        .ok()
-        .filter(|text| !text.contains('\0') && !text.trim_start().starts_with('<'));
-    ensure!(
-        text.is_some(),
-        "{}: it is not a text file of boards in UTF-8. `solve --to grid` converts it",
-        refusal()
-    );
-    if bytes.trim_ascii().is_empty() {
-        return Ok(Vec::new());
-    }
-    FormatArg::default().all_boards(path).with_context(refusal)
 }

@@ -3,10 +3,11 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::CommandFactory;
 
 use super::{Cli, Exit};
+use crate::files::Output;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
@@ -45,9 +46,7 @@ pub fn man(args: ManArgs) -> Result<Exit> {
     match args.out {
         Some(folder) => std::fs::create_dir_all(&folder)
             .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
-            .with_context(|| {
-                format!("cannot write to {}; name another folder with --out", folder.display())
-            })?,
+            .map_err(Output::Product.error(&folder))?,
         None => clap_mangen::Man::new(Cli::command()).render(&mut io::stdout())?,
     }
     Ok(Exit::Success)

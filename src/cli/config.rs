@@ -7,7 +7,6 @@ use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -16,11 +15,12 @@ use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 use toml::{Table, Value};
 
-use crate::puzzle::formats::text::decode;
+use crate::files::read_limited;
+use crate::text::decode;
 
 /// The subcommands that take settings.
 const READERS: [&str; 4] = ["play", "solve", "collect", "doctor"];
-const MOST_BYTES: u64 = 1 << 20;
+const MAX_BYTES: usize = 1 << 20;
 
 /// One source's settings, by the long name of their flag.
 pub struct Layer(BTreeMap<String, Setting>);
@@ -133,12 +133,9 @@ impl Layer {
 
     fn of_file(play: &Command, path: &Path) -> Result<Self> {
         let read = || {
-            let mut bytes = Vec::new();
-            File::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)?;
-            ensure!(bytes.len() as u64 <= MOST_BYTES, "it is over the limit of 1 MiB");
-            let text = decode(&bytes)?;
+            let text = decode(&read_limited(File::open(path)?, MAX_BYTES)?);
             // Settings pasted from a web page come with no-break spaces.
-            Ok(text.parse::<Table>().or_else(|_| text.replace('\u{a0}', " ").parse())?)
+            anyhow::Ok(text.replace('\u{a0}', " ").parse::<Table>()?)
         };
         let table =
             read().with_context(|| format!("cannot read the settings in {}", path.display()))?;
@@ -157,9 +154,13 @@ impl Layer {
             })?;
             let text = as_text(value)
                 .with_context(|| format!("{origin} must be a plain value or a list"))?;
-            let twin =
+            ensure!(
+                !text.contains(char::REPLACEMENT_CHARACTER),
+                "{origin} is not UTF-8; save the file as UTF-8"
+            );
+            let duplicate =
                 settings.insert(long.into(), Setting::new(play, arg, origin.clone(), &text)?);
-            ensure!(twin.is_none(), "{origin} is set twice, in two spellings; keep one");
+            ensure!(duplicate.is_none(), "{origin} is set twice, in two spellings; keep one");
         }
         Ok(Self(settings))
     }
@@ -214,7 +215,7 @@ impl Setting {
         if let Err(error) =
             play.clone().try_get_matches_from(std::iter::once("play").chain(argument.as_deref()))
         {
-            let way_out = match (
+            let hint = match (
                 error.kind(),
                 error.get(ContextKind::ValidValue),
                 std::error::Error::source(&error),
@@ -223,7 +224,7 @@ impl Setting {
                 (.., Some(cause)) => cause.to_string(),
                 _ => format!("see --{long} in `lightup-bot play --help`"),
             };
-            bail!("{origin} is {value:?}: {way_out}");
+            bail!("{origin} is {value:?}: {hint}");
         }
         Ok(Self { origin, argument })
     }

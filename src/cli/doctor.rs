@@ -2,23 +2,20 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anstyle::AnsiColor;
-use anyhow::Result;
+use anyhow::{Result, anyhow, ensure};
 
 use super::signals::{self, FirstSignal};
 use super::site_args::BrowserArgs;
-use super::{Exit, config};
+use super::{Exit, config, hints};
 use crate::browser::find::{self, Installation};
-use crate::browser::{Browser, BrowserOptions};
-use crate::play::batch::Batch;
-use crate::play::plan::{Count, Plan};
-use crate::play::results::ResultsFile;
-use crate::play::screenshots::{Keep, Screenshots};
-use crate::play::summary::duration;
-use crate::play::{Outcome, Player, Record, Settings, Site, Stop};
-use crate::site::Level;
+use crate::browser::{Browser, BrowserError, BrowserOptions};
+use crate::files::Output;
+use crate::records::results::ResultsFile;
+use crate::records::summary::duration;
+use crate::records::{KeepScreenshots, Outcome, Record};
+use crate::run::{Batch, BatchOptions, Site, StopHandle};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,26 +38,21 @@ pub struct Args {
 }
 
 /// Prints findings, and remembers the worst.
-struct Chart(Exit);
+struct Checklist(Exit);
 
-impl Chart {
+impl Checklist {
     fn line(colour: AnsiColor, word: &str, what: &str, text: &str) -> io::Result<()> {
         let style = colour.on_default().bold();
         let text = text.trim_end().replace('\n', &format!("\n{:18}", ""));
         writeln!(anstream::stdout(), "{style}{word:<5}{style:#} {what:<11} {text}")
     }
 
-    fn check(
-        &mut self,
-        what: &str,
-        failure: Exit,
-        finding: Result<String, impl ToString>,
-    ) -> io::Result<()> {
+    fn check(&mut self, what: &str, failure: Exit, finding: Result<String>) -> io::Result<()> {
         match finding {
             Ok(text) => Self::line(AnsiColor::Green, "ok", what, &text),
-            Err(mend) => {
+            Err(error) => {
                 self.0 = self.0.max(failure);
-                Self::line(AnsiColor::Red, "FAIL", what, &mend.to_string())
+                Self::line(AnsiColor::Red, "FAIL", what, &hints::explain(&*error))
             }
         }
     }
@@ -68,21 +60,17 @@ impl Chart {
 
 /// `settings` is how reading the variables and the config file went.
 pub fn run(args: Args, named_config: Option<&Path>, settings: Result<()>) -> Result<Exit> {
-    let mut chart = Chart(Exit::Success);
+    let mut checklist = Checklist(Exit::Success);
     let source = config::locate(named_config)
         .map_or("no config.toml, so the defaults".into(), |path| path.display().to_string());
-    chart.check(
-        "settings",
-        Exit::BadInput,
-        settings.map(|()| source).map_err(|error| format!("{error:#}")),
-    )?;
+    checklist.check("settings", Exit::BadInput, settings.map(|()| source))?;
     let folder =
-        Screenshots::open(&args.screenshots, Keep::All).map(|_| writable(&args.screenshots));
-    chart.check("screenshots", Exit::BadInput, folder)?;
-    chart.check(
+        Output::Screenshots.check_folder(&args.screenshots).map(|()| writable(&args.screenshots));
+    checklist.check("screenshots", Exit::BadInput, folder.map_err(Into::into))?;
+    checklist.check(
         "results",
         Exit::BadInput,
-        ResultsFile::probe(&args.results).map(|()| writable(&args.results)),
+        ResultsFile::check(&args.results).map(|()| writable(&args.results)).map_err(Into::into),
     )?;
 
     let options = args.browser.options();
@@ -93,20 +81,20 @@ pub fn run(args: Args, named_config: Option<&Path>, settings: Result<()>) -> Res
         (false, false) if options.webdriver.is_some() => {
             Ok("the window shows where the driver runs")
         }
-        (false, false) => Err("there is none, and headed is set. Use --headless, or set DISPLAY."),
+        (false, false) => Err(BrowserError::NoDisplay.into()),
     };
-    chart.check("display", Exit::Unavailable, display.map(String::from))?;
+    checklist.check("display", Exit::Unavailable, display.map(String::from))?;
 
     signals::run(FirstSignal::StopsAtOnce, async |stop| {
         if options.webdriver.is_none() {
-            check_installations(&mut chart, &options).await?;
+            check_installations(&mut checklist, &options).await?;
         }
-        if chart.0 == Exit::Unavailable {
-            Chart::line(AnsiColor::Yellow, "skip", "game", "it needs the mends above")?;
+        if checklist.0 == Exit::Unavailable {
+            Checklist::line(AnsiColor::Yellow, "skip", "game", "it needs the fixes above")?;
         } else {
-            chart.check("game", Exit::Unavailable, practice_game(options, stop).await?)?;
+            checklist.check("game", Exit::Unavailable, practice_game(options, stop).await)?;
         }
-        Ok(chart.0)
+        Ok(checklist.0)
     })
 }
 
@@ -115,7 +103,10 @@ fn writable(path: &Path) -> String {
 }
 
 /// A fault counts only in the browser that `play` would take, or if there is none to take.
-async fn check_installations(chart: &mut Chart, options: &BrowserOptions) -> io::Result<()> {
+async fn check_installations(
+    checklist: &mut Checklist,
+    options: &BrowserOptions,
+) -> io::Result<()> {
     let chosen = Installation::find(options)
         .ok()
         .map(|installation| installation.browser)
@@ -124,18 +115,18 @@ async fn check_installations(chart: &mut Chart, options: &BrowserOptions) -> io:
     for browser in Browser::ALL {
         let name = browser.to_string();
         if chosen.is_none_or(|chosen| chosen == browser) {
-            chart.check(&name, Exit::Unavailable, describe(browser, options).await)?;
+            checklist.check(&name, Exit::Unavailable, describe(browser, options).await)?;
         } else {
-            let (Ok(text) | Err(text)) = describe(browser, &elsewhere).await;
-            Chart::line(AnsiColor::Yellow, "spare", &name, &text)?;
+            let text =
+                describe(browser, &elsewhere).await.unwrap_or_else(|it| hints::explain(&*it));
+            Checklist::line(AnsiColor::Yellow, "spare", &name, &text)?;
         }
     }
     Ok(())
 }
 
-async fn describe(browser: Browser, options: &BrowserOptions) -> Result<String, String> {
-    let Installation { browser_path, driver_path, .. } =
-        Installation::of(browser, options).map_err(|error| error.to_string())?;
+async fn describe(browser: Browser, options: &BrowserOptions) -> Result<String> {
+    let Installation { browser_path, driver_path, .. } = Installation::of(browser, options)?;
     // On Windows, asking Chrome for its version opens a window. The game shows a mismatch there.
     let asks_browser = !(cfg!(windows) && browser == Browser::Chrome);
     let browser_version = if asks_browser { find::version(&browser_path).await } else { None };
@@ -152,29 +143,23 @@ async fn describe(browser: Browser, options: &BrowserOptions) -> Result<String, 
         Some((a, b))
             if browser == Browser::Chrome && a.split('.').next() != b.split('.').next() =>
         {
-            Err(format!(
-                "{found}. Their major versions must match. {}.",
-                find::install_advice(browser)
-            ))
+            Err(anyhow!("{found}. Their major versions must match. {}.", hints::install(browser)))
         }
         _ => Ok(found),
     }
 }
 
-async fn practice_game(browser: BrowserOptions, stop: &Stop) -> Result<Result<String, String>> {
-    let (url, _practice) = Site::Practice.start().await?;
-    let settings = Settings { url, browser, jobs: 1, pause: Duration::ZERO, retries: 0 };
+async fn practice_game(browser: BrowserOptions, stop: &StopHandle) -> Result<String> {
     let folder = tempfile::tempdir()?;
-    let player = Player::new(&Site::Practice, Screenshots::open(folder.path(), Keep::All)?);
-    let level: Level = "7x7-normal".parse()?;
-    let mut finding = Err("it was interrupted".to_owned());
-    let report = |record: &Record| {
-        let won =
-            format!("won {level} on the practice site in {}", duration(record.timings_ms.total()));
-        finding =
-            if record.outcome == Outcome::Won { Ok(won) } else { Err(record.message.clone()) };
+    let options = BatchOptions {
+        browser,
+        retries: 0,
+        screenshots: folder.path().into(),
+        keep_screenshots: KeepScreenshots::All,
+        ..BatchOptions::new(Site::Practice, vec!["7x7-normal".parse()?])
     };
-    let batch = Batch { settings: &settings, player: &player, results: None };
-    let ended = batch.run(Plan::new(&[level], Count::Games(1), &[]), stop, report).await;
-    Ok(ended.map_err(|halt| halt.reason).and(finding))
+    let mut game = Record { message: "it was interrupted".into(), ..Record::default() };
+    Batch::new(options).await?.run(stop, |record| game = record.clone()).await?;
+    ensure!(game.outcome == Outcome::Won, game.message);
+    Ok(format!("won {} on the practice site in {}", game.level, duration(game.timings_ms.total())))
 }

@@ -1,20 +1,19 @@
 //! `lightup-bot experiment`.
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::value_parser;
-use rayon::prelude::*;
 use tracing::{info, warn};
 
 use super::input::{self, FormatArg};
 use super::{Exit, logging};
-use crate::experiment::{BoardSet, Experiment, Results};
-use crate::report::charts;
-use crate::solver::{Difficulty, SolveOptions, generate};
+use crate::experiment::{BoardSet, Experiment};
+use crate::files::Output;
+use crate::report::experiment_files;
+use crate::solver::SolveOptions;
 
 /// Boards of each level, when they are generated and `--count` is not given.
 const GENERATED: u32 = 20;
@@ -74,21 +73,14 @@ pub fn run(args: Args) -> Result<Exit> {
 
 fn run_all(args: &Args) -> Result<()> {
     let sets = args.sets()?;
-    fs::create_dir_all(&args.out).and_then(|()| tempfile::tempfile_in(&args.out)).with_context(
-        || format!("cannot write to {}; name another folder with --out", input::name(&args.out)),
-    )?;
-
+    Output::Product.check_folder(&args.out)?;
     let name = args.name.to_lowercase();
     for experiment in Experiment::ALL.into_iter().filter(|it| name == "all" || name == it.name()) {
-        let sets = sets_for(experiment, &sets);
-        let seeds = args.seeds.unwrap_or(if experiment.is_published() { 1 } else { 5 });
-        let seeds: Vec<u64> =
-            (0..seeds).map(|index| args.seed.wrapping_add(index.into())).collect();
-        let bar = logging::progress(Some(experiment.runs(&sets, seeds.len()) as u64));
-        bar.set_message(experiment.name());
-        let results = experiment.run(&sets, &seeds, || bar.inc(1));
+        let plan = experiment.plan(&sets, args.seed, args.seeds);
+        let bar = logging::progress(Some(plan.runs())).with_message(experiment.name());
+        let results = plan.run(|| bar.inc(1));
         drop(bar);
-        save(experiment.name(), &results, &args.out)?;
+        experiment_files::write(&results, &args.out)?;
         writeln!(io::stdout(), "## {}\n\n{}", experiment.about(), results.summary().markdown())?;
     }
     info!("the runs, tables and charts are in {}", input::name(&args.out));
@@ -97,34 +89,19 @@ fn run_all(args: &Args) -> Result<()> {
 
 impl Args {
     fn sets(&self) -> Result<Vec<BoardSet>> {
-        let mut sets = if self.boards.is_empty() { self.generated()? } else { self.given()? };
+        let mut sets = if self.boards.is_empty() {
+            let count = self.count.unwrap_or(GENERATED);
+            info!("using {count} generated boards of each level; --boards names others");
+            BoardSet::generated(count, self.seed)?
+        } else {
+            self.given()?
+        };
         let cells = self.min_cells.unwrap_or(0)..=self.max_cells.unwrap_or(usize::MAX);
-        for set in &mut sets {
-            set.boards.retain(|board| cells.contains(&board.cells().len()));
-            set.boards.truncate(self.count.map_or(usize::MAX, |count| count as usize));
-        }
-        sets.retain(|set| !set.boards.is_empty());
+        sets.retain_mut(|set| set.narrow(&cells, self.count));
         ensure!(
             !sets.is_empty(),
             "no board has that many cells; widen --min-cells and --max-cells"
         );
-        Ok(sets)
-    }
-
-    /// The twelve ordinary levels.
-    fn generated(&self) -> Result<Vec<BoardSet>> {
-        let count = self.count.unwrap_or(GENERATED);
-        info!("using {count} generated boards of each level; --boards names others");
-        let mut sets = Vec::new();
-        for side in [7, 10, 14, 25] {
-            for difficulty in [Difficulty::Easy, Difficulty::Normal, Difficulty::Hard] {
-                let seeds =
-                    (0..count).into_par_iter().map(|index| self.seed.wrapping_add(index.into()));
-                let boards = seeds.map(|seed| generate(side, side, difficulty, seed));
-                let name = format!("{side}x{side}-{difficulty}");
-                sets.push(BoardSet { name, boards: boards.collect::<Result<_, _>>()? });
-            }
-        }
         Ok(sets)
     }
 
@@ -149,10 +126,7 @@ impl Args {
                 input::name(path)
             );
         }
-        sets.sort_by_cached_key(|set| {
-            let difficulty = ["easy", "normal", "hard"].iter().position(|it| set.name.contains(it));
-            (set.boards.first().map(|board| board.cells().len()), difficulty, set.name.clone())
-        });
+        sets.sort_by_cached_key(BoardSet::sort_key);
         Ok(sets)
     }
 
@@ -160,34 +134,4 @@ impl Args {
         let name = input::name(file.file_stem().map_or(file, Path::new));
         Ok(BoardSet { name, boards: self.format.boards(file)? })
     }
-}
-
-/// The thesis tried its settings on 10x10 normal, so that level is used alone where there is one.
-fn sets_for(experiment: Experiment, sets: &[BoardSet]) -> Vec<&BoardSet> {
-    let is_that_level = |set: &&BoardSet| {
-        set.name.to_lowercase().contains("normal")
-            && set.boards.iter().all(|board| (board.width(), board.height()) == (10, 10))
-    };
-    match sets.iter().find(is_that_level) {
-        Some(set) if experiment.is_on_one_level() => vec![set],
-        _ => sets.iter().collect(),
-    }
-}
-
-fn save(name: &str, results: &Results, out: &Path) -> Result<()> {
-    let write = |file: String, content: &[u8]| {
-        let path = out.join(file);
-        fs::write(&path, content).with_context(|| format!("cannot write {}", input::name(&path)))
-    };
-    let mut csv = Vec::new();
-    results.write_csv(&mut csv)?;
-    write(format!("{name}.csv"), &csv)?;
-    for (suffix, table) in [("", results.summary()), ("-times", results.times())] {
-        write(format!("{name}{suffix}.md"), table.markdown().as_bytes())?;
-        write(format!("{name}{suffix}.tex"), table.latex().as_bytes())?;
-    }
-    for figure in results.figures() {
-        write(format!("{}.svg", figure.name), charts::svg(&figure)?.as_bytes())?;
-    }
-    Ok(())
 }

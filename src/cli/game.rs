@@ -8,12 +8,12 @@ mod wordsearch;
 use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use comfy_table::{Table, presets};
 
 use super::{Exit, input};
-use crate::puzzle::formats::text;
+use crate::text;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,8 +55,11 @@ fn exit(is_success: bool) -> Exit {
 }
 
 fn read_text(path: &Path) -> Result<String> {
-    let text = input::read_bytes(path).and_then(|bytes| Ok(text::decode(&bytes)?));
-    text.with_context(|| input::name(path))
+    let text = text::decode(&input::read_bytes(path).with_context(|| input::name(path))?);
+    if let Some(index) = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)) {
+        bail!("{}: line {} is not UTF-8; save the file as UTF-8", input::name(path), index + 1);
+    }
+    Ok(text)
 }
 
 /// Asks on standard error, which leaves standard output to the result. The answer is in lower

@@ -1,21 +1,20 @@
 //! Finding and reading the boards that a command names.
 
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use tracing::{info, warn};
 
+use super::hints::explain;
+use crate::files::read_limited;
+use crate::input::{MAX_BYTES, read_entries};
 use crate::puzzle::Board;
-use crate::puzzle::formats::{self, Entry, Format, MAX_BYTES, Place, pickle, text};
-use crate::site::page;
-
-/// HTML takes time to parse as the square of its depth.
-const MAX_OPEN_TAGS: usize = 5000;
+use crate::puzzle::formats::{self, Entry, Format};
 
 /// The `--format` flag.
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 pub struct FormatArg {
     /// How to read the symbols of a grid that is ambiguous
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
@@ -33,7 +32,7 @@ pub struct Found {
 pub struct Input {
     pub boards: Vec<Found>,
     /// One for each board or file that could not be read.
-    pub faults: Vec<anyhow::Error>,
+    pub errors: Vec<anyhow::Error>,
 }
 
 impl Input {
@@ -48,22 +47,15 @@ impl FormatArg {
         self.read(&[source]).map(Input::into_boards)
     }
 
-    /// Like [`Self::boards`], but a bad board is an error.
-    pub fn all_boards(&self, source: &Path) -> Result<Vec<Board>> {
-        let mut input = Input::default();
-        self.add(source, &mut input);
-        if input.faults.is_empty() { Ok(input.into_boards()) } else { Err(input.faults.remove(0)) }
-    }
-
-    /// Reads several sources and warns of each fault. To find no good board is an error.
+    /// Reads several sources and warns of each error. To find no good board is an error.
     pub fn read(&self, sources: &[impl AsRef<Path>]) -> Result<Input> {
         let mut input = Input::default();
         for source in sources {
             self.add(source.as_ref(), &mut input);
         }
-        let last = if input.boards.is_empty() { input.faults.pop() } else { None };
-        for fault in &input.faults {
-            warn!("{fault:#}");
+        let last = if input.boards.is_empty() { input.errors.pop() } else { None };
+        for error in &input.errors {
+            warn!("{}", explain(&**error));
         }
         last.map_or(Ok(input), Err)
     }
@@ -75,7 +67,7 @@ impl FormatArg {
         } else if source.is_dir() && source != Path::new("-") {
             match files_in(source).with_context(|| name(source)) {
                 Ok(files) => files.iter().for_each(|file| self.add(file, input)),
-                Err(fault) => input.faults.push(fault),
+                Err(error) => input.errors.push(error),
             }
         } else {
             self.add_bytes(&name(source), read_bytes(source), input);
@@ -83,51 +75,21 @@ impl FormatArg {
     }
 
     fn add_bytes(&self, name: &str, bytes: Result<Vec<u8>>, input: &mut Input) {
-        let entries = match bytes.and_then(|bytes| self.parse(&bytes)) {
+        let entries = match bytes.and_then(|bytes| Ok(read_entries(&bytes, self.format)?)) {
             Ok(entries) => entries,
-            Err(fault) => return input.faults.push(fault.context(name.to_owned())),
+            Err(error) => return input.errors.push(error.context(name.to_owned())),
         };
-        for Entry { place, board, doubt } in entries {
+        for Entry { place, board, warning } in entries {
             let origin = format!("{name}, {place}");
-            if let Some(doubt) = doubt {
-                warn!("{origin}: {doubt}");
+            if let Some(warning) = warning {
+                warn!("{origin}: {warning}");
             }
             match board {
                 Ok(board) => input.boards.push(Found { origin, board }),
-                Err(fault) => input.faults.push(anyhow!(fault).context(origin)),
+                Err(error) => input.errors.push(anyhow!(error).context(origin)),
             }
         }
     }
-
-    fn parse(&self, bytes: &[u8]) -> Result<Vec<Entry>> {
-        if pickle::begins(bytes) {
-            return Ok(pickle::read(bytes)?);
-        }
-        let text = text::decode_lossy(bytes)?;
-        if is_page(&text) {
-            ensure!(!nests_too_deep(&text), "the page nests more than {MAX_OPEN_TAGS} tags deep");
-            return Ok(vec![Entry::new(Place::Board(1), Ok(page::saved_board(&text)?))]);
-        }
-        Ok(formats::read(&text, self.format)?)
-    }
-}
-
-/// Whether a text is HTML. An address between `<` and `>` is not.
-fn is_page(text: &str) -> bool {
-    text.trim_start().starts_with('<') && text.contains("</")
-}
-
-/// Tags that need no end, such as `<br>`, count as open too; the limit leaves room for them.
-fn nests_too_deep(html: &str) -> bool {
-    let mut open = 0usize;
-    html.split('<').any(|tag| {
-        if tag.starts_with('/') {
-            open = open.saturating_sub(1);
-        } else if tag.starts_with(char::is_alphabetic) {
-            open += 1;
-        }
-        open > MAX_OPEN_TAGS
-    })
 }
 
 /// The files of a folder by name, without hidden ones and subfolders.
@@ -146,24 +108,16 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// The bytes of a file or of `-`, up to the limit.
 pub fn read_bytes(source: &Path) -> Result<Vec<u8>> {
-    let too_big = || format!("it is over the limit of {} MiB; split it", MAX_BYTES >> 20);
-    let reader: Box<dyn Read> = if source == Path::new("-") {
+    if source == Path::new("-") {
         if io::stdin().is_terminal() {
             info!("reading standard input; end with Ctrl-D");
         }
-        Box::new(io::stdin())
-    } else {
-        let file = match File::open(source) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => bail!("there is no such file"),
-            file => file.context("cannot open it")?,
-        };
-        ensure!(file.metadata()?.len() <= MAX_BYTES as u64, too_big());
-        Box::new(file)
-    };
-    let mut bytes = Vec::new();
-    reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes).context("cannot read it")?;
-    ensure!(bytes.len() <= MAX_BYTES, too_big());
-    Ok(bytes)
+        return Ok(read_limited(io::stdin(), MAX_BYTES)?);
+    }
+    match File::open(source) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => bail!("there is no such file"),
+        file => Ok(read_limited(file.context("cannot open it")?, MAX_BYTES)?),
+    }
 }
 
 /// What to call a source in a message.

@@ -1,4 +1,4 @@
-//! The command line: one file a subcommand, each of which parses, wires and prints.
+//! The command line: one file a subcommand, each of which parses, calls the library and prints.
 
 mod collect;
 mod completions;
@@ -8,6 +8,7 @@ mod drawing;
 mod experiment;
 mod game;
 mod generate;
+mod hints;
 mod input;
 mod logging;
 mod play;
@@ -27,8 +28,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::play::Blame;
-use crate::play::batch::Halt;
+use crate::run::{ErrorKind, PlayError};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,8 +38,8 @@ Examples:
 
 Settings come from a flag, then a LIGHTUP_* variable, then config.toml.
 
-Exit status: 0 all won or solved, 1 something lost or left unsolved, 2 bad usage or input,
-3 no browser or site could be had, 130 interrupted.";
+Exit status: 0 all won or solved, 1 something lost, left unsolved or not saved, 2 bad usage or
+input, 3 no browser or site could be had, 130 interrupted.";
 
 /// Plays Light Up (Akari) in a real browser, with a two-stage Grey Wolf Optimizer.
 #[derive(Parser)]
@@ -72,7 +72,7 @@ enum Command {
 enum Exit {
     /// Everything was won or solved.
     Success = 0,
-    /// Something was lost or left unsolved.
+    /// Something was lost, left unsolved or not saved.
     Unsolved = 1,
     /// Bad usage or input.
     BadInput = 2,
@@ -83,29 +83,37 @@ enum Exit {
 }
 
 impl Exit {
-    /// Logs why a run ended early, and gives the status for it.
-    fn of_halt(halt: Halt) -> Self {
-        tracing::error!("{halt}");
-        match halt.blame {
-            Blame::Request => Self::BadInput,
-            Blame::Unavailable => Self::Unavailable,
-            Blame::Game => Self::Unsolved,
+    fn of(error: &anyhow::Error) -> Self {
+        if let Some(error) = error.downcast_ref::<PlayError>() {
+            return match error.kind() {
+                ErrorKind::InvalidRequest => Self::BadInput,
+                ErrorKind::BrowserUnavailable | ErrorKind::SiteUnavailable => Self::Unavailable,
+                ErrorKind::GameFailed | ErrorKind::NotSaved => Self::Unsolved,
+            };
         }
+        // An I/O error with no file to its name comes from standard output.
+        let is_stdout = error.chain().next().is_some_and(|error| error.is::<io::Error>());
+        let is_full = error.chain().filter_map(|it| it.downcast_ref::<io::Error>()).any(|it| {
+            matches!(it.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
+        });
+        if is_stdout || is_full { Self::Unsolved } else { Self::BadInput }
     }
 }
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
     logging::init();
-    let exit = run().unwrap_or_else(|error| {
-        if is_closed_pipe(&error) {
-            return Exit::Success;
-        }
-        // With standard error closed too there is nobody left to tell.
-        let _ = writeln!(io::stderr(), "error: {error:#}");
-        Exit::BadInput
-    });
-    ExitCode::from(exit as u8)
+    ExitCode::from(run().unwrap_or_else(report_error) as u8)
+}
+
+/// Prints an error with its hint, and gives the status for it.
+fn report_error(error: anyhow::Error) -> Exit {
+    if is_closed_pipe(&error) {
+        return Exit::Success;
+    }
+    // With standard error closed too there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "error: {}", hints::explain(&*error));
+    Exit::of(&error)
 }
 
 fn run() -> Result<Exit> {

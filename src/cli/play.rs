@@ -1,11 +1,11 @@
 //! `lightup-bot play`.
 
-mod account;
+mod printer;
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use tracing::info;
 
 use super::Exit;
@@ -13,14 +13,11 @@ use super::signals::{self, FirstSignal};
 use super::site_args::{BrowserArgs, LevelArgs, SiteArgs};
 use super::solver_args::SolverArgs;
 use crate::browser::WindowSize;
-use crate::play::batch::Batch;
-use crate::play::demo::{DemoOptions, Speed};
-use crate::play::plan::{self, Count, Plan};
-use crate::play::results::{self, ResultsFile};
-use crate::play::screenshots::{Keep, Screenshots};
-use crate::play::{Outcome, Player, Record};
-use crate::site::{Input, Level};
-use account::{Account, Style};
+use crate::demo::{DemoOptions, Speed};
+use crate::records::KeepScreenshots;
+use crate::run::{Batch, BatchOptions, Count, StopHandle};
+use crate::site::Input;
+use printer::Printer;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,7 +37,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = puzzle_id)]
     id: Option<u64>,
     /// Games of each level, or `forever`. A daily, weekly or monthly is played once
-    #[arg(long, value_name = "N", default_value = "1")]
+    #[arg(long, value_name = "N", default_value = "1", value_parser = count)]
     count: Count,
     #[command(flatten)]
     site: SiteArgs,
@@ -65,7 +62,7 @@ struct OutputArgs {
     screenshots: PathBuf,
     /// Which games leave a screenshot
     #[arg(long, value_enum, value_name = "WHICH", ignore_case = true, default_value_t)]
-    keep_screenshots: Keep,
+    keep_screenshots: KeepScreenshots,
     /// Append each game to this JSON Lines file [default: results.jsonl, for a batch]
     #[arg(long, value_name = "FILE")]
     results: Option<PathBuf>,
@@ -101,105 +98,78 @@ fn puzzle_id(text: &str) -> Result<u64, &'static str> {
         .map_err(|_| "give the number that the site shows under the board, such as 5,143,742")
 }
 
-pub fn run(args: Args) -> Result<Exit> {
-    let Args { id, count, output, .. } = &args;
-    let levels = args.level.levels();
-    let is_batch = Plan::new(&levels, *count, &[]).games() != Some(1);
-    let is_demo = args.demo.demo || args.demo.record.is_some();
-    ensure!(
-        id.is_none() || levels.len() == 1,
-        "--id names a puzzle of one level; give one --size and one --difficulty"
-    );
-    ensure!(!(is_demo && is_batch), "a demo is one game; give one level, and leave out --count");
-
-    let screenshots = Screenshots::open(&output.screenshots, output.keep_screenshots)?;
-    let demo = is_demo
-        .then(|| DemoOptions::new(args.demo.speed, args.demo.record.as_deref()))
-        .transpose()?;
-    // `--size daily --count 5` is one game, and is kept like the batch that was asked for.
-    let is_resumable = is_batch || *count != Count::Games(1) || output.resume;
-    let path = output.results.as_deref().or(is_resumable.then_some(Path::new(RESULTS)));
-    let results = path.map(ResultsFile::open).transpose()?;
-    let site = args.site.site().name();
-    let (batch, played) = match path.filter(|_| output.resume) {
-        Some(path) => resume(path, &levels, &site)?,
-        None if is_resumable => (plan::batch_name(&levels), Vec::new()),
-        None => Default::default(),
-    };
-    let plan = Plan::new(&levels, *count, &played);
-    if plan.games() == Some(0) {
-        info!("That batch is complete. Leave out --resume to start a new one.");
+fn count(text: &str) -> Result<Count, &'static str> {
+    match text.parse() {
+        Ok(games @ 1..) => Ok(Count::Games(games)),
+        _ if text.eq_ignore_ascii_case("forever") => Ok(Count::Forever),
+        _ => Err("give a number of games from 1, or `forever`"),
     }
-    let player = Player {
-        id: *id,
-        input: args.input,
-        solver: args.solver.options(),
-        screenshots,
-        demo,
-        site,
-        batch,
-    };
-
-    let mut browser = args.browser.options();
-    if is_demo && args.browser.window.is_none() {
-        browser.window =
-            if browser.headless { WindowSize::Pixels(1280, 720) } else { WindowSize::Screen };
-    }
-    let style = match () {
-        () if output.json => Style::Json,
-        () if is_batch => Style::Lines,
-        () => Style::Full,
-    };
-    let first_signal =
-        if is_batch { FirstSignal::FinishesWorkInHand } else { FirstSignal::StopsAtOnce };
-
-    let mut account = Account::new(style, is_batch, &played, plan.games());
-    let exit = signals::run(first_signal, async |stop| {
-        let (settings, _practice) = args.site.start(browser).await?;
-        let mut printed: io::Result<()> = Ok(());
-        let report = |record: &Record| {
-            if let Err(error) = account.game(record) {
-                printed = Err(error);
-                stop.soon.cancel();
-            }
-        };
-        let ended = Batch { settings: &settings, player: &player, results: results.as_ref() }
-            .run(plan, stop, report)
-            .await;
-        match printed {
-            // Quietly, but not as a success: the batch is cut short.
-            Err(error) if is_batch && error.kind() == io::ErrorKind::BrokenPipe => {
-                return Ok(Exit::Unsolved);
-            }
-            printed => printed?,
-        }
-        account.close(path)?;
-        Ok(match ended {
-            Ok(()) if account.all_won() => Exit::Success,
-            Ok(()) => Exit::Unsolved,
-            Err(halt) => Exit::of_halt(halt),
-        })
-    })?;
-    // Ctrl-C is a fine way to leave a demo that has been won.
-    Ok(if is_demo && account.has_games() && account.all_won() && exit == Exit::Interrupted {
-        Exit::Success
-    } else {
-        exit
-    })
 }
 
-/// The name of the batch to go on with, and its games that need no replay.
-fn resume(path: &Path, levels: &[Level], site: &str) -> Result<(String, Vec<Record>)> {
-    let mut played = plan::newest_batch(results::read(path)?.0, levels, site);
-    let Some(Record { batch, time, .. }) = played.last().cloned() else {
-        info!(
-            "{} holds no batch of these levels on this site, so a new one starts.",
-            path.display()
-        );
-        return Ok((plan::batch_name(levels), played));
+impl Args {
+    fn options(self) -> BatchOptions {
+        let Self { output, demo, .. } = self;
+        let mut options = BatchOptions {
+            id: self.id,
+            count: self.count,
+            input: self.input,
+            solver: self.solver.options(),
+            screenshots: output.screenshots,
+            keep_screenshots: output.keep_screenshots,
+            resume: output.resume,
+            ..self.site.options(self.level.levels(), &self.browser)
+        };
+        options.results = output.results.or(options.is_resumable().then(|| RESULTS.into()));
+        if demo.demo || demo.record.is_some() {
+            let headless = options.browser.headless;
+            options.demo = Some(DemoOptions { speed: demo.speed, gif: demo.record, headless });
+            let window = if headless { WindowSize::Pixels(1280, 720) } else { WindowSize::Screen };
+            options.browser.window = self.browser.window.unwrap_or(window);
+        }
+        options
+    }
+}
+
+pub fn run(args: Args) -> Result<Exit> {
+    let json = args.output.json;
+    let options = args.options();
+    let first_signal = if options.has_many_games() {
+        FirstSignal::FinishesGames
+    } else {
+        FirstSignal::StopsAtOnce
     };
-    // A game that ended in an error was never played out.
-    played.retain(|record| record.outcome != Outcome::Error);
-    info!("Resuming after game {} of batch {batch}, last played at {time}.", played.len());
-    Ok((batch, played))
+    let mut printer = Printer::new(&options, json);
+    let is_demo = options.demo.is_some();
+    let exit = signals::run(first_signal, async |stop| play(options, &mut printer, stop).await)?;
+    // Ctrl-C is a fine way to leave a demo that has been won.
+    let is_won_demo = is_demo && printer.has_games() && printer.all_won();
+    Ok(if is_won_demo && exit == Exit::Interrupted { Exit::Success } else { exit })
+}
+
+async fn play(options: BatchOptions, printer: &mut Printer, stop: &StopHandle) -> Result<Exit> {
+    let is_batch = options.has_many_games();
+    let mut batch = Batch::new(options).await?;
+    if batch.games() == Some(0) {
+        info!("That batch is complete. Leave out --resume to start a new one.");
+    }
+    printer.start(std::mem::take(&mut batch.earlier), batch.games());
+
+    let mut printed = Ok(());
+    let ended = batch.run(stop, |record| {
+        if let Err(error) = printer.game(record) {
+            printed = Err(error);
+            stop.stop_soon();
+        }
+    });
+    let ended = ended.await;
+    match printed {
+        // Quietly, but not as a success: the batch is cut short.
+        Err(error) if is_batch && error.kind() == io::ErrorKind::BrokenPipe => {
+            return Ok(Exit::Unsolved);
+        }
+        printed => printed?,
+    }
+    printer.finish()?;
+    ended?;
+    Ok(if printer.all_won() { Exit::Success } else { Exit::Unsolved })
 }

@@ -4,10 +4,11 @@ use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::Exit;
-use crate::play::results;
+use crate::files::Output;
+use crate::records::results;
 use crate::report::html;
 
 const EXAMPLES: &str = "\
@@ -45,13 +46,7 @@ pub fn run(args: Args) -> Result<Exit> {
         .is_ok_and(|out| args.results.canonicalize().is_ok_and(|source| source == out));
     ensure!(!is_source, "the page would overwrite {source}; name another file with --out");
 
-    let page = html::render(&records, unreadable, &args.results);
-    let written = args
-        .out
-        .parent()
-        .map_or(Ok(()), std::fs::create_dir_all)
-        .and_then(|()| std::fs::write(&args.out, page));
-    written.with_context(|| format!("cannot write {out}; name another file with --out"))?;
+    Output::Product.write(&args.out, html::render(&records, unreadable, &args.results))?;
     writeln!(io::stdout(), "{out}")?;
     Ok(Exit::Success)
 }

@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM, and the runtime of the commands that heed them.
+//! Ctrl-C and SIGTERM, and the runtime of the commands that handle them.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,40 +7,46 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Exit;
-use crate::play::Stop;
+use crate::run::StopHandle;
 
-/// How long the games in hand get. With the closing of browsers it fits in Docker's 10 s.
+/// How long the games in progress get. With the closing of browsers it fits in Docker's 10 s.
 const GRACE: Duration = Duration::from_secs(7);
 
 /// What the first signal does. The second always stops at once.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FirstSignal {
-    FinishesWorkInHand,
+    FinishesGames,
     StopsAtOnce,
 }
 
-/// Runs `work`, which must end when its [`Stop`] says so. After a signal the status is 130.
-pub fn run(first: FirstSignal, work: impl AsyncFnOnce(&Stop) -> Result<Exit>) -> Result<Exit> {
+/// Runs `work`, which must end when its [`StopHandle`] says so. After a signal the status is 130.
+pub fn run(
+    first: FirstSignal,
+    work: impl AsyncFnOnce(&StopHandle) -> Result<Exit>,
+) -> Result<Exit> {
     let runtime = tokio::runtime::Runtime::new()?;
-    let (stop, interrupted) = (Stop::default(), Arc::new(AtomicBool::new(false)));
+    let (stop, interrupted) = (StopHandle::default(), Arc::new(AtomicBool::new(false)));
     let exit = runtime.block_on(async {
         let mut signals = Signals::listen()?;
         let (to_stop, interrupted) = (stop.clone(), interrupted.clone());
         tokio::spawn(async move {
             signals.next().await;
             interrupted.store(true, Ordering::Relaxed);
-            if first == FirstSignal::FinishesWorkInHand {
-                tracing::info!("Finishing the work in hand. Press Ctrl-C again to stop at once.");
-                to_stop.soon.cancel();
+            if first == FirstSignal::FinishesGames {
+                tracing::info!(
+                    "Finishing the games in progress. Press Ctrl-C again to stop at once."
+                );
+                to_stop.stop_soon();
                 let _ = tokio::time::timeout(GRACE, signals.next()).await;
             }
-            to_stop.now.cancel();
+            to_stop.stop_now();
         });
         work(&stop).await
     });
     // A solver that is still running is not waited for.
     runtime.shutdown_background();
-    exit.map(|exit| if interrupted.load(Ordering::Relaxed) { Exit::Interrupted } else { exit })
+    let exit = exit.unwrap_or_else(super::report_error);
+    Ok(if interrupted.load(Ordering::Relaxed) { Exit::Interrupted } else { exit })
 }
 
 #[cfg(unix)]

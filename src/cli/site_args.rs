@@ -3,18 +3,13 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
 use clap::value_parser;
 use url::Url;
 
 use crate::browser::{Browser, BrowserOptions, WindowSize, find};
-use crate::play::{Settings, Site};
-use crate::practice::PracticeSite;
+use crate::run::{BatchOptions, Site};
 use crate::site::{LIVE_SITE, Level, LevelError, Size};
 use crate::solver::Difficulty;
-
-/// What a job waits between two puzzles of a site that is not ours.
-const POLITE_PAUSE: Duration = Duration::from_secs(2);
 
 /// One value of a list flag: a choice, or `all`.
 type Pick<T> = Option<T>;
@@ -76,24 +71,22 @@ pub struct SiteArgs {
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pause: Option<Duration>,
     /// How often to try again after a crash, a 503 or a dropped connection
-    #[arg(long, value_name = "N", default_value_t = Settings::RETRIES, value_parser = value_parser!(u32).range(..=1000))]
+    #[arg(long, value_name = "N", default_value_t = BatchOptions::RETRIES, value_parser = value_parser!(u32).range(..=1000))]
     retries: u32,
 }
 
 impl SiteArgs {
-    pub fn site(&self) -> Site {
-        if self.practice { Site::Practice } else { Site::At(self.base_url.clone()) }
-    }
-
-    /// Starts the practice site if it is wanted, which runs while the second value lives.
-    pub async fn start(&self, browser: BrowserOptions) -> Result<(Settings, Option<PracticeSite>)> {
-        let (url, practice) =
-            self.site().start().await.context("cannot start the practice site")?;
-        let pause = self.pause.unwrap_or(if self.practice { Duration::ZERO } else { POLITE_PAUSE });
-        Ok((
-            Settings { url, browser, jobs: self.jobs.into(), pause, retries: self.retries },
-            practice,
-        ))
+    /// One game of each level on this site, with no files written.
+    pub fn options(&self, levels: Vec<Level>, browser: &BrowserArgs) -> BatchOptions {
+        let site = if self.practice { Site::Practice } else { Site::At(self.base_url.clone()) };
+        let defaults = BatchOptions::new(site, levels);
+        BatchOptions {
+            browser: browser.options(),
+            jobs: self.jobs.into(),
+            pause: self.pause.unwrap_or(defaults.pause),
+            retries: self.retries,
+            ..defaults
+        }
     }
 }
 
@@ -119,7 +112,7 @@ pub struct BrowserArgs {
     #[arg(long)]
     headed: bool,
     /// The window's size [default: 1280x960, and the whole screen for a demo]
-    #[arg(long, value_name = "WxH")]
+    #[arg(long, value_name = "WxH", value_parser = window_size)]
     pub window: Option<WindowSize>,
     /// Run Chrome without its sandbox, as most containers require
     #[arg(long)]
@@ -164,6 +157,13 @@ fn site_address(text: &str) -> Result<Url, &'static str> {
         .ok_or("leave out the part from `?`; --size, --difficulty and --id choose the puzzle")
 }
 
+fn window_size(text: &str) -> Result<WindowSize, &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (500..=8000).contains(side));
+    let size = text.split_once(['x', 'X']).and_then(|(w, h)| side(w).zip(side(h)));
+    size.map(|(width, height)| WindowSize::Pixels(width, height))
+        .ok_or("give a width and a height of 500 to 8000 pixels, such as 1280x720")
+}
+
 /// A time with its unit, or a plain number of seconds.
 fn duration(text: &str) -> Result<Duration, &'static str> {
     let seconds =
@@ -192,6 +192,8 @@ mod tests {
         level: LevelArgs,
         #[command(flatten)]
         site: SiteArgs,
+        #[command(flatten)]
+        browser: BrowserArgs,
     }
 
     fn flags(line: &str) -> Flags {
@@ -208,11 +210,12 @@ mod tests {
         assert_eq!(levels("--size all --difficulty hard").len(), 7);
     }
 
-    #[tokio::test]
-    async fn only_the_practice_site_is_spared_the_pause() {
+    #[test]
+    fn only_the_practice_site_is_spared_the_pause() {
         for (line, seconds) in [("", 2), ("--base-url localhost:1", 2), ("--practice", 0)] {
-            let (settings, _) = flags(line).site.start(BrowserOptions::default()).await.unwrap();
-            assert_eq!((settings.jobs, settings.pause.as_secs()), (1, seconds));
+            let Flags { site, browser, .. } = flags(line);
+            let options = site.options(Vec::new(), &browser);
+            assert_eq!((options.jobs, options.pause.as_secs()), (1, seconds));
         }
     }
 }

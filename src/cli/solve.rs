@@ -1,7 +1,7 @@
 //! `lightup-bot solve`.
 
-mod account;
 mod image;
+mod printer;
 mod watch;
 
 use std::io::{self, IsTerminal, Write};
@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 use super::Exit;
 use super::input::{FormatArg, Found};
 use super::solver_args::SolverArgs;
-use crate::play::demo::Speed;
+use crate::demo::Speed;
 use crate::puzzle::formats::link;
 use crate::solver;
 use image::ImageFile;
@@ -79,7 +79,7 @@ pub fn run(mut args: Args) -> Result<Exit> {
         Some(form) => convert(&input.boards, form)?,
         None => solve(&input.boards, &args, image.as_ref())?,
     };
-    Ok(if input.faults.is_empty() { exit } else { Exit::BadInput })
+    Ok(if input.errors.is_empty() { exit } else { Exit::BadInput })
 }
 
 fn convert(boards: &[Found], form: Form) -> Result<Exit> {
@@ -98,7 +98,7 @@ fn solve(boards: &[Found], args: &Args, image: Option<&ImageFile>) -> Result<Exi
     let mut options = args.solver.options();
     options.unique = args.unique;
     let mut stdout = anstream::stdout().lock();
-    let mut tally = account::Tally::default();
+    let mut tally = printer::Tally::default();
     let is_batch = boards.len() > 1;
 
     for (Found { origin, board }, number) in boards.iter().zip(1..) {
@@ -112,11 +112,11 @@ fn solve(boards: &[Found], args: &Args, image: Option<&ImageFile>) -> Result<Exi
             image.save(board, &solution, number, boards.len())?;
         }
         if args.json {
-            writeln!(stdout, "{}", account::json(board, &solution, options.seed)?)?;
+            writeln!(stdout, "{}", printer::json(board, &solution, options.seed)?)?;
         } else if is_batch {
-            writeln!(stdout, "{origin}\n{}", account::text(board, &solution))?;
+            writeln!(stdout, "{origin}\n{}", printer::text(board, &solution))?;
         } else {
-            write!(stdout, "{}", account::text(board, &solution))?;
+            write!(stdout, "{}", printer::text(board, &solution))?;
         }
     }
     if is_batch && !args.json {

@@ -7,9 +7,9 @@ use clap::builder::PossibleValue;
 
 use crate::browser::Browser;
 use crate::games::{katla, tictactoe, wordsearch};
-use crate::play::screenshots::Keep as KeepScreenshots;
 use crate::practice::Quirk;
 use crate::puzzle::formats::Format;
+use crate::records::KeepScreenshots;
 use crate::site::Input;
 use crate::solver::{Difficulty, SOLVERS, Solver};
 

@@ -1,5 +1,6 @@
 //! Sweeps over the solvers, and their statistics.
 
+mod boards;
 pub mod figures;
 mod plan;
 mod summary;
@@ -7,17 +8,11 @@ pub mod tables;
 
 use rayon::prelude::*;
 
+pub use boards::BoardSet;
 pub use plan::Experiment;
 use plan::Setting;
 
-use crate::puzzle::Board;
 use crate::solver::{Evaluation, Solution, SolveOptions, Stage, solve_observed};
-
-/// Boards that are reported together, such as those of one level.
-pub struct BoardSet {
-    pub name: String,
-    pub boards: Vec<Board>,
-}
 
 /// One board, solved once.
 struct Run {
@@ -39,25 +34,43 @@ struct Group<'a> {
 
 /// All that an experiment measured.
 pub struct Results<'a> {
-    experiment: Experiment,
+    pub experiment: Experiment,
     groups: Vec<Group<'a>>,
 }
 
+/// An experiment with its boards and seeds.
+pub struct Plan<'a> {
+    experiment: Experiment,
+    sets: Vec<&'a BoardSet>,
+    seeds: Vec<u64>,
+}
+
 impl Experiment {
+    /// `seeds` is the number of runs of each board, if not the experiment's own.
+    pub fn plan(self, sets: &[BoardSet], first_seed: u64, seeds: Option<u32>) -> Plan<'_> {
+        // The thesis tried its settings on 10x10 normal, so that level is used alone if it is there.
+        let sets = match sets.iter().find(|set| set.is_10x10_normal()) {
+            Some(set) if self.is_on_one_level() => vec![set],
+            _ => sets.iter().collect(),
+        };
+        let seeds = 0..seeds.unwrap_or(if self.is_published() { 1 } else { 5 });
+        let seeds = seeds.map(|index| first_seed.wrapping_add(index.into())).collect();
+        Plan { experiment: self, sets, seeds }
+    }
+}
+
+impl<'a> Plan<'a> {
     /// How often [`Self::run`] will solve a board.
-    pub fn runs(self, sets: &[&BoardSet], seeds: usize) -> usize {
-        self.settings().len() * seeds * sets.iter().map(|set| set.boards.len()).sum::<usize>()
+    pub fn runs(&self) -> u64 {
+        let boards: usize = self.sets.iter().map(|set| set.boards.len()).sum();
+        (self.experiment.settings().len() * self.seeds.len() * boards) as u64
     }
 
     /// Solves every board with every setting and seed, on all cores, and calls `tick` after each.
     /// Each run has its own seed, so the threads change nothing but the times.
-    pub fn run<'a>(
-        self,
-        sets: &[&'a BoardSet],
-        seeds: &[u64],
-        tick: impl Fn() + Sync,
-    ) -> Results<'a> {
-        let settings = self.settings();
+    pub fn run(self, tick: impl Fn() + Sync) -> Results<'a> {
+        let Self { experiment, sets, seeds } = self;
+        let settings = experiment.settings();
         let pairs: Vec<_> = sets
             .iter()
             .flat_map(|&set| settings.iter().map(move |setting| (set, setting)))
@@ -70,7 +83,7 @@ impl Experiment {
             });
             Group { set: &set.name, setting: setting.clone(), runs: runs.collect() }
         });
-        Results { experiment: self, groups: groups.collect() }
+        Results { experiment, groups: groups.collect() }
     }
 }
 

@@ -37,16 +37,8 @@ impl Experiment {
         Self::Restarts,
     ];
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Population => "population",
-            Self::Epochs => "epochs",
-            Self::Rank => "rank",
-            Self::Weights => "weights",
-            Self::Levels => "levels",
-            Self::Compare => "compare",
-            Self::Restarts => "restarts",
-        }
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
     }
 
     pub fn about(self) -> &'static str {

@@ -2,6 +2,7 @@
 
 use super::Run;
 use crate::solver::Status;
+use crate::stats::quantile;
 
 pub struct Summary {
     pub runs: usize,
@@ -43,15 +44,14 @@ impl Sample {
     /// There must be a value.
     fn of(values: impl Iterator<Item = f64>) -> Self {
         let mut values: Vec<f64> = values.collect();
-        values.sort_by(f64::total_cmp);
         let count = values.len();
         let mean = values.iter().sum::<f64>() / count as f64;
         let squares: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();
         Self {
             mean,
             deviation: (squares / (count - 1).max(1) as f64).sqrt(),
-            median: values[(count - 1) / 2].midpoint(values[count / 2]),
-            most: values[count - 1],
+            median: quantile(&mut values, 0.5).unwrap_or_default(),
+            most: quantile(&mut values, 1.0).unwrap_or_default(),
         }
     }
 }

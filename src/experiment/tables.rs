@@ -2,8 +2,8 @@
 
 use std::io;
 
+use comfy_table::{CellAlignment, presets};
 use serde::Serialize;
-use unicode_width::UnicodeWidthStr;
 
 use super::Results;
 use super::summary::Summary;
@@ -43,7 +43,7 @@ impl Results<'_> {
             let set = format!("{guard}{}", group.set);
             for run in &group.runs {
                 csv.serialize(Row {
-                    experiment: self.experiment.name(),
+                    experiment: &self.experiment.name(),
                     set: &set,
                     board: run.board,
                     series: group.setting.series,
@@ -116,18 +116,12 @@ impl Table {
             '&' => "&amp;".into(),
             _ => symbol.into(),
         });
-        let mut rule = Vec::new();
-        for column in 0..rows[0].len() {
-            let width = rows.iter().map(|row| row[column].width()).fold(3, usize::max);
-            let is_name = column < self.names;
-            rule.push("-".repeat(width - 1) + if is_name { "-" } else { ":" });
-            for cell in rows.iter_mut().map(|row| &mut row[column]) {
-                let padding = " ".repeat(width - cell.width());
-                cell.insert_str(if is_name { cell.len() } else { 0 }, &padding);
-            }
+        let mut table = comfy_table::Table::new();
+        table.load_style(presets::ASCII_MARKDOWN).set_header(rows.remove(0)).add_rows(rows);
+        for column in table.column_iter_mut().skip(self.names) {
+            column.set_cell_alignment(CellAlignment::Right);
         }
-        rows.insert(1, rule);
-        rows.iter().map(|row| format!("| {} |\n", row.join(" | "))).collect()
+        format!("{table}\n")
     }
 
     /// A `tabular` that needs no package.

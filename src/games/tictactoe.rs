@@ -55,14 +55,10 @@ impl Position {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Strategy {
-    /// Builds its own lines first
     Aggressive,
-    /// Blocks the opponent's lines first
     Defensive,
-    /// Wins if it can, blocks if it must, and then builds
     #[default]
     Balanced,
-    /// Searches the whole game, and never loses
     Minimax,
 }
 

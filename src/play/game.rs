@@ -1,232 +1,144 @@
-//! One game, from the address to the record.
+//! The steps of a game: open, read, solve, check, click, Done, the verdict, the screenshot.
 
-use super::demo::{DemoOptions, Show, Story};
-use super::record::{now, solver_flags, timed};
-use super::screenshots::{FolderError, Screenshots};
-use super::seat::{Faults, Seat, Table};
-use super::{GameError, Outcome, Record, Site};
-use crate::puzzle::{Board, Pos};
+use std::time::Instant;
+
+use super::{Attempt, Ending, GameError};
+use crate::demo::{DemoOptions, Show, Story};
+use crate::puzzle::Board;
+use crate::records::{KeepScreenshots, Outcome};
 use crate::site::{Input, Level, SiteError, Tab};
 use crate::solver::{Solution, SolveOptions, Status, solve};
 
-/// How to play.
+/// What all the games of a run have in common.
 #[derive(Clone, Debug)]
-pub struct Player {
-    /// One puzzle, in place of any.
-    pub id: Option<u64>,
+pub struct GameOptions {
+    /// Reads the puzzle and leaves it at that.
+    pub read_only: bool,
     pub input: Input,
     pub solver: SolveOptions,
-    pub screenshots: Screenshots,
+    pub keep_screenshots: KeepScreenshots,
     pub demo: Option<DemoOptions>,
-    /// For the records.
-    pub site: String,
-    pub batch: String,
 }
 
-/// A game that has ended, one way or another.
-pub struct Finished {
-    pub record: Record,
-    /// Set when the outcome is an error.
-    pub failure: Option<GameError>,
-    /// Why its screenshot or animation could not be written.
-    pub unsaved: Option<String>,
+/// Which puzzle to play.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub level: Level,
+    /// One puzzle, in place of any.
+    pub id: Option<u64>,
+    /// A saved game that the site may bring back, and that should be replaced.
+    pub skip_board: Option<Board>,
 }
 
-/// As much of a game as one attempt got through.
-struct Progress {
-    record: Record,
-    /// The lamps that stand on the page.
-    lamps: Vec<Pos>,
+/// Tries a game once.
+pub async fn play(tab: &Tab<'_>, options: &GameOptions, request: &Request) -> Attempt {
+    let mut game = Game { tab, options, attempt: Attempt::default(), show: None };
+    game.attempt.ending = game.steps(request).await.unwrap_or_else(Ending::Failed);
+    game.screenshot().await;
+
+    let Game { mut attempt, show, .. } = game;
+    if let Some(show) = show {
+        let solved_by = attempt.solution.as_ref().and_then(|solution| solution.solved_by);
+        let (outcome, message) = (attempt.ending.outcome(), attempt.ending.message());
+        attempt.unsaved = show.finish(tab, outcome, &message, solved_by).await.err();
+        attempt.was_shown = true;
+    }
+    attempt
+}
+
+struct Game<'a> {
+    tab: &'a Tab<'a>,
+    options: &'a GameOptions,
+    attempt: Attempt,
     show: Option<Show>,
 }
 
-impl Player {
-    /// A player with the default settings.
-    pub fn new(site: &Site, screenshots: Screenshots) -> Self {
-        let (input, solver) = Default::default();
-        Self {
-            id: None,
-            input,
-            solver,
-            screenshots,
-            demo: None,
-            site: site.name(),
-            batch: String::new(),
-        }
-    }
+impl Game<'_> {
+    async fn steps(&mut self, request: &Request) -> Result<Ending, GameError> {
+        let Self { tab, options, attempt, show } = self;
+        let time = &mut attempt.timings;
 
-    /// Plays a game of `level`, with retries. `shun` is a board that the site should not bring
-    /// back. Gives `None` if the run was stopped before the game had an end.
-    pub async fn play(
-        &self,
-        seat: &mut Seat<'_>,
-        level: Level,
-        shun: Option<&Board>,
-    ) -> Option<Finished> {
-        let table = seat.table;
-        let (mut attempts, mut faults) = (0, Faults::default());
-        let (Progress { mut record, lamps, show }, failure) = loop {
-            attempts += 1;
-            let mut game = Progress {
-                record: self.blank_record(level, attempts),
-                lamps: Vec::new(),
-                show: None,
-            };
-            let attempt =
-                async { self.attempt(table, &seat.tab().await?, level, shun, &mut game).await };
-            match attempt.await {
-                Ok(()) => break (game, None),
-                // A presenter who closes the window does not want another.
-                Err(error) if game.show.is_some() && seat.open_tab().is_none() => {
-                    break (game, Some(error));
-                }
-                Err(error) => match seat.recover(error, &mut faults).await {
-                    Ok(()) => {}
-                    Err(GameError::Stopped) => return None,
-                    Err(error) => break (game, Some(error)),
-                },
+        timed(&mut time.open, tab.open(request.level, request.id)).await?;
+        let skip_board = request.skip_board.as_ref().filter(|_| request.id.is_none());
+        let puzzle = timed(&mut time.read, tab.read_other_than(skip_board)).await?;
+        match (request.id, puzzle.id) {
+            (Some(asked), Some(shown)) if asked != shown => {
+                return Err(SiteError::WrongPuzzle { asked, shown }.into());
             }
-        };
-        record.time = now();
-        if let Some(error) = &failure {
-            record.message = error.to_string();
-        }
-
-        let mut unsaved = None;
-        if let Some(tab) = seat.open_tab() {
-            let mut ms = 0.0;
-            let kept = timed(&mut ms, self.keep_evidence(&tab, &lamps, &mut record)).await;
-            unsaved = kept.err().map(|error| error.to_string());
-            record.timings_ms.screenshot = if record.screenshot.is_some() { ms } else { 0.0 };
-        }
-        if let Some(show) = show {
-            unsaved = show
-                .finish(seat.open_tab(), &record)
-                .await
-                .err()
-                .map(|error| error.to_string())
-                .or(unsaved);
-        }
-        Some(Finished { record, failure, unsaved })
-    }
-
-    fn blank_record(&self, level: Level, attempts: u32) -> Record {
-        Record {
-            format: Record::FORMAT,
-            level: level.to_string(),
-            puzzle_id: self.id,
-            seed: self.solver.seed,
-            solver_flags: solver_flags(&self.solver),
-            attempts,
-            site: self.site.clone(),
-            batch: self.batch.clone(),
-            ..Record::default()
-        }
-    }
-
-    /// One try at a game. It fills in `game` as it goes.
-    async fn attempt(
-        &self,
-        table: &Table<'_>,
-        tab: &Tab<'_>,
-        level: Level,
-        shun: Option<&Board>,
-        game: &mut Progress,
-    ) -> Result<(), GameError> {
-        let record = &mut game.record;
-        let time = &mut record.timings_ms;
-
-        timed(&mut time.open, tab.open(level, self.id)).await?;
-        let puzzle =
-            timed(&mut time.read, tab.read_other_than(shun.filter(|_| self.id.is_none()))).await?;
-        table.note_board();
-        if let Some((asked, shown)) = self.id.zip(puzzle.id).filter(|(asked, shown)| asked != shown)
-        {
-            return Err(SiteError::Stuck(format!(
-                "the site shows puzzle {shown} in place of {asked}"
-            ))
-            .into());
-        }
-        if self.id.is_some() && puzzle.id.is_none() {
-            tracing::warn!("this page shows no ID, so it may not be the puzzle that --id names");
-        }
-        let board = puzzle.board;
-        (record.puzzle_id, record.date, record.board) =
-            (puzzle.id, puzzle.date, Some(board.game_id()));
-
-        let (solution, story) = timed(&mut time.solve, self.solve(&board)).await;
-        (record.solved_by, record.fell_back) = (solution.solved_by, solution.fell_back);
-        record.evaluations = solution.evaluations;
-        let is_solved = solution.status == Status::Solved;
-        if is_solved {
-            board.check(&solution.lamps)?;
-        }
-
-        if let Some((demo, story)) = self.demo.clone().zip(story) {
-            let show =
-                Show::new(demo, board.clone(), story, self.input, table.settings.browser.headless);
-            timed(&mut time.click, game.show.insert(show).replay(tab, &solution.lamps)).await?;
-        } else if is_solved {
-            timed(&mut time.click, tab.place(&board, &solution.lamps, self.input)).await?;
-        }
-        if !is_solved {
-            (record.outcome, record.message) =
-                (Outcome::Unsolved, no_answer(solution.status).into());
-            return Ok(());
-        }
-
-        let verdict = timed(&mut time.submit, tab.submit()).await?;
-        record.outcome = if verdict.won { Outcome::Won } else { Outcome::Rejected };
-        record.message = verdict.message;
-        game.lamps = solution.lamps;
-        Ok(())
-    }
-
-    /// Solves on another thread, so that other jobs and Ctrl-C are not held up by a long hunt.
-    async fn solve(&self, board: &Board) -> (Solution, Option<Story>) {
-        let (board, options, is_demo) = (board.clone(), self.solver.clone(), self.demo.is_some());
-        let solving = tokio::task::spawn_blocking(move || {
-            if !is_demo {
-                return (solve(&board, &options), None);
+            (Some(id), None) => {
+                tracing::warn!("this page shows no ID, so it may not be puzzle {id}")
             }
-            let (solution, story) = Story::of_solving(&board, &options);
-            (solution, Some(story))
-        });
-        solving.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
+            _ => {}
+        }
+        let board = &attempt.puzzle.insert(puzzle).board;
+        if options.read_only {
+            return Ok(Ending::NotPlayed);
+        }
+
+        let (solution, story) = timed(&mut time.solve, solve_in_background(board, options)).await;
+        let Solution { status, lamps, .. } = attempt.solution.insert(solution);
+        if *status == Status::Solved {
+            board.check(lamps)?;
+        }
+
+        if let Some((demo, story)) = options.demo.clone().zip(story) {
+            let show = show.insert(Show::new(demo, board.clone(), story, options.input));
+            timed(&mut time.click, show.replay(tab, lamps)).await?;
+        } else if *status == Status::Solved {
+            timed(&mut time.click, tab.place(board, lamps, options.input)).await?;
+        }
+        if *status != Status::Solved {
+            return Ok(Ending::Unsolved(*status));
+        }
+
+        Ok(Ending::Verdict(timed(&mut time.submit, tab.submit()).await?))
     }
 
-    /// Saves the screenshot, and the HTML of a game that was not won. A browser that fails here
-    /// costs only the evidence: the verdict, or the first error, stands.
-    async fn keep_evidence(
-        &self,
-        tab: &Tab<'_>,
-        lamps: &[Pos],
-        record: &mut Record,
-    ) -> Result<(), FolderError> {
-        let is_wanted = self.screenshots.wants(record.outcome);
-        if !lamps.is_empty() && (is_wanted || self.demo.is_some()) {
-            let _ = tab.await_lamps(lamps).await;
-        }
-        if !is_wanted {
-            return Ok(());
-        }
-        if record.outcome != Outcome::Won
-            && let Ok(html) = tab.session.source().await
+    /// Takes the screenshot, and the HTML of a game that was not won. A browser that fails here
+    /// costs only these: the verdict, or the first error, stands.
+    async fn screenshot(&mut self) {
+        let Self { tab, options, attempt, show } = self;
+        let (start, outcome) = (Instant::now(), attempt.ending.outcome());
+        let is_wanted = options.keep_screenshots.wants(outcome);
+        if let (Ending::Verdict(_), Some(solution)) = (&attempt.ending, &attempt.solution)
+            && (is_wanted || show.is_some())
         {
-            record.html = Some(self.screenshots.save(record, "html", html.as_bytes())?);
+            let _ = tab.await_lamps(&solution.lamps).await;
+        }
+        if !is_wanted || tab.session.is_lost() {
+            return;
+        }
+        if outcome != Outcome::Won {
+            attempt.html = tab.session.source().await.ok();
         }
         match tab.screenshot().await {
-            Ok(png) => record.screenshot = Some(self.screenshots.save(record, "png", &png)?),
+            Ok(png) => (attempt.png, attempt.timings.screenshot) = (Some(png), milliseconds(start)),
             Err(error) => tracing::warn!("there is no screenshot of this game: {error}"),
         }
-        Ok(())
     }
 }
 
-fn no_answer(status: Status) -> &'static str {
-    if status == Status::Unsolvable {
-        "the board is unsolvable, as the exact solver proved"
-    } else {
-        "the wolves gave up. Without --no-fallback the exact solver would take over."
-    }
+/// Solves on another thread, so that other jobs and Ctrl-C are not held up by a long hunt.
+async fn solve_in_background(board: &Board, options: &GameOptions) -> (Solution, Option<Story>) {
+    let (board, solver, is_demo) = (board.clone(), options.solver.clone(), options.demo.is_some());
+    let solving = tokio::task::spawn_blocking(move || {
+        if !is_demo {
+            return (solve(&board, &solver), None);
+        }
+        let (solution, story) = Story::of_solving(&board, &solver);
+        (solution, Some(story))
+    });
+    solving.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
+}
+
+/// Awaits `phase`, and writes the milliseconds that it took to `slot`.
+async fn timed<T>(slot: &mut f64, phase: impl Future<Output = T>) -> T {
+    let start = Instant::now();
+    let result = phase.await;
+    *slot = milliseconds(start);
+    result
+}
+
+fn milliseconds(since: Instant) -> f64 {
+    since.elapsed().as_micros() as f64 / 1000.0
 }

@@ -1,23 +1,12 @@
 //! The practice site's one page.
 
-use std::sync::LazyLock;
-
-use minijinja::{Environment, Value, context};
+use minijinja::{Environment, context};
 use serde::Serialize;
 
 use super::{Quirk, puzzles};
 use crate::puzzle::formats::game_id::to_task;
 use crate::puzzle::{Board, Cell, Pos, Violation};
-use crate::site::{Level, Size};
-use crate::solver::Difficulty;
-
-static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
-    let mut templates = Environment::new();
-    templates
-        .add_template("page.html", include_str!("assets/page.html"))
-        .expect("the template is valid");
-    templates
-});
+use crate::site::Level;
 
 /// How the player came to the page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -78,22 +67,7 @@ impl Page<'_> {
                 context! { id, width => board.width(), height => board.height(), task => to_task(board) },
             )
         };
-        let link = |level: Level, name: String| context! { name, number => level.number() };
-        let ordinary = Size::ALL[..4].iter().map(|&size| {
-            let difficulties = [Difficulty::Easy, Difficulty::Normal, Difficulty::Hard];
-            let links = difficulties
-                .map(|difficulty| link(Level::new(size, difficulty), difficulty.to_string()));
-            context! { name => size.to_string().replace('x', "×"), links }
-        });
-        let dated = Size::ALL[4..]
-            .iter()
-            .map(|&size| link(Level::new(size, Difficulty::Hard), size.to_string()));
-        let menu: Vec<Value> = ordinary
-            .chain([context! { name => "Large", links => dated.collect::<Vec<_>>() }])
-            .collect();
-
         let page = context! {
-            menu,
             size => self.level.number(),
             level => self.level.to_string().replace('x', "×").replace('-', " "),
             date => puzzles::date(self.level),
@@ -104,8 +78,9 @@ impl Page<'_> {
             clock => format!("{:02}:{:02}.{:02}", self.clock / 6000, self.clock / 100 % 60, self.clock % 100),
             quirks => self.quirks,
         };
-        let template = TEMPLATES.get_template("page.html");
-        template.and_then(|template| template.render(page)).expect("the template takes any page")
+        Environment::new()
+            .render_named_str("page.html", include_str!("assets/page.html"), page)
+            .expect("the template takes any page")
     }
 }
 

@@ -22,6 +22,13 @@ use super::puzzles::Puzzles;
 use crate::puzzle::{Board, Pos};
 use crate::site::Level;
 
+const ASSETS: [(&str, &str, &str); 4] = [
+    ("/game.js", "text/javascript", include_str!("assets/game.js")),
+    ("/surroundings.js", "text/javascript", include_str!("assets/surroundings.js")),
+    ("/style.css", "text/css", include_str!("assets/style.css")),
+    ("/lamp.svg", "image/svg+xml", include_str!("assets/lamp.svg")),
+];
+
 /// Something that a player did, of the kinds by which a bot is judged.
 #[derive(Debug, Serialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
@@ -57,21 +64,11 @@ impl PracticeSite {
             on_event: setup.on_event.unwrap_or(|_| ()),
             requests: AtomicU64::new(0),
         };
-        let asset = |kind: &'static str, text: &'static str| {
-            get(async move || ([(header::CONTENT_TYPE, kind)], text))
-        };
-        let routes = Router::new()
+        let routes = ASSETS.into_iter().fold(Router::new(), |routes, (path, kind, text)| {
+            routes.route(path, get(async move || ([(header::CONTENT_TYPE, kind)], text)))
+        });
+        let routes = routes
             .route("/", get(game).post(game))
-            .route(
-                "/game.js",
-                asset("text/javascript; charset=utf-8", include_str!("assets/game.js")),
-            )
-            .route(
-                "/surroundings.js",
-                asset("text/javascript; charset=utf-8", include_str!("assets/surroundings.js")),
-            )
-            .route("/style.css", asset("text/css; charset=utf-8", include_str!("assets/style.css")))
-            .route("/lamp.svg", asset("image/svg+xml", include_str!("assets/lamp.svg")))
             .route("/slow-advert", get(async || tokio::time::sleep(Duration::from_secs(60)).await))
             .route("/event/{name}", post(event))
             .with_state(Arc::new(site));

@@ -12,8 +12,8 @@ type Drawn<T> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 const SIZE: (u32, u32) = (900, 480);
 const LEGEND_WIDTH: u32 = 200;
 /// As many as the legend has room for.
-const MOST_LINES: usize = 20;
-const MOST_TICKS: usize = 20;
+const MAX_LINES: usize = 20;
+const MAX_TICKS: usize = 20;
 const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);
 
 /// From the palette of Okabe and Ito, which colour-blind readers can tell apart. With four marker
@@ -38,7 +38,7 @@ pub fn svg(figure: &Figure) -> Drawn<String> {
 fn draw(figure: &Figure, page: &Area) -> Drawn<()> {
     page.fill(&WHITE)?;
     page.draw_text(&figure.title, &text(22, HPos::Left), (20, 24))?;
-    let lines = &figure.lines[..figure.lines.len().min(MOST_LINES)];
+    let lines = &figure.lines[..figure.lines.len().min(MAX_LINES)];
     let places = || figure.ticks.iter().map(|&(x, _)| x);
     let (left, right) = (places().fold(f64::MAX, f64::min), places().fold(f64::MIN, f64::max));
     let pad = if right > left { (right - left) * 0.03 } else { 1.0 };
@@ -64,7 +64,7 @@ fn draw(figure: &Figure, page: &Area) -> Drawn<()> {
         .y_desc(figure.y_label)
         .draw()?;
 
-    for (x, label) in figure.ticks.iter().step_by(figure.ticks.len().div_ceil(MOST_TICKS)) {
+    for (x, label) in figure.ticks.iter().step_by(figure.ticks.len().div_ceil(MAX_TICKS)) {
         let (x, y) = chart.backend_coord(&(*x, 0.0));
         page.draw(&PathElement::new([(x, y), (x, y + 5)], INK))?;
         if upright {

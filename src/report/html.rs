@@ -1,23 +1,22 @@
 //! A results file as one self-contained page.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::{Environment, Value, context};
 
-use crate::play::summary::{Summary, duration, quantile};
-use crate::play::{Outcome, Record, Timings};
+use crate::files::read_limited;
+use crate::records::summary::{Summary, duration};
+use crate::records::{Outcome, Record, Timings};
 use crate::solver::SolvedBy;
+use crate::stats::quantile;
 
 /// Failures past these are counted, or listed without a picture, so that the page stays openable.
-const MOST_FAILURES: usize = 1000;
-const MOST_PICTURES: usize = 100;
-const MOST_PICTURE_BYTES: u64 = 4 << 20;
-
-const SOLVERS: [SolvedBy; 4] = [SolvedBy::Rules, SolvedBy::Gwo, SolvedBy::Thesis, SolvedBy::Exact];
+const MAX_FAILURES: usize = 1000;
+const MAX_PICTURES: usize = 100;
+const MAX_PICTURE_BYTES: usize = 4 << 20;
 
 /// `unreadable` counts the lines of `source` that held no record.
 pub fn render(records: &[Record], unreadable: usize, source: &Path) -> String {
@@ -26,6 +25,8 @@ pub fn render(records: &[Record], unreadable: usize, source: &Path) -> String {
     for record in records {
         by_level.entry(&record.level).or_default().push(record);
     }
+    let solvers: BTreeSet<SolvedBy> =
+        records.iter().filter_map(|record| record.solved_by).collect();
     let rows = summary.rows();
     let medians: Vec<[f64; 6]> =
         rows.iter().map(|row| phase_medians(&by_level[row.level.as_str()])).collect();
@@ -39,19 +40,19 @@ pub fn render(records: &[Record], unreadable: usize, source: &Path) -> String {
             context! {
                 row,
                 phases => phases.map(|ms| context! { time => duration(ms), share => 100.0 * ms / longest }),
-                solvers => SOLVERS.map(|solver| games.iter().filter(|game| game.solved_by == Some(solver)).count()),
+                solvers => solvers.iter().map(|&solver| games.iter().filter(|game| game.solved_by == Some(solver)).count()).collect::<Vec<_>>(),
                 fell_back => games.iter().filter(|game| game.fell_back).count(),
             }
         })
         .collect();
 
     let failed = records.iter().filter(|record| record.outcome != Outcome::Won);
-    let failures: Vec<Value> = (failed.take(MOST_FAILURES).enumerate())
+    let failures: Vec<Value> = (failed.take(MAX_FAILURES).enumerate())
         .map(|(index, record)| {
             let picture = record
                 .screenshot
                 .as_deref()
-                .filter(|_| index < MOST_PICTURES)
+                .filter(|_| index < MAX_PICTURES)
                 .and_then(|path| embed(path, source));
             context! { record, puzzle => record.puzzle(), picture }
         })
@@ -65,7 +66,7 @@ pub fn render(records: &[Record], unreadable: usize, source: &Path) -> String {
         total => summary.total(),
         retried => records.iter().filter(|record| record.attempts > 1).count(),
         phases => Timings::default().phases().map(|(name, _)| name),
-        solvers => SOLVERS,
+        solvers,
         levels,
         failures,
         unreadable,
@@ -91,8 +92,6 @@ fn embed(path: &Path, source: &Path) -> Option<String> {
     let source = std::path::absolute(source).ok()?;
     let roots = std::iter::once(Path::new("")).chain(source.ancestors().skip(1).take(2));
     let file = File::open(roots.map(|root| root.join(path)).find(|path| path.is_file())?).ok()?;
-    let mut bytes = Vec::new();
-    file.take(MOST_PICTURE_BYTES + 1).read_to_end(&mut bytes).ok()?;
-    (bytes.starts_with(b"\x89PNG\r\n") && bytes.len() as u64 <= MOST_PICTURE_BYTES)
-        .then(|| BASE64_STANDARD.encode(bytes))
+    let bytes = read_limited(file, MAX_PICTURE_BYTES).ok()?;
+    bytes.starts_with(b"\x89PNG\r\n").then(|| BASE64_STANDARD.encode(bytes))
 }

@@ -1,5 +1,6 @@
 //! Charts, pictures and the HTML report.
 
-pub mod charts;
+mod charts;
+pub mod experiment_files;
 pub mod html;
 pub mod picture;

@@ -17,11 +17,12 @@ const ROUNDS: usize = 10;
 
 /// How clicks reach the page.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Input {
-    /// Real pointer actions, in batches
+    /// Real pointer actions, in batches.
     #[default]
     Pointer,
-    /// Mouse events made by script, which is faster
+    /// Mouse events made by script, which is faster.
     Script,
 }
 
@@ -33,7 +34,7 @@ struct Target {
 }
 
 impl Tab<'_> {
-    /// Makes `lamps` the page's only lamps: clicks the difference, reads back, and mends.
+    /// Makes `lamps` the page's only lamps: clicks the difference, reads back, and corrects.
     pub async fn place(&self, board: &Board, lamps: &[Pos], input: Input) -> Result<(), SiteError> {
         for _ in 0..ROUNDS {
             // A page that has pressed Done by itself has all that it wants.
@@ -44,9 +45,7 @@ impl Tab<'_> {
             }
             self.click(board, &wrong, Button::Left, input).await?;
         }
-        Err(SiteError::Stuck(format!(
-            "the page's lamps are still wrong after {ROUNDS} rounds of clicking. Try the other --input."
-        )))
+        Err(SiteError::ClicksIgnored)
     }
 
     /// Takes the crosses of a saved game away, as far as two rounds of right clicks do.
@@ -67,20 +66,18 @@ impl Tab<'_> {
 
     /// Whether the page still holds the game, and has not pressed Done by itself.
     pub async fn is_in_game(&self) -> Result<bool, SiteError> {
-        Ok(self.wait(|_| true).await?.claimed)
+        Ok(self.wait(|_| true).await?.same_document)
     }
 
     /// What stands on each cell, or `None` if the page has moved on from the game.
     async fn marks(&self, board: &Board) -> Result<Option<Vec<Mark>>, SiteError> {
-        let look = self.wait(|look| !look.claimed || look.board_html.is_some()).await?;
-        if !look.claimed {
+        let state = self.wait(|state| !state.same_document || state.board_html.is_some()).await?;
+        if !state.same_document {
             return Ok(None);
         }
-        let position = Position::parse(look.board_html.as_deref().unwrap_or_default())?;
+        let position = Position::parse(state.board_html.as_deref().unwrap_or_default())?;
         if position.board != *board {
-            return Err(SiteError::Stuck(
-                "the page changed its puzzle in the middle of the game".into(),
-            ));
+            return Err(SiteError::PuzzleChanged);
         }
         Ok(Some(position.marks))
     }
@@ -98,7 +95,7 @@ impl Tab<'_> {
         while let Some(&first) = left.first() {
             let pressed = match self.press(&left, button, input).await {
                 // The page navigated or the window shrank. Reading back will tell which.
-                Err(BrowserError::Command(cause)) => {
+                Err(cause) if cause.is_command() => {
                     tracing::debug!("{cause}");
                     return Ok(());
                 }
@@ -110,10 +107,7 @@ impl Tab<'_> {
             } else if !self.is_in_game().await? {
                 return Ok(());
             } else if progress.elapsed() > self.session.timeout() {
-                return Err(SiteError::Stuck(format!(
-                    "something covers the cell at {}, and the bot presses nothing but cells. Try a larger --window.",
-                    board.pos(first)
-                )));
+                return Err(SiteError::Covered(board.pos(first)));
             } else {
                 sleep(POLL).await;
             }

@@ -3,7 +3,8 @@
 mod clicks;
 mod error;
 mod level;
-pub mod page;
+mod page;
+pub mod saved_page;
 mod screenshot;
 mod selectors;
 mod tab;
@@ -11,4 +12,4 @@ mod tab;
 pub use clicks::Input;
 pub use error::SiteError;
 pub use level::{LIVE_SITE, Level, LevelError, Size};
-pub use tab::Tab;
+pub use tab::{Puzzle, Tab, Verdict};

@@ -1,13 +1,15 @@
-// The bot's hands and eyes in the page. This is the body of a WebDriver script, sent whole with
+// Reads and acts on the site's page. This is the body of a WebDriver script, sent whole with
 // each call, since any call may find a new document. `names` comes from selectors.rs.
 
 /** @param {Names} names */
 // biome-ignore lint/correctness/noUnusedVariables: tab.rs calls it
 function sitePage(names) {
-  const one = (/** @type {string} */ selector) => /** @type {HTMLInputElement?} */ (document.querySelector(selector));
-  const all = (/** @type {string} */ selector) => /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll(selector)]);
+  const one = (/** @type {string} */ selector) =>
+    /** @type {HTMLInputElement?} */ (document.querySelector(selector));
+  const all = (/** @type {string} */ selector) =>
+    /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll(selector)]);
 
-  window.lightupBot ??= { claimed: false, guarding: false, declinedAt: 0 };
+  window.lightupBot ??= { attached: false, guarding: false, declinedAt: 0 };
   /** What the bot remembers about this document. */
   const memory = window.lightupBot;
 
@@ -30,7 +32,11 @@ function sitePage(names) {
   function declineConsent() {
     // An answered dialog stays in the DOM, and may leave a small button that reopens it.
     const button = names.decline.flatMap(all).find(shows);
-    if (!button && !document.elementFromPoint(innerWidth / 2, innerHeight / 2)?.closest(names.consent)) return false;
+    if (
+      !button &&
+      !document.elementFromPoint(innerWidth / 2, innerHeight / 2)?.closest(names.consent)
+    )
+      return false;
     if (Date.now() - memory.declinedAt > 200) {
       memory.declinedAt = Date.now();
       button?.click();
@@ -53,18 +59,37 @@ function sitePage(names) {
       // Cancelling a pointer event would suppress the mouse events that are counted above.
       if (!event.type.startsWith("pointer")) event.preventDefault();
     };
-    const presses = ["pointerdown", "pointerup", "mousedown", "mouseup", "click", "auxclick", "contextmenu"];
+    const presses = [
+      "pointerdown",
+      "pointerup",
+      "mousedown",
+      "mouseup",
+      "click",
+      "auxclick",
+      "contextmenu",
+    ];
     for (const type of presses) window.addEventListener(type, guard, true);
   }
 
   /** The part of the viewport that no fixed bar or rail covers. @returns {Box} */
   function freeBox() {
     const root = document.documentElement;
-    let free = { left: 0, top: 0, right: Math.min(innerWidth, root.clientWidth), bottom: Math.min(innerHeight, root.clientHeight) };
-    const area = (/** @type {Box} */ box) => Math.max(0, box.right - box.left) * Math.max(0, box.bottom - box.top);
+    let free = {
+      left: 0,
+      top: 0,
+      right: Math.min(innerWidth, root.clientWidth),
+      bottom: Math.min(innerHeight, root.clientHeight),
+    };
+    const area = (/** @type {Box} */ box) =>
+      Math.max(0, box.right - box.left) * Math.max(0, box.bottom - box.top);
     const game = one(names.game);
     for (const element of all(`body *:not(${names.game} *)`)) {
-      if (!/fixed|sticky/.test(getComputedStyle(element).position) || !shows(element) || element.contains(game)) continue;
+      if (
+        !/fixed|sticky/.test(getComputedStyle(element).position) ||
+        !shows(element) ||
+        element.contains(game)
+      )
+        continue;
       const bar = element.getBoundingClientRect();
       const cuts = [
         { ...free, top: Math.max(free.top, Math.ceil(bar.bottom)) },
@@ -80,8 +105,12 @@ function sitePage(names) {
 
   /** The cells, row by row. */
   function cells() {
-    const place = (/** @type {HTMLElement} */ cell) => parseFloat(cell.style.top) * 1e6 + parseFloat(cell.style.left);
-    return all(names.cells).map((cell) => ({ cell, at: place(cell) })).sort((a, b) => a.at - b.at).map(({ cell }) => cell);
+    const place = (/** @type {HTMLElement} */ cell) =>
+      parseFloat(cell.style.top) * 1e6 + parseFloat(cell.style.left);
+    return all(names.cells)
+      .map((cell) => ({ cell, at: place(cell) }))
+      .sort((a, b) => a.at - b.at)
+      .map(({ cell }) => cell);
   }
 
   /** The middle of a cell, if a press there would reach it. @param {Element} cell */
@@ -96,18 +125,20 @@ function sitePage(names) {
     cell.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
     const top = cell.getBoundingClientRect().top - freeBox().top - 8;
     scrollBy({ top, behavior: "instant" });
-    if (!reach(cell)) cell.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    if (!reach(cell))
+      cell.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
     await nextFrame();
   }
 
   /** Scrolls if it must, and finds which of these cells can be pressed now. @param {number[]} indices */
   async function reachable(indices) {
-    if (!memory.claimed || declineConsent()) return [];
+    if (!memory.attached || declineConsent()) return [];
     const board = cells();
-    const find = () => indices.flatMap((index) => {
-      const point = board[index] && reach(board[index]);
-      return point ? [{ index, point }] : [];
-    });
+    const find = () =>
+      indices.flatMap((index) => {
+        const point = board[index] && reach(board[index]);
+        return point ? [{ index, point }] : [];
+      });
     const found = find();
     if (found.length || !board[indices[0]]) return found;
     await bringIntoReach(board[indices[0]]);
@@ -116,7 +147,11 @@ function sitePage(names) {
 
   /** Lets the board spill out of any box that would clip or scroll it. */
   function unclip() {
-    for (let box = one(names.game)?.parentElement; box && box !== document.body; box = box.parentElement) {
+    for (
+      let box = one(names.game)?.parentElement;
+      box && box !== document.body;
+      box = box.parentElement
+    ) {
       box.style.overflow = "visible";
     }
   }
@@ -128,16 +163,23 @@ function sitePage(names) {
   const verdicts = () => all(names.verdict).filter(shows);
 
   return {
-    names, cells, freeBox, unclip, nextFrame, verdicts,
+    names,
+    cells,
+    freeBox,
+    unclip,
+    nextFrame,
+    verdicts,
 
     /** Everything that the bot wants to know, at one moment. */
-    look() {
+    state() {
       memory.guarding = false;
       declare();
-      const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+      const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+        performance.getEntriesByType("navigation")
+      );
       const board = one(names.board);
       return {
-        claimed: memory.claimed,
+        sameDocument: memory.attached,
         parsed: document.readyState !== "loading",
         loaded: document.readyState === "complete",
         errorPage: /^(chrome-error|about):/.test(document.documentURI),
@@ -151,14 +193,16 @@ function sitePage(names) {
         hasRobot: Boolean(one(names.robot)),
         success: Boolean(one(names.success)),
         solvedFlag: one(names.solvedFlag)?.value === "1",
-        message: (verdicts().find((line) => line.innerText.trim()) ?? one(names.response))?.innerText ?? "",
+        message:
+          (verdicts().find((line) => line.innerText.trim()) ?? one(names.response))?.innerText ??
+          "",
       };
     },
 
     /** Marks this document as the game's, so that a navigation shows, and turns auto-submit off. */
-    claim() {
-      if (!memory.claimed) installGuard();
-      memory.claimed = true;
+    attach() {
+      if (!memory.attached) installGuard();
+      memory.attached = true;
       const autoSubmit = one(names.autoSubmit);
       if (autoSubmit?.checked) autoSubmit.click();
       try {
@@ -180,7 +224,9 @@ function sitePage(names) {
     async press(indices, side) {
       const targets = await reachable(indices);
       const [button, buttons] = side === "right" ? [2, 2] : [0, 1];
-      for (const { point: [clientX, clientY] } of targets) {
+      for (const {
+        point: [clientX, clientY],
+      } of targets) {
         const cell = document.elementFromPoint(clientX, clientY);
         if (!cell?.closest(names.cells)) continue;
         const event = { bubbles: true, cancelable: true, clientX, clientY, button };
@@ -192,7 +238,7 @@ function sitePage(names) {
 
     /** Presses a button of the game's form, if it is there. @param {"done" | "newPuzzle"} name */
     submit(name) {
-      const button = memory.claimed ? one(names[name]) : null;
+      const button = memory.attached ? one(names[name]) : null;
       memory.guarding = false;
       declare();
       button?.click();
@@ -212,7 +258,10 @@ function sitePage(names) {
         }
         return lines;
       });
-      const boxes = [...all(names.board).map((board) => board.getBoundingClientRect()), ...words.flat()];
+      const boxes = [
+        ...all(names.board).map((board) => board.getBoundingClientRect()),
+        ...words.flat(),
+      ];
       const margin = 16;
       return {
         left: Math.max(0, Math.floor(Math.min(...boxes.map((box) => box.left)) + scrollX - margin)),
@@ -225,19 +274,30 @@ function sitePage(names) {
     /** Scrolls as much of `wanted` as fits out from under the adverts. @param {Box} wanted */
     async frame(wanted) {
       const free = freeBox();
-      const shift = (/** @type {number} */ from, /** @type {number} */ to, /** @type {number} */ start, /** @type {number} */ end) =>
-        from < start || to > end ? from - start : 0;
+      const shift = (
+        /** @type {number} */ from,
+        /** @type {number} */ to,
+        /** @type {number} */ start,
+        /** @type {number} */ end,
+      ) => (from < start || to > end ? from - start : 0);
       const left = shift(wanted.left - scrollX, wanted.right - scrollX, free.left, free.right);
       const top = shift(wanted.top - scrollY, wanted.bottom - scrollY, free.top, free.bottom);
       if (left || top) {
         // Without room to scroll into, the document's last rows and columns would stay covered.
         memory.room ??= document.body.appendChild(document.createElement("div"));
-        const [width, height] = [wanted.right + innerWidth - free.right, wanted.bottom + innerHeight - free.bottom];
+        const [width, height] = [
+          wanted.right + innerWidth - free.right,
+          wanted.bottom + innerHeight - free.bottom,
+        ];
         memory.room.style.cssText = `position: absolute; top: 0; left: 0; width: ${width}px; height: ${height}px; visibility: hidden`;
         scrollBy({ left, top, behavior: "instant" });
         await nextFrame();
       }
-      return { free: freeBox(), scroll: [Math.round(scrollX), Math.round(scrollY)], width: innerWidth };
+      return {
+        free: freeBox(),
+        scroll: [Math.round(scrollX), Math.round(scrollY)],
+        width: innerWidth,
+      };
     },
   };
 }

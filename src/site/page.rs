@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use scraper::{ElementRef, Html, Selector};
+use scraper::{ElementRef, Html};
 
 use super::selectors as names;
-use crate::puzzle::formats::game_id;
 use crate::puzzle::{Board, Cell};
 
 /// What is wrong with a page.
@@ -37,7 +36,7 @@ impl Position {
         Self::read(holder.ok_or_else(|| MarkupError("it has no board".into()))?)
     }
 
-    fn read(holder: ElementRef<'_>) -> Result<Self, MarkupError> {
+    pub(super) fn read(holder: ElementRef<'_>) -> Result<Self, MarkupError> {
         let mut cells = BTreeMap::new();
         for div in holder
             .child_elements()
@@ -63,37 +62,6 @@ impl Position {
             .map_err(|error| MarkupError(error.to_string()))?;
         Ok(Self { board, marks })
     }
-}
-
-/// The board of a saved page: its cells if it has them, or else the puzzle that the server sent.
-pub fn saved_board(html: &str) -> Result<Board, MarkupError> {
-    let page = Html::parse_document(html);
-    let find =
-        |selector| page.select(&Selector::parse(selector).expect("the selector is valid")).next();
-    let side = |selector| find(selector)?.attr("value")?.trim().parse().ok();
-    let size = side(names::WIDTH).zip(side(names::HEIGHT));
-    if let Some(holder) = find(names::BOARD) {
-        let board = Position::read(holder)?.board;
-        if let Some((width, height)) = size.filter(|&size| size != (board.width(), board.height()))
-        {
-            return Err(MarkupError(format!(
-                "the page says {width}x{height}, and its cells are not. Was it cut off? Save it again"
-            )));
-        }
-        return Ok(board);
-    }
-    let task = html.split(names::TASK_VARIABLE).skip(1).find_map(|rest| {
-        let quoted = rest.trim_start().strip_prefix('=')?.trim_start();
-        quoted.strip_prefix(['\'', '"'])?.split(['\'', '"']).next()
-    });
-    let Some((task, (width, height))) = task.zip(size) else {
-        return Err(MarkupError(
-            "this page holds no Light Up board: it has no cells, and no `var task` with a size. \
-             Save the page again while the puzzle shows"
-                .into(),
-        ));
-    };
-    game_id::from_task(width, height, task).map_err(|error| MarkupError(error.to_string()))
 }
 
 fn has(div: ElementRef<'_>, class: &str) -> bool {
@@ -150,6 +118,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::site::saved_page::read as saved_board;
 
     fn html(cells: &[(usize, usize, &str, &str)]) -> String {
         let divs = cells.iter().map(|(row, col, class, text)| {

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::clicks::difference;
 use super::page::Position;
-use super::tab::Look;
+use super::tab::PageState;
 use super::{SiteError, Tab};
 use crate::browser::BrowserError;
 use crate::puzzle::Pos;
@@ -43,8 +43,8 @@ struct View {
 impl Tab<'_> {
     /// Waits until the page shows `lamps`, as the result page does only some time after it loads.
     pub async fn await_lamps(&self, lamps: &[Pos]) -> Result<(), SiteError> {
-        let drawn = |look: &Look| {
-            let position = look.board_html.as_deref().and_then(|html| Position::parse(html).ok());
+        let drawn = |state: &PageState| {
+            let position = state.board_html.as_deref().and_then(|html| Position::parse(html).ok());
             position.is_some_and(|Position { board, marks }| {
                 lamps.iter().all(|&lamp| board.get(lamp).is_some())
                     && difference(&board, &marks, lamps).is_empty()
@@ -55,14 +55,14 @@ impl Tab<'_> {
 
     /// A PNG of the verdict and the board or, on a page without a board, of the viewport.
     pub async fn screenshot(&self) -> Result<Vec<u8>, BrowserError> {
-        let mut look = self.wait_at_most(REDRAW_DEADLINE, |_| true).await;
-        if !look.as_ref().is_ok_and(|look| look.board_html.is_some()) {
+        let mut state = self.wait_at_most(REDRAW_DEADLINE, |_| true).await;
+        if !state.as_ref().is_ok_and(|state| state.board_html.is_some()) {
             return self.session.screenshot().await;
         }
         let mut picture = self.stitch().await?;
         // The consent dialog can arrive at any moment, this one included.
-        look = self.call("look", json!([])).await.map_err(SiteError::from);
-        if look.is_ok_and(|look| look.consent)
+        state = self.call("state", json!([])).await.map_err(SiteError::from);
+        if state.is_ok_and(|state| state.consent)
             && self.wait_at_most(REDRAW_DEADLINE, |_| true).await.is_ok()
         {
             picture = self.stitch().await?;
@@ -122,5 +122,5 @@ impl Tab<'_> {
 }
 
 fn unreadable(error: image::ImageError) -> BrowserError {
-    BrowserError::Command(format!("the screenshot is no good: {error}"))
+    BrowserError::Command { doing: "taking a screenshot", source: error.into() }
 }

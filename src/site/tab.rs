@@ -18,12 +18,12 @@ pub(super) const POLL: Duration = Duration::from_millis(20);
 /// How long a loaded page may go without a place for a board, before it counts as having none.
 const NO_GAME_GRACE: Duration = Duration::from_secs(1);
 
-/// What the page shows at one moment. See `look` in page.js.
+/// What the page shows at one moment. See `state` in page.js.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Look {
+pub(super) struct PageState {
     /// Whether this is still the document in which the game was opened.
-    pub claimed: bool,
+    pub same_document: bool,
     parsed: bool,
     loaded: bool,
     error_page: bool,
@@ -70,7 +70,9 @@ impl<'a> Tab<'a> {
     /// Opens a puzzle, and waits until its board is built.
     pub async fn open(&self, level: Level, id: Option<u64>) -> Result<(), SiteError> {
         match self.session.goto(&level.url(self.site, id)).await {
-            Err(BrowserError::Command(cause)) => Err(self.unreachable(network_cause(&cause))),
+            Err(BrowserError::Command { source, .. }) => {
+                Err(self.unreachable(network_cause(&source.to_string())))
+            }
             loaded => Ok(loaded?),
         }?;
         let unknown_id = id.map(|id| SiteError::UnknownId { level, id });
@@ -79,19 +81,21 @@ impl<'a> Tab<'a> {
 
     async fn await_board(&self, if_absent: Option<SiteError>) -> Result<(), SiteError> {
         let start = Instant::now();
-        let absent = |look: &Look| !look.has_game && look.loaded && start.elapsed() > NO_GAME_GRACE;
-        let look =
-            self.wait(|look| !look.claimed && (look.board_html.is_some() || absent(look))).await?;
-        match (&look.board_html, if_absent) {
-            (Some(_), _) if !look.claimed => Ok(self.call("claim", json!([])).await?),
+        let absent =
+            |state: &PageState| !state.has_game && state.loaded && start.elapsed() > NO_GAME_GRACE;
+        let state = self
+            .wait(|state| !state.same_document && (state.board_html.is_some() || absent(state)))
+            .await?;
+        match (&state.board_html, if_absent) {
+            (Some(_), _) if !state.same_document => Ok(self.call("attach", json!([])).await?),
             (Some(_), _) => Err(self.unreachable("it did not answer in time")),
-            (None, Some(error)) if look.status != 403 && (!look.has_game || look.loaded) => {
+            (None, Some(error)) if state.status != 403 && (!state.has_game || state.loaded) => {
                 Err(error)
             }
-            (None, _) if look.has_game && !look.loaded => {
+            (None, _) if state.has_game && !state.loaded => {
                 Err(self.unreachable("the page did not finish loading"))
             }
-            (None, _) if look.status >= 400 => Err(SiteError::Refused(look.status)),
+            (None, _) if state.status >= 400 => Err(SiteError::Refused(state.status)),
             (None, _) => Err(markup(format!("it has no `{}`", selectors::BOARD))),
         }
     }
@@ -109,37 +113,37 @@ impl<'a> Tab<'a> {
 
     /// Reads the puzzle from the cells. The page's `var task` may name another.
     async fn read(&self) -> Result<Puzzle, SiteError> {
-        let look = self.wait(|look| look.board_html.is_some()).await?;
-        let board = Position::parse(look.board_html.as_deref().unwrap_or_default())?.board;
-        if !look.has_done {
+        let state = self.wait(|state| state.board_html.is_some()).await?;
+        let board = Position::parse(state.board_html.as_deref().unwrap_or_default())?.board;
+        if !state.has_done {
             return Err(markup("it has no Done button".into()));
         }
-        if !look.has_robot {
+        if !state.has_robot {
             return Err(markup("it has no field in which to declare a robot".into()));
         }
         let digits = |text: String| text.chars().filter(char::is_ascii_digit).collect::<String>();
         Ok(Puzzle {
             board,
-            id: look.puzzle_id.and_then(|id| digits(id).parse().ok()),
-            date: look.date.map(|date| plain(&date)),
+            id: state.puzzle_id.and_then(|id| digits(id).parse().ok()),
+            date: state.date.map(|date| plain(&date)),
         })
     }
 
     /// Presses Done, unless the page has done so itself, and reads the verdict.
     pub async fn submit(&self) -> Result<Verdict, SiteError> {
         self.press_button("done").await?;
-        let look = self.wait(|look| !look.claimed && look.parsed).await?;
-        let message = plain(&look.message);
+        let state = self.wait(|state| !state.same_document && state.parsed).await?;
+        let message = plain(&state.message);
         // A green message is not enough: "So Far So Good" is green too, and keeps Done.
-        let won = look.success && look.solved_flag && !look.has_done;
-        match look {
-            Look { claimed: true, .. } => Err(self.unreachable("it did not answer Done in time")),
-            Look { has_done: false, .. } if !won => {
+        let won = state.success && state.solved_flag && !state.has_done;
+        match state {
+            PageState { same_document: true, .. } => {
+                Err(self.unreachable("it did not answer Done in time"))
+            }
+            PageState { has_done: false, .. } if !won => {
                 Err(markup("the answer to Done holds no verdict".into()))
             }
-            _ if !won && message.is_empty() => {
-                Err(SiteError::Stuck("the page came back without a verdict".into()))
-            }
+            _ if !won && message.is_empty() => Err(SiteError::NoVerdict),
             _ => Ok(Verdict { won, message }),
         }
     }
@@ -148,40 +152,43 @@ impl<'a> Tab<'a> {
     async fn press_button(&self, name: &str) -> Result<bool, BrowserError> {
         match self.call("submit", json!([name])).await {
             // The navigation can cut off the very script that starts it.
-            Err(BrowserError::Command(_)) => Ok(true),
+            Err(BrowserError::Command { .. }) => Ok(true),
             pressed => pressed,
         }
     }
 
     /// Polls until no consent dialog is up and `ready` holds. At the deadline it returns what it
     /// saw last, so that the caller can say what is missing.
-    pub(super) async fn wait(&self, ready: impl Fn(&Look) -> bool) -> Result<Look, SiteError> {
+    pub(super) async fn wait(
+        &self,
+        ready: impl Fn(&PageState) -> bool,
+    ) -> Result<PageState, SiteError> {
         self.wait_at_most(self.session.timeout(), ready).await
     }
 
     pub(super) async fn wait_at_most(
         &self,
         most: Duration,
-        ready: impl Fn(&Look) -> bool,
-    ) -> Result<Look, SiteError> {
+        ready: impl Fn(&PageState) -> bool,
+    ) -> Result<PageState, SiteError> {
         let start = Instant::now();
         loop {
             let late = start.elapsed() > most;
-            match self.call::<Look>("look", json!([])).await {
-                Ok(Look { status: status @ (408 | 429 | 500..), .. }) => {
+            match self.call::<PageState>("state", json!([])).await {
+                Ok(PageState { status: status @ (408 | 429 | 500..), .. }) => {
                     return Err(self.unreachable(format!("it answers with status {status}")));
                 }
-                Ok(Look { error_page: true, status: ..400, .. }) => {
+                Ok(PageState { error_page: true, status: ..400, .. }) => {
                     return Err(self.unreachable("the connection failed"));
                 }
-                Ok(Look { consent: true, .. }) if late => {
+                Ok(PageState { consent: true, .. }) if late => {
                     return Err(markup(
                         "a consent dialog covers it, and offers no known way to decline".into(),
                     ));
                 }
-                Ok(look) if late || (!look.consent && ready(&look)) => return Ok(look),
+                Ok(state) if late || (!state.consent && ready(&state)) => return Ok(state),
                 // A script fails when the page navigates under it.
-                Err(BrowserError::Command(_)) if !late => {}
+                Err(BrowserError::Command { .. }) if !late => {}
                 Err(error) => return Err(error.into()),
                 Ok(_) => {}
             }
@@ -225,8 +232,9 @@ fn markup(what: String) -> SiteError {
     MarkupError(what).into()
 }
 
-/// Picks the network's part out of a driver's account of a failed navigation.
+/// Picks the network's part out of a driver's message about a failed navigation.
 fn network_cause(words: &str) -> &str {
+    let words = words.lines().next().unwrap_or_default();
     let chrome = words.split_once("net::").map(|(_, code)| code);
     let firefox = || words.split_once("error?e=").and_then(|(_, query)| query.split('&').next());
     chrome.or_else(firefox).unwrap_or(words)

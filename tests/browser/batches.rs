@@ -1,13 +1,14 @@
 //! Batches, and the faults that they live through.
 
 use std::fs;
-use std::io::{Read, Write};
-use std::net::{Shutdown, TcpListener, TcpStream};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::io::Write;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::harness::{Home, Practice, RemoteDriver, eventually, signal};
+use crate::harness::{Home, Output, Practice, RemoteDriver, eventually, is_done, proxy, signal};
 
 const BATCH: &str = "play --input script --keep-screenshots failures";
 
@@ -104,28 +105,9 @@ fn a_dropped_connection_costs_a_retry() {
     static POSTS: AtomicUsize = AtomicUsize::new(0);
     let home = Home::new();
     let site = Practice::start(&home, "");
-    let behind = site.url.replace("http://", "").replace('/', "");
-    let proxy = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = proxy.local_addr().unwrap();
     // It hangs up on Done several times over, since the browser tries again by itself too.
-    let relay = |mut from: TcpStream, mut to: TcpStream| {
-        let mut bytes = [0; 8192];
-        while let Ok(count @ 1..) = from.read(&mut bytes) {
-            let hangs_up = bytes.starts_with(b"POST") && POSTS.fetch_add(1, Ordering::Relaxed) < 6;
-            if hangs_up || to.write_all(&bytes[..count]).is_err() {
-                break;
-            }
-        }
-        let _ = (from.shutdown(Shutdown::Both), to.shutdown(Shutdown::Both));
-    };
-    std::thread::spawn(move || {
-        for browser in proxy.incoming().flatten() {
-            let Ok(server) = TcpStream::connect(&behind) else { return };
-            let back = (server.try_clone().unwrap(), browser.try_clone().unwrap());
-            std::thread::spawn(move || relay(browser, server));
-            std::thread::spawn(move || relay(back.0, back.1));
-        }
-    });
+    let address =
+        proxy(&site.url, |request| !is_done(request) || POSTS.fetch_add(1, Ordering::Relaxed) >= 6);
     home.run(&format!("{BATCH} --count 2 --base-url {address}")).expect(0, &["cannot be reached"]);
     assert!(was_retried(&home));
     site.assert_polite_wins(2);
@@ -185,27 +167,44 @@ fn a_full_disk_stops_the_batch_and_the_game_is_still_printed() {
     assert_eq!(output.expect(1, &["The disk is full", "--resume"]).json().len(), 1);
 }
 
+/// Sends `signals` to a batch while its first Done is on the way, and then lets that Done through.
+fn interrupt(home: &Home, site: &Practice, signals: &[&str]) -> Output {
+    let (arrived, release) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicBool::new(false)));
+    let gate = (arrived.clone(), release.clone());
+    let address = proxy(&site.url, move |request| {
+        if is_done(request) {
+            gate.0.store(true, Ordering::Relaxed);
+            eventually("Done may pass", || gate.1.load(Ordering::Relaxed));
+        }
+        true
+    });
+    let batch = home.start(&format!("{BATCH} --count forever --base-url {address}"));
+    eventually("Done is pressed", || arrived.load(Ordering::Relaxed));
+    for name in signals {
+        batch.signal(name);
+        eventually("the first signal is heard", || batch.log("err").contains("Finishing"));
+    }
+    // Long enough for a signal to drop the game, and well within the grace period.
+    std::thread::sleep(Duration::from_secs(1));
+    release.store(true, Ordering::Relaxed);
+    batch.finish()
+}
+
 #[test]
-fn the_first_signal_finishes_the_game_in_hand() {
+fn the_first_signal_finishes_the_game_in_progress() {
     let home = Home::new();
     let site = Practice::start(&home, "");
-    let batch = home.start(&format!("play --count forever --base-url {}", site.url));
-    home.await_records(1);
-    batch.signal("TERM");
-    batch.finish().expect(130, &["Finishing the work in hand", "95th percentile"]);
-    assert_all_won(&home, home.records().len());
-    site.assert_polite_wins(home.records().len());
+    interrupt(&home, &site, &["TERM"]).expect(130, &["won 1 of 1", "95th percentile"]);
+    assert_all_won(&home, 1);
+    site.assert_polite_wins(1);
     home.assert_nothing_is_left();
 }
 
 #[test]
 fn the_second_signal_drops_it() {
     let home = Home::new();
-    let batch = home.start("play --practice --size 7x7,monthly --count 2");
-    home.await_records(1);
-    batch.signal("INT");
-    eventually("the first signal is heard", || batch.log("err").contains("Finishing"));
-    batch.signal("INT");
-    batch.finish().expect(130, &["won 1 of 1"]);
+    let site = Practice::start(&home, "");
+    interrupt(&home, &site, &["INT", "INT"]).expect(130, &["won 0 of 0"]);
+    assert_all_won(&home, 0);
     home.assert_nothing_is_left();
 }

@@ -1,19 +1,24 @@
 //! Games that are won, and verdicts that are no win.
 
-use lightup_bot::{Board, Outcome, PlayOptions, Site, SolveOptions};
+use std::error::Error;
+
+use lightup_bot::{
+    Batch, BatchOptions, Board, Count, ErrorKind, Outcome, PlayOptions, Record, Site, SolveOptions,
+    StopHandle,
+};
 use serde_json::Value;
 
 use crate::harness::{Home, Practice, RemoteDriver, in_both_browsers};
 
 in_both_browsers!(
-    wins_and_gives_a_readable_account,
+    wins_and_gives_a_readable_summary,
     wins_through_every_quirk_at_once,
     wins_by_script_when_the_page_presses_done_first,
     shows_a_board_larger_than_the_window_whole,
     reports_no_win_that_the_page_does_not
 );
 
-fn wins_and_gives_a_readable_account(browser: &str) {
+fn wins_and_gives_a_readable_summary(browser: &str) {
     let home = Home::new();
     let output = home.run(&format!(
         "play --practice --size 10X10 --difficulty HARD --id 5,143,742 --browser {browser}"
@@ -180,4 +185,36 @@ async fn the_library_plays_a_game_on_a_task_of_its_own() {
     let record =
         tokio::spawn(async move { lightup_bot::play(&options).await }).await.unwrap().unwrap();
     assert_eq!((record.outcome, record.screenshot), (Outcome::Won, None));
+}
+
+#[tokio::test]
+async fn the_library_runs_a_batch_until_it_is_stopped() {
+    let mut options = BatchOptions::new(Site::Practice, vec!["7x7-easy".parse().unwrap()]);
+    (options.count, options.browser.headless) = (Count::Forever, true);
+    let (batch, stop) = (Batch::new(options).await.unwrap(), StopHandle::default());
+    let mut outcomes = Vec::new();
+    let on_record = |record: &Record| {
+        outcomes.push(record.outcome);
+        if outcomes.len() == 2 {
+            stop.stop_soon();
+        }
+    };
+    batch.run(&stop, on_record).await.unwrap();
+    assert_eq!(outcomes, [Outcome::Won; 2]);
+}
+
+#[tokio::test]
+async fn the_library_says_what_kind_of_error_it_is_and_names_no_flag() {
+    let mut options = BatchOptions::new(Site::Practice, vec!["7x7-easy".parse().unwrap()]);
+    (options.browser.driver_path, options.browser.headless) = (Some("nowhere".into()), true);
+    let batch = Batch::new(options.clone()).await.unwrap();
+    let error = batch.run(&StopHandle::default(), |_| {}).await.unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::BrowserUnavailable);
+    assert_eq!(error.to_string(), "there is no program at nowhere");
+
+    options.results = Some("Cargo.toml/results.jsonl".into());
+    let Err(error) = Batch::new(options).await else { panic!("the file cannot be written") };
+    assert_eq!(error.kind(), ErrorKind::InvalidRequest);
+    let mut causes = std::iter::successors(error.source(), |&error| error.source());
+    assert!(causes.any(|cause| cause.is::<std::io::Error>()));
 }

@@ -1,8 +1,10 @@
-//! Drivers for the bot to connect to, and tests that run in both browsers.
+//! Drivers and proxies for the bot to connect to, and tests that run in both browsers.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
 use std::process::{ChildStdout, Command};
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -35,9 +37,7 @@ impl RemoteDriver {
 
     /// One WebDriver request. The answer's `value`.
     pub fn ask(&self, method: &str, path: &str, body: &Value) -> Value {
-        use std::io::Write;
-        let (mut stream, body) =
-            (std::net::TcpStream::connect(&self.address).unwrap(), body.to_string());
+        let (mut stream, body) = (TcpStream::connect(&self.address).unwrap(), body.to_string());
         let request = format!(
             "{method} {path} HTTP/1.1\r\nHost: {}\r\nContent-Length: {}\r\n\r\n{body}",
             self.address,
@@ -70,6 +70,36 @@ impl Drop for RemoteDriver {
     fn drop(&mut self) {
         signal("KILL", &format!("-{}", self.process.0.0.id()));
     }
+}
+
+/// Relays connections to the server at `url`, and returns its own address. It asks `allow` about
+/// each piece of a request, and hangs up if the answer is no.
+pub fn proxy(url: &str, allow: impl Fn(&str) -> bool + Send + Sync + 'static) -> String {
+    fn relay(mut from: TcpStream, mut to: TcpStream, allow: impl Fn(&str) -> bool) {
+        let mut bytes = [0; 65536];
+        while let Ok(count @ 1..) = from.read(&mut bytes)
+            && allow(&String::from_utf8_lossy(&bytes[..count]))
+            && to.write_all(&bytes[..count]).is_ok()
+        {}
+        let _ = (from.shutdown(Shutdown::Both), to.shutdown(Shutdown::Both));
+    }
+    let (behind, allow) = (url.replace("http://", "").replace('/', ""), Arc::new(allow));
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    std::thread::spawn(move || {
+        for client in listener.incoming().flatten() {
+            let Ok(server) = TcpStream::connect(&behind) else { return };
+            let back = (server.try_clone().unwrap(), client.try_clone().unwrap());
+            let allow = allow.clone();
+            std::thread::spawn(move || relay(client, server, &*allow));
+            std::thread::spawn(move || relay(back.0, back.1, |_| true));
+        }
+    });
+    address
+}
+
+pub fn is_done(request: &str) -> bool {
+    request.contains("&ready=")
 }
 
 /// Runs a test's body once in each browser.

@@ -67,8 +67,29 @@ fn a_tilde_is_the_home_folder() {
     let home = Home::new();
     fs::write(home.path("config.toml"), "screenshots = '~/shots'").unwrap();
     Running::start(home.command("doctor --driver-path nowhere").env("HOME", home.path("me")))
-        .finish();
-    assert!(home.path("me/shots").is_dir());
+        .finish()
+        .expect(3, &[home.path("me/shots").to_str().unwrap()]);
+}
+
+#[test]
+fn the_doctor_changes_nothing() {
+    let (home, torn) = (Home::new(), r#"{"format":1,"lev"#);
+    home.write("results.jsonl", torn);
+    home.run("doctor --driver-path nowhere").expect(3, &["results.jsonl can be written"]);
+    assert_eq!(home.read("results.jsonl"), torn);
+    assert!(!home.path("results.jsonl.torn").exists() && !home.path("screenshots").exists());
+}
+
+#[test]
+fn a_config_file_reads_in_any_encoding_unless_a_value_is_lost() {
+    let home = Home::new();
+    let utf16 = "\u{feff}seed\u{a0}= 2".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [utf16, b"# caf\xE9\nseed = 2".to_vec()] {
+        home.write("config.toml", bytes);
+        assert_eq!(home.run("solve 1x1:a --json").json()[0]["seed"], 2);
+    }
+    home.write("config.toml", b"screenshots = 'caf\xE9'");
+    home.run("solve 1x1:a").expect(2, &["`screenshots`", "UTF-8"]);
 }
 
 #[test]

@@ -105,3 +105,18 @@ fn a_closed_pipe_ends_it_quietly() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &[][..]));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn output_that_cannot_be_saved_is_status_1() {
+    let home = Home::new();
+    for line in ["solve 1x1:a", "solve 1x1:a --to id", "generate", "man", "game tictactoe --audit"]
+    {
+        let full = std::fs::File::create("/dev/full").unwrap();
+        assert_eq!(
+            home.command(line).stdout(full).output().unwrap().status.code(),
+            Some(1),
+            "{line}"
+        );
+    }
+}

@@ -10,7 +10,7 @@ use serde_json::json;
 use super::{ask, chosen_or_all, label, table, tell};
 use crate::cli::{Exit, input};
 use crate::games::katla::{self, Colour, Colours, GUESSES, Guesser, Strategy, Turn, Word};
-use crate::puzzle::formats::text;
+use crate::text;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -90,7 +90,7 @@ fn read_words(path: Option<&Path>) -> Result<Vec<Word>> {
          name a list of words or an id_ID.dic with --words FILE",
     )?;
     // Dictionaries are often in an old code page, and only their ASCII words are wanted.
-    let read = || anyhow::Ok(katla::word_list(&text::decode_lossy(&input::read_bytes(path)?)?)?);
+    let read = || anyhow::Ok(katla::word_list(&text::decode(&input::read_bytes(path)?))?);
     read().with_context(|| input::name(path))
 }
 

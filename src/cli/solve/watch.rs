@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
 
 use crate::cli::drawing::{self, Glyph};
-use crate::play::demo::{Broken, Scene, Speed, Story};
+use crate::demo::{Broken, Scene, Speed, Story};
 use crate::puzzle::{Board, Pos};
 use crate::solver::{Solution, SolveOptions};
 

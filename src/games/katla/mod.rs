@@ -19,9 +19,7 @@ const OPENERS: [&str; 2] = ["serak", "pulih"];
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Strategy {
-    /// The paper's best-first search, which opens with serak and pulih
     Greedy,
-    /// The guess that rules out most words on average
     #[default]
     Elimination,
 }

@@ -32,12 +32,9 @@ pub enum Error {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Algorithm {
-    /// Look for the first letter, and compare outward from it
     #[default]
     Brute,
-    /// Knuth-Morris-Pratt along every line
     Kmp,
-    /// Boyer-Moore along every line
     BoyerMoore,
 }
 

@@ -8,22 +8,36 @@
   const MARK_CLASSES = ["cell-off", "cell-on icon-lightbulb", "cell-x icon-cancel"];
   const AUTO_SUBMIT = "puzzleSettings.global.auto-submit";
 
-  const byId = (/** @type {string} */ id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
-  const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (document.getElementsByName(name)[0]);
+  const byId = (/** @type {string} */ id) =>
+    /** @type {HTMLInputElement} */ (document.getElementById(id));
+  const field = (/** @type {string} */ name) =>
+    /** @type {HTMLInputElement} */ (document.getElementsByName(name)[0]);
   const { arrival, quirks = "", other } = document.body.dataset;
   const quirk = (/** @type {string} */ name) => quirks.split(" ").includes(name);
   const slot = `practice.game.${field("size").value}`;
 
   /** One character a cell: `.`, `B` or a digit. @param {PracticePuzzle} puzzle */
   const expand = (puzzle) =>
-    puzzle.task.replace(/[a-z]/g, (run) => ".".repeat(run.charCodeAt(0) - 96)).padEnd(puzzle.width * puzzle.height, ".");
+    puzzle.task
+      .replace(/[a-z]/g, (run) => ".".repeat(run.charCodeAt(0) - 96))
+      .padEnd(puzzle.width * puzzle.height, ".");
 
   /** @param {PracticePuzzle} puzzle @returns {Game} */
-  const begin = (puzzle) => ({ ...puzzle, marks: [...expand(puzzle)].map(() => EMPTY), began: Date.now(), solved: false });
+  const begin = (puzzle) => ({
+    ...puzzle,
+    marks: [...expand(puzzle)].map(() => EMPTY),
+    began: Date.now(),
+    solved: false,
+  });
 
   /** As on the real site, an unfinished saved game takes the place of the puzzle that was sent. */
   function chooseGame() {
-    const sent = begin({ id: field("param").value, width: Number(field("w").value), height: Number(field("h").value), task });
+    const sent = begin({
+      id: field("param").value,
+      width: Number(field("w").value),
+      height: Number(field("h").value),
+      task,
+    });
     /** @type {Game?} */
     const saved = JSON.parse(localStorage.getItem(slot) ?? "null");
     if (arrival === "afresh") return sent;
@@ -33,7 +47,9 @@
     if (!other) return sent;
     const [id, width, height, otherTask] = other.split(" ");
     const halfPlayed = begin({ id, width: Number(width), height: Number(height), task: otherTask });
-    halfPlayed.marks = [...expand(halfPlayed)].map((kind, index) => (kind === "." && index % 7 < 3 ? index % 7 : EMPTY));
+    halfPlayed.marks = [...expand(halfPlayed)].map((kind, index) =>
+      kind === "." && index % 7 < 3 ? index % 7 : EMPTY,
+    );
     return halfPlayed;
   }
 
@@ -45,7 +61,12 @@
 
   /** The white cells in line with a cell, up to `reach` away. @param {number} index @param {number} reach */
   function* inLine(index, reach) {
-    for (const [down, right] of [[0, 1], [1, 0], [0, -1], [-1, 0]]) {
+    for (const [down, right] of [
+      [0, 1],
+      [1, 0],
+      [0, -1],
+      [-1, 0],
+    ]) {
       for (let step = 1; step <= reach; step++) {
         const col = (index % game.width) + right * step;
         const at = index + (down * game.width + right) * step;
@@ -57,7 +78,9 @@
 
   /** Redraws the board, and says whether it is solved. */
   function draw() {
-    const lit = new Set(game.marks.flatMap((mark, index) => (mark === LAMP ? [...inLine(index, Infinity)] : [])));
+    const lit = new Set(
+      game.marks.flatMap((mark, index) => (mark === LAMP ? [...inLine(index, Infinity)] : [])),
+    );
     let solved = true;
     cells.forEach((cell, index) => {
       let classes = "light-up-task-cell";
@@ -69,7 +92,9 @@
       } else if (kinds[index] === "B") {
         classes += " wall";
       } else {
-        const spare = [...inLine(index, 1)].filter((at) => game.marks[at] === LAMP).length - Number(kinds[index]);
+        const spare =
+          [...inLine(index, 1)].filter((at) => game.marks[at] === LAMP).length -
+          Number(kinds[index]);
         solved &&= spare === 0;
         if (spare >= 0) classes += spare ? " task-err" : " completed";
       }
@@ -87,7 +112,9 @@
     back.appendChild(document.createElement("div")).className = "print-helper";
     cells = kinds.map((kind, index) => {
       const cell = back.appendChild(document.createElement("div"));
-      const [top, left] = [Math.floor(index / game.width), index % game.width].map((place) => place * PITCH + 1);
+      const [top, left] = [Math.floor(index / game.width), index % game.width].map(
+        (place) => place * PITCH + 1,
+      );
       cell.tabIndex = -1;
       cell.style.cssText = `position: absolute; top: ${top}px; left: ${left}px; width: 15px; height: 15px;`;
       cell.textContent = /\d/.test(kind) ? kind : "";
@@ -96,7 +123,10 @@
     draw();
 
     // Small boards are enlarged, by a transform as on the real site, in steps that keep cells on whole pixels.
-    const room = Math.min(byId("puzzleContainerOverflowDiv").clientWidth / (width + 10), (innerHeight - 330) / (height + 10));
+    const room = Math.min(
+      byId("puzzleContainerOverflowDiv").clientWidth / (width + 10),
+      (innerHeight - 330) / (height + 10),
+    );
     const zoom = Math.max(1, Math.min(3, Math.floor(room * PITCH) / PITCH));
     const [spillX, spillY] = [width, height].map((side) => (side + 10) * (zoom - 1));
     byId("game").style.cssText =
@@ -117,8 +147,11 @@
   let presses = 0;
   byId("game").addEventListener("contextmenu", (event) => event.preventDefault());
   byId("game").addEventListener("mousedown", (event) => {
-    const index = cells.indexOf(/** @type {HTMLElement} */ (document.elementFromPoint(event.clientX, event.clientY)));
-    if (kinds[index] !== "." || !byId("btnReady") || (quirk("lossy") && ++presses % 13 === 0)) return;
+    const index = cells.indexOf(
+      /** @type {HTMLElement} */ (document.elementFromPoint(event.clientX, event.clientY)),
+    );
+    if (kinds[index] !== "." || !byId("btnReady") || (quirk("lossy") && ++presses % 13 === 0))
+      return;
     const scrolled = scrollY;
     pending = () => {
       if (scrollY !== scrolled) return;
@@ -134,12 +167,17 @@
   });
 
   byId("puzzleForm").addEventListener("submit", () => {
-    const lamps = game.marks.flatMap((mark, index) => (mark === LAMP ? [[index % game.width, Math.floor(index / game.width)]] : []));
+    const lamps = game.marks.flatMap((mark, index) =>
+      mark === LAMP ? [[index % game.width, Math.floor(index / game.width)]] : [],
+    );
     field("ansH").value = lamps.join(";");
     field("clock").value = String(Math.max(0, Math.round((Date.now() - game.began) / 10)));
     save();
   });
-  byId("btnStartOver").addEventListener("click", (event) => confirm("Clear the board?") || event.preventDefault());
+  byId("btnStartOver").addEventListener(
+    "click",
+    (event) => confirm("Clear the board?") || event.preventDefault(),
+  );
   byId("btnSettings").addEventListener("click", () => byId("settings").toggleAttribute("hidden"));
   byId("auto-submit").checked = localStorage.getItem(AUTO_SUBMIT) !== "false";
   byId("auto-submit").addEventListener("change", () => {
@@ -148,13 +186,15 @@
   });
 
   // The real site builds its board some time after the DOM is ready.
-  document.addEventListener("DOMContentLoaded", () => setTimeout(() => {
-    game.solved ||= arrival === "won";
-    if (arrival === "won") save();
-    if (arrival === "afresh") localStorage.removeItem(slot);
-    field("param").value = game.id;
-    byId("puzzleID")?.append(Number(game.id).toLocaleString("en-US"));
-    build();
-    byId("puzzleControls").hidden = false;
-  }, 30));
+  document.addEventListener("DOMContentLoaded", () =>
+    setTimeout(() => {
+      game.solved ||= arrival === "won";
+      if (arrival === "won") save();
+      if (arrival === "afresh") localStorage.removeItem(slot);
+      field("param").value = game.id;
+      byId("puzzleID")?.append(Number(game.id).toLocaleString("en-US"));
+      build();
+      byId("puzzleControls").hidden = false;
+    }, 30),
+  );
 })();

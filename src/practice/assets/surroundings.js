@@ -1,6 +1,7 @@
 // What surrounds the game: adverts, the consent dialog and the hall of fame.
 (() => {
-  const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
+  const byId = (/** @type {string} */ id) =>
+    /** @type {HTMLElement} */ (document.getElementById(id));
   const report = (/** @type {string} */ event) => navigator.sendBeacon(`/event/${event}`);
 
   for (const advert of document.querySelectorAll(".advert")) {
@@ -15,7 +16,9 @@
 
   function askConsent() {
     if (byId("snigel-cmp-framework")) return;
-    document.body.append(/** @type {HTMLTemplateElement} */ (byId("consent")).content.cloneNode(true));
+    document.body.append(
+      /** @type {HTMLTemplateElement} */ (byId("consent")).content.cloneNode(true),
+    );
     const close = () => {
       localStorage.setItem("consent", "answered");
       byId("snigel-cmp-framework").hidden = true;
@@ -33,7 +36,10 @@
     });
   }
 
-  if (document.body.dataset.quirks?.split(" ").includes("consent") && !localStorage.getItem("consent")) {
+  if (
+    document.body.dataset.quirks?.split(" ").includes("consent") &&
+    !localStorage.getItem("consent")
+  ) {
     setTimeout(askConsent, 1500);
     let moves = 0;
     document.addEventListener("mousedown", () => ++moves === 5 && setTimeout(askConsent));

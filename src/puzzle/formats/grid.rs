@@ -1,6 +1,6 @@
 //! Grids of one row a line, with the titles and sizes that people write around them.
 
-use super::{Entry, Format, Line, ParseError, quote, refuse};
+use super::{Advice, Entry, Format, Line, ParseError, quote, refuse};
 use crate::puzzle::{Board, Cell};
 
 fn is_separator(symbol: char) -> bool {
@@ -117,10 +117,10 @@ impl<'a> Reader<'a> {
             Ok(board)
         });
         let is_half = board.as_ref().is_ok_and(|board| self.is_second_half(board, rows[0]));
-        let doubt = is_half.then_some(
+        let warning = is_half.then_some(
             "the blank line above starts a new board; if both are parts of one, take it out",
         );
-        Some(Entry { place: at.place(), board, doubt })
+        Some(Entry { place: at.place(), board, warning })
     }
 
     /// Whether a stray blank line may have cut this grid off from the one above: together they
@@ -194,9 +194,8 @@ fn tell_format(rows: &[Line]) -> Result<Format, ParseError> {
     }
     if has('.') && has('-') {
         refuse!(
-            "the grid mixes `.` and `-`, so `-` may be white or a wall; pass --format grid if it \
-             is white, or --format pzprv3 if it is a wall"
-        );
+        Advice::SettleDash => "the grid mixes `.` and `-`, so `-` may be white or a wall"
+                );
     }
     Ok(if is_digits(rows) || (has('6') && !has('.')) { Format::Digits } else { Format::Grid })
 }
@@ -206,15 +205,15 @@ fn refuse_lookalikes(board: &Board, rows: &[Line]) -> Result<(), ParseError> {
     let top: String = symbols(rows[0].text).collect();
     let counts_up = top.len() > 2 && ["0123456", "123456"].iter().any(|run| run.starts_with(&top));
     if counts_up && trim(rows[0].text).contains(is_separator) {
-        refuse!("this row numbers the columns; take it out, or pass --format if it holds clues");
+        refuse!(Advice::NameFormat => "this row numbers the columns; take it out");
     }
     let is_solid = rows.iter().all(|line| !line.text.contains(is_separator))
         && rows.iter().any(|line| line.text.contains('#'));
     if !board.cells().contains(&Cell::White) && !is_solid {
-        refuse!("the grid has no white cell; write `.` for each, or pass --format if it has none");
+        refuse!(Advice::NameFormat => "the grid has no white cell; write `.` for each");
     }
     if Size::read(rows[0]).is_some_and(|size| size.fits(board.width(), board.height() - 1)) {
-        refuse!("this may be a size or a row; take out a size, or pass --format digits for a row");
+        refuse!(Advice::NameFormat => "this may be a size or a row; take out a size");
     }
     Ok(())
 }

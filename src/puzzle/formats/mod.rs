@@ -7,14 +7,11 @@ pub mod pickle;
 mod pzprv3;
 #[cfg(test)]
 mod tests;
-pub mod text;
 
 use std::fmt;
 
 use super::{Board, BoardError, Cell};
 
-/// The most bytes that one input may have.
-pub const MAX_BYTES: usize = 64 << 20;
 /// The most lines that one text may have, and the most lists in one pickle.
 const MAX_LINES: usize = 2_000_000;
 /// The most bytes in a line: twice what the largest board needs in any form.
@@ -26,19 +23,48 @@ const MAX_FAULTS: usize = 1000;
 
 /// Why some text holds no board.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ParseError(String);
+#[error("{message}")]
+pub struct ParseError {
+    message: String,
+    advice: Option<Advice>,
+}
+
+/// A setting that would get a refused input read. The command line turns it into its flags.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Advice {
+    /// Say whether `-` is white or a wall.
+    SettleDash,
+    /// Name the format, so that nothing has to be guessed.
+    NameFormat,
+}
+
+impl ParseError {
+    pub(crate) fn new(message: impl ToString) -> Self {
+        Self { message: message.to_string(), advice: None }
+    }
+
+    fn with(self, advice: Advice) -> Self {
+        Self { advice: Some(advice), ..self }
+    }
+
+    pub(crate) fn advice(&self) -> Option<&Advice> {
+        self.advice.as_ref()
+    }
+}
 
 impl From<BoardError> for ParseError {
     fn from(error: BoardError) -> Self {
-        Self(error.to_string())
+        Self::new(error)
     }
 }
 
 /// Returns a [`ParseError`] with a formatted message.
 macro_rules! refuse {
+    ($advice:expr => $($message:tt)*) => {
+        return Err($crate::puzzle::formats::ParseError::new(format!($($message)*)).with($advice))
+    };
     ($($message:tt)*) => {
-        return Err($crate::puzzle::formats::ParseError(format!($($message)*)))
+        return Err($crate::puzzle::formats::ParseError::new(format!($($message)*)))
     };
 }
 use refuse;
@@ -81,19 +107,25 @@ pub struct Entry {
     pub place: Place,
     pub board: Result<Board, ParseError>,
     /// A reason to think that the board, though sound, is not the one that was meant.
-    pub doubt: Option<&'static str>,
+    pub warning: Option<&'static str>,
 }
 
 impl Entry {
     pub fn new(place: Place, board: Result<Board, ParseError>) -> Self {
-        Self { place, board, doubt: None }
+        Self { place, board, warning: None }
+    }
+
+    /// The board, or its error with the place in front.
+    pub fn into_board(self) -> Result<Board, ParseError> {
+        let place = self.place;
+        self.board.map_err(|it| ParseError { message: format!("{place}: {}", it.message), ..it })
     }
 
     fn of_runs(line: Line, runs: Result<Runs, ParseError>) -> Self {
         let stops_short = runs.as_ref().is_ok_and(|runs| runs.stops_short);
-        let doubt =
+        let warning =
             stops_short.then_some("the board stops short and the rest is white; was it cut off?");
-        Self { place: line.place(), board: runs.map(|runs| runs.board), doubt }
+        Self { place: line.place(), board: runs.map(|runs| runs.board), warning }
     }
 }
 
@@ -245,7 +277,7 @@ impl std::str::FromStr for Board {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        match <[Entry; 1]>::try_from(read(&text::normalize(text), Format::Auto)?) {
+        match <[Entry; 1]>::try_from(read(&crate::text::normalize(text), Format::Auto)?) {
             Ok([entry]) => entry.board,
             Err(entries) => refuse!("one board is wanted, and there are {}", entries.len()),
         }

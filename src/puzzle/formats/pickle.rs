@@ -60,7 +60,7 @@ struct Machine<'a> {
 }
 
 fn damaged() -> ParseError {
-    ParseError("the pickle is damaged or cut off; copy it again".into())
+    ParseError::new("the pickle is damaged or cut off; copy it again")
 }
 
 impl<'a> Machine<'a> {
@@ -189,5 +189,7 @@ fn cell(value: Value) -> Result<Cell, ParseError> {
 }
 
 fn too_deep() -> ParseError {
-    ParseError(format!("the pickle nests lists more than {MAX_DEPTH} deep: boards, rows, cells"))
+    ParseError::new(format!(
+        "the pickle nests lists more than {MAX_DEPTH} deep: boards, rows, cells"
+    ))
 }

@@ -49,7 +49,7 @@ fn pickled(boards: &[Board]) -> Vec<u8> {
 }
 
 fn refusal(text: &str) -> String {
-    text.parse::<Board>().unwrap_err().0
+    text.parse::<Board>().unwrap_err().message
 }
 
 proptest! {
@@ -102,15 +102,6 @@ proptest! {
     }
 
     #[test]
-    fn every_encoding_gives_the_same_text(text in "[a-z]([a-zé漢🙂 ]+\n){1,5}", end in "\n|\r\n|\r", mark in "\u{FEFF}?") {
-        let saved = mark + &text.replace('\n', &end);
-        let utf16 = |bytes: fn(u16) -> [u8; 2]| saved.encode_utf16().flat_map(bytes).collect();
-        for bytes in [saved.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
-            prop_assert_eq!(text::decode(&bytes), Ok(text.clone()));
-        }
-    }
-
-    #[test]
     fn a_mistyped_cell_is_never_read_as_another_board(
         board in boards().prop_filter("too small", |board| board.width().min(board.height()) > 2),
         at: prop::sample::Index,
@@ -132,13 +123,13 @@ proptest! {
             for (at, byte) in &edits {
                 *at.get_mut(&mut bytes) = *byte;
             }
-            let text = text::decode_lossy(&bytes).and_then(|text| read(&text, Format::Auto));
+            let text = read(&crate::text::decode(&bytes), Format::Auto);
             for result in [text, pickle::read(&bytes)] {
                 let entries = result.unwrap_or_else(|error| vec![Entry::new(Place::Line(1), Err(error))]);
                 for entry in entries {
                     match entry.board {
                         Ok(board) => prop_assert_eq!(board.game_id().parse(), Ok(board)),
-                        Err(error) => prop_assert!(!error.0.contains(char::is_control)),
+                        Err(error) => prop_assert!(!error.message.contains(char::is_control)),
                     }
                 }
             }
@@ -189,7 +180,7 @@ fn refuses_to_guess() {
 #[test]
 fn doubts_what_may_be_cut() {
     let doubts = |text| -> Vec<bool> {
-        read(text, Format::Auto).unwrap().iter().map(|entry| entry.doubt.is_some()).collect()
+        read(text, Format::Auto).unwrap().iter().map(|entry| entry.warning.is_some()).collect()
     };
     assert_eq!(doubts("akari/3/3/jcg.\nakari/3/3/jc\n3x3:d2"), [false, true, true]);
     assert_eq!(doubts(".;.;.\n;;\n.;1;.\n.;.;.\n"), [false, true]);
@@ -216,18 +207,14 @@ fn a_pickle_cannot_grow_by_naming_a_list_again() {
     let board = [b"]q\x02(", &row[..], &again(1, 499), b"e"].concat();
     let list = |copies| [b"\x80\x02](", &board[..], &again(2, copies), b"e."].concat();
     assert_eq!(pickle::read(&list(1)).unwrap().len(), 2);
-    assert!(pickle::read(&list(100_000)).unwrap_err().0.contains("cells in all"));
+    assert!(pickle::read(&list(100_000)).unwrap_err().message.contains("cells in all"));
 
     let holds_itself = pickle::read(b"\x80\x02]q\x00h\x00a.").unwrap();
-    assert!(holds_itself[0].board.as_ref().unwrap_err().0.contains("3 deep"));
+    assert!(holds_itself[0].board.as_ref().unwrap_err().message.contains("3 deep"));
     let tower = [&b"]".repeat(100_000)[..], &b"a".repeat(99_999), b"."].concat();
-    assert!(pickle::read(&tower).unwrap()[0].board.as_ref().unwrap_err().0.contains("3 deep"));
-}
-
-#[test]
-fn strict_decoding_names_the_line_of_a_bad_byte() {
-    assert!(text::decode(b"one\r\ncaf\xE9\r\n").unwrap_err().0.starts_with("line 2 "));
-    assert!(text::decode(b"PK\x03\x04\0\0").unwrap_err().0.contains("not text"));
+    assert!(
+        pickle::read(&tower).unwrap()[0].board.as_ref().unwrap_err().message.contains("3 deep")
+    );
 }
 
 #[test]

@@ -1,0 +1,164 @@
+//! What to do about an error. The library says what went wrong; only this file names flags.
+
+use std::error::Error;
+use std::io::ErrorKind;
+
+use crate::browser::{Browser, BrowserError};
+use crate::files::{Output, WriteError};
+use crate::play::GameError;
+use crate::puzzle::formats::{Advice, ParseError};
+use crate::records::results::ResultsError;
+use crate::run::{PlayError, RunError};
+use crate::site::SiteError;
+
+/// An error's message, those of its causes that add to it, and a hint.
+pub fn explain(error: &(dyn Error + 'static)) -> String {
+    let mut message = String::new();
+    for cause in causes(error).map(ToString::to_string) {
+        if message.is_empty() {
+            message = cause;
+        } else if !message.contains(cause.lines().next().unwrap_or_default().trim()) {
+            message += &format!(": {cause}");
+        } else {
+            // This error has already summed up its causes.
+            break;
+        }
+    }
+    match causes(error).find_map(hint) {
+        Some(hint) => format!("{}. {hint}", message.trim_end_matches('.')),
+        None => message,
+    }
+}
+
+pub fn causes<'a>(
+    error: &'a (dyn Error + 'static),
+) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
+    std::iter::successors(Some(error), |&error| error.source())
+}
+
+fn hint(error: &(dyn Error + 'static)) -> Option<String> {
+    None.or_else(|| for_run(&error.downcast_ref::<PlayError>()?.0).map(String::from))
+        .or_else(|| for_game(error.downcast_ref()?).map(String::from))
+        .or_else(|| for_site(error.downcast_ref()?).map(String::from))
+        .or_else(|| for_results(error.downcast_ref()?).map(String::from))
+        .or_else(|| for_browser(error.downcast_ref()?))
+        .or_else(|| for_board(error.downcast_ref()?))
+        .or_else(|| error.downcast_ref().map(for_write))
+}
+
+fn for_run(error: &RunError) -> Option<&'static str> {
+    Some(match error {
+        RunError::IdWithManyLevels => "With --id, give one --size and one --difficulty.",
+        RunError::DemoOfManyGames => "Give one level, and leave out --count.",
+        RunError::NotADataset { .. } => {
+            "Name another file with --out. `solve FILE --to grid` turns any boards into plain grids."
+        }
+        _ => return None,
+    })
+}
+
+fn for_game(error: &GameError) -> Option<&'static str> {
+    matches!(error, GameError::WrongAnswer(_))
+        .then_some("This is a bug; --solver exact may get past it.")
+}
+
+fn for_site(error: &SiteError) -> Option<&'static str> {
+    Some(match error {
+        SiteError::Unreachable { .. } => {
+            "Check the network and --base-url, or play offline with --practice."
+        }
+        SiteError::Refused(_) => "Check --base-url, or play offline with --practice.",
+        SiteError::UnknownId { .. } => {
+            "Check --id, and that --size and --difficulty are the puzzle's own."
+        }
+        SiteError::Markup(_) => {
+            "Check --base-url; if that is right, the site's markup has changed, and docs/site.md \
+             says what to update."
+        }
+        SiteError::Covered(_) => "Try a larger --window.",
+        SiteError::ClicksIgnored => "Try the other --input.",
+        _ => return None,
+    })
+}
+
+fn for_results(error: &ResultsError) -> Option<&'static str> {
+    matches!(error, ResultsError::NotResults(_)).then_some("Name another with --results.")
+}
+
+fn for_write(error: &WriteError) -> String {
+    let fix = match error.source.kind() {
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "The disk is full: free some space",
+        ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => "Make it writable",
+        _ => "Correct the path",
+    };
+    let flag = match error.output {
+        Output::Results => "--results. --resume goes on with a batch",
+        Output::Screenshots => "--screenshots",
+        Output::Animation => "--record",
+        Output::Product => "--out",
+    };
+    format!("{fix}, or name another with {flag}.")
+}
+
+fn for_board(error: &ParseError) -> Option<String> {
+    Some(String::from(match error.advice()? {
+        Advice::SettleDash => {
+            "Pass --format grid if it is white, or --format pzprv3 if it is a wall."
+        }
+        Advice::NameFormat => {
+            "If the grid is right as it is, pass --format grid or --format digits."
+        }
+    }))
+}
+
+fn for_browser(error: &BrowserError) -> Option<String> {
+    use BrowserError::*;
+    Some(match error {
+        NoBrowser(browser) => format!("{}, or name it with --browser-path.", install(*browser)),
+        NoDriver(browser) => format!(
+            "{}, name it with --driver-path, or use a running one with --webdriver.",
+            install(*browser)
+        ),
+        VersionMismatch { browser, .. } => format!(
+            "{}, so that they do, or name a matching driver with --driver-path.",
+            install(*browser)
+        ),
+        BadBrowserPath(_) => "Correct --browser-path, or leave it out.".into(),
+        BadDriverPath(_) => "Correct --driver-path, or leave it out.".into(),
+        NoDisplay => "Use --headless, or set DISPLAY.".into(),
+        DriverFailed { .. } => "Reinstall it, or name another with --driver-path.".into(),
+        NotReady { .. } => {
+            "A grid needs a free node, and geckodriver serves one session at a time.".into()
+        }
+        WrongBrowser { .. } => "Name the one that it has with --browser.".into(),
+        NoAnswer { .. } => "Start one there, or leave out --webdriver to have one started.".into(),
+        BrowserFailed { headless: false, .. } => "If it has no display, use --headless.".into(),
+        BrowserFailed { browser: Browser::Chrome, sandbox: true, .. } => {
+            "In a container, use --no-sandbox.".into()
+        }
+        BrowserFailed { .. } => "`lightup-bot doctor` checks the installation.".into(),
+        Certificates(_) | Hung { .. } | Lost { .. } | Command { .. } => return None,
+    })
+}
+
+/// How to install a browser and its driver on this kind of system.
+pub fn install(browser: Browser) -> &'static str {
+    match (browser, std::env::consts::OS) {
+        (Browser::Chrome, "macos") => {
+            "Install both with `brew install --cask google-chrome chromedriver`"
+        }
+        (Browser::Chrome, "windows") => {
+            "Install both with `winget install Google.Chrome Chromium.ChromeDriver`"
+        }
+        (Browser::Chrome, _) => {
+            "Install Chromium and its driver (Debian: `sudo apt-get install chromium chromium-driver`)"
+        }
+        (Browser::Firefox, "macos") => "Install both with `brew install firefox geckodriver`",
+        (Browser::Firefox, "windows") => {
+            "Install both with `winget install Mozilla.Firefox Mozilla.GeckoDriver`"
+        }
+        (Browser::Firefox, _) => {
+            "Install Firefox (Debian: `sudo apt-get install firefox-esr`) and `cargo install --locked geckodriver`"
+        }
+    }
+}

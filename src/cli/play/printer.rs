@@ -1,0 +1,182 @@
+//! What `play` prints.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anstyle::AnsiColor;
+use comfy_table::{CellAlignment, Table, presets};
+use indicatif::ProgressBar;
+
+use crate::cli::logging;
+use crate::records::summary::{Row, Summary, duration};
+use crate::records::{Outcome, Record};
+use crate::run::BatchOptions;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    /// Several lines a game.
+    Full,
+    /// One line a game.
+    Lines,
+    Json,
+}
+
+pub struct Printer {
+    style: Style,
+    is_batch: bool,
+    results: Option<PathBuf>,
+    /// Set while a batch runs.
+    bar: Option<ProgressBar>,
+    /// With the games from before a resume.
+    summary: Summary,
+    games: u64,
+    wins: u64,
+    start: Instant,
+}
+
+impl Printer {
+    pub fn new(options: &BatchOptions, json: bool) -> Self {
+        let is_batch = options.has_many_games();
+        let style = match () {
+            () if json => Style::Json,
+            () if is_batch => Style::Lines,
+            () => Style::Full,
+        };
+        let (results, summary) = (options.results.clone(), Summary::default());
+        Self {
+            style,
+            is_batch,
+            results,
+            bar: None,
+            summary,
+            games: 0,
+            wins: 0,
+            start: Instant::now(),
+        }
+    }
+
+    pub fn start(&mut self, earlier: Summary, to_play: Option<u64>) {
+        self.bar = self.is_batch.then(|| logging::progress(to_play));
+        self.bar.iter().for_each(ProgressBar::tick);
+        (self.summary, self.start) = (earlier, Instant::now());
+    }
+
+    pub fn game(&mut self, record: &Record) -> io::Result<()> {
+        self.summary.add(record);
+        self.games += 1;
+        self.wins += u64::from(record.outcome == Outcome::Won);
+        if let Some(bar) = &self.bar {
+            bar.set_message(format!("games, {} won", self.wins));
+            bar.inc(1);
+        }
+        let text = match self.style {
+            Style::Full => full(record),
+            Style::Lines => line(record),
+            Style::Json => serde_json::to_string(record)?,
+        };
+        logging::above_bars(|| writeln!(anstream::stdout(), "{text}"))
+    }
+
+    /// Prints the closing table of a batch. Beside JSON it goes to standard error.
+    pub fn finish(&mut self) -> io::Result<()> {
+        let Some(bar) = self.bar.take() else { return Ok(()) };
+        bar.finish_and_clear();
+        let mut out: Box<dyn Write> =
+            if self.style == Style::Json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
+        writeln!(out, "\n{}", table(&self.summary))?;
+        let seconds = self.start.elapsed().as_secs_f64();
+        let pace = self.games as f64 * 60.0 / seconds;
+        write!(
+            out,
+            "\nThis run won {} of {} in {seconds:.0} s, at {pace:.1} games a minute.",
+            self.wins, self.games
+        )?;
+        self.results
+            .iter()
+            .try_for_each(|path| write!(out, " The records are in {}.", path.display()))?;
+        writeln!(out)
+    }
+
+    pub fn has_games(&self) -> bool {
+        self.games > 0
+    }
+
+    pub fn all_won(&self) -> bool {
+        let total = self.summary.total();
+        total.wins == total.games
+    }
+}
+
+fn outcome(record: &Record) -> String {
+    let colour = if record.outcome == Outcome::Won { AnsiColor::Green } else { AnsiColor::Red };
+    let style = colour.on_default().bold();
+    format!("{style}{}{style:#}", record.outcome)
+}
+
+fn full(record: &Record) -> String {
+    let phases = record.timings_ms.phases().into_iter().filter(|(_, ms)| *ms > 0.0);
+    let phases: Vec<String> = phases.map(|(name, ms)| format!("{name} {}", duration(ms))).collect();
+    let verdict = match record.outcome {
+        // The cause follows on standard error.
+        Outcome::Error => outcome(record),
+        _ => format!("{}: {}", outcome(record), record.message),
+    };
+    let path = |path: &Path| path.display().to_string();
+    let lines = [
+        ("Level", Some(record.level.clone())),
+        ("Puzzle", record.puzzle()),
+        ("Solved by", record.solver()),
+        ("Time", (!phases.is_empty()).then(|| phases.join(", "))),
+        ("Attempts", (record.attempts > 1).then(|| record.attempts.to_string())),
+        ("Verdict", Some(verdict)),
+        ("Screenshot", record.screenshot.as_deref().map(path)),
+        ("Page", record.html.as_deref().map(path)),
+    ];
+    lines
+        .into_iter()
+        .filter_map(|(name, value)| Some(format!("{name:<11} {}", value?)))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+fn line(record: &Record) -> String {
+    let (puzzle, time) = (record.puzzle().unwrap_or_default(), duration(record.timings_ms.total()));
+    let mut line = format!(
+        "{}  {:<12} {puzzle:>10} {time:>8}  {}",
+        record.time,
+        record.level,
+        outcome(record)
+    );
+    line.extend(record.solved_by.map(|solver| format!(", solved by {solver}")));
+    if record.attempts > 1 {
+        line += &format!(", at attempt {}", record.attempts);
+    }
+    if record.outcome != Outcome::Won {
+        line += &format!(": {}", record.message.replace('\n', " "));
+    }
+    line
+}
+
+fn table(summary: &Summary) -> Table {
+    let mut rows = summary.rows();
+    if rows.len() != 1 {
+        rows.push(summary.total());
+    }
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_header([
+        "level",
+        "games",
+        "wins",
+        "median",
+        "95th percentile",
+    ]);
+    for Row { level, games, wins, median, p95 } in rows {
+        table.add_row([level, games.to_string(), wins.to_string(), median, p95]);
+    }
+    table
+        .column_iter_mut()
+        .skip(1)
+        .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+    table
+}

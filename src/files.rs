@@ -1,0 +1,69 @@
+//! Reading within a limit, and writing with a typed error.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+/// All of `reader`, unless that is more than `limit` bytes.
+pub fn read_limited(reader: impl Read, limit: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limit {
+        return Err(io::Error::other(format!("it is over the limit of {} MiB", limit >> 20)));
+    }
+    Ok(bytes)
+}
+
+/// What a file or folder is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Output {
+    Results,
+    Screenshots,
+    Animation,
+    /// The main product of a command: a dataset, a page or an experiment's files.
+    Product,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write to {}: {source}", path.display())]
+pub struct WriteError {
+    pub output: Output,
+    pub path: PathBuf,
+    pub source: io::Error,
+}
+
+impl Output {
+    /// For `map_err`.
+    pub fn error(self, path: &Path) -> impl Fn(io::Error) -> WriteError {
+        move |source| WriteError { output: self, path: path.into(), source }
+    }
+
+    /// Whether files could be made in `folder`. It changes nothing.
+    pub fn check_folder(self, folder: &Path) -> Result<(), WriteError> {
+        let nearest = folder.ancestors().find(|it| it.exists()).unwrap_or(Path::new("."));
+        let tried = tempfile::tempfile_in(nearest).and_then(|mut file| file.write_all(b"?"));
+        tried.map_err(self.error(folder))
+    }
+
+    /// Whether the file could be written. It changes nothing.
+    pub fn check_file(self, path: &Path) -> Result<(), WriteError> {
+        if path.exists() {
+            return File::options()
+                .read(true)
+                .write(true)
+                .open(path)
+                .map(drop)
+                .map_err(self.error(path));
+        }
+        self.check_folder(path).map_err(|error| self.error(path)(error.source))
+    }
+
+    /// Writes a file, and makes its folder if need be.
+    pub fn write(self, path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), WriteError> {
+        create_parent(path).and_then(|()| fs::write(path, bytes)).map_err(self.error(path))
+    }
+}
+
+pub fn create_parent(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
+}

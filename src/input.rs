@@ -1,0 +1,35 @@
+//! Bytes in, boards out: tells a pickle, a saved page and text apart.
+
+use crate::puzzle::Board;
+use crate::puzzle::formats::{self, Entry, Format, ParseError, Place, pickle};
+use crate::site::saved_page;
+use crate::text;
+
+/// The most bytes that one input may have.
+pub const MAX_BYTES: usize = 64 << 20;
+
+/// Reads the boards of a file, in any form that `lightup-bot solve` reads.
+///
+/// A bad board is an error in the list, and does not hide the others.
+///
+/// ```
+/// let boards = lightup_bot::read_boards(b"3x3:d2cB\n\n..\n.?\n")?;
+/// assert_eq!(boards[0].as_ref().unwrap().width(), 3);
+/// assert!(boards[1].as_ref().unwrap_err().to_string().starts_with("line 4"));
+/// # Ok::<(), lightup_bot::ParseError>(())
+/// ```
+pub fn read_boards(bytes: &[u8]) -> Result<Vec<Result<Board, ParseError>>, ParseError> {
+    Ok(read_entries(bytes, Format::Auto)?.into_iter().map(Entry::into_board).collect())
+}
+
+pub fn read_entries(bytes: &[u8], format: Format) -> Result<Vec<Entry>, ParseError> {
+    if pickle::begins(bytes) {
+        return pickle::read(bytes);
+    }
+    let text = text::decode(bytes);
+    if saved_page::is_page(&text) {
+        let board = saved_page::read(&text).map_err(ParseError::new)?;
+        return Ok(vec![Entry::new(Place::Board(1), Ok(board))]);
+    }
+    formats::read(&text, format)
+}

@@ -1,0 +1,12 @@
+//! What is kept of games: records, the results file, screenshots and summaries.
+
+mod batch_name;
+pub mod journal;
+mod record;
+pub mod results;
+mod screenshots;
+pub mod summary;
+
+pub use batch_name::BatchName;
+pub use record::{Outcome, Record, Timings, solver_flags};
+pub use screenshots::{KeepScreenshots, save_new};

@@ -1,0 +1,167 @@
+//! What is kept of a game: one line of a results file.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::solver::{SolveOptions, SolvedBy};
+use crate::text::count;
+
+/// How a game ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The page said so.
+    Won,
+    /// The page answered Done with anything else.
+    Rejected,
+    /// The solver gave up, or proved that there is no answer.
+    Unsolved,
+    /// The game did not get as far as a verdict.
+    #[default]
+    Error,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Won => "won",
+            Self::Rejected => "rejected",
+            Self::Unsolved => "unsolved",
+            Self::Error => "error",
+        })
+    }
+}
+
+/// The milliseconds that each phase of a game's last attempt took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Timings {
+    /// Loading the page, until its board is built.
+    pub open: f64,
+    /// Fetching and parsing the board.
+    pub read: f64,
+    /// Solving it, and checking the answer.
+    pub solve: f64,
+    /// Clicking, reading back and correcting.
+    pub click: f64,
+    /// From Done to the verdict.
+    pub submit: f64,
+    /// Waiting for the lamps, and taking the picture.
+    pub screenshot: f64,
+}
+
+impl Timings {
+    pub(crate) fn phases(&self) -> [(&'static str, f64); 6] {
+        let Self { open, read, solve, click, submit, screenshot } = *self;
+        [
+            ("open", open),
+            ("read", read),
+            ("solve", solve),
+            ("click", click),
+            ("submit", submit),
+            ("screenshot", screenshot),
+        ]
+    }
+
+    pub(crate) fn total(&self) -> f64 {
+        self.phases().iter().map(|(_, ms)| ms).sum()
+    }
+}
+
+/// One finished game. As JSON it is a line of a results file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Record {
+    /// The version of this layout.
+    pub format: u32,
+    /// Such as `25x25-easy` or `daily`.
+    pub level: String,
+    /// The site's ID. The daily, weekly and monthly puzzles have a `date` instead.
+    pub puzzle_id: Option<u64>,
+    /// The date of a daily, weekly or monthly puzzle.
+    pub date: Option<String>,
+    /// The board as a game ID, if it was read.
+    pub board: Option<String>,
+    /// How the game ended.
+    pub outcome: Outcome,
+    /// The site's own words, or the error.
+    #[serde(default)]
+    pub message: String,
+    /// Who found the answer.
+    pub solved_by: Option<SolvedBy>,
+    /// Whether the wolves gave up and the exact solver took over.
+    #[serde(default)]
+    pub fell_back: bool,
+    /// How many wolves were scored.
+    #[serde(default)]
+    pub evaluations: u64,
+    /// The solver's seed.
+    #[serde(default)]
+    pub seed: u64,
+    /// The other solver flags that were not at their defaults, for `lightup-bot solve`.
+    #[serde(default)]
+    pub solver_flags: Vec<String>,
+    /// The picture of the verdict, or of the failure.
+    pub screenshot: Option<PathBuf>,
+    /// The page of a game that was not won.
+    pub html: Option<PathBuf>,
+    /// Where the time went.
+    #[serde(default)]
+    pub timings_ms: Timings,
+    /// 1, and one more for each retry.
+    #[serde(default)]
+    pub attempts: u32,
+    /// When the game ended, in RFC 3339.
+    #[serde(default)]
+    pub time: String,
+    /// The site's address, or `practice`.
+    #[serde(default)]
+    pub site: String,
+    /// The same for all games of one batch, resumed or not; empty for a single game.
+    #[serde(default)]
+    pub batch: String,
+}
+
+impl Record {
+    pub(crate) const FORMAT: u32 = 1;
+
+    /// The puzzle's ID or date, as far as it is known.
+    pub(crate) fn puzzle(&self) -> Option<String> {
+        self.puzzle_id.map(|id| id.to_string()).or_else(|| self.date.clone())
+    }
+
+    /// Who solved the board, in a few words.
+    pub(crate) fn solver(&self) -> Option<String> {
+        let evaluations = count(self.evaluations, "evaluation");
+        Some(match self.solved_by? {
+            SolvedBy::Rules => "rules (preprocessing alone)".into(),
+            SolvedBy::Exact if self.fell_back => {
+                format!("exact (the wolves gave up after {evaluations})")
+            }
+            SolvedBy::Exact => "exact".into(),
+            wolves => format!("{wolves} ({evaluations}, seed {})", self.seed),
+        })
+    }
+}
+
+/// The flags that give `solve` these options, apart from the seed and any at its default.
+pub fn solver_flags(options: &SolveOptions) -> Vec<String> {
+    let default = SolveOptions::default();
+    let solver = Some(options.solver).filter(|&solver| solver != default.solver);
+    let weights = options.weights.map(|weight| weight.to_string()).join(",");
+    let flags = [
+        solver.map(|solver| format!("--solver={solver}")),
+        (!options.fallback).then(|| "--no-fallback".into()),
+        (!options.preprocess).then(|| "--no-preprocess".into()),
+        options.population.map(|wolves| format!("--population={wolves}")),
+        options.epochs.map(|epochs| format!("--epochs={epochs}")),
+        options.budget.map(|evaluations| format!("--budget={evaluations}")),
+        (options.rank != default.rank).then(|| format!("--rank={}", options.rank)),
+        (options.weights != default.weights).then(|| format!("--weights={weights}")),
+    ];
+    flags.into_iter().flatten().collect()
+}

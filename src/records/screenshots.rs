@@ -1,0 +1,69 @@
+//! The folder of screenshots, and of the pages of failed games.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::Outcome;
+use crate::files::{Output, WriteError};
+
+/// Which games leave a screenshot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum KeepScreenshots {
+    /// Every game.
+    #[default]
+    All,
+    /// Those that were not won.
+    Failures,
+    /// No game.
+    None,
+}
+
+impl KeepScreenshots {
+    pub(crate) fn wants(self, outcome: Outcome) -> bool {
+        self == Self::All || (self == Self::Failures && outcome != Outcome::Won)
+    }
+}
+
+/// Writes a new file in `folder`, named after `parts`, which may hold any text.
+pub fn save_new(
+    folder: &Path,
+    parts: &[String],
+    extension: &str,
+    bytes: &[u8],
+) -> Result<PathBuf, WriteError> {
+    let safe = |part: &String| {
+        part.chars().take(40).map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect()
+    };
+    let stem = parts.iter().map(safe).collect::<Vec<String>>().join("_");
+    let save = || {
+        fs::create_dir_all(folder)?;
+        let (mut path, mut copy) = (folder.join(format!("{stem}.{extension}")), 1);
+        let mut file = loop {
+            match File::create_new(&path) {
+                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => copy += 1,
+                created => break created?,
+            }
+            path.set_file_name(format!("{stem}_{copy}.{extension}"));
+        };
+        file.write_all(bytes).inspect_err(|_| drop(fs::remove_file(&path)))?;
+        Ok(path)
+    };
+    save().map_err(Output::Screenshots.error(folder))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn never_overwrites_and_never_leaves_the_folder() {
+        let folder = tempfile::tempdir().unwrap();
+        let parts = ["2026-01-02T03:04:05Z", "daily", "../x"].map(String::from);
+        let [first, second] =
+            [b"one", b"two"].map(|bytes| save_new(folder.path(), &parts, "png", bytes).unwrap());
+        assert_eq!(first, folder.path().join("2026-01-02T03-04-05Z_daily_---x.png"));
+        assert_eq!([fs::read(first).unwrap(), fs::read(second).unwrap()], [b"one", b"two"]);
+    }
+}

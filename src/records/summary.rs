@@ -1,0 +1,118 @@
+//! Games, wins and times by level.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Outcome, Record};
+use crate::site::Level;
+use crate::stats::quantile;
+
+#[derive(Default)]
+pub struct Summary {
+    /// Keyed so that levels sort by size, and names that this version does not know come too.
+    levels: BTreeMap<(Option<Level>, String), Tally>,
+}
+
+#[derive(Clone, Default)]
+struct Tally {
+    games: usize,
+    /// The milliseconds of each game that was won.
+    wins: Vec<f64>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Row {
+    pub level: String,
+    pub games: usize,
+    pub wins: usize,
+    /// Of the games that were won.
+    pub median: String,
+    pub p95: String,
+}
+
+impl Summary {
+    pub fn add(&mut self, record: &Record) {
+        let tally =
+            self.levels.entry((record.level.parse().ok(), record.level.clone())).or_default();
+        tally.games += 1;
+        if record.outcome == Outcome::Won {
+            tally.wins.push(record.timings_ms.total());
+        }
+    }
+
+    pub fn games(&self, level: Level) -> u64 {
+        self.levels.get(&(Some(level), level.to_string())).map_or(0, |tally| tally.games as u64)
+    }
+
+    pub fn rows(&self) -> Vec<Row> {
+        self.levels.iter().map(|((_, level), tally)| tally.clone().row(level)).collect()
+    }
+
+    pub fn total(&self) -> Row {
+        let games = self.levels.values().map(|tally| tally.games).sum();
+        Tally { games, wins: self.levels.values().flat_map(|tally| &tally.wins).copied().collect() }
+            .row("all")
+    }
+}
+
+impl<'a> FromIterator<&'a Record> for Summary {
+    fn from_iter<I: IntoIterator<Item = &'a Record>>(records: I) -> Self {
+        let mut summary = Self::default();
+        records.into_iter().for_each(|record| summary.add(record));
+        summary
+    }
+}
+
+impl Tally {
+    fn row(mut self, level: &str) -> Row {
+        let mut time = |share| quantile(&mut self.wins, share).map_or("-".into(), duration);
+        Row {
+            median: time(0.5),
+            p95: time(0.95),
+            level: level.into(),
+            games: self.games,
+            wins: self.wins.len(),
+        }
+    }
+}
+
+/// Milliseconds, for a person to read.
+pub fn duration(ms: f64) -> String {
+    match ms {
+        ..1.0 => format!("{ms:.2} ms"),
+        ..999.5 => format!("{ms:.0} ms"),
+        _ => format!("{:.2} s", ms / 1000.0),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::records::Timings;
+
+    #[test]
+    fn levels_sort_by_size_and_only_wins_are_timed() {
+        let record = |level: &str, outcome, click| Record {
+            level: level.into(),
+            outcome,
+            timings_ms: Timings { click, ..Timings::default() },
+            ..Record::default()
+        };
+        let records = [
+            record("10x10-easy", Outcome::Error, 5.0),
+            record("7x7-easy", Outcome::Won, 3000.0),
+            record("7x7-easy", Outcome::Won, 1000.0),
+            record("7x7-easy", Outcome::Rejected, 9000.0),
+        ];
+        let summary: Summary = records.iter().collect();
+        let line = |row: &Row| {
+            format!("{} {} {} {} {}", row.level, row.games, row.wins, row.median, row.p95)
+        };
+        assert_eq!(
+            summary.rows().iter().map(line).collect::<Vec<_>>(),
+            ["7x7-easy 3 2 2.00 s 2.90 s", "10x10-easy 1 0 - -"]
+        );
+        assert_eq!(line(&summary.total()), "all 4 2 2.00 s 2.90 s");
+    }
+}

@@ -1,0 +1,113 @@
+//! Why a run did not start, or ended early.
+
+use std::error::Error;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::path::PathBuf;
+use std::{fmt, io};
+
+use super::retry::Fault;
+use crate::files::WriteError;
+use crate::play::GameError;
+use crate::puzzle::formats::ParseError;
+use crate::records::results::ResultsError;
+use crate::site::SiteError;
+
+/// Why a game or a batch did not reach its end.
+///
+/// The message names the cause, and [`Error::source`] leads to it.
+#[derive(Debug)]
+pub struct PlayError(pub(crate) Box<RunError>);
+
+/// The kinds of [`PlayError`] that a caller can act on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The options contradict each other, or name a puzzle or a file that cannot be had.
+    InvalidRequest,
+    /// No browser could be found, started or kept alive.
+    BrowserUnavailable,
+    /// The site could not be reached, or refused.
+    SiteUnavailable,
+    /// The browser and the site were there, and games failed all the same.
+    GameFailed,
+    /// A record, a screenshot or an animation could not be written.
+    NotSaved,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RunError {
+    #[error("an ID names a puzzle of one level")]
+    IdWithManyLevels,
+    #[error("a demo is one game")]
+    DemoOfManyGames,
+    /// Found before the first game.
+    #[error("{0}")]
+    Unwritable(#[source] WriteError),
+    #[error("{0}")]
+    Results(#[from] ResultsError),
+    #[error("nothing is added to {}: {source}", path.display())]
+    NotADataset { path: PathBuf, source: ParseError },
+    #[error("cannot start the practice site: {0}")]
+    Practice(#[source] io::Error),
+
+    #[error("{0}")]
+    NotSaved(#[from] WriteError),
+    #[error("{0}")]
+    Game(#[from] GameError),
+    #[error("stopped after {games} failed games in a row. The last one: {message}")]
+    TooManyFailures { games: u32, message: String, source: Option<GameError> },
+    #[error("the site sent {0} known boards in a row, so it seems to have no more")]
+    NoNewBoards(u32),
+}
+
+impl PlayError {
+    /// What went wrong, in broad terms.
+    pub fn kind(&self) -> ErrorKind {
+        use RunError::*;
+        match &*self.0 {
+            IdWithManyLevels
+            | DemoOfManyGames
+            | Unwritable(_)
+            | Results(_)
+            | NotADataset { .. } => ErrorKind::InvalidRequest,
+            Practice(_) => ErrorKind::SiteUnavailable,
+            NotSaved(_) => ErrorKind::NotSaved,
+            Game(error) | TooManyFailures { source: Some(error), .. } => kind_of(error),
+            TooManyFailures { .. } | NoNewBoards(_) => ErrorKind::GameFailed,
+        }
+    }
+}
+
+fn kind_of(error: &GameError) -> ErrorKind {
+    match (error, Fault::of(error)) {
+        (GameError::Site(SiteError::Browser(error)), _) if error.is_command() => {
+            ErrorKind::GameFailed
+        }
+        (_, Fault::BadRequest) => ErrorKind::InvalidRequest,
+        (_, Fault::BrowserSetup | Fault::Browser) => ErrorKind::BrowserUnavailable,
+        (_, Fault::Network | Fault::Refused) => ErrorKind::SiteUnavailable,
+        _ => ErrorKind::GameFailed,
+    }
+}
+
+impl From<RunError> for PlayError {
+    fn from(error: RunError) -> Self {
+        Self(Box::new(error))
+    }
+}
+
+impl fmt::Display for PlayError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Error for PlayError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        self.0.source()
+    }
+}
+
+// The boxed causes hide that nothing in the error can change.
+impl UnwindSafe for PlayError {}
+impl RefUnwindSafe for PlayError {}

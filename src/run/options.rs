@@ -1,0 +1,137 @@
+//! What a caller can ask of a run.
+
+use std::net::Ipv4Addr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use url::Url;
+
+use super::RunError;
+use crate::browser::BrowserOptions;
+use crate::demo::DemoOptions;
+use crate::practice::{PracticeSite, Setup};
+use crate::records::KeepScreenshots;
+use crate::site::{Input, LIVE_SITE, Level};
+use crate::solver::SolveOptions;
+
+/// What a job waits between two puzzles of a site that is not ours.
+const POLITE_PAUSE: Duration = Duration::from_secs(2);
+
+/// Where to play.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Site {
+    /// puzzle-light-up.com.
+    #[default]
+    Live,
+    /// The built-in practice site, which needs no network.
+    Practice,
+    /// A site with the same markup, at this address.
+    At(Url),
+}
+
+impl Site {
+    /// The site's address. The practice site is started for it, and runs while the value lives.
+    pub(crate) async fn start(&self) -> Result<(Url, Option<PracticeSite>), RunError> {
+        Ok(match self {
+            Self::Live => (LIVE_SITE.parse().expect("the address is valid"), None),
+            Self::At(url) => (url.clone(), None),
+            Self::Practice => {
+                let site = PracticeSite::start((Ipv4Addr::LOCALHOST, 0).into(), Setup::default())
+                    .await
+                    .map_err(RunError::Practice)?;
+                (site.url().clone(), Some(site))
+            }
+        })
+    }
+
+    /// How records name the site: without credentials, and the same in every run.
+    pub(crate) fn name(&self) -> String {
+        match self {
+            Self::Live => LIVE_SITE.into(),
+            Self::Practice => "practice".into(),
+            Self::At(url) => format!("{}{}", url.origin().ascii_serialization(), url.path()),
+        }
+    }
+}
+
+/// How many games of each level. A daily, weekly or monthly puzzle is played once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    /// This many.
+    Games(u32),
+    /// Until the run is stopped.
+    Forever,
+}
+
+/// What a [`Batch`](crate::Batch) plays, and how. Start from [`BatchOptions::new`] and change fields.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BatchOptions {
+    /// Where to play.
+    pub site: Site,
+    /// The levels, which take turns.
+    pub levels: Vec<Level>,
+    /// One puzzle of the only level, in place of any.
+    pub id: Option<u64>,
+    /// How many games of each level.
+    pub count: Count,
+    /// Browsers at once.
+    pub jobs: usize,
+    /// What each job waits between games.
+    pub pause: Duration,
+    /// How often a game is tried again after a fault.
+    pub retries: u32,
+    /// Which browser, and how to get it.
+    pub browser: BrowserOptions,
+    /// How clicks reach the page.
+    pub input: Input,
+    /// How to solve each board.
+    pub solver: SolveOptions,
+    /// The folder for screenshots.
+    pub screenshots: PathBuf,
+    /// Which games leave a screenshot.
+    pub keep_screenshots: KeepScreenshots,
+    /// The JSON Lines file to which each record is appended.
+    pub results: Option<PathBuf>,
+    /// Whether to play only what the last such batch in `results` still lacks.
+    pub resume: bool,
+    pub(crate) demo: Option<DemoOptions>,
+}
+
+impl BatchOptions {
+    pub(crate) const RETRIES: u32 = 8;
+
+    /// One game of each level, in any one browser, with no files written. The pause between games
+    /// is 2 s, except on the practice site.
+    pub fn new(site: Site, levels: Vec<Level>) -> Self {
+        Self {
+            pause: if site == Site::Practice { Duration::ZERO } else { POLITE_PAUSE },
+            site,
+            levels,
+            id: None,
+            count: Count::Games(1),
+            jobs: 1,
+            retries: Self::RETRIES,
+            browser: BrowserOptions::default(),
+            input: Input::default(),
+            solver: SolveOptions::default(),
+            screenshots: "screenshots".into(),
+            keep_screenshots: KeepScreenshots::None,
+            results: None,
+            resume: false,
+            demo: None,
+        }
+    }
+
+    /// Whether there is more than one game to play.
+    pub(crate) fn has_many_games(&self) -> bool {
+        !matches!(self.levels[..], [level] if level.is_dated() || self.count == Count::Games(1))
+    }
+
+    /// Whether the games get a batch name, by which they can be resumed. Five of the daily are one
+    /// game, and are kept like the batch that was asked for.
+    pub(crate) fn is_resumable(&self) -> bool {
+        self.has_many_games() || self.count != Count::Games(1) || self.resume
+    }
+}

@@ -1,0 +1,63 @@
+//! Reading a board from a page of the site that a browser has saved.
+
+use scraper::{Html, Selector};
+
+use super::page::{MarkupError, Position};
+use super::selectors as names;
+use crate::puzzle::Board;
+use crate::puzzle::formats::game_id;
+
+/// HTML takes time to parse as the square of its depth.
+const MAX_OPEN_TAGS: usize = 5000;
+
+/// The board of a saved page: its cells if it has them, or else the puzzle that the server sent.
+pub fn read(html: &str) -> Result<Board, MarkupError> {
+    if nests_too_deep(html) {
+        return Err(MarkupError(format!("the page nests more than {MAX_OPEN_TAGS} tags deep")));
+    }
+    let page = Html::parse_document(html);
+    let find =
+        |selector| page.select(&Selector::parse(selector).expect("the selector is valid")).next();
+    let side = |selector| find(selector)?.attr("value")?.trim().parse().ok();
+    let size = side(names::WIDTH).zip(side(names::HEIGHT));
+    if let Some(holder) = find(names::BOARD) {
+        let board = Position::read(holder)?.board;
+        if let Some((width, height)) = size.filter(|&size| size != (board.width(), board.height()))
+        {
+            return Err(MarkupError(format!(
+                "the page says {width}x{height}, and its cells are not. Was it cut off? Save it again"
+            )));
+        }
+        return Ok(board);
+    }
+    let task = html.split(names::TASK_VARIABLE).skip(1).find_map(|rest| {
+        let quoted = rest.trim_start().strip_prefix('=')?.trim_start();
+        quoted.strip_prefix(['\'', '"'])?.split(['\'', '"']).next()
+    });
+    let Some((task, (width, height))) = task.zip(size) else {
+        return Err(MarkupError(
+            "this page holds no Light Up board: it has no cells, and no `var task` with a size. \
+             Save the page again while the puzzle shows"
+                .into(),
+        ));
+    };
+    game_id::from_task(width, height, task).map_err(|error| MarkupError(error.to_string()))
+}
+
+/// Whether a text is HTML. An address between `<` and `>` is not.
+pub fn is_page(text: &str) -> bool {
+    text.trim_start().starts_with('<') && text.contains("</")
+}
+
+/// Tags that need no end, such as `<br>`, count as open too; the limit leaves room for them.
+fn nests_too_deep(html: &str) -> bool {
+    let mut open = 0usize;
+    html.split('<').any(|tag| {
+        if tag.starts_with('/') {
+            open = open.saturating_sub(1);
+        } else if tag.starts_with(char::is_alphabetic) {
+            open += 1;
+        }
+        open > MAX_OPEN_TAGS
+    })
+}
