@@ -1,8 +1,19 @@
-//! Text as editors and shells save it.
+//! Text as editors and shells save it, and as people read it.
+
+use std::io::Read;
+use std::time::Duration;
+
+use encoding_rs::UTF_8;
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// Decodes UTF-8, or UTF-16 with a byte-order mark. What cannot be decoded becomes U+FFFD.
 pub fn decode(bytes: &[u8]) -> String {
-    normalize(&encoding_rs::UTF_8.decode(bytes).0)
+    normalize(&UTF_8.decode(bytes).0)
+}
+
+/// The same decoding for a stream, which keeps its NULs and line ends.
+pub fn decoding(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).bom_override(true).build(bytes)
 }
 
 /// Ends every line in `\n`. Drops byte-order marks (joined files have several), DOS's end-of-file
@@ -11,6 +22,22 @@ pub fn normalize(text: &str) -> String {
     let text = text.replace(['\0', '\u{FEFF}'], "");
     // `\r\r\n` is what a Windows program makes of writing `\r\n` as text.
     text.trim_end_matches('\x1A').replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// `text` without the characters that a terminal would obey, apart from line breaks.
+pub fn printable(text: &str) -> String {
+    let is_bidi = |c| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    text.replace(|c: char| (c.is_control() && c != '\n') || is_bidi(c), "\u{FFFD}")
+}
+
+/// A time as exact as a person needs it: `0.5s`, `40s`, `3m 20s` or `2h 5m`.
+pub fn rounded(time: Duration) -> String {
+    let seconds = match time.as_secs() {
+        ..10 => return format!("{:.1}s", time.as_secs_f32()),
+        seconds @ ..600 => seconds,
+        seconds => seconds / 60 * 60,
+    };
+    humantime::format_duration(Duration::from_secs(seconds)).to_string()
 }
 
 /// `3 lamps`, or `1 lamp`.

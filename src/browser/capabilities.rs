@@ -55,7 +55,8 @@ impl SessionConfig<'_> {
         if !self.sandbox {
             args.push("--no-sandbox");
         }
-        json!({ "args": args })
+        // The driver turns the popup blocker off, unless it is told not to.
+        json!({ "args": args, "excludeSwitches": ["disable-popup-blocking"] })
     }
 
     fn firefox(&self) -> Value {

@@ -8,9 +8,10 @@ use fantoccini::actions::{
     InputSource, MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT, MouseActions, PointerAction,
 };
 use fantoccini::error::CmdError;
+use fantoccini::wd::WebDriverCompatibleCommand;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::time::timeout;
 use url::Url;
 
@@ -41,7 +42,7 @@ impl Session {
         let (client, driver) = super::launch::launch(options).await?;
         let session =
             Self { client, driver, timeout: options.timeout, lost: AtomicBool::new(false) };
-        match session.resize(options).await {
+        match session.resize(options).await.and(session.keep_awake().await) {
             // Some window managers refuse. The page is measured before every click anyway.
             Ok(()) | Err(BrowserError::Command { .. }) => Ok(session),
             Err(error) => {
@@ -67,6 +68,39 @@ impl Session {
             WindowSize::Screen => (screen_width, screen_height),
         };
         self.command("sizing its window", self.client.set_window_rect(0, 0, width, height)).await
+    }
+
+    /// Chrome holds pointer actions back while their tab is hidden, by another tab or in a
+    /// minimised window. This makes it treat the tab as in front. Firefox does that by itself.
+    async fn keep_awake(&self) -> Result<(), BrowserError> {
+        let has = |key| self.client.capabilities().is_some_and(|it| it.contains_key(key));
+        if has("moz:profile") {
+            return Ok(());
+        }
+        let command =
+            json!({ "cmd": "Emulation.setFocusEmulationEnabled", "params": { "enabled": true } });
+        self.command("keeping its tab awake", self.client.issue_cmd(DevTools(command)))
+            .await
+            .map(drop)
+    }
+
+    /// Closes the tabs and windows that the page has opened, which would pile up.
+    pub async fn close_other_tabs(&self) -> Result<(), BrowserError> {
+        let close = async {
+            let tabs = self.client.windows().await?;
+            if tabs.len() > 1 {
+                let own = self.client.window().await?;
+                for tab in tabs.into_iter().filter(|tab| *tab != own) {
+                    // It may have closed itself meanwhile.
+                    if self.client.switch_to_window(tab).await.is_ok() {
+                        let _ = self.client.close_window().await;
+                    }
+                }
+                self.client.switch_to_window(own).await?;
+            }
+            Ok(())
+        };
+        self.command("closing a tab that the page opened", close).await
     }
 
     /// The longest that any one wait may take.
@@ -147,5 +181,19 @@ impl Session {
         };
         self.lost.store(result.as_ref().is_err_and(BrowserError::is_lost), Ordering::Relaxed);
         result
+    }
+}
+
+/// A command of Chrome's DevTools protocol.
+#[derive(Debug)]
+struct DevTools(Value);
+
+impl WebDriverCompatibleCommand for DevTools {
+    fn endpoint(&self, base: &Url, session: Option<&str>) -> Result<Url, url::ParseError> {
+        base.join(&format!("session/{}/goog/cdp/execute", session.unwrap_or_default()))
+    }
+
+    fn method_and_body(&self, _: &Url) -> (http::Method, Option<String>) {
+        (http::Method::POST, Some(self.0.to_string()))
     }
 }

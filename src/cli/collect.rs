@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use tracing::info;
 
 use super::signals::{self, FirstSignal};
-use super::site_args::{BrowserArgs, LevelArgs, SiteArgs};
+use super::site_args::{BrowserArgs, LevelArgs, RunArgs};
 use super::{Exit, logging};
 use crate::run::Count;
 use crate::run::collect::{Dataset, collect};
@@ -34,7 +34,7 @@ pub struct Args {
     #[command(flatten)]
     level: LevelArgs,
     #[command(flatten)]
-    site: SiteArgs,
+    site: RunArgs,
     #[command(flatten)]
     browser: BrowserArgs,
 }

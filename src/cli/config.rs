@@ -16,6 +16,7 @@ use clap::{Arg, ArgMatches, Command};
 use toml::{Table, Value};
 
 use crate::files::read_limited;
+use crate::site::Address;
 use crate::text::decode;
 
 /// The subcommands that take settings.
@@ -67,6 +68,13 @@ pub fn apply(
         |arg: &&Arg| given.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
     let mut decided: Vec<&Arg> = command.get_arguments().filter(on_command_line).collect();
     let mut in_force = decided.clone();
+    // A pasted address outranks the settings for what it names.
+    if let Ok(Some(Address { level, .. })) = given.try_get_one("address") {
+        let named = ["practice", "size", "difficulty", "id", "date"];
+        let named = &named[..if level.is_some() { named.len() } else { 1 }];
+        decided
+            .extend(command.get_arguments().filter(|arg| named.contains(&arg.get_id().as_str())));
+    }
     let conflict = |a: &Arg, b: &Arg| {
         command.get_arg_conflicts_with(a).contains(&b)
             || command.get_arg_conflicts_with(b).contains(&a)

@@ -7,19 +7,21 @@ use anstyle::AnsiColor;
 use anyhow::{Result, anyhow, ensure};
 
 use super::signals::{self, FirstSignal};
-use super::site_args::BrowserArgs;
+use super::site_args::{BrowserArgs, LevelArgs, SiteArgs};
 use super::{Exit, config, hints};
 use crate::browser::find::{self, Installation};
-use crate::browser::{Browser, BrowserError, BrowserOptions};
+use crate::browser::{Browser, BrowserError, BrowserOptions, Session};
 use crate::files::Output;
 use crate::records::results::ResultsFile;
 use crate::records::summary::duration;
 use crate::records::{KeepScreenshots, Outcome, Record};
 use crate::run::{Batch, BatchOptions, Site, StopHandle};
+use crate::site::{Level, Tab};
 
 const EXAMPLES: &str = "\
 Examples:
   lightup-bot doctor
+  lightup-bot doctor --site
   lightup-bot doctor --browser firefox
   lightup-bot doctor --webdriver http://localhost:4444";
 
@@ -33,6 +35,13 @@ pub struct Args {
     /// The results file
     #[arg(long, value_name = "FILE", default_value = super::play::RESULTS)]
     results: PathBuf,
+    /// Open one page of the site and check each fact that the bot relies on, and play no game
+    #[arg(long = "site")]
+    check_site: bool,
+    #[command(flatten)]
+    level: LevelArgs,
+    #[command(flatten)]
+    site: SiteArgs,
     #[command(flatten)]
     browser: BrowserArgs,
 }
@@ -91,6 +100,9 @@ pub fn run(args: Args, named_config: Option<&Path>, settings: Result<()>) -> Res
         }
         if checklist.0 == Exit::Unavailable {
             Checklist::line(AnsiColor::Yellow, "skip", "game", "it needs the fixes above")?;
+        } else if args.check_site {
+            check_site(&mut checklist, args.site.site(), args.level.levels()[0], &options, stop)
+                .await?;
         } else {
             checklist.check("game", Exit::Unavailable, practice_game(options, stop).await)?;
         }
@@ -147,6 +159,31 @@ async fn describe(browser: Browser, options: &BrowserOptions) -> Result<String> 
         }
         _ => Ok(found),
     }
+}
+
+async fn check_site(
+    checklist: &mut Checklist,
+    site: Site,
+    level: Level,
+    browser: &BrowserOptions,
+    stop: &StopHandle,
+) -> Result<()> {
+    let findings = async {
+        let (url, _practice) = site.start().await?;
+        let session = Session::open(browser).await?;
+        let tab = Tab::new(&session, &url, stop.now.clone());
+        let findings = stop.now.run_until_cancelled(tab.check_up(level)).await;
+        session.close().await;
+        anyhow::Ok(findings.transpose()?.unwrap_or_default())
+    };
+    match findings.await {
+        Ok(findings) => findings.into_iter().try_for_each(|(fact, finding)| {
+            let hint = |found| anyhow!("{found}. docs/site.md says what to update.");
+            checklist.check(fact, Exit::Unsolved, finding.map_err(hint))
+        })?,
+        Err(error) => checklist.check("page", Exit::Unavailable, Err(error))?,
+    }
+    Ok(())
 }
 
 async fn practice_game(browser: BrowserOptions, stop: &StopHandle) -> Result<String> {

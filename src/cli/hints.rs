@@ -10,6 +10,7 @@ use crate::puzzle::formats::{Advice, ParseError};
 use crate::records::results::ResultsError;
 use crate::run::{PlayError, RunError};
 use crate::site::SiteError;
+use crate::text::printable;
 
 /// An error's message, those of its causes that add to it, and a hint.
 pub fn explain(error: &(dyn Error + 'static)) -> String {
@@ -24,10 +25,10 @@ pub fn explain(error: &(dyn Error + 'static)) -> String {
             break;
         }
     }
-    match causes(error).find_map(hint) {
+    printable(&match causes(error).find_map(hint) {
         Some(hint) => format!("{}. {hint}", message.trim_end_matches('.')),
         None => message,
-    }
+    })
 }
 
 pub fn causes<'a>(
@@ -49,6 +50,8 @@ fn hint(error: &(dyn Error + 'static)) -> Option<String> {
 fn for_run(error: &RunError) -> Option<&'static str> {
     Some(match error {
         RunError::IdWithManyLevels => "With --id, give one --size and one --difficulty.",
+        RunError::DateOfOrdinaryLevel => "Give --date with --size daily, weekly or monthly.",
+        RunError::Outage { .. } => "--resume goes on with a batch, and --max-outage waits longer.",
         RunError::DemoOfManyGames => "Give one level, and leave out --count.",
         RunError::NotADataset { .. } => {
             "Name another file with --out. `solve FILE --to grid` turns any boards into plain grids."
@@ -64,16 +67,18 @@ fn for_game(error: &GameError) -> Option<&'static str> {
 
 fn for_site(error: &SiteError) -> Option<&'static str> {
     Some(match error {
-        SiteError::Unreachable { .. } => {
+        SiteError::Unreachable { .. } | SiteError::ServerError { .. } => {
             "Check the network and --base-url, or play offline with --practice."
         }
         SiteError::Refused(_) => "Check --base-url, or play offline with --practice.",
         SiteError::UnknownId { .. } => {
             "Check --id, and that --size and --difficulty are the puzzle's own."
         }
-        SiteError::Markup(_) => {
-            "Check --base-url; if that is right, the site's markup has changed, and docs/site.md \
-             says what to update."
+        SiteError::Challenge(_) => "Try again another day, with --resume and a longer --pause.",
+        SiteError::RateLimited => "Try again later, with a longer --pause and fewer --jobs.",
+        SiteError::Markup(_) | SiteError::NoGame => {
+            "Check --base-url; if that is right, the site's markup has changed. `lightup-bot \
+             doctor --site` says where, and docs/site.md what to update."
         }
         SiteError::Covered(_) => "Try a larger --window.",
         SiteError::ClicksIgnored => "Try the other --input.",

@@ -11,6 +11,8 @@ use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields, format};
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
 
+use crate::text::printable;
+
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
 /// Starts logging. `LIGHTUP_LOG` sets the level.
@@ -71,7 +73,8 @@ where
             Level::INFO => "",
             _ => "debug: ",
         })?;
-        context.format_fields(writer.by_ref(), event)?;
-        writeln!(writer)
+        let mut message = String::new();
+        context.format_fields(format::Writer::new(&mut message), event)?;
+        writeln!(writer, "{}", printable(&message))
     }
 }

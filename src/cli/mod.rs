@@ -11,6 +11,7 @@ mod generate;
 mod hints;
 mod input;
 mod logging;
+mod parsers;
 mod play;
 mod practice;
 mod report;
@@ -61,7 +62,7 @@ enum Command {
     Experiment(experiment::Args),
     Report(report::Args),
     Practice(practice::Args),
-    Doctor(doctor::Args),
+    Doctor(Box<doctor::Args>),
     Completions(completions::Args),
     Man(completions::ManArgs),
     Game(game::Args),
@@ -136,7 +137,7 @@ fn run() -> Result<Exit> {
         Command::Experiment(args) => experiment::run(args),
         Command::Report(args) => report::run(args),
         Command::Practice(args) => practice::run(args),
-        Command::Doctor(args) => doctor::run(args, cli.config.as_deref(), settings),
+        Command::Doctor(args) => doctor::run(*args, cli.config.as_deref(), settings),
         Command::Completions(args) => completions::run(args),
         Command::Man(args) => completions::man(args),
         Command::Game(args) => game::run(args),

@@ -5,23 +5,26 @@ mod printer;
 use std::io;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use tracing::info;
 
 use super::Exit;
+use super::parsers::{count, date, page_address, puzzle_id};
 use super::signals::{self, FirstSignal};
-use super::site_args::{BrowserArgs, LevelArgs, SiteArgs};
+use super::site_args::{BrowserArgs, LevelArgs, RunArgs};
 use super::solver_args::SolverArgs;
 use crate::browser::WindowSize;
 use crate::demo::{DemoOptions, Speed};
 use crate::records::KeepScreenshots;
-use crate::run::{Batch, BatchOptions, Count, StopHandle};
-use crate::site::Input;
+use crate::run::{Batch, BatchOptions, Count, Site, StopHandle};
+use crate::site::{Address, Input};
 use printer::Printer;
 
 const EXAMPLES: &str = "\
 Examples:
   lightup-bot play --size 25x25 --difficulty easy
+  lightup-bot play 'https://www.puzzle-light-up.com/?e=OTo1LDE0Myw3NDI='
+  lightup-bot play --size daily --date 2026-01-31
   lightup-bot play --practice --size monthly --browser firefox
   lightup-bot play --size 10x10 --difficulty hard --id 5143742 --webdriver http://localhost:4444
   lightup-bot play --practice --size all --count 10 --jobs 2 --results results.jsonl
@@ -31,16 +34,22 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
+    /// A page of the site, such as a Share link. It gives the host, the level and the puzzle
+    #[arg(value_parser = page_address, conflicts_with = "base_url")]
+    address: Option<Address>,
     #[command(flatten)]
     level: LevelArgs,
     /// One puzzle of that level, by its ID
     #[arg(long, value_name = "N", value_parser = puzzle_id)]
     id: Option<u64>,
+    /// An earlier daily, weekly or monthly
+    #[arg(long, value_name = "YYYY-MM-DD", value_parser = date)]
+    date: Option<String>,
     /// Games of each level, or `forever`. A daily, weekly or monthly is played once
     #[arg(long, value_name = "N", default_value = "1", value_parser = count)]
     count: Count,
     #[command(flatten)]
-    site: SiteArgs,
+    site: RunArgs,
     #[command(flatten)]
     browser: BrowserArgs,
     /// How clicks reach the page
@@ -66,7 +75,7 @@ struct OutputArgs {
     /// Append each game to this JSON Lines file [default: results.jsonl, for a batch]
     #[arg(long, value_name = "FILE")]
     results: Option<PathBuf>,
-    /// Play only what the last batch of these levels in that file still lacks
+    /// Play only what the last such batch in that file still lacks, and dated puzzles not yet won
     #[arg(long)]
     resume: bool,
     /// Print one JSON object a game
@@ -91,26 +100,12 @@ struct DemoArgs {
     record: Option<PathBuf>,
 }
 
-fn puzzle_id(text: &str) -> Result<u64, &'static str> {
-    let digits = text.replace([',', '.', ' ', '\u{a0}', '\u{202f}'], "");
-    digits
-        .parse()
-        .map_err(|_| "give the number that the site shows under the board, such as 5,143,742")
-}
-
-fn count(text: &str) -> Result<Count, &'static str> {
-    match text.parse() {
-        Ok(games @ 1..) => Ok(Count::Games(games)),
-        _ if text.eq_ignore_ascii_case("forever") => Ok(Count::Forever),
-        _ => Err("give a number of games from 1, or `forever`"),
-    }
-}
-
 impl Args {
-    fn options(self) -> BatchOptions {
+    fn options(self) -> Result<BatchOptions> {
         let Self { output, demo, .. } = self;
         let mut options = BatchOptions {
             id: self.id,
+            date: self.date,
             count: self.count,
             input: self.input,
             solver: self.solver.options(),
@@ -119,6 +114,17 @@ impl Args {
             resume: output.resume,
             ..self.site.options(self.level.levels(), &self.browser)
         };
+        if let Some(Address { site, level, id }) = self.address {
+            if options.site != Site::Practice {
+                options.site = Site::At(site);
+            }
+            if let Some(level) = level {
+                let agrees = self.level.is_default() || options.levels == [level];
+                ensure!(agrees, "the address is of {level}; leave out --size and --difficulty");
+                options.levels = vec![level];
+            }
+            options.id = options.id.or(id);
+        }
         options.results = output.results.or(options.is_resumable().then(|| RESULTS.into()));
         if demo.demo || demo.record.is_some() {
             let headless = options.browser.headless;
@@ -126,13 +132,13 @@ impl Args {
             let window = if headless { WindowSize::Pixels(1280, 720) } else { WindowSize::Screen };
             options.browser.window = self.browser.window.unwrap_or(window);
         }
-        options
+        Ok(options)
     }
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let json = args.output.json;
-    let options = args.options();
+    let options = args.options()?;
     let first_signal = if options.has_many_games() {
         FirstSignal::FinishesGames
     } else {
@@ -148,15 +154,16 @@ pub fn run(args: Args) -> Result<Exit> {
 
 async fn play(options: BatchOptions, printer: &mut Printer, stop: &StopHandle) -> Result<Exit> {
     let is_batch = options.has_many_games();
-    let mut batch = Batch::new(options).await?;
-    if batch.games() == Some(0) {
-        info!("That batch is complete. Leave out --resume to start a new one.");
-    }
-    printer.start(std::mem::take(&mut batch.earlier), batch.games());
+    let is_endless = is_batch && options.count == Count::Forever;
+    let Some(batch) = stop.soon.run_until_cancelled(Batch::new(options)).await else {
+        return Ok(Exit::Interrupted);
+    };
+    let mut batch = batch?;
+    printer.start(std::mem::take(&mut batch.earlier.games), batch.games());
 
     let mut printed = Ok(());
-    let ended = batch.run(stop, |record| {
-        if let Err(error) = printer.game(record) {
+    let ended = batch.run_counting(stop, |record, games| {
+        if let Err(error) = printer.game(record, games) {
             printed = Err(error);
             stop.stop_soon();
         }
@@ -171,5 +178,8 @@ async fn play(options: BatchOptions, printer: &mut Printer, stop: &StopHandle) -
     }
     printer.finish()?;
     ended?;
+    if !printer.has_games() && !is_endless && !stop.soon.is_cancelled() {
+        info!("That batch is complete. Leave out --resume to start a new one.");
+    }
     Ok(if printer.all_won() { Exit::Success } else { Exit::Unsolved })
 }

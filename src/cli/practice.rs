@@ -3,11 +3,13 @@
 use std::io::{self, Write};
 use std::net::IpAddr;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::Exit;
 use super::input::FormatArg;
+use super::parsers::duration;
 use super::signals::{self, FirstSignal};
 use crate::practice::{Event, PracticeSite, Quirk, Setup};
 
@@ -37,11 +39,14 @@ pub struct Args {
     /// Behave as the real site does on a bad day
     #[arg(long, value_enum, value_name = "NAME", value_delimiter = ',', ignore_case = true)]
     quirk: Vec<Quirk>,
+    /// How long an outage, maintenance or a rate limit lasts
+    #[arg(long, value_name = "TIME", default_value = "10m", value_parser = duration)]
+    spell: Duration,
 }
 
 pub fn run(args: Args) -> Result<Exit> {
     let boards = args.boards.map(|path| args.format.boards(&path)).transpose()?.unwrap_or_default();
-    let setup = Setup { boards, quirks: args.quirk, on_event: Some(print) };
+    let setup = Setup { boards, quirks: args.quirk, spell: args.spell, on_event: Some(print) };
     signals::run(FirstSignal::StopsAtOnce, async |stop| {
         let address = (args.host, args.port).into();
         let site = PracticeSite::start(address, setup).await;

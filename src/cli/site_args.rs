@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::value_parser;
 use url::Url;
 
+use super::parsers::{address, deadline, duration, long_duration, site_address, window_size};
 use crate::browser::{Browser, BrowserOptions, WindowSize, find};
 use crate::run::{BatchOptions, Site};
 use crate::site::{LIVE_SITE, Level, LevelError, Size};
@@ -26,6 +27,10 @@ pub struct LevelArgs {
 }
 
 impl LevelArgs {
+    pub fn is_default(&self) -> bool {
+        self.size == [Some(Size::Square(7))] && self.difficulty.is_empty()
+    }
+
     /// The levels asked for, smallest first.
     pub fn levels(&self) -> Vec<Level> {
         fn picked<T: PartialEq>(picks: &[Pick<T>], value: T) -> bool {
@@ -64,27 +69,43 @@ pub struct SiteArgs {
     /// The site's address
     #[arg(long, value_name = "URL", default_value = LIVE_SITE, value_parser = site_address)]
     base_url: Url,
+}
+
+impl SiteArgs {
+    pub fn site(&self) -> Site {
+        if self.practice { Site::Practice } else { Site::At(self.base_url.clone()) }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct RunArgs {
+    #[command(flatten)]
+    site: SiteArgs,
     /// Browsers at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..=64))]
     jobs: u8,
     /// What each job waits between puzzles [default: 2s, and none with --practice]
     #[arg(long, value_name = "TIME", value_parser = duration)]
     pause: Option<Duration>,
-    /// How often to try again after a crash, a 503 or a dropped connection
+    /// How often to try a game again after a crash or another fault
     #[arg(long, value_name = "N", default_value_t = BatchOptions::RETRIES, value_parser = value_parser!(u32).range(..=1000))]
     retries: u32,
+    /// How long to wait for a site that is down [default: 12h, once a board has been seen]
+    #[arg(long, value_name = "TIME", value_parser = long_duration)]
+    max_outage: Option<Duration>,
 }
 
-impl SiteArgs {
+impl RunArgs {
     /// One game of each level on this site, with no files written.
     pub fn options(&self, levels: Vec<Level>, browser: &BrowserArgs) -> BatchOptions {
-        let site = if self.practice { Site::Practice } else { Site::At(self.base_url.clone()) };
-        let defaults = BatchOptions::new(site, levels);
+        let defaults = BatchOptions::new(self.site.site(), levels);
         BatchOptions {
             browser: browser.options(),
             jobs: self.jobs.into(),
             pause: self.pause.unwrap_or(defaults.pause),
             retries: self.retries,
+            max_outage: self.max_outage.unwrap_or(defaults.max_outage),
+            wait_from_start: self.max_outage.is_some(),
             ..defaults
         }
     }
@@ -137,49 +158,6 @@ impl BrowserArgs {
     }
 }
 
-/// An http or https address. `localhost:4444` and `www.puzzle-light-up.com` get their scheme.
-fn address(text: &str) -> Result<Url, &'static str> {
-    let text = text.trim();
-    let scheme = match text {
-        _ if text.contains("://") => "",
-        _ if text.contains(':') || text.starts_with("localhost") => "http://",
-        _ => "https://",
-    };
-    let url = Url::parse(&format!("{scheme}{text}"))
-        .ok()
-        .filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or("give an http or https address, such as http://localhost:4444")
-}
-
-fn site_address(text: &str) -> Result<Url, &'static str> {
-    Some(address(text)?)
-        .filter(|url| url.query().is_none())
-        .ok_or("leave out the part from `?`; --size, --difficulty and --id choose the puzzle")
-}
-
-fn window_size(text: &str) -> Result<WindowSize, &'static str> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (500..=8000).contains(side));
-    let size = text.split_once(['x', 'X']).and_then(|(w, h)| side(w).zip(side(h)));
-    size.map(|(width, height)| WindowSize::Pixels(width, height))
-        .ok_or("give a width and a height of 500 to 8000 pixels, such as 1280x720")
-}
-
-/// A time with its unit, or a plain number of seconds.
-fn duration(text: &str) -> Result<Duration, &'static str> {
-    let seconds =
-        text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    let time = seconds.or_else(|| humantime::parse_duration(text).ok());
-    time.filter(|time| time.as_secs() <= 24 * 60 * 60)
-        .ok_or("give a time of up to a day, such as 500ms, 2s or 1m")
-}
-
-fn deadline(text: &str) -> Result<Duration, &'static str> {
-    duration(text)
-        .ok()
-        .filter(|time| time.as_secs() >= 1)
-        .ok_or("give a time from a second to a day, such as 30s")
-}
-
 #[cfg(test)]
 mod tests {
     use clap::Parser;
@@ -191,7 +169,7 @@ mod tests {
         #[command(flatten)]
         level: LevelArgs,
         #[command(flatten)]
-        site: SiteArgs,
+        site: RunArgs,
         #[command(flatten)]
         browser: BrowserArgs,
     }

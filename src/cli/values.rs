@@ -85,6 +85,17 @@ value_enum!(Quirk {
     SoFar "so-far": "Done always gets the green `So Far So Good`, which is no win",
     Reject "reject": "Done always gets `There are mistakes`",
     Redesign "redesign": "The cells have other class names",
+    Rtl "rtl": "The page runs from right to left",
+    PostOnly "post-only": "A puzzle's ID is ignored in a GET",
+    Popup "popup": "The first press on each page opens an advert in another tab",
+    IframeAd "iframe-ad": "After the first move an advert in an iframe covers the page for a while",
+    Reload "reload": "The page reloads itself once, after the third move",
+    SlowResult "slow-result": "The page after a win is slow to build its board and note the win",
+    LostVerdict "lost-verdict": "The second puzzle's Done is judged, and always answered 504",
+    Outage "outage": "After the second win, connections are dropped for a spell",
+    Maintenance "maintenance": "After the second win, a notice stands in for the game for a spell",
+    RateLimit "rate-limit": "After the second win, every answer is 429 for a spell",
+    Challenge "challenge": "After the second win, a 403 page asks if the visitor is human, for good",
 });
 
 value_enum!(katla::Strategy {

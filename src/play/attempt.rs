@@ -12,7 +12,10 @@ pub struct Attempt {
     pub puzzle: Option<Puzzle>,
     pub solution: Option<Solution>,
     pub ending: Ending,
+    pub pressed_done: bool,
     pub timings: Timings,
+    /// Its steps and the statuses of its pages, one a line.
+    pub timeline: String,
     pub png: Option<Vec<u8>>,
     /// The page of a game that was not won.
     pub html: Option<String>,

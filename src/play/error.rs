@@ -10,6 +10,8 @@ pub enum GameError {
     Site(#[from] SiteError),
     #[error("the solver's answer breaks a rule, so nothing was clicked: {0}")]
     WrongAnswer(#[from] Violation),
+    #[error("Done was pressed, and no verdict came, so the game may or may not be won: {0}")]
+    NoVerdict(#[source] Box<GameError>),
 }
 
 impl From<BrowserError> for GameError {

@@ -1,12 +1,13 @@
 //! The steps of a game: open, read, solve, check, click, Done, the verdict, the screenshot.
 
+use std::collections::HashSet;
 use std::time::Instant;
 
 use super::{Attempt, Ending, GameError};
 use crate::demo::{DemoOptions, Show, Story};
 use crate::puzzle::Board;
 use crate::records::{KeepScreenshots, Outcome};
-use crate::site::{Input, Level, SiteError, Tab};
+use crate::site::{Input, Level, Puzzle, SiteError, Tab};
 use crate::solver::{Solution, SolveOptions, Status, solve};
 
 /// What all the games of a run have in common.
@@ -26,8 +27,21 @@ pub struct Request {
     pub level: Level,
     /// One puzzle, in place of any.
     pub id: Option<u64>,
+    /// One daily, weekly or monthly, in place of the newest.
+    pub date: Option<String>,
     /// A saved game that the site may bring back, and that should be replaced.
     pub skip_board: Option<Board>,
+    /// The dates and the game IDs of puzzles that are not to be played.
+    pub already_won: HashSet<String>,
+    /// What an earlier attempt at this game read.
+    pub puzzle: Option<Puzzle>,
+}
+
+impl Request {
+    pub fn new(level: Level) -> Self {
+        let already_won = HashSet::new();
+        Self { level, id: None, date: None, skip_board: None, already_won, puzzle: None }
+    }
 }
 
 /// Tries a game once.
@@ -43,6 +57,7 @@ pub async fn play(tab: &Tab<'_>, options: &GameOptions, request: &Request) -> At
         attempt.unsaved = show.finish(tab, outcome, &message, solved_by).await.err();
         attempt.was_shown = true;
     }
+    attempt.timeline = tab.timeline();
     attempt
 }
 
@@ -58,25 +73,18 @@ impl Game<'_> {
         let Self { tab, options, attempt, show } = self;
         let time = &mut attempt.timings;
 
-        timed(&mut time.open, tab.open(request.level, request.id)).await?;
-        let skip_board = request.skip_board.as_ref().filter(|_| request.id.is_none());
-        let puzzle = timed(&mut time.read, tab.read_other_than(skip_board)).await?;
-        match (request.id, puzzle.id) {
-            (Some(asked), Some(shown)) if asked != shown => {
-                return Err(SiteError::WrongPuzzle { asked, shown }.into());
-            }
-            (Some(id), None) => {
-                tracing::warn!("this page shows no ID, so it may not be puzzle {id}")
-            }
-            _ => {}
-        }
-        let board = &attempt.puzzle.insert(puzzle).board;
-        if options.read_only {
+        timed(&mut time.open, tab.open(request.level)).await?;
+        let shown = timed(&mut time.read, tab.read()).await?;
+        let puzzle = timed(&mut time.open, choose_puzzle(tab, request, shown)).await?;
+        let Puzzle { board, date, .. } = attempt.puzzle.insert(puzzle);
+        let name = date.clone().unwrap_or_else(|| board.game_id());
+        if options.read_only || request.already_won.contains(&name) {
             return Ok(Ending::NotPlayed);
         }
 
         let (solution, story) = timed(&mut time.solve, solve_in_background(board, options)).await;
         let Solution { status, lamps, .. } = attempt.solution.insert(solution);
+        tab.log(format!("the solver ended as {status:?}"));
         if *status == Status::Solved {
             board.check(lamps)?;
         }
@@ -91,7 +99,12 @@ impl Game<'_> {
             return Ok(Ending::Unsolved(*status));
         }
 
-        Ok(Ending::Verdict(timed(&mut time.submit, tab.submit()).await?))
+        // A browser that is lost during the press may have sent it.
+        let pressed = timed(&mut time.submit, tab.press_done()).await;
+        attempt.pressed_done = matches!(pressed, Ok(true) | Err(SiteError::Browser(_)));
+        pressed?;
+        let verdict = timed(&mut time.submit, tab.verdict()).await?;
+        Ok(Ending::Verdict(verdict.ok_or(SiteError::Reloaded)?))
     }
 
     /// Takes the screenshot, and the HTML of a game that was not won. A browser that fails here
@@ -105,7 +118,11 @@ impl Game<'_> {
         {
             let _ = tab.await_lamps(&solution.lamps).await;
         }
-        if !is_wanted || tab.session.is_lost() {
+        let needs_none = matches!(
+            attempt.ending,
+            Ending::NotPlayed | Ending::Failed(GameError::Site(SiteError::Held))
+        );
+        if !is_wanted || needs_none || tab.session.is_lost() {
             return;
         }
         if outcome != Outcome::Won {
@@ -115,6 +132,33 @@ impl Game<'_> {
             Ok(png) => (attempt.png, attempt.timings.screenshot) = (Some(png), milliseconds(start)),
             Err(error) => tracing::warn!("there is no screenshot of this game: {error}"),
         }
+    }
+}
+
+/// Gets from the puzzle that a level opens with to the one that the request means.
+async fn choose_puzzle(
+    tab: &Tab<'_>,
+    request: &Request,
+    shown: Puzzle,
+) -> Result<Puzzle, SiteError> {
+    let Request { level, id, date, skip_board, puzzle: own, .. } = request;
+    // A game that was won can come back as a saved one, if its result page had no time to note that.
+    let is_old_win =
+        |it: &Puzzle| it.is_solved && own.as_ref().is_none_or(|own| own.board != it.board);
+    match (id, date) {
+        (Some(id), _) if shown.id != Some(*id) => tab.open_id(*level, *id).await,
+        (None, Some(date)) if shown.date.as_ref() != Some(date) => {
+            tab.open_date(*level, date).await
+        }
+        (None, None)
+            if !level.is_dated()
+                && (is_old_win(&shown) || skip_board.as_ref() == Some(&shown.board)) =>
+        {
+            Some(tab.new_puzzle().await?)
+                .filter(|new| !is_old_win(new))
+                .ok_or(SiteError::AlreadySolved)
+        }
+        _ => Ok(shown),
     }
 }
 
@@ -131,11 +175,11 @@ async fn solve_in_background(board: &Board, options: &GameOptions) -> (Solution,
     solving.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
 }
 
-/// Awaits `phase`, and writes the milliseconds that it took to `slot`.
+/// Awaits `phase`, and adds the milliseconds that it took to `slot`.
 async fn timed<T>(slot: &mut f64, phase: impl Future<Output = T>) -> T {
     let start = Instant::now();
     let result = phase.await;
-    *slot = milliseconds(start);
+    *slot = ((*slot + milliseconds(start)) * 1000.0).round() / 1000.0;
     result
 }
 

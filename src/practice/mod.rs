@@ -4,6 +4,7 @@ mod page;
 mod puzzles;
 mod quirk;
 mod server;
+mod trouble;
 
 pub use quirk::Quirk;
 pub use server::{Event, PracticeSite, Setup};

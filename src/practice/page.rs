@@ -3,7 +3,7 @@
 use minijinja::{Environment, context};
 use serde::Serialize;
 
-use super::{Quirk, puzzles};
+use super::Quirk;
 use crate::puzzle::formats::game_id::to_task;
 use crate::puzzle::{Board, Cell, Pos, Violation};
 use crate::site::Level;
@@ -48,6 +48,9 @@ impl Arrival {
 
 pub struct Page<'a> {
     pub level: Level,
+    /// The date of a daily, weekly or monthly puzzle, and all those on offer.
+    pub date: Option<&'a str>,
+    pub dates: Vec<&'a str>,
     /// The puzzle with its ID; `None` when there is no such puzzle.
     pub puzzle: Option<(u64, Board)>,
     /// The puzzle of the made-up saved game, under [`Quirk::HalfPlayed`].
@@ -70,7 +73,8 @@ impl Page<'_> {
         let page = context! {
             size => self.level.number(),
             level => self.level.to_string().replace('x', "×").replace('-', " "),
-            date => puzzles::date(self.level),
+            date => self.date,
+            dates => self.dates,
             puzzle => puzzle(&self.puzzle),
             other => puzzle(&self.other),
             arrival => self.arrival,

@@ -12,6 +12,7 @@ use crate::solver::generate;
 const LAST_ID: u64 = 9_999_999;
 /// Generated boards are kept this long, since Done asks for each a second time.
 const REMEMBERED: usize = 32;
+const DATES_ON_OFFER: usize = 30;
 const DAY: u64 = 24 * 60 * 60;
 
 pub struct Puzzles {
@@ -27,7 +28,15 @@ impl Puzzles {
 
     /// The ID of a puzzle to serve: the current one of a dated level, and otherwise any.
     pub fn pick(&self, level: Level) -> u64 {
-        let draw = period(level).unwrap_or_else(rand::random);
+        self.id(level, release_days(level).first().copied().unwrap_or_else(rand::random))
+    }
+
+    /// The dates on offer for a level, newest first, each with its puzzle's ID.
+    pub fn dates(&self, level: Level) -> Vec<(String, u64)> {
+        release_days(level).into_iter().map(|day| (iso_date(day), self.id(level, day))).collect()
+    }
+
+    fn id(&self, level: Level, draw: u64) -> u64 {
         if self.own.is_empty() {
             return draw % LAST_ID + 1;
         }
@@ -59,22 +68,17 @@ impl Puzzles {
     }
 }
 
-/// The day on which the current puzzle of a dated level came out, as `2026-12-01`.
-pub fn date(level: Level) -> Option<String> {
-    period(level).map(iso_date)
-}
-
-/// The same day, counted from 1970.
-fn period(level: Level) -> Option<u64> {
-    let today = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / DAY;
-    let mut backwards = (0..=today).rev();
-    match level.size() {
-        Size::Square(_) => None,
-        Size::Daily => Some(today),
+/// The days, counted from 1970, on which the latest puzzles of a dated level came out.
+fn release_days(level: Level) -> Vec<u64> {
+    let is_release: fn(&u64) -> bool = match level.size() {
+        Size::Square(_) => return Vec::new(),
+        Size::Daily => |_| true,
         // The first Monday was day 4.
-        Size::Weekly => backwards.find(|day| day % 7 == 4),
-        Size::Monthly => backwards.find(|&day| iso_date(day).ends_with("-01")),
-    }
+        Size::Weekly => |day| day % 7 == 4,
+        Size::Monthly => |&day| iso_date(day).ends_with("-01"),
+    };
+    let today = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / DAY;
+    (0..=today).rev().filter(is_release).take(DATES_ON_OFFER).collect()
 }
 
 fn iso_date(day: u64) -> String {

@@ -2,13 +2,12 @@
 
 use std::io;
 use std::net::SocketAddr;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use axum::Router;
 use axum::extract::{Form, Path, State};
-use axum::http::{StatusCode, header};
+use axum::http::{Method, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use serde::{Deserialize, Serialize};
@@ -19,10 +18,12 @@ use url::Url;
 use super::Quirk;
 use super::page::{Arrival, Page};
 use super::puzzles::Puzzles;
+use super::trouble::Trouble;
 use crate::puzzle::{Board, Pos};
-use crate::site::Level;
+use crate::site::{Address, Level};
 
-const ASSETS: [(&str, &str, &str); 4] = [
+const ASSETS: [(&str, &str, &str); 5] = [
+    ("/advert", "text/html", include_str!("assets/advert.html")),
     ("/game.js", "text/javascript", include_str!("assets/game.js")),
     ("/surroundings.js", "text/javascript", include_str!("assets/surroundings.js")),
     ("/style.css", "text/css", include_str!("assets/style.css")),
@@ -33,10 +34,18 @@ const ASSETS: [(&str, &str, &str); 4] = [
 #[derive(Debug, Serialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
 pub enum Event {
-    Done { level: String, id: u64, won: bool, robot: bool },
+    Done {
+        level: String,
+        id: u64,
+        won: bool,
+        robot: bool,
+    },
     AdClick,
     ConsentAccepted,
     HallOfFame,
+    ChallengeTouched,
+    /// A request came within half a minute of a 429.
+    TooSoon,
 }
 
 #[derive(Default)]
@@ -44,6 +53,8 @@ pub struct Setup {
     /// Served in place of generated boards.
     pub boards: Vec<Board>,
     pub quirks: Vec<Quirk>,
+    /// How long an outage, maintenance or a rate limit lasts.
+    pub spell: Duration,
     pub on_event: Option<fn(&Event)>,
 }
 
@@ -62,7 +73,8 @@ impl PracticeSite {
             puzzles: Puzzles::new(setup.boards),
             quirks: setup.quirks,
             on_event: setup.on_event.unwrap_or(|_| ()),
-            requests: AtomicU64::new(0),
+            spell: setup.spell,
+            trouble: Mutex::default(),
         };
         let routes = ASSETS.into_iter().fold(Router::new(), |routes, (path, kind, text)| {
             routes.route(path, get(async move || ([(header::CONTENT_TYPE, kind)], text)))
@@ -90,7 +102,8 @@ struct Site {
     puzzles: Puzzles,
     quirks: Vec<Quirk>,
     on_event: fn(&Event),
-    requests: AtomicU64,
+    spell: Duration,
+    trouble: Mutex<Trouble>,
 }
 
 /// The query of a GET, or the form of a POST.
@@ -99,6 +112,9 @@ struct Site {
 struct Request {
     size: usize,
     specid: Option<String>,
+    /// A Share link.
+    e: Option<String>,
+    date: String,
     /// The ID of the puzzle in play.
     param: String,
     ans_h: String,
@@ -108,20 +124,32 @@ struct Request {
     ready: Option<String>,
     startover: Option<String>,
     new: Option<String>,
+    specific: Option<String>,
 }
 
-async fn game(State(site): State<Arc<Site>>, Form(request): Form<Request>) -> Response {
-    let number = site.requests.fetch_add(1, Ordering::Relaxed) + 1;
-    if site.quirks.contains(&Quirk::Flaky) && number.is_multiple_of(3) {
-        return (StatusCode::SERVICE_UNAVAILABLE, "Busy. Try again.").into_response();
+async fn game(
+    State(site): State<Arc<Site>>,
+    method: Method,
+    uri: Uri,
+    Form(mut request): Form<Request>,
+) -> Response {
+    if let Some(answer) = site.trouble().before(&site.quirks, site.spell, site.on_event) {
+        return answer;
+    }
+    if method == Method::GET && site.quirks.contains(&Quirk::PostOnly) {
+        request.specid = None;
+    }
+    if request.e.is_some()
+        && let Ok(url) = format!("http://practice{uri}").parse()
+        && let Ok(Address { level: Some(level), id: Some(id), .. }) = Address::parse(&url)
+    {
+        (request.size, request.specid) = (level.number(), Some(id.to_string()));
     }
     let Some(level) = Level::all().nth(request.size) else {
         return (StatusCode::NOT_FOUND, "There is no such level: size is 0 to 14.").into_response();
     };
-    match tokio::task::spawn_blocking(move || site.answer(level, &request)).await {
-        Ok(html) => ([(header::CACHE_CONTROL, "no-store")], Html(html)).into_response(),
-        Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
-    }
+    let answer = tokio::task::spawn_blocking(move || site.answer(level, &request)).await;
+    answer.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
 }
 
 async fn event(State(site): State<Arc<Site>>, Path(name): Path<String>) -> StatusCode {
@@ -129,20 +157,30 @@ async fn event(State(site): State<Arc<Site>>, Path(name): Path<String>) -> Statu
         "ad-click" => Event::AdClick,
         "consent-accepted" => Event::ConsentAccepted,
         "hall-of-fame" => Event::HallOfFame,
+        "challenge-touched" => Event::ChallengeTouched,
         _ => return StatusCode::NOT_FOUND,
     });
     StatusCode::NO_CONTENT
 }
 
 impl Site {
-    fn answer(&self, level: Level, request: &Request) -> String {
+    fn trouble(&self) -> MutexGuard<'_, Trouble> {
+        self.trouble.lock().expect("no holder panics")
+    }
+
+    fn answer(&self, level: Level, request: &Request) -> Response {
         let numbered = |id: u64| Some((id, self.puzzles.board(level, id)?));
         let named = |id: &str| numbered(id.trim().replace(',', "").parse().ok()?);
         let any = || numbered(self.puzzles.pick(level));
+        let dates = self.puzzles.dates(level);
         let (puzzle, mut arrival) = match &request.specid {
             Some(id) => (named(id), Arrival::ById),
             None if request.ready.is_some() || request.startover.is_some() => {
                 (named(&request.param), Arrival::Afresh)
+            }
+            None if request.specific.is_some() && level.is_dated() => {
+                let chosen = dates.iter().find(|(date, _)| *date == request.date);
+                (chosen.and_then(|&(_, id)| numbered(id)), Arrival::ById)
             }
             None if request.new.is_some() => (any(), Arrival::Afresh),
             None => (any(), Arrival::Visit),
@@ -157,11 +195,20 @@ impl Site {
             }
             let (won, robot) = (arrival == Arrival::Won, request.robot == "1");
             (self.on_event)(&Event::Done { level: level.to_string(), id: *id, won, robot });
+            if let Some(answer) = self.trouble().after_done(&self.quirks, *id, won) {
+                return answer;
+            }
         }
         let other = (arrival == Arrival::Visit && self.quirks.contains(&Quirk::HalfPlayed))
             .then(any)
             .flatten();
-        Page {
+        // With the user's own boards, several dates may have the same one.
+        let is_shown = |(_, id): &&(String, u64)| puzzle.as_ref().is_some_and(|it| it.0 == *id);
+        let shown = || dates.iter().filter(is_shown);
+        let date = shown().find(|it| it.0 == request.date).or(shown().next()).or(dates.first());
+        let page = Page {
+            date: date.map(|(date, _)| date.as_str()),
+            dates: dates.iter().map(|(date, _)| date.as_str()).collect(),
             level,
             puzzle,
             other,
@@ -169,8 +216,8 @@ impl Site {
             dark_cells,
             clock: request.clock,
             quirks: &self.quirks,
-        }
-        .render()
+        };
+        ([(header::CACHE_CONTROL, "no-store")], Html(page.render())).into_response()
     }
 }
 

@@ -2,9 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
 
 pub struct Journal {
+    path: PathBuf,
     file: File,
 }
 
@@ -13,9 +16,55 @@ impl Journal {
     pub fn open(path: &Path) -> io::Result<Self> {
         crate::files::create_parent(path)?;
         // Not in append mode, in which Windows cannot shorten a file. The lock does that job.
-        Ok(Self {
-            file: File::options().read(true).write(true).create(true).truncate(false).open(path)?,
-        })
+        let file =
+            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+        Ok(Self { path: path.into(), file })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn file(&self) -> &File {
+        &self.file
+    }
+
+    /// Whether the open file is still the one at the path. An editor's save replaces it.
+    pub fn is_current(&self) -> bool {
+        let open = self.file.try_clone().and_then(Handle::from_file);
+        // Opening a named pipe again could block.
+        (self.path.exists() && !self.path.is_file())
+            || open.is_ok_and(|open| Handle::from_path(&self.path).is_ok_and(|it| it == open))
+    }
+
+    /// Adds `entry` to whichever file is at the path now, and returns once it is on disk.
+    /// `prepare` runs first, under the same lock, and readies the file's end.
+    pub fn add(
+        &mut self,
+        entry: &[u8],
+        prepare: impl Fn(&Self) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut was_written = false;
+        loop {
+            if !self.is_current() {
+                tracing::warn!(
+                    "{} was replaced or removed, and is opened again",
+                    self.path.display()
+                );
+                *self = Self::open(&self.path)?;
+            }
+            self.locked(|journal| {
+                // A file that was replaced during the write may have taken the entry along.
+                if was_written && journal.tail(entry.len() as u64)? == entry {
+                    return Ok(());
+                }
+                prepare(journal).and_then(|()| journal.append(entry))
+            })?;
+            if self.is_current() {
+                return Ok(());
+            }
+            was_written = true;
+        }
     }
 
     /// Runs `work` while no other process that asks for the lock can write.

@@ -2,6 +2,7 @@
 
 mod batch_name;
 pub mod journal;
+pub mod reader;
 mod record;
 pub mod results;
 mod screenshots;

@@ -109,6 +109,8 @@ pub struct Record {
     pub screenshot: Option<PathBuf>,
     /// The page of a game that was not won.
     pub html: Option<PathBuf>,
+    /// The steps, statuses and retries of a game that was not won.
+    pub timeline: Option<PathBuf>,
     /// Where the time went.
     #[serde(default)]
     pub timings_ms: Timings,
@@ -124,6 +126,8 @@ pub struct Record {
     /// The same for all games of one batch, resumed or not; empty for a single game.
     #[serde(default)]
     pub batch: String,
+    /// The version of lightup-bot that played. Release 0.1.0 wrote none.
+    pub version: Option<String>,
 }
 
 impl Record {

@@ -6,13 +6,10 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::Record;
 use super::journal::Journal;
-use crate::files::{Output, WriteError, read_limited};
-use crate::text;
+use super::{Record, reader};
+use crate::files::{Output, WriteError};
 
-/// The largest file that is read: about a million games.
-const MAX_BYTES: usize = 1 << 30;
 /// Longer than any record, that of a 500x500 board included.
 const LONGEST_LINE: u64 = 1 << 19;
 
@@ -29,145 +26,73 @@ pub enum ResultsError {
     NotResults(PathBuf),
 }
 
-pub struct ResultsFile {
-    path: PathBuf,
-    journal: Journal,
-}
+pub struct ResultsFile(Journal);
 
 impl ResultsFile {
     pub fn open(path: &Path) -> Result<Self, ResultsError> {
         Self::check(path)?;
-        let failed = Output::Results.error(path);
-        let results = Self { path: path.into(), journal: Journal::open(path).map_err(&failed)? };
-        results.journal.locked(|_| results.repair_tail()).map_err(failed)?;
-        Ok(results)
+        let journal = Journal::open(path).map_err(Output::Results.error(path))?;
+        journal.locked(repair_tail).map_err(Output::Results.error(path))?;
+        Ok(Self(journal))
     }
 
     /// Whether [`Self::open`] would work. It changes nothing.
     pub fn check(path: &Path) -> Result<(), ResultsError> {
         Output::Results.check_file(path)?;
-        let mut head = Vec::new();
-        if path.is_file() {
-            let read = File::open(path).and_then(|it| it.take(LONGEST_LINE).read_to_end(&mut head));
-            read.map_err(|source| ResultsError::Read { path: path.into(), source })?;
+        match begins_like_results(path) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(ResultsError::NotResults(path.into())),
+            Err(source) => Err(ResultsError::Read { path: path.into(), source }),
         }
-        if begins_like_results(&head) { Ok(()) } else { Err(ResultsError::NotResults(path.into())) }
     }
 
-    /// Returns once the record is on disk.
-    pub fn append(&self, record: &Record) -> Result<(), WriteError> {
-        let appended = self.journal.locked(|journal| {
-            // Another batch on this file may have been killed since the last look.
-            self.repair_tail()?;
-            let mut line = serde_json::to_vec(record)?;
-            line.push(b'\n');
-            journal.append(&line)
+    /// Returns once the record is on disk, in whichever file is at the path now.
+    pub fn append(&mut self, record: &Record) -> Result<(), WriteError> {
+        let line = serde_json::to_vec(record).map_err(io::Error::from);
+        let appended = line.and_then(|line| {
+            // Since the last record an editor may have saved the file, or another batch been killed.
+            self.0.add(&[&line[..], b"\n"].concat(), |journal| {
+                match begins_like_results(journal.path())? {
+                    true => repair_tail(journal),
+                    false => Err(io::Error::other("it no longer has one record a line, in UTF-8")),
+                }
+            })
         });
-        appended.map_err(Output::Results.error(&self.path))
-    }
-
-    /// Makes the file end in a whole line. A torn record moves to a file beside it.
-    fn repair_tail(&self) -> io::Result<()> {
-        if matches!(self.journal.tail(1)?[..], [] | [b'\n']) {
-            return Ok(());
-        }
-        let tail = self.journal.tail(LONGEST_LINE)?;
-        let line = tail.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-        let torn = line.starts_with(b"{") && serde_json::from_slice::<Value>(line).is_err();
-        if !torn {
-            return self.journal.append(b"\n");
-        }
-        let aside = self.path.with_added_extension("torn");
-        Journal::open(&aside)?.append(&[line, b"\n"].concat())?;
-        tracing::warn!(
-            "the last line of {} was cut short, and has moved to {}",
-            self.path.display(),
-            aside.display()
-        );
-        self.journal.shorten(line.len())
+        appended.map_err(Output::Results.error(self.0.path()))
     }
 }
 
-/// Whether a file is empty, or its first line is a record or the torn start of one.
-fn begins_like_results(head: &[u8]) -> bool {
+/// Makes the file end in a whole line. A torn record moves to a file beside it.
+fn repair_tail(journal: &Journal) -> io::Result<()> {
+    if matches!(journal.tail(1)?[..], [] | [b'\n']) {
+        return Ok(());
+    }
+    let tail = journal.tail(LONGEST_LINE)?;
+    let line = tail.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    let torn = line.starts_with(b"{") && serde_json::from_slice::<Value>(line).is_err();
+    if !torn {
+        return journal.append(b"\n");
+    }
+    let (path, aside) = (journal.path().display(), journal.path().with_added_extension("torn"));
+    Journal::open(&aside)?.append(&[line, b"\n"].concat())?;
+    tracing::warn!("the last line of {path} was cut short, and has moved to {}", aside.display());
+    journal.shorten(line.len())
+}
+
+/// Whether there is no file, or an empty one, or its first line is a record or the start of one.
+fn begins_like_results(path: &Path) -> io::Result<bool> {
     const START: &str = r#"{"format":"#;
-    let head = String::from_utf8_lossy(head);
-    let line = head.trim_start_matches('\u{feff}').trim_start().lines().next().unwrap_or_default();
-    match serde_json::from_str(line) {
-        Ok(json) => parse(json).is_ok(),
-        Err(_) => {
-            line.starts_with(START)
-                || (START.starts_with(line) && head.lines().count() <= 1)
-                || head.trim().is_empty()
-        }
+    let mut head = Vec::new();
+    if path.is_file() {
+        File::open(path)?.take(LONGEST_LINE).read_to_end(&mut head)?;
     }
-}
-
-/// The records of a file, and how many of its lines hold none. Each of those gets a warning.
-pub fn read(path: &Path) -> Result<(Vec<Record>, usize), ResultsError> {
-    let failed = |source| ResultsError::Read { path: path.into(), source };
-    let bytes = File::open(path).and_then(|file| read_limited(file, MAX_BYTES)).map_err(failed)?;
-    let text = text::decode(&bytes);
-    let (mut records, mut bad) = (Vec::new(), Vec::new());
-    for (number, json) in values(&text) {
-        match json.ok_or_else(|| "is not whole JSON".into()).and_then(parse) {
-            Ok(record) => records.push(record),
-            Err(cause) => bad.push(format!("line {number} {cause}")),
-        }
-    }
-    if let Some(first) = bad.first().filter(|_| records.is_empty()) {
-        return Err(failed(io::Error::other(format!(
-            "{first}. A results file has one JSON object a line, as `play` writes it."
-        ))));
-    }
-    for fault in bad.iter().take(10) {
-        tracing::warn!("{}: {fault}, and is left out", path.display());
-    }
-    Ok((records, bad.len()))
-}
-
-/// Each JSON value with the line on which it starts, or `None` for a line that holds none. A
-/// value may span lines or stand in a list, as `jq` writes them.
-fn values(text: &str) -> impl Iterator<Item = (usize, Option<Value>)> {
-    let (mut at, mut line) = (0, 1);
-    std::iter::from_fn(move || {
-        let rest =
-            text[at..].trim_start_matches(|c: char| c.is_whitespace() || "[,]\u{feff}".contains(c));
-        let start = text.len() - rest.len();
-        let number = line + text[at..start].matches('\n').count();
-        let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<Value>();
-        let json = stream.next()?.ok().filter(Value::is_object);
-        at = start
-            + if json.is_some() {
-                stream.byte_offset()
-            } else {
-                rest.find('\n').unwrap_or(rest.len())
-            };
-        line = number + text[start..at].matches('\n').count();
-        Some((number, json))
+    let head = String::from_utf8_lossy(&head);
+    let head = head.trim_start_matches('\u{feff}').trim_start();
+    let line = head.lines().next().unwrap_or_default();
+    Ok(match serde_json::from_str::<Value>(line) {
+        Ok(_) => reader::parse(line.as_bytes()).is_ok(),
+        Err(_) => line.starts_with(START) || START.starts_with(head.trim_end()),
     })
-}
-
-fn parse(mut json: Value) -> Result<Record, String> {
-    restore_types(&mut json);
-    match json["format"].as_u64() {
-        Some(format) if format > Record::FORMAT.into() => {
-            Err(format!("has format {format}, which needs a newer lightup-bot"))
-        }
-        _ => serde_json::from_value(json).map_err(|error| format!("is no record ({error})")),
-    }
-}
-
-/// Undoes what a trip through a data frame does: `1` comes back as `1.0`, and a gap as `null`.
-fn restore_types(json: &mut Value) {
-    if let Value::Object(fields) = json {
-        fields.retain(|_, value| !value.is_null());
-        fields.values_mut().for_each(restore_types);
-    } else if let Some(whole) =
-        json.as_f64().filter(|number| json.is_f64() && (*number as u64) as f64 == *number)
-    {
-        *json = (whole as u64).into();
-    }
 }
 
 #[cfg(test)]
@@ -178,6 +103,11 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+
+    fn read(path: &Path) -> Result<(Vec<Record>, usize), ResultsError> {
+        let mut records = Vec::new();
+        reader::read(path, |record| records.push(record)).map(|bad| (records, bad.count))
+    }
 
     fn record(message: &str) -> Record {
         Record { format: 1, level: "daily".into(), message: message.into(), ..Record::default() }
@@ -194,6 +124,9 @@ mod tests {
             let kept = 1 + cut.index(line.len() - 2);
             fs::write(&path, [line.as_bytes(), &line.as_bytes()[..kept]].concat()).unwrap();
             prop_assert_eq!(read(&path).unwrap(), (vec![record(&message)], 1));
+            let middle = folder.path().join("middle.jsonl");
+            fs::write(&middle, [&line.as_bytes()[..kept], b"\n", line.as_bytes()].concat()).unwrap();
+            prop_assert_eq!(read(&middle).unwrap(), (vec![record(&message)], 1));
 
             ResultsFile::open(&path).unwrap().append(&record("next")).unwrap();
             prop_assert_eq!(read(&path).unwrap(), (vec![record(&message), record("next")], 0));
@@ -210,10 +143,31 @@ mod tests {
             .replace("\"format\": 1", "\"format\": 1.0")
             .replace("\"batch\": \"\"", "\"batch\": null");
         let utf16 = format!("\u{feff}{list}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in [list.into_bytes(), frame.into_bytes(), utf16] {
+        let one_line = serde_json::to_vec(&records).unwrap();
+        for bytes in [one_line, list.into_bytes(), frame.into_bytes(), utf16] {
             fs::write(&file, bytes).unwrap();
             assert_eq!(read(file.path()).unwrap(), (records.clone(), 0));
         }
+    }
+
+    #[test]
+    fn each_record_lands_in_the_file_that_is_at_the_path() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, copy) = (folder.path().join("out/results.jsonl"), folder.path().join("copy"));
+        let mut results = ResultsFile::open(&path).unwrap();
+        results.append(&record("a")).unwrap();
+        fs::write(&copy, fs::read_to_string(&path).unwrap().trim_end()).unwrap();
+        fs::rename(&copy, &path).unwrap();
+        results.append(&record("b")).unwrap();
+        assert_eq!(read(&path).unwrap(), (vec![record("a"), record("b")], 0));
+
+        fs::remove_dir_all(folder.path().join("out")).unwrap();
+        results.append(&record("c")).unwrap();
+        assert_eq!(read(&path).unwrap(), (vec![record("c")], 0));
+
+        fs::write(&path, "my notes").unwrap();
+        assert!(results.append(&record("d")).is_err());
+        assert_eq!(fs::read_to_string(&path).unwrap(), "my notes");
     }
 
     #[test]
@@ -223,7 +177,7 @@ mod tests {
         std::thread::scope(|scope| {
             for _ in 0..4 {
                 scope.spawn(|| {
-                    let results = ResultsFile::open(&path).unwrap();
+                    let mut results = ResultsFile::open(&path).unwrap();
                     (0..25).for_each(|_| results.append(&record(&"x".repeat(9000))).unwrap());
                 });
             }

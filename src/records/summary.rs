@@ -56,14 +56,6 @@ impl Summary {
     }
 }
 
-impl<'a> FromIterator<&'a Record> for Summary {
-    fn from_iter<I: IntoIterator<Item = &'a Record>>(records: I) -> Self {
-        let mut summary = Self::default();
-        records.into_iter().for_each(|record| summary.add(record));
-        summary
-    }
-}
-
 impl Tally {
     fn row(mut self, level: &str) -> Row {
         let mut time = |share| quantile(&mut self.wins, share).map_or("-".into(), duration);
@@ -105,7 +97,8 @@ mod tests {
             record("7x7-easy", Outcome::Won, 1000.0),
             record("7x7-easy", Outcome::Rejected, 9000.0),
         ];
-        let summary: Summary = records.iter().collect();
+        let mut summary = Summary::default();
+        records.iter().for_each(|record| summary.add(record));
         let line = |row: &Row| {
             format!("{} {} {} {} {}", row.level, row.games, row.wins, row.median, row.p95)
         };

@@ -1,75 +1,78 @@
-//! A results file as one self-contained page.
+//! A results file as one page.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
-use std::path::Path;
+use std::path::{self, Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::{Environment, Value, context};
+use url::Url;
 
+use super::overview::{Overview, Tally};
+use super::replay;
 use crate::files::read_limited;
-use crate::records::summary::{Summary, duration};
-use crate::records::{Outcome, Record, Timings};
+use crate::records::summary::duration;
+use crate::records::{Record, Timings};
 use crate::solver::SolvedBy;
 use crate::stats::quantile;
 
-/// Failures past these are counted, or listed without a picture, so that the page stays openable.
-const MAX_FAILURES: usize = 1000;
+/// The pictures of so many failures are put into the page itself.
 const MAX_PICTURES: usize = 100;
 const MAX_PICTURE_BYTES: usize = 4 << 20;
+const MAX_BARS: u64 = 72;
+const DAY: u64 = 24 * 60;
+/// The minutes that a bar of the chart over time may stand for.
+const BAR_WIDTHS: [(u64, &str); 9] = [
+    (1, "a minute"),
+    (5, "5 minutes"),
+    (15, "15 minutes"),
+    (60, "an hour"),
+    (360, "6 hours"),
+    (DAY, "a day"),
+    (7 * DAY, "a week"),
+    (30 * DAY, "30 days"),
+    (365 * DAY, "a year"),
+];
 
-/// `unreadable` counts the lines of `source` that held no record.
-pub fn render(records: &[Record], unreadable: usize, source: &Path) -> String {
-    let summary: Summary = records.iter().collect();
-    let mut by_level: BTreeMap<&str, Vec<&Record>> = BTreeMap::new();
-    for record in records {
-        by_level.entry(&record.level).or_default().push(record);
-    }
+/// `source` is the results file, and `out` is where the page will stand.
+pub fn render(overview: Overview, source: &Path, out: &Path) -> String {
+    let game = |record: &Record| {
+        let files = [
+            ("screenshot", &record.screenshot),
+            ("page", &record.html),
+            ("timeline", &record.timeline),
+        ];
+        let links: Vec<Value> = files
+            .into_iter()
+            .filter_map(|(name, path)| {
+                Some(context! { name, href => link(&locate(path.as_ref()?, source)?, out)? })
+            })
+            .collect();
+        context! { record, links, puzzle => record.puzzle(), time => duration(record.timings_ms.total()) }
+    };
+    let failures = overview.failures.iter().enumerate().map(|(index, record)| {
+        let picture = record.screenshot.as_ref().filter(|_| index < MAX_PICTURES);
+        let picture = picture.and_then(|path| embed(&locate(path, source)?));
+        context! { picture, play => replay::play(record), solve => replay::solve(record), ..game(record) }
+    });
     let solvers: BTreeSet<SolvedBy> =
-        records.iter().filter_map(|record| record.solved_by).collect();
-    let rows = summary.rows();
-    let medians: Vec<[f64; 6]> =
-        rows.iter().map(|row| phase_medians(&by_level[row.level.as_str()])).collect();
-    let longest =
-        medians.iter().map(|phases| phases.iter().sum()).fold(f64::MIN_POSITIVE, f64::max);
-    let levels: Vec<Value> = rows
-        .iter()
-        .zip(medians)
-        .map(|(row, phases)| {
-            let games = &by_level[row.level.as_str()];
-            context! {
-                row,
-                phases => phases.map(|ms| context! { time => duration(ms), share => 100.0 * ms / longest }),
-                solvers => solvers.iter().map(|&solver| games.iter().filter(|game| game.solved_by == Some(solver)).count()).collect::<Vec<_>>(),
-                fell_back => games.iter().filter(|game| game.fell_back).count(),
-            }
-        })
-        .collect();
+        overview.levels.values().flat_map(|level| level.solvers.keys().copied()).collect();
 
-    let failed = records.iter().filter(|record| record.outcome != Outcome::Won);
-    let failures: Vec<Value> = (failed.take(MAX_FAILURES).enumerate())
-        .map(|(index, record)| {
-            let picture = record
-                .screenshot
-                .as_deref()
-                .filter(|_| index < MAX_PICTURES)
-                .and_then(|path| embed(path, source));
-            context! { record, puzzle => record.puzzle(), picture }
-        })
-        .collect();
-
-    let times = || records.iter().map(|record| &record.time).filter(|time| !time.is_empty());
     let page = context! {
         source => source.file_name().unwrap_or_default().to_string_lossy(),
-        first => times().min(),
-        last => times().max(),
-        total => summary.total(),
-        retried => records.iter().filter(|record| record.attempts > 1).count(),
+        since => overview.since.map(|time| minute_label(minutes(time))),
+        batch => overview.batch,
+        total => overview.summary.total(),
+        retried => overview.retried,
+        unreadable => overview.unreadable,
+        failures => failures.collect::<Vec<_>>(),
+        history => history(&overview.minutes),
+        sites => overview.sites,
         phases => Timings::default().phases().map(|(name, _)| name),
+        levels => levels(&overview, &solvers),
         solvers,
-        levels,
-        failures,
-        unreadable,
+        latest => overview.latest.iter().map(game).collect::<Vec<_>>(),
     };
     // The name's ending turns escaping on.
     Environment::new()
@@ -77,21 +80,73 @@ pub fn render(records: &[Record], unreadable: usize, source: &Path) -> String {
         .expect("the template takes any records")
 }
 
-/// The median of each phase, over the games that were won.
-fn phase_medians(games: &[&Record]) -> [f64; 6] {
-    std::array::from_fn(|phase| {
-        let wins = games.iter().filter(|game| game.outcome == Outcome::Won);
-        let mut times: Vec<f64> = wins.map(|game| game.timings_ms.phases()[phase].1).collect();
-        quantile(&mut times, 0.5).unwrap_or(0.0)
-    })
+fn levels(overview: &Overview, solvers: &BTreeSet<SolvedBy>) -> Vec<Value> {
+    let rows = overview.summary.rows();
+    let medians = |level: &str| -> [f64; 6] {
+        std::array::from_fn(|phase| {
+            let times = overview.levels[level].phases.iter().map(|game| f64::from(game[phase]));
+            quantile(&mut times.collect::<Vec<_>>(), 0.5).unwrap_or(0.0)
+        })
+    };
+    let medians: Vec<[f64; 6]> = rows.iter().map(|row| medians(&row.level)).collect();
+    let longest =
+        medians.iter().map(|phases| phases.iter().sum()).fold(f64::MIN_POSITIVE, f64::max);
+    let levels = rows.iter().zip(medians).map(|(row, phases)| {
+        let level = &overview.levels[&row.level];
+        let phases =
+            phases.map(|ms| context! { time => duration(ms), share => 100.0 * ms / longest });
+        let solved: Vec<_> = solvers.iter().map(|it| level.solvers.get(it).unwrap_or(&0)).collect();
+        context! { row, phases, solved, fell_back => level.fell_back }
+    });
+    levels.collect()
 }
 
-/// A screenshot in base64. A relative path is tried from here, and from the results file's folder
-/// and the one above, since the batch may have run in either. Only a PNG is taken.
-fn embed(path: &Path, source: &Path) -> Option<String> {
-    let source = std::path::absolute(source).ok()?;
+/// The games of each stretch of time, empty ones included, so that an outage shows as a gap.
+fn history(minutes: &BTreeMap<u64, Tally>) -> Option<Value> {
+    let (&first, &last) = (minutes.keys().next()?, minutes.keys().last()?);
+    let fits = |(width, _): &(u64, &str)| last / width - first / width < MAX_BARS;
+    let (width, each) = BAR_WIDTHS.into_iter().find(fits)?;
+    let mut bars = vec![Tally::default(); (last / width - first / width + 1) as usize];
+    minutes
+        .iter()
+        .for_each(|(minute, &games)| bars[(minute / width - first / width) as usize].add(games));
+    let most = bars.iter().map(|bar| bar.games).max();
+    let starts = (first / width..).map(|bar| minute_label(bar * width));
+    let bars: Vec<Value> = bars
+        .iter()
+        .zip(starts)
+        .map(|(bar, start)| context! { start, ..Value::from_serialize(bar) })
+        .collect();
+    Some(context! { each, bars, most, first => minute_label(first), last => minute_label(last) })
+}
+
+fn minutes(time: SystemTime) -> u64 {
+    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs() / 60
+}
+
+fn minute_label(minute: u64) -> String {
+    let time = SystemTime::UNIX_EPOCH + Duration::from_secs(minute * 60);
+    humantime::format_rfc3339(time).to_string()[..16].replace('T', " ")
+}
+
+/// Where a game's file is. A relative path is tried from here, and from the results file's folder
+/// and the one above, since the batch may have run in either.
+fn locate(file: &Path, source: &Path) -> Option<PathBuf> {
+    file.extension().filter(|&ending| ["png", "html", "log"].iter().any(|it| ending == *it))?;
+    let source = path::absolute(source).ok()?;
     let roots = std::iter::once(Path::new("")).chain(source.ancestors().skip(1).take(2));
-    let file = File::open(roots.map(|root| root.join(path)).find(|path| path.is_file())?).ok()?;
-    let bytes = read_limited(file, MAX_PICTURE_BYTES).ok()?;
+    roots.map(|root| root.join(file)).find(|path| path.is_file())
+}
+
+/// A relative address, so that the page and the files can move together.
+fn link(file: &Path, page: &Path) -> Option<String> {
+    let url =
+        |path| Url::parse(Url::from_file_path(path::absolute(path).ok()?).ok()?.as_str()).ok();
+    Some(format!("./{}", url(page)?.make_relative(&url(file)?)?))
+}
+
+/// A PNG in base64. No other file is taken.
+fn embed(path: &Path) -> Option<String> {
+    let bytes = read_limited(File::open(path).ok()?, MAX_PICTURE_BYTES).ok()?;
     bytes.starts_with(b"\x89PNG\r\n").then(|| BASE64_STANDARD.encode(bytes))
 }

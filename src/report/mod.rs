@@ -3,4 +3,6 @@
 mod charts;
 pub mod experiment_files;
 pub mod html;
+pub mod overview;
 pub mod picture;
+mod replay;

@@ -3,16 +3,19 @@
 use std::sync::atomic::AtomicUsize;
 use std::time::SystemTime;
 
+use tracing::{info, warn};
+
 use super::coordinator::{Coordinator, Job, Task};
+use super::resume::{BatchLock, Earlier};
 use super::retry::Limits;
 use super::schedule::Schedule;
 use super::worker::WorkerPool;
-use super::{BatchOptions, PlayError, RunError, StopHandle, resume};
+use super::{BatchOptions, PlayError, RunError, StopHandle};
 use crate::files::{Output, WriteError};
-use crate::play::{Attempt, GameOptions, Request};
+use crate::play::{Attempt, Ending, GameOptions, Request};
 use crate::records::results::ResultsFile;
-use crate::records::summary::Summary;
-use crate::records::{BatchName, KeepScreenshots, Record, save_new, solver_flags};
+use crate::records::{BatchName, KeepScreenshots, Outcome, Record, save_new, solver_flags};
+use crate::site::Puzzle;
 
 /// One game or many, checked and ready to play.
 ///
@@ -33,35 +36,49 @@ pub struct Batch {
     name: Option<BatchName>,
     results: Option<ResultsFile>,
     schedule: Schedule,
-    /// The games from before a resume.
-    pub(crate) earlier: Summary,
+    /// `None` is without end.
+    games: Option<u64>,
+    pub(crate) earlier: Earlier,
+    _lock: Option<BatchLock>,
 }
 
 impl Batch {
     /// Checks the options and the places to write to, and reads what a resume goes on with.
-    pub async fn new(options: BatchOptions) -> Result<Self, PlayError> {
+    ///
+    /// A resume waits here while another process is playing the same batch.
+    pub async fn new(mut options: BatchOptions) -> Result<Self, PlayError> {
         check(&options)?;
         let results = options.results.as_deref().map(ResultsFile::open).transpose();
         let results = results.map_err(RunError::Results)?;
-        let (name, earlier) = match &options.results {
-            Some(path) if options.resume => {
-                resume::find(path, &options).map_err(RunError::Results)?
+        let (mut earlier, mut lock) = (Earlier::default(), None);
+        if let Some(path) =
+            options.results.clone().filter(|it| it.is_file() && options.is_resumable())
+        {
+            match BatchLock::take(&path, &options).await {
+                Ok(None) => {
+                    info!("Another run is playing this batch, and has no end.");
+                    options.levels.clear();
+                }
+                Ok(taken) => lock = taken,
+                Err(error) => warn!("cannot keep other runs from resuming this batch: {error}"),
             }
-            _ => (BatchName::new(&options.levels), Summary::default()),
-        };
-        let schedule = Schedule::new(&options.levels, options.count, |level| earlier.games(level));
-        Ok(Self {
-            name: options.is_resumable().then_some(name),
-            options,
-            results,
-            schedule,
-            earlier,
-        })
+            if options.resume {
+                earlier = Earlier::read(&path, &options).map_err(RunError::Results)?;
+            }
+        }
+        let schedule = Schedule::new(&options.levels, options.count, |level| {
+            let is_won = |date| earlier.won.get(&level).is_some_and(|won| won.contains(date));
+            earlier.games.games(level) + u64::from(options.date.as_ref().is_some_and(is_won))
+        });
+        let name = earlier.name.unwrap_or_else(|| BatchName::new(&options.levels, options.id));
+        let (name, games) = (options.is_resumable().then_some(name), schedule.games());
+        Ok(Self { options, name, results, schedule, games, earlier, _lock: lock })
     }
 
-    /// How many games there are to play; `None` for no end.
+    /// How many games there are to play; `None` for no end. A dated puzzle counts until its page
+    /// shows that a resume need not play it.
     pub fn games(&self) -> Option<u64> {
-        self.schedule.games()
+        self.games
     }
 
     /// Plays on a Tokio runtime, and closes every browser again.
@@ -71,7 +88,16 @@ impl Batch {
     pub async fn run(
         self,
         stop: &StopHandle,
-        on_record: impl FnMut(&Record),
+        mut on_record: impl FnMut(&Record),
+    ) -> Result<(), PlayError> {
+        self.run_counting(stop, |record, _| on_record(record)).await
+    }
+
+    /// `on_record` also gets [`Self::games`], as it stands by then.
+    pub(crate) async fn run_counting(
+        self,
+        stop: &StopHandle,
+        on_record: impl FnMut(&Record, Option<u64>),
     ) -> Result<(), PlayError> {
         let options = self.options.clone();
         let purpose = if self.games() == Some(1) { Purpose::PlayOne } else { Purpose::PlayMany };
@@ -81,12 +107,12 @@ impl Batch {
 
     /// Saves a game's files, and builds its record. A file that fails does not cost the record.
     fn record(&self, task: &Task, attempt: &Attempt) -> (Record, Result<(), WriteError>) {
-        let (puzzle, solution) = (attempt.puzzle.as_ref(), attempt.solution.as_ref());
+        let (puzzle, solution) = (task.request.puzzle.as_ref(), attempt.solution.as_ref());
         let mut record = Record {
             format: Record::FORMAT,
             level: task.request.level.to_string(),
             puzzle_id: puzzle.map_or(task.request.id, |it| it.id),
-            date: puzzle.and_then(|it| it.date.clone()),
+            date: puzzle.map_or(&task.request.date, |it| &it.date).clone(),
             board: puzzle.map(|it| it.board.game_id()),
             outcome: attempt.ending.outcome(),
             message: attempt.ending.message(),
@@ -97,12 +123,16 @@ impl Batch {
             solver_flags: solver_flags(&self.options.solver),
             screenshot: None,
             html: None,
+            timeline: None,
             timings_ms: attempt.timings,
             attempts: task.attempts,
             time: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
             site: self.options.site.name(),
             batch: self.name.map(|name| name.to_string()).unwrap_or_default(),
+            version: Some(env!("CARGO_PKG_VERSION").into()),
         };
+        let has_timeline =
+            record.outcome != Outcome::Won && self.options.keep_screenshots.wants(record.outcome);
         let name: Vec<String> = [record.time.clone(), record.level.clone()]
             .into_iter()
             .chain(record.puzzle())
@@ -110,6 +140,7 @@ impl Batch {
         let files = [
             (&mut record.screenshot, "png", attempt.png.as_deref()),
             (&mut record.html, "html", attempt.html.as_deref().map(str::as_bytes)),
+            (&mut record.timeline, "log", has_timeline.then_some(task.timeline.as_bytes())),
         ];
         let saved = files.into_iter().try_for_each(|(path, extension, bytes)| {
             let save = |bytes| save_new(&self.options.screenshots, &name, extension, bytes);
@@ -123,6 +154,10 @@ impl Batch {
 fn check(options: &BatchOptions) -> Result<(), RunError> {
     if options.id.is_some() && options.levels.len() != 1 {
         return Err(RunError::IdWithManyLevels);
+    }
+    let has_dates = options.id.is_none() && options.levels.iter().all(|level| level.is_dated());
+    if options.date.is_some() && !has_dates {
+        return Err(RunError::DateOfOrdinaryLevel);
     }
     if let Some(demo) = &options.demo {
         if options.has_many_games() {
@@ -155,7 +190,8 @@ pub(super) async fn run_job(
     let (read_only, stop_on_error) = (purpose == Purpose::Read, purpose != Purpose::PlayMany);
     let game = GameOptions { read_only, input, solver, keep_screenshots, demo };
     let pool = WorkerPool { site, browser, game, open_browsers: AtomicUsize::new(0) };
-    let limits = Limits { retries: options.retries, stop_on_error };
+    let BatchOptions { retries, max_outage, wait_from_start, .. } = *options;
+    let limits = Limits { retries, max_outage, wait_from_start, stop_on_error };
     Coordinator::new(job, limits, options.pause, stop).run(pool.workers(options.jobs)).await
 }
 
@@ -164,16 +200,29 @@ struct Games<F> {
     on_record: F,
 }
 
-impl<F: FnMut(&Record)> Job for Games<F> {
+impl<F: FnMut(&Record, Option<u64>)> Job for Games<F> {
     fn next(&mut self) -> Option<Request> {
         let level = self.batch.schedule.next()?;
-        Some(Request { level, id: self.batch.options.id, skip_board: None })
+        let Batch { options, earlier, .. } = &mut self.batch;
+        let already_won = earlier.won.remove(&level).unwrap_or_default();
+        Some(Request {
+            id: options.id,
+            date: options.date.clone(),
+            already_won,
+            ..Request::new(level)
+        })
     }
 
     fn finish(&mut self, task: &Task, attempt: &mut Attempt) -> Result<(), RunError> {
+        if let (Ending::NotPlayed, Some(Puzzle { date, .. })) = (&attempt.ending, &attempt.puzzle) {
+            let date = date.as_deref().unwrap_or("today");
+            info!("The {} puzzle of {date} has been won already.", task.request.level);
+            self.batch.games = self.batch.games.map(|games| games - 1);
+            return Ok(());
+        }
         let (record, saved) = self.batch.record(task, attempt);
-        let appended = self.batch.results.as_ref().map_or(Ok(()), |file| file.append(&record));
-        (self.on_record)(&record);
+        let appended = self.batch.results.as_mut().map_or(Ok(()), |file| file.append(&record));
+        (self.on_record)(&record, self.batch.games);
         Ok(appended.and(saved).and(attempt.unsaved.take().map_or(Ok(()), Err))?)
     }
 }

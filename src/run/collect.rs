@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::batch::{Purpose, run_job};
 use super::coordinator::{Job, Task};
@@ -18,7 +18,6 @@ use crate::site::Level;
 
 /// A file of plain grids, and the boards in it.
 pub struct Dataset {
-    path: PathBuf,
     journal: Journal,
     boards: HashSet<Board>,
 }
@@ -29,7 +28,7 @@ impl Dataset {
         let boards =
             boards.map_err(|source| RunError::NotADataset { path: path.into(), source })?;
         let journal = Journal::open(path).map_err(Output::Product.error(path));
-        Ok(Self { path: path.into(), journal: journal.map_err(RunError::Unwritable)?, boards })
+        Ok(Self { journal: journal.map_err(RunError::Unwritable)?, boards })
     }
 
     /// How many distinct boards have the size of `level`.
@@ -39,15 +38,14 @@ impl Dataset {
     }
 
     fn add(&mut self, board: &Board) -> Result<(), WriteError> {
-        let saved = self.journal.locked(|journal| {
-            let gap = match journal.tail(2)?[..] {
-                [] | [b'\n', b'\n'] => "",
-                [.., b'\n'] => "\n",
-                _ => "\n\n",
-            };
-            journal.append(format!("{gap}{board}").as_bytes())
-        });
-        saved.map_err(Output::Product.error(&self.path))?;
+        // A blank line goes between boards.
+        let saved =
+            self.journal.add(board.to_string().as_bytes(), |journal| match journal.tail(2)?[..] {
+                [] | [b'\n', b'\n'] => Ok(()),
+                [.., b'\n'] => journal.append(b"\n"),
+                _ => journal.append(b"\n\n"),
+            });
+        saved.map_err(Output::Product.error(self.journal.path()))?;
         self.boards.insert(board.clone());
         Ok(())
     }
@@ -95,7 +93,7 @@ struct Collect<'a, F> {
 
 impl<F: FnMut(u64)> Job for Collect<'_, F> {
     fn next(&mut self) -> Option<Request> {
-        Some(Request { level: self.schedule.next()?, id: None, skip_board: None })
+        self.schedule.next().map(Request::new)
     }
 
     fn is_known(&self, board: &Board) -> bool {

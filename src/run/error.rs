@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::PathBuf;
+use std::time::Duration;
 use std::{fmt, io};
 
 use super::retry::Fault;
@@ -11,6 +12,7 @@ use crate::play::GameError;
 use crate::puzzle::formats::ParseError;
 use crate::records::results::ResultsError;
 use crate::site::SiteError;
+use crate::text::rounded;
 
 /// Why a game or a batch did not reach its end.
 ///
@@ -38,6 +40,8 @@ pub enum ErrorKind {
 pub enum RunError {
     #[error("an ID names a puzzle of one level")]
     IdWithManyLevels,
+    #[error("only a daily, weekly or monthly puzzle has a date, and it has no ID")]
+    DateOfOrdinaryLevel,
     #[error("a demo is one game")]
     DemoOfManyGames,
     /// Found before the first game.
@@ -54,6 +58,8 @@ pub enum RunError {
     NotSaved(#[from] WriteError),
     #[error("{0}")]
     Game(#[from] GameError),
+    #[error("stopped after waiting {} for the site: {source}", rounded(*waited))]
+    Outage { waited: Duration, source: GameError },
     #[error("stopped after {games} failed games in a row. The last one: {message}")]
     TooManyFailures { games: u32, message: String, source: Option<GameError> },
     #[error("the site sent {0} known boards in a row, so it seems to have no more")]
@@ -66,11 +72,12 @@ impl PlayError {
         use RunError::*;
         match &*self.0 {
             IdWithManyLevels
+            | DateOfOrdinaryLevel
             | DemoOfManyGames
             | Unwritable(_)
             | Results(_)
             | NotADataset { .. } => ErrorKind::InvalidRequest,
-            Practice(_) => ErrorKind::SiteUnavailable,
+            Practice(_) | Outage { .. } => ErrorKind::SiteUnavailable,
             NotSaved(_) => ErrorKind::NotSaved,
             Game(error) | TooManyFailures { source: Some(error), .. } => kind_of(error),
             TooManyFailures { .. } | NoNewBoards(_) => ErrorKind::GameFailed,
@@ -85,7 +92,10 @@ fn kind_of(error: &GameError) -> ErrorKind {
         }
         (_, Fault::BadRequest) => ErrorKind::InvalidRequest,
         (_, Fault::BrowserSetup | Fault::Browser) => ErrorKind::BrowserUnavailable,
-        (_, Fault::Network | Fault::Refused) => ErrorKind::SiteUnavailable,
+        (
+            _,
+            Fault::Network | Fault::Busy | Fault::RateLimited | Fault::Challenge | Fault::Refused,
+        ) => ErrorKind::SiteUnavailable,
         _ => ErrorKind::GameFailed,
     }
 }

@@ -74,6 +74,8 @@ pub struct BatchOptions {
     pub levels: Vec<Level>,
     /// One puzzle of the only level, in place of any.
     pub id: Option<u64>,
+    /// One daily, weekly or monthly, as `YYYY-MM-DD`, in place of the newest.
+    pub date: Option<String>,
     /// How many games of each level.
     pub count: Count,
     /// Browsers at once.
@@ -82,6 +84,10 @@ pub struct BatchOptions {
     pub pause: Duration,
     /// How often a game is tried again after a fault.
     pub retries: u32,
+    /// How long an outage of the site is waited out, once a board has been seen: 12 hours.
+    pub max_outage: Duration,
+    /// Whether it is waited out before any board has been seen, too.
+    pub wait_from_start: bool,
     /// Which browser, and how to get it.
     pub browser: BrowserOptions,
     /// How clicks reach the page.
@@ -94,7 +100,8 @@ pub struct BatchOptions {
     pub keep_screenshots: KeepScreenshots,
     /// The JSON Lines file to which each record is appended.
     pub results: Option<PathBuf>,
-    /// Whether to play only what the last such batch in `results` still lacks.
+    /// Whether to play only what the last such batch in `results` still lacks, and the dated
+    /// puzzles that the file has no win for.
     pub resume: bool,
     pub(crate) demo: Option<DemoOptions>,
 }
@@ -110,9 +117,12 @@ impl BatchOptions {
             site,
             levels,
             id: None,
+            date: None,
             count: Count::Games(1),
             jobs: 1,
             retries: Self::RETRIES,
+            max_outage: Duration::from_secs(12 * 60 * 60),
+            wait_from_start: false,
             browser: BrowserOptions::default(),
             input: Input::default(),
             solver: SolveOptions::default(),

@@ -1,6 +1,7 @@
 //! The library's way to play one game.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use url::Url;
 
@@ -50,14 +51,17 @@ impl PlayOptions {
     }
 }
 
-/// Plays one game on a Tokio runtime, and closes the browser again.
+/// Plays one game on a Tokio runtime, and closes the browser again. It waits two minutes at most
+/// for a site that goes down.
 ///
 /// A game that the site rejects or the solver gives up is no error: see [`Record::outcome`].
 pub async fn play(options: &PlayOptions) -> Result<Record, PlayError> {
     let PlayOptions { site, level, id, browser, webdriver, headless, screenshots, solver } =
         options.clone();
     let browser = BrowserOptions { browser, webdriver, headless, ..BrowserOptions::default() };
-    let mut options = BatchOptions { id, browser, solver, ..BatchOptions::new(site, vec![level]) };
+    let max_outage = Duration::from_secs(120);
+    let mut options =
+        BatchOptions { id, browser, solver, max_outage, ..BatchOptions::new(site, vec![level]) };
     if let Some(folder) = screenshots {
         (options.screenshots, options.keep_screenshots) = (folder, KeepScreenshots::All);
     }

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use super::StopHandle;
@@ -15,6 +16,25 @@ use crate::site::{SiteError, Tab};
 /// How long a browser that is still starting is waited for, so that it can be closed.
 const OPENING_GRACE: Duration = Duration::from_millis(2500);
 
+/// A trait, so that the coordinator can be tested without a browser.
+pub trait Worker: Send {
+    /// Gives `None` if the run was stopped before the game began.
+    fn attempt(
+        &mut self,
+        request: &Request,
+        hold: CancellationToken,
+        stop: &StopHandle,
+    ) -> impl Future<Output = Option<Attempt>> + Send;
+
+    fn close(&mut self, stop: &StopHandle) -> impl Future<Output = ()> + Send;
+
+    /// Whether there is anything to close.
+    fn is_open(&self) -> bool;
+
+    /// How many other workers have a browser.
+    fn other_browsers(&self) -> usize;
+}
+
 /// What the workers of a run share.
 pub struct WorkerPool {
     pub site: Url,
@@ -24,13 +44,13 @@ pub struct WorkerPool {
 }
 
 impl WorkerPool {
-    pub fn workers(&self, jobs: usize) -> Vec<Worker<'_>> {
-        let worker = |_| Worker { pool: self, session: None, opening: None };
+    pub fn workers(&self, jobs: usize) -> Vec<BrowserWorker<'_>> {
+        let worker = |_| BrowserWorker { pool: self, session: None, opening: None };
         (0..jobs.max(1)).map(worker).collect()
     }
 }
 
-pub struct Worker<'a> {
+pub struct BrowserWorker<'a> {
     pool: &'a WorkerPool,
     session: Option<Session>,
     /// A task of its own, because a request for a session that is dropped halfway would leave a
@@ -38,9 +58,13 @@ pub struct Worker<'a> {
     opening: Option<JoinHandle<Result<Session, BrowserError>>>,
 }
 
-impl Worker<'_> {
-    /// Gives `None` if the run was stopped before the game began.
-    pub async fn attempt(&mut self, request: &Request, stop: &StopHandle) -> Option<Attempt> {
+impl Worker for BrowserWorker<'_> {
+    async fn attempt(
+        &mut self,
+        request: &Request,
+        hold: CancellationToken,
+        stop: &StopHandle,
+    ) -> Option<Attempt> {
         if self.session.is_none()
             && let Err(error) = stop.soon.run_until_cancelled(self.open()).await?
         {
@@ -48,7 +72,7 @@ impl Worker<'_> {
         }
         let session = self.session.as_ref()?;
         let attempt =
-            play::play(&Tab::new(session, &self.pool.site), &self.pool.game, request).await;
+            play::play(&Tab::new(session, &self.pool.site, hold), &self.pool.game, request).await;
         // A browser that fails a plain command may be broken in ways that it does not report.
         let has_failed =
             matches!(attempt.ending, Ending::Failed(GameError::Site(SiteError::Browser(_))));
@@ -58,7 +82,7 @@ impl Worker<'_> {
         Some(attempt)
     }
 
-    pub async fn close(&mut self, stop: &StopHandle) {
+    async fn close(&mut self, stop: &StopHandle) {
         if let Some(mut opening) = self.opening.take() {
             match timeout(OPENING_GRACE, &mut opening).await {
                 Ok(Ok(Ok(session))) => session.close().await,
@@ -75,16 +99,16 @@ impl Worker<'_> {
         self.close_session().await;
     }
 
-    /// Whether there is anything to close.
-    pub fn is_open(&self) -> bool {
+    fn is_open(&self) -> bool {
         self.session.is_some() || self.opening.is_some()
     }
 
-    /// How many other workers have a browser.
-    pub fn other_browsers(&self) -> usize {
+    fn other_browsers(&self) -> usize {
         self.pool.open_browsers.load(Ordering::Relaxed) - usize::from(self.session.is_some())
     }
+}
 
+impl BrowserWorker<'_> {
     async fn open(&mut self) -> Result<(), BrowserError> {
         let options = self.pool.browser.clone();
         let opening = tokio::spawn(async move { Session::open(&options).await });

@@ -9,6 +9,7 @@ use super::tab::POLL;
 use super::{SiteError, Tab};
 use crate::browser::{BrowserError, Button};
 use crate::puzzle::{Board, Pos};
+use crate::text::count;
 
 /// Clicks in one pointer command. The page is measured again between commands.
 const BATCH: usize = 40;
@@ -43,6 +44,7 @@ impl Tab<'_> {
             if wrong.is_empty() {
                 return Ok(());
             }
+            self.log(format!("clicking {}", count(wrong.len(), "cell")));
             self.click(board, &wrong, Button::Left, input).await?;
         }
         Err(SiteError::ClicksIgnored)
@@ -129,6 +131,7 @@ impl Tab<'_> {
         let points: Vec<(f64, f64)> = targets.iter().map(|target| target.point).collect();
         if !points.is_empty() {
             self.session.click(&points, button).await?;
+            self.session.close_other_tabs().await?;
         }
         Ok(targets)
     }

@@ -11,20 +11,37 @@ pub enum SiteError {
     Browser(#[from] BrowserError),
     #[error("{site} cannot be reached: {cause}")]
     Unreachable { site: String, cause: String },
+    #[error("{site} cannot be reached: it answers with status {status}")]
+    ServerError { site: String, status: u16 },
+    #[error("the page has no game on it")]
+    NoGame,
+    #[error("the site answers with status 429, too many requests")]
+    RateLimited,
+    #[error(
+        "the site shows a challenge page (status {0}), which lets only humans in. That is the site \
+         saying no, so the bot stops and leaves the page untouched"
+    )]
+    Challenge(u16),
+    #[error("held back, because the site is down or has said no")]
+    Held,
     #[error("the site refuses the request with status {0}")]
     Refused(u16),
     #[error("the site has no {level} puzzle with the ID {id}")]
     UnknownId { level: Level, id: u64 },
+    #[error("the site offers no {level} puzzle of {date}. Its dates are: {}", offered.join(", "))]
+    UnknownDate { level: Level, date: String, offered: Vec<String> },
     #[error("the page is not as expected: {0}")]
     Markup(#[from] MarkupError),
     #[error("the site shows puzzle {shown} in place of {asked}")]
-    WrongPuzzle { asked: u64, shown: u64 },
+    WrongPuzzle { asked: String, shown: String },
     #[error("the page changed its puzzle in the middle of the game")]
     PuzzleChanged,
     #[error("something covers the cell at {0}, and the bot presses nothing but cells")]
     Covered(Pos),
     #[error("the page's lamps are still wrong after many rounds of clicking")]
     ClicksIgnored,
-    #[error("the page came back without a verdict")]
-    NoVerdict,
+    #[error("the page reloaded itself, and holds no verdict")]
+    Reloaded,
+    #[error("the site brings back a solved puzzle in place of a new one")]
+    AlreadySolved,
 }

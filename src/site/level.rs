@@ -122,14 +122,10 @@ impl Level {
         Self::all().take_while(|&level| level != self).count()
     }
 
-    /// The address of a puzzle of this level: the one with `id`, or any.
-    pub(crate) fn url(self, site: &Url, id: Option<u64>) -> Url {
+    /// The address of this level on `site`.
+    pub(crate) fn url(self, site: &Url) -> Url {
         let mut url = site.clone();
-        let size = self.number();
-        url.set_query(Some(&match id {
-            Some(id) => format!("specific=1&size={size}&specid={id}"),
-            None => format!("size={size}"),
-        }));
+        url.set_query(Some(&format!("size={}", self.number())));
         url
     }
 }
@@ -172,11 +168,9 @@ mod tests {
 
     #[test]
     fn addresses_use_the_numbers_of_the_site() {
-        let url =
-            |level: &str, id| level.parse::<Level>().unwrap().url(&LIVE_SITE.parse().unwrap(), id);
+        let url = |level: &str| level.parse::<Level>().unwrap().url(&LIVE_SITE.parse().unwrap());
         let queries = ["7x7-easy", "14x14-normal", "25x25-hard", "weekly", "daily", "monthly"]
-            .map(|level| url(level, None).query().unwrap().to_owned());
+            .map(|level| url(level).query().unwrap().to_owned());
         assert_eq!(queries, ["size=0", "size=7", "size=11", "size=12", "size=13", "size=14"]);
-        assert_eq!(url("10x10-easy", Some(42)).query(), Some("specific=1&size=3&specid=42"));
     }
 }

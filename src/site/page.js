@@ -9,9 +9,11 @@ function sitePage(names) {
   const all = (/** @type {string} */ selector) =>
     /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll(selector)]);
 
-  window.lightupBot ??= { attached: false, guarding: false, declinedAt: 0 };
+  window.lightupBot ??= { declinedAt: 0 };
   /** What the bot remembers about this document. */
   const memory = window.lightupBot;
+  /** Whether the game was opened in this document, and the page has not asked for a reload. */
+  const isAttached = () => Boolean(memory.guard && !memory.guard.reloadRequested());
 
   /** @param {Element} element */
   function shows(element) {
@@ -42,33 +44,6 @@ function sitePage(names) {
       button?.click();
     }
     return true;
-  }
-
-  /** While clicks are under way, swallows any that land off the board: on a late dialog, say. */
-  function installGuard() {
-    let pressedOnCell = false;
-    /** @param {Event} event */
-    const guard = (event) => {
-      const target = /** @type {Element} */ (event.target);
-      if (!memory.guarding || target.closest?.("[data-lightup-bot]")) return;
-      const onCell = Boolean(target.closest?.(names.cells));
-      if (event.type === "mousedown") pressedOnCell = onCell;
-      // The page must see the end of a press that it saw begin, or the move is drawn and not made.
-      if (onCell || (event.type === "mouseup" && pressedOnCell)) return;
-      event.stopImmediatePropagation();
-      // Cancelling a pointer event would suppress the mouse events that are counted above.
-      if (!event.type.startsWith("pointer")) event.preventDefault();
-    };
-    const presses = [
-      "pointerdown",
-      "pointerup",
-      "mousedown",
-      "mouseup",
-      "click",
-      "auxclick",
-      "contextmenu",
-    ];
-    for (const type of presses) window.addEventListener(type, guard, true);
   }
 
   /** The part of the viewport that no fixed bar or rail covers. @returns {Box} */
@@ -132,7 +107,7 @@ function sitePage(names) {
 
   /** Scrolls if it must, and finds which of these cells can be pressed now. @param {number[]} indices */
   async function reachable(indices) {
-    if (!memory.attached || declineConsent()) return [];
+    if (!isAttached() || declineConsent()) return [];
     const board = cells();
     const find = () =>
       indices.flatMap((index) => {
@@ -164,6 +139,8 @@ function sitePage(names) {
 
   return {
     names,
+    memory,
+    all,
     cells,
     freeBox,
     unclip,
@@ -172,37 +149,36 @@ function sitePage(names) {
 
     /** Everything that the bot wants to know, at one moment. */
     state() {
-      memory.guarding = false;
+      memory.guard?.stop();
       declare();
       const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
         performance.getEntriesByType("navigation")
       );
       const board = one(names.board);
       return {
-        sameDocument: memory.attached,
+        sameDocument: isAttached(),
         parsed: document.readyState !== "loading",
         loaded: document.readyState === "complete",
         errorPage: /^(chrome-error|about):/.test(document.documentURI),
         status: arrival?.responseStatus ?? 0,
+        challenge: Boolean(one(names.challenge)) || names.challengeTitle === document.title,
         consent: declineConsent(),
         hasGame: Boolean(one(names.game)),
         boardHtml: board?.childElementCount ? board.outerHTML : null,
         puzzleId: one(names.puzzleId)?.textContent ?? null,
         date: one(names.date)?.value ?? null,
+        dates: all(`${names.date} option`).map((option) => option.value),
         hasDone: Boolean(one(names.done)),
         hasRobot: Boolean(one(names.robot)),
         success: Boolean(one(names.success)),
         solvedFlag: one(names.solvedFlag)?.value === "1",
-        message:
-          (verdicts().find((line) => line.innerText.trim()) ?? one(names.response))?.innerText ??
-          "",
+        message: verdicts().find((line) => line.innerText.trim())?.innerText ?? "",
       };
     },
 
     /** Marks this document as the game's, so that a navigation shows, and turns auto-submit off. */
     attach() {
-      if (!memory.attached) installGuard();
-      memory.attached = true;
+      memory.guard ??= createGuard(names);
       const autoSubmit = one(names.autoSubmit);
       if (autoSubmit?.checked) autoSubmit.click();
       try {
@@ -214,9 +190,9 @@ function sitePage(names) {
 
     /** Readies up to `most` cells for the real pointer. @param {number[]} indices @param {number} most */
     async aim(indices, most) {
-      memory.guarding = false;
+      memory.guard?.stop();
       const targets = (await reachable(indices)).slice(0, most);
-      memory.guarding = targets.length > 0;
+      memory.guard?.start(targets.map(({ point }) => point));
       return targets;
     },
 
@@ -236,68 +212,44 @@ function sitePage(names) {
       return targets;
     },
 
-    /** Presses a button of the game's form, if it is there. @param {"done" | "newPuzzle"} name */
+    /** Presses a button of the game's form, if it is there. @param {"done" | "newPuzzle" | "dateButton"} name */
     submit(name) {
-      const button = memory.attached ? one(names[name]) : null;
-      memory.guarding = false;
+      const button = isAttached() ? one(names[name]) : null;
+      memory.guard?.stop();
       declare();
       button?.click();
       return Boolean(button);
     },
 
-    /** The part of the document that holds the verdict, the board and the puzzle's ID. */
-    subject() {
-      unclip();
-      const words = [...verdicts(), ...all(names.info).filter(shows)].map((element) => {
-        const range = document.createRange();
-        const text = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-        const lines = [];
-        while (text.nextNode()) {
-          range.selectNode(text.currentNode);
-          lines.push(...range.getClientRects());
-        }
-        return lines;
-      });
-      const boxes = [
-        ...all(names.board).map((board) => board.getBoundingClientRect()),
-        ...words.flat(),
-      ];
-      const margin = 16;
-      return {
-        left: Math.max(0, Math.floor(Math.min(...boxes.map((box) => box.left)) + scrollX - margin)),
-        top: Math.max(0, Math.floor(Math.min(...boxes.map((box) => box.top)) + scrollY - margin)),
-        right: Math.ceil(Math.max(...boxes.map((box) => box.right)) + scrollX + margin),
-        bottom: Math.ceil(Math.max(...boxes.map((box) => box.bottom)) + scrollY + margin),
-      };
+    /** Posts `fields` to this site, as its form for one puzzle does. */
+    post(/** @type {string} */ action, /** @type {Record<string, string>} */ fields) {
+      const form = Object.assign(document.createElement("form"), { method: "post", action });
+      for (const [name, value] of Object.entries(fields)) {
+        form.append(
+          Object.assign(document.createElement("input"), { type: "hidden", name, value }),
+        );
+      }
+      document.body.appendChild(form).submit();
+      return true;
     },
 
-    /** Scrolls as much of `wanted` as fits out from under the adverts. @param {Box} wanted */
-    async frame(wanted) {
-      const free = freeBox();
-      const shift = (
-        /** @type {number} */ from,
-        /** @type {number} */ to,
-        /** @type {number} */ start,
-        /** @type {number} */ end,
-      ) => (from < start || to > end ? from - start : 0);
-      const left = shift(wanted.left - scrollX, wanted.right - scrollX, free.left, free.right);
-      const top = shift(wanted.top - scrollY, wanted.bottom - scrollY, free.top, free.bottom);
-      if (left || top) {
-        // Without room to scroll into, the document's last rows and columns would stay covered.
-        memory.room ??= document.body.appendChild(document.createElement("div"));
-        const [width, height] = [
-          wanted.right + innerWidth - free.right,
-          wanted.bottom + innerHeight - free.bottom,
-        ];
-        memory.room.style.cssText = `position: absolute; top: 0; left: 0; width: ${width}px; height: ${height}px; visibility: hidden`;
-        scrollBy({ left, top, behavior: "instant" });
-        await nextFrame();
+    /** @param {string} date */
+    chooseDate(date) {
+      Object.assign(one(names.date) ?? {}, { value: date });
+      return this.submit("dateButton");
+    },
+
+    has: (/** @type {string} */ selector) => Boolean(one(selector)),
+
+    /** Whether the pointer could press the first and the last white cell. */
+    async canReach() {
+      const white = all(names.whiteCells);
+      const ends = [...white.slice(0, 1), ...white.slice(-1)];
+      for (const cell of ends) {
+        await bringIntoReach(cell);
+        if (!reach(cell)) return false;
       }
-      return {
-        free: freeBox(),
-        scroll: [Math.round(scrollX), Math.round(scrollY)],
-        width: innerWidth,
-      };
+      return ends.length > 0;
     },
   };
 }

@@ -36,6 +36,13 @@ impl Position {
         Self::read(holder.ok_or_else(|| MarkupError("it has no board".into()))?)
     }
 
+    /// Whether there are lamps, and they solve the board.
+    pub fn is_solved(&self) -> bool {
+        let cells = self.board.iter().zip(&self.marks).filter(|(_, mark)| **mark == Mark::Lamp);
+        let lamps: Vec<_> = cells.map(|((pos, _), _)| pos).collect();
+        !lamps.is_empty() && self.board.check(&lamps).is_ok()
+    }
+
     pub(super) fn read(holder: ElementRef<'_>) -> Result<Self, MarkupError> {
         let mut cells = BTreeMap::new();
         for div in holder

@@ -1,14 +1,15 @@
 //! A picture of the verdict and the whole board, however small the window.
 //!
 //! In a browser's own full-page screenshot the fixed adverts lie across the board. So the page is
-//! scrolled, and the uncovered part of each view is pasted into one picture.
+//! shifted, and the uncovered part of each view is pasted into one picture.
 
 use std::io::Cursor;
 use std::time::Duration;
 
 use image::{ImageFormat, RgbImage, imageops};
-use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
 use super::clicks::difference;
 use super::page::Position;
@@ -19,25 +20,16 @@ use crate::puzzle::Pos;
 
 /// How long the result page may take to draw its lamps again.
 const REDRAW_DEADLINE: Duration = Duration::from_secs(5);
-/// The most of a page that is taken, in CSS pixels a side. A 500x500 board is 9,000.
-const LONGEST_SIDE: i32 = 10_000;
+/// The most of a page that is taken, in device pixels a side. A 500x500 board is 9,000.
+const LONGEST_SIDE: i64 = 12_000;
 
-/// In CSS pixels.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+/// A part of the viewport, or beyond it, in device pixels.
+#[derive(Clone, Copy, Debug, Deserialize)]
 struct Rect {
-    left: i32,
-    top: i32,
-    right: i32,
-    bottom: i32,
-}
-
-/// Where the viewport stands.
-#[derive(Deserialize)]
-struct View {
-    /// The uncovered part of the viewport.
-    free: Rect,
-    scroll: (i32, i32),
-    width: u32,
+    left: i64,
+    top: i64,
+    right: i64,
+    bottom: i64,
 }
 
 impl Tab<'_> {
@@ -81,43 +73,32 @@ impl Tab<'_> {
     }
 
     async fn stitch(&self) -> Result<RgbImage, BrowserError> {
-        let mut subject: Rect = self.call("subject", json!([])).await?;
-        subject.right = subject.right.clamp(subject.left + 1, subject.left + LONGEST_SIDE);
-        subject.bottom = subject.bottom.clamp(subject.top + 1, subject.top + LONGEST_SIDE);
+        let [subject, free]: [Rect; 2] = self.call_screenshot("measure", json!([])).await?;
+        let width = (subject.right - subject.left).clamp(1, LONGEST_SIDE);
+        let height = (subject.bottom - subject.top).clamp(1, LONGEST_SIDE);
+        let tile_width = (free.right - free.left).max(50) as u32;
+        let tile_height = (free.bottom - free.top).max(50) as u32;
 
-        let mut picture: Option<RgbImage> = None;
-        let mut rest = subject;
-        while rest.top < subject.bottom {
-            let View { free, scroll: (x, y), width } = self.call("frame", json!([rest])).await?;
-            let view = self.view().await?;
-            let pixels = |css: i32| {
-                (f64::from(css) * f64::from(view.width()) / f64::from(width)).round() as u32
-            };
-            // A page that will not scroll still lets the loop end.
-            let right = (x + free.right).max(rest.left + 50).min(subject.right);
-            let bottom = (y + free.bottom).max(rest.top + 50).min(subject.bottom);
-
-            let size = (pixels(right - rest.left) + 1, pixels(bottom - rest.top) + 1);
-            let tile = imageops::crop_imm(
-                &view,
-                pixels(rest.left - x),
-                pixels(rest.top - y),
-                size.0,
-                size.1,
-            );
-            let picture = picture.get_or_insert_with(|| {
-                RgbImage::new(
-                    pixels(subject.right - subject.left),
-                    pixels(subject.bottom - subject.top),
-                )
-            });
-            let place = (pixels(rest.left - subject.left), pixels(rest.top - subject.top));
-            imageops::replace(picture, &*tile, place.0.into(), place.1.into());
-
-            (rest.left, rest.top) =
-                if right < subject.right { (right, rest.top) } else { (subject.left, bottom) };
+        let mut picture = RgbImage::new(width as u32, height as u32);
+        for y in (0..height).step_by(tile_height as usize) {
+            for x in (0..width).step_by(tile_width as usize) {
+                let shift = [free.left - subject.left - x, free.top - subject.top - y];
+                self.call_screenshot::<()>("shift", json!(shift)).await?;
+                let (view, left, top) = (self.view().await?, free.left as u32, free.top as u32);
+                let tile = imageops::crop_imm(&view, left, top, tile_width, tile_height);
+                imageops::replace(&mut picture, &*tile, x, y);
+            }
         }
-        Ok(picture.unwrap_or_default())
+        self.call_screenshot::<()>("restore", json!([])).await?;
+        Ok(picture)
+    }
+
+    async fn call_screenshot<T: DeserializeOwned>(
+        &self,
+        method: &str,
+        args: Value,
+    ) -> Result<T, BrowserError> {
+        self.call_through(include_str!("screenshot.js"), "screenshotPage(page)", method, args).await
     }
 }
 

@@ -24,8 +24,10 @@ pub fn for_script() -> Value {
         "game": "#game",
         "board": BOARD,
         "cells": format!("{BOARD} > div:not(.{NOT_A_CELL})"),
+        "whiteCells": format!("{BOARD} > .{WHITE}"),
         "puzzleId": "#puzzleID",
         "date": "select[name=date]",
+        "dateButton": "#puzzleForm input[type=submit][name=specific]",
         "info": ".puzzleInfo",
         "done": "#btnReady",
         "newPuzzle": "#btnNew",
@@ -33,10 +35,13 @@ pub fn for_script() -> Value {
         "autoSubmit": "#auto-submit",
         "autoSubmitKey": "puzzleSettings.global.auto-submit",
         "response": "#ajaxResponse",
-        // Only paragraphs: a `div.err` here is a notice about ad blockers.
-        "verdict": "#ajaxResponse p",
-        "success": "#ajaxResponse p.succ",
+        // Only direct children: a notice about ad blockers is a `div` with paragraphs of its own.
+        "verdict": "#ajaxResponse > p",
+        "success": "#ajaxResponse > p.succ",
         "solvedFlag": "input[name=fromSolved]",
+        // On a page with no game, either of these marks a challenge, whatever its status.
+        "challenge": "#challenge-form, #challenge-running, .cf-turnstile, .h-captcha, .g-recaptcha",
+        "challengeTitle": "Just a moment...",
         "consent": "#snigel-cmp-framework, #qc-cmp2-container, .fc-consent-root",
         // The first of these that shows is pressed, until the dialog is gone.
         "decline": [

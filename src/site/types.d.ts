@@ -1,12 +1,14 @@
-// The types of page.js.
+// The types of the scripts that run in the site's page.
 
 /** The selectors of selectors.rs. */
 type Names = Record<
   | "game"
   | "board"
   | "cells"
+  | "whiteCells"
   | "puzzleId"
   | "date"
+  | "dateButton"
   | "info"
   | "done"
   | "newPuzzle"
@@ -17,12 +19,15 @@ type Names = Record<
   | "verdict"
   | "success"
   | "solvedFlag"
-  | "consent",
+  | "consent"
+  | "challenge"
+  | "challengeTitle",
   string
 > & { decline: string[] };
 
 type Box = { left: number; top: number; right: number; bottom: number };
 
 interface Window {
-  lightupBot?: { attached: boolean; guarding: boolean; declinedAt: number; room?: HTMLElement };
+  lightupBot?: { declinedAt: number; guard?: ReturnType<typeof createGuard>; rootStyle?: string };
+  navigation?: EventTarget;
 }

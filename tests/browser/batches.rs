@@ -3,7 +3,7 @@
 use std::fs;
 use std::io::Write;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use serde_json::Value;
@@ -98,19 +98,6 @@ fn a_503_costs_a_retry() {
         .expect(0, &["status 503"]);
     assert_all_won(&home, 6);
     site.assert_polite_wins(6);
-}
-
-#[test]
-fn a_dropped_connection_costs_a_retry() {
-    static POSTS: AtomicUsize = AtomicUsize::new(0);
-    let home = Home::new();
-    let site = Practice::start(&home, "");
-    // It hangs up on Done several times over, since the browser tries again by itself too.
-    let address =
-        proxy(&site.url, |request| !is_done(request) || POSTS.fetch_add(1, Ordering::Relaxed) >= 6);
-    home.run(&format!("{BATCH} --count 2 --base-url {address}")).expect(0, &["cannot be reached"]);
-    assert!(was_retried(&home));
-    site.assert_polite_wins(2);
 }
 
 #[test]

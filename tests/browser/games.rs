@@ -65,15 +65,17 @@ fn wins_by_script_when_the_page_presses_done_first(browser: &str) {
 }
 
 fn shows_a_board_larger_than_the_window_whole(browser: &str) {
-    let home = Home::new();
-    let site = Practice::start(&home, "--quirk bottom-ad");
-    let flags = format!(
-        "--input script --window 800x600 --json --browser {browser} --base-url {}",
-        site.url
-    );
-    let record = &home.run(&format!("play --size monthly {flags}")).expect(0, &[]).json()[0];
-    assert_picture_shows_the_answer(&home, record);
-    site.assert_polite_wins(1);
+    for quirks in ["bottom-ad", "rtl"] {
+        let home = Home::new();
+        let site = Practice::start(&home, &format!("--quirk {quirks}"));
+        let flags = format!(
+            "--input script --window 800x600 --json --browser {browser} --base-url {}",
+            site.url
+        );
+        let record = &home.run(&format!("play --size monthly {flags}")).expect(0, &[]).json()[0];
+        assert_picture_shows_the_answer(&home, record);
+        site.assert_polite_wins(1);
+    }
 }
 
 /// Finds the board in the screenshot, and compares a corner pixel of each cell with the answer.

@@ -11,3 +11,5 @@ mod demo;
 mod failures;
 mod games;
 mod harness;
+mod site;
+mod unattended;

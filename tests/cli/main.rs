@@ -7,6 +7,7 @@ mod formats;
 mod games;
 mod generate;
 mod report;
+mod resume;
 #[path = "../sat/mod.rs"]
 mod sat;
 mod settings;

@@ -47,3 +47,57 @@ fn what_is_no_results_file_is_refused() {
     fs::rename(home.path("one.jsonl"), home.path("one.html")).unwrap();
     home.run("report one.html --out ./one.html").expect(2, &["would overwrite"]);
 }
+
+#[test]
+fn a_report_picks_games_puts_failures_first_and_links_their_files() {
+    let home = Home::new();
+    home.write("shots/a b#.png", "");
+    let game = |time: &str, batch: &str, outcome: &str| {
+        let record = json!({
+            "format": 1, "level": "10x10-hard", "puzzle_id": 776, "outcome": outcome, "seed": 5,
+            "solver_flags": ["--epochs=4"], "site": "practice", "screenshot": "shots/a b#.png",
+            "time": format!("{time}T01:00:00Z"), "batch": batch,
+        });
+        format!("{record}\n")
+    };
+    let games =
+        [("2020-01-01", "a", "won"), ("2020-01-03", "b", "error"), ("2020-01-04", "b", "won")];
+    home.write(
+        "results.jsonl",
+        games.map(|(time, batch, outcome)| game(time, batch, outcome)).concat(),
+    );
+    let page = |flags: &str| {
+        home.run(&format!("report results.jsonl --out out/page.html {flags}")).expect(0, &[]);
+        home.read("out/page.html").replace("&#x2f;", "/")
+    };
+    for (flags, headline) in [
+        ("", "2 of 3"),
+        ("--batch a", "1 of 1"),
+        ("--batch last", "1 of 2"),
+        ("--since 2020-01-04", "1 of 1"),
+        ("--since 900y", "2 of 3"),
+    ] {
+        assert!(page(flags).contains(&format!("<h1>{headline} games won")), "{flags}");
+    }
+    let page = page("");
+    let replay = "play --practice --size 10x10 --difficulty hard --id 776 --seed 5 --epochs 4";
+    let parts = [replay, "Games over time", "Wins by site", "Wins by level"];
+    assert!(parts.map(|part| page.find(part).expect(part)).is_sorted());
+    assert!(page.contains(r#"href="./../shots/a%20b%23.png""#));
+    home.run("report results.jsonl --since 1d").expect(2, &["2020-01-04", "batches are: b, a"]);
+}
+
+#[test]
+fn a_results_file_cannot_steer_the_terminal() {
+    let home = Home::new();
+    let record = |outcome| json!({ "format": 1, "level": "daily", "outcome": outcome, "batch": "\x1b[2J\u{9b}" });
+    home.write("results.jsonl", format!("{}\n{}\n", record("won"), record("\x1b]0;title\x07")));
+    let output = home.run("report results.jsonl --batch none");
+    assert!(!output.expect(2, &["line 2", "[2J"]).stderr.contains(['\x1b', '\x07', '\u{9b}']));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_stream_without_end_is_refused() {
+    Home::new().run("report /dev/zero").expect(2, &["16 MiB with no record"]);
+}

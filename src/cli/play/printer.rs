@@ -12,6 +12,7 @@ use crate::cli::logging;
 use crate::records::summary::{Row, Summary, duration};
 use crate::records::{Outcome, Record};
 use crate::run::BatchOptions;
+use crate::text::rounded;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Style {
@@ -30,6 +31,7 @@ pub struct Printer {
     bar: Option<ProgressBar>,
     /// With the games from before a resume.
     summary: Summary,
+    earlier_games: u64,
     games: u64,
     wins: u64,
     start: Instant,
@@ -50,6 +52,7 @@ impl Printer {
             results,
             bar: None,
             summary,
+            earlier_games: 0,
             games: 0,
             wins: 0,
             start: Instant::now(),
@@ -59,23 +62,39 @@ impl Printer {
     pub fn start(&mut self, earlier: Summary, to_play: Option<u64>) {
         self.bar = self.is_batch.then(|| logging::progress(to_play));
         self.bar.iter().for_each(ProgressBar::tick);
+        self.earlier_games = earlier.total().games as u64;
         (self.summary, self.start) = (earlier, Instant::now());
     }
 
-    pub fn game(&mut self, record: &Record) -> io::Result<()> {
+    pub fn game(&mut self, record: &Record, to_play: Option<u64>) -> io::Result<()> {
         self.summary.add(record);
         self.games += 1;
         self.wins += u64::from(record.outcome == Outcome::Won);
         if let Some(bar) = &self.bar {
             bar.set_message(format!("games, {} won", self.wins));
+            to_play.inspect(|&games| bar.set_length(games));
             bar.inc(1);
+        }
+        let progress = self.progress(to_play);
+        if self.style == Style::Json && self.bar.as_ref().is_some_and(ProgressBar::is_hidden) {
+            tracing::info!("Game {progress}");
         }
         let text = match self.style {
             Style::Full => full(record),
-            Style::Lines => line(record),
+            Style::Lines => format!("{} ({progress})", line(record)),
             Style::Json => serde_json::to_string(record)?,
         };
         logging::above_bars(|| writeln!(anstream::stdout(), "{text}"))
+    }
+
+    /// Such as `12 of 300, 9m 36s left`. The games from before a resume count.
+    fn progress(&self, to_play: Option<u64>) -> String {
+        let played = self.earlier_games + self.games;
+        let Some(left) = to_play.map(|games| games.saturating_sub(self.games)) else {
+            return format!("{played} so far");
+        };
+        let time = self.start.elapsed().mul_f64(left as f64 / self.games as f64);
+        format!("{played} of {}, {} left", played + left, rounded(time))
     }
 
     /// Prints the closing table of a batch. Beside JSON it goes to standard error.
@@ -132,6 +151,7 @@ fn full(record: &Record) -> String {
         ("Verdict", Some(verdict)),
         ("Screenshot", record.screenshot.as_deref().map(path)),
         ("Page", record.html.as_deref().map(path)),
+        ("Timeline", record.timeline.as_deref().map(path)),
     ];
     lines
         .into_iter()

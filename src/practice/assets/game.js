@@ -187,14 +187,17 @@
 
   // The real site builds its board some time after the DOM is ready.
   document.addEventListener("DOMContentLoaded", () =>
-    setTimeout(() => {
-      game.solved ||= arrival === "won";
-      if (arrival === "won") save();
-      if (arrival === "afresh") localStorage.removeItem(slot);
-      field("param").value = game.id;
-      byId("puzzleID")?.append(Number(game.id).toLocaleString("en-US"));
-      build();
-      byId("puzzleControls").hidden = false;
-    }, 30),
+    setTimeout(
+      () => {
+        game.solved ||= arrival === "won";
+        if (arrival === "won") save();
+        if (arrival === "afresh") localStorage.removeItem(slot);
+        field("param").value = game.id;
+        byId("puzzleID")?.append(Number(game.id).toLocaleString("en-US"));
+        build();
+        byId("puzzleControls").hidden = false;
+      },
+      arrival === "won" && quirk("slow-result") ? 2500 : 30,
+    ),
   );
 })();

@@ -2,6 +2,8 @@
 (() => {
   const byId = (/** @type {string} */ id) =>
     /** @type {HTMLElement} */ (document.getElementById(id));
+  const quirk = (/** @type {string} */ name) =>
+    document.body.dataset.quirks?.split(" ").includes(name);
   const report = (/** @type {string} */ event) => navigator.sendBeacon(`/event/${event}`);
 
   for (const advert of document.querySelectorAll(".advert")) {
@@ -36,10 +38,28 @@
     });
   }
 
-  if (
-    document.body.dataset.quirks?.split(" ").includes("consent") &&
-    !localStorage.getItem("consent")
-  ) {
+  if (quirk("popup")) document.addEventListener("mousedown", () => open("/advert"), { once: true });
+
+  if (quirk("iframe-ad")) {
+    const advert = Object.assign(document.createElement("iframe"), { src: "/advert" });
+    document.body.append(advert);
+    const show = () => {
+      advert.style.left = "0";
+      setTimeout(() => advert.remove(), 1500);
+    };
+    document.addEventListener("mouseup", show, { once: true });
+  }
+
+  if (quirk("reload") && !sessionStorage.getItem("reloaded")) {
+    let moves = 0;
+    document.addEventListener("mouseup", () => {
+      if (++moves !== 3) return;
+      sessionStorage.setItem("reloaded", "yes");
+      location.reload();
+    });
+  }
+
+  if (quirk("consent") && !localStorage.getItem("consent")) {
     setTimeout(askConsent, 1500);
     let moves = 0;
     document.addEventListener("mousedown", () => ++moves === 5 && setTimeout(askConsent));

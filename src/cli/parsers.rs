@@ -1,0 +1,86 @@
+//! Parsers for the values of flags.
+
+use std::time::{Duration, SystemTime};
+
+use url::Url;
+
+use crate::browser::WindowSize;
+use crate::run::Count;
+use crate::site::{Address, parse_id};
+
+/// An http or https address. `localhost:4444` and `www.puzzle-light-up.com` get their scheme.
+pub fn address(text: &str) -> Result<Url, &'static str> {
+    let text = text.trim();
+    let scheme = match text {
+        _ if text.contains("://") => "",
+        _ if text.contains(':') || text.starts_with("localhost") => "http://",
+        _ => "https://",
+    };
+    let url = Url::parse(&format!("{scheme}{text}"))
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"));
+    url.ok_or("give an http or https address, such as http://localhost:4444")
+}
+
+pub fn site_address(text: &str) -> Result<Url, &'static str> {
+    Some(address(text)?)
+        .filter(|url| url.query().is_none())
+        .ok_or("leave out the part from `?` and use --size, or give the whole as `play ADDRESS`")
+}
+
+pub fn window_size(text: &str) -> Result<WindowSize, &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (500..=8000).contains(side));
+    let size = text.split_once(['x', 'X']).and_then(|(w, h)| side(w).zip(side(h)));
+    size.map(|(width, height)| WindowSize::Pixels(width, height))
+        .ok_or("give a width and a height of 500 to 8000 pixels, such as 1280x720")
+}
+
+/// A time with its unit, or a plain number of seconds.
+pub fn long_duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds =
+        text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let time = seconds.or_else(|| humantime::parse_duration(text).ok());
+    time.ok_or("give a time such as 30m, 12h or 7d")
+}
+
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
+    let time = long_duration(text).ok().filter(|time| time.as_secs() <= 24 * 60 * 60);
+    time.ok_or("give a time of up to a day, such as 500ms, 2s or 1m")
+}
+
+pub fn deadline(text: &str) -> Result<Duration, &'static str> {
+    duration(text)
+        .ok()
+        .filter(|time| time.as_secs() >= 1)
+        .ok_or("give a time from a second to a day, such as 30s")
+}
+
+pub fn page_address(text: &str) -> Result<Address, String> {
+    Address::parse(&address(text.trim_matches(['<', '>']))?).map_err(|error| error.to_string())
+}
+
+pub fn puzzle_id(text: &str) -> Result<u64, &'static str> {
+    parse_id(text).ok_or("give the number that the site shows under the board, such as 5,143,742")
+}
+
+pub fn date(text: &str) -> Result<String, &'static str> {
+    let is_date = humantime::parse_rfc3339(&format!("{text}T00:00:00Z")).is_ok();
+    is_date.then(|| text.into()).ok_or("give a date as YYYY-MM-DD, such as 2026-01-31")
+}
+
+/// So long ago, or a date with or without a time, in UTC.
+pub fn since(text: &str) -> Result<SystemTime, &'static str> {
+    let ago = humantime::parse_duration(text).ok();
+    let ago = ago.map(|ago| SystemTime::now().checked_sub(ago).unwrap_or(SystemTime::UNIX_EPOCH));
+    let time = |ending| humantime::parse_rfc3339_weak(&format!("{text}{ending}")).ok();
+    ago.or_else(|| ["", ":00", "T00:00:00"].into_iter().find_map(time))
+        .ok_or("give a time such as 8h or 1d, or a date such as 2026-01-31")
+}
+
+pub fn count(text: &str) -> Result<Count, &'static str> {
+    match text.parse() {
+        Ok(games @ 1..) => Ok(Count::Games(games)),
+        _ if text.eq_ignore_ascii_case("forever") => Ok(Count::Forever),
+        _ => Err("give a number of games from 1, or `forever`"),
+    }
+}

@@ -1,0 +1,100 @@
+//! What a pasted address of the site says.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD_NO_PAD;
+use url::Url;
+
+use super::Level;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Address {
+    /// Without the query.
+    pub site: Url,
+    pub level: Option<Level>,
+    pub id: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum AddressError {
+    #[error("its `size` is no level of the site, which has 0 to 14")]
+    Level,
+    #[error("its puzzle ID is no number")]
+    Id,
+    #[error("this Share link is damaged or cut off; copy it again")]
+    ShareLink,
+    #[error(
+        "it is a shared position, which names neither level nor puzzle; open it, and paste the \
+         link of its Share button"
+    )]
+    Position,
+}
+
+impl Address {
+    /// Reads `?size=9`, the same with `&specid=5143742`, and the Share link's `?e=`.
+    pub fn parse(url: &Url) -> Result<Self, AddressError> {
+        let field = |name| Some(url.query_pairs().find(|(key, _)| key == name)?.1.into_owned());
+        let (size, id) = match field("e") {
+            Some(link) => share_link(&link).ok_or(AddressError::ShareLink)?,
+            None if field("pl").is_some() => return Err(AddressError::Position),
+            None => (field("size"), field("specid")),
+        };
+        let level = |size: String| Level::all().nth(size.trim().parse().ok()?);
+        let mut site = url.clone();
+        site.set_query(None);
+        site.set_fragment(None);
+        if site.path().ends_with(".php") {
+            site = site.join("./").unwrap_or(site);
+        }
+        Ok(Self {
+            site,
+            level: size.map(|size| level(size).ok_or(AddressError::Level)).transpose()?,
+            id: id.map(|id| parse_id(&id).ok_or(AddressError::Id)).transpose()?,
+        })
+    }
+}
+
+/// The size and the ID in the base64 of `9:5,143,742`.
+fn share_link(base64: &str) -> Option<(Option<String>, Option<String>)> {
+    let bytes = BASE64_STANDARD_NO_PAD.decode(base64.trim_end_matches(['=', '.'])).ok()?;
+    let (size, id) = str::from_utf8(&bytes).ok()?.split_once(':')?;
+    // A link that has lost its end would name another puzzle.
+    let is_whole = id.split(',').skip(1).all(|group| group.len() == 3);
+    is_whole.then(|| (Some(size.into()), Some(id.into())))
+}
+
+/// A puzzle's ID, with the separators of any of the site's languages.
+pub fn parse_id(text: &str) -> Option<u64> {
+    text.replace([',', '.', ' ', '\u{a0}', '\u{202f}'], "").parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn takes_the_host_the_level_and_the_puzzle() {
+        for (rest, expected) in [
+            ("", "/ - None"),
+            ("?size=13#top", "/ daily None"),
+            ("specific.php?size=2", "/ 7x7-hard None"),
+            ("?specific=1&size=3&specid=5%2C143%2C742", "/ 10x10-easy Some(5143742)"),
+            ("?e=OTo1LDE0Myw3NDI=", "/ 25x25-easy Some(5143742)"),
+            ("?utm=x&e=OTo1LDE0Myw3NDI%3D", "/ 25x25-easy Some(5143742)"),
+            ("?e=OTo1LDE0Myw3NDI", "/ 25x25-easy Some(5143742)"),
+            ("?e=OTo1LDE0Myw3", "ShareLink"),
+            ("?size=15", "Level"),
+            ("?size=1&specid=x", "Id"),
+            ("?pl=abc", "Position"),
+        ] {
+            let found =
+                match Address::parse(&format!("https://fr.example.org/{rest}").parse().unwrap()) {
+                    Ok(Address { site, level, id }) => {
+                        let path = site.as_str().strip_prefix("https://fr.example.org").unwrap();
+                        format!("{path} {} {id:?}", level.map_or("-".into(), |it| it.to_string()))
+                    }
+                    Err(error) => format!("{error:?}"),
+                };
+            assert_eq!(found, expected);
+        }
+    }
+}
