@@ -70,18 +70,21 @@ impl Session {
         self.command("sizing its window", self.client.set_window_rect(0, 0, width, height)).await
     }
 
-    /// Chrome holds pointer actions back while their tab is hidden, by another tab or in a
-    /// minimised window. This makes it treat the tab as in front. Firefox does that by itself.
+    /// Chrome draws no frames for a tab that is hidden, by another tab or in a minimised window,
+    /// and each pointer move waits for a frame. A tab with a screencast is always drawn; nobody
+    /// reads this one. Firefox needs neither command.
     async fn keep_awake(&self) -> Result<(), BrowserError> {
-        let has = |key| self.client.capabilities().is_some_and(|it| it.contains_key(key));
-        if has("moz:profile") {
+        if self.client.capabilities().is_some_and(|it| it.contains_key("moz:profile")) {
             return Ok(());
         }
-        let command =
-            json!({ "cmd": "Emulation.setFocusEmulationEnabled", "params": { "enabled": true } });
-        self.command("keeping its tab awake", self.client.issue_cmd(DevTools(command)))
-            .await
-            .map(drop)
+        for (name, params) in [
+            ("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
+            ("Page.startScreencast", json!({ "maxWidth": 16, "maxHeight": 16 })),
+        ] {
+            let command = DevTools(json!({ "cmd": name, "params": params }));
+            self.command("keeping its tab awake", self.client.issue_cmd(command)).await?;
+        }
+        Ok(())
     }
 
     /// Closes the tabs and windows that the page has opened, which would pile up.

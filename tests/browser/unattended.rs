@@ -39,6 +39,14 @@ fn adverts_in_tabs_and_frames_get_no_click_and_a_reload_is_no_verdict(browser: &
     assert_same_wins(&home, site, 2);
 }
 
+#[test]
+fn a_tab_that_opens_in_a_long_batch_of_clicks_costs_no_retry() {
+    let home = Home::new();
+    let site = Practice::start(&home, "--quirk popup");
+    play(&home, &site, "--size 25 --count 3 --retries 0 --timeout 10s").expect(0, &[]);
+    assert_same_wins(&home, site, 3);
+}
+
 fn an_outage_costs_no_game(browser: &str) {
     let home = Home::new();
     let site = Practice::start(&home, "--quirk outage --spell 2s");
