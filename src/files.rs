@@ -58,6 +58,15 @@ impl Output {
         self.check_folder(path).map_err(|error| self.error(path)(error.source))
     }
 
+    /// Writes a web page, but not over a file of another kind.
+    pub fn write_page(self, path: &Path, html: &str) -> Result<(), WriteError> {
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        if path.is_file() && ending != "html" && ending != "htm" {
+            return Err(self.error(path)(io::Error::other("it exists, and is no .html file")));
+        }
+        self.write(path, html)
+    }
+
     /// Writes a file, and makes its folder if need be.
     pub fn write(self, path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), WriteError> {
         create_parent(path).and_then(|()| fs::write(path, bytes)).map_err(self.error(path))

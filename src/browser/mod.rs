@@ -11,4 +11,4 @@ mod session;
 
 pub use error::BrowserError;
 pub use options::{Browser, BrowserOptions, WindowSize};
-pub use session::{Button, Session};
+pub use session::Session;

@@ -4,12 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use fantoccini::Client;
-use fantoccini::actions::{
-    InputSource, MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT, MouseActions, PointerAction,
-};
+use fantoccini::actions::{InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerAction};
 use fantoccini::error::CmdError;
 use fantoccini::wd::WebDriverCompatibleCommand;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::timeout;
@@ -21,13 +18,6 @@ use super::{BrowserError, BrowserOptions, WindowSize};
 /// How much longer than its own deadline the driver may take, before it counts as hung.
 const SLACK: Duration = Duration::from_secs(3);
 const CLOSE_DEADLINE: Duration = Duration::from_millis(2500);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Button {
-    Left,
-    Right,
-}
 
 /// An open browser. Call [`Session::close`] on every path: a remote one outlives a drop.
 pub struct Session {
@@ -135,11 +125,8 @@ impl Session {
     }
 
     /// Clicks each of these viewport points with the real pointer, in one command.
-    pub async fn click(&self, points: &[(f64, f64)], button: Button) -> Result<(), BrowserError> {
-        let button = match button {
-            Button::Left => MOUSE_BUTTON_LEFT,
-            Button::Right => MOUSE_BUTTON_RIGHT,
-        };
+    pub async fn click(&self, points: &[(f64, f64)]) -> Result<(), BrowserError> {
+        let button = MOUSE_BUTTON_LEFT;
         let actions = points.iter().fold(MouseActions::new("mouse".into()), |actions, &(x, y)| {
             actions
                 .then(PointerAction::MoveTo { duration: Some(Duration::ZERO), x, y })

@@ -20,7 +20,7 @@ use crate::site::Address;
 use crate::text::decode;
 
 /// The subcommands that take settings.
-const READERS: [&str; 4] = ["play", "solve", "collect", "doctor"];
+const READERS: [&str; 5] = ["play", "solve", "demo", "collect", "doctor"];
 const MAX_BYTES: usize = 1 << 20;
 
 /// One source's settings, by the long name of their flag.

@@ -169,7 +169,7 @@ async fn check_site(
     stop: &StopHandle,
 ) -> Result<()> {
     let findings = async {
-        let (url, _practice) = site.start().await?;
+        let (url, _practice) = site.start(Default::default()).await?;
         let session = Session::open(browser).await?;
         let tab = Tab::new(&session, &url, stop.now.clone());
         let findings = stop.now.run_until_cancelled(tab.check_up(level)).await;

@@ -14,7 +14,7 @@ use crate::puzzle::Board;
 use crate::puzzle::formats::{self, Entry, Format};
 
 /// The `--format` flag.
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct FormatArg {
     /// How to read the symbols of a grid that is ambiguous
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
@@ -45,6 +45,15 @@ impl FormatArg {
     /// Every good board of a file, a folder, an argument or `-`, with a warning for each bad one.
     pub fn boards(&self, source: &Path) -> Result<Vec<Board>> {
         self.read(&[source]).map(Input::into_boards)
+    }
+
+    /// The first good board of a source.
+    pub fn first(&self, source: &Path) -> Result<Found> {
+        let boards = self.read(&[source])?.boards;
+        if boards.len() > 1 {
+            info!("Taking the first of {} boards.", boards.len());
+        }
+        boards.into_iter().next().context("there is no board")
     }
 
     /// Reads several sources and warns of each error. To find no good board is an error.

@@ -3,6 +3,7 @@
 mod collect;
 mod completions;
 mod config;
+mod demo;
 mod doctor;
 mod drawing;
 mod experiment;
@@ -36,6 +37,7 @@ Examples:
   lightup-bot doctor
   lightup-bot play --practice --size 25x25 --difficulty easy
   lightup-bot solve 3x3:d2cB
+  lightup-bot demo
 
 Settings come from a flag, then a LIGHTUP_* variable, then config.toml.
 
@@ -57,6 +59,7 @@ struct Cli {
 enum Command {
     Play(Box<play::Args>),
     Solve(solve::Args),
+    Demo(demo::Args),
     Collect(Box<collect::Args>),
     Generate(generate::Args),
     Experiment(experiment::Args),
@@ -132,6 +135,7 @@ fn run() -> Result<Exit> {
     match cli.command {
         Command::Play(args) => play::run(*args),
         Command::Solve(args) => solve::run(args),
+        Command::Demo(args) => demo::run(args),
         Command::Collect(args) => collect::run(*args),
         Command::Generate(args) => generate::run(args),
         Command::Experiment(args) => experiment::run(args),

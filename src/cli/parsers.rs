@@ -55,6 +55,13 @@ pub fn deadline(text: &str) -> Result<Duration, &'static str> {
         .ok_or("give a time from a second to a day, such as 30s")
 }
 
+pub fn time_limit(text: &str) -> Result<Duration, &'static str> {
+    long_duration(text)
+        .ok()
+        .filter(|time| !time.is_zero())
+        .ok_or("give a time above 0, such as 10s")
+}
+
 pub fn page_address(text: &str) -> Result<Address, String> {
     Address::parse(&address(text.trim_matches(['<', '>']))?).map_err(|error| error.to_string())
 }

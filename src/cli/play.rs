@@ -9,15 +9,16 @@ use anyhow::{Result, ensure};
 use tracing::info;
 
 use super::Exit;
+use super::input::FormatArg;
 use super::parsers::{count, date, page_address, puzzle_id};
 use super::signals::{self, FirstSignal};
 use super::site_args::{BrowserArgs, LevelArgs, RunArgs};
 use super::solver_args::SolverArgs;
 use crate::browser::WindowSize;
-use crate::demo::{DemoOptions, Speed};
+use crate::demo::{DemoOptions, Speed, choose_board};
 use crate::records::KeepScreenshots;
 use crate::run::{Batch, BatchOptions, Count, Site, StopHandle};
-use crate::site::{Address, Input};
+use crate::site::{Address, Input, Level};
 use printer::Printer;
 
 const EXAMPLES: &str = "\
@@ -28,7 +29,7 @@ Examples:
   lightup-bot play --practice --size monthly --browser firefox
   lightup-bot play --size 10x10 --difficulty hard --id 5143742 --webdriver http://localhost:4444
   lightup-bot play --practice --size all --count 10 --jobs 2 --results results.jsonl
-  lightup-bot play --practice --size 10x10 --difficulty hard --id 776 --demo";
+  lightup-bot play --practice --size 10x10 --difficulty hard --demo";
 
 /// Play in a browser: one game, a batch, or a demo
 #[derive(clap::Args)]
@@ -45,6 +46,9 @@ pub struct Args {
     /// An earlier daily, weekly or monthly
     #[arg(long, value_name = "YYYY-MM-DD", value_parser = date)]
     date: Option<String>,
+    /// Your own board, as a file or a game ID, on the practice site
+    #[arg(long, value_name = "FILE|ID", conflicts_with_all = ["address", "id", "date"])]
+    board: Option<PathBuf>,
     /// Games of each level, or `forever`. A daily, weekly or monthly is played once
     #[arg(long, value_name = "N", default_value = "1", value_parser = count)]
     count: Count,
@@ -125,14 +129,39 @@ impl Args {
             }
             options.id = options.id.or(id);
         }
+        if let Some(source) = &self.board {
+            ensure!(
+                options.site == Site::Practice,
+                "only the practice site takes a --board; add --practice"
+            );
+            ensure!(
+                options.count == Count::Games(1) && !options.resume,
+                "--board is one game; leave out --count and --resume"
+            );
+            options.board = Some(FormatArg::default().first(source)?.board);
+            options.levels = Level::all().take(1).collect();
+        }
         options.results = output.results.or(options.is_resumable().then(|| RESULTS.into()));
         if demo.demo || demo.record.is_some() {
             let headless = options.browser.headless;
             options.demo = Some(DemoOptions { speed: demo.speed, gif: demo.record, headless });
             let window = if headless { WindowSize::Pixels(1280, 720) } else { WindowSize::Screen };
+            choose_practice_board(&mut options);
             options.browser.window = self.browser.window.unwrap_or(window);
         }
         Ok(options)
+    }
+}
+
+/// Where any practice board would do, a demo takes one that needs a hunt.
+fn choose_practice_board(options: &mut BatchOptions) {
+    let is_open = options.site == Site::Practice && options.id.is_none() && options.board.is_none();
+    if let [level] = options.levels[..]
+        && is_open
+        && !level.is_dated()
+        && options.solver.is_default()
+    {
+        options.id = choose_board(level, rand::random_range(1..1_000_000)).map(|(id, _)| id);
     }
 }
 

@@ -46,7 +46,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Exit> {
     let boards = args.boards.map(|path| args.format.boards(&path)).transpose()?.unwrap_or_default();
-    let setup = Setup { boards, quirks: args.quirk, spell: args.spell, on_event: Some(print) };
+    let setup = Setup {
+        boards,
+        quirks: args.quirk,
+        spell: args.spell,
+        on_event: Some(print),
+        is_plain: false,
+    };
     signals::run(FirstSignal::StopsAtOnce, async |stop| {
         let address = (args.host, args.port).into();
         let site = PracticeSite::start(address, setup).await;

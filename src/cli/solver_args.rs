@@ -1,8 +1,11 @@
-//! The flags that `play` and `solve` share.
+//! The flags that `play`, `solve` and `demo` share.
+
+use std::time::Duration;
 
 use clap::value_parser;
 
-use crate::solver::{SolveOptions, Solver, search, thesis};
+use super::parsers::time_limit;
+use crate::solver::{EPOCHS_RANGE, POPULATION_RANGE, SolveOptions, Solver, search, thesis};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Solver")]
@@ -16,19 +19,25 @@ pub struct SolverArgs {
     /// Let the wolves hunt without the three forcing rules, which takes them longer
     #[arg(long)]
     no_preprocess: bool,
+    /// Score each guess as it is, with no second try at a clue whose lamps break a rule
+    #[arg(long)]
+    no_repair: bool,
     /// The same seed gives the same hunt
     #[arg(long, value_name = "N", default_value_t = SolveOptions::default().seed)]
     seed: u64,
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(3..=10_000))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(POPULATION_RANGE))]
     #[arg(help = by_solver("Wolves in a pack", search::POPULATION, thesis::POPULATION))]
     population: Option<u32>,
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(EPOCHS_RANGE))]
     #[arg(help = by_solver("How often a pack moves", search::EPOCHS, thesis::EPOCHS))]
     epochs: Option<u32>,
     /// Evaluations after which the wolves give up: on a region for gwo, on the board for thesis
     /// [default: by its size]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000_000))]
     budget: Option<u64>,
+    /// Give up on a board after this long [default: none, 5m in play, 5s in demo]
+    #[arg(long, value_name = "TIME", value_parser = time_limit)]
+    time_limit: Option<Duration>,
     /// Share of the pack that thesis draws as candidates for stage two [default: 0.1]
     #[arg(long, value_name = "SHARE", value_parser = rank)]
     rank: Option<f64>,
@@ -49,6 +58,8 @@ impl SolverArgs {
             population: self.population.map(|wolves| wolves as usize),
             epochs: self.epochs.map(|epochs| epochs as usize),
             budget: self.budget,
+            time_limit: self.time_limit,
+            repair: !self.no_repair,
             rank: self.rank.unwrap_or(defaults.rank),
             weights: self.weights.unwrap_or(defaults.weights),
             ..defaults

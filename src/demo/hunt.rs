@@ -1,130 +1,180 @@
-//! The wolves' part of the story, thinned to fit.
+//! The hunt's part of the story: which epochs are shown, and what is said of each.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 
-use super::log::Epoch;
-use super::scene::{PackState, Point};
-use super::story::READ;
-use super::{Broken, Log, Phase, Scene};
-use crate::puzzle::{Board, Pos, Violation};
+use super::log::{Epoch, FirstMove, Log, Snapshot};
+use super::scene::{Pack, Phase, READ, Scene};
+use super::step::SlowStep;
+use super::wolf::{Describe, rounded};
 use crate::solver::Stage;
 use crate::text::count;
 
-/// The hunt gets at most this many scenes, which share this many seconds.
-const MAX_SCENES: usize = 20;
-const SECONDS: f32 = 8.0;
+const MAX_EPOCHS: usize = 24;
+/// Random starts that no move followed are shown only to fill the hunt up to this many epochs.
+const MIN_EPOCHS: usize = 4;
+/// The epochs with no news share this many seconds.
+const QUICK_SECONDS: f32 = 16.0;
 
-pub struct HuntScenes<'a>(pub &'a Log);
+pub struct Hunt<'a> {
+    log: &'a Log,
+    describe: Describe<'a>,
+    pub scenes: Vec<Scene>,
+    pub packs: Vec<Pack>,
+    /// How many of the log's epochs have a scene.
+    pub shown: usize,
+    previous: Option<&'a Snapshot>,
+    has_named_leaders: bool,
+    has_shown_step: bool,
+}
 
-impl HuntScenes<'_> {
-    pub fn pack_moved(&self) -> bool {
-        self.0.epochs.iter().any(|epoch| epoch.epoch > 0)
-    }
-
-    pub fn took_one_wolf(&self) -> bool {
-        self.0.epochs.iter().all(|epoch| epoch.leaders == [0.0])
-    }
-
-    pub fn curve(&self) -> Vec<Point> {
-        let epochs = &self.0.epochs;
-        let point = |(index, epoch): (usize, &Epoch)| {
-            let goes_on = |last: &Epoch| {
-                (last.region, last.stage) == (epoch.region, epoch.stage) && last.epoch < epoch.epoch
-            };
-            let fresh = !epochs[..index].last().is_some_and(goes_on);
-            Point { evaluations: epoch.evaluations, fitness: epoch.leaders[0], fresh }
+impl<'a> Hunt<'a> {
+    pub fn new(log: &'a Log, describe: Describe<'a>) -> Self {
+        let mut hunt = Self {
+            log,
+            describe,
+            scenes: Vec::new(),
+            packs: Vec::new(),
+            shown: 0,
+            previous: None,
+            has_named_leaders: false,
+            has_shown_step: false,
         };
-        epochs.iter().enumerate().map(point).collect()
-    }
-
-    /// `forced` are the lamps of preprocessing.
-    pub fn scenes(&self, board: &Board, forced: &[Pos]) -> Vec<Scene> {
-        let shown = self.shown();
-        let note = (shown.len() < self.0.epochs_seen).then(|| {
-            format!("Showing {} of the hunt's {} epochs.", shown.len(), self.0.epochs_seen)
-        });
-        let quick = (SECONDS / shown.len() as f32).min(READ);
-        let mut stages = Vec::new();
-        let scene = |index: usize| {
-            let stage = self.0.epochs[index].stage;
-            let is_new = !stages.contains(&stage);
-            stages.push(stage);
-            Scene {
-                seconds: if is_new { 1.3 * READ } else { quick },
-                note: note.clone(),
-                ..self.scene(index, board, forced)
+        let epochs = select(log.epochs.iter().collect());
+        let quick = (QUICK_SECONDS / epochs.len() as f32).min(READ);
+        for Epoch { pack, first_move } in epochs {
+            if let Some(step) = first_move {
+                let is_new = hunt.previous.is_none_or(|it| it.population != pack.population);
+                if is_new && pack.epoch == 1 {
+                    hunt.add_epoch(&step.before, quick);
+                }
+                hunt.add_step(step);
             }
-        };
-        shown.into_iter().map(scene).collect()
-    }
-
-    /// The epochs to show: the first and last, the first of stage two, those in which the
-    /// alpha changed, and then any.
-    fn shown(&self) -> BTreeSet<usize> {
-        let all: Vec<usize> = (0..self.0.epochs.len()).collect();
-        let epoch = |index: usize| &self.0.epochs[index];
-        let second_stage = all.iter().find(|&&index| epoch(index).stage == Stage::Two);
-        let mut shown: BTreeSet<usize> =
-            [all.first(), all.last(), second_stage].into_iter().flatten().copied().collect();
-        let changes = all
-            .iter()
-            .skip(1)
-            .copied()
-            .filter(|&index| epoch(index).alpha != epoch(index - 1).alpha)
-            .collect();
-        for mut pool in [changes, all] {
-            pool.retain(|index| !shown.contains(index));
-            let wanted = (MAX_SCENES - shown.len()).min(pool.len());
-            shown.extend((0..wanted).map(|pick| pool[pick * pool.len() / wanted]));
+            hunt.add_epoch(pack, quick);
         }
-        shown
+        hunt
     }
 
-    fn scene(&self, index: usize, board: &Board, forced: &[Pos]) -> Scene {
-        let epoch = &self.0.epochs[index];
-        let (number, total) = (epoch.region + 1, self.0.total_regions);
-        let (region, found) = (&self.0.regions[epoch.region], &self.0.settled[..epoch.settled]);
-        let share = |(&pos, &wolves): (&Pos, &usize)| (pos, wolves as f32 / epoch.wolves as f32);
-        let broken = broken_rules(board, region, &[forced, found, &epoch.alpha].concat());
+    fn add(&mut self, pack: &Snapshot, scenes: impl IntoIterator<Item = Scene>) {
+        let (index, evaluations) = (Some(self.packs.len()), pack.evaluations);
+        self.packs.push(self.describe.pack(pack));
+        self.scenes.extend(scenes.into_iter().map(|it| Scene { pack: index, evaluations, ..it }));
+    }
 
-        let place = if total > 1 { format!("Region {number} of {total}. ") } else { String::new() };
-        let dark = broken.iter().filter(|(_, rule)| *rule == Broken::Dark).count();
-        let state = match (broken.len() - dark, dark) {
-            (0, 0) => "keeps every rule here".into(),
-            (0, dark) => format!("leaves {} dark", count(dark, "cell")),
-            (rules, 0) => format!("breaks {}", count(rules, "rule")),
-            (rules, dark) => {
-                format!("breaks {} and leaves {} dark", count(rules, "rule"), count(dark, "cell"))
+    fn add_step(&mut self, step: &FirstMove) {
+        let Some(slow) = SlowStep::new(self.describe, step) else { return };
+        let (start, (moving, ranked)) = (self.scenes.len(), slow.scenes());
+        self.add(&step.before, moving);
+        self.add(&step.after, [ranked]);
+        let detail = std::mem::replace(&mut self.has_shown_step, true);
+        self.scenes[start..]
+            .iter_mut()
+            .for_each(|scene| (scene.slow, scene.detail) = (true, detail));
+    }
+
+    fn add_epoch(&mut self, pack: &'a Snapshot, quick: f32) {
+        let mut scenes = vec![self.news(pack).unwrap_or_else(|| {
+            let title = format!("Epoch {}", pack.epoch);
+            Scene { seconds: quick, ..Scene::new(Phase::Hunt, title, self.movement(pack)) }
+        })];
+        if pack.leaders.len() == 3 && self.describe.has_wolves() && !self.has_named_leaders {
+            self.has_named_leaders = true;
+            let say = "Fitness counts what is wrong, so lower is better. The three best guesses so \
+                       far are alpha, beta and delta. The pack follows them.";
+            scenes.push(Scene::new(Phase::Hunt, "Three leaders", say));
+        }
+        for scene in &mut scenes {
+            scene.wolf = self.describe.pack(pack).leaders.into_iter().next();
+            scene.note = self.describe.fitness(&pack.leaders[0], pack.stage);
+        }
+        self.add(pack, scenes);
+        (self.previous, self.shown) = (Some(pack), self.shown + 1);
+    }
+
+    /// The caption of what has changed since the last epoch that was shown, if anything has.
+    fn news(&self, pack: &Snapshot) -> Option<Scene> {
+        let (leader, fitness) = (self.describe.leader(0), rounded(pack.leaders[0].fitness));
+        let start = self.movement(pack);
+        let (title, say) = match self.previous.filter(|it| it.region == pack.region) {
+            None if self.log.total_regions == 1 => ("The hunt begins".into(), start),
+            None => (
+                format!("Region {} of {}", pack.region + 1, self.log.total_regions),
+                format!("Each part of the board that stands alone gets its own hunt. {start}"),
+            ),
+            Some(last) if pack.restarts > last.restarts && pack.stage == last.stage => {
+                let epochs = count(pack.epochs, "epoch");
+                (
+                    format!("Restart {}", pack.restarts),
+                    format!("{epochs} brought no answer. {start}"),
+                )
             }
+            Some(last) if pack.stage == Stage::Two && pack.population != last.population => (
+                "Stage two".into(),
+                format!("The lamps at the numbers stay, and the dark cells are next. {start}"),
+            ),
+            Some(last) if pack.stage != last.stage => (
+                "Back to stage one".into(),
+                format!("Those lamps at the numbers left no way to light the rest. {start}"),
+            ),
+            Some(last) if pack.leaders[0].fitness < last.leaders[0].fitness => {
+                let (was, member) = (rounded(last.leaders[0].fitness), pack.leaders[0].member + 1);
+                let finder = self.describe.members()[0];
+                let say = format!(
+                    "The best fitness falls from {was} to {fitness}, with {finder} {member}."
+                );
+                (format!("A new {leader}"), format!("{say} {start}"))
+            }
+            Some(_) => return None,
         };
-        let phase = if epoch.stage == Stage::One { Phase::StageOne } else { Phase::StageTwo };
-        Scene {
-            region: region.to_vec(),
-            found: found.to_vec(),
-            ghosts: epoch.alpha.clone(),
-            heat: epoch.lamps.iter().map(share).collect(),
-            broken,
-            pack: Some(PackState {
-                epoch: epoch.epoch,
-                evaluations: epoch.evaluations,
-                leaders: epoch.leaders.clone(),
-                points: index + 1,
-            }),
-            ..Scene::new(phase, 0.0, format!("{place}The best wolf, the alpha, {state}."))
+        Some(Scene::new(Phase::Hunt, title, say))
+    }
+
+    /// How the members came to where they are.
+    fn movement(&self, pack: &Snapshot) -> String {
+        let [one, many] = self.describe.members();
+        let lamps = if pack.stage == Stage::One { "around the numbers" } else { "in the dark" };
+        match self.describe.a(pack) {
+            _ if pack.epoch == 0 && pack.wolves.len() == 1 => {
+                format!("One random {one} is enough.")
+            }
+            None if pack.epoch == 0 => format!("It starts with {} random {many}.", pack.size),
+            _ if pack.epoch == 0 => {
+                format!(
+                    "{} {many} start at random, each with a guess at the lamps {lamps}.",
+                    pack.size
+                )
+            }
+            Some(a) if a > 1.0 => format!("With a at {a:.2}, above 1, the wolves still explore."),
+            Some(a) => format!("With a down to {a:.2}, the wolves close in on their leaders."),
+            None => format!("{}.", self.describe.0.solver.info().about),
         }
     }
 }
 
-/// What `lamps` do wrong in the region and at its clues.
-fn broken_rules(board: &Board, region: &[Pos], lamps: &[Pos]) -> Vec<(Pos, Broken)> {
-    let region: HashSet<Pos> = region.iter().copied().collect();
-    let in_region = |violation| match violation {
-        Violation::Clash(pos) if region.contains(&pos) => Some((pos, Broken::Clash)),
-        Violation::Unlit(pos) if region.contains(&pos) => Some((pos, Broken::Dark)),
-        Violation::WrongClue(pos) if board.neighbours(pos).any(|at| region.contains(&at)) => {
-            Some((pos, Broken::Clue))
-        }
-        _ => None,
-    };
-    board.violations(lamps).into_iter().filter_map(in_region).collect()
+/// The epochs to show: the first of each kind and the last, those with a better alpha, and any.
+fn select(epochs: Vec<&Epoch>) -> Vec<&Epoch> {
+    let pack = |index: usize| &epochs[index].pack;
+    let all = || 0..epochs.len();
+    let firsts = [
+        all().find(|&it| pack(it).epoch > 0),
+        all().find(|&it| {
+            pack(it).stage == Stage::Two && it > 0 && pack(it - 1).region == pack(it).region
+        }),
+        all().find(|&it| pack(it).restarts > 0),
+        all().last(),
+    ];
+    let mut shown: BTreeSet<usize> = firsts.into_iter().flatten().collect();
+    let moved = || all().skip(1).filter(|&it| pack(it).epoch > 0);
+    let better =
+        moved().filter(|&it| pack(it).leaders[0].fitness < pack(it - 1).leaders[0].fitness);
+    let pools: [(Vec<usize>, usize); 3] = [
+        (better.collect(), MAX_EPOCHS / 2),
+        (moved().collect(), MAX_EPOCHS),
+        (all().collect(), MIN_EPOCHS),
+    ];
+    for (mut pool, most) in pools {
+        pool.retain(|index| !shown.contains(index));
+        let wanted = most.saturating_sub(shown.len()).min(pool.len());
+        shown.extend((0..wanted).map(|pick| pool[pick * pool.len() / wanted]));
+    }
+    shown.into_iter().map(|index| epochs[index]).collect()
 }

@@ -1,15 +1,36 @@
-//! The live demo: the solver's real trace, replayed over the page at a pace for people.
+//! The demo: the solver's real trace, turned into scenes, and the one player that shows them.
 
 mod animation;
+mod choose;
 mod hunt;
 mod log;
 mod options;
+mod preprocessing;
 mod scene;
+mod server;
 mod show;
+mod step;
 mod story;
+mod talk;
+mod wolf;
 
-use log::Log;
+pub use choose::choose_board;
 pub use options::{DemoOptions, Speed};
-pub use scene::{Broken, Phase, Scene};
+pub use scene::{Mark, Phase, Scene};
+pub use server::serve;
 pub use show::Show;
 pub use story::Story;
+pub use talk::{TIME_LIMIT, Talk, check_size};
+
+const PLAYER_SCRIPT: &str = concat!(
+    include_str!("assets/board.js"),
+    include_str!("assets/charts.js"),
+    include_str!("assets/lane.js"),
+    include_str!("assets/player.js"),
+);
+const PLAYER_HTML: &str = concat!(
+    "<style>",
+    include_str!("assets/player.css"),
+    "</style>",
+    include_str!("assets/player.html")
+);

@@ -12,6 +12,10 @@ use crate::files::{Output, WriteError};
 pub struct Speed(f32);
 
 impl Speed {
+    pub fn factor(self) -> f32 {
+        self.0
+    }
+
     /// How long something takes that usually takes `seconds`.
     pub fn scale(self, seconds: f32) -> Duration {
         Duration::from_secs_f32(seconds / self.0)

@@ -1,8 +1,11 @@
-//! One moment of the demo, for the browser or the terminal to draw.
+//! One moment of the demo, for the browser or the terminal to draw. types.d.ts mirrors this file.
 
 use serde::Serialize;
 
 use crate::puzzle::Pos;
+
+/// The seconds that a sentence needs to be read.
+pub const READ: f32 = 2.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -10,110 +13,105 @@ pub enum Phase {
     #[default]
     Reading,
     Preprocessing,
-    StageOne,
-    StageTwo,
-    Exact,
+    Hunt,
+    Answer,
     Clicking,
     Verdict,
-}
-
-impl Phase {
-    /// Its name, and a sentence for somebody who has never heard of it.
-    pub fn explained(self) -> (&'static str, &'static str) {
-        match self {
-            Self::Reading => {
-                ("Reading", "The goal: light every white cell, with no lamp shining on another.")
-            }
-            Self::Preprocessing => {
-                ("Preprocessing", "Three simple rules make every move that needs no guessing.")
-            }
-            Self::StageOne => (
-                "Stage one",
-                "Each wolf is a guess at the lamps around the numbers. The pack follows its best three.",
-            ),
-            Self::StageTwo => (
-                "Stage two",
-                "With the numbers settled, the wolves guess at lamps for the cells still dark.",
-            ),
-            Self::Exact => (
-                "Exact search",
-                "No wolves: the exact solver tries a move, and undoes it if it breaks a rule.",
-            ),
-            Self::Clicking => (
-                "Clicking",
-                "The answer is checked against the rules, and its lamps are clicked in.",
-            ),
-            Self::Verdict => ("The verdict", "Only the site can say whether the game is won."),
-        }
-    }
-
-    /// What Skip passes over as one: both stages are the same hunt.
-    pub fn chapter(self) -> Self {
-        if self == Self::StageTwo { Self::StageOne } else { self }
-    }
-}
-
-/// A rule that the alpha breaks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Broken {
-    Clash,
-    Clue,
-    Dark,
-}
-
-/// The state of the pack.
-#[derive(Clone, Debug, Serialize)]
-pub struct PackState {
-    pub epoch: usize,
-    pub evaluations: u64,
-    /// The fitness of alpha, beta and delta.
-    pub leaders: Vec<f64>,
-    /// How many of the story's curve points there are so far.
-    pub points: usize,
-}
-
-/// A point of the convergence curve.
-#[derive(Clone, Debug, Serialize)]
-pub struct Point {
-    pub evaluations: u64,
-    pub fitness: f64,
-    /// Whether a new region, stage or pack starts here, so that the line breaks.
-    pub fresh: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Scene {
     pub phase: Phase,
+    pub title: String,
     /// What is happening right now.
     pub say: String,
-    /// How to get a longer hunt, or that this one was thinned.
-    pub note: Option<String>,
-    /// How long it stays up at the usual speed, after its clicks.
+    /// What stands under the large board: the fitness explained, a formula, or advice.
+    pub note: String,
+    /// How long it stays up at the usual speed.
     pub seconds: f32,
-    /// How long the pointer takes to each of its lamps.
-    pub travel: f32,
-    /// The rule that forces its moves, by its name in panel.html, if one rule forces them all.
-    pub rule: Option<&'static str>,
-    /// The clues or cells that force its moves.
-    pub causes: Vec<Pos>,
-    /// The moves that it makes on the page.
+    /// Whether it is part of a slow step, and whether it is shown only on request.
+    pub slow: bool,
+    pub detail: bool,
+    /// The evaluations so far.
+    pub evaluations: u64,
+    /// Which of the three rules forces all its moves.
+    pub rule: Option<usize>,
+    /// The clues or cells that it speaks of.
+    pub rings: Vec<Pos>,
+    /// The moves that it makes for good.
     pub lamps: Vec<Pos>,
     pub crosses: Vec<Pos>,
-    /// The cells that the pack is working on.
-    pub region: Vec<Pos>,
-    /// Lamps of the answer that are not clicked in yet.
-    pub found: Vec<Pos>,
-    /// The alpha's lamps.
-    pub ghosts: Vec<Pos>,
-    /// The share of the pack with a lamp on each cell.
-    pub heat: Vec<(Pos, f32)>,
-    pub broken: Vec<(Pos, Broken)>,
-    pub pack: Option<PackState>,
+    /// An index into the story's packs.
+    pub pack: Option<usize>,
+    /// The wolf on the large board.
+    pub wolf: Option<Wolf>,
+    /// The ranks of the leaders from which that wolf is taking the ringed clue.
+    pub follows: Vec<usize>,
+    /// The lamps that it clicks into the site's page.
+    #[serde(skip)]
+    pub clicks: Vec<Pos>,
 }
 
 impl Scene {
-    pub fn new(phase: Phase, seconds: f32, say: impl Into<String>) -> Self {
-        Self { phase, seconds, say: say.into(), ..Self::default() }
+    pub fn new(phase: Phase, title: impl Into<String>, say: impl Into<String>) -> Self {
+        let (title, say) = (title.into(), say.into());
+        let seconds = READ.max(say.len() as f32 / 30.0);
+        Self { phase, title, say, seconds, ..Self::default() }
     }
+}
+
+/// The leaders, and a sample of the other wolves, at one moment.
+#[derive(Clone, Debug, Serialize)]
+pub struct Pack {
+    pub stage: usize,
+    pub epoch: usize,
+    pub epochs: usize,
+    /// `None` for a solver that is no wolf pack.
+    pub a: Option<f32>,
+    /// All wolves, shown or not.
+    pub size: usize,
+    /// An index into the story's regions.
+    pub region: usize,
+    /// How many of the story's settled lamps there are so far.
+    pub settled: usize,
+    pub leaders: Vec<Wolf>,
+    pub wolves: Vec<Wolf>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Wolf {
+    pub name: String,
+    /// `None` while it is moving.
+    pub fitness: Option<f64>,
+    pub lamps: Vec<Pos>,
+    /// All that its fitness counts.
+    pub marks: Vec<(Pos, Mark)>,
+    /// For each clue or cell, the rank of the leader that it was taken from, or `None` if it was
+    /// drawn afresh.
+    pub sources: Vec<(Pos, Option<usize>)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mark {
+    /// A clue or cell that is not satisfied.
+    Unmet,
+    /// A cell that is left to stage two.
+    Open,
+    Clash,
+    Dark,
+    /// One of the three dead ends that `thesis` charges extra for.
+    Trap,
+}
+
+/// One evaluation, on the curve.
+#[derive(Clone, Debug, Serialize)]
+pub struct Point {
+    pub evaluations: u64,
+    pub fitness: f64,
+    /// The fitness of the alpha.
+    pub best: f64,
+    pub stage: usize,
+    /// The line breaks where this changes.
+    pub population: usize,
 }

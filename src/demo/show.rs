@@ -1,4 +1,4 @@
-//! Playing a story in the browser: the panel, the pointer, the clicks and the recording.
+//! The player over a real game: the bot keeps its time, clicks the lamps in, and records it.
 
 use std::io;
 use std::time::Duration;
@@ -9,134 +9,124 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
 use super::animation::Animation;
-use super::story::READ;
-use super::{DemoOptions, Phase, Scene, Story};
-use crate::browser::{BrowserError, Button};
+use super::scene::READ;
+use super::{DemoOptions, PLAYER_HTML, PLAYER_SCRIPT, Phase, Scene, Talk};
+use crate::browser::BrowserError;
 use crate::files::{Output, WriteError};
 use crate::puzzle::{Board, Pos};
 use crate::records::Outcome;
 use crate::site::{Input, SiteError, Tab};
 use crate::solver::SolvedBy;
 
-const SCRIPT: &str =
-    concat!(include_str!("stage.js"), include_str!("overlay.js"), include_str!("panel.js"));
 const POLL: Duration = Duration::from_millis(40);
-/// In a recording, time shorter than this goes to the next frame, and the pointer gets a frame this often.
-const FRAME: Duration = Duration::from_millis(80);
+/// In a recording, time shorter than this goes to the next frame.
+const MIN_FRAME: Duration = Duration::from_millis(40);
+/// The lamps are clicked in over this many scenes at most.
+const CLICKING_SCENES: usize = 8;
 
-/// What the presenter has asked for with the panel's buttons.
-#[derive(Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Control {
-    Play,
-    Wait,
-    Step,
-    Skip,
+/// Where the presenter has the player.
+#[derive(Deserialize)]
+struct PlayerState {
+    cursor: usize,
+    playing: bool,
+    speed: f32,
 }
 
 /// One game's demo.
 pub struct Show {
     options: DemoOptions,
     board: Board,
-    story: Story,
+    talk: Talk,
     input: Input,
-    /// Whether time must really pass. A headless recording only notes it.
-    live: bool,
     animation: io::Result<Animation>,
     /// Time that no frame has been given yet.
     pending_time: Duration,
 }
 
 impl Show {
-    pub fn new(options: DemoOptions, board: Board, story: Story, input: Input) -> Self {
-        let live = !options.headless || options.gif.is_none();
-        Self {
-            options,
-            board,
-            story,
-            input,
-            live,
-            animation: Ok(Animation::default()),
-            pending_time: Duration::ZERO,
-        }
+    pub fn new(options: DemoOptions, board: Board, talk: Talk, input: Input) -> Self {
+        let (animation, pending_time) = (Ok(Animation::default()), Duration::ZERO);
+        Self { options, board, talk, input, animation, pending_time }
     }
 
-    /// Plays the story, clicks included, and leaves the pointer on Done. `answer` is empty if
-    /// there is none.
+    fn scenes(&self) -> &[Scene] {
+        &self.talk.lanes[0].story.scenes
+    }
+
+    /// Adds a scene after the solver's, with the pack still on show.
+    fn append(&mut self, scene: Scene) {
+        let scenes = &mut self.talk.lanes[0].story.scenes;
+        let (pack, evaluations) = scenes.last().map_or((None, 0), |it| (it.pack, it.evaluations));
+        scenes.push(Scene { pack, evaluations, ..scene });
+    }
+
+    /// Plays the story, and clicks `answer` in, which is empty if there is none.
     pub async fn replay(&mut self, tab: &Tab<'_>, answer: &[Pos]) -> Result<(), SiteError> {
+        let at_a_time = answer.len().div_ceil(CLICKING_SCENES).max(1);
+        for clicked in
+            (1..=answer.len().div_ceil(at_a_time)).map(|it| answer.len().min(it * at_a_time))
+        {
+            let say = format!("This is the site's own board: {clicked} of {} lamps.", answer.len());
+            let scene = Scene::new(Phase::Clicking, "Clicking the answer in", say);
+            self.append(Scene { clicks: answer[..clicked].to_vec(), seconds: 0.4, ..scene });
+        }
         // The story starts from an empty board, whatever a saved game has left.
         tab.place(&self.board, &[], self.input).await?;
-        tab.clear_crosses(&self.board, self.input).await?;
-        self.set_stage(tab).await?;
+        self.open(tab, false).await?;
 
-        let scenes: Vec<Scene> =
-            self.story.scenes.iter().chain(&self.story.clicks).cloned().collect();
-        for chapter in scenes.chunk_by(|a, b| a.phase.chapter() == b.phase.chapter()) {
-            if !self.play_chapter(tab, chapter).await? {
-                return Ok(());
+        let (mut cursor, mut clicked) = (Some(0), 0);
+        while let Some(index) = cursor {
+            let lamps = &self.scenes()[index].clicks;
+            if lamps.len() > clicked {
+                clicked = lamps.len();
+                self.place(tab, lamps).await?;
             }
+            cursor = self.wait(tab, index).await?;
         }
-        if answer.is_empty() {
-            return Ok(());
-        }
-        if tab.place(&self.board, answer, self.input).await.is_err() {
+        self.place(tab, answer).await
+    }
+
+    async fn place(&self, tab: &Tab<'_>, lamps: &[Pos]) -> Result<(), SiteError> {
+        if tab.place(&self.board, lamps, self.input).await.is_err() {
             // The page may work out cells from a zoom of its own, and not expect the demo's.
             self.call::<()>(tab, "unzoom", json!([])).await?;
-            tab.place(&self.board, answer, self.input).await?;
-        }
-        if tab.is_in_game().await? {
-            self.draw(tab, &Scene::new(Phase::Clicking, 0.0, "Every lamp is in. Now for Done."))
-                .await?;
-            self.travel(tab, None, 0.6).await?;
-            self.wait(tab, self.options.speed.scale(0.4)).await?;
+            tab.place(&self.board, lamps, self.input).await?;
         }
         Ok(())
     }
 
-    /// Says whether the game is still on the page, which may press Done by itself.
-    async fn play_chapter(&mut self, tab: &Tab<'_>, scenes: &[Scene]) -> Result<bool, SiteError> {
-        for (index, scene) in scenes.iter().enumerate() {
-            if !tab.is_in_game().await? {
-                return Ok(false);
-            }
-            self.draw(tab, scene).await?;
-            // A move that is explained comes in the middle of its time, after the sentence is seen.
-            let half = self.options.speed.scale(scene.seconds / 2.0);
-            let mut control =
-                if scene.seconds >= READ { self.wait(tab, half).await? } else { Control::Play };
-            let rest = if scene.seconds >= READ { half } else { 2 * half };
-            let mut unplayed = &scenes[index..];
-            if control != Control::Skip {
-                self.make_moves(tab, scene).await?;
-                unplayed = &unplayed[1..];
-                if control != Control::Step {
-                    control = self.wait(tab, rest).await?;
-                }
-            }
-            if control == Control::Skip {
-                let all = |moves: fn(&Scene) -> &Vec<Pos>| {
-                    unplayed.iter().flat_map(moves).copied().collect::<Vec<Pos>>()
-                };
-                tab.click(&self.board, &all(|scene| &scene.crosses), Button::Right, self.input)
-                    .await?;
-                tab.click(&self.board, &all(|scene| &scene.lamps), Button::Left, self.input)
-                    .await?;
+    /// Leaves a scene up for its time, or as long as the presenter says. Returns the next one, or
+    /// `None` at the end, and if the page has left the game.
+    async fn wait(&mut self, tab: &Tab<'_>, index: usize) -> Result<Option<usize>, SiteError> {
+        let (start, seconds) = (Instant::now(), self.scenes()[index].seconds);
+        self.capture_frame(tab, self.options.speed.scale(seconds)).await?;
+        // A headless recording only notes the time.
+        let is_live = !self.options.headless || self.options.gif.is_none();
+        // Asking this also declines a consent dialog that has come up meanwhile.
+        while tab.is_in_game().await? {
+            let Some(player) = self.call::<Option<PlayerState>>(tab, "state", json!([])).await?
+            else {
                 break;
+            };
+            if player.cursor != index {
+                return Ok(Some(player.cursor.min(self.scenes().len() - 1)));
+            }
+            let is_over = !is_live || start.elapsed().as_secs_f32() * player.speed >= seconds;
+            let is_last = index + 1 == self.scenes().len();
+            match is_over
+                && (player.playing || is_last && self.scenes()[index].phase == Phase::Clicking)
+            {
+                true if is_last => break,
+                true => self.call(tab, "advance", json!([index])).await?,
+                false => sleep(POLL).await,
             }
         }
-        Ok(true)
+        Ok(None)
     }
 
-    async fn make_moves(&mut self, tab: &Tab<'_>, scene: &Scene) -> Result<(), SiteError> {
-        for &lamp in &scene.lamps {
-            self.travel(tab, Some(lamp), scene.travel).await?;
-            tab.click(&self.board, &[lamp], Button::Left, self.input).await?;
-        }
-        if let Some(&cross) = scene.crosses.first() {
-            self.travel(tab, Some(cross), scene.travel / 2.0).await?;
-            tab.click(&self.board, &scene.crosses, Button::Right, self.input).await?;
-        }
-        Ok(())
+    /// Takes the player off the page, so that a screenshot shows the site alone.
+    pub async fn hide(&self, tab: &Tab<'_>) -> Result<(), BrowserError> {
+        self.call(tab, "close", json!([])).await
     }
 
     /// Shows the verdict, and saves the recording.
@@ -147,8 +137,15 @@ impl Show {
         message: &str,
         solved_by: Option<SolvedBy>,
     ) -> Result<(), WriteError> {
+        let title = if outcome == Outcome::Won { "Won!" } else { "Not won" };
+        let mut say = match outcome {
+            Outcome::Won | Outcome::Rejected => format!("The site says: “{message}”"),
+            _ => format!("Because {message}."),
+        };
+        say.extend(solved_by.map(|solver| format!(" Solved by {solver}.")));
+        self.append(Scene::new(Phase::Verdict, title, say));
         if !tab.session.is_lost()
-            && let Err(error) = self.show_verdict(tab, outcome, message, solved_by).await
+            && let Err(error) = self.show_verdict(tab).await
         {
             tracing::warn!("the demo could not show its verdict: {error}");
         }
@@ -159,86 +156,24 @@ impl Show {
         Ok(())
     }
 
-    async fn show_verdict(
-        &mut self,
-        tab: &Tab<'_>,
-        outcome: Outcome,
-        message: &str,
-        solved_by: Option<SolvedBy>,
-    ) -> Result<(), SiteError> {
-        let lead = match outcome {
-            Outcome::Won => "Won! The site says:",
-            Outcome::Rejected => "Not won. The site says:",
-            _ => "Not won:",
-        };
-        let solver = solved_by.map(|solver| format!("\nSolved by: {solver}")).unwrap_or_default();
-        let say = format!("{lead}\n“{message}”{solver}");
-        self.set_stage(tab).await?;
-        self.draw(
-            tab,
-            &Scene { note: self.story.advice.clone(), ..Scene::new(Phase::Verdict, 0.0, say) },
-        )
-        .await?;
-        Ok(self.capture_frame(tab, self.options.speed.scale(2.0 * READ).max(FRAME)).await?)
+    async fn show_verdict(&mut self, tab: &Tab<'_>) -> Result<(), BrowserError> {
+        self.open(tab, true).await?;
+        self.capture_frame(tab, self.options.speed.scale(2.0 * READ).max(MIN_FRAME)).await
     }
 
-    async fn set_stage(&self, tab: &Tab<'_>) -> Result<(), SiteError> {
-        let assets = json!({ "css": include_str!("demo.css"), "html": include_str!("panel.html") });
-        Ok(self.call(tab, "open", json!([assets, self.board.width(), self.story.curve])).await?)
-    }
-
-    async fn draw(&self, tab: &Tab<'_>, scene: &Scene) -> Result<(), BrowserError> {
-        self.call(tab, "draw", json!([scene, scene.phase.explained()])).await
-    }
-
-    /// Moves the visible pointer to a cell, or to Done.
-    async fn travel(
-        &mut self,
-        tab: &Tab<'_>,
-        to: Option<Pos>,
-        seconds: f32,
-    ) -> Result<(), BrowserError> {
-        let time = self.options.speed.scale(seconds);
-        if self.options.gif.is_none() {
-            self.call::<()>(tab, "point", json!([to, 1.0, time.as_millis()])).await?;
-            sleep(time).await;
-            return Ok(());
-        }
-        let frames = (time.div_duration_f32(FRAME) as u32).clamp(1, 6);
-        for left in (1..=frames).rev() {
-            let start = Instant::now();
-            self.call::<()>(tab, "point", json!([to, 1.0 / f64::from(left), 0])).await?;
-            self.capture_frame(tab, time / frames).await?;
-            if self.live {
-                tokio::time::sleep_until(start + time / frames).await;
-            }
-        }
-        Ok(())
-    }
-
-    /// Lets `time` go by, or as long as the presenter says, and returns what ended the wait.
-    async fn wait(&mut self, tab: &Tab<'_>, time: Duration) -> Result<Control, SiteError> {
-        let end = Instant::now() + if self.live { time } else { Duration::ZERO };
-        self.capture_frame(tab, time).await?;
-        loop {
-            // This also declines a consent dialog that has come up meanwhile.
-            if !tab.is_in_game().await? {
-                return Ok(Control::Play);
-            }
-            let left = end.saturating_duration_since(Instant::now());
-            match self.call(tab, "control", json!([])).await? {
-                Control::Play if !left.is_zero() => sleep(left.min(POLL)).await,
-                Control::Wait => sleep(POLL).await,
-                control => return Ok(control),
-            }
-        }
+    async fn open(&self, tab: &Tab<'_>, is_over: bool) -> Result<(), BrowserError> {
+        let (speed, still) = (self.options.speed.factor(), self.options.gif.is_some());
+        let mode = json!({ "speed": speed, "still": still, "isOver": is_over });
+        let script = [PLAYER_SCRIPT, include_str!("assets/stage.js")].concat();
+        tab.call_through(&script, "demoStage(page)", "open", json!([PLAYER_HTML, self.talk, mode]))
+            .await
     }
 
     /// Adds the view to the recording, if there is one, to stay up for `time`.
     async fn capture_frame(&mut self, tab: &Tab<'_>, time: Duration) -> Result<(), BrowserError> {
         self.pending_time += time;
         if let (Some(_), Ok(animation), true) =
-            (&self.options.gif, &mut self.animation, self.pending_time >= FRAME / 2)
+            (&self.options.gif, &mut self.animation, self.pending_time >= MIN_FRAME)
             && let Err(error) =
                 animation.add(tab.view().await?, std::mem::take(&mut self.pending_time))
         {
@@ -247,13 +182,14 @@ impl Show {
         Ok(())
     }
 
-    /// Calls a method of stage.js.
+    /// Calls a method of the stage that [`Self::open`] left on the page, if it is still there.
     async fn call<T: DeserializeOwned>(
         &self,
         tab: &Tab<'_>,
         method: &str,
         args: Value,
     ) -> Result<T, BrowserError> {
-        tab.call_through(SCRIPT, "demoStage(page)", method, args).await
+        let script = "return window.lightupDemo?.[arguments[0]](...arguments[1]) ?? null";
+        tab.session.run(script, vec![method.into(), args]).await
     }
 }

@@ -4,13 +4,15 @@ use super::GameError;
 use crate::files::WriteError;
 use crate::records::{Outcome, Timings};
 use crate::site::{Puzzle, Verdict};
-use crate::solver::{Solution, Status};
+use crate::solver::{Solution, SolveOptions, Status};
 
 /// Its fields are filled in as far as the game got.
 #[derive(Default)]
 pub struct Attempt {
     pub puzzle: Option<Puzzle>,
     pub solution: Option<Solution>,
+    /// The settings that a demo solved with, which it may have chosen itself.
+    pub solver: Option<SolveOptions>,
     pub ending: Ending,
     pub pressed_done: bool,
     pub timings: Timings,

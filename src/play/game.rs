@@ -1,14 +1,17 @@
 //! The steps of a game: open, read, solve, check, click, Done, the verdict, the screenshot.
 
 use std::collections::HashSet;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::{Attempt, Ending, GameError};
-use crate::demo::{DemoOptions, Show, Story};
+use crate::demo::{DemoOptions, Show, Talk};
 use crate::puzzle::Board;
 use crate::records::{KeepScreenshots, Outcome};
 use crate::site::{Input, Level, Puzzle, SiteError, Tab};
 use crate::solver::{Solution, SolveOptions, Status, solve};
+
+/// The solver's time for a board, unless the caller sets one.
+const TIME_LIMIT: Duration = Duration::from_secs(5 * 60);
 
 /// What all the games of a run have in common.
 #[derive(Clone, Debug)]
@@ -82,15 +85,17 @@ impl Game<'_> {
             return Ok(Ending::NotPlayed);
         }
 
-        let (solution, story) = timed(&mut time.solve, solve_in_background(board, options)).await;
+        let solving = solve_in_background(board, options);
+        let (solution, shown) = timed(&mut time.solve, solving).await;
         let Solution { status, lamps, .. } = attempt.solution.insert(solution);
         tab.log(format!("the solver ended as {status:?}"));
         if *status == Status::Solved {
             board.check(lamps)?;
         }
 
-        if let Some((demo, story)) = options.demo.clone().zip(story) {
-            let show = show.insert(Show::new(demo, board.clone(), story, options.input));
+        if let Some((demo, (talk, solver))) = options.demo.clone().zip(shown) {
+            attempt.solver = Some(SolveOptions { time_limit: options.solver.time_limit, ..solver });
+            let show = show.insert(Show::new(demo, board.clone(), talk, options.input));
             timed(&mut time.click, show.replay(tab, lamps)).await?;
         } else if *status == Status::Solved {
             timed(&mut time.click, tab.place(board, lamps, options.input)).await?;
@@ -124,6 +129,9 @@ impl Game<'_> {
         );
         if !is_wanted || needs_none || tab.session.is_lost() {
             return;
+        }
+        if let Some(show) = show {
+            let _ = show.hide(tab).await;
         }
         if outcome != Outcome::Won {
             attempt.html = tab.session.source().await.ok();
@@ -163,14 +171,21 @@ async fn choose_puzzle(
 }
 
 /// Solves on another thread, so that other jobs and Ctrl-C are not held up by a long hunt.
-async fn solve_in_background(board: &Board, options: &GameOptions) -> (Solution, Option<Story>) {
-    let (board, solver, is_demo) = (board.clone(), options.solver.clone(), options.demo.is_some());
+/// A demo also gets what to show, and the settings that it chose.
+async fn solve_in_background(
+    board: &Board,
+    options: &GameOptions,
+) -> (Solution, Option<(Talk, SolveOptions)>) {
+    let time_limit = options.solver.time_limit.or(Some(TIME_LIMIT));
+    let solver = SolveOptions { time_limit, ..options.solver.clone() };
+    let (board, is_demo) = (board.clone(), options.demo.is_some());
     let solving = tokio::task::spawn_blocking(move || {
         if !is_demo {
             return (solve(&board, &solver), None);
         }
-        let (solution, story) = Story::of_solving(&board, &solver);
-        (solution, Some(story))
+        let mut talk = Talk::new(String::new(), &board);
+        let (solution, solver) = talk.add_chosen(&board, &solver);
+        (solution, Some((talk, solver)))
     });
     solving.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
 }

@@ -6,5 +6,6 @@ mod quirk;
 mod server;
 mod trouble;
 
+pub use page::own_label;
 pub use quirk::Quirk;
 pub use server::{Event, PracticeSite, Setup};

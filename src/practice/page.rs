@@ -60,6 +60,14 @@ pub struct Page<'a> {
     /// How long the player took, in hundredths of a second.
     pub clock: u64,
     pub quirks: &'a [Quirk],
+    pub is_plain: bool,
+    /// Whether the puzzle is one of the user's.
+    pub is_own: bool,
+}
+
+/// What stands in place of the level for a board of the user's own.
+pub fn own_label(board: &Board) -> String {
+    format!("{}x{}-own", board.width(), board.height())
 }
 
 impl Page<'_> {
@@ -70,9 +78,12 @@ impl Page<'_> {
                 context! { id, width => board.width(), height => board.height(), task => to_task(board) },
             )
         };
+        let board = self.puzzle.as_ref().map(|(_, board)| board);
+        let level = board.filter(|_| self.is_own).map_or(self.level.to_string(), own_label);
         let page = context! {
+            plain => self.is_plain,
             size => self.level.number(),
-            level => self.level.to_string().replace('x', "×").replace('-', " "),
+            level => level.replace('x', "×").replace('-', " "),
             date => self.date,
             dates => self.dates,
             puzzle => puzzle(&self.puzzle),

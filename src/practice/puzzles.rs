@@ -26,6 +26,10 @@ impl Puzzles {
         Self { own, recent: Mutex::default() }
     }
 
+    pub fn are_own(&self) -> bool {
+        !self.own.is_empty()
+    }
+
     /// The ID of a puzzle to serve: the current one of a dated level, and otherwise any.
     pub fn pick(&self, level: Level) -> u64 {
         self.id(level, release_days(level).first().copied().unwrap_or_else(rand::random))

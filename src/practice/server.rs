@@ -56,6 +56,8 @@ pub struct Setup {
     /// How long an outage, maintenance or a rate limit lasts.
     pub spell: Duration,
     pub on_event: Option<fn(&Event)>,
+    /// Leaves out the bars that stand for adverts.
+    pub is_plain: bool,
 }
 
 /// A running practice site. It stops when dropped.
@@ -74,6 +76,7 @@ impl PracticeSite {
             quirks: setup.quirks,
             on_event: setup.on_event.unwrap_or(|_| ()),
             spell: setup.spell,
+            is_plain: setup.is_plain,
             trouble: Mutex::default(),
         };
         let routes = ASSETS.into_iter().fold(Router::new(), |routes, (path, kind, text)| {
@@ -103,6 +106,7 @@ struct Site {
     quirks: Vec<Quirk>,
     on_event: fn(&Event),
     spell: Duration,
+    is_plain: bool,
     trouble: Mutex<Trouble>,
 }
 
@@ -216,6 +220,8 @@ impl Site {
             dark_cells,
             clock: request.clock,
             quirks: &self.quirks,
+            is_plain: self.is_plain,
+            is_own: self.puzzles.are_own(),
         };
         ([(header::CACHE_CONTROL, "no-store")], Html(page.render())).into_response()
     }

@@ -161,9 +161,11 @@ pub fn solver_flags(options: &SolveOptions) -> Vec<String> {
         solver.map(|solver| format!("--solver={solver}")),
         (!options.fallback).then(|| "--no-fallback".into()),
         (!options.preprocess).then(|| "--no-preprocess".into()),
+        (!options.repair).then(|| "--no-repair".into()),
         options.population.map(|wolves| format!("--population={wolves}")),
         options.epochs.map(|epochs| format!("--epochs={epochs}")),
         options.budget.map(|evaluations| format!("--budget={evaluations}")),
+        options.time_limit.map(|limit| format!("--time-limit={}", limit.as_secs_f64())),
         (options.rank != default.rank).then(|| format!("--rank={}", options.rank)),
         (options.weights != default.weights).then(|| format!("--weights={weights}")),
     ];

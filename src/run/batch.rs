@@ -13,6 +13,7 @@ use super::worker::WorkerPool;
 use super::{BatchOptions, PlayError, RunError, StopHandle};
 use crate::files::{Output, WriteError};
 use crate::play::{Attempt, Ending, GameOptions, Request};
+use crate::practice::own_label;
 use crate::records::results::ResultsFile;
 use crate::records::{BatchName, KeepScreenshots, Outcome, Record, save_new, solver_flags};
 use crate::site::Puzzle;
@@ -108,9 +109,10 @@ impl Batch {
     /// Saves a game's files, and builds its record. A file that fails does not cost the record.
     fn record(&self, task: &Task, attempt: &Attempt) -> (Record, Result<(), WriteError>) {
         let (puzzle, solution) = (task.request.puzzle.as_ref(), attempt.solution.as_ref());
+        let solver = attempt.solver.as_ref().unwrap_or(&self.options.solver);
         let mut record = Record {
             format: Record::FORMAT,
-            level: task.request.level.to_string(),
+            level: self.options.board.as_ref().map_or(task.request.level.to_string(), own_label),
             puzzle_id: puzzle.map_or(task.request.id, |it| it.id),
             date: puzzle.map_or(&task.request.date, |it| &it.date).clone(),
             board: puzzle.map(|it| it.board.game_id()),
@@ -119,8 +121,8 @@ impl Batch {
             solved_by: solution.and_then(|it| it.solved_by),
             fell_back: solution.is_some_and(|it| it.fell_back),
             evaluations: solution.map_or(0, |it| it.evaluations),
-            seed: self.options.solver.seed,
-            solver_flags: solver_flags(&self.options.solver),
+            seed: solver.seed,
+            solver_flags: solver_flags(solver),
             screenshot: None,
             html: None,
             timeline: None,
@@ -186,7 +188,7 @@ pub(super) async fn run_job(
     stop: &StopHandle,
 ) -> Result<(), RunError> {
     let BatchOptions { browser, input, solver, keep_screenshots, demo, .. } = options.clone();
-    let (site, _practice) = options.site.start().await?;
+    let (site, _practice) = options.site.start(options.practice_setup()).await?;
     let (read_only, stop_on_error) = (purpose == Purpose::Read, purpose != Purpose::PlayMany);
     let game = GameOptions { read_only, input, solver, keep_screenshots, demo };
     let pool = WorkerPool { site, browser, game, open_browsers: AtomicUsize::new(0) };

@@ -10,6 +10,7 @@ use super::RunError;
 use crate::browser::BrowserOptions;
 use crate::demo::DemoOptions;
 use crate::practice::{PracticeSite, Setup};
+use crate::puzzle::Board;
 use crate::records::KeepScreenshots;
 use crate::site::{Input, LIVE_SITE, Level};
 use crate::solver::SolveOptions;
@@ -32,12 +33,15 @@ pub enum Site {
 
 impl Site {
     /// The site's address. The practice site is started for it, and runs while the value lives.
-    pub(crate) async fn start(&self) -> Result<(Url, Option<PracticeSite>), RunError> {
+    pub(crate) async fn start(
+        &self,
+        setup: Setup,
+    ) -> Result<(Url, Option<PracticeSite>), RunError> {
         Ok(match self {
             Self::Live => (LIVE_SITE.parse().expect("the address is valid"), None),
             Self::At(url) => (url.clone(), None),
             Self::Practice => {
-                let site = PracticeSite::start((Ipv4Addr::LOCALHOST, 0).into(), Setup::default())
+                let site = PracticeSite::start((Ipv4Addr::LOCALHOST, 0).into(), setup)
                     .await
                     .map_err(RunError::Practice)?;
                 (site.url().clone(), Some(site))
@@ -104,6 +108,8 @@ pub struct BatchOptions {
     /// puzzles that the file has no win for.
     pub resume: bool,
     pub(crate) demo: Option<DemoOptions>,
+    /// The only board of the practice site.
+    pub(crate) board: Option<Board>,
 }
 
 impl BatchOptions {
@@ -131,7 +137,13 @@ impl BatchOptions {
             results: None,
             resume: false,
             demo: None,
+            board: None,
         }
+    }
+
+    pub(crate) fn practice_setup(&self) -> Setup {
+        let boards = self.board.iter().cloned().collect();
+        Setup { boards, is_plain: self.demo.is_some(), ..Setup::default() }
     }
 
     /// Whether there is more than one game to play.

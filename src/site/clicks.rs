@@ -7,7 +7,7 @@ use tokio::time::{Instant, sleep};
 use super::page::{Mark, Position};
 use super::tab::POLL;
 use super::{SiteError, Tab};
-use crate::browser::{BrowserError, Button};
+use crate::browser::BrowserError;
 use crate::puzzle::{Board, Pos};
 use crate::text::count;
 
@@ -45,25 +45,9 @@ impl Tab<'_> {
                 return Ok(());
             }
             self.log(format!("clicking {}", count(wrong.len(), "cell")));
-            self.click(board, &wrong, Button::Left, input).await?;
+            self.click(board, &wrong, input).await?;
         }
         Err(SiteError::ClicksIgnored)
-    }
-
-    /// Takes the crosses of a saved game away, as far as two rounds of right clicks do.
-    pub async fn clear_crosses(&self, board: &Board, input: Input) -> Result<(), SiteError> {
-        for _ in 0..2 {
-            let marks = self.marks(board).await?.unwrap_or_default();
-            let marked = (0..marks.len()).filter(|&index| marks[index] != Mark::Empty);
-            self.click(
-                board,
-                &marked.map(|index| board.pos(index)).collect::<Vec<_>>(),
-                Button::Right,
-                input,
-            )
-            .await?;
-        }
-        Ok(())
     }
 
     /// Whether the page still holds the game, and has not pressed Done by itself.
@@ -85,17 +69,11 @@ impl Tab<'_> {
     }
 
     /// Clicks each cell once, scrolling as needed. Whether the page took the clicks is not checked.
-    pub async fn click(
-        &self,
-        board: &Board,
-        cells: &[Pos],
-        button: Button,
-        input: Input,
-    ) -> Result<(), SiteError> {
+    async fn click(&self, board: &Board, cells: &[Pos], input: Input) -> Result<(), SiteError> {
         let mut left: Vec<usize> = cells.iter().map(|&pos| board.index(pos)).collect();
         let mut progress = Instant::now();
         while let Some(&first) = left.first() {
-            let pressed = match self.press(&left, button, input).await {
+            let pressed = match self.press(&left, input).await {
                 // The page navigated or the window shrank. Reading back will tell which.
                 Err(cause) if cause.is_command() => {
                     tracing::debug!("{cause}");
@@ -118,19 +96,14 @@ impl Tab<'_> {
     }
 
     /// Presses as many of these cells as are in reach at once.
-    async fn press(
-        &self,
-        cells: &[usize],
-        button: Button,
-        input: Input,
-    ) -> Result<Vec<Target>, BrowserError> {
+    async fn press(&self, cells: &[usize], input: Input) -> Result<Vec<Target>, BrowserError> {
         if input == Input::Script {
-            return self.call("press", json!([cells, button])).await;
+            return self.call("press", json!([cells])).await;
         }
         let targets: Vec<Target> = self.call("aim", json!([cells, BATCH])).await?;
         let points: Vec<(f64, f64)> = targets.iter().map(|target| target.point).collect();
         if !points.is_empty() {
-            self.session.click(&points, button).await?;
+            self.session.click(&points).await?;
             self.session.close_other_tabs().await?;
         }
         Ok(targets)

@@ -196,17 +196,16 @@ function sitePage(names) {
       return targets;
     },
 
-    /** Presses the cells in reach with mouse events from script. @param {number[]} indices @param {string} side */
-    async press(indices, side) {
+    /** Presses the cells in reach with mouse events from script. @param {number[]} indices */
+    async press(indices) {
       const targets = await reachable(indices);
-      const [button, buttons] = side === "right" ? [2, 2] : [0, 1];
       for (const {
         point: [clientX, clientY],
       } of targets) {
         const cell = document.elementFromPoint(clientX, clientY);
         if (!cell?.closest(names.cells)) continue;
-        const event = { bubbles: true, cancelable: true, clientX, clientY, button };
-        cell.dispatchEvent(new MouseEvent("mousedown", { ...event, buttons }));
+        const event = { bubbles: true, cancelable: true, clientX, clientY, button: 0 };
+        cell.dispatchEvent(new MouseEvent("mousedown", { ...event, buttons: 1 }));
         (cell.isConnected ? cell : document).dispatchEvent(new MouseEvent("mouseup", event));
       }
       return targets;

@@ -1,16 +1,34 @@
 //! How much a search may spend.
 
+use std::time::{Duration, Instant};
+
 use super::StopReason;
+
+/// When the work on a board must end, if ever.
+#[derive(Clone, Copy, Default)]
+pub struct Deadline(Option<Instant>);
+
+impl Deadline {
+    pub fn after(limit: Option<Duration>) -> Self {
+        Self(limit.and_then(|limit| Instant::now().checked_add(limit)))
+    }
+
+    pub fn check(self) -> Result<(), StopReason> {
+        let has_passed = self.0.is_some_and(|end| Instant::now() >= end);
+        if has_passed { Err(StopReason::TimeLimit) } else { Ok(()) }
+    }
+}
 
 pub struct Budget {
     /// The evaluations so far, on the whole board.
     spent: u64,
     limit: u64,
+    deadline: Deadline,
 }
 
 impl Budget {
-    pub fn new() -> Self {
-        Self { spent: 0, limit: 0 }
+    pub fn new(deadline: Deadline) -> Self {
+        Self { spent: 0, limit: 0, deadline }
     }
 
     /// Allows `evaluations` from now on, in place of what is left.
@@ -32,7 +50,7 @@ impl Budget {
 
     /// Whether another evaluation is allowed.
     pub fn check(&self) -> Result<(), StopReason> {
-        if self.spent < self.limit { Ok(()) } else { Err(StopReason::Budget) }
+        if self.spent < self.limit { self.deadline.check() } else { Err(StopReason::Budget) }
     }
 }
 

@@ -1,10 +1,13 @@
 //! Turns a position into lamps, and repairs the position on the way.
 
 use super::field::{Field, Mark, Spot};
+use super::trace::Decision;
 use super::{Coordinate, SolveOptions};
 
 /// What one coordinate decides: some open cells, and the ways to put lamps on them.
 pub struct Choice {
+    /// The clue or the cell.
+    pub at: Spot,
     cells: [Spot; 4],
     len: usize,
     /// One bit for each of `cells`.
@@ -24,12 +27,29 @@ impl Choice {
         }
         let needed = field.clue(clue).unwrap_or(0).saturating_sub(field.count_around(clue).0);
         let all = BY_LAMPS[usize::from(needed)];
-        Self { cells, len, placements: &all[..all.partition_point(|&lamps| lamps < 1 << len)] }
+        Self {
+            at: clue,
+            cells,
+            len,
+            placements: &all[..all.partition_point(|&lamps| lamps < 1 << len)],
+        }
     }
 
     /// Stage two: whether an open cell gets a lamp.
     pub fn on_cell(cell: Spot) -> Self {
-        Self { cells: [cell; 4], len: 1, placements: &[1, 0] }
+        Self { at: cell, cells: [cell; 4], len: 1, placements: &[1, 0] }
+    }
+
+    /// The number of the placement that a coordinate picks.
+    fn number(&self, coordinate: Coordinate) -> usize {
+        let count = self.placements.len();
+        ((coordinate.pick * count as f32) as usize).min(count.saturating_sub(1))
+    }
+
+    /// The lamps of that placement.
+    fn lamps(&self, coordinate: Coordinate) -> impl Iterator<Item = Spot> {
+        let placement = self.placements.get(self.number(coordinate)).copied().unwrap_or(0);
+        (0..self.len).filter(move |bit| placement >> bit & 1 == 1).map(|bit| self.cells[bit])
     }
 
     /// Makes the first of the placements `numbers` that holds.
@@ -74,6 +94,8 @@ pub struct Decoder {
     pub choices: Vec<Choice>,
     /// Each coordinate's turn in the high half, and its index in the low half.
     order: Vec<u64>,
+    /// The coordinates of the last position for which no placement held.
+    failed: Vec<usize>,
     repair: bool,
     /// Whether the three rules follow each placement, or it is only checked for a conflict.
     forcing: bool,
@@ -82,7 +104,7 @@ pub struct Decoder {
 impl Decoder {
     pub fn new(options: &SolveOptions) -> Self {
         let (repair, forcing) = (options.repair, options.preprocess);
-        Self { choices: Vec::new(), order: Vec::new(), repair, forcing }
+        Self { choices: Vec::new(), order: Vec::new(), failed: Vec::new(), repair, forcing }
     }
 
     /// Makes each coordinate's placement in its turn, and leaves the moves on `field`.
@@ -97,14 +119,14 @@ impl Decoder {
         self.order.sort_unstable();
 
         let start = field.checkpoint();
-        let mut decoded = Decoded { penalty: 0, hopeless: false };
+        let mut hopeless = false;
+        self.failed.clear();
         for (rank, index) in self.order.iter().map(|&key| key as u32 as usize).enumerate() {
             let (choice, coordinate) = (&self.choices[index], &mut position[index]);
-            let count = choice.placements.len();
-            let first = ((coordinate.pick * count as f32) as usize).min(count.saturating_sub(1));
+            let (first, count) = (choice.number(*coordinate), choice.placements.len());
             if !self.repair {
-                let held = choice.make(field, first..=first, self.forcing);
-                decoded.penalty += usize::from(held.is_none());
+                let held = choice.make(field, first..count.min(first + 1), self.forcing);
+                self.failed.extend(held.is_none().then_some(index));
                 continue;
             }
             coordinate.turn = (rank + 1) as f32 / (self.order.len() + 1) as f32;
@@ -112,10 +134,27 @@ impl Decoder {
                 coordinate.pick = (held as f32 + 0.5) / count as f32;
             } else {
                 coordinate.turn /= (self.order.len() + 1) as f32;
-                decoded.penalty += 1;
-                decoded.hopeless |= field.checkpoint() == start;
+                self.failed.push(index);
+                hopeless |= field.checkpoint() == start;
             }
         }
-        decoded
+        Decoded { penalty: self.failed.len(), hopeless }
+    }
+
+    /// What became of the last position, which was `proposed` and is now `repaired`.
+    pub fn decisions(
+        &self,
+        field: &Field,
+        proposed: &[Coordinate],
+        repaired: &[Coordinate],
+    ) -> Vec<Decision> {
+        let decision = |(index, choice): (usize, &Choice)| Decision {
+            at: field.pos(choice.at),
+            proposed: field.positions(choice.lamps(proposed[index])),
+            held: Some(field.positions(choice.lamps(repaired[index]))),
+        };
+        let mut decisions: Vec<_> = self.choices.iter().enumerate().map(decision).collect();
+        self.failed.iter().for_each(|&index| decisions[index].held = None);
+        decisions
     }
 }

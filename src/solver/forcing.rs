@@ -1,5 +1,6 @@
 //! The three forcing rules, which all solvers share, and the lookahead that is built on them.
 
+use super::budget::Deadline;
 use super::field::{Field, Line, Mark, Spot};
 use super::trace::{Forced, Rule};
 
@@ -98,11 +99,11 @@ impl Field {
     }
 
     /// Tries each value on each of `cells`, and keeps the opposite of one that ends in a conflict,
-    /// until nothing changes. Returns how many cells it decided that way.
-    pub fn look_ahead(&mut self, cells: &[Spot]) -> Result<usize, Conflict> {
+    /// until nothing changes or time is up. Returns how many cells it decided that way.
+    pub fn look_ahead(&mut self, cells: &[Spot], deadline: Deadline) -> Result<usize, Conflict> {
         let (mut decided, mut unchanged) = (0, 0);
-        for &cell in cells.iter().cycle() {
-            if unchanged == cells.len() {
+        for (trial, &cell) in cells.iter().cycle().enumerate() {
+            if unchanged == cells.len() || (trial % 64 == 63 && deadline.check().is_err()) {
                 break;
             }
             unchanged += 1;

@@ -26,10 +26,11 @@ pub use generator::{GenerateError, generate};
 pub use observer::{Evaluation, Observer, Stage};
 pub use optimizer::{Context, Coordinate, Optimizer};
 pub use optimizers::{SOLVERS, SolvedBy, Solver, Step};
-pub use options::{Difficulty, SolveOptions};
+pub use options::{Difficulty, EPOCHS_RANGE, POPULATION_RANGE, SolveOptions};
 pub use solution::{Solution, Status, StopReason};
 
 use crate::puzzle::Board;
+use budget::Deadline;
 use field::Field;
 use forcing::Conflict;
 use search::NewOptimizer;
@@ -113,7 +114,7 @@ fn run(
     method: Method<'_>,
     tracer: &mut dyn Tracer,
 ) -> Solution {
-    let started = Instant::now();
+    let (started, deadline) = (Instant::now(), Deadline::after(options.time_limit));
     let mut field = Field::new(board);
     let mut conflict = None;
     if options.preprocess {
@@ -128,35 +129,43 @@ fn run(
         _ if is_broken => {}
         _ if options.preprocess && field.is_full() => solved_by = Some(SolvedBy::Rules),
         Method::Optimizer(name, new) => {
-            let result = searched.insert(search::run(&mut field, options, new, tracer));
+            let result = searched.insert(search::run(&mut field, options, new, deadline, tracer));
             solved_by = result.outcome.is_ok().then_some(name);
         }
         Method::Thesis => {
-            let result = searched.insert(thesis::run(board, &mut field, options, tracer));
+            let result = searched.insert(thesis::run(board, &mut field, options, deadline, tracer));
             solved_by = result.outcome.is_ok().then_some(SolvedBy::Thesis);
         }
         Method::Exact => {}
     }
 
-    let runs_exact = solved_by.is_none() && (options.fallback || matches!(method, Method::Exact));
+    let mut stop_reason = searched.as_ref().and_then(|result| result.outcome.err());
+    let may_run_exact = options.fallback || matches!(method, Method::Exact);
+    let runs_exact =
+        solved_by.is_none() && may_run_exact && stop_reason != Some(StopReason::TimeLimit);
+    let mut status = Status::GaveUp;
     if runs_exact {
         if !options.preprocess {
             conflict = field.preprocess().err();
         }
-        solved_by = (conflict.is_none() && exact::finish(&mut field)).then_some(SolvedBy::Exact);
+        match conflict.map_or_else(|| exact::finish(&mut field, deadline), |_| Ok(false)) {
+            Ok(true) => solved_by = Some(SolvedBy::Exact),
+            Ok(false) => status = Status::Unsolvable,
+            Err(reason) => stop_reason = Some(reason),
+        }
     }
 
-    let mut stop_reason = searched.as_ref().and_then(|result| result.outcome.err());
-    let (status, lamps) = match solved_by {
-        Some(_) => (Status::Solved, field.lamps()),
-        None if runs_exact => (Status::Unsolvable, Vec::new()),
-        None => {
-            stop_reason.get_or_insert(StopReason::Contradiction);
-            (Status::GaveUp, Vec::new())
+    let (mut lamps, mut unique, mut second) = (Vec::new(), None, None);
+    if solved_by.is_some() {
+        (status, lamps) = (Status::Solved, field.lamps());
+        match options.unique.then(|| exact::second_answer(board, &lamps, deadline)) {
+            Some(Ok(other)) => (unique, second) = (Some(other.is_none()), other),
+            Some(Err(reason)) => (status, stop_reason) = (Status::GaveUp, Some(reason)),
+            None => {}
         }
-    };
-    let checks_unique = options.unique && status == Status::Solved;
-    let second = if checks_unique { exact::second_answer(board, &lamps) } else { None };
+    } else if status == Status::GaveUp {
+        stop_reason.get_or_insert(StopReason::Contradiction);
+    }
     Solution {
         status,
         solved_by,
@@ -165,7 +174,7 @@ fn run(
         lamps,
         evaluations: searched.as_ref().map_or(0, |result| result.evaluations),
         fitness: searched.map(|result| result.fitness),
-        unique: checks_unique.then_some(second.is_none()),
+        unique,
         second,
         contradiction: conflict.map(|Conflict(spot)| field.pos(spot)),
         elapsed: started.elapsed(),

@@ -26,7 +26,8 @@ pub struct Evaluation<'a> {
     pub evaluations: u64,
     /// Lower is better, and 0 solves the region.
     pub fitness: f64,
-    /// Built only on request.
+    /// These two are built only on request.
+    pub(crate) position: &'a dyn Fn() -> Vec<f32>,
     pub(crate) candidate: &'a dyn Fn() -> Candidate,
 }
 

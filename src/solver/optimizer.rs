@@ -3,6 +3,7 @@
 use rand::Rng as _;
 
 use super::Rng;
+use super::trace::Move;
 
 /// One decision of a position: a clue in stage one, an open cell in stage two.
 ///
@@ -42,6 +43,8 @@ pub struct Context<'a> {
     /// The last epoch of this population.
     pub epochs: usize,
     pub(super) rng: &'a mut Rng,
+    /// Where the wolves note how they moved, if a tracer wants to know.
+    pub(super) moves: Option<&'a mut Vec<Move>>,
 }
 
 impl Context<'_> {

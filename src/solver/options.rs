@@ -1,7 +1,14 @@
 //! What a caller can ask of the solvers and the generator.
 
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
 use super::search::Design;
 use super::{Solver, Step, thesis};
+
+/// What the command line and the demo's page accept.
+pub const POPULATION_RANGE: RangeInclusive<i64> = 3..=10_000;
+pub const EPOCHS_RANGE: RangeInclusive<i64> = 1..=1_000_000;
 
 /// How to solve. Start from [`SolveOptions::default`] and change fields.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +32,8 @@ pub struct SolveOptions {
     /// The evaluations after which the wolves give up: on one region for [`Solver::Gwo`], on the
     /// board for [`Solver::Thesis`]. `None` lets the size of the region or board decide.
     pub budget: Option<u64>,
+    /// How long all the work on a board may take, before it ends as [`Status::GaveUp`](crate::Status::GaveUp).
+    pub time_limit: Option<Duration>,
     /// The share of its pack, 0 to 1, that [`Solver::Thesis`] draws as candidates for stage two.
     pub rank: f64,
     /// What [`Solver::Thesis`] charges for a lamp that sees another, a wrong clue, an unlit cell,
@@ -48,12 +57,20 @@ impl Default for SolveOptions {
             population: None,
             epochs: None,
             budget: None,
+            time_limit: None,
             rank: thesis::RANK,
             weights: thesis::WEIGHTS,
             step: Step::default(),
             repair: true,
             design: Design::FULL,
         }
+    }
+}
+
+impl SolveOptions {
+    /// Whether nothing has been set but the time limit.
+    pub(crate) fn is_default(&self) -> bool {
+        *self == Self { time_limit: self.time_limit, ..Self::default() }
     }
 }
 

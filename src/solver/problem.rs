@@ -4,6 +4,7 @@ use super::budget::Budget;
 use super::decoder::{Choice, Decoded, Decoder};
 use super::field::Field;
 use super::regions::Region;
+use super::trace::{Candidate, Fault, Move};
 use super::{Coordinate, SolveOptions, Stage};
 use crate::puzzle::Pos;
 
@@ -82,6 +83,23 @@ impl<'a> Problem<'a> {
     /// The region's lamps, as the last position left them.
     pub fn lamps(&self) -> Vec<Pos> {
         self.field.positions(self.field.lamps_since(self.start))
+    }
+
+    /// The last position, for a tracer: it was `proposed` by `moves`, and is now `repaired`.
+    pub fn candidate(
+        &self,
+        stage: Stage,
+        [proposed, repaired]: [&[Coordinate]; 2],
+        moves: &[Move],
+    ) -> Candidate {
+        let decisions = self.stages[stage as usize].0.decisions(self.field, proposed, repaired);
+        let unplaced = decisions.iter().filter(|decision| decision.held.is_none());
+        let mut faults: Vec<_> = unplaced.map(|decision| (decision.at, Fault::Unplaced)).collect();
+        if faults.is_empty() && stage == Stage::One {
+            let open = &self.stages[Stage::Two as usize].0.choices;
+            faults.extend(open.iter().map(|cell| (self.field.pos(cell.at), Fault::Open)));
+        }
+        Candidate { lamps: self.lamps(), decisions, moves: moves.to_vec(), faults }
     }
 
     /// Takes back every move in the region.

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::budget::{Budget, population_within_memory};
+use super::budget::{Budget, Deadline, population_within_memory};
 use super::field::Field;
 use super::problem::{Problem, Score, stage_two_penalty};
 use super::regions::Region;
-use super::trace::{Candidate, Event, Tracer};
+use super::trace::{Event, Tracer};
 use super::{
     Context, Coordinate, Evaluation, Optimizer, Rng, SearchResult, SolveOptions, Stage, StopReason,
 };
@@ -36,12 +36,13 @@ pub(super) fn run(
     field: &mut Field,
     options: &SolveOptions,
     new_optimizer: NewOptimizer<'_>,
+    deadline: Deadline,
     tracer: &mut dyn Tracer,
 ) -> SearchResult {
     let mut regions =
         if options.design.regions { Region::split(field) } else { vec![Region::whole(field)] };
     regions.retain(|region| !region.cells.is_empty());
-    let mut budget = Budget::new();
+    let mut budget = Budget::new(deadline);
     let mut search =
         Search { options, new_optimizer, tracer, rng: super::rng(options.seed), best: 0.0 };
 
@@ -130,24 +131,27 @@ impl<'o> Search<'_, 'o> {
     /// Moves the current member, scores it, and tells the observer.
     fn evaluate(&mut self, problem: &mut Problem<'_>, population: &mut Population<'_>) -> Score {
         let (stage, range) = (population.stage, population.current());
+        let (mut moves, wants_moves) = (Vec::new(), self.tracer.wants_moves());
         let mut context = population.context(&mut self.rng);
+        context.moves = wants_moves.then_some(&mut moves);
         let position = &mut population.positions[range];
         if context.epoch == 0 {
             position.fill_with(|| context.random_coordinate());
         } else {
             population.optimizer.propose(position, &mut context);
         }
+        let Context { epoch, member, .. } = context;
+        let proposed = wants_moves.then(|| position.to_vec());
         let score = problem.evaluate(stage, position);
+        let positions = [proposed.as_deref().unwrap_or(position), position];
         self.tracer.evaluated(&Evaluation {
             stage,
-            epoch: context.epoch,
-            member: context.member,
+            epoch,
+            member,
             evaluations: problem.budget.spent(),
             fitness: score.fitness,
-            candidate: &|| Candidate {
-                position: position.iter().flat_map(|it| [it.pick, it.turn]).collect(),
-                lamps: problem.lamps(),
-            },
+            position: &|| position.iter().flat_map(|it| [it.pick, it.turn]).collect(),
+            candidate: &|| problem.candidate(stage, positions, &moves),
         });
         score
     }
@@ -170,7 +174,7 @@ struct Population<'a> {
 impl Population<'_> {
     fn context<'a>(&self, rng: &'a mut Rng) -> Context<'a> {
         let (member, epoch) = (self.told % self.size, self.told / self.size);
-        Context { member, population: self.size, epoch, epochs: self.epochs, rng }
+        Context { member, population: self.size, epoch, epochs: self.epochs, rng, moves: None }
     }
 
     /// Where the current member stands in `positions`.

@@ -15,7 +15,7 @@ pub enum Status {
     Solved,
     /// The exact solver proved that nothing does.
     Unsolvable,
-    /// The wolves found no answer. There may still be one.
+    /// The wolves found no answer, or time ran out. There may still be one.
     GaveUp,
 }
 
@@ -30,6 +30,8 @@ pub enum StopReason {
     Epochs,
     /// It met a clue or cell that no position can satisfy.
     Contradiction,
+    /// It ran into [`SolveOptions::time_limit`](crate::SolveOptions::time_limit).
+    TimeLimit,
 }
 
 /// The result of solving one board.
@@ -42,9 +44,9 @@ pub struct Solution {
     pub solved_by: Option<SolvedBy>,
     /// Whether the wolves gave up and the exact solver took over.
     pub fell_back: bool,
-    /// Why the wolves gave up, if they did.
+    /// Why the wolves gave up, if they did, or that time ran out.
     pub stop_reason: Option<StopReason>,
-    /// The answer in row order; empty without one.
+    /// The answer in row order; empty without one. It stays if only the test of uniqueness gave up.
     pub lamps: Vec<Pos>,
     /// How many wolves were scored.
     pub evaluations: u64,

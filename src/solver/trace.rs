@@ -1,7 +1,11 @@
 //! All that a solver tells of its work. The demo needs it; an [`Observer`] gets only the scores.
 
+use super::wolves::Pull;
 use super::{Evaluation, Observer, Stage};
 use crate::puzzle::Pos;
+
+/// A tracer is told the moves of at least this many wolves of a pack.
+pub const TRACED_WOLVES: usize = 8;
 
 /// The rule that forced a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,11 +27,44 @@ pub struct Forced {
     pub crosses: Vec<Pos>,
 }
 
+/// How a wolf came by one coordinate.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Move {
+    /// The discrete step took it from the leader of this rank or, with none, drew it afresh.
+    Discrete { leader: Option<usize>, abs_a: f32 },
+    /// The published step went from `from` to the mean of the pulls, which stands for `to`.
+    Encircle { from: f32, pulls: [Pull; 3], to: u8 },
+}
+
+/// One coordinate of a candidate: the lamps around a clue, or on a cell.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Decision {
+    pub at: Pos,
+    /// The lamps that the position asked for.
+    pub proposed: Vec<Pos>,
+    /// Those that it got from the repair; `None` if no placement held.
+    pub held: Option<Vec<Pos>>,
+}
+
+/// Something that adds to a fitness.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fault {
+    /// No placement held for this clue or cell.
+    Unplaced,
+    /// A cell that stage one leaves to stage two.
+    Open,
+    /// One of the six faults of `thesis`, by the place of its weight.
+    Weighted(usize),
+}
+
 /// What an [`Evaluation`] scored.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
-    pub position: Vec<f32>,
     pub lamps: Vec<Pos>,
+    pub decisions: Vec<Decision>,
+    /// One for each decision, or none for a random start and for other optimizers.
+    pub moves: Vec<Move>,
+    pub faults: Vec<(Pos, Fault)>,
 }
 
 /// What happens between evaluations.
@@ -61,6 +98,11 @@ pub trait Tracer {
 
     /// The event is built only if it is asked for.
     fn event(&mut self, event: &dyn Fn() -> Event);
+
+    /// Whether candidates must tell their moves and the repair, which takes time.
+    fn wants_moves(&self) -> bool {
+        false
+    }
 }
 
 impl<O: Observer> Tracer for O {

@@ -45,11 +45,24 @@ pub fn coefficient_a(epoch: usize, epochs: usize) -> f32 {
     2.0 * (1.0 - epoch as f32 / epochs.max(1) as f32)
 }
 
-/// The wolf step of Mirjalili, Mirjalili and Lewis (2014), for one coordinate `x`.
-pub fn encircle(x: f32, leaders: [f32; 3], a: f32, rng: &mut Rng) -> f32 {
-    let pulls = leaders.map(|leader| {
+/// Where one leader draws a coordinate `x`: to `leader - A·|C·leader - x|`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pull {
+    pub leader: f32,
+    pub big_a: f32,
+    pub big_c: f32,
+    pub target: f32,
+}
+
+/// The wolf step of Mirjalili, Mirjalili and Lewis (2014). `x` goes to the [`mean`] of these.
+pub fn encircle(x: f32, leaders: [f32; 3], a: f32, rng: &mut Rng) -> [Pull; 3] {
+    leaders.map(|leader| {
         let [r1, r2] = uniform_pair(rng);
-        leader - (2.0 * a * r1 - a) * (2.0 * r2 * leader - x).abs()
-    });
-    pulls.iter().sum::<f32>() / 3.0
+        let (big_a, big_c) = (2.0 * a * r1 - a, 2.0 * r2);
+        Pull { leader, big_a, big_c, target: leader - big_a * (big_c * leader - x).abs() }
+    })
+}
+
+pub fn mean(pulls: [Pull; 3]) -> f32 {
+    pulls.iter().map(|pull| pull.target).sum::<f32>() / 3.0
 }

@@ -4,12 +4,12 @@ use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
 
 use crate::cli::drawing::{self, Glyph};
-use crate::demo::{Broken, Scene, Speed, Story};
+use crate::demo::{Mark, Scene, Speed, Story};
 use crate::puzzle::{Board, Pos};
 use crate::solver::{Solution, SolveOptions};
 
-const LEGEND: &str = "* lamp  x cross  @ cause  A alpha's lamp  o O some, most wolves\n\
-                      , region  ? dark  ! lamps see each other  % number not met";
+const LEGEND: &str = "* lamp  x cross  @ ringed  A the wolf's lamp  , region\n\
+                      % not met  ! lamps see each other  ? dark or open";
 const SPARKS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const CURVE_WIDTH: usize = 60;
 /// The lines of a frame that are not the board, with room for sentences that wrap.
@@ -22,55 +22,58 @@ pub fn watch(board: &Board, options: &SolveOptions, speed: Speed) -> io::Result<
     let is_live = io::stdout().is_terminal();
     let mut out = anstream::stdout().lock();
     let (mut lamps, mut crosses) = (Vec::new(), Vec::new());
-    for scene in &story.scenes {
+    for scene in story.scenes.iter().filter(|scene| !scene.detail) {
         lamps.extend(&scene.lamps);
         crosses.extend(&scene.crosses);
-        let picture = picture(board, scene, &lamps, &crosses);
-        let (name, sentence) = scene.phase.explained();
-        let (picture, caption) =
-            (if is_live { crop(&picture, scene) } else { picture }, caption(scene, &story));
+        let pack = scene.wolf.as_ref().and(scene.pack).map(|index| &story.packs[index]);
+        let region = pack.map_or(&[][..], |pack| &story.regions[pack.region]);
+        let settled = &story.settled[..pack.map_or(0, |pack| pack.settled)];
+        let picture = picture(board, scene, region, &[&lamps, settled].concat(), &crosses);
+        let picture = if is_live { crop(&picture, [&scene.rings, region]) } else { picture };
         if is_live {
             // Past anstream, which drops every escape when colours are off.
             write!(io::stdout(), "{CLEAR_SCREEN}")?;
         }
-        writeln!(out, "{name}: {sentence}\n\n{picture}\n{LEGEND}\n\n{caption}")?;
+        writeln!(out, "{}\n\n{picture}\n{LEGEND}\n\n{}", scene.title, caption(scene, &story))?;
         out.flush()?;
         if is_live {
-            std::thread::sleep(speed.scale(scene.seconds + scene.travel));
+            std::thread::sleep(speed.scale(scene.seconds));
         }
     }
     Ok(solution)
 }
 
-fn picture(board: &Board, scene: &Scene, lamps: &[Pos], crosses: &[Pos]) -> String {
-    let all_lamps = [lamps, &scene.found].concat();
-    let usual = drawing::with_lamps(board, &all_lamps);
+fn picture(board: &Board, scene: &Scene, region: &[Pos], lamps: &[Pos], crosses: &[Pos]) -> String {
+    let usual = drawing::with_lamps(board, lamps);
     let mut glyphs: Vec<Glyph> = board.iter().map(|(pos, _)| usual(pos)).collect();
     let mut put = |pos: Pos, symbol, style: Option<_>| {
         let glyph = &mut glyphs[board.index(pos)];
         *glyph = (symbol, style.unwrap_or(glyph.1));
     };
-    scene.region.iter().for_each(|&pos| put(pos, ',', Some(drawing::REGION)));
+    region.iter().for_each(|&pos| put(pos, ',', Some(drawing::REGION)));
     crosses.iter().for_each(|&pos| put(pos, 'x', None));
-    let of_kind =
-        |kind| scene.broken.iter().filter(move |(_, rule)| *rule == kind).map(|(pos, _)| *pos);
-    of_kind(Broken::Dark).for_each(|pos| put(pos, '?', None));
-    scene.heat.iter().for_each(|&(pos, share)| put(pos, if share > 0.5 { 'O' } else { 'o' }, None));
-    scene.ghosts.iter().for_each(|&pos| put(pos, 'A', Some(drawing::LAMP)));
-    of_kind(Broken::Clash).for_each(|pos| put(pos, '!', Some(drawing::MARKED)));
-    of_kind(Broken::Clue).for_each(|pos| put(pos, '%', Some(drawing::MARKED)));
-    for &pos in &scene.causes {
+    if let Some(wolf) = &scene.wolf {
+        wolf.lamps.iter().for_each(|&pos| put(pos, 'A', Some(drawing::LAMP)));
+        for &(pos, mark) in &wolf.marks {
+            match mark {
+                Mark::Unmet => put(pos, '%', Some(drawing::MARKED)),
+                Mark::Clash => put(pos, '!', Some(drawing::MARKED)),
+                Mark::Open | Mark::Dark => put(pos, '?', None),
+                Mark::Trap => {}
+            }
+        }
+    }
+    for &pos in &scene.rings {
         put(pos, if lamps.contains(&pos) { '*' } else { '@' }, Some(drawing::MARKED));
     }
     drawing::draw(board, |pos| glyphs[board.index(pos)])
 }
 
 /// The rows that fit the terminal, around those in play.
-fn crop(picture: &str, scene: &Scene) -> String {
+fn crop(picture: &str, in_play: [&[Pos]; 2]) -> String {
     let height = terminal_size::terminal_size().map_or(usize::MAX, |(_, height)| height.0.into());
     let (rows, room) = (picture.lines().count(), height.saturating_sub(TEXT_LINES).max(5));
-    let focus =
-        [&scene.causes, &scene.region].into_iter().find_map(|cells| cells.get(cells.len() / 2));
+    let focus = in_play.into_iter().find_map(|cells| cells.get(cells.len() / 2));
     let first =
         focus.map_or(0, |pos| pos.row).saturating_sub(room / 2).min(rows.saturating_sub(room));
     let mut shown: String = picture.split_inclusive('\n').skip(first).take(room).collect();
@@ -81,24 +84,21 @@ fn crop(picture: &str, scene: &Scene) -> String {
 }
 
 fn caption(scene: &Scene, story: &Story) -> String {
-    let mut lines = vec![scene.say.clone()];
-    if let Some(pack) = &scene.pack {
-        let leaders = ["alpha", "beta", "delta"]
-            .iter()
-            .zip(&pack.leaders)
-            .map(|(wolf, fitness)| format!("{wolf} {fitness}"));
+    let mut lines = vec![scene.say.clone(), scene.note.clone()];
+    if let Some(pack) = scene.pack.map(|index| &story.packs[index]) {
+        let leaders =
+            pack.leaders.iter().map(|it| format!("{} {}", it.name, it.fitness.unwrap_or_default()));
         lines.push(format!(
             "epoch {}, fitness: {}",
             pack.epoch,
             leaders.collect::<Vec<_>>().join(", ")
         ));
-        let worst = story.curve.iter().map(|point| point.fitness).fold(1.0, f64::max);
-        let points =
-            story.curve[..pack.points].iter().step_by(story.curve.len().div_ceil(CURVE_WIDTH));
-        lines.push(
-            points.map(|point| SPARKS[(point.fitness / worst * 7.0).ceil() as usize]).collect(),
-        );
+        let worst = story.curve.iter().map(|point| point.best).fold(1.0, f64::max);
+        let points = story.curve.iter().step_by(story.curve.len().div_ceil(CURVE_WIDTH));
+        let points = points.take_while(|point| point.evaluations <= scene.evaluations);
+        lines
+            .push(points.map(|point| SPARKS[(point.best / worst * 7.0).ceil() as usize]).collect());
     }
-    lines.extend(scene.note.clone());
+    lines.retain(|line| !line.is_empty());
     lines.join("\n") + "\n"
 }

@@ -6,6 +6,8 @@
 
 use std::collections::{BinaryHeap, HashMap};
 
+use crate::solver::StopReason;
+use crate::solver::budget::Deadline;
 use crate::solver::field::{CHOICE, Field, Mark, Spot};
 use crate::solver::forcing::Conflict;
 
@@ -28,6 +30,7 @@ struct CellInfo {
 
 /// The working memory of a search. One serves all the regions of a field.
 pub struct Backtracker {
+    deadline: Deadline,
     info: Vec<CellInfo>,
     conflicts: u32,
     /// Facts that cannot all hold. The first two of each are watched.
@@ -43,8 +46,9 @@ pub struct Backtracker {
 }
 
 impl Backtracker {
-    pub fn new(field: &Field) -> Self {
+    pub fn new(field: &Field, deadline: Deadline) -> Self {
         Self {
+            deadline,
             info: vec![CellInfo::default(); field.spots().len()],
             conflicts: 0,
             nogoods: Vec::new(),
@@ -58,7 +62,12 @@ impl Backtracker {
 
     /// Solves the region of `cells`, with any lamps but those of `excluded`. If that cannot be done,
     /// it returns `false` and leaves the field as it was.
-    pub fn solve(&mut self, field: &mut Field, cells: &[Spot], excluded: Option<&[Spot]>) -> bool {
+    pub fn solve(
+        &mut self,
+        field: &mut Field,
+        cells: &[Spot],
+        excluded: Option<&[Spot]>,
+    ) -> Result<bool, StopReason> {
         let start = field.checkpoint();
         (self.recorded, self.watched) = (start, start);
         self.nogoods.clear();
@@ -74,6 +83,7 @@ impl Backtracker {
         let mut restart_interval = 100 + cells.len() as u32 / 4;
         let mut restart_at = self.conflicts + restart_interval;
         loop {
+            self.deadline.check()?;
             match self.propagate(field) {
                 Ok(()) if self.conflicts >= restart_at && !self.choices.is_empty() => {
                     self.restart(field, cells);
@@ -81,14 +91,14 @@ impl Backtracker {
                     restart_at = self.conflicts + restart_interval;
                 }
                 Ok(()) => {
-                    let Some(cell) = self.next_open(field) else { return true };
+                    let Some(cell) = self.next_open(field) else { return Ok(true) };
                     self.choices.push(field.checkpoint());
                     self.info[cell].nogood = None;
                     field.choose(cell, !self.info[cell].was_cross);
                 }
                 Err(_) if self.choices.is_empty() => {
                     field.undo_to(start);
-                    return false;
+                    return Ok(false);
                 }
                 Err(conflicting) => {
                     let nogood = self.analyse(field, conflicting);
@@ -281,13 +291,14 @@ mod tests {
             field.preprocess().unwrap();
             let (start, cells) = (field.checkpoint(), field.dark_cells());
 
-            assert!(Backtracker::new(&field).solve(&mut field, &cells, None));
+            let mut search = Backtracker::new(&field, Deadline::default());
+            assert_eq!(search.solve(&mut field, &cells, None), Ok(true));
             assert_eq!(board.check(&field.lamps()), Ok(()));
 
             let answer: Vec<Spot> = field.lamps_since(start).collect();
             field.undo_to(start);
-            let mut search = Backtracker::new(&field);
-            assert!(!search.solve(&mut field, &cells, Some(&answer)));
+            let mut search = Backtracker::new(&field, Deadline::default());
+            assert_eq!(search.solve(&mut field, &cells, Some(&answer)), Ok(false));
             assert_eq!(field.checkpoint(), start);
             conflicts += search.conflicts;
         }

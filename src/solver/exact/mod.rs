@@ -4,45 +4,54 @@ mod backtracking;
 
 use backtracking::Backtracker;
 
+use super::StopReason;
+use super::budget::Deadline;
 use super::field::{Field, Spot};
 use super::regions::Region;
 use crate::puzzle::{Board, Pos};
 
 /// Finishes a preprocessed field. Returns `false` if it has no answer.
-pub fn finish(field: &mut Field) -> bool {
-    let Some(regions) = narrow(field) else { return false };
+pub fn finish(field: &mut Field, deadline: Deadline) -> Result<bool, StopReason> {
+    let Some(regions) = narrow(field, deadline) else { return Ok(false) };
     let mut search = None;
-    regions.iter().all(|region| {
-        search.get_or_insert_with(|| Backtracker::new(field)).solve(field, &region.cells, None)
-    })
+    for region in &regions {
+        let search = search.get_or_insert_with(|| Backtracker::new(field, deadline));
+        if !search.solve(field, &region.cells, None)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// An answer to `board` other than `answer`, if there is one.
-pub fn second_answer(board: &Board, answer: &[Pos]) -> Option<Vec<Pos>> {
+pub fn second_answer(
+    board: &Board,
+    answer: &[Pos],
+    deadline: Deadline,
+) -> Result<Option<Vec<Pos>>, StopReason> {
     let mut field = Field::new(board);
-    field.preprocess().ok()?;
-    let regions = narrow(&mut field)?;
-    let mut search = Backtracker::new(&field);
-    let differs = regions.iter().any(|region| {
+    let regions = field.preprocess().ok().and_then(|()| narrow(&mut field, deadline));
+    let mut search = Backtracker::new(&field, deadline);
+    for region in regions.unwrap_or_default() {
         let in_answer = |&cell: &Spot| answer.binary_search(&field.pos(cell)).is_ok();
         let known: Vec<Spot> = region.cells.iter().copied().filter(in_answer).collect();
-        search.solve(&mut field, &region.cells, Some(&known))
-    });
-    differs.then(|| {
-        // The other regions keep their lamps.
-        for &lamp in answer {
-            if field.is_open(field.spot(lamp)) {
-                field.choose(field.spot(lamp), true);
+        if search.solve(&mut field, &region.cells, Some(&known))? {
+            // The other regions keep their lamps.
+            for &lamp in answer {
+                if field.is_open(field.spot(lamp)) {
+                    field.choose(field.spot(lamp), true);
+                }
             }
+            return Ok(Some(field.lamps()));
         }
-        field.lamps()
-    })
+    }
+    Ok(None)
 }
 
 /// Looks ahead, and returns the regions that are left to search, or `None` on a conflict.
-fn narrow(field: &mut Field) -> Option<Vec<Region>> {
+fn narrow(field: &mut Field, deadline: Deadline) -> Option<Vec<Region>> {
     // Far from any clue a trial seldom fails, and in a wide room it is slow.
     let beside_clues = field.spots_where(|spot| field.is_open(spot) & field.touches_clue(spot));
-    field.look_ahead(&beside_clues).ok()?;
+    field.look_ahead(&beside_clues, deadline).ok()?;
     Some(Region::split(field))
 }

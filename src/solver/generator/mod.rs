@@ -5,6 +5,7 @@ mod thinning;
 
 use rand::seq::SliceRandom;
 
+use super::budget::Deadline;
 use super::field::{Field, Spot};
 use super::{Difficulty, Rng};
 use crate::puzzle::{Board, BoardError, Cell};
@@ -83,7 +84,7 @@ impl Reasoning {
         if self == Self::Rules {
             return open;
         }
-        field.look_ahead(&open).expect("the clues come from a solution");
+        field.look_ahead(&open, Deadline::default()).expect("the clues come from a solution");
         still_open(field, &open)
     }
 }
@@ -111,7 +112,7 @@ fn drop_clues(full: &Board, difficulty: Difficulty, rng: &mut Rng) -> Board {
 fn lookahead_steps(board: &Board) -> Option<usize> {
     let mut field = Field::new(board);
     field.preprocess().ok()?;
-    let steps = field.look_ahead(&field.dark_cells()).ok()?;
+    let steps = field.look_ahead(&field.dark_cells(), Deadline::default()).ok()?;
     field.dark_cells().is_empty().then_some(steps)
 }
 

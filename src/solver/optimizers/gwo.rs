@@ -1,7 +1,8 @@
 //! The Grey Wolf Optimizer: each wolf follows alpha, beta and delta.
 
 use crate::solver::optimizer::uniform_pair;
-use crate::solver::wolves::{Leaders, coefficient_a, encircle};
+use crate::solver::trace::Move;
+use crate::solver::wolves::{Leaders, coefficient_a, encircle, mean};
 use crate::solver::{Context, Coordinate, Optimizer};
 
 /// How a wolf moves.
@@ -35,18 +36,19 @@ impl Optimizer for GreyWolves {
     fn propose(&mut self, position: &mut [Coordinate], context: &mut Context<'_>) {
         let (a, leaders) = (coefficient_a(context.epoch, context.epochs), self.leaders.positions());
         match self.step {
-            Step::Discrete => follow(position, leaders, a, context),
-            Step::AlphaOnly => follow(position, [leaders[0]; 3], a, context),
+            Step::Discrete => follow(position, &leaders, a, context),
+            Step::AlphaOnly => follow(position, &leaders[..1], a, context),
             Step::PlacementsOnly => {
-                follow(position, leaders, a, context);
+                follow(position, &leaders, a, context);
                 position.iter_mut().for_each(|it| it.turn = context.random_coordinate().turn);
             }
             Step::OrderOnly => {
-                follow(position, leaders, a, context);
+                follow(position, &leaders, a, context);
                 position.iter_mut().for_each(|it| it.pick = context.random_coordinate().pick);
             }
             Step::Classic => {
-                let mut step = |x, leaders| encircle(x, leaders, a, context.rng).abs().fract();
+                let mut step =
+                    |x, leaders| mean(encircle(x, leaders, a, context.rng)).abs().fract();
                 for (index, Coordinate { pick, turn }) in position.iter_mut().enumerate() {
                     *pick = step(*pick, leaders.map(|it| it[index].pick));
                     *turn = step(*turn, leaders.map(|it| it[index].turn));
@@ -61,11 +63,14 @@ impl Optimizer for GreyWolves {
 }
 
 /// The discrete step.
-fn follow(position: &mut [Coordinate], leaders: [&[Coordinate]; 3], a: f32, context: &mut Context) {
+fn follow(position: &mut [Coordinate], leaders: &[&[Coordinate]], a: f32, context: &mut Context) {
     for (index, coordinate) in position.iter_mut().enumerate() {
         let [r1, r2] = uniform_pair(context.rng);
-        let follows = (2.0 * a * r1 - a).abs() < 1.0;
-        *coordinate =
-            if follows { leaders[(r2 * 3.0) as usize][index] } else { context.random_coordinate() };
+        let abs_a = (2.0 * a * r1 - a).abs();
+        let leader = (abs_a < 1.0).then_some((r2 * leaders.len() as f32) as usize);
+        *coordinate = leader.map_or_else(|| context.random_coordinate(), |it| leaders[it][index]);
+        if let Some(moves) = &mut context.moves {
+            moves.push(Move::Discrete { leader, abs_a });
+        }
     }
 }

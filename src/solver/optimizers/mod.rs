@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub use gwo::Step;
 
-use super::{Optimizer, SolveOptions};
+use super::{Optimizer, SolveOptions, search, thesis};
 
 /// Which solver to run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -55,6 +55,9 @@ pub struct SolverInfo {
     pub solver: Solver,
     pub solved_by: SolvedBy,
     pub about: &'static str,
+    /// The defaults.
+    pub population: usize,
+    pub epochs: usize,
     /// `None` for a solver with a loop of its own.
     pub optimizer: Option<Constructor>,
 }
@@ -64,24 +67,32 @@ pub const SOLVERS: &[SolverInfo] = &[
         solver: Solver::Gwo,
         solved_by: SolvedBy::Gwo,
         about: "The improved two-stage wolf pack",
+        population: search::POPULATION,
+        epochs: search::EPOCHS,
         optimizer: Some(|options| Box::new(gwo::GreyWolves::new(options.step))),
     },
     SolverInfo {
         solver: Solver::Thesis,
         solved_by: SolvedBy::Thesis,
         about: "The wolf pack as the thesis published it",
+        population: thesis::POPULATION,
+        epochs: thesis::EPOCHS,
         optimizer: None,
     },
     SolverInfo {
         solver: Solver::Exact,
         solved_by: SolvedBy::Exact,
         about: "Lookahead and search, with no chance in it",
+        population: 0,
+        epochs: 0,
         optimizer: None,
     },
     SolverInfo {
         solver: Solver::Random,
         solved_by: SolvedBy::Random,
         about: "Random positions through gwo's decoder: the control",
+        population: search::POPULATION,
+        epochs: search::EPOCHS,
         optimizer: Some(|_| Box::new(random::RandomSearch)),
     },
 ];

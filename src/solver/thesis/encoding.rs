@@ -17,6 +17,8 @@ const PLACEMENTS: [&[&[usize]]; 5] = [
 
 /// The values that one coordinate of a wolf may take, and the lamps that each stands for.
 pub struct Domain {
+    /// The clue or the cell.
+    pub at: Spot,
     allowed: Vec<u8>,
     lamps: Vec<Vec<Spot>>,
 }
@@ -33,12 +35,12 @@ impl Domain {
         let is_allowed =
             |&number: &u8| lamps[usize::from(number)].iter().all(|&it| field.is_open(it));
         let allowed: Vec<u8> = (0..lamps.len() as u8).filter(is_allowed).collect();
-        (!allowed.is_empty()).then_some(Self { allowed, lamps })
+        (!allowed.is_empty()).then_some(Self { at: clue, allowed, lamps })
     }
 
     /// Stage two: no lamp on a cell, or one.
     pub fn on_cell(cell: Spot) -> Self {
-        Self { allowed: vec![0, 1], lamps: vec![vec![], vec![cell]] }
+        Self { at: cell, allowed: vec![0, 1], lamps: vec![vec![], vec![cell]] }
     }
 
     pub fn random(&self, rng: &mut Rng) -> u8 {

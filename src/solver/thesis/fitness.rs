@@ -1,8 +1,9 @@
 //! The thesis's six-part fitness, over the part of the board that preprocessing left dark.
 
-use crate::puzzle::Board;
+use crate::puzzle::{Board, Pos};
 use crate::solver::field::{Field, Mark, Spot};
 use crate::solver::regions::Region;
+use crate::solver::trace::Fault;
 
 /// How often each of the six faults occurs, in the order of the weights.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -42,6 +43,7 @@ impl Faults {
 type Lines = [u32; 2];
 
 struct Clue {
+    at: Spot,
     around: [Spot; 4],
     needed: u8,
     at_border: bool,
@@ -53,9 +55,9 @@ pub struct FaultCounter {
     lines: Vec<Lines>,
     is_lamp: Vec<bool>,
     clues: Vec<Clue>,
-    open: Vec<Lines>,
-    crosses: Vec<Lines>,
-    enclosed: Vec<Lines>,
+    open: Vec<(Spot, Lines)>,
+    crosses: Vec<(Spot, Lines)>,
+    enclosed: Vec<(Spot, Lines)>,
     /// By line.
     lamps_in: Vec<u16>,
     has_lighter: Vec<bool>,
@@ -78,6 +80,7 @@ impl FaultCounter {
             let (wanted, (lamps, open)) = (field.clue(spot)?, field.count_around(spot));
             let room = board.neighbours(field.pos(spot)).count();
             (lamps < wanted || open > 0).then(|| Clue {
+                at: spot,
                 around: field.neighbours(spot),
                 needed: wanted.saturating_sub(lamps),
                 at_border: matches!((wanted, room), (2, 2) | (3, 3)),
@@ -87,7 +90,7 @@ impl FaultCounter {
             field.neighbours(cell).into_iter().all(|beside| field.mark(beside) == Mark::Wall)
         });
         let mut counter = Self {
-            enclosed: enclosed.map(|&cell| lines[cell]).collect(),
+            enclosed: enclosed.map(|&cell| (cell, lines[cell])).collect(),
             is_lamp: vec![false; lines.len()],
             lines,
             clues: clues.collect(),
@@ -106,45 +109,62 @@ impl FaultCounter {
         let dark_with = |mark| {
             let cells =
                 region.cells.iter().filter(|&&it| field.is_dark(it) && field.mark(it) == mark);
-            cells.map(|&cell| self.lines[cell]).collect()
+            cells.map(|&cell| (cell, self.lines[cell])).collect()
         };
         (self.open, self.crosses) = (dark_with(Mark::Open), dark_with(Mark::Cross));
     }
 
     /// Counts the faults of `lamps`, and drops any repeats from it.
     pub fn faults(&mut self, lamps: &mut Vec<Spot>) -> Faults {
-        lamps.retain(|&lamp| !std::mem::replace(&mut self.is_lamp[lamp], true));
+        self.is_lamp.fill(false);
         self.lamps_in.fill(0);
         self.has_lighter.fill(false);
+        lamps.retain(|&lamp| !std::mem::replace(&mut self.is_lamp[lamp], true));
         for line in lamps.iter().flat_map(|&lamp| self.lines[lamp]) {
             self.lamps_in[line as usize] += 1;
         }
-        let lamps_seen = |lines: Lines| lines.map(|line| self.lamps_in[line as usize]);
-        let is_unlit = |lines: Lines| lamps_seen(lines) == [0, 0];
+        for &(_, lines) in &self.open {
+            let is_unlit = self.lamps_seen(lines) == [0, 0];
+            lines.into_iter().for_each(|line| self.has_lighter[line as usize] |= is_unlit);
+        }
+        let mut counts = [0; 6];
+        self.test_all(lamps, |_, kind, is_fault| counts[kind] += u32::from(is_fault));
+        let [clashes, wrong_clues, unlit, unmet_at_border, unlit_enclosed, trapped_crosses] =
+            counts;
+        Faults { clashes, wrong_clues, unlit, unmet_at_border, unlit_enclosed, trapped_crosses }
+    }
 
-        let mut faults = Faults::default();
-        for &lamp in lamps.iter() {
-            faults.clashes += u32::from(lamps_seen(self.lines[lamp]) != [1, 1]);
+    /// Where the faults are of the `lamps` that were counted last.
+    pub fn locate(&self, field: &Field, lamps: &[Spot]) -> Vec<(Pos, Fault)> {
+        let mut faults = Vec::new();
+        self.test_all(lamps, |spot, kind, is_fault| {
+            faults.extend(is_fault.then(|| (field.pos(spot), Fault::Weighted(kind))));
+        });
+        faults
+    }
+
+    /// Tells `note` of each place that could have a fault, of its kind, and whether it has it.
+    fn test_all(&self, lamps: &[Spot], mut note: impl FnMut(Spot, usize, bool)) {
+        let is_unlit = |lines: Lines| self.lamps_seen(lines) == [0, 0];
+        for &lamp in lamps {
+            note(lamp, 0, self.lamps_seen(self.lines[lamp]) != [1, 1]);
         }
         for clue in &self.clues {
             let beside: u8 = clue.around.iter().map(|&cell| u8::from(self.is_lamp[cell])).sum();
-            faults.wrong_clues += u32::from(beside != clue.needed);
-            faults.unmet_at_border += u32::from((beside != clue.needed) & clue.at_border);
+            note(clue.at, 1, beside != clue.needed);
+            note(clue.at, 3, (beside != clue.needed) & clue.at_border);
         }
-        for &cell in &self.open {
-            let unlit = is_unlit(cell);
-            faults.unlit += u32::from(unlit);
-            cell.into_iter().for_each(|line| self.has_lighter[line as usize] |= unlit);
+        self.open.iter().for_each(|&(cell, lines)| note(cell, 2, is_unlit(lines)));
+        self.enclosed.iter().for_each(|&(cell, lines)| note(cell, 4, is_unlit(lines)));
+        for &(cross, lines) in &self.crosses {
+            let is_trapped = lines.map(|line| self.has_lighter[line as usize]) == [false; 2];
+            note(cross, 2, is_unlit(lines));
+            note(cross, 5, is_unlit(lines) & is_trapped);
         }
-        for &cross in &self.crosses {
-            let trapped = cross.map(|line| self.has_lighter[line as usize]) == [false; 2];
-            faults.unlit += u32::from(is_unlit(cross));
-            faults.trapped_crosses += u32::from(is_unlit(cross) & trapped);
-        }
-        faults.unlit_enclosed = self.enclosed.iter().filter(|&&cell| is_unlit(cell)).count() as u32;
+    }
 
-        lamps.iter().for_each(|&lamp| self.is_lamp[lamp] = false);
-        faults
+    fn lamps_seen(&self, lines: Lines) -> [u16; 2] {
+        lines.map(|line| self.lamps_in[line as usize])
     }
 }
 

@@ -8,11 +8,11 @@ use rand::seq::IndexedRandom;
 use encoding::Domain;
 use fitness::{FaultCounter, Faults};
 
-use super::budget::{Budget, population_within_memory};
+use super::budget::{Budget, Deadline, population_within_memory};
 use super::field::{Field, Spot};
 use super::regions::Region;
-use super::trace::{Candidate, Event, Tracer};
-use super::wolves::{Leaders, Wolf, coefficient_a, encircle};
+use super::trace::{Candidate, Decision, Event, Move, TRACED_WOLVES, Tracer};
+use super::wolves::{Leaders, Wolf, coefficient_a, encircle, mean};
 use super::{Evaluation, Rng, SearchResult, SolveOptions, Stage, StopReason};
 use crate::puzzle::Board;
 
@@ -31,6 +31,7 @@ pub(super) fn run(
     board: &Board,
     field: &mut Field,
     options: &SolveOptions,
+    deadline: Deadline,
     tracer: &mut dyn Tracer,
 ) -> SearchResult {
     if !options.preprocess {
@@ -40,7 +41,7 @@ pub(super) fn run(
     let (start, region) = (field.checkpoint(), Region::whole(field));
     let cells = || field.positions(region.cells.iter().copied());
     tracer.event(&|| Event::Region { number: 1, total: 1, cells: cells() });
-    let mut budget = Budget::new();
+    let mut budget = Budget::new(deadline);
     budget.allow(options.budget.unwrap_or_else(|| default_budget(region.cells.len())));
     let mut hunt = Hunt {
         counter: FaultCounter::new(board, field, &region),
@@ -199,9 +200,10 @@ impl Hunt<'_> {
             if self.is_over() {
                 break;
             }
-            if epoch > 0 {
-                self.step(&mut wolves, domains, &leaders, coefficient_a(epoch - 1, epochs));
-            }
+            let moves = match epoch {
+                0 => Vec::new(),
+                _ => self.step(&mut wolves, domains, &leaders, coefficient_a(epoch - 1, epochs)),
+            };
             for (member, wolf) in wolves.iter_mut().enumerate() {
                 self.budget.spend();
                 decode(domains, &wolf.position, fixed, &mut lamps);
@@ -213,9 +215,12 @@ impl Hunt<'_> {
                     member,
                     evaluations: self.budget.spent(),
                     fitness: wolf.fitness,
+                    position: &|| wolf.position.iter().map(|&value| value.into()).collect(),
                     candidate: &|| Candidate {
-                        position: wolf.position.iter().map(|&value| value.into()).collect(),
                         lamps: self.field.positions(lamps.iter().copied()),
+                        decisions: decisions(self.field, domains, &wolf.position),
+                        moves: moves.get(member).cloned().unwrap_or_default(),
+                        faults: self.counter.locate(self.field, &lamps),
                     },
                 });
                 if self.is_over() {
@@ -226,15 +231,28 @@ impl Hunt<'_> {
         FinishedPack { leaders, wolves }
     }
 
-    fn step(&mut self, wolves: &mut [Wolf<u8>], domains: &[Domain], leaders: &Leaders<u8>, a: f32) {
+    /// Moves every wolf. Returns the moves of the first few, if the tracer wants them.
+    fn step(
+        &mut self,
+        wolves: &mut [Wolf<u8>],
+        domains: &[Domain],
+        leaders: &Leaders<u8>,
+        a: f32,
+    ) -> Vec<Vec<Move>> {
+        let mut moves = vec![Vec::new(); if self.tracer.wants_moves() { TRACED_WOLVES } else { 0 }];
         let leaders = leaders.positions();
         for (index, domain) in domains.iter().enumerate() {
             let targets = leaders.map(|leader| f32::from(leader[index]));
-            for wolf in wolves.iter_mut() {
-                let value = &mut wolf.position[index];
-                *value = domain.nearest(encircle(f32::from(*value), targets, a, &mut self.rng));
+            for (member, wolf) in wolves.iter_mut().enumerate() {
+                let from = f32::from(wolf.position[index]);
+                let pulls = encircle(from, targets, a, &mut self.rng);
+                wolf.position[index] = domain.nearest(mean(pulls));
+                if let Some(moves) = moves.get_mut(member) {
+                    moves.push(Move::Encircle { from, pulls, to: wolf.position[index] });
+                }
             }
         }
+        moves
     }
 
     /// The fitness of `lamps`. A weight may be 0, so it is the faults that tell an answer.
@@ -255,4 +273,13 @@ fn decode(domains: &[Domain], position: &[u8], fixed: &[Spot], lamps: &mut Vec<S
     for (domain, &value) in domains.iter().zip(position) {
         domain.lamps(value).iter().for_each(|&lamp| lamps.push(lamp));
     }
+}
+
+/// There is no repair, so each coordinate gets the lamps that it asks for.
+fn decisions(field: &Field, domains: &[Domain], position: &[u8]) -> Vec<Decision> {
+    let decision = |(domain, &value): (&Domain, &u8)| {
+        let lamps = field.positions(domain.lamps(value).iter().copied());
+        Decision { at: field.pos(domain.at), held: Some(lamps.clone()), proposed: lamps }
+    };
+    domains.iter().zip(position).map(decision).collect()
 }

@@ -1,0 +1,83 @@
+// Puts the player over a real game, and fits the site's board, buttons and verdict beside it.
+
+/** @param {ReturnType<typeof sitePage>} page */
+// biome-ignore lint/correctness/noUnusedVariables: show.rs calls it
+function demoStage(page) {
+  const GAP = 8;
+  /** The share of the player's width that lets the site through, as in player.css. */
+  const SITE_SHARE = 0.42;
+  const root = document.documentElement;
+  const game = /** @type {HTMLElement | undefined} */ (page.all(page.names.game)[0]);
+  const host = document.createElement("div");
+  const styles = [root.style.cssText, game?.style.cssText ?? ""];
+  let isZoomed = true;
+
+  function restore() {
+    root.style.cssText = styles[0];
+    if (game) game.style.cssText = styles[1];
+  }
+
+  function arrange() {
+    restore();
+    host.style.cssText = "display: none";
+    root.style.overflow = "hidden";
+    const { left, top, right, bottom } = page.freeBox();
+    host.style.cssText = `position: fixed; z-index: 4000; left: ${left}px; top: ${top}px;
+      width: ${right - left}px; height: ${bottom - top}px`;
+    if (!game?.parentElement) return;
+
+    // The site centres everything in the board's column, so that column moves and narrows.
+    page.unclip();
+    const room = (right - left) * SITE_SHARE - 2 * GAP;
+    const column = game.parentElement.getBoundingClientRect();
+    const shift = left + GAP - column.left - scrollX;
+    const margin = `0 ${column.width - room - shift}px 0 ${shift}px`;
+    Object.assign(root.style, { position: "relative", margin });
+    if (!isZoomed) return;
+
+    Object.assign(game.style, { transform: "none", transformOrigin: "0 0", left: "0" });
+    const box = game.getBoundingClientRect();
+    const controls = page.all("input, button").filter((it) => game.closest("form")?.contains(it));
+    const edges = [...controls, ...page.verdicts(), ...page.all(page.names.info), game]
+      .map((element) => element.getBoundingClientRect())
+      .filter(({ height }) => height > 0);
+    const first = Math.min(...edges.map((edge) => edge.top));
+    const others = Math.max(...edges.map((edge) => edge.bottom)) - first - box.height;
+    const height = bottom - top - 2 * GAP - others;
+    const zoom = Math.max(0.2, Math.min(room / box.width, height / box.height));
+    const across = Math.round(left + GAP + (room - box.width * zoom) / 2 - box.left);
+    game.style.transform = `translateX(${across}px) scale(${zoom})`;
+    game.style.marginBottom = `${box.height * (zoom - 1)}px`;
+    // What is too low is scrolled to, and what is too high is moved down to the middle.
+    const down = top + GAP + (height - box.height * zoom) / 2 - first - scrollY;
+    root.style.top = `${Math.max(0, down)}px`;
+    scrollTo({ top: Math.max(0, -down), behavior: "instant" });
+  }
+
+  return {
+    /** @param {string} html @param {Talk} talk @param {PlayerMode & { isOver: boolean }} mode */
+    async open(html, talk, mode) {
+      host.dataset.lightupBot = "";
+      root.append(host);
+      arrange();
+      addEventListener("resize", arrange);
+      const player = createPlayer(host, html, talk, { ...mode, driven: !mode.isOver });
+      if (mode.isOver) player.seek(Infinity);
+      window.lightupDemo = {
+        ...player,
+        unzoom() {
+          isZoomed = false;
+          arrange();
+        },
+        close() {
+          player.close();
+          removeEventListener("resize", arrange);
+          host.remove();
+          restore();
+          delete window.lightupDemo;
+        },
+      };
+      await page.nextFrame();
+    },
+  };
+}

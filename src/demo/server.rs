@@ -1,0 +1,135 @@
+//! Serves the player, and solves what its page asks for.
+
+use std::io;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use axum::body::Bytes;
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::StatusCode;
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
+
+use super::choose_board;
+use super::talk::{Settings, TIME_LIMIT, Talk, check_size};
+use crate::input::read_boards;
+use crate::puzzle::Board;
+use crate::site::Level;
+use crate::solver::{EPOCHS_RANGE, POPULATION_RANGE, SOLVERS, SolveOptions};
+
+const MAX_BYTES: usize = 1 << 20;
+
+struct Server {
+    /// The command line's settings, for those that the page does not have.
+    base: SolveOptions,
+    /// One request is worked on at a time.
+    turn: Arc<Semaphore>,
+}
+
+/// The hunts that the page wants. With no lanes, the demo chooses the settings.
+#[derive(Deserialize)]
+struct Request {
+    title: String,
+    board: String,
+    lanes: Vec<Settings>,
+}
+
+pub async fn serve(listener: TcpListener, first: &Talk, base: SolveOptions) -> io::Result<()> {
+    let page = Html(first.page(true));
+    let routes = Router::new()
+        .route("/", get(async move || page))
+        .route(
+            "/read",
+            post(async |State(server), bytes: Bytes| work(server, move |_| read(&bytes)).await),
+        )
+        .route(
+            "/deal",
+            post(async |State(server), Json(level)| work(server, |_| deal(level)).await),
+        )
+        .route(
+            "/hunt",
+            post(async |State(server), Json(request)| {
+                work(server, |base| hunt(request, base)).await
+            }),
+        )
+        .layer(DefaultBodyLimit::max(MAX_BYTES))
+        .with_state(Arc::new(Server { base, turn: Arc::new(Semaphore::new(1)) }));
+    axum::serve(listener, routes).await
+}
+
+/// Answers with the job's JSON, or with the sentence that says why there is none.
+async fn work(
+    server: Arc<Server>,
+    job: impl FnOnce(&SolveOptions) -> Result<Value, String> + Send + 'static,
+) -> Response {
+    let turn = server.turn.clone().acquire_owned().await;
+    let working = tokio::task::spawn_blocking(move || {
+        let _turn = turn;
+        job(&server.base)
+    });
+    match working.await {
+        Ok(Ok(answer)) => Json(answer).into_response(),
+        Ok(Err(error)) => Json(json!({ "error": error })).into_response(),
+        Err(_) => StatusCode::INTERNAL_SERVER_ERROR.into_response(),
+    }
+}
+
+fn read(bytes: &[u8]) -> Result<Value, String> {
+    let boards = read_boards(bytes).map_err(|error| error.to_string())?;
+    let title = match boards.len() {
+        1 => "Your board".into(),
+        boards => format!("The first of your {boards} boards"),
+    };
+    let board = boards.into_iter().next().ok_or("there is no board")?;
+    let board = board.map_err(|error| error.to_string())?;
+    check_size(&board)?;
+    Ok(json!({ "title": title, "board": board.game_id() }))
+}
+
+fn deal(level: String) -> Result<Value, String> {
+    let level = level.parse::<Level>().map_err(|error| error.to_string())?;
+    let (id, board) = choose_board(level, rand::random_range(1..1_000_000)).ok_or("try again")?;
+    Ok(json!({ "title": format!("Practice board {id}, {level}"), "board": board.game_id() }))
+}
+
+fn hunt(Request { title, board, lanes }: Request, base: &SolveOptions) -> Result<Value, String> {
+    let board = board.parse::<Board>().map_err(|error| error.to_string())?;
+    check_size(&board)?;
+    if lanes.len() > 2 {
+        return Err("a race has two lanes".into());
+    }
+    let (mut talk, time_limit) = (Talk::new(title, &board), base.time_limit.or(Some(TIME_LIMIT)));
+    if lanes.is_empty() {
+        let defaults = SolveOptions { time_limit, ..SolveOptions::default() };
+        talk.add_chosen(&board, &defaults);
+    }
+    for settings in lanes {
+        talk.add(&board, &SolveOptions { time_limit, ..options(settings, base)? });
+    }
+    Ok(json!(talk))
+}
+
+fn options(settings: Settings, base: &SolveOptions) -> Result<SolveOptions, String> {
+    let Settings { solver, population, epochs, seed, preprocess, repair } = settings;
+    let checked = |name, value: Option<usize>, range: RangeInclusive<i64>| match value {
+        Some(value) if !range.contains(&(value as i64)) => {
+            Err(format!("give {name} from {} to {}", range.start(), range.end()))
+        }
+        _ => Ok(value),
+    };
+    let info = SOLVERS.iter().find(|info| info.solver.to_string() == solver);
+    Ok(SolveOptions {
+        solver: info.ok_or("there is no such solver")?.solver,
+        population: checked("a population", population, POPULATION_RANGE)?,
+        epochs: checked("epochs", epochs, EPOCHS_RANGE)?,
+        seed: seed.trim().parse().map_err(|_| "give a whole number from 0 as the seed")?,
+        preprocess,
+        repair,
+        ..base.clone()
+    })
+}

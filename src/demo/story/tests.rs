@@ -1,0 +1,110 @@
+use super::*;
+use crate::demo::Mark;
+use crate::solver::trace::Move;
+use crate::solver::{Difficulty, SOLVERS, generate, solve};
+
+/// Boards, each with settings under which packs move, restart and reach stage two.
+fn hunts() -> impl Iterator<Item = (Board, SolveOptions)> {
+    (0..8).flat_map(|seed| {
+        let board = generate(10, 10, Difficulty::Hard, seed).unwrap();
+        SOLVERS.iter().map(move |info| {
+            let options = SolveOptions {
+                solver: info.solver,
+                seed,
+                preprocess: seed == 0,
+                repair: seed != 1,
+                population: Some(10),
+                epochs: Some(4),
+                budget: Some(300),
+                ..SolveOptions::default()
+            };
+            (board.clone(), options)
+        })
+    })
+}
+
+#[test]
+fn watching_changes_nothing_and_the_scenes_add_up_to_the_answer() {
+    let mut titles = String::new();
+    for (board, options) in hunts() {
+        let (solution, story) = Story::of_solving(&board, &options);
+        assert_eq!(solution, Solution { elapsed: solution.elapsed, ..solve(&board, &options) });
+        let mut lamps: Vec<Pos> = story.scenes.iter().flat_map(|it| it.lamps.clone()).collect();
+        lamps.sort();
+        assert_eq!(lamps, solution.lamps);
+        assert!(story.scenes.is_sorted_by_key(|scene| scene.evaluations));
+        titles.extend(story.scenes.into_iter().map(|scene| scene.title));
+    }
+    for title in ["A new alpha", "Restart 1", "Region 2", "Stage two", "The repair", "leaders pull"]
+    {
+        assert!(titles.contains(title), "{title}");
+    }
+}
+
+#[test]
+fn what_is_shown_as_taken_from_a_leader_is_that_leaders_own() {
+    let (mut discrete, mut encircled) = (0, 0);
+    for (board, options) in hunts() {
+        let mut log = Log::new(&board);
+        solve_traced(&board, &options, &mut log);
+        for step in log.epochs.iter().filter_map(|epoch| epoch.first_move.as_ref()) {
+            let (wolf, leaders) = (&step.after.wolves[0], &step.before.leaders);
+            let own = |rank: usize, index: usize| {
+                let decision = &leaders[rank.min(leaders.len() - 1)].candidate.decisions[index];
+                decision.held.as_ref().unwrap_or(&decision.proposed)
+            };
+            let (shown, a) = (Describe(&options).wolf(wolf), Describe(&options).a(&step.after));
+            for (index, made) in wolf.candidate.moves.iter().enumerate() {
+                let proposed = &wolf.candidate.decisions[index].proposed;
+                match *made {
+                    Move::Discrete { abs_a, .. } => {
+                        let (_, source) = shown.sources[index];
+                        assert!(abs_a <= a.unwrap() && source.is_some() == (abs_a < 1.0));
+                        assert!(source.is_none_or(|rank| own(rank, index) == proposed));
+                        discrete += usize::from(source.is_some());
+                    }
+                    Move::Encircle { pulls, to, .. } => {
+                        for (rank, pull) in pulls.iter().enumerate() {
+                            assert!(pull.big_a.abs() <= a.unwrap());
+                            assert_eq!(pull.leader == f32::from(to), own(rank, index) == proposed);
+                        }
+                        encircled += 1;
+                    }
+                }
+            }
+        }
+    }
+    assert!(discrete > 100 && encircled > 100);
+}
+
+#[test]
+fn each_fitness_is_what_its_marks_count() {
+    for (board, options) in hunts() {
+        let (_, story) = Story::of_solving(&board, &options);
+        for wolf in story.packs.iter().flat_map(|pack| pack.leaders.iter().chain(&pack.wolves)) {
+            let (fitness, marks) = (wolf.fitness.unwrap(), wolf.marks.len() as f64);
+            let weight = |(_, mark): &(Pos, Mark)| match mark {
+                Mark::Clash => 5.0,
+                Mark::Unmet => 20.0,
+                Mark::Trap => 100.0,
+                _ => 1.0,
+            };
+            let counted = match options.solver {
+                Solver::Thesis => wolf.marks.iter().map(weight).sum(),
+                _ if fitness < 1.0 => marks / (marks + 1.0),
+                _ => marks,
+            };
+            assert!((fitness - counted).abs() <= 0.01, "{fitness} is not {counted}");
+        }
+    }
+}
+
+#[test]
+fn advice_names_what_stopped_the_hunt() {
+    let board = generate(14, 14, Difficulty::Hard, 1).unwrap();
+    let advice = |options| Story::of_solving(&board, &options).1.scenes.pop().unwrap().note;
+    let short = SolveOptions { preprocess: false, epochs: Some(2), ..SolveOptions::default() };
+    let thesis = advice(SolveOptions { solver: Solver::Thesis, ..short.clone() });
+    assert!(thesis.contains("--epochs") && !thesis.contains("--budget"), "{thesis}");
+    assert!(advice(SolveOptions { budget: Some(1), ..short }).contains("--budget"));
+}

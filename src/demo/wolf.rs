@@ -1,0 +1,123 @@
+//! A scored wolf as it is drawn, and its fitness in words.
+
+use super::log::{Scored, Snapshot};
+use super::scene::{Mark, Pack, Wolf};
+use crate::solver::trace::{Fault, Move};
+use crate::solver::wolves::coefficient_a;
+use crate::solver::{SolveOptions, Solver, Stage};
+use crate::text::count;
+
+/// The faults of `thesis`, in the order of its weights.
+const WEIGHTED: [(Mark, &str); 6] = [
+    (Mark::Clash, "clashing lamp"),
+    (Mark::Unmet, "wrong number"),
+    (Mark::Dark, "dark cell"),
+    (Mark::Trap, "unmet edge number"),
+    (Mark::Trap, "dark walled-in cell"),
+    (Mark::Trap, "trapped cell"),
+];
+
+/// Describes the members of one solver's populations.
+#[derive(Clone, Copy)]
+pub struct Describe<'a>(pub &'a SolveOptions);
+
+impl Describe<'_> {
+    pub fn has_wolves(self) -> bool {
+        matches!(self.0.solver, Solver::Gwo | Solver::Thesis)
+    }
+
+    pub fn leader(self, rank: usize) -> &'static str {
+        if self.has_wolves() {
+            ["alpha", "beta", "delta"][rank]
+        } else {
+            ["best", "second", "third"][rank]
+        }
+    }
+
+    /// The word for one member and for several.
+    pub fn members(self) -> [&'static str; 2] {
+        if self.has_wolves() { ["wolf", "wolves"] } else { ["guess", "guesses"] }
+    }
+
+    pub fn a(self, pack: &Snapshot) -> Option<f32> {
+        // The thesis lowers `a` after each epoch, and `gwo` before it.
+        let epoch = pack.epoch.saturating_sub((self.0.solver == Solver::Thesis).into());
+        self.has_wolves().then(|| coefficient_a(epoch, pack.epochs))
+    }
+
+    pub fn pack(self, pack: &Snapshot) -> Pack {
+        let leader = |rank| Wolf {
+            name: self.leader(rank).into(),
+            sources: Vec::new(),
+            ..self.wolf(&pack.leaders[rank])
+        };
+        Pack {
+            stage: pack.stage as usize,
+            epoch: pack.epoch,
+            epochs: pack.epochs,
+            a: self.a(pack),
+            size: pack.size,
+            region: pack.region,
+            settled: pack.settled,
+            leaders: (0..pack.leaders.len()).map(leader).collect(),
+            wolves: pack.wolves.iter().map(|wolf| self.wolf(wolf)).collect(),
+        }
+    }
+
+    pub fn wolf(self, Scored { member, fitness, candidate }: &Scored) -> Wolf {
+        let mark = |fault| match fault {
+            Fault::Unplaced => Mark::Unmet,
+            Fault::Open => Mark::Open,
+            Fault::Weighted(kind) => WEIGHTED[kind].0,
+        };
+        let moves = candidate.decisions.iter().zip(&candidate.moves);
+        let sources = moves.filter_map(|(decision, step)| match *step {
+            Move::Discrete { leader, .. } => Some((decision.at, leader)),
+            Move::Encircle { .. } => None,
+        });
+        Wolf {
+            name: format!("{} {}", self.members()[0], member + 1),
+            fitness: Some(rounded(*fitness)),
+            lamps: candidate.lamps.clone(),
+            marks: candidate.faults.iter().map(|&(pos, fault)| (pos, mark(fault))).collect(),
+            sources: sources.collect(),
+        }
+    }
+
+    /// Accounts for a fitness by the faults that are marked on the board.
+    pub fn fitness(self, wolf: &Scored, stage: Stage) -> String {
+        let (fitness, faults) = (rounded(wolf.fitness), &wolf.candidate.faults);
+        let marked = faults.len();
+        let (numbers, cells) = (count(marked, "number"), count(marked, "cell"));
+        let share = format!("Fitness {fitness} = {marked}/({marked}+1): every number is met");
+        match faults.first().map(|&(_, fault)| fault) {
+            None => "Fitness 0: every rule is kept here.".into(),
+            Some(Fault::Weighted(_)) => {
+                let term = |kind: usize| {
+                    let times = faults.iter().filter(|it| it.1 == Fault::Weighted(kind)).count();
+                    let (things, weight) = (count(times, WEIGHTED[kind].1), self.0.weights[kind]);
+                    (times > 0).then(|| format!("{things} × {weight}"))
+                };
+                let terms: Vec<String> = (0..WEIGHTED.len()).filter_map(term).collect();
+                format!("Fitness {fitness} = {}, all marked red.", terms.join(" + "))
+            }
+            Some(Fault::Open) => format!("{share}, with {cells} (blue dots) left to stage two."),
+            Some(_) if wolf.fitness < 1.0 => {
+                format!("{share}, but stage two failed at {cells}, marked red.")
+            }
+            Some(_) if stage == Stage::Two => {
+                format!("Fitness {fitness}: {cells}, marked red, could not be settled.")
+            }
+            Some(_) => format!(
+                "Fitness {fitness}: it found no lamps for {numbers}, marked red. Dark cells do \
+                 not count yet."
+            ),
+        }
+    }
+}
+
+/// To two decimals, and never up to 1, which would mean that a clue is not met.
+pub fn rounded(fitness: f64) -> f64 {
+    let rounded = (fitness * 100.0).round() / 100.0;
+    if fitness < 1.0 { rounded.min(0.99) } else { rounded }
+}
