@@ -25,8 +25,9 @@ Examples:
   lightup-bot demo --size 14x14 --solver thesis
   lightup-bot demo my-board.txt --out talk.html";
 
-/// The search for a board starts at this practice ID, which at 10x10 hard has a good hunt.
-const FIRST_ID: u64 = 156;
+/// The search for a board starts at this practice ID, which at 10x10 hard has both preprocessing and
+/// a good hunt, as few boards do.
+const FIRST_ID: u64 = 13_293;
 
 /// Show the wolves at work in your own browser, with no driver
 #[derive(clap::Args)]

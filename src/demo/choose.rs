@@ -1,16 +1,18 @@
 //! Looking for a hunt that is worth watching. With the defaults, most boards need none.
 
+use std::collections::BTreeSet;
+
 use crate::puzzle::Board;
 use crate::site::Level;
 use crate::solver::{
-    Difficulty, Evaluation, SolveOptions, SolvedBy, generate, solve, solve_observed,
+    Evaluation, SolveOptions, SolvedBy, Stage, generate, solve, solve_observed,
 };
 use crate::text::count;
 
 const WOLVES: usize = 8;
 const MIN_EPOCHS: usize = 3;
-/// From this epoch on the pack can be seen to close in.
-const GOOD_EPOCHS: usize = 6;
+/// By this epoch `a` has been below 1 for a while.
+const LONG_EPOCHS: usize = 6;
 const MAX_EVALUATIONS: u64 = 200;
 
 /// Settings that the demo chose.
@@ -24,7 +26,9 @@ pub struct Chosen {
 enum Quality {
     Restarts,
     Short,
-    Good,
+    Long,
+    /// A long hunt in which the wolves end up half as far apart as they began, or nearer.
+    ClosesIn,
 }
 
 /// Settings with which a pack hunts and wins, unless the user has set any but the time limit.
@@ -32,16 +36,7 @@ pub fn choose_settings(board: &Board, given: &SolveOptions) -> Option<Chosen> {
     if !given.is_default() {
         return None;
     }
-    let seeds = (200_000 / board.cells().len() as u64).clamp(10, 400);
-    let best = |preprocess, repair| {
-        best_seed(board, &SolveOptions { preprocess, repair, ..given.clone() }, seeds)
-    };
-    let (_, options) = match best(true, true) {
-        Some(good @ (Quality::Good, _)) => Some(good),
-        other => best(false, true).into_iter().chain(other).max_by_key(|it| it.0),
-    }
-    .or_else(|| best(false, false))?;
-
+    let (_, options) = best_settings(board, given)?;
     let ordinary = solve(board, given);
     let evaluations = count(ordinary.evaluations, "evaluation");
     let ordinary = match ordinary.solved_by {
@@ -53,22 +48,28 @@ pub fn choose_settings(board: &Board, given: &SolveOptions) -> Option<Chosen> {
     Some(Chosen { options, note })
 }
 
-/// A practice board with its ID, from `first` on: if possible, one with a hunt after preprocessing.
+/// A practice board with its ID, from `first` on: if possible, one on which the pack closes in.
 pub fn choose_board(level: Level, first: u64) -> Option<(u64, Board)> {
     let ((width, height), difficulty) = (level.size().dimensions(), level.difficulty());
     let numbered = |id| Some((id, generate(width, height, difficulty, id).ok()?));
-    // Large boards are slow to make.
-    let tries = (2_000_000 / (width * height).pow(2)).min(150);
-    let find = |preprocess| {
-        let options = SolveOptions { preprocess, ..SolveOptions::default() };
-        let has_hunt = |(_, board): &(u64, Board)| {
-            best_seed(board, &options, 100).is_some_and(|it| it.0 == Quality::Good)
-        };
-        (first..).take(tries).filter_map(numbered).find(has_hunt)
+    let has_hunt = |(_, board): &(u64, Board)| {
+        best_settings(board, &SolveOptions::default()).is_some_and(|it| it.0 == Quality::ClosesIn)
     };
-    // Preprocessing leaves nothing of an easy board.
-    let best = if difficulty == Difficulty::Easy { None } else { find(true) };
-    best.or_else(|| find(false)).or_else(|| numbered(first))
+    let tries = 3_000 / (width * height);
+    (first..).take(tries).filter_map(numbered).find(has_hunt).or_else(|| numbered(first))
+}
+
+/// Preprocessing is given up for a better hunt, and the repair only if there is none otherwise.
+fn best_settings(board: &Board, given: &SolveOptions) -> Option<(Quality, SolveOptions)> {
+    let seeds = (200_000 / board.cells().len() as u64).clamp(10, 400);
+    let best = |preprocess, repair| {
+        best_seed(board, &SolveOptions { preprocess, repair, ..given.clone() }, seeds)
+    };
+    match best(true, true) {
+        Some(good @ (Quality::ClosesIn, _)) => Some(good),
+        other => best(false, true).into_iter().chain(other).max_by_key(|it| it.0),
+    }
+    .or_else(|| best(false, false))
 }
 
 fn best_seed(board: &Board, base: &SolveOptions, seeds: u64) -> Option<(Quality, SolveOptions)> {
@@ -79,7 +80,7 @@ fn best_seed(board: &Board, base: &SolveOptions, seeds: u64) -> Option<(Quality,
         if found > best.as_ref().map(|(quality, _)| *quality) {
             best = found.map(|quality| (quality, options));
         }
-        if found == Some(Quality::Good) {
+        if found == Some(Quality::ClosesIn) {
             break;
         }
     }
@@ -99,14 +100,35 @@ fn quality(board: &Board, options: &SolveOptions) -> Option<Quality> {
     let is_won = solution.solved_by == Some(SolvedBy::Gwo);
     (is_won && whole_epochs >= MIN_EPOCHS).then_some(match whole_epochs {
         _ if last_epochs > 0 => Quality::Restarts,
-        GOOD_EPOCHS.. => Quality::Good,
+        LONG_EPOCHS.. if closes_in(board, &bounded) => Quality::ClosesIn,
+        LONG_EPOCHS.. => Quality::Long,
         _ => Quality::Short,
     })
+}
+
+fn closes_in(board: &Board, options: &SolveOptions) -> bool {
+    let (mut pack, mut first, mut last) = (Vec::new(), 0, None);
+    solve_observed(board, options, &mut |it: &Evaluation<'_>| {
+        if it.stage == Stage::Two {
+            return;
+        }
+        pack.truncate(it.member);
+        pack.push(BTreeSet::from_iter(it.lamps()));
+        let pairs = pack.iter().flat_map(|one| pack.iter().map(move |other| (one, other)));
+        let spread = || pairs.map(|(one, other)| one.difference(other).count()).sum::<usize>();
+        match it.epoch {
+            0 if pack.len() == WOLVES => first = spread(),
+            LONG_EPOCHS.. if pack.len() == WOLVES => last = Some((first, spread())),
+            _ => {}
+        }
+    });
+    last.is_some_and(|(first, last)| 2 * last <= first)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::solver::Difficulty;
 
     #[test]
     fn only_default_settings_give_way_to_a_hunt() {

@@ -6,7 +6,7 @@ use super::log::{Epoch, FirstMove, Log, Snapshot};
 use super::scene::{Pack, Phase, READ, Scene};
 use super::step::SlowStep;
 use super::wolf::{Describe, rounded};
-use crate::solver::Stage;
+use crate::solver::{Solver, Stage};
 use crate::text::count;
 
 const MAX_EPOCHS: usize = 24;
@@ -63,7 +63,7 @@ impl<'a> Hunt<'a> {
     fn add_step(&mut self, step: &FirstMove) {
         let Some(slow) = SlowStep::new(self.describe, step) else { return };
         let (start, (moving, ranked)) = (self.scenes.len(), slow.scenes());
-        self.add(&step.before, moving);
+        self.add(&Snapshot { epoch: step.after.epoch, ..step.before.clone() }, moving);
         self.add(&step.after, [ranked]);
         let detail = std::mem::replace(&mut self.has_shown_step, true);
         self.scenes[start..]
@@ -143,8 +143,11 @@ impl<'a> Hunt<'a> {
                     pack.size
                 )
             }
-            Some(a) if a > 1.0 => format!("With a at {a:.2}, above 1, the wolves still explore."),
-            Some(a) => format!("With a down to {a:.2}, the wolves close in on their leaders."),
+            Some(a) if self.describe.0.solver == Solver::Thesis => {
+                format!("Now a = {a:.2}. The lower it is, the nearer a wolf lands to its leaders.")
+            }
+            Some(a) if a > 1.0 => format!("Now a = {a:.2}. While it is above 1, the wolves also explore."),
+            Some(a) => format!("Now a = {a:.2}. From 1 down, the wolves only copy their leaders."),
             None => format!("{}.", self.describe.0.solver.info().about),
         }
     }

@@ -30,7 +30,7 @@ impl<'a> SlowStep<'a> {
         let a = self.describe.a(&self.step.after).unwrap_or_default();
         let (thing, was) = (self.thing, &self.step.before.wolves[0]);
         let say = format!(
-            "It decides one {thing} at a time, each with a random A between −a and +a. Now a is \
+            "It decides one {thing} at a time, each with a random A between −a and +a. Now a = \
              {a:.2}."
         );
         let mut scenes = vec![Scene {
@@ -137,7 +137,7 @@ impl<'a> SlowStep<'a> {
             format!("{name}:  {leader} − ({big_a:.2})·|{big_c:.2}·{leader} − {from}| = {target:.2}")
         });
         let say = format!(
-            "Its choice for the ringed {} is x = {from}. Each leader L pulls it to L − A·|C·L − x|. \
+            "Its choice for the ringed {} is x = {from}. Each leader L pulls it to L−A·|C·L−x|. \
              The mean, {:.2}, stands for choice {to}.",
             self.thing,
             mean(pulls)

@@ -42,7 +42,7 @@ impl Story {
         scenes.push(Scene {
             lamps: found.copied().collect(),
             rings: solution.contradiction.into_iter().collect(),
-            pack: packs.len().checked_sub(1),
+            pack: packs.iter().rposition(|pack| pack.epoch > 0).or(packs.len().checked_sub(1)),
             evaluations: solution.evaluations,
             note: advice(&solution, options, &packs).into(),
             ..Scene::new(Phase::Answer, title, say)

@@ -4,65 +4,156 @@ use std::fs::File;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Home, Practice, RemoteDriver, eventually, in_both_browsers};
+use crate::harness::{Home, Practice, RemoteDriver, eventually, in_both_browsers, serve};
 
-in_both_browsers!(wins_on_an_awkward_page_with_the_same_hunt_and_records_it);
+in_both_browsers!(
+    wins_on_an_awkward_page_with_a_hunt_that_its_record_replays,
+    the_page_obeys_the_keys_and_its_toolbar
+);
 
-fn wins_on_an_awkward_page_with_the_same_hunt_and_records_it(browser: &str) {
+/// WebDriver's codes of some keys.
+const RIGHT: &str = "\u{e014}";
+const LEFT: &str = "\u{e012}";
+const PAGE_UP: &str = "\u{e00e}";
+const PAGE_DOWN: &str = "\u{e00f}";
+const END: &str = "\u{e010}";
+const HOME: &str = "\u{e011}";
+
+/// A page with the player on it.
+struct Viewer<'a> {
+    driver: &'a RemoteDriver,
+    session: String,
+}
+
+impl Viewer<'_> {
+    fn post(&self, path: &str, body: Value) -> Value {
+        self.driver.ask("POST", &format!("{}/{path}", self.session), &body)
+    }
+
+    fn run(&self, script: &str) -> Value {
+        let script = format!("const find = (it) => document.querySelector(it); {script}");
+        self.post("execute/sync", json!({ "script": script, "args": [] }))
+    }
+
+    fn text(&self, part: &str) -> String {
+        let player = "find('#host, [data-lightup-bot]')?.shadowRoot";
+        let text = self.run(&format!("return {player}?.querySelector('{part}').textContent"));
+        text.as_str().unwrap_or_default().into()
+    }
+
+    fn press(&self, key: &str) {
+        let actions = ["keyDown", "keyUp"].map(|kind| json!({ "type": kind, "value": key }));
+        let keyboard = json!({ "type": "key", "id": "keyboard", "actions": actions });
+        assert_eq!(self.post("actions", json!({ "actions": [keyboard] })), Value::Null);
+    }
+
+    fn set(&self, field: &str, value: &str) {
+        self.run(&format!(
+            "find('{field}').value = '{value}';
+             find('{field}').dispatchEvent(new Event('change', {{ bubbles: true }}))"
+        ));
+    }
+}
+
+fn wins_on_an_awkward_page_with_a_hunt_that_its_record_replays(browser: &str) {
     let home = Home::new();
     let site = Practice::start(&home, "--quirk consent,half-played,rotate,lossy,bottom-ad");
-    let flags = format!(
-        "--record demo.gif --speed 20 --no-preprocess --json --browser {browser} --base-url {}",
-        site.url
-    );
-    let record = &home.run(&format!("play --difficulty hard {flags}")).expect(0, &[]).json()[0];
+    let flags =
+        format!("--record demo.gif --speed 50 --json --browser {browser} --base-url {}", site.url);
+    let play = format!("play --size 10 --difficulty hard --id 1 {flags}");
+    let record = &home.run(&play).expect(0, &[]).json()[0];
     site.assert_polite_wins(1);
 
-    let unwatched =
-        home.run(&format!("solve --json --no-preprocess {}", record["board"].as_str().unwrap()));
+    let flags: Vec<String> = serde_json::from_value(record["solver_flags"].clone()).unwrap();
+    let (board, seed) = (record["board"].as_str().unwrap(), &record["seed"]);
+    let unwatched = home.run(&format!("solve --json {board} --seed {seed} {}", flags.join(" ")));
     assert_eq!(unwatched.json()[0]["evaluations"], record["evaluations"]);
+    assert!(record["solved_by"] == "gwo" && record["evaluations"].as_u64() >= Some(8 * 4));
     let gif = gif::Decoder::new(File::open(home.path("demo.gif")).unwrap()).unwrap();
     assert_eq!((gif.width(), gif.height()), (1280, 720));
     assert!(gif.into_iter().map(Result::unwrap).count() > 5);
 }
 
+fn the_page_obeys_the_keys_and_its_toolbar(browser: &str) {
+    let home = Home::new();
+    let (_server, _output, address) =
+        serve(&mut home.command("demo --no-open"), |line| Some(line.into()));
+    let program = if browser == "chrome" { "chromedriver" } else { "geckodriver" };
+    let driver = RemoteDriver::start(program, &[]);
+    let wanted = json!({ "capabilities": { "alwaysMatch": {
+        "goog:chromeOptions": { "args": ["--headless", "--no-sandbox", "--window-size=1024,768"] },
+        "moz:firefoxOptions": { "args": ["-headless"] },
+    }}});
+    let session = driver.ask("POST", "/session", &wanted)["sessionId"].take();
+    let page = Viewer { driver: &driver, session: format!("/session/{}", session.as_str().unwrap()) };
+    page.post("url", json!({ "url": address }));
+    page.run(
+        "window.errors = [];
+         for (const kind of ['error', 'unhandledrejection']) addEventListener(kind, (it) => errors.push(it.message ?? kind));
+         document.body.style.cssText = 'overflow: auto; margin-bottom: 200vh'",
+    );
+
+    let first = page.text("h2");
+    assert_eq!((&*first, &*page.text("#play")), ("Light Up, 10×10", "Play"));
+    for (on, back) in [(RIGHT, LEFT), (PAGE_DOWN, PAGE_UP), (END, HOME), ("s", HOME)] {
+        page.press(on);
+        assert_ne!(page.text("h2"), first);
+        page.press(back);
+        assert_eq!(page.text("h2"), first);
+    }
+    ["+"; 7].into_iter().chain([" "]).for_each(|key| page.press(key));
+    eventually("it has played to the end", || page.text("h2") == "Solved by gwo");
+    assert_eq!(page.run("return scrollY"), 0);
+
+    page.set("[name=solver]", "thesis");
+    eventually("the new hunt shows", || page.text(".settings").contains("thesis"));
+    page.press("s");
+    page.press(RIGHT);
+    assert_eq!(page.text("h2"), "Three leaders pull");
+    page.run("find('#race').click()");
+    eventually("the race shows", || page.text(".lane + .lane .settings").contains("random"));
+    page.press(END);
+
+    let paste = |text: &str| {
+        page.run(&format!(
+            "if (!find('dialog').open) find('#edit').click();
+             find('textarea').value = {text}; find('#use').click()"
+        ))
+    };
+    let shown = |part: &str| page.run(&format!("return find('{part}').textContent")).to_string();
+    paste("'.'.repeat(2e6)");
+    eventually("that is refused", || shown("#problem").contains("1 MiB"));
+    paste(r"'<img src=x onerror=errors.push(1)>\n...\n.2.\n..#'");
+    eventually("the pasted board shows", || shown("#commands").contains("demo 3x3:d2cB "));
+    assert_eq!(page.run("return errors"), json!([]));
+    driver.ask("DELETE", &page.session, &json!({}));
+}
+
 #[test]
-fn the_panel_keeps_clear_of_the_game_and_obeys_its_buttons() {
+fn the_player_keeps_clear_of_a_game_on_the_presenters_board_and_obeys_the_keys() {
     let (home, driver) = (Home::new(), RemoteDriver::start("chromedriver", &[]));
+    let board = lightup_bot::generate(9, 16, lightup_bot::Difficulty::Hard, 1).unwrap().game_id();
     let demo = home.start(&format!(
-        "play --practice --size 25 --id 3 --input script --demo --speed 0.3 --webdriver {}",
+        "play --practice --board {board} --window 1024x768 --demo --speed 0.1 --json --webdriver {}",
         driver.address
     ));
-    let page = |script: &str| match driver.sessions().first() {
-        Some(session) => driver.ask(
-            "POST",
-            &format!("{session}/execute/sync"),
-            &json!({ "script": script, "args": [] }),
-        ),
-        None => Value::Null,
-    };
-    let press =
-        |button: &str| page(&format!("lightupDemo.panel.getElementById('{button}').click()"));
-    let text = |part: &str| {
-        page(&format!("return lightupDemo.panel.getElementById('{part}').textContent"))
-    };
-    let marks = || page("return document.querySelectorAll('.cell-on, .cell-x').length");
-    eventually("the panel shows", || text("title") == "Reading");
+    eventually("the browser is open", || !driver.sessions().is_empty());
+    let page = Viewer { driver: &driver, session: driver.sessions().remove(0) };
+    eventually("the player shows", || page.text("h2") == "Light Up, 9×16");
 
-    let is_clear = "const panel = lightupDemo.panelHost.getBoundingClientRect();
-        return ['.board-back', '#btnReady'].map((name) => document.querySelector(name).getBoundingClientRect())
-            .every((box) => box.right < panel.left && box.top >= 126 && box.bottom <= innerHeight)";
-    assert_eq!(page(is_clear), true);
-    press("step");
-    eventually("the next scene shows", || text("title") == "Preprocessing");
-    assert_eq!((text("pause"), marks()), ("Play".into(), 0.into()));
-    press("step");
-    eventually("its move is made", || marks() != 0);
-    press("pause");
-    for _ in ["preprocessing", "the hunt", "clicking"] {
-        press("skip");
-    }
-    demo.finish().expect(0, &["won"]);
+    let is_clear = "const text = find('[data-lightup-bot]').shadowRoot.querySelector('header');
+        return ['.board-back', '#btnReady'].map((name) => find(name).getBoundingClientRect())
+            .every((box) => box.right < text.getBoundingClientRect().left
+                && box.left >= 0 && box.top >= 0 && box.bottom <= innerHeight)";
+    assert_eq!(page.run(is_clear), true);
+    let scrolled = page.run("return scrollY");
+    page.press(" ");
+    page.press("s");
+    assert_eq!((&*page.text("h2"), &*page.text("#play")), ("Wolf 1 is about to move", "Play"));
+    assert_eq!(page.run("return scrollY"), scrolled);
+    page.press(END);
+    let record = &demo.finish().expect(0, &[]).json()[0];
+    assert_eq!((&record["board"], &record["level"]), (&json!(board), &json!("9x16-own")));
 }
 
 #[test]

@@ -6,8 +6,8 @@ const LANE_COLOURS = [COLOURS.leaders[0], "#ff8fd8"];
 /** A dial from 2 on the left to 0 on the right. @param {HTMLCanvasElement} canvas @param {number} a */
 function drawGauge(canvas, a) {
   const { pen, width, height, em, line, disc, write } = surface(canvas);
-  const radius = Math.max(1, Math.min(width / 2 - 0.6 * em, height - 2.4 * em));
-  const [x, y] = [width / 2, (height + radius) / 2 - 0.5 * em];
+  const radius = Math.max(1, Math.min(width / 2 - 0.6 * em, height - 2.8 * em));
+  const [x, y] = [width / 2, (height + radius) / 2 - 0.8 * em];
   for (const [half, colour] of [COLOURS.fresh, COLOURS.leaders[0]].entries()) {
     pen.beginPath();
     pen.arc(x, y, radius, Math.PI * (1 + half / 2), Math.PI * (1.5 + half / 2));
@@ -20,7 +20,7 @@ function drawGauge(canvas, a) {
   write("2", x - radius, y + 0.7 * em, 0.75 * em, COLOURS.faint);
   write("0", x + radius, y + 0.7 * em, 0.75 * em, COLOURS.faint);
   const [verb, colour] = a > 1 ? ["explores", COLOURS.fresh] : ["closes in", COLOURS.leaders[0]];
-  write(verb, x, y + 1.1 * em, 0.85 * em, colour);
+  write(verb, x, y + 1.65 * em, 0.85 * em, colour);
 }
 
 /** The number of cells on which just one of two wolves has a lamp. @param {Wolf} one @param {Wolf} other */
@@ -75,7 +75,8 @@ function drawCurves(canvas, lanes, now) {
   const ends = lanes.map(({ curve }) => curve.at(-1)?.evaluations ?? 0).filter(Boolean);
   const end = Math.max(2, ...ends);
   const scale = end > 30 * Math.min(...ends) ? Math.log1p : (/** @type {number} */ it) => it;
-  const [left, right, floor] = [2.8 * em, width - 0.6 * em, height - 1.1 * em];
+  const margin = (0.8 + 0.45 * Math.max(...bands.map((band) => band.length))) * em;
+  const [left, right, floor] = [2.8 * em, width - margin, height - 1.1 * em];
   const x = (/** @type {number} */ at) => left + ((right - left) * scale(at)) / scale(end);
   // Stage one, which sorts first, has twice the room.
   const edge = (/** @type {number} */ band) => (band && floor * (band + 1)) / (bands.length + 1);
@@ -90,7 +91,7 @@ function drawCurves(canvas, lanes, now) {
       line(rule, fitness ? COLOURS.line : COLOURS.dark, 1);
       write(`${fitness}`, left - 0.4 * em, y(band, fitness), 0.75 * em, COLOURS.faint, "right");
     }
-    write(band, right, y(band, top) + 0.6 * em, 0.75 * em, COLOURS.faint, "right");
+    write(band, right + 0.5 * em, y(band, top / 2), 0.75 * em, COLOURS.faint, "left");
   }
   if (!bands.length) return;
   const axis = `evaluations${scale === Math.log1p ? " (log scale)" : ""}: ${now} of ${end}`;

@@ -25,6 +25,7 @@ function laneView(element, { rows, title, note }, lane) {
   };
   say(".settings b", describeSettings(lane));
   say(".settings span", note);
+  part(element, ".rules").style.visibility = lane.settings.preprocess ? "" : "hidden";
   const tile = part(element, ".tile");
   const tiles = Array.from({ length: 11 }, () => /** @type {HTMLElement} */ (tile.cloneNode(true)));
   tile.replaceWith(...tiles);
@@ -61,7 +62,10 @@ function laneView(element, { rows, title, note }, lane) {
     const region = pack && lane.regions[pack.region];
 
     element.classList.toggle("has-pack", Boolean(pack));
-    element.classList.toggle("has-sources", Boolean(pack?.wolves[0].sources.length));
+    element.classList.toggle(
+      "has-sources",
+      [wolf, pack?.wolves[0]].some((it) => it?.sources.length),
+    );
     say("h2", scene.title);
     say(".say", scene.say);
     say(".note", scene.note);
