@@ -4,9 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::puzzle::Board;
 use crate::site::Level;
-use crate::solver::{
-    Evaluation, SolveOptions, SolvedBy, Stage, generate, solve, solve_observed,
-};
+use crate::solver::{Evaluation, SolveOptions, SolvedBy, Stage, generate, solve, solve_observed};
 use crate::text::count;
 
 const WOLVES: usize = 8;

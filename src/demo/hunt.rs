@@ -146,7 +146,9 @@ impl<'a> Hunt<'a> {
             Some(a) if self.describe.0.solver == Solver::Thesis => {
                 format!("Now a = {a:.2}. The lower it is, the nearer a wolf lands to its leaders.")
             }
-            Some(a) if a > 1.0 => format!("Now a = {a:.2}. While it is above 1, the wolves also explore."),
+            Some(a) if a > 1.0 => {
+                format!("Now a = {a:.2}. While it is above 1, the wolves also explore.")
+            }
             Some(a) => format!("Now a = {a:.2}. From 1 down, the wolves only copy their leaders."),
             None => format!("{}.", self.describe.0.solver.info().about),
         }

@@ -158,7 +158,8 @@ impl Tracer for Log {
     fn evaluated(&mut self, evaluation: &Evaluation<'_>) {
         let &Evaluation { stage, epoch, member, evaluations, fitness, candidate, .. } = evaluation;
         let running = self.running[stage as usize].as_mut().expect("a population has started");
-        let before = (member == 0 && epoch > 0).then(|| Snapshot { evaluations: evaluations - 1, ..running.pack.clone() });
+        let before = (member == 0 && epoch > 0)
+            .then(|| Snapshot { evaluations: evaluations - 1, ..running.pack.clone() });
         (running.pack.epoch, running.pack.evaluations) = (epoch, evaluations);
         let position = (evaluation.position)();
         if stage == Stage::One && fitness < 1.0 {

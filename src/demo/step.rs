@@ -46,7 +46,7 @@ impl<'a> SlowStep<'a> {
             let examples: Vec<usize> = taken.into_iter().chain(fresh).collect();
             scenes.extend((0..examples.len()).filter_map(|last| self.discrete(&examples[..=last])));
             scenes.push(self.totals());
-            scenes.extend(self.describe.0.repair.then(|| self.repair()));
+            scenes.push(if self.describe.0.repair { self.repair() } else { self.check() });
         }
         (scenes, self.rank())
     }
@@ -124,6 +124,12 @@ impl<'a> SlowStep<'a> {
             ),
         };
         Scene { rings, ..self.scored(Scene::new(Phase::Hunt, "The repair", say)) }
+    }
+
+    fn check(&self) -> Scene {
+        let say =
+            "The choices are made one by one. Any that breaks a rule is dropped, with its lamps.";
+        self.scored(Scene::new(Phase::Hunt, "The check", say))
     }
 
     /// The published step, with the numbers of one coordinate.

@@ -109,8 +109,8 @@ impl Describe<'_> {
                 format!("Fitness {fitness}: {cells}, marked red, could not be settled.")
             }
             Some(_) => format!(
-                "Fitness {fitness}: it found no lamps for {numbers}, marked red. Dark cells do \
-                 not count yet."
+                "Fitness {fitness}: its choice for {numbers}, marked red, broke a rule. Dark cells \
+                 do not count yet."
             ),
         }
     }

@@ -85,7 +85,8 @@ fn the_page_obeys_the_keys_and_its_toolbar(browser: &str) {
         "moz:firefoxOptions": { "args": ["-headless"] },
     }}});
     let session = driver.ask("POST", "/session", &wanted)["sessionId"].take();
-    let page = Viewer { driver: &driver, session: format!("/session/{}", session.as_str().unwrap()) };
+    let page =
+        Viewer { driver: &driver, session: format!("/session/{}", session.as_str().unwrap()) };
     page.post("url", json!({ "url": address }));
     page.run(
         "window.errors = [];
