@@ -11,7 +11,10 @@ use proptest::test_runner::RngSeed;
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
-const SOLVERS: [Solver; 3] = [Solver::Gwo, Solver::Thesis, Solver::Exact];
+const SOLVERS: [Solver; 8] = {
+    use Solver::*;
+    [Gwo, Thesis, Exact, Random, Ga, Pso, Aco, Anneal]
+};
 
 fn solve_with(board: &Board, solver: Solver, change: impl FnOnce(&mut SolveOptions)) -> Solution {
     let mut options = SolveOptions::default();
@@ -264,4 +267,40 @@ fn a_custom_optimizer_is_named_and_may_propose_any_numbers() {
         lightup_bot::solve_with(&board, &options, || Wild, &mut |_: &Evaluation<'_>| seen += 1);
     assert_eq!((solution.solved_by, solution.evaluations), (Some(SolvedBy::Custom), seen));
     assert!(seen > 12 && board.check(&solution.lamps).is_ok());
+}
+
+#[test]
+fn each_rival_beats_random_where_learning_must_help() {
+    let boards: Vec<_> =
+        (0..12).map(|seed| generate(25, 25, Difficulty::Easy, seed).unwrap()).collect();
+    let solved = |solver: Solver| {
+        let solutions = boards.iter().map(|board| {
+            solve_with(board, solver, |it| {
+                (it.preprocess, it.fallback, it.budget) = (false, false, Some(500));
+            })
+        });
+        let names = solutions.filter_map(|solution| solution.solved_by);
+        names.filter(|name| name.to_string() == solver.to_string()).count()
+    };
+    let random = solved(Solver::Random);
+    for rival in [Solver::Gwo, Solver::Ga, Solver::Pso, Solver::Aco, Solver::Anneal] {
+        assert!(solved(rival) >= random + 4, "{rival} {}, random {random}", solved(rival));
+    }
+}
+
+#[test]
+fn a_search_does_not_spend_its_budget_on_a_board_that_is_plainly_unsolvable() {
+    let solve = |board: &Board, fallback| {
+        solve_with(board, Solver::Gwo, |it| {
+            (it.preprocess, it.fallback, it.budget) = (false, fallback, Some(1_000));
+        })
+    };
+    let mut boards = (0..100).map(|seed| random_board(10, 10, 0.2, 1.0, 1, seed));
+    let board = boards
+        .find(|it| {
+            solve(it, true).status == Status::Unsolvable && solve(it, false).evaluations >= 1_000
+        })
+        .unwrap();
+    let solution = solve(&board, true);
+    assert_eq!((solution.status, solution.evaluations), (Status::Unsolvable, 200));
 }

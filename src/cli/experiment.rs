@@ -1,5 +1,7 @@
 //! `lightup-bot experiment`.
 
+mod grid;
+
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -9,8 +11,10 @@ use clap::value_parser;
 use tracing::{info, warn};
 
 use super::input::{self, FormatArg};
+use super::solver_args::SolverArgs;
 use super::{Exit, logging};
-use crate::experiment::{BoardSet, Experiment};
+use crate::experiment::rivals::Rivals;
+use crate::experiment::{BoardSet, Experiment, Plan, Results};
 use crate::files::Output;
 use crate::report::experiment_files;
 use crate::solver::SolveOptions;
@@ -20,11 +24,13 @@ const GENERATED: u32 = 20;
 
 /// Redo the thesis's experiments, or compare the solvers
 ///
-/// Each experiment prints its summary, and writes a CSV row for each run, tables in Markdown and
-/// LaTeX, and SVG charts. Apart from the times, the figures depend only on the boards and the seed.
+/// Each experiment prints its summary, and writes its runs and curves as CSV, tables in Markdown and
+/// LaTeX, SVG charts, and a page with them all. Apart from the times, the figures depend only on the boards and the seed.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lightup-bot experiment population
+  lightup-bot experiment rivals
+  lightup-bot experiment sweep --solver gwo --vary population=5,10,20 --vary epochs=4,8
   lightup-bot experiment all --boards boards/ --out results/thesis
   lightup-bot experiment compare --boards big.txt --min-cells 400 --seeds 5")]
 pub struct Args {
@@ -48,20 +54,23 @@ pub struct Args {
     /// Leave out boards with more cells
     #[arg(long, value_name = "N")]
     max_cells: Option<usize>,
-    /// The first seed
-    #[arg(long, value_name = "N", default_value_t = SolveOptions::default().seed)]
-    seed: u64,
-    /// Runs of each board, each with the next seed [default: 5 for compare and restarts, else 1]
+    /// For sweep: a setting and its values, such as epochs=4,8 or repair=on,off
+    #[arg(long, value_name = "SETTING=V1,V2", value_parser = grid::parse)]
+    vary: Vec<grid::Vary>,
+    /// Runs of each board, each with the next seed [default: 1 for the thesis's, else 5]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_000))]
     seeds: Option<u32>,
     /// Threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_024))]
     threads: Option<u32>,
+    #[command(flatten)]
+    solver: SolverArgs,
 }
 
 fn names() -> PossibleValuesParser {
-    let each = Experiment::ALL.map(|it| PossibleValue::new(it.name()).help(it.about()));
-    each.into_iter().chain([PossibleValue::new("all").help("Each of these in turn")]).into()
+    let each = Experiment::ALL.into_iter().filter(|&it| it != Experiment::Tuning);
+    let each = each.map(|it| PossibleValue::new(it.name()).help(it.about()));
+    each.chain([PossibleValue::new("all").help("Each of these but rivals and sweep")]).into()
 }
 
 pub fn run(args: Args) -> Result<Exit> {
@@ -72,27 +81,67 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn run_all(args: &Args) -> Result<()> {
-    let sets = args.sets()?;
-    Output::Product.check_folder(&args.out)?;
-    let name = args.name.to_lowercase();
-    for experiment in Experiment::ALL.into_iter().filter(|it| name == "all" || name == it.name()) {
-        let plan = experiment.plan(&sets, args.seed, args.seeds);
-        let bar = logging::progress(Some(plan.runs())).with_message(experiment.name());
-        let results = plan.run(|| bar.inc(1));
-        drop(bar);
-        experiment_files::write(&results, &args.out)?;
-        writeln!(io::stdout(), "## {}\n\n{}", experiment.about(), results.summary().markdown())?;
+    let (name, given) = (args.name.to_lowercase(), args.solver.options());
+    let SolveOptions { seed, budget, time_limit, .. } = given;
+    let is_plain = given == SolveOptions { seed, budget, time_limit, ..SolveOptions::default() };
+    if name == "sweep" {
+        ensure!(!args.vary.is_empty(), "say what to sweep, as in --vary epochs=4,8");
+    } else {
+        ensure!(
+            is_plain && args.vary.is_empty(),
+            "{name} has its own settings, but for --seed, --budget and --time-limit; to set \
+             others, use `experiment sweep`"
+        );
     }
-    info!("the runs, tables and charts are in {}", input::name(&args.out));
+    let grid = args.vary.first().map(|_| grid::settings(&given, &args.vary)).transpose()?;
+    let sets = args.sets(seed)?;
+    Output::Product.check_folder(&args.out)?;
+
+    let is_wanted = |it: &Experiment| name == it.name() || name == "all" && it.is_fixed();
+    for experiment in Experiment::ALL.into_iter().filter(is_wanted) {
+        let plan = match &grid {
+            Some(grid) => Plan::sweep(args.vary[0].name.clone(), &sets, grid),
+            None if experiment == Experiment::Rivals => {
+                let rivals = Rivals::new(&sets, seed).context(
+                    "rivals needs two boards in a file: one to tune on, and one to report",
+                )?;
+                rivals.comparison(&args.run(rivals.tuning(), &given, 1)?)
+            }
+            // The thesis tried its settings on this level alone.
+            None => match sets.iter().find(|set| set.name == "10x10-normal") {
+                Some(set) if args.boards.is_empty() && experiment.is_on_one_level() => {
+                    Plan::fixed(experiment, std::slice::from_ref(set))
+                }
+                _ => Plan::fixed(experiment, &sets),
+            },
+        };
+        let seeds = args.seeds.unwrap_or(if experiment.is_published() { 1 } else { 5 });
+        let results = args.run(plan, &given, seeds)?;
+        let table = if experiment.is_fixed() { results.summary() } else { results.comparison() };
+        writeln!(io::stdout(), "## {}\n\n{}", experiment.about(), table.markdown())?;
+    }
+    info!("the tables and charts are in {}", input::name(&args.out.join("index.html")));
     Ok(())
 }
 
 impl Args {
-    fn sets(&self) -> Result<Vec<BoardSet>> {
+    /// Runs a plan, and writes its files.
+    fn run(&self, plan: Plan, given: &SolveOptions, seeds: u32) -> Result<Results> {
+        let bar = logging::progress(Some(plan.runs() as u64 * u64::from(seeds)));
+        bar.set_message(plan.experiment.name());
+        let results = plan.run(given, seeds, || bar.inc(1));
+        let words: Vec<_> =
+            std::env::args_os().skip(1).map(|it| it.display().to_string()).collect();
+        let command = format!("lightup-bot {}", shlex::try_join(words.iter().map(String::as_str))?);
+        experiment_files::write(&results, &command, &self.out)?;
+        Ok(results)
+    }
+
+    fn sets(&self, seed: u64) -> Result<Vec<BoardSet>> {
         let mut sets = if self.boards.is_empty() {
             let count = self.count.unwrap_or(GENERATED);
             info!("using {count} generated boards of each level; --boards names others");
-            BoardSet::generated(count, self.seed)?
+            BoardSet::generated(count, seed)?
         } else {
             self.given()?
         };
@@ -132,6 +181,6 @@ impl Args {
 
     fn set(&self, file: &Path) -> Result<BoardSet> {
         let name = input::name(file.file_stem().map_or(file, Path::new));
-        Ok(BoardSet { name, boards: self.format.boards(file)? })
+        Ok(BoardSet::new(name, self.format.boards(file)?))
     }
 }

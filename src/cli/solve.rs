@@ -6,6 +6,8 @@ mod watch;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
@@ -100,13 +102,17 @@ fn solve(boards: &[Found], args: &Args, image: Option<&ImageFile>) -> Result<Exi
     let mut stdout = anstream::stdout().lock();
     let mut tally = printer::Tally::default();
     let is_batch = boards.len() > 1;
+    let started = (options.time_limit.is_none() && !args.watch).then(notice_slow_boards);
 
     for (Found { origin, board }, number) in boards.iter().zip(1..) {
+        let tell = |board| started.as_ref().map(|started| started.send(board));
+        tell(Some(origin.clone()));
         let solution = if args.watch {
             watch(board, &options, args.speed)?
         } else {
             solver::solve(board, &options)
         };
+        tell(None);
         tally.add(&solution);
         if let Some(image) = image {
             image.save(board, &solution, number, boards.len())?;
@@ -114,13 +120,34 @@ fn solve(boards: &[Found], args: &Args, image: Option<&ImageFile>) -> Result<Exi
         if args.json {
             writeln!(stdout, "{}", printer::json(board, &solution, options.seed)?)?;
         } else if is_batch {
-            writeln!(stdout, "{origin}\n{}", printer::text(board, &solution))?;
+            writeln!(stdout, "{origin}\n{}", printer::text(board, &solution, options.solver))?;
         } else {
-            write!(stdout, "{}", printer::text(board, &solution))?;
+            write!(stdout, "{}", printer::text(board, &solution, options.solver))?;
         }
     }
     if is_batch && !args.json {
         writeln!(stdout, "{tally}")?;
     }
     Ok(if tally.all_solved() { Exit::Success } else { Exit::Unsolved })
+}
+
+/// Takes each board's name as work on it starts and `None` as it ends, and says if one is slow.
+fn notice_slow_boards() -> Sender<Option<String>> {
+    const PATIENCE: Duration = Duration::from_secs(3);
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        let mut current = None;
+        loop {
+            match receiver.recv_timeout(PATIENCE) {
+                Ok(next) => current = next,
+                Err(RecvTimeoutError::Disconnected) => break,
+                Err(RecvTimeoutError::Timeout) => {
+                    if let Some(board) = current.take() {
+                        tracing::info!("{board} is taking long; --time-limit 10s would end it");
+                    }
+                }
+            }
+        }
+    });
+    sender
 }

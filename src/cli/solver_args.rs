@@ -1,11 +1,14 @@
-//! The flags that `play`, `solve` and `demo` share.
+//! The flags that `play`, `solve`, `demo` and `experiment` share.
 
 use std::time::Duration;
 
 use clap::value_parser;
 
 use super::parsers::time_limit;
-use crate::solver::{EPOCHS_RANGE, POPULATION_RANGE, SolveOptions, Solver, search, thesis};
+use crate::records::solver_flags;
+use crate::solver::{
+    EPOCHS_RANGE, POPULATION_RANGE, SOLVERS, SolveOptions, Solver, SolverInfo, Step,
+};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Solver")]
@@ -22,16 +25,19 @@ pub struct SolverArgs {
     /// Score each guess as it is, with no second try at a clue whose lamps break a rule
     #[arg(long)]
     no_repair: bool,
+    /// How a wolf of gwo moves
+    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    step: Step,
     /// The same seed gives the same hunt
     #[arg(long, value_name = "N", default_value_t = SolveOptions::default().seed)]
     seed: u64,
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(POPULATION_RANGE))]
-    #[arg(help = by_solver("Wolves in a pack", search::POPULATION, thesis::POPULATION))]
+    #[arg(help = by_solver("Wolves in a pack, or members of a population", |it| it.population))]
     population: Option<u32>,
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(EPOCHS_RANGE))]
-    #[arg(help = by_solver("How often a pack moves", search::EPOCHS, thesis::EPOCHS))]
+    #[arg(help = by_solver("How often a pack moves", |it| it.epochs))]
     epochs: Option<u32>,
-    /// Evaluations after which the wolves give up: on a region for gwo, on the board for thesis
+    /// Evaluations after which the wolves give up: on a region, or for thesis on the board
     /// [default: by its size]
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=1_000_000_000_000))]
     budget: Option<u64>,
@@ -48,7 +54,20 @@ pub struct SolverArgs {
 }
 
 impl SolverArgs {
+    /// Warns of each setting that the solver does not use.
     pub fn options(&self) -> SolveOptions {
+        let options = self.quiet_options();
+        let seed = (self.seed != SolveOptions::default().seed).then(|| "--seed".into());
+        for flag in solver_flags(&options).iter().chain(&seed) {
+            let name = flag.split('=').next().unwrap_or_default();
+            if !uses(self.solver, name) {
+                tracing::warn!("{name} does nothing for --solver {}", self.solver);
+            }
+        }
+        options
+    }
+
+    pub fn quiet_options(&self) -> SolveOptions {
         let defaults = SolveOptions::default();
         SolveOptions {
             solver: self.solver,
@@ -59,6 +78,7 @@ impl SolverArgs {
             epochs: self.epochs.map(|epochs| epochs as usize),
             budget: self.budget,
             time_limit: self.time_limit,
+            step: self.step,
             repair: !self.no_repair,
             rank: self.rank.unwrap_or(defaults.rank),
             weights: self.weights.unwrap_or(defaults.weights),
@@ -67,8 +87,20 @@ impl SolverArgs {
     }
 }
 
-fn by_solver(help: &str, gwo: usize, thesis: usize) -> String {
-    format!("{help} [default: {gwo} for gwo, {thesis} for thesis]")
+pub fn uses(solver: Solver, flag: &str) -> bool {
+    match flag {
+        "--solver" | "--time-limit" => true,
+        "--step" => solver == Solver::Gwo,
+        "--rank" | "--weights" => solver == Solver::Thesis,
+        "--no-repair" => solver.info().optimizer.is_some(),
+        _ => solver != Solver::Exact,
+    }
+}
+
+fn by_solver(help: &str, default: fn(&SolverInfo) -> usize) -> String {
+    let searches = SOLVERS.iter().filter(|info| info.solver != Solver::Exact);
+    let each: Vec<_> = searches.map(|info| format!("{} {}", info.solver, default(info))).collect();
+    format!("{help} [default: {}]", each.join(", "))
 }
 
 fn number_up_to(most: f64, text: &str) -> Option<f64> {

@@ -11,7 +11,7 @@ use crate::practice::Quirk;
 use crate::puzzle::formats::Format;
 use crate::records::KeepScreenshots;
 use crate::site::Input;
-use crate::solver::{Difficulty, SOLVERS, Solver};
+use crate::solver::{Difficulty, SOLVERS, Solver, Step};
 
 /// Implements [`ValueEnum`] from lines of `Variant "name" or "alias": "help",`.
 macro_rules! value_enum {
@@ -39,6 +39,16 @@ impl ValueEnum for Solver {
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(PossibleValue::new(self.to_string()).help(self.info().about))
+    }
+}
+
+impl ValueEnum for Step {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Discrete, Self::Classic, Self::AlphaOnly, Self::PlacementsOnly, Self::OrderOnly]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(self.name()))
     }
 }
 

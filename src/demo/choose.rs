@@ -92,7 +92,7 @@ fn quality(board: &Board, options: &SolveOptions) -> Option<Quality> {
     let solution = solve_observed(board, &bounded, &mut |it: &Evaluation<'_>| {
         if it.member == WOLVES - 1 {
             whole_epochs = whole_epochs.max(it.epoch);
-            last_epochs += usize::from(it.epoch == crate::solver::search::EPOCHS);
+            last_epochs += usize::from(it.epoch == options.epochs());
         }
     });
     let is_won = solution.solved_by == Some(SolvedBy::Gwo);

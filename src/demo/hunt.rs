@@ -6,7 +6,7 @@ use super::log::{Epoch, FirstMove, Log, Snapshot};
 use super::scene::{Pack, Phase, READ, Scene};
 use super::step::SlowStep;
 use super::wolf::{Describe, rounded};
-use crate::solver::{Solver, Stage};
+use crate::solver::{Solver, Stage, Step};
 use crate::text::count;
 
 const MAX_EPOCHS: usize = 24;
@@ -143,7 +143,10 @@ impl<'a> Hunt<'a> {
                     pack.size
                 )
             }
-            Some(a) if self.describe.0.solver == Solver::Thesis => {
+            Some(a)
+                if self.describe.0.solver == Solver::Thesis
+                    || self.describe.0.step == Step::Classic =>
+            {
                 format!("Now a = {a:.2}. The lower it is, the nearer a wolf lands to its leaders.")
             }
             Some(a) if a > 1.0 => {

@@ -73,10 +73,7 @@ impl Talk {
     pub fn add(&mut self, board: &Board, options: &SolveOptions) -> Solution {
         let (solution, story) = Story::of_solving(board, options);
         let SolveOptions { solver, population, epochs, seed, preprocess, repair, .. } = *options;
-        let size = (
-            population.unwrap_or(solver.info().population),
-            epochs.unwrap_or(solver.info().epochs),
-        );
+        let size = (options.population(), options.epochs());
         // With every setting at its default, the command would choose others.
         let population_flag = population.or((solver == Solver::Gwo).then_some(size.0));
         let flags = solver_flags(&SolveOptions {

@@ -23,7 +23,7 @@ pub struct Describe<'a>(pub &'a SolveOptions);
 
 impl Describe<'_> {
     pub fn has_wolves(self) -> bool {
-        matches!(self.0.solver, Solver::Gwo | Solver::Thesis)
+        self.0.solver.has_wolves()
     }
 
     pub fn leader(self, rank: usize) -> &'static str {

@@ -1,157 +1,254 @@
 //! What the charts of an experiment show. Drawing them is the report's job.
 
+use super::statistics::Estimate;
 use super::summary::Summary;
 use super::{Experiment, Group, Results, Run};
-use crate::solver::Status;
+use crate::text::count;
 
-/// A line chart.
+#[derive(Clone, Default)]
 pub struct Figure {
     /// A file name, without its extension.
     pub name: String,
     pub title: String,
-    pub x_label: &'static str,
+    /// Names the boards and the runs.
+    pub subtitle: String,
+    pub x_label: String,
     pub y_label: &'static str,
+    pub is_log_y: bool,
+    /// Whether the x axis has categories, between which no line is drawn.
+    pub has_categories: bool,
     /// Places on the x axis and their labels, from left to right. They span all points.
     pub ticks: Vec<(f64, String)>,
     pub lines: Vec<Line>,
 }
 
+#[derive(Clone)]
 pub struct Line {
     pub label: String,
-    pub points: Vec<(f64, f64)>,
+    pub points: Vec<Point>,
 }
 
+#[derive(Clone, Copy)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+    pub interval: Option<[f64; 2]>,
+}
+
+/// More lines than this go on in another chart.
+pub const MAX_LINES: usize = 7;
 /// Curves have a logarithmic x axis, with this many points from one power of ten to the next.
 const POINTS_PER_DECADE: u32 = 12;
+const ERT: &str = "ERT in evaluations, with 95% interval";
 
-impl Results<'_> {
+impl Results {
     pub fn figures(&self) -> Vec<Figure> {
-        let solved = || self.sweep("solved", "Boards solved (%)", Summary::percent_solved);
-        match self.experiment {
-            Experiment::Compare => vec![self.solved_by_effort()],
-            Experiment::Restarts => {
-                vec![
-                    solved(),
-                    self.sweep("evaluations", "Mean evaluations", |it| it.evaluations.mean),
-                ]
+        let solved =
+            || self.sweep("solved", "Solved (%), with 95% interval", |it| it.percent_solved());
+        let ert = || Figure { is_log_y: true, ..self.sweep("evaluations", ERT, |it| it.ert()) };
+        let figures = match self.experiment {
+            Experiment::Tuning => Vec::new(),
+            Experiment::Compare | Experiment::Rivals => {
+                let families = self.distinct(|group| self.family(&group.setting)).into_iter();
+                families
+                    .flat_map(|it| [self.ert_by_solver(it), self.solved_by_effort(it)])
+                    .collect()
             }
+            Experiment::Restarts => vec![solved(), ert()],
+            Experiment::Sweep => vec![solved(), ert(), self.solved_by_effort("")],
             _ => {
-                let fitness = self.sweep("fitness", "Mean final fitness", |it| it.fitness.mean);
+                let label = "Mean final fitness, with 95% interval";
+                let fitness = self.sweep("fitness", label, |it| it.mean(Run::fitness));
                 let curves = self.distinct(series).into_iter().map(|it| self.convergence(it));
                 [solved(), fitness].into_iter().chain(curves).collect()
             }
+        };
+        figures.iter().flat_map(Figure::split).collect()
+    }
+
+    /// A figure that is still empty, of a family's boards or of all.
+    fn figure(&self, name: &str, family: Option<&str>) -> Figure {
+        let family = family.filter(|family| !family.is_empty());
+        let groups = self.groups.iter();
+        let groups: Vec<_> = groups
+            .filter(|it| family.is_none_or(|name| self.family(&it.setting) == name))
+            .collect();
+        let groups: Vec<_> = groups.iter().filter(|it| it.setting == groups[0].setting).collect();
+        let boards = count(groups.iter().map(|it| it.boards.len()).sum::<usize>(), "board");
+        let sets = match &groups[..] {
+            [only] => only.set.clone(),
+            all => format!("{} sets, {} to {}", all.len(), all[0].set, all[all.len() - 1].set),
+        };
+        let words = [Some(&*self.experiment.name()), Some(name), family]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join("-");
+        Figure {
+            name: words.replace(' ', "-"),
+            title: self.experiment.about().into(),
+            subtitle: format!(
+                "{boards} of {sets}; {} a board",
+                count(groups[0].boards[0].len(), "run")
+            ),
+            ..Figure::default()
+        }
+    }
+
+    /// The same, for a figure that leaves out the boards on which no optimizer ran.
+    fn search_figure(&self, name: &str, title: &str, family: &str) -> Figure {
+        let (figure, boards) = (self.figure(name, Some(family)), &self.members(family)[0].1);
+        let left_out = boards.0.len() - boards.searched().0.len();
+        Figure {
+            title: format!("{title}, {family}").trim_end_matches(", ").into(),
+            subtitle: format!("{}; {left_out} needed no search, and are left out", figure.subtitle),
+            ..figure
         }
     }
 
     /// What stands on the x axis for a group.
     fn value<'a>(&self, group: &'a Group) -> &'a str {
-        if self.experiment.varies().is_some() { &group.setting.value } else { group.set }
+        if self.varies.is_some() { &group.setting.value } else { &group.set }
     }
 
-    fn distinct<'a>(&'a self, key: impl Fn(&'a Group) -> &'a str) -> Vec<&'a str> {
-        let mut seen = std::collections::HashSet::new();
-        self.groups.iter().map(key).filter(|&key| seen.insert(key)).collect()
-    }
-
-    /// The runs of a series, at one value or all of them.
-    fn runs(&self, of_series: &str, value: Option<&str>) -> Vec<&Run> {
-        let groups = self.groups.iter().filter(|group| {
-            series(group) == of_series && value.is_none_or(|value| self.value(group) == value)
-        });
-        groups.flat_map(|group| &group.runs).collect()
+    fn boards(&self, of_series: &str, value: &str) -> Summary<'_> {
+        Summary(self.pool(|group| series(group) == of_series && self.value(group) == value))
     }
 
     /// One measure against what the experiment varies.
-    fn sweep(&self, name: &str, y_label: &'static str, measure: fn(&Summary) -> f64) -> Figure {
-        let place = |index: usize, value: &str| match self.experiment {
-            Experiment::Population | Experiment::Epochs | Experiment::Rank => {
-                value.parse().unwrap_or(index as f64)
-            }
-            _ => index as f64,
+    fn sweep(
+        &self,
+        name: &str,
+        y_label: &'static str,
+        measure: fn(&Summary<'_>) -> Option<Estimate>,
+    ) -> Figure {
+        let values = self.distinct(|group| self.value(group));
+        let is_scale = matches!(
+            self.experiment,
+            Experiment::Population | Experiment::Epochs | Experiment::Rank
+        );
+        let place = |(index, value): (usize, &str)| {
+            (value.parse().ok().filter(|_| is_scale).unwrap_or(index as f64), value.into())
         };
-        let values = self.distinct(|group| self.value(group)).into_iter().enumerate();
-        let ticks: Vec<(f64, String)> =
-            values.map(|(index, value)| (place(index, value), value.into())).collect();
+        let ticks: Vec<(f64, String)> = values.into_iter().enumerate().map(place).collect();
         let lines = self.distinct(series).into_iter().map(|series| {
-            let at = |value| measure(&Summary::of(self.runs(series, Some(value))));
-            let points = ticks.iter().map(|(x, value)| (*x, at(value))).collect();
-            Line { label: series.into(), points }
+            let at = |(x, value): &(f64, String)| point(*x, measure(&self.boards(series, value)));
+            Line { label: series.into(), points: ticks.iter().filter_map(at).collect() }
         });
         Figure {
-            name: format!("{}-{name}", self.experiment.name()),
-            title: self.experiment.about().into(),
-            x_label: self.experiment.varies().unwrap_or("Level"),
+            x_label: self.varies.as_deref().unwrap_or("Level").into(),
             y_label,
+            has_categories: !is_scale,
             lines: lines.collect(),
             ticks,
+            ..self.figure(name, None)
+        }
+    }
+
+    fn ert_by_solver(&self, family: &str) -> Figure {
+        let (mut ticks, mut points) = (Vec::new(), Vec::new());
+        for (setting, boards) in self.members(family) {
+            if let Some(point) = point(ticks.len() as f64, boards.ert()) {
+                ticks.push((point.x, setting.series.clone()));
+                points.push(point);
+            }
+        }
+        Figure {
+            y_label: ERT,
+            is_log_y: true,
+            has_categories: true,
+            ticks,
+            lines: vec![Line { label: String::new(), points }],
+            ..self.search_figure("evaluations", "Expected running time", family)
         }
     }
 
     /// The alpha's mean fitness through stage one. A run that has ended keeps its last fitness.
     fn convergence(&self, series: &str) -> Figure {
-        let lines = self.distinct(|group| self.value(group)).into_iter().map(|value| {
-            let runs = self.runs(series, Some(value));
+        let lines = self.distinct(|group| self.value(group)).into_iter().filter_map(|value| {
+            let runs: Vec<&Run> =
+                self.boards(series, value).runs().filter(|run| !run.alpha.is_empty()).collect();
             let mean_at = |epoch: u64| {
-                let at = |run: &&Run| run.curve.get(epoch as usize).or(run.curve.last()).copied();
+                let at = |run: &&Run| run.alpha.get(epoch as usize).or(run.alpha.last()).copied();
                 runs.iter().filter_map(at).map(f64::from).sum::<f64>() / runs.len() as f64
             };
-            let last = runs.iter().map(|run| run.curve.len().saturating_sub(1)).max().unwrap_or(0);
-            let varies = self.experiment.varies().map(|varies| format!("{varies}: "));
-            Line { label: varies.unwrap_or_default() + value, points: curve(last as u64, mean_at) }
+            let last = runs.iter().map(|run| run.alpha.len() - 1).max()?;
+            let varies = self.varies.as_ref().map(|varies| format!("{varies}: "));
+            Some(Line {
+                label: varies.unwrap_or_default() + value,
+                points: curve(last as u64, mean_at),
+            })
         });
         let lines: Vec<Line> = lines.collect();
         Figure {
-            name: format!("{}-convergence-{}", self.experiment.name(), series.replace(' ', "-")),
-            title: format!("Stage one of the thesis's pack, {series}"),
-            x_label: "Epoch",
+            x_label: "Epoch".into(),
             y_label: "Mean fitness of the alpha",
             ticks: decades(&lines),
             lines,
+            ..self.search_figure("convergence", "Stage one of the thesis's pack", series)
         }
     }
 
-    /// For each solver that scores wolves, the share of runs solved within so many evaluations.
-    fn solved_by_effort(&self) -> Figure {
-        let most = self.groups.iter().flat_map(|group| &group.runs);
-        let most = most.map(|run| run.solution.evaluations).max().unwrap_or(0);
-        let packs = self.distinct(series).into_iter().filter(|&series| series != "exact");
-        let lines = packs.map(|series| {
-            let runs = self.runs(series, None);
+    /// The share of runs solved within so many evaluations.
+    fn solved_by_effort(&self, family: &str) -> Figure {
+        let members = self.members(family);
+        let runs = members.iter().flat_map(|(_, boards)| boards.runs());
+        let most = runs.map(|run| run.solution.evaluations).max().unwrap_or(0);
+        let lines = members.iter().filter_map(|(setting, boards)| {
+            let runs: Vec<&Run> = boards.searched().runs().collect();
             let percent_within = |evaluations| {
-                let solved = runs.iter().map(|run| &run.solution).filter(|solution| {
-                    solution.status == Status::Solved && solution.evaluations <= evaluations
-                });
-                100.0 * solved.count() as f64 / runs.len() as f64
+                let is_done =
+                    |run: &&&Run| run.is_solved && run.solution.evaluations <= evaluations;
+                100.0 * runs.iter().filter(is_done).count() as f64 / runs.len() as f64
             };
-            Line { label: series.into(), points: curve(most, percent_within) }
+            let label = if family.is_empty() { setting.label() } else { setting.series.clone() };
+            (!runs.is_empty()).then(|| Line { label, points: curve(most, percent_within) })
         });
         let lines: Vec<Line> = lines.collect();
         Figure {
-            name: "compare-convergence".into(),
-            title: "Boards solved within a number of evaluations".into(),
-            x_label: "Evaluations",
-            y_label: "Boards solved (%)",
+            x_label: "Evaluations".into(),
+            y_label: "Runs solved (%)",
             ticks: decades(&lines),
             lines,
+            ..self.search_figure("convergence", "Solved within so many evaluations", family)
         }
     }
 }
 
-fn series<'a>(group: &'a Group) -> &'a str {
-    group.setting.series
+impl Figure {
+    /// Each further chart repeats the first line, to compare with.
+    fn split(&self) -> Vec<Self> {
+        if self.lines.len() <= MAX_LINES {
+            return vec![self.clone()];
+        }
+        let parts = self.lines[1..].chunks(MAX_LINES - 1).zip(1..).map(|(lines, number)| Self {
+            name: if number == 1 { self.name.clone() } else { format!("{}-{number}", self.name) },
+            lines: [&self.lines[..1], lines].concat(),
+            ..self.clone()
+        });
+        parts.collect()
+    }
+}
+
+fn series(group: &Group) -> &str {
+    &group.setting.series
+}
+
+fn point(x: f64, estimate: Option<Estimate>) -> Option<Point> {
+    estimate.map(|Estimate { value, low, high }| Point { x, y: value, interval: Some([low, high]) })
 }
 
 /// Samples `y` from 1 to `last`, evenly on a logarithmic axis.
-fn curve(last: u64, y: impl Fn(u64) -> f64) -> Vec<(f64, f64)> {
+fn curve(last: u64, y: impl Fn(u64) -> f64) -> Vec<Point> {
     let steps = (0..).map(|step| 10_f64.powf(f64::from(step) / f64::from(POINTS_PER_DECADE)));
     let mut xs: Vec<u64> = steps.map(|x| x.round() as u64).take_while(|&x| x < last).collect();
     xs.push(last.max(1));
     xs.dedup();
-    xs.into_iter().map(|x| ((x as f64).log10(), y(x))).collect()
+    xs.into_iter().map(|x| Point { x: (x as f64).log10(), y: y(x), interval: None }).collect()
 }
 
 /// The powers of ten that span some curves.
 fn decades(lines: &[Line]) -> Vec<(f64, String)> {
-    let right = lines.iter().flat_map(|line| &line.points).map(|&(x, _)| x).fold(1.0, f64::max);
+    let right = lines.iter().flat_map(|line| &line.points).map(|point| point.x).fold(1.0, f64::max);
     (0..=right.ceil() as u32).map(|power| (power.into(), 10_u64.pow(power).to_string())).collect()
 }

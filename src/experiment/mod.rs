@@ -1,109 +1,118 @@
 //! Sweeps over the solvers, and their statistics.
 
 mod boards;
+mod comparison;
+mod csv_files;
 pub mod figures;
 mod plan;
+pub mod rivals;
+mod run;
+mod statistics;
 mod summary;
 pub mod tables;
 
 use rayon::prelude::*;
 
 pub use boards::BoardSet;
-pub use plan::Experiment;
-use plan::Setting;
+pub use plan::{Experiment, Setting};
+use run::Run;
 
-use crate::solver::{Evaluation, Solution, SolveOptions, Stage, solve_observed};
-
-/// One board, solved once.
-struct Run {
-    /// Its place in its set, from 1.
-    board: usize,
-    seed: u64,
-    /// Without its lamps.
-    solution: Solution,
-    /// The alpha's fitness after each epoch of the first stage-one pack.
-    curve: Vec<f32>,
-}
+use crate::solver::SolveOptions;
 
 /// The runs of one setting on one set.
-struct Group<'a> {
-    set: &'a str,
+struct Group {
+    set: String,
     setting: Setting,
-    runs: Vec<Run>,
+    /// For each board, a run for each seed.
+    boards: Vec<Vec<Run>>,
 }
 
 /// All that an experiment measured.
-pub struct Results<'a> {
+pub struct Results {
     pub experiment: Experiment,
-    groups: Vec<Group<'a>>,
+    /// What the settings' values stand for.
+    varies: Option<String>,
+    groups: Vec<Group>,
 }
 
-/// An experiment with its boards and seeds.
-pub struct Plan<'a> {
-    experiment: Experiment,
-    sets: Vec<&'a BoardSet>,
-    seeds: Vec<u64>,
+/// An experiment with its boards and settings.
+pub struct Plan {
+    pub experiment: Experiment,
+    varies: Option<String>,
+    pairs: Vec<(BoardSet, Setting)>,
 }
 
-impl Experiment {
-    /// `seeds` is the number of runs of each board, if not the experiment's own.
-    pub fn plan(self, sets: &[BoardSet], first_seed: u64, seeds: Option<u32>) -> Plan<'_> {
-        // The thesis tried its settings on 10x10 normal, so that level is used alone if it is there.
-        let sets = match sets.iter().find(|set| set.is_10x10_normal()) {
-            Some(set) if self.is_on_one_level() => vec![set],
-            _ => sets.iter().collect(),
-        };
-        let seeds = 0..seeds.unwrap_or(if self.is_published() { 1 } else { 5 });
-        let seeds = seeds.map(|index| first_seed.wrapping_add(index.into())).collect();
-        Plan { experiment: self, sets, seeds }
-    }
-}
-
-impl<'a> Plan<'a> {
-    /// How often [`Self::run`] will solve a board.
-    pub fn runs(&self) -> u64 {
-        let boards: usize = self.sets.iter().map(|set| set.boards.len()).sum();
-        (self.experiment.settings().len() * self.seeds.len() * boards) as u64
+impl Plan {
+    /// One of the experiments whose settings are fixed.
+    pub fn fixed(experiment: Experiment, sets: &[BoardSet]) -> Self {
+        let varies = experiment.varies().map(String::from);
+        Self { experiment, varies, pairs: pairs(sets, &experiment.settings()) }
     }
 
-    /// Solves every board with every setting and seed, on all cores, and calls `tick` after each.
+    pub fn sweep(varies: String, sets: &[BoardSet], settings: &[Setting]) -> Self {
+        Self { experiment: Experiment::Sweep, varies: Some(varies), pairs: pairs(sets, settings) }
+    }
+
+    /// How often [`Self::run`] will solve a board for each seed.
+    pub fn runs(&self) -> usize {
+        self.pairs.iter().map(|(set, _)| set.boards.len()).sum()
+    }
+
+    /// Solves every board with every setting and `seeds` seeds, on all cores, and calls `tick`
+    /// after each. `given` has the first seed, and may set a budget and a time limit for all.
     /// Each run has its own seed, so the threads change nothing but the times.
-    pub fn run(self, tick: impl Fn() + Sync) -> Results<'a> {
-        let Self { experiment, sets, seeds } = self;
-        let settings = experiment.settings();
-        let pairs: Vec<_> = sets
-            .iter()
-            .flat_map(|&set| settings.iter().map(move |setting| (set, setting)))
-            .collect();
-        let groups = pairs.into_par_iter().map(|(set, setting)| {
-            let runs = (0..set.boards.len() * seeds.len()).into_par_iter().map(|index| {
-                let run = Run::of(set, index / seeds.len(), setting, seeds[index % seeds.len()]);
-                tick();
-                run
+    pub fn run(self, given: &SolveOptions, seeds: u32, tick: impl Fn() + Sync) -> Results {
+        let Self { experiment, varies, pairs } = self;
+        let groups = pairs.into_par_iter().map(|(set, mut setting)| {
+            let options = &mut setting.options;
+            if experiment != Experiment::Sweep {
+                options.budget = given.budget.or(options.budget);
+                options.time_limit = given.time_limit;
+            }
+            let boards = set.boards.par_iter().map(|board| {
+                let seeds = (0..seeds).into_par_iter().map(|it| given.seed.wrapping_add(it.into()));
+                let runs =
+                    seeds.map(|seed| Run::of(board, &SolveOptions { seed, ..options.clone() }));
+                runs.inspect(|_| tick()).collect()
             });
-            Group { set: &set.name, setting: setting.clone(), runs: runs.collect() }
+            Group { boards: boards.collect(), set: set.name, setting }
         });
-        Results { experiment, groups: groups.collect() }
+        Results { experiment, varies, groups: groups.collect() }
     }
 }
 
-impl Run {
-    fn of(set: &BoardSet, index: usize, setting: &Setting, seed: u64) -> Self {
-        let options = SolveOptions { seed, ..setting.options.clone() };
-        let mut curve: Vec<f32> = Vec::new();
-        let solution = solve_observed(&set.boards[index], &options, &mut |it: &Evaluation<'_>| {
-            if it.stage == Stage::One && it.epoch + 1 >= curve.len() {
-                let best =
-                    curve.last().map_or(it.fitness as f32, |best| best.min(it.fitness as f32));
-                curve.truncate(it.epoch);
-                curve.push(best);
-            }
-        });
-        Self { board: index + 1, seed, solution: Solution { lamps: Vec::new(), ..solution }, curve }
+fn pairs(sets: &[BoardSet], settings: &[Setting]) -> Vec<(BoardSet, Setting)> {
+    let sets = sets.iter().filter(|set| !set.boards.is_empty());
+    sets.flat_map(|set| settings.iter().map(|setting| (set.clone(), setting.clone()))).collect()
+}
+
+impl Results {
+    /// The headings of a setting's series and value.
+    fn headings(&self) -> Vec<&str> {
+        let series = if self.varies.as_deref() == Some("solver") { "Settings" } else { "Solver" };
+        [series].into_iter().chain(self.varies.as_deref()).collect()
     }
 
-    /// The best that the wolves reached; 0 where they were not needed.
-    fn fitness(&self) -> f64 {
-        self.solution.fitness.unwrap_or(0.0)
+    /// Each key once, in the order of the groups.
+    fn distinct<'a, K: PartialEq>(&'a self, key: impl Fn(&'a Group) -> K) -> Vec<K> {
+        let mut keys = Vec::new();
+        for key in self.groups.iter().map(key) {
+            if !keys.contains(&key) {
+                keys.push(key);
+            }
+        }
+        keys
+    }
+
+    /// The boards of all the groups that are wanted, each with its runs.
+    fn pool(&self, is_wanted: impl Fn(&Group) -> bool) -> Vec<&[Run]> {
+        let groups = self.groups.iter().filter(|group| is_wanted(group));
+        groups.flat_map(Group::boards).collect()
+    }
+}
+
+impl Group {
+    fn boards(&self) -> Vec<&[Run]> {
+        self.boards.iter().map(Vec::as_slice).collect()
     }
 }

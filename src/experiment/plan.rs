@@ -2,8 +2,8 @@
 
 use crate::solver::{SolveOptions, Solver, Step};
 
-/// The evaluations that every design of the improved pack gets for a region.
-const EQUAL_BUDGET: u64 = 3_000;
+/// The evaluations that each optimizer in a comparison gets for a region.
+pub(super) const EQUAL_BUDGET: u64 = 3_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Experiment {
@@ -14,20 +14,25 @@ pub enum Experiment {
     Levels,
     Compare,
     Restarts,
+    Rivals,
+    /// The first half of `Rivals`.
+    Tuning,
+    Sweep,
 }
 
 /// One way of running a solver.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Setting {
     /// The line of a chart to which it belongs.
-    pub series: &'static str,
+    pub series: String,
     /// The value of what the experiment varies, or nothing.
     pub value: String,
     pub options: SolveOptions,
 }
 
 impl Experiment {
-    pub const ALL: [Self; 7] = [
+    /// The first seven have fixed settings.
+    pub const ALL: [Self; 10] = [
         Self::Population,
         Self::Epochs,
         Self::Rank,
@@ -35,6 +40,9 @@ impl Experiment {
         Self::Levels,
         Self::Compare,
         Self::Restarts,
+        Self::Rivals,
+        Self::Tuning,
+        Self::Sweep,
     ];
 
     pub fn name(self) -> String {
@@ -50,6 +58,9 @@ impl Experiment {
             Self::Levels => "The thesis's pack on every level",
             Self::Compare => "Every solver, gwo without each of its parts, and a random control",
             Self::Restarts => "gwo and the random control with packs of 1 to 64 epochs",
+            Self::Rivals => "The wolves against other optimizers, each tuned on other boards",
+            Self::Tuning => "The tuning of each optimizer",
+            Self::Sweep => "A grid of settings",
         }
     }
 
@@ -61,13 +72,18 @@ impl Experiment {
             Self::Rank => Some("Rank"),
             Self::Weights => Some("Weights set to 0"),
             Self::Restarts => Some("Epochs a pack"),
-            Self::Levels | Self::Compare => None,
+            Self::Rivals | Self::Tuning => Some("Condition"),
+            Self::Levels | Self::Compare | Self::Sweep => None,
         }
+    }
+
+    pub fn is_fixed(self) -> bool {
+        Self::ALL[..7].contains(&self)
     }
 
     /// Whether it is one of the thesis's five.
     pub fn is_published(self) -> bool {
-        !matches!(self, Self::Compare | Self::Restarts)
+        Self::ALL[..5].contains(&self)
     }
 
     /// Whether the thesis ran it on 10x10 normal alone.
@@ -97,18 +113,24 @@ impl Experiment {
             Self::Levels => sweep(&[""], |_, _| {}),
             Self::Compare => compare(),
             Self::Restarts => restarts(),
+            Self::Rivals | Self::Tuning | Self::Sweep => Vec::new(),
         }
     }
 }
 
 impl Setting {
-    fn solver(series: &'static str, solver: Solver) -> Self {
+    /// Tells it from every other setting of its experiment.
+    pub(super) fn label(&self) -> String {
+        [&*self.series, &self.value].join(", ").trim_end_matches(", ").into()
+    }
+
+    fn solver(series: &str, solver: Solver) -> Self {
         let options = SolveOptions { solver, fallback: false, ..SolveOptions::default() };
-        Self { series, value: String::new(), options }
+        Self { series: series.into(), value: String::new(), options }
     }
 
     /// `gwo` with one change, on the budget that all its variants get.
-    fn variant(series: &'static str, change: fn(&mut SolveOptions)) -> Self {
+    fn variant(series: &str, change: fn(&mut SolveOptions)) -> Self {
         let mut setting = Self::solver(series, Solver::Gwo);
         setting.options.budget = Some(EQUAL_BUDGET);
         change(&mut setting.options);

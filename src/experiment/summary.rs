@@ -1,34 +1,49 @@
 //! The statistics of some runs.
 
 use super::Run;
-use crate::solver::Status;
+use super::statistics::{Estimate, ratio};
 use crate::stats::quantile;
 
-pub struct Summary {
-    pub runs: usize,
-    pub solved: usize,
-    pub fitness: Sample,
-    /// A run that gave up counts with what it spent.
-    pub evaluations: Sample,
-    pub milliseconds: Sample,
+/// Some boards, each with its runs.
+#[derive(Clone)]
+pub(super) struct Summary<'a>(pub Vec<&'a [Run]>);
+
+impl<'a> Summary<'a> {
+    pub fn runs(&self) -> impl Iterator<Item = &'a Run> {
+        self.0.iter().copied().flatten()
+    }
+
+    /// Without the boards on which no optimizer ran.
+    pub fn searched(&self) -> Self {
+        Self(self.0.iter().copied().filter(|runs| runs.iter().any(Run::has_searched)).collect())
+    }
+
+    /// `None` if no run has this measure.
+    pub fn sample(&self, measure: impl Fn(&Run) -> Option<f64>) -> Option<Sample> {
+        Sample::of(self.runs().filter_map(measure))
+    }
+
+    /// The expected running time: the evaluations of all runs, failed ones too, for each success.
+    pub fn ert(&self) -> Option<Estimate> {
+        ratio(&self.searched().0.into_iter().map(cost).collect::<Vec<_>>())
+    }
+
+    pub fn percent_solved(&self) -> Option<Estimate> {
+        self.mean(|run| Some(if run.is_solved { 100.0 } else { 0.0 }))
+    }
+
+    pub fn mean(&self, measure: impl Fn(&Run) -> Option<f64>) -> Option<Estimate> {
+        let sums = self.0.iter().map(|runs| {
+            runs.iter().filter_map(&measure).fold((0.0, 0.0), |sum, it| (sum.0 + it, sum.1 + 1.0))
+        });
+        ratio(&sums.filter(|sum| sum.1 > 0.0).collect::<Vec<_>>())
+    }
 }
 
-impl Summary {
-    pub(super) fn of<'a>(runs: impl IntoIterator<Item = &'a Run>) -> Self {
-        let runs: Vec<&Run> = runs.into_iter().collect();
-        let sample = |measure: fn(&Run) -> f64| Sample::of(runs.iter().map(|run| measure(run)));
-        Self {
-            runs: runs.len(),
-            solved: runs.iter().filter(|run| run.solution.status == Status::Solved).count(),
-            fitness: sample(|run| run.fitness()),
-            evaluations: sample(|run| run.solution.evaluations as f64),
-            milliseconds: sample(|run| run.solution.elapsed.as_secs_f64() * 1e3),
-        }
-    }
-
-    pub fn percent_solved(&self) -> f64 {
-        100.0 * self.solved as f64 / self.runs as f64
-    }
+/// The evaluations and the successes of one board's runs.
+pub(super) fn cost(runs: &[Run]) -> (f64, f64) {
+    let evaluations: u64 = runs.iter().map(|run| run.solution.evaluations).sum();
+    (evaluations as f64, runs.iter().filter(|run| run.is_solved).count() as f64)
 }
 
 #[derive(Debug, PartialEq)]
@@ -41,18 +56,17 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// There must be a value.
-    fn of(values: impl Iterator<Item = f64>) -> Self {
+    fn of(values: impl Iterator<Item = f64>) -> Option<Self> {
         let mut values: Vec<f64> = values.collect();
         let count = values.len();
         let mean = values.iter().sum::<f64>() / count as f64;
         let squares: f64 = values.iter().map(|value| (value - mean) * (value - mean)).sum();
-        Self {
+        Some(Self {
             mean,
-            deviation: (squares / (count - 1).max(1) as f64).sqrt(),
-            median: quantile(&mut values, 0.5).unwrap_or_default(),
-            most: quantile(&mut values, 1.0).unwrap_or_default(),
-        }
+            deviation: (squares / (count.max(2) - 1) as f64).sqrt(),
+            median: quantile(&mut values, 0.5)?,
+            most: quantile(&mut values, 1.0)?,
+        })
     }
 }
 
@@ -62,9 +76,9 @@ mod tests {
 
     #[test]
     fn describes_a_sample() {
-        let four = Sample::of([7.0, 1.0, 1.0, 1.0].into_iter());
+        let four = Sample::of([7.0, 1.0, 1.0, 1.0].into_iter()).unwrap();
         assert_eq!(four, Sample { mean: 2.5, deviation: 3.0, median: 1.0, most: 7.0 });
-        let one = Sample::of([4.0].into_iter());
+        let one = Sample::of([4.0].into_iter()).unwrap();
         assert_eq!(one, Sample { mean: 4.0, deviation: 0.0, median: 4.0, most: 4.0 });
     }
 }

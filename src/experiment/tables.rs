@@ -1,112 +1,95 @@
-//! Results as CSV, Markdown and LaTeX.
-
-use std::io;
+//! Results as tables, in Markdown and LaTeX.
 
 use comfy_table::{CellAlignment, presets};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::Results;
-use super::summary::Summary;
-use crate::solver::{SolvedBy, Status};
+use super::statistics::Estimate;
+use super::summary::{Sample, Summary};
+use super::{Results, Run};
 
 /// Rows of text under a row of headings. The first columns name things, and the rest are numbers.
+#[derive(Serialize, Deserialize)]
 pub struct Table {
     rows: Vec<Vec<String>>,
     names: usize,
 }
 
-type Column = (&'static str, fn(&Summary) -> String);
+type Column = (&'static str, fn(&Summary<'_>) -> String);
 
-#[derive(Serialize)]
-struct Row<'a> {
-    experiment: &'a str,
-    set: &'a str,
-    board: usize,
-    series: &'a str,
-    value: &'a str,
-    seed: u64,
-    status: Status,
-    solved_by: Option<SolvedBy>,
-    fitness: f64,
-    evaluations: u64,
-    solve_us: u128,
-}
-
-impl Results<'_> {
-    /// Writes a row for each run.
-    pub fn write_csv(&self, out: impl io::Write) -> csv::Result<()> {
-        let mut csv = csv::Writer::from_writer(out);
-        for group in &self.groups {
-            // A spreadsheet would take such a name for a formula.
-            let guard =
-                if group.set.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-            let set = format!("{guard}{}", group.set);
-            for run in &group.runs {
-                csv.serialize(Row {
-                    experiment: &self.experiment.name(),
-                    set: &set,
-                    board: run.board,
-                    series: group.setting.series,
-                    value: &group.setting.value,
-                    seed: run.seed,
-                    status: run.solution.status,
-                    solved_by: run.solution.solved_by,
-                    fitness: run.fitness(),
-                    evaluations: run.solution.evaluations,
-                    solve_us: run.solution.elapsed.as_micros(),
-                })?;
-            }
-        }
-        Ok(csv.flush()?)
-    }
-
-    /// The figures that a seed decides.
+impl Results {
+    /// For each set, the figures that a seed decides.
     pub fn summary(&self) -> Table {
+        fn evaluations(summary: &Summary<'_>) -> Option<Sample> {
+            summary.searched().sample(|run| Some(run.solution.evaluations as f64))
+        }
         let mut columns: Vec<Column> = vec![
-            ("Runs", |it| it.runs.to_string()),
-            ("Solved", |it| it.solved.to_string()),
-            ("Mean evaluations", |it| format!("{:.1}", it.evaluations.mean)),
+            ("Runs", |it| it.runs().count().to_string()),
+            ("Solved", |it| it.runs().filter(|run| run.is_solved).count().to_string()),
+            ("No search", |it| it.runs().filter(|run| !run.has_searched()).count().to_string()),
+            ("ERT", |it| cell(it.ert(), |ert| number(ert.value))),
+            ("95% interval", |it| cell(it.ert(), interval)),
+            ("Mean evaluations", |it| cell(evaluations(it), |it| number(it.mean))),
         ];
         // The two packs measure fitness in different ways, so a comparison leaves it out.
         columns.extend::<[Column; 2]>(if self.experiment.is_published() {
             [
-                ("Mean fitness", |it| format!("{:.1}", it.fitness.mean)),
-                ("SD of fitness", |it| format!("{:.1}", it.fitness.deviation)),
+                ("Mean fitness", |it| cell(it.sample(Run::fitness), |it| number(it.mean))),
+                ("SD of fitness", |it| cell(it.sample(Run::fitness), |it| number(it.deviation))),
             ]
         } else {
             [
-                ("Median", |it| it.evaluations.median.to_string()),
-                ("Most", |it| it.evaluations.most.to_string()),
+                ("Median", |it| cell(evaluations(it), |it| it.median.to_string())),
+                ("Most", |it| cell(evaluations(it), |it| it.most.to_string())),
             ]
         });
         self.table(&columns)
     }
 
-    /// The figures that the machine decides.
+    /// For each set, the figures that the machine decides.
     pub fn times(&self) -> Table {
+        fn milliseconds(summary: &Summary<'_>, pick: fn(Sample) -> f64) -> String {
+            let sample = summary.sample(|run| Some(run.solution.elapsed.as_secs_f64() * 1e3));
+            cell(sample, |it| format!("{:.3}", pick(it)))
+        }
         self.table(&[
-            ("Median ms", |it| format!("{:.3}", it.milliseconds.median)),
-            ("Mean ms", |it| format!("{:.3}", it.milliseconds.mean)),
-            ("Most ms", |it| format!("{:.3}", it.milliseconds.most)),
+            ("Median ms", |it| milliseconds(it, |it| it.median)),
+            ("Mean ms", |it| milliseconds(it, |it| it.mean)),
+            ("Most ms", |it| milliseconds(it, |it| it.most)),
         ])
     }
 
     fn table(&self, columns: &[Column]) -> Table {
-        let varies = self.experiment.varies();
-        let names: Vec<&str> = ["Boards", "Solver"].into_iter().chain(varies).collect();
-        let headings = names.iter().copied().chain(columns.iter().map(|column| column.0));
-        let mut rows = vec![headings.map(String::from).collect()];
-        for group in &self.groups {
-            let summary = Summary::of(&group.runs);
-            let labels = [group.set, group.setting.series, &group.setting.value];
-            let labels = labels.into_iter().take(names.len()).map(String::from);
-            rows.push(labels.chain(columns.iter().map(|(_, show)| show(&summary))).collect());
-        }
-        Table { rows, names: names.len() }
+        let names = [vec!["Boards"], self.headings()].concat();
+        let rows = self.groups.iter().map(|group| {
+            let summary = Summary(group.boards());
+            let labels = [&group.set, &group.setting.series, &group.setting.value];
+            let labels = labels.into_iter().take(names.len()).cloned();
+            labels.chain(columns.iter().map(|(_, show)| show(&summary))).collect()
+        });
+        let numbers: Vec<&str> = columns.iter().map(|column| column.0).collect();
+        Table::new(&names, &numbers, rows.collect())
     }
 }
 
+/// Empty where there is nothing to show.
+pub(super) fn cell<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> String {
+    value.map(show).unwrap_or_default()
+}
+
+pub(super) fn number(value: f64) -> String {
+    format!("{value:.1}")
+}
+
+pub(super) fn interval(Estimate { low, high, .. }: Estimate) -> String {
+    format!("{low:.1} to {high:.1}")
+}
+
 impl Table {
+    pub(super) fn new(names: &[&str], numbers: &[&str], mut rows: Vec<Vec<String>>) -> Self {
+        rows.insert(0, names.iter().chain(numbers).map(|&heading| heading.into()).collect());
+        Self { rows, names: names.len() }
+    }
+
     /// Padded, so that it also reads well in a terminal.
     pub fn markdown(&self) -> String {
         let mut rows = self.escaped(|symbol| match symbol {

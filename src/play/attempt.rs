@@ -61,7 +61,7 @@ impl Ending {
                 "the board is unsolvable, as the exact solver proved".into()
             }
             Self::Unsolved(_) => {
-                "the wolves gave up, and the board may still have an answer".into()
+                "the solver gave up, and the board may still have an answer".into()
             }
             Self::Verdict(verdict) => verdict.message.clone(),
             Self::Failed(error) => error.to_string(),

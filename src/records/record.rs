@@ -144,7 +144,7 @@ impl Record {
         Some(match self.solved_by? {
             SolvedBy::Rules => "rules (preprocessing alone)".into(),
             SolvedBy::Exact if self.fell_back => {
-                format!("exact (the wolves gave up after {evaluations})")
+                format!("exact (the search gave up after {evaluations})")
             }
             SolvedBy::Exact => "exact".into(),
             wolves => format!("{wolves} ({evaluations}, seed {})", self.seed),
@@ -162,6 +162,7 @@ pub fn solver_flags(options: &SolveOptions) -> Vec<String> {
         (!options.fallback).then(|| "--no-fallback".into()),
         (!options.preprocess).then(|| "--no-preprocess".into()),
         (!options.repair).then(|| "--no-repair".into()),
+        (options.step != default.step).then(|| format!("--step={}", options.step.name())),
         options.population.map(|wolves| format!("--population={wolves}")),
         options.epochs.map(|epochs| format!("--epochs={epochs}")),
         options.budget.map(|evaluations| format!("--budget={evaluations}")),

@@ -1,26 +1,62 @@
-//! The files that an experiment leaves.
+//! The files that an experiment leaves, and the page of its folder.
 
+use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
+use minijinja::{Environment, context};
+use serde::{Deserialize, Serialize};
 
 use super::charts;
-use crate::experiment::Results;
+use crate::experiment::tables::Table;
+use crate::experiment::{Experiment, Results};
 use crate::files::Output;
 
+/// One experiment's part of the page. It is saved, so that a later run can make the page anew.
+#[derive(Serialize, Deserialize)]
+struct Section {
+    name: String,
+    about: String,
+    command: String,
+    version: String,
+    /// Over all boards, for each set, and the times.
+    tables: [Table; 3],
+    charts: Vec<String>,
+}
+
 /// Writes the runs, the tables and the charts, over those of an earlier run.
-pub fn write(results: &Results, folder: &Path) -> Result<()> {
+pub fn write(results: &Results, command: &str, folder: &Path) -> Result<()> {
     let name = results.experiment.name();
-    let write = |file: String, content: &[u8]| Output::Product.write(&folder.join(file), content);
-    let mut csv = Vec::new();
-    results.write_csv(&mut csv)?;
-    write(format!("{name}.csv"), &csv)?;
-    for (suffix, table) in [("", results.summary()), ("-times", results.times())] {
-        write(format!("{name}{suffix}.md"), table.markdown().as_bytes())?;
-        write(format!("{name}{suffix}.tex"), table.latex().as_bytes())?;
+    let write = |file: &str, content: &[u8]| Output::Product.write(&folder.join(file), content);
+    let (mut runs, mut curves) = (Vec::new(), Vec::new());
+    results.runs_csv(&mut runs)?;
+    results.curves_csv(&mut curves)?;
+    write(&format!("{name}.csv"), &runs)?;
+    write(&format!("{name}-curves.csv"), &curves)?;
+    let tables = [results.comparison(), results.summary(), results.times()];
+    for (suffix, table) in ["-tests", "", "-times"].iter().zip(&tables) {
+        write(&format!("{name}{suffix}.md"), table.markdown().as_bytes())?;
+        write(&format!("{name}{suffix}.tex"), table.latex().as_bytes())?;
     }
+    let mut charts = Vec::new();
     for figure in results.figures() {
-        write(format!("{}.svg", figure.name), charts::svg(&figure)?.as_bytes())?;
+        write(&format!("{}.svg", figure.name), charts::svg(&figure)?.as_bytes())?;
+        charts.push(figure.name);
     }
-    Ok(())
+    let (about, version) = (results.experiment.about().into(), env!("CARGO_PKG_VERSION").into());
+    let section = Section { name, about, command: command.into(), version, tables, charts };
+    write(&format!("{}.json", section.name), &serde_json::to_vec(&section)?)?;
+    Ok(write("index.html", page(folder).as_bytes())?)
+}
+
+/// All the experiments in a folder.
+fn page(folder: &Path) -> String {
+    let sections = Experiment::ALL.iter().filter_map(|experiment| {
+        let saved = fs::read(folder.join(experiment.name() + ".json")).ok()?;
+        serde_json::from_slice::<Section>(&saved).ok()
+    });
+    let page = context! { sections => sections.collect::<Vec<_>>() };
+    Environment::new()
+        .render_named_str("experiments.html", include_str!("experiments.html"), page)
+        .expect("the template takes any sections")
 }

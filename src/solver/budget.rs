@@ -13,6 +13,11 @@ impl Deadline {
         Self(limit.and_then(|limit| Instant::now().checked_add(limit)))
     }
 
+    /// This deadline, or the end of `limit` if that comes first.
+    pub fn within(self, limit: Duration) -> Self {
+        Self(self.0.into_iter().chain(Self::after(Some(limit)).0).min())
+    }
+
     pub fn check(self) -> Result<(), StopReason> {
         let has_passed = self.0.is_some_and(|end| Instant::now() >= end);
         if has_passed { Err(StopReason::TimeLimit) } else { Ok(()) }

@@ -25,7 +25,7 @@ use rand::SeedableRng;
 pub use generator::{GenerateError, generate};
 pub use observer::{Evaluation, Observer, Stage};
 pub use optimizer::{Context, Coordinate, Optimizer};
-pub use optimizers::{SOLVERS, SolvedBy, Solver, Step};
+pub use optimizers::{SOLVERS, SolvedBy, Solver, SolverInfo, Step};
 pub use options::{Difficulty, EPOCHS_RANGE, POPULATION_RANGE, SolveOptions};
 pub use solution::{Solution, Status, StopReason};
 
@@ -77,7 +77,8 @@ pub fn solve_with<O: Optimizer>(
     observer: &mut impl Observer,
 ) -> Solution {
     let method = Method::Optimizer(SolvedBy::Custom, &|| Box::new(new_optimizer()));
-    run(board, options, method, observer)
+    // The default population and epochs are those of `gwo`.
+    run(board, &SolveOptions { solver: Solver::Gwo, ..options.clone() }, method, observer)
 }
 
 pub fn solve_traced(board: &Board, options: &SolveOptions, tracer: &mut dyn Tracer) -> Solution {
@@ -129,7 +130,9 @@ fn run(
         _ if is_broken => {}
         _ if options.preprocess && field.is_full() => solved_by = Some(SolvedBy::Rules),
         Method::Optimizer(name, new) => {
-            let result = searched.insert(search::run(&mut field, options, new, deadline, tracer));
+            let is_unsolvable = || options.fallback && exact::quickly_refutes(board, deadline);
+            let result = search::run(&mut field, options, new, deadline, &is_unsolvable, tracer);
+            let result = searched.insert(result);
             solved_by = result.outcome.is_ok().then_some(name);
         }
         Method::Thesis => {

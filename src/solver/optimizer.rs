@@ -1,6 +1,6 @@
 //! The interface between the search loop and a metaheuristic.
 
-use rand::Rng as _;
+use rand::{Rng as _, RngExt};
 
 use super::Rng;
 use super::trace::Move;
@@ -51,6 +51,11 @@ impl Context<'_> {
     /// A random number in `0.0..1.0`.
     pub fn random(&mut self) -> f32 {
         uniform_pair(self.rng)[0]
+    }
+
+    /// A random number in `0..count`.
+    pub(super) fn random_index(&mut self, count: usize) -> usize {
+        self.rng.random_range(0..count)
     }
 
     /// A random coordinate.

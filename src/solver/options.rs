@@ -68,6 +68,14 @@ impl Default for SolveOptions {
 }
 
 impl SolveOptions {
+    pub(crate) fn population(&self) -> usize {
+        self.population.unwrap_or(self.solver.info().population)
+    }
+
+    pub(crate) fn epochs(&self) -> usize {
+        self.epochs.unwrap_or(self.solver.info().epochs)
+    }
+
     /// Whether nothing has been set but the time limit.
     pub(crate) fn is_default(&self) -> bool {
         *self == Self { time_limit: self.time_limit, ..Self::default() }

@@ -117,5 +117,5 @@ pub fn stage_two_penalty(undone: f64) -> f64 {
 /// The evaluations that a region gets unless the caller says otherwise. Those of a huge region are
 /// slow, so it gets fewer.
 fn default_budget(cells: usize) -> u64 {
-    (10_000_000 / cells.max(1) as u64).min(20_000)
+    (40_000_000 / cells.max(1) as u64).min(20_000)
 }

@@ -11,8 +11,8 @@ use super::{
     Context, Coordinate, Evaluation, Optimizer, Rng, SearchResult, SolveOptions, Stage, StopReason,
 };
 
-pub const POPULATION: usize = 3;
-pub const EPOCHS: usize = 8;
+/// After this many evaluations on a board, the search asks whether there is an answer at all.
+const DOUBT_AFTER: u64 = 200;
 
 /// The parts of the loop that experiments turn off, one at a time.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,14 +37,21 @@ pub(super) fn run(
     options: &SolveOptions,
     new_optimizer: NewOptimizer<'_>,
     deadline: Deadline,
+    is_unsolvable: &dyn Fn() -> bool,
     tracer: &mut dyn Tracer,
 ) -> SearchResult {
     let mut regions =
         if options.design.regions { Region::split(field) } else { vec![Region::whole(field)] };
     regions.retain(|region| !region.cells.is_empty());
     let mut budget = Budget::new(deadline);
-    let mut search =
-        Search { options, new_optimizer, tracer, rng: super::rng(options.seed), best: 0.0 };
+    let mut search = Search {
+        options,
+        new_optimizer,
+        is_unsolvable,
+        tracer,
+        rng: super::rng(options.seed),
+        best: 0.0,
+    };
 
     let outcome = regions.iter().zip(1..).try_for_each(|(region, number)| {
         let cells = || field.positions(region.cells.iter().copied());
@@ -61,6 +68,7 @@ pub(super) fn run(
 struct Search<'a, 'o> {
     options: &'a SolveOptions,
     new_optimizer: NewOptimizer<'o>,
+    is_unsolvable: &'a dyn Fn() -> bool,
     tracer: &'a mut dyn Tracer,
     rng: Rng,
     /// The best fitness in the current region.
@@ -76,6 +84,9 @@ impl<'o> Search<'_, 'o> {
         let mut second: Option<Population<'_>> = None;
         loop {
             problem.budget.check()?;
+            if problem.budget.spent() == DOUBT_AFTER && (self.is_unsolvable)() {
+                return Err(StopReason::Contradiction);
+            }
             if second.is_none() && first.is_finished() {
                 first = self.start(problem, problem.first_stage());
             }
@@ -108,10 +119,9 @@ impl<'o> Search<'_, 'o> {
 
     fn start(&mut self, problem: &Problem<'_>, stage: Stage) -> Population<'o> {
         let coordinates = problem.coordinates(stage);
-        let size = self.options.population.unwrap_or(POPULATION);
-        let size = population_within_memory(size, coordinates);
+        let size = population_within_memory(self.options.population(), coordinates);
         let epochs = if self.options.design.restarts || stage != problem.first_stage() {
-            self.options.epochs.unwrap_or(EPOCHS)
+            self.options.epochs()
         } else {
             usize::try_from(problem.budget.left()).unwrap_or(usize::MAX) / size
         };

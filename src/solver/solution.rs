@@ -28,7 +28,7 @@ pub enum StopReason {
     Budget,
     /// [`Solver::Thesis`](crate::Solver::Thesis) ran all its epochs for all its candidates.
     Epochs,
-    /// It met a clue or cell that no position can satisfy.
+    /// It met a clue or cell that no position can satisfy, or learnt that there is no answer.
     Contradiction,
     /// It ran into [`SolveOptions::time_limit`](crate::SolveOptions::time_limit).
     TimeLimit,

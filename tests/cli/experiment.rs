@@ -30,7 +30,8 @@ fn every_experiment_writes_its_runs_tables_and_charts() {
         "compare-convergence",
     ] {
         let svg = home.read(&format!("results/{chart}.svg"));
-        assert!(svg.contains("<polyline") && !svg.contains("NaN"), "{chart}");
+        assert!(svg.contains("1 board of tiny") && !svg.contains("NaN"), "{chart}");
+        assert!(home.read("results/index.html").contains(&format!("{chart}.svg")));
     }
 }
 
@@ -42,7 +43,7 @@ fn threads_change_nothing_but_the_times() {
             .expect(0, &[]);
         let csv = home.read("results/restarts.csv");
         let untimed: Vec<_> =
-            csv.lines().map(|row| row.rsplit_once(',').unwrap().0.to_owned()).collect();
+            csv.lines().map(|row| row.rsplitn(4, ',').last().unwrap().to_owned()).collect();
         (untimed, home.read("results/restarts.md"))
     };
     let alone = figures(1);
@@ -60,6 +61,7 @@ fn a_file_name_stays_text() {
     assert!(home.read("results/levels.md").contains(r"=a,&lt;b&gt;\|\\c&amp;\_"));
     assert!(home.read("results/levels.tex").contains(r"\textbar{}\textbackslash{}c\&\_"));
     assert!(home.read("results/levels-solved.svg").contains(r"=a,&lt;b&gt;|\c&amp;_"));
+    assert!(!home.read("results/index.html").contains("=a,<b>"));
 }
 
 #[test]
@@ -68,10 +70,74 @@ fn bad_input_is_explained_before_any_work() {
     home.write("few.txt", boards(7, Difficulty::Easy, 1));
     for (arguments, advice) in [
         ("wolves", "population"),
+        ("sweep", "--vary"),
+        ("sweep --vary wolves=3", "population"),
+        ("sweep --vary population=3,1", "3..=10000"),
+        ("sweep --vary epochs=2 --vary epochs=3", "twice"),
+        ("levels --epochs 3", "experiment sweep"),
+        ("rivals --boards few.txt", "two boards"),
         ("levels --boards missing.txt", "missing.txt"),
         ("levels --boards few.txt --min-cells 50", "--min-cells"),
         ("levels --boards few.txt --out few.txt", "--out"),
     ] {
         home.run(&format!("experiment {arguments}")).expect(2, &[advice]);
     }
+}
+
+/// The cells of a CSV file's column.
+fn column(home: &Home, file: &str, name: &str) -> Vec<String> {
+    let text = home.read(&format!("results/{file}.csv"));
+    let index = text.lines().next().unwrap().split(',').position(|it| it == name).unwrap();
+    text.lines().skip(1).map(|row| row.split(',').nth(index).unwrap().into()).collect()
+}
+
+#[test]
+fn a_sweep_runs_its_grid_and_solve_repeats_each_run() {
+    let home = Home::new();
+    home.write("hard.txt", boards(10, Difficulty::Hard, 2));
+    let grid =
+        "--solver ga --no-preprocess --vary population=4,6 --vary repair=on,off --budget 300";
+    home.run(&format!("experiment sweep {grid} --boards hard.txt --seeds 1")).expect(0, &["ERT"]);
+    let [ids, flags, evaluations] =
+        ["game_id", "solver_flags", "evaluations"].map(|name| column(&home, "sweep", name));
+    assert_eq!(ids.len(), 8);
+    for ((id, flags), evaluations) in ids.iter().zip(flags).zip(evaluations) {
+        let again = home.run(&format!("solve {id} --json --{}", flags.replace(' ', " --"))).json();
+        assert_eq!(again[0]["evaluations"].to_string(), evaluations);
+    }
+
+    let [at, best] = ["evaluations", "best_fitness"].map(|it| column(&home, "sweep-curves", it));
+    let curve: Vec<(u64, f64)> = at
+        .iter()
+        .zip(best)
+        .map(|(at, best)| (at.parse().unwrap(), best.parse().unwrap()))
+        .collect();
+    let runs: Vec<_> = curve.chunk_by(|_, next| next.0 > 1).collect();
+    assert_eq!(runs.len(), 8);
+    assert!(runs.iter().all(|run| run.is_sorted_by(|a, b| a.0 < b.0 && a.1 >= b.1)));
+    let page = home.read("results/index.html");
+    assert!(
+        page.contains("experiment sweep --solver ga") && page.contains(env!("CARGO_PKG_VERSION"))
+    );
+}
+
+#[test]
+fn rivals_are_tuned_on_other_boards_than_they_are_reported_on() {
+    let home = Home::new();
+    home.write("hard.txt", boards(7, Difficulty::Hard, 2));
+    home.run("experiment rivals --boards hard.txt --seeds 1 --budget 3")
+        .expect(0, &["gwo default", "anneal", "without preprocessing", "large random"]);
+    assert_eq!(column(&home, "tuning", "board"), ["1"; 3 * 6 * 12]);
+    assert_eq!(column(&home, "rivals", "board"), ["2"; 3 * 7]);
+}
+
+#[test]
+fn every_file_is_used_and_a_board_keeps_its_number_and_has_no_fitness_if_unsolvable() {
+    let home = Home::new();
+    home.write("boards/10x10-normal.txt", boards(10, Difficulty::Easy, 1));
+    home.write("boards/other.txt", "1x1:a\n2x2:4c\n");
+    home.run("experiment rank --boards boards --min-cells 2 --budget 10").expect(0, &[]);
+    let [sets, numbers, fitness] = ["set", "board", "fitness"].map(|it| column(&home, "rank", it));
+    assert_eq!([&*sets[0], &numbers[0], &fitness[0]], ["other", "2", ""]);
+    assert_eq!(sets.last().unwrap(), "10x10-normal");
 }

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use lightup_bot::{Board, Pos};
 use serde_json::{Value, json};
 
-use crate::common::Home;
+use crate::common::{Home, eventually};
 
 /// A board with one solution, which the three rules find.
 const EASY: &str = "3x3:d4d";
@@ -38,7 +38,7 @@ fn json_has_the_documented_fields() {
     let expected = json!({
         "board": EASY, "status": "solved", "solved_by": "rules", "fell_back": false,
         "lamps": [[0, 1], [1, 0], [1, 2], [2, 1]], "evaluations": 0, "seed": 7, "solve_us": null,
-        "unique": true,
+        "unique": true, "fitness": null, "stop_reason": null,
     });
     assert_eq!(record, expected);
 }
@@ -119,4 +119,29 @@ fn output_that_cannot_be_saved_is_status_1() {
             "{line}"
         );
     }
+}
+
+#[test]
+fn a_time_limit_ends_any_solver_and_the_next_board_is_solved() {
+    // The 0s leave more rows to light than columns to light them from, which is slow to prove.
+    let boards = "..............0\n".repeat(14) + "\n" + EASY;
+    for solver in ["gwo", "thesis", "anneal", "exact"] {
+        let args = ["solve", "-", "--json", "--time-limit", "0.1s", "--solver", solver];
+        let records = Home::new().run_with(&args, boards.as_bytes()).expect(1, &[]).json();
+        assert!(records[0]["status"] == "gave_up" && records[0]["stop_reason"] == "time_limit");
+        assert_eq!(records[1]["status"], "solved");
+    }
+    let home = Home::new();
+    home.write("slow.txt", boards);
+    let unlimited = home.start("solve slow.txt --solver exact");
+    eventually("the flag is named", || unlimited.log("err").contains("--time-limit"));
+}
+
+#[test]
+fn a_setting_that_the_solver_does_not_use_gets_a_warning() {
+    let home = Home::new();
+    let output =
+        home.run(&format!("solve {EASY} --solver ga --step classic --rank 0.5 --epochs 2"));
+    output.expect(0, &["--step does nothing for --solver ga", "--rank does nothing"]);
+    assert_eq!(output.stderr.lines().count(), 2);
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::cli::drawing::{self, MARKED};
 use crate::puzzle::{Board, Cell, Pos};
-use crate::solver::{Solution, SolvedBy, Status};
+use crate::solver::{Solution, SolvedBy, Solver, Status, StopReason};
 
 #[derive(Serialize)]
 struct Record<'a> {
@@ -17,6 +17,8 @@ struct Record<'a> {
     fell_back: bool,
     lamps: &'a [Pos],
     evaluations: u64,
+    fitness: Option<f64>,
+    stop_reason: Option<StopReason>,
     seed: u64,
     solve_us: u128,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,6 +38,8 @@ pub fn json(board: &Board, solution: &Solution, seed: u64) -> serde_json::Result
         fell_back: solution.fell_back,
         lamps: &solution.lamps,
         evaluations: solution.evaluations,
+        fitness: solution.fitness,
+        stop_reason: solution.stop_reason,
         seed,
         solve_us: solution.elapsed.as_micros(),
         unique: solution.unique,
@@ -45,14 +49,15 @@ pub fn json(board: &Board, solution: &Solution, seed: u64) -> serde_json::Result
 }
 
 /// The result for a person: a drawing, the verdict, and any second solution.
-pub fn text(board: &Board, solution: &Solution) -> String {
+pub fn text(board: &Board, solution: &Solution, solver: Solver) -> String {
     let first = drawing::with_lamps(board, &solution.lamps);
     let mut text = drawing::draw(board, |pos| match first(pos) {
         ('.', _) if solution.contradiction == Some(pos) => ('!', MARKED),
         (clue, _) if solution.contradiction == Some(pos) => (clue, MARKED),
         glyph => glyph,
     });
-    text += &format!("{}x{} {}\n", board.width(), board.height(), verdict(board, solution));
+    let verdict = verdict(board, solution, solver.subject());
+    text += &format!("{}x{} {verdict}\n", board.width(), board.height());
 
     if let Some(second) = &solution.second {
         let second = drawing::with_lamps(board, second);
@@ -68,7 +73,7 @@ pub fn text(board: &Board, solution: &Solution) -> String {
     text
 }
 
-fn verdict(board: &Board, solution: &Solution) -> String {
+fn verdict(board: &Board, solution: &Solution, searcher: &str) -> String {
     let time = format!("{:.2} ms", solution.elapsed.as_secs_f64() * 1e3);
     let effort = match solution.evaluations {
         0 => time,
@@ -81,12 +86,20 @@ fn verdict(board: &Board, solution: &Solution) -> String {
     });
     match (solution.status, solution.solved_by) {
         (Status::Solved, Some(solver)) if solution.fell_back => {
-            format!("solved by {solver}, after the wolves gave up ({effort})")
+            format!("solved by {solver}, after {searcher} gave up ({effort})")
         }
         (Status::Solved, Some(solver)) => format!("solved by {solver} ({effort})"),
         (Status::Unsolvable, _) => {
             let reason = clash.as_deref().unwrap_or("the exact solver ruled out every answer");
             format!("unsolvable: {reason} ({effort})")
+        }
+        (_, Some(solver)) => {
+            format!(
+                "gave up at the time limit ({effort}): {solver} found this answer, and there may be another"
+            )
+        }
+        _ if solution.stop_reason == Some(StopReason::TimeLimit) => {
+            format!("gave up at the time limit ({effort}): there may still be an answer")
         }
         _ => {
             let hint = clash.as_deref().unwrap_or("there may still be an answer");

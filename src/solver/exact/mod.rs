@@ -2,6 +2,8 @@
 
 mod backtracking;
 
+use std::time::Duration;
+
 use backtracking::Backtracker;
 
 use super::StopReason;
@@ -21,6 +23,12 @@ pub fn finish(field: &mut Field, deadline: Deadline) -> Result<bool, StopReason>
         }
     }
     Ok(true)
+}
+
+/// Whether a moment's work proves that `board` has no answer.
+pub fn quickly_refutes(board: &Board, deadline: Deadline) -> bool {
+    let (mut field, deadline) = (Field::new(board), deadline.within(Duration::from_millis(50)));
+    field.preprocess().is_err() || finish(&mut field, deadline) == Ok(false)
 }
 
 /// An answer to `board` other than `answer`, if there is one.

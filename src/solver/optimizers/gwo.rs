@@ -21,6 +21,19 @@ pub enum Step {
     OrderOnly,
 }
 
+impl Step {
+    /// What `--step` calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Discrete => "discrete",
+            Self::Classic => "classic",
+            Self::AlphaOnly => "alpha-only",
+            Self::PlacementsOnly => "placements-only",
+            Self::OrderOnly => "order-only",
+        }
+    }
+}
+
 pub struct GreyWolves {
     step: Step,
     leaders: Leaders<Coordinate>,
@@ -45,6 +58,8 @@ impl Optimizer for GreyWolves {
             Step::OrderOnly => {
                 follow(position, &leaders, a, context);
                 position.iter_mut().for_each(|it| it.pick = context.random_coordinate().pick);
+                // No placement is a leader's any more.
+                context.moves.iter_mut().for_each(|moves| moves.clear());
             }
             Step::Classic => {
                 let mut step =

@@ -2,7 +2,11 @@
 //!
 //! A new optimizer needs a file in this folder, a variant in both enums, and a row in [`SOLVERS`].
 
+mod aco;
+mod anneal;
+mod ga;
 mod gwo;
+mod pso;
 mod random;
 
 use std::fmt;
@@ -11,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use gwo::Step;
 
-use super::{Optimizer, SolveOptions, search, thesis};
+use super::{Coordinate, Optimizer, SolveOptions, thesis};
 
 /// Which solver to run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -27,6 +31,14 @@ pub enum Solver {
     Exact,
     /// Random positions through the decoder of [`Solver::Gwo`].
     Random,
+    /// A genetic algorithm, on the same decoder.
+    Ga,
+    /// Particle swarm optimization, on the same decoder.
+    Pso,
+    /// Ant colony optimization, on the same decoder.
+    Aco,
+    /// Simulated annealing, on the same decoder.
+    Anneal,
 }
 
 /// Who found the answer.
@@ -46,6 +58,14 @@ pub enum SolvedBy {
     Custom,
     /// Random search.
     Random,
+    /// A genetic algorithm.
+    Ga,
+    /// Particle swarm optimization.
+    Pso,
+    /// Ant colony optimization.
+    Aco,
+    /// Simulated annealing.
+    Anneal,
 }
 
 type Constructor = fn(&SolveOptions) -> Box<dyn Optimizer>;
@@ -67,8 +87,8 @@ pub const SOLVERS: &[SolverInfo] = &[
         solver: Solver::Gwo,
         solved_by: SolvedBy::Gwo,
         about: "The improved two-stage wolf pack",
-        population: search::POPULATION,
-        epochs: search::EPOCHS,
+        population: 3,
+        epochs: 8,
         optimizer: Some(|options| Box::new(gwo::GreyWolves::new(options.step))),
     },
     SolverInfo {
@@ -91,13 +111,76 @@ pub const SOLVERS: &[SolverInfo] = &[
         solver: Solver::Random,
         solved_by: SolvedBy::Random,
         about: "Random positions through gwo's decoder: the control",
-        population: search::POPULATION,
-        epochs: search::EPOCHS,
+        population: 3,
+        epochs: 8,
         optimizer: Some(|_| Box::new(random::RandomSearch)),
+    },
+    SolverInfo {
+        solver: Solver::Ga,
+        solved_by: SolvedBy::Ga,
+        about: "A genetic algorithm",
+        population: 3,
+        epochs: 4,
+        optimizer: Some(|_| Box::new(ga::GeneticAlgorithm::default())),
+    },
+    SolverInfo {
+        solver: Solver::Pso,
+        solved_by: SolvedBy::Pso,
+        about: "Particle swarm optimization",
+        population: 6,
+        epochs: 4,
+        optimizer: Some(|_| Box::new(pso::ParticleSwarm::default())),
+    },
+    SolverInfo {
+        solver: Solver::Aco,
+        solved_by: SolvedBy::Aco,
+        about: "Ant colony optimization",
+        population: 3,
+        epochs: 4,
+        optimizer: Some(|_| Box::new(aco::AntColony::default())),
+    },
+    SolverInfo {
+        solver: Solver::Anneal,
+        solved_by: SolvedBy::Anneal,
+        about: "Simulated annealing",
+        population: 3,
+        epochs: 2,
+        optimizer: Some(|_| Box::new(anneal::Annealing::default())),
     },
 ];
 
+/// A position that an optimizer remembers. It starts worse than any real one.
+struct Scored {
+    position: Vec<Coordinate>,
+    fitness: f64,
+}
+
+impl Default for Scored {
+    fn default() -> Self {
+        Self { position: Vec::new(), fitness: f64::INFINITY }
+    }
+}
+
+impl Scored {
+    /// On a tie the newcomer wins, as it does among the wolves.
+    fn keep_if_no_worse(&mut self, position: &[Coordinate], fitness: f64) {
+        if fitness <= self.fitness {
+            position.clone_into(&mut self.position);
+            self.fitness = fitness;
+        }
+    }
+}
+
 impl Solver {
+    pub(crate) fn has_wolves(self) -> bool {
+        matches!(self, Self::Gwo | Self::Thesis)
+    }
+
+    /// Who is said to have given up.
+    pub(crate) fn subject(self) -> &'static str {
+        if self.has_wolves() { "the wolves" } else { "the search" }
+    }
+
     pub(crate) fn info(self) -> &'static SolverInfo {
         SOLVERS.iter().find(|info| info.solver == self).expect("every solver has a row")
     }

@@ -183,10 +183,7 @@ impl Hunt<'_> {
         // With nothing to decide, one look is enough.
         let (population, epochs) = match domains {
             [] => (1, 0),
-            _ => (
-                self.options.population.unwrap_or(POPULATION),
-                self.options.epochs.unwrap_or(EPOCHS),
-            ),
+            _ => (self.options.population(), self.options.epochs()),
         };
         let mut wolves: Vec<Wolf<u8>> = (0..population_within_memory(population, domains.len()))
             .map(|_| domains.iter().map(|it| it.random(&mut self.rng)).collect())
