@@ -1,5 +1,5 @@
 # Each target installs what it lacks, and says so first.
-.PHONY: demo test test-fast lint docker-test
+.PHONY: demo test test-fast lint cross-check docker-test
 
 # Wins a 25x25 game on the practice site.
 demo:
@@ -19,6 +19,10 @@ test-fast:
 
 lint:
 	scripts/lint.sh
+
+# Type-checks the code for macOS and Windows.
+cross-check:
+	scripts/cross-check.sh
 
 # Builds the image, and runs the Compose file against the practice service.
 docker-test:

@@ -2,7 +2,7 @@
 # Runs the bot under tini, which passes signals on and reaps what a browser leaves.
 #
 # Started as root, as Compose does, it first becomes the owner of the mounted results folder, so
-# that what the bot writes belongs to the host's user. The bot itself never runs as root.
+# that what the bot writes belongs to the host's user. The bot never runs as the host's root.
 set -eu
 
 export HOME=/tmp
@@ -11,6 +11,10 @@ if [ "$(id -u)" != 0 ]; then
 fi
 
 user=$(stat -c %u results)
+# Under rootless Docker, root in here is the host's user, and any other ID is a stranger there.
+if [ "$user" = 0 ] && ! grep -q '^ *0 *0 ' /proc/self/uid_map; then
+    exec tini -- lightup-bot "$@"
+fi
 group=$(stat -c %g results)
 if [ "$user" = 0 ]; then
     user=$(id -u bot)

@@ -2,7 +2,8 @@
 # Installs what is missing of the things named, saying so first, or says what to install.
 #
 # Usage: setup.sh (browser | chrome | firefox | cc | xvfb | shellcheck | debootstrap)...
-# `browser` is content with either family.
+# `browser` is content with either family, since the bot fetches a driver. The tests may fetch
+# nothing, so `chrome` and `firefox` install the driver too.
 set -euo pipefail
 
 PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin:$HOME/.local/bin
@@ -62,9 +63,7 @@ chrome() {
     if has_chrome && has_chromedriver; then return; fi
     local apt="chromium chromium-driver chromium-sandbox"
     if is_ubuntu; then apt="chromium-browser chromium-chromedriver"; fi
-    local brew=chromedriver
-    has_chrome || brew="google-chrome chromedriver"
-    install "Chromium or its driver" "$apt fonts-dejavu-core" "chromium chromedriver" chromium "$brew"
+    install "Chromium or its driver" "$apt fonts-dejavu-core" "chromium chromedriver" chromium ""
 }
 
 firefox() {
@@ -72,17 +71,13 @@ firefox() {
     if is_ubuntu; then apt=firefox; fi
     has_firefox || install Firefox "$apt fonts-dejavu-core" firefox firefox firefox
     if has_geckodriver; then return; fi
-    if has brew || has pacman; then
-        install geckodriver "" "" geckodriver geckodriver
-        return
-    fi
     echo "geckodriver is missing, and will be built now." >&2
     run cargo install --locked geckodriver || give_up geckodriver "Put a build of it on the PATH."
 }
 
 for thing in "$@"; do
     case $thing in
-    browser) if ! { has_firefox && has_geckodriver; }; then chrome; fi ;;
+    browser) has_chrome || has_firefox || if has brew; then install Chrome "" "" "" google-chrome; else chrome; fi ;;
     chrome) chrome ;;
     firefox) firefox ;;
     cc) has cc || install "A C compiler" "gcc libc6-dev" gcc gcc "" ;;

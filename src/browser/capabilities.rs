@@ -48,6 +48,8 @@ impl SessionConfig<'_> {
             "--disable-smooth-scrolling",
             // Pages kept for the Back button only cost memory here.
             "--disable-back-forward-cache",
+            // On macOS a Chrome that is killed would leave a large copy of itself.
+            "--disable-features=MacAppCodeSignClone",
         ];
         if self.headless {
             args.extend(["--headless=new", "--disable-gpu"]);

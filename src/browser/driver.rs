@@ -1,18 +1,23 @@
 //! A driver process as an owned value: dropping it ends the driver and its browser.
 
 use std::net::TcpListener;
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncRead, BufReader};
-use tokio::sync::mpsc;
+use tokio::sync::broadcast::{
+    self,
+    error::{RecvError, TryRecvError},
+};
 use tokio::time::timeout;
 use url::Url;
 
 use super::error::{BrowserError, Cause};
-use super::find::Installation;
+use super::find::is_snap;
+use super::{Browser, Installation};
 
 const START_DEADLINE: Duration = Duration::from_secs(20);
 // What chromedriver and geckodriver print.
@@ -23,6 +28,8 @@ pub struct Driver {
     child: Box<dyn ChildWrapper>,
     /// Holds the browser's profile, which a killed browser would leave behind.
     scratch: TempDir,
+    /// The latest lines that the driver and its browser have printed.
+    lines: broadcast::Receiver<String>,
     #[cfg(unix)]
     watchdog: Option<tokio::process::Child>,
 }
@@ -30,12 +37,12 @@ pub struct Driver {
 impl Driver {
     /// Starts the driver on a free port, and returns it with its address.
     pub async fn start(installation: &Installation) -> Result<(Self, Url), BrowserError> {
-        let mut started = Self::start_once(installation).await;
+        let mut started = Self::start_once(installation, scratch_folder()?).await;
         // Another program can take the port between the choice and the driver's start.
         let is_taken = |error: &Cause| PORT_TAKEN.iter().any(|it| error.to_string().contains(it));
         for _ in 0..3 {
             if started.as_ref().is_err_and(is_taken) {
-                started = Self::start_once(installation).await;
+                started = Self::start_once(installation, scratch_folder()?).await;
             }
         }
         let path = installation.driver_path.clone();
@@ -43,52 +50,84 @@ impl Driver {
     }
 
     /// The port is chosen here, because chromedriver does not always say which one it took.
-    async fn start_once(installation: &Installation) -> Result<(Self, Url), Cause> {
+    async fn start_once(
+        installation: &Installation,
+        scratch: TempDir,
+    ) -> Result<(Self, Url), Cause> {
         let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
-        let mut driver = Self::spawn(installation, port)?;
-        let (sender, mut lines) = mpsc::unbounded_channel();
-        tokio::spawn(drain(driver.child.stdout().take(), sender.clone()));
-        tokio::spawn(drain(driver.child.stderr().take(), sender));
-
+        let mut driver = Self::spawn(installation, port, scratch)?;
         let mut last_line = String::from("it printed nothing");
-        while let Ok(Some(line)) = timeout(START_DEADLINE, lines.recv()).await {
-            if LISTENING.iter().any(|sign| line.contains(sign)) {
-                return Ok((driver, format!("http://127.0.0.1:{port}/").parse()?));
+        loop {
+            match timeout(START_DEADLINE, driver.lines.recv()).await {
+                Ok(Ok(line)) if LISTENING.iter().any(|sign| line.contains(sign)) => {
+                    return Ok((driver, format!("http://127.0.0.1:{port}/").parse()?));
+                }
+                Ok(Ok(line)) => last_line = line,
+                Ok(Err(RecvError::Lagged(_))) => {}
+                _ => break,
             }
-            last_line = line;
         }
         driver.stop().await;
         Err(last_line.into())
     }
 
-    fn spawn(installation: &Installation, port: u16) -> std::io::Result<Self> {
-        let scratch = TempDir::with_prefix("lightup-")?;
+    /// What a browser that did not start has printed: its fatal error, or else its last lines.
+    pub async fn browsers_words(&mut self) -> String {
+        // They can come a moment after the driver's refusal.
+        tokio::time::sleep(Duration::from_millis(100)).await;
+        let lines = std::iter::repeat_with(|| self.lines.try_recv());
+        let lines = lines.take_while(|line| matches!(line, Ok(_) | Err(TryRecvError::Lagged(_))));
+        // The lines of geckodriver's own log have tabs.
+        let lines: Vec<String> =
+            lines.flatten().filter(|it| !it.is_empty() && !it.contains('\t')).collect();
+        let fatal = lines.iter().find(|line| line.contains(":FATAL:")).cloned();
+        fatal.unwrap_or_else(|| lines[lines.len().saturating_sub(3)..].join(" "))
+    }
+
+    fn spawn(installation: &Installation, port: u16, scratch: TempDir) -> std::io::Result<Self> {
         let mut command = CommandWrap::with_new(&installation.driver_path, |command| {
             command
                 .arg(format!("--port={port}"))
+                .arg(match installation.browser {
+                    Browser::Chrome => "--enable-chrome-logs",
+                    // Its fixed default would clash between jobs.
+                    Browser::Firefox => "--websocket-port=0",
+                })
                 .stdin(Stdio::null())
                 .stdout(Stdio::piped())
                 .stderr(Stdio::piped());
-            if installation.browser == super::Browser::Firefox {
-                // Its fixed default would clash between jobs.
-                command.arg("--websocket-port=0");
-            }
             // A snap cannot see this process's temporary folder.
-            if !installation.driver_path.starts_with("/snap") {
-                command.envs(["TMPDIR", "TMP"].map(|name| (name, scratch.path())));
+            if !is_snap(&installation.driver_path) {
+                command.envs(
+                    ["TMPDIR", "TMP", "MAC_CHROMIUM_TMPDIR"].map(|name| (name, scratch.path())),
+                );
+                // Firefox stalls for a minute on a home that it cannot write to.
+                if dirs::home_dir().is_none_or(|home| tempfile::tempfile_in(home).is_err()) {
+                    command.env("HOME", scratch.path());
+                }
             }
         });
         // In a group of its own, Ctrl-C does not reach it, and one kill reaches the browser too.
         #[cfg(unix)]
         command.wrap(process_wrap::tokio::ProcessGroup::leader());
         #[cfg(windows)]
-        command.wrap(process_wrap::tokio::KillOnDrop).wrap(process_wrap::tokio::JobObject);
-        let child = command.spawn()?;
+        {
+            use process_wrap::tokio::{CreationFlags, JobObject, KillOnDrop};
+            const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+            let mut flags = CreationFlags(Default::default());
+            flags.0.0 = CREATE_NEW_PROCESS_GROUP;
+            command.wrap(flags).wrap(KillOnDrop).wrap(JobObject);
+        }
+        let mut child = command.spawn()?;
+        let (sender, lines) = broadcast::channel(256);
+        tokio::spawn(drain(child.stdout().take(), sender.clone()));
+        tokio::spawn(drain(child.stderr().take(), sender));
         Ok(Self {
             #[cfg(unix)]
             watchdog: child.id().and_then(|group| watchdog(group, scratch.path()).ok()),
             child,
             scratch,
+            lines,
         })
     }
 
@@ -116,6 +155,23 @@ impl Drop for Driver {
     }
 }
 
+/// A new temporary folder, with a path that is short enough for the socket that Chrome puts in it.
+pub fn scratch_folder() -> Result<TempDir, BrowserError> {
+    const LONGEST: usize = 62;
+    let make = |path: PathBuf| {
+        // The library's own message would repeat the path.
+        let source = |error: std::io::Error| error.kind().into();
+        TempDir::with_prefix_in("lightup-", &path)
+            .map_err(|error| BrowserError::NoTempFolder { path, source: source(error) })
+    };
+    let folder = make(std::env::temp_dir())?;
+    if cfg!(unix) && folder.path().as_os_str().len() > LONGEST {
+        make("/tmp".into())
+    } else {
+        Ok(folder)
+    }
+}
+
 /// A shell that waits for its standard input to close, and then ends `group`. The system closes
 /// that pipe however this process dies, so even `kill -9` leaves no browser behind.
 #[cfg(unix)]
@@ -132,7 +188,7 @@ fn watchdog(group: u32, scratch: &std::path::Path) -> std::io::Result<tokio::pro
 }
 
 /// Reads a pipe to its end, since a driver blocks on a full one.
-async fn drain(pipe: Option<impl AsyncRead + Unpin>, sender: mpsc::UnboundedSender<String>) {
+async fn drain(pipe: Option<impl AsyncRead + Unpin>, sender: broadcast::Sender<String>) {
     let Some(mut lines) = pipe.map(|pipe| BufReader::new(pipe).split(b'\n')) else { return };
     while let Ok(Some(line)) = lines.next_segment().await {
         let line = String::from_utf8_lossy(&line).trim().to_owned();

@@ -1,34 +1,26 @@
 //! The address of a driver or grid, and the handshake with it.
 
-use std::sync::Arc;
+use std::fmt;
 use std::time::Duration;
-use std::{fmt, io};
 
 use fantoccini::error::NewSessionError;
 use fantoccini::wd::Capabilities;
 use fantoccini::{Client, ClientBuilder};
-use http_body_util::{BodyExt, Empty, Limited};
-use hyper_rustls::builderstates::WantsSchemes;
-use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
-use hyper_util::client::legacy::{Client as HttpClient, connect::HttpConnector};
-use hyper_util::rt::TokioExecutor;
 use serde_json::Value;
 use tokio::time::{Instant, sleep, timeout};
 use url::Url;
 
 use super::BrowserError;
 use super::error::{Cause, root_cause};
+use super::relay::Relay;
 
 /// How long a driver may refuse connections: it may have been started a moment ago.
 const LISTEN_DEADLINE: Duration = Duration::from_secs(2);
-/// How many of the usual timeouts a grid that answers may take to get a free node.
+/// How many of the usual timeouts geckodriver may take to end its one session.
 const READY_TIMEOUTS: u32 = 4;
 const STATUS_DEADLINE: Duration = Duration::from_secs(10);
 
-pub struct Endpoint {
-    url: Url,
-    connector: HttpsConnector<HttpConnector>,
-}
+pub struct Endpoint(Relay);
 
 impl Endpoint {
     pub fn new(mut url: Url) -> Result<Self, BrowserError> {
@@ -36,66 +28,70 @@ impl Endpoint {
         if !url.path().ends_with('/') {
             url.set_path(&format!("{}/", url.path()));
         }
-        let builder = tls(url.scheme() == "https").map_err(BrowserError::Certificates)?;
-        let mut tcp = HttpConnector::new();
-        tcp.enforce_http(false);
-        tcp.set_nodelay(true);
-        Ok(Self { url, connector: builder.https_or_http().enable_http1().wrap_connector(tcp) })
+        Relay::new(url).map(Self).map_err(|error| BrowserError::Certificates(error.into()))
     }
 
-    /// Waits until `/status` says that a session can be had, and returns what it said.
+    /// Waits until a session may be asked for, and returns what `/status` said. A busy grid serves
+    /// only those who ask and wait in its queue, but geckodriver has no queue.
     pub async fn ready(&self, timeout: Duration) -> Result<Value, BrowserError> {
-        let start = Instant::now();
-        let mut told = false;
+        let (start, mut told) = (Instant::now(), false);
         loop {
             match self.status().await {
-                Ok(status) if status["ready"] != false => return Ok(status),
-                Ok(status) => {
-                    let why = status["message"]
-                        .as_str()
-                        .unwrap_or("no reason given")
-                        .trim_end_matches('.');
+                Ok(status) if status["message"] == "Session already started" => {
                     if start.elapsed() > READY_TIMEOUTS * timeout {
-                        let (endpoint, reason) = (self.to_string(), why.into());
-                        return Err(BrowserError::NotReady { endpoint, reason });
+                        return Err(BrowserError::NotReady { endpoint: self.to_string() });
                     }
                     if !std::mem::replace(&mut told, true) {
-                        tracing::info!("Waiting for {self} to be ready ({why})");
+                        tracing::info!("Waiting for {self} to end its session");
                     }
                 }
-                Err(source) if start.elapsed() > LISTEN_DEADLINE => {
-                    return Err(BrowserError::NoAnswer { endpoint: self.to_string(), source });
+                Ok(status) => {
+                    if status["ready"] == false {
+                        let why = status["message"].as_str().unwrap_or("it is not ready");
+                        tracing::info!(
+                            "Waiting in the queue of {self} ({})",
+                            why.trim_end_matches('.')
+                        );
+                    }
+                    return Ok(status);
                 }
-                Err(_) => {}
+                Err(source) => match self.lasting_refusal(&root_cause(&*source)) {
+                    Some(error) => return Err(error),
+                    None if start.elapsed() > LISTEN_DEADLINE => {
+                        return Err(BrowserError::NoAnswer { endpoint: self.to_string(), source });
+                    }
+                    None => {}
+                },
             }
             sleep(Duration::from_millis(250)).await;
         }
     }
 
-    async fn status(&self) -> Result<Value, Cause> {
-        let mut request = http::Request::get(format!("{self}status"));
-        if !self.url.username().is_empty() {
-            use base64::prelude::{BASE64_STANDARD, Engine};
-            let login =
-                format!("{}:{}", self.url.username(), self.url.password().unwrap_or_default());
-            request =
-                request.header("Authorization", format!("Basic {}", BASE64_STANDARD.encode(login)));
+    /// The error, if these words are a refusal that asking again would not change.
+    pub fn lasting_refusal(&self, words: &str) -> Option<BrowserError> {
+        let (endpoint, words) = (self.to_string(), words.to_owned());
+        if words.starts_with("401 ") {
+            Some(BrowserError::LoginRefused { endpoint, words })
+        } else {
+            words.contains("Host header").then_some(BrowserError::HostRefused { endpoint, words })
         }
-        let request = request.body(Empty::<&[u8]>::new())?;
-        let client = HttpClient::builder(TokioExecutor::new()).build(self.connector.clone());
-        let exchange = async {
-            let response = client.request(request).await?;
-            let code = response.status();
-            let body = Limited::new(response.into_body(), 8 << 20).collect().await;
-            let body = body?.to_bytes();
-            match serde_json::from_slice::<Value>(&body) {
-                Ok(mut json) if code.is_success() && json["value"].is_object() => {
-                    Ok(json["value"].take())
-                }
-                _ => Err(format!("/status gave {code}, and no WebDriver status").into()),
+    }
+
+    async fn status(&self) -> Result<Value, Cause> {
+        let asked = self.0.send(http::Method::GET, "status", Default::default());
+        let (code, body) =
+            timeout(STATUS_DEADLINE, asked).await.map_err(|_| "/status timed out")??;
+        let status = serde_json::from_slice::<Value>(&body)?.get_mut("value").map(Value::take);
+        match status.unwrap_or_default() {
+            // A grid with no free slot may answer 503.
+            status if status.is_object() && (code.is_success() || status["ready"] == false) => {
+                Ok(status)
             }
-        };
-        timeout(STATUS_DEADLINE, exchange).await.map_err(|_| "/status timed out")?
+            other => {
+                let words = other["message"].as_str().unwrap_or("no WebDriver status");
+                Err(format!("{code}: {words}").into())
+            }
+        }
     }
 
     /// Opens a session. A refusal comes back in the driver's own words.
@@ -104,9 +100,9 @@ impl Endpoint {
         capabilities: Capabilities,
         deadline: Duration,
     ) -> Result<Client, String> {
-        let mut builder = ClientBuilder::new(self.connector.clone());
+        let mut builder = ClientBuilder::new(self.0.connector());
         let connected =
-            timeout(deadline, builder.capabilities(capabilities).connect(self.url.as_str())).await;
+            timeout(deadline, builder.capabilities(capabilities).connect(Relay::ADDRESS)).await;
         let connected = connected.map_err(|_| format!("no answer in {} s", deadline.as_secs()))?;
         connected.map_err(|error| {
             let words = match error {
@@ -125,28 +121,10 @@ impl Endpoint {
     }
 }
 
-/// Certificates are loaded only when needed: plain HTTP must work on a machine with none.
-fn tls(needed: bool) -> io::Result<HttpsConnectorBuilder<WantsSchemes>> {
-    #[allow(
-        deprecated,
-        reason = "the other provider takes minutes to build, for one hop to a grid"
-    )]
-    let provider = Arc::new(rustls::crypto::ring::default_provider());
-    if needed {
-        return HttpsConnectorBuilder::new().with_provider_and_native_roots(provider);
-    }
-    let trusts_nobody = rustls::ClientConfig::builder_with_provider(provider)
-        .with_safe_default_protocol_versions()
-        .map_err(io::Error::other)?
-        .with_root_certificates(rustls::RootCertStore::empty())
-        .with_no_client_auth();
-    Ok(HttpsConnectorBuilder::new().with_tls_config(trusts_nobody))
-}
-
 /// The address without its credentials.
 impl fmt::Display for Endpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.url.origin().ascii_serialization(), self.url.path())
+        write!(f, "{}{}", self.0.url.origin().ascii_serialization(), self.0.url.path())
     }
 }
 

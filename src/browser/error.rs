@@ -14,8 +14,16 @@ pub type Cause = Box<dyn Error + Send + Sync>;
 pub enum BrowserError {
     #[error("{0} was not found")]
     NoBrowser(Browser),
-    #[error("{0} is installed, but {driver} was not found", driver = .0.driver_name())]
-    NoDriver(Browser),
+    #[error("{browser} is installed, but {lack}, and none could be fetched: {why}")]
+    NoDriver { browser: Browser, lack: String, why: String },
+    #[error("{words}: {source}")]
+    WrongDriver { words: String, source: Cause },
+    #[error("cannot make a temporary folder in {}: {source}", path.display())]
+    NoTempFolder { path: PathBuf, source: std::io::Error },
+    #[error("{endpoint} refused the login: {words}")]
+    LoginRefused { endpoint: String, words: String },
+    #[error("{endpoint} refused the request: {words}")]
+    HostRefused { endpoint: String, words: String },
     #[error("there is no program at {}", .0.display())]
     BadBrowserPath(PathBuf),
     #[error("there is no program at {}", .0.display())]
@@ -24,10 +32,10 @@ pub enum BrowserError {
     NoDisplay,
     #[error("{} did not start: {source}", path.display())]
     DriverFailed { path: PathBuf, source: Cause },
-    #[error("a WebDriver over https needs the system's CA certificates: {0}")]
-    Certificates(#[source] std::io::Error),
-    #[error("{endpoint} did not become ready: {reason}")]
-    NotReady { endpoint: String, reason: String },
+    #[error("a WebDriver over https needs the system's CA certificates: {}", root_cause(&**.0))]
+    Certificates(#[source] Cause),
+    #[error("{endpoint} did not become ready: it still has a session")]
+    NotReady { endpoint: String },
     #[error("the versions of {browser} and {} do not match: {source}", browser.driver_name())]
     VersionMismatch { browser: Browser, source: Cause },
     #[error("the driver has no {browser}: {source}")]

@@ -8,8 +8,9 @@ use serde_json::Value;
 use super::capabilities::{SessionConfig, can_sandbox};
 use super::driver::Driver;
 use super::endpoint::Endpoint;
-use super::find::{Installation, has_display};
-use super::{Browser, BrowserError, BrowserOptions};
+use super::find::{has_display, is_snap};
+use super::version::{Fit, Version};
+use super::{Browser, BrowserError, BrowserOptions, Installation};
 
 const LOCAL_DEADLINE: Duration = Duration::from_secs(60);
 /// A grid keeps a request in its queue for up to 300 s.
@@ -22,26 +23,35 @@ pub async fn launch(options: &BrowserOptions) -> Result<(Client, Option<Driver>)
     if !options.headless && !has_display() {
         return Err(BrowserError::NoDisplay);
     }
-    let installation = Installation::find(options)?;
-    let (driver, url) = Driver::start(&installation).await?;
-    match local(&Endpoint::new(url)?, &installation, options).await {
-        Ok(client) => Ok((client, Some(driver))),
-        Err(error) => {
-            driver.stop().await;
-            Err(error)
+    let installation = Installation::find(options).await?;
+    let started = async {
+        let (mut driver, url) = Driver::start(&installation).await?;
+        match local(&Endpoint::new(url)?, &installation, &mut driver, options).await {
+            Ok(client) => Ok((client, Some(driver))),
+            Err(error) => {
+                driver.stop().await;
+                Err(error)
+            }
         }
-    }
+    };
+    started.await.map_err(|error| match installation.misfit {
+        Some((Fit::TooOld | Fit::TooNew, words)) => {
+            BrowserError::WrongDriver { words, source: error.into() }
+        }
+        _ => error,
+    })
 }
 
 async fn local(
     endpoint: &Endpoint,
     installation: &Installation,
+    driver: &mut Driver,
     options: &BrowserOptions,
 ) -> Result<Client, BrowserError> {
-    let Installation { browser, browser_path, driver_path } = installation;
+    let Installation { browser, browser_path, driver_path, .. } = installation;
     endpoint.ready(options.timeout).await?;
     // A snap's driver finds its own browser, and cannot start the wrapper that stands on the PATH.
-    let binary = (!driver_path.starts_with("/snap")).then_some(browser_path.as_path());
+    let binary = (!is_snap(driver_path)).then_some(browser_path.as_path());
     let sandbox = options.sandbox && can_sandbox();
     let config = SessionConfig {
         browser: *browser,
@@ -50,8 +60,16 @@ async fn local(
         timeout: options.timeout,
         sandbox,
     };
-    let connected = endpoint.connect(config.capabilities(), LOCAL_DEADLINE).await;
-    connected.map_err(|words| refusal(&config, words))
+    let mut words = match endpoint.connect(config.capabilities(), LOCAL_DEADLINE).await {
+        Ok(client) => return Ok(client),
+        Err(words) => words,
+    };
+    // A driver may turn down a browser that cannot even tell its version, without starting it.
+    let own = Some(driver.browsers_words().await).filter(|own| !own.is_empty());
+    if let Some(own) = own.or(Version::of(browser_path).await.err()) {
+        words += &format!(". The browser said: {own}");
+    }
+    Err(refusal(&config, words))
 }
 
 async fn remote(endpoint: &Endpoint, options: &BrowserOptions) -> Result<Client, BrowserError> {
@@ -75,7 +93,9 @@ async fn remote(endpoint: &Endpoint, options: &BrowserOptions) -> Result<Client,
         config.sandbox = false;
         connected = endpoint.connect(config.capabilities(), REMOTE_DEADLINE).await;
     }
-    connected.map_err(|words| refusal(&config, words))
+    connected.map_err(|words| {
+        endpoint.lasting_refusal(&words).unwrap_or_else(|| refusal(&config, words))
+    })
 }
 
 /// Guesses from `/status`: chromedriver gives its build, a grid its nodes, geckodriver neither.
@@ -88,7 +108,23 @@ fn offered_browser(status: &Value) -> Browser {
 
 fn refusal(config: &SessionConfig<'_>, message: String) -> BrowserError {
     let SessionConfig { browser, headless, sandbox, .. } = *config;
-    if message.contains("only supports") || message.contains("Unsupported version") {
+    let number_after = |words| {
+        message
+            .split_once(words)?
+            .1
+            .split(|it: char| !it.is_ascii_digit())
+            .next()?
+            .parse::<u32>()
+            .ok()
+    };
+    let versions =
+        number_after("only supports Chrome version ").zip(number_after("browser version is "));
+    if versions.is_some_and(|(driver, browser)| driver < browser) {
+        BrowserError::WrongDriver {
+            words: "chromedriver is too old".into(),
+            source: message.into(),
+        }
+    } else if message.contains("only supports") || message.contains("Unsupported version") {
         BrowserError::VersionMismatch { browser, source: message.into() }
     } else if message.contains("matching") {
         BrowserError::WrongBrowser { browser, source: message.into() }

@@ -1,14 +1,20 @@
-//! Finding and owning a WebDriver, and sessions in which every command has a deadline.
+//! Finding, fetching and owning a WebDriver, and sessions in which every command has a deadline.
 
 mod capabilities;
 mod driver;
 mod endpoint;
 mod error;
+mod fetch;
 pub mod find;
+mod installation;
 mod launch;
 mod options;
+mod relay;
 mod session;
+mod version;
 
+pub use driver::scratch_folder;
 pub use error::BrowserError;
+pub use installation::Installation;
 pub use options::{Browser, BrowserOptions, WindowSize};
 pub use session::Session;

@@ -47,6 +47,8 @@ pub enum WindowSize {
     Screen,
 }
 
+type Progress = Box<dyn Fn(u64) + Send + Sync>;
+
 /// How to get a browser. Start from [`BrowserOptions::default`] and change fields.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -59,6 +61,12 @@ pub struct BrowserOptions {
     pub browser_path: Option<PathBuf>,
     /// The driver's program, if it is not in a usual place.
     pub driver_path: Option<PathBuf>,
+    /// Whether a driver that is missing or stale must not be fetched.
+    pub offline: bool,
+    /// Where drivers are fetched from, in place of their makers' hosts.
+    pub driver_mirror: Option<Url>,
+    /// Starts to show a download of so many bytes, and gives what to tell of those that have come.
+    pub(crate) progress: fn(Option<u64>) -> Progress,
     /// By default, whether there is no display.
     pub headless: bool,
     /// Whether Chrome may keep its sandbox.
@@ -76,6 +84,9 @@ impl Default for BrowserOptions {
             webdriver: None,
             browser_path: None,
             driver_path: None,
+            offline: false,
+            driver_mirror: None,
+            progress: |_| Box::new(|_| {}),
             headless: !super::find::has_display(),
             sandbox: true,
             window: WindowSize::Pixels(1280, 960),

@@ -148,10 +148,12 @@ impl Session {
 
     /// Ends the session and, if it was started here, the driver.
     pub async fn close(self) {
-        // A driver of ours takes its browser with it, and its profile is thrown away.
-        match self.driver {
-            Some(driver) => driver.stop().await,
-            None => drop(timeout(CLOSE_DEADLINE, self.client.close()).await),
+        // A browser that is asked to quit cleans up after itself. A lost one of ours is just killed.
+        if self.driver.is_none() || !self.is_lost() {
+            let _ = timeout(CLOSE_DEADLINE, self.client.close()).await;
+        }
+        if let Some(driver) = self.driver {
+            driver.stop().await;
         }
     }
 

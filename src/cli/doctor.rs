@@ -9,8 +9,9 @@ use anyhow::{Result, anyhow, ensure};
 use super::signals::{self, FirstSignal};
 use super::site_args::{BrowserArgs, LevelArgs, SiteArgs};
 use super::{Exit, config, hints};
-use crate::browser::find::{self, Installation};
-use crate::browser::{Browser, BrowserError, BrowserOptions, Session};
+use crate::browser::{
+    Browser, BrowserError, BrowserOptions, Installation, Session, find, scratch_folder,
+};
 use crate::files::Output;
 use crate::records::results::ResultsFile;
 use crate::records::summary::duration;
@@ -119,46 +120,30 @@ async fn check_installations(
     checklist: &mut Checklist,
     options: &BrowserOptions,
 ) -> io::Result<()> {
-    let chosen = Installation::find(options)
-        .ok()
-        .map(|installation| installation.browser)
-        .or(options.browser);
-    let elsewhere = BrowserOptions { browser_path: None, driver_path: None, ..options.clone() };
-    for browser in Browser::ALL {
-        let name = browser.to_string();
-        if chosen.is_none_or(|chosen| chosen == browser) {
-            checklist.check(&name, Exit::Unavailable, describe(browser, options).await)?;
-        } else {
-            let text =
-                describe(browser, &elsewhere).await.unwrap_or_else(|it| hints::explain(&*it));
-            Checklist::line(AnsiColor::Yellow, "spare", &name, &text)?;
+    let chosen = match Installation::find(options).await {
+        Ok(found) => {
+            checklist.check(
+                &found.browser.to_string(),
+                Exit::Unavailable,
+                Ok(found.describe().await),
+            )?;
+            Some(found.browser)
         }
+        Err(error) => {
+            checklist.check("browser", Exit::Unavailable, Err(error.into()))?;
+            options.browser
+        }
+    };
+    let spare = BrowserOptions { offline: true, ..BrowserOptions::default() };
+    for browser in Browser::ALL.into_iter().filter(|&it| Some(it) != chosen) {
+        let text = match Installation::of(browser, &spare).await {
+            Ok(found) => found.describe().await,
+            Err(BrowserError::NoDriver { lack, .. }) => format!("it is installed, but {lack}"),
+            Err(error) => hints::explain(&error),
+        };
+        Checklist::line(AnsiColor::Yellow, "spare", &browser.to_string(), &text)?;
     }
     Ok(())
-}
-
-async fn describe(browser: Browser, options: &BrowserOptions) -> Result<String> {
-    let Installation { browser_path, driver_path, .. } = Installation::of(browser, options)?;
-    // On Windows, asking Chrome for its version opens a window. The game shows a mismatch there.
-    let asks_browser = !(cfg!(windows) && browser == Browser::Chrome);
-    let browser_version = if asks_browser { find::version(&browser_path).await } else { None };
-    let driver_version = find::version(&driver_path).await;
-    let with = |path: &Path, version: &Option<String>| {
-        format!("{} {}", path.display(), version.as_deref().unwrap_or("(version unknown)"))
-    };
-    let found = format!(
-        "{}, with {}",
-        with(&browser_path, &browser_version),
-        with(&driver_path, &driver_version)
-    );
-    match browser_version.zip(driver_version) {
-        Some((a, b))
-            if browser == Browser::Chrome && a.split('.').next() != b.split('.').next() =>
-        {
-            Err(anyhow!("{found}. Their major versions must match. {}.", hints::install(browser)))
-        }
-        _ => Ok(found),
-    }
 }
 
 async fn check_site(
@@ -187,7 +172,7 @@ async fn check_site(
 }
 
 async fn practice_game(browser: BrowserOptions, stop: &StopHandle) -> Result<String> {
-    let folder = tempfile::tempdir()?;
+    let folder = scratch_folder()?;
     let options = BatchOptions {
         browser,
         retries: 0,

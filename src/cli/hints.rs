@@ -120,21 +120,25 @@ fn for_browser(error: &BrowserError) -> Option<String> {
     use BrowserError::*;
     Some(match error {
         NoBrowser(browser) => format!("{}, or name it with --browser-path.", install(*browser)),
-        NoDriver(browser) => format!(
-            "{}, name it with --driver-path, or use a running one with --webdriver.",
-            install(*browser)
+        NoDriver { browser, .. } => format!(
+            "{}, name one with --driver-path, or fetch from elsewhere with --driver-mirror.",
+            install_driver(*browser)
         ),
-        VersionMismatch { browser, .. } => format!(
-            "{}, so that they do, or name a matching driver with --driver-path.",
-            install(*browser)
-        ),
+        VersionMismatch { .. } | WrongDriver { .. } => {
+            "Update it, or leave out --driver-path and --webdriver to have the right one fetched."
+                .into()
+        }
+        NoTempFolder { .. } => "Make that folder, or set TMPDIR to another.".into(),
+        LoginRefused { .. } => "Check the user and the password in --webdriver.".into(),
+        HostRefused { .. } => {
+            "Start geckodriver with --allow-hosts NAME, or chromedriver with --allowed-origins."
+                .into()
+        }
         BadBrowserPath(_) => "Correct --browser-path, or leave it out.".into(),
         BadDriverPath(_) => "Correct --driver-path, or leave it out.".into(),
         NoDisplay => "Use --headless, or set DISPLAY.".into(),
         DriverFailed { .. } => "Reinstall it, or name another with --driver-path.".into(),
-        NotReady { .. } => {
-            "A grid needs a free node, and geckodriver serves one session at a time.".into()
-        }
+        NotReady { .. } => "geckodriver serves one session at a time.".into(),
         WrongBrowser { .. } => "Name the one that it has with --browser.".into(),
         NoAnswer { .. } => "Start one there, or leave out --webdriver to have one started.".into(),
         BrowserFailed { headless: false, .. } => "If it has no display, use --headless.".into(),
@@ -146,24 +150,25 @@ fn for_browser(error: &BrowserError) -> Option<String> {
     })
 }
 
-/// How to install a browser and its driver on this kind of system.
-pub fn install(browser: Browser) -> &'static str {
+/// How to install a browser on this kind of system.
+fn install(browser: Browser) -> &'static str {
     match (browser, std::env::consts::OS) {
-        (Browser::Chrome, "macos") => {
-            "Install both with `brew install --cask google-chrome chromedriver`"
-        }
-        (Browser::Chrome, "windows") => {
-            "Install both with `winget install Google.Chrome Chromium.ChromeDriver`"
-        }
+        (Browser::Chrome, "macos") => "Install it with `brew install --cask google-chrome`",
+        (Browser::Chrome, "windows") => "Install it with `winget install Google.Chrome`",
         (Browser::Chrome, _) => {
-            "Install Chromium and its driver (Debian: `sudo apt-get install chromium chromium-driver`)"
+            "Install Chromium (Debian: `sudo apt-get install chromium chromium-driver`)"
         }
-        (Browser::Firefox, "macos") => "Install both with `brew install firefox geckodriver`",
-        (Browser::Firefox, "windows") => {
-            "Install both with `winget install Mozilla.Firefox Mozilla.GeckoDriver`"
+        (Browser::Firefox, "macos") => "Install it with `brew install --cask firefox`",
+        (Browser::Firefox, "windows") => "Install it with `winget install Mozilla.Firefox`",
+        (Browser::Firefox, _) => "Install Firefox (Debian: `sudo apt-get install firefox-esr`)",
+    }
+}
+
+fn install_driver(browser: Browser) -> &'static str {
+    match browser {
+        Browser::Chrome => {
+            "Install it from Chrome for Testing (Debian: `sudo apt-get install chromium-driver`)"
         }
-        (Browser::Firefox, _) => {
-            "Install Firefox (Debian: `sudo apt-get install firefox-esr`) and `cargo install --locked geckodriver`"
-        }
+        Browser::Firefox => "Install it with `cargo install --locked geckodriver`",
     }
 }

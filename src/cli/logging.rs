@@ -32,6 +32,18 @@ pub fn progress(total: Option<u64>) -> ProgressBar {
         Some(total) => (ProgressBar::new(total), "{bar:30} {pos}/{len} {msg} ({eta} left)"),
         None => (ProgressBar::no_length(), "{spinner} {pos} {msg} ({elapsed})"),
     };
+    add_bar(bar, template)
+}
+
+/// The progress bar of a download.
+pub fn download(bytes: Option<u64>) -> ProgressBar {
+    match bytes {
+        Some(bytes) => add_bar(ProgressBar::new(bytes), "{bar:30} {bytes}/{total_bytes}"),
+        None => add_bar(ProgressBar::no_length(), "{spinner} {bytes}"),
+    }
+}
+
+fn add_bar(bar: ProgressBar, template: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(template).expect("the template is valid");
     BARS.add(bar.with_style(style).with_finish(indicatif::ProgressFinish::AndClear))
 }

@@ -13,6 +13,8 @@ pub fn address(text: &str) -> Result<Url, &'static str> {
     let text = text.trim();
     let scheme = match text {
         _ if text.contains("://") => "",
+        // A login must not go out in the clear unless the user says so.
+        _ if text.split('/').next().is_some_and(|host| host.contains('@')) => "https://",
         _ if text.contains(':') || text.starts_with("localhost") => "http://",
         _ => "https://",
     };
@@ -20,6 +22,18 @@ pub fn address(text: &str) -> Result<Url, &'static str> {
         .ok()
         .filter(|url| matches!(url.scheme(), "http" | "https"));
     url.ok_or("give an http or https address, such as http://localhost:4444")
+}
+
+/// An address whose login may hold any character: it reaches up to the last `@`.
+pub fn login_address(text: &str) -> Result<Url, &'static str> {
+    let Some((front, place)) = text.rsplit_once('@') else { return address(text) };
+    let has_scheme =
+        ["http://", "https://"].iter().any(|it| front.trim().to_lowercase().starts_with(it));
+    let (scheme, login) =
+        front.split_once("://").filter(|_| has_scheme).unwrap_or(("https", front));
+    let escape =
+        |it: char| if "/?#\\".contains(it) { format!("%{:X}", it as u8) } else { it.into() };
+    address(&format!("{scheme}://{}@{place}", login.chars().map(escape).collect::<String>()))
 }
 
 pub fn site_address(text: &str) -> Result<Url, &'static str> {
@@ -89,5 +103,22 @@ pub fn count(text: &str) -> Result<Count, &'static str> {
         Ok(games @ 1..) => Ok(Count::Games(games)),
         _ if text.eq_ignore_ascii_case("forever") => Ok(Count::Forever),
         _ => Err("give a number of games from 1, or `forever`"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_login_may_hold_any_character_and_is_not_sent_in_the_clear_unasked() {
+        for (text, url) in [
+            ("localhost:4444", "http://localhost:4444/"),
+            ("me:key@grid:4444/wd/hub", "https://me:key@grid:4444/wd/hub"),
+            ("me:a://b@grid", "https://me:a%3A%2F%2Fb@grid/"),
+            ("http://me:p@s/s#?%40@grid/", "http://me:p%40s%2Fs%23%3F%40@grid/"),
+        ] {
+            assert_eq!(login_address(text).unwrap().as_str(), url);
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::value_parser;
 use url::Url;
 
-use super::parsers::{address, deadline, duration, long_duration, site_address, window_size};
+use super::parsers::{deadline, duration, login_address, long_duration, site_address, window_size};
 use crate::browser::{Browser, BrowserOptions, WindowSize, find};
 use crate::run::{BatchOptions, Site};
 use crate::site::{LIVE_SITE, Level, LevelError, Size};
@@ -118,7 +118,7 @@ pub struct BrowserArgs {
     #[arg(long, value_enum, ignore_case = true)]
     browser: Option<Browser>,
     /// Use this running chromedriver, geckodriver or grid, instead of starting a driver
-    #[arg(long, value_name = "URL", value_parser = address)]
+    #[arg(long, value_name = "URL", value_parser = login_address)]
     webdriver: Option<Url>,
     /// The browser's program, if it is not in a usual place
     #[arg(long, value_name = "FILE")]
@@ -126,6 +126,12 @@ pub struct BrowserArgs {
     /// The driver's program, if it is not in a usual place
     #[arg(long, value_name = "FILE")]
     driver_path: Option<PathBuf>,
+    /// Do not fetch a driver that is missing or stale
+    #[arg(long)]
+    offline: bool,
+    /// Fetch drivers from here, in place of their makers' hosts
+    #[arg(long, value_name = "URL", value_parser = login_address)]
+    driver_mirror: Option<Url>,
     /// Show no window [default where there is no display]
     #[arg(long, conflicts_with = "headed")]
     headless: bool,
@@ -150,6 +156,12 @@ impl BrowserArgs {
             webdriver: self.webdriver.clone(),
             browser_path: self.browser_path.clone(),
             driver_path: self.driver_path.clone(),
+            offline: self.offline,
+            driver_mirror: self.driver_mirror.clone(),
+            progress: |bytes| {
+                let bar = super::logging::download(bytes);
+                Box::new(move |done| bar.set_position(done))
+            },
             headless: self.headless || !(self.headed || find::has_display()),
             sandbox: !self.no_sandbox,
             window: self.window.unwrap_or(BrowserOptions::default().window),

@@ -1,11 +1,36 @@
 //! What the bot says when it cannot play.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use crate::harness::{DEAD_SITE, Home, Practice, Running, eventually, in_both_browsers};
 
-in_both_browsers!(an_unreachable_site_is_status_3, ctrl_c_leaves_nothing_running);
+in_both_browsers!(
+    an_unreachable_site_is_status_3,
+    ctrl_c_leaves_nothing_running,
+    a_browser_that_does_not_start_is_quoted,
+    a_long_tmpdir_and_a_home_that_cannot_be_written_do_no_harm
+);
+
+fn a_browser_that_does_not_start_is_quoted(browser: &str) {
+    let home = Home::new();
+    home.script(browser, "echo 'libgtk-3.so.0: cannot open shared object file' >&2; exit 127");
+    for command in ["play --practice --retries 0", "doctor"] {
+        home.run(&format!("{command} --browser-path ./{browser}"))
+            .expect(3, &["did not start", "The browser said: libgtk-3.so.0: cannot open"]);
+    }
+}
+
+fn a_long_tmpdir_and_a_home_that_cannot_be_written_do_no_harm(browser: &str) {
+    let home = Home::new();
+    let long = home.path("long".repeat(30));
+    let play = || {
+        let mut command = home.command(&format!("play --practice --retries 0 --browser {browser}"));
+        Running::start(command.env("TMPDIR", &long).env("HOME", "/proc/none")).finish()
+    };
+    play().expect(3, &["temporary folder in", "longlong", "TMPDIR"]);
+    fs::create_dir(&long).unwrap();
+    play().expect(0, &["won"]);
+}
 
 fn an_unreachable_site_is_status_3(browser: &str) {
     let home = Home::new();
@@ -54,49 +79,9 @@ fn a_missing_driver_says_how_to_get_one() {
 }
 
 #[test]
-fn a_version_mismatch_is_named() {
-    // A driver's refusal, word for word, from a server that is not ready at first, as a grid is not.
-    use axum::routing::{get, post};
-    use std::sync::atomic::{AtomicU32, Ordering};
-    static ASKED: AtomicU32 = AtomicU32::new(0);
-    let status = async || {
-        format!(
-            r#"{{"value": {{"ready": {}, "message": "no nodes"}}}}"#,
-            ASKED.fetch_add(1, Ordering::Relaxed) > 1
-        )
-    };
-    let refusal = r#"{"value": {"error": "session not created", "message": "This version of ChromeDriver only supports Chrome version 114"}}"#;
-    let refuse = async move || {
-        (http::StatusCode::INTERNAL_SERVER_ERROR, [("content-type", "application/json")], refusal)
-    };
-    let runtime = tokio::runtime::Runtime::new().unwrap();
-    let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
-    let address = listener.local_addr().unwrap();
-    runtime.spawn(
-        axum::serve(
-            listener,
-            axum::Router::new().route("/status", get(status)).route("/session", post(refuse)),
-        )
-        .into_future(),
-    );
-
-    let output = Home::new().run(&format!("play --practice --webdriver {address}"));
-    output.expect(
-        3,
-        &[
-            "to be ready (no nodes)",
-            "versions of Chrome and chromedriver do not match",
-            "version 114",
-            "--driver-path",
-        ],
-    );
-}
-
-#[test]
 fn a_driver_that_dies_at_once_is_quoted() {
     let home = Home::new();
-    fs::write(home.path("chromedriver"), "#!/bin/sh\necho 'libnss3.so is missing' >&2\n").unwrap();
-    fs::set_permissions(home.path("chromedriver"), fs::Permissions::from_mode(0o755)).unwrap();
+    home.script("chromedriver", "echo 'libnss3.so is missing' >&2");
     home.run("play --practice --driver-path ./chromedriver")
         .expect(3, &["did not start", "libnss3.so is missing"]);
 }

@@ -98,6 +98,22 @@ pub fn proxy(url: &str, allow: impl Fn(&str) -> bool + Send + Sync + 'static) ->
     address
 }
 
+/// A web server on loopback, for as long as this lives.
+pub struct Server {
+    pub address: String,
+    _runtime: tokio::runtime::Runtime,
+}
+
+impl Server {
+    pub fn start(routes: axum::Router) -> Self {
+        let runtime = tokio::runtime::Runtime::new().unwrap();
+        let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
+        let address = listener.local_addr().unwrap().to_string();
+        runtime.spawn(axum::serve(listener, routes).into_future());
+        Self { address, _runtime: runtime }
+    }
+}
+
 pub fn is_done(request: &str) -> bool {
     request.contains("&ready=")
 }

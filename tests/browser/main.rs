@@ -7,9 +7,12 @@ mod collect;
 #[path = "../common/mod.rs"]
 mod common;
 mod demo;
+#[cfg(target_os = "linux")]
+mod drivers;
 #[cfg(unix)]
 mod failures;
 mod games;
+mod grid;
 mod harness;
 mod site;
 mod unattended;

@@ -41,10 +41,10 @@ fn installs_both_browsers_with_their_drivers_and_says_so_first() {
 }
 
 #[test]
-fn a_driver_without_its_browser_is_not_enough() {
+fn a_game_needs_a_browser_and_no_driver() {
     let (_, words) = setup("browser", &["apt-get", "sudo", "geckodriver"]);
     assert!(words.contains("chromium chromium-driver"), "{words}");
-    assert_eq!(setup("browser", &["firefox", "geckodriver"]), (0, String::new()));
+    assert_eq!(setup("browser", &["firefox"]), (0, String::new()));
 }
 
 #[test]

@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// Nothing listens here. It stands in for the live site, so that no slip in a test can reach that.
+/// Nothing listens here. It stands in for the live site and the drivers' hosts, so that no slip in a
+/// test can reach those.
 pub const DEAD_SITE: &str = "http://127.0.0.1:2/";
 
 pub struct Home(TempDir);
@@ -35,9 +36,11 @@ impl Home {
     /// The binary, with no setting from the environment, the checkout or the user's config folder.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_lightup-bot"));
-        for (name, _) in std::env::vars()
-            .filter(|(name, _)| name.starts_with("LIGHTUP_") || name.ends_with("DISPLAY"))
-        {
+        for (name, _) in std::env::vars().filter(|(name, _)| {
+            name.starts_with("LIGHTUP_")
+                || name.ends_with("DISPLAY")
+                || name.to_lowercase().ends_with("_proxy")
+        }) {
             command.env_remove(name);
         }
         command.args(line.split_whitespace()).current_dir(self.path("")).stdin(Stdio::null());
@@ -48,6 +51,8 @@ impl Home {
         }
         command
             .env("LIGHTUP_BASE_URL", DEAD_SITE)
+            .env("LIGHTUP_DRIVER_MIRROR", DEAD_SITE)
+            .env("XDG_CACHE_HOME", self.path("cache"))
             .env("LIGHTUP_PAUSE", "0s")
             .env("LIGHTUP_HEADLESS", "true");
         command
@@ -67,6 +72,14 @@ impl Home {
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), content).unwrap();
+    }
+
+    /// Writes a shell script that can be run.
+    #[cfg(unix)]
+    pub fn script(&self, name: &str, body: &str) {
+        self.write(name, format!("#!/bin/sh\n{body}\n"));
+        let mode = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+        fs::set_permissions(self.path(name), mode).unwrap();
     }
 
     #[track_caller]
