@@ -141,6 +141,9 @@ fn for_browser(error: &BrowserError) -> Option<String> {
         NotReady { .. } => "geckodriver serves one session at a time.".into(),
         WrongBrowser { .. } => "Name the one that it has with --browser.".into(),
         NoAnswer { .. } => "Start one there, or leave out --webdriver to have one started.".into(),
+        BrowserFailed { source, .. } if source.to_string().contains("shared object") => {
+            "Install that library, or the browser from your system's packages.".into()
+        }
         BrowserFailed { headless: false, .. } => "If it has no display, use --headless.".into(),
         BrowserFailed { browser: Browser::Chrome, sandbox: true, .. } => {
             "In a container, use --no-sandbox.".into()
