@@ -1,7 +1,7 @@
 //! Bytes in, boards out: tells a pickle, a saved page and text apart.
 
 use crate::puzzle::Board;
-use crate::puzzle::formats::{self, Entry, Format, ParseError, Place, pickle};
+use crate::puzzle::formats::{self, Entry, ParseError, Place, Symbols, pickle};
 use crate::site::saved_page;
 use crate::text;
 
@@ -19,10 +19,10 @@ pub const MAX_BYTES: usize = 64 << 20;
 /// # Ok::<(), lightup_bot::ParseError>(())
 /// ```
 pub fn read_boards(bytes: &[u8]) -> Result<Vec<Result<Board, ParseError>>, ParseError> {
-    Ok(read_entries(bytes, Format::Auto)?.into_iter().map(Entry::into_board).collect())
+    Ok(read_entries(bytes, &Symbols::default())?.into_iter().map(Entry::into_board).collect())
 }
 
-pub fn read_entries(bytes: &[u8], format: Format) -> Result<Vec<Entry>, ParseError> {
+pub fn read_entries(bytes: &[u8], symbols: &Symbols) -> Result<Vec<Entry>, ParseError> {
     if pickle::begins(bytes) {
         return pickle::read(bytes);
     }
@@ -31,5 +31,5 @@ pub fn read_entries(bytes: &[u8], format: Format) -> Result<Vec<Entry>, ParseErr
         let board = saved_page::read(&text).map_err(ParseError::new)?;
         return Ok(vec![Entry::new(Place::Board(1), Ok(board))]);
     }
-    formats::read(&text, format)
+    formats::read(&text, symbols)
 }

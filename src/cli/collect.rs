@@ -1,9 +1,10 @@
 //! `lightup-bot collect`.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use tracing::info;
 
 use super::signals::{self, FirstSignal};
@@ -16,19 +17,19 @@ const EXAMPLES: &str = "\
 Examples:
   lightup-bot collect --size 10x10 --difficulty normal --count 100 --out 10x10-normal.txt
   lightup-bot collect --size daily --count 1 --out dailies.txt
-  lightup-bot collect --practice --size 7x7 --count 20 --out boards.txt";
+  lightup-bot collect --practice --size 7,10 --difficulty all --count 20 --out boards.txt";
 
-/// Gather distinct boards of a level from a site, without playing them
+/// Gather distinct boards from a site, without playing them
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// How many new boards to add. A daily, weekly or monthly page has just one
+    /// How many new boards of each level to add. A daily, weekly or monthly page has just one
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     count: u32,
     /// The file of plain grids to make, or to add to
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Count the boards of this size that the file already has towards --count
+    /// Count the boards of each size that the file already has towards --count
     #[arg(long)]
     resume: bool,
     #[command(flatten)]
@@ -40,16 +41,15 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let [level] = args.level.levels()[..] else {
-        bail!("a file holds the boards of one level; give one --size and one --difficulty");
-    };
-    let mut options = args.site.options(vec![level], &args.browser);
+    let mut options = args.site.options(args.level.levels(), &args.browser);
     (options.count, options.resume) = (Count::Games(args.count), args.resume);
     let mut dataset = Dataset::open(&args.out)?;
 
     signals::run(FirstSignal::FinishesGames, async |stop| {
         let bar = logging::progress(Some(args.count.into())).with_message("boards");
-        let on_board = |wanted| {
+        let mut added: BTreeMap<_, _> = options.levels.iter().map(|&level| (level, 0)).collect();
+        let on_board = |level, wanted| {
+            *added.entry(level).or_default() += 1;
             bar.set_length(wanted);
             bar.inc(1);
             if bar.is_hidden() {
@@ -57,12 +57,14 @@ pub fn run(args: Args) -> Result<Exit> {
             }
         };
         let ended = collect(&mut dataset, &options, stop, on_board).await;
-        let (added, total, path) = (bar.position(), dataset.count(level), args.out.display());
         drop(bar);
-        writeln!(
-            io::stdout(),
-            "Added {added} of {level} to {path}, which now has {total} of that size."
-        )?;
+        for (level, added) in added {
+            let (total, path) = (dataset.count(level), args.out.display());
+            writeln!(
+                io::stdout(),
+                "Added {added} of {level} to {path}, which now has {total} of that size."
+            )?;
+        }
         ended?;
         Ok(Exit::Success)
     })

@@ -11,14 +11,27 @@ use super::hints::explain;
 use crate::files::read_limited;
 use crate::input::{MAX_BYTES, read_entries};
 use crate::puzzle::Board;
-use crate::puzzle::formats::{self, Entry, Format};
+use crate::puzzle::formats::{self, Entry, Format, Symbols};
 
-/// The `--format` flag.
-#[derive(clap::Args, Default)]
+/// The flags that say how to read a grid.
+#[derive(clap::Args)]
 pub struct FormatArg {
     /// How to read the symbols of a grid that is ambiguous
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     format: Format,
+    /// Symbols of a grid that are white cells, such as o or -1,w
+    #[arg(long, value_name = "SYMBOLS", allow_hyphen_values = true)]
+    white: Vec<String>,
+    /// Symbols of a grid that are walls
+    #[arg(long, value_name = "SYMBOLS", allow_hyphen_values = true)]
+    wall: Vec<String>,
+}
+
+/// Each part between commas is a symbol, and so is each character of one that is no number.
+fn symbols(lists: &[String]) -> Vec<String> {
+    let parts = lists.iter().flat_map(|list| list.split(','));
+    let characters = parts.clone().filter(|it| it.parse::<i32>().is_err()).flat_map(str::chars);
+    parts.map(String::from).chain(characters.map(String::from)).collect()
 }
 
 /// A board, and where it was found.
@@ -35,16 +48,10 @@ pub struct Input {
     pub errors: Vec<anyhow::Error>,
 }
 
-impl Input {
-    fn into_boards(self) -> Vec<Board> {
-        self.boards.into_iter().map(|found| found.board).collect()
-    }
-}
-
 impl FormatArg {
     /// Every good board of a file, a folder, an argument or `-`, with a warning for each bad one.
     pub fn boards(&self, source: &Path) -> Result<Vec<Board>> {
-        self.read(&[source]).map(Input::into_boards)
+        Ok(self.read(&[source])?.boards.into_iter().map(|found| found.board).collect())
     }
 
     /// The first good board of a source.
@@ -58,9 +65,14 @@ impl FormatArg {
 
     /// Reads several sources and warns of each error. To find no good board is an error.
     pub fn read(&self, sources: &[impl AsRef<Path>]) -> Result<Input> {
+        let symbols =
+            Symbols { format: self.format, white: symbols(&self.white), wall: symbols(&self.wall) };
+        if let Some(both) = self.white.iter().find(|it| self.wall.contains(it)) {
+            bail!("{both:?} is in both --white and --wall; keep it in one");
+        }
         let mut input = Input::default();
         for source in sources {
-            self.add(source.as_ref(), &mut input);
+            input.add(source.as_ref(), &symbols);
         }
         let last = if input.boards.is_empty() { input.errors.pop() } else { None };
         for error in &input.errors {
@@ -68,34 +80,38 @@ impl FormatArg {
         }
         last.map_or(Ok(input), Err)
     }
+}
 
-    fn add(&self, source: &Path, input: &mut Input) {
-        let argument = source.to_str().filter(|text| formats::resembles_board(text));
-        if let Some(text) = argument.filter(|_| !source.exists()) {
-            self.add_bytes("the argument", Ok(text.into()), input);
+impl Input {
+    fn add(&mut self, source: &Path, symbols: &Symbols) {
+        let argument = source.to_str().filter(|_| !source.exists());
+        if let Some(text) = argument.filter(|text| formats::resembles_board(text)) {
+            self.add_bytes("the argument", Ok(text.into()), symbols);
+        } else if let Some(error) = argument.and_then(formats::not_a_board) {
+            self.errors.push(anyhow!(error).context("there is no such file"));
         } else if source.is_dir() && source != Path::new("-") {
             match files_in(source).with_context(|| name(source)) {
-                Ok(files) => files.iter().for_each(|file| self.add(file, input)),
-                Err(error) => input.errors.push(error),
+                Ok(files) => files.iter().for_each(|file| self.add(file, symbols)),
+                Err(error) => self.errors.push(error),
             }
         } else {
-            self.add_bytes(&name(source), read_bytes(source), input);
+            self.add_bytes(&name(source), read_bytes(source), symbols);
         }
     }
 
-    fn add_bytes(&self, name: &str, bytes: Result<Vec<u8>>, input: &mut Input) {
-        let entries = match bytes.and_then(|bytes| Ok(read_entries(&bytes, self.format)?)) {
+    fn add_bytes(&mut self, name: &str, bytes: Result<Vec<u8>>, symbols: &Symbols) {
+        let entries = match bytes.and_then(|bytes| Ok(read_entries(&bytes, symbols)?)) {
             Ok(entries) => entries,
-            Err(error) => return input.errors.push(error.context(name.to_owned())),
+            Err(error) => return self.errors.push(error.context(name.to_owned())),
         };
-        for Entry { place, board, warning } in entries {
+        for Entry { place, board, warning, .. } in entries {
             let origin = format!("{name}, {place}");
             if let Some(warning) = warning {
                 warn!("{origin}: {warning}");
             }
             match board {
-                Ok(board) => input.boards.push(Found { origin, board }),
-                Err(error) => input.errors.push(anyhow!(error).context(origin)),
+                Ok(board) => self.boards.push(Found { origin, board }),
+                Err(error) => self.errors.push(anyhow!(error).context(origin)),
             }
         }
     }

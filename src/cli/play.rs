@@ -49,6 +49,8 @@ pub struct Args {
     /// Your own board, as a file or a game ID, on the practice site
     #[arg(long, value_name = "FILE|ID", conflicts_with_all = ["address", "id", "date"])]
     board: Option<PathBuf>,
+    #[command(flatten)]
+    format: FormatArg,
     /// Games of each level, or `forever`. A daily, weekly or monthly is played once
     #[arg(long, value_name = "N", default_value = "1", value_parser = count)]
     count: Count,
@@ -138,7 +140,7 @@ impl Args {
                 options.count == Count::Games(1) && !options.resume,
                 "--board is one game; leave out --count and --resume"
             );
-            options.board = Some(FormatArg::default().first(source)?.board);
+            options.board = Some(self.format.first(source)?.board);
             options.levels = Level::all().take(1).collect();
         }
         options.results = output.results.or(options.is_resumable().then(|| RESULTS.into()));

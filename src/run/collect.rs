@@ -9,10 +9,10 @@ use super::coordinator::{Job, Task};
 use super::schedule::Schedule;
 use super::{BatchOptions, Count, PlayError, RunError, StopHandle};
 use crate::files::{Output, WriteError, read_limited};
-use crate::input::{MAX_BYTES, read_boards};
+use crate::input::{MAX_BYTES, read_entries};
 use crate::play::{Attempt, Request};
 use crate::puzzle::Board;
-use crate::puzzle::formats::ParseError;
+use crate::puzzle::formats::{Entry, ParseError, Symbols};
 use crate::records::journal::Journal;
 use crate::site::Level;
 
@@ -51,33 +51,45 @@ impl Dataset {
     }
 }
 
-/// The boards in the file, which must be of a kind that a plain grid can be added to.
+/// The boards in the file, which must be plain grids, and stay so when another is added.
 fn known_boards(path: &Path) -> Result<HashSet<Board>, ParseError> {
     let bytes = File::open(path).and_then(|file| read_limited(file, MAX_BYTES));
     let bytes = bytes.map_err(ParseError::new)?;
-    match str::from_utf8(&bytes).map(str::trim) {
-        Ok("") => Ok(HashSet::new()),
-        Ok(text) if !text.contains('\0') && !text.starts_with('<') => {
-            read_boards(&bytes)?.into_iter().collect()
-        }
-        _ => Err(ParseError::new("it is not a text file of boards in UTF-8")),
+    if bytes.trim_ascii().is_empty() {
+        return Ok(HashSet::new());
     }
+    let read = |bytes: &[u8]| read_entries(bytes, &Symbols::default());
+    let entries = read(&bytes)?;
+    let is_plain = |entry: &Entry| entry.is_plain_grid;
+    let can_grow = read(&[&bytes, &b"\n\n...\n...\n"[..]].concat())
+        .is_ok_and(|longer| longer.len() == entries.len() + 1 && longer.iter().all(is_plain));
+    let boards = entries.into_iter().map(Entry::into_board).collect::<Result<_, _>>()?;
+    if !can_grow || bytes.contains(&0) {
+        return Err(ParseError::new("it is not a text file of plain grids in UTF-8"));
+    }
+    Ok(boards)
 }
 
 /// Adds new boards to a dataset. With `options.resume`, those that it already has count too.
 ///
-/// `on_board` is called once each is on disk, with the number of boards that were to be fetched.
+/// `on_board` is called once each is on disk, with its level and the number of boards that were to be fetched.
 pub async fn collect(
     dataset: &mut Dataset,
     options: &BatchOptions,
     stop: &StopHandle,
-    on_board: impl FnMut(u64),
+    on_board: impl FnMut(Level, u64),
 ) -> Result<(), PlayError> {
     let done = |level: Level| match options.count {
         _ if !options.resume => 0,
         // A dated page has one board, which is fetched while the dataset has too few.
         Count::Games(wanted) if level.is_dated() => (dataset.count(level) >= wanted.into()).into(),
-        _ => dataset.count(level),
+        // A grid does not tell its difficulty, so the levels of a size share its boards evenly.
+        _ => {
+            let alike: Vec<_> =
+                options.levels.iter().filter(|it| it.size() == level.size()).collect();
+            let later = alike.iter().rev().position(|&&it| it == level).unwrap_or(0);
+            (dataset.count(level) + later as u64) / alike.len() as u64
+        }
     };
     let schedule = Schedule::new(&options.levels, options.count, done);
     let mut job = Collect { wanted: schedule.games().unwrap_or(0), dataset, schedule, on_board };
@@ -91,7 +103,7 @@ struct Collect<'a, F> {
     on_board: F,
 }
 
-impl<F: FnMut(u64)> Job for Collect<'_, F> {
+impl<F: FnMut(Level, u64)> Job for Collect<'_, F> {
     fn next(&mut self) -> Option<Request> {
         self.schedule.next().map(Request::new)
     }
@@ -104,7 +116,7 @@ impl<F: FnMut(u64)> Job for Collect<'_, F> {
         match &attempt.puzzle {
             Some(puzzle) if !self.is_known(&puzzle.board) => {
                 self.dataset.add(&puzzle.board)?;
-                (self.on_board)(self.wanted);
+                (self.on_board)(task.request.level, self.wanted);
             }
             _ if task.request.level.is_dated() => {}
             _ => self.schedule.put_back(task.request.level),

@@ -49,3 +49,12 @@ fn leaves_a_file_of_something_else_alone() {
         .expect(2, &["nothing is added", "--out"]);
     assert_eq!(fs::read(home.path("notes.txt")).unwrap(), b"my notes");
 }
+
+#[test]
+fn takes_several_levels_and_resumes_them() {
+    let home = Home::new();
+    let line = "collect --practice --size 7,10 --difficulty easy,hard --out boards.txt";
+    home.run(&format!("{line} --count 1")).expect(0, &["Added 1 of 7x7-hard"]);
+    home.run(&format!("{line} --count 2 --resume")).expect(0, &["Added 1 of 10x10-easy"]);
+    assert_eq!(boards(&home, "boards.txt").len(), 8);
+}

@@ -48,6 +48,14 @@ fn each_refusal_names_its_cause() {
         ("other-puzzle.txt", "\"slither\" puzzle"),
         ("ragged.txt", "line 2: this row has 2 cells"),
         ("seed.txt", "random seed"),
+        ("cut-array.json", "not closed"),
+        ("pairs.txt", "list of coordinates"),
+        ("puzzle-id.txt", "play --id"),
+        ("site.txt", "play ADDRESS"),
+        ("symbols.txt", "--white=e --wall=k"),
+        ("task.txt", "put its size in front"),
+        ("variant.pzprv3", "variant rules"),
+        ("wrong-size.txt", "the size says 9 by 9"),
         ("variant.txt", "variant rules"),
     ] {
         let (status, stdout, stderr) = to_id(samples("refused").join(file), b"");
@@ -63,6 +71,37 @@ fn format_settles_an_ambiguous_grid() {
     };
     assert_eq!(read("grid").1, "3x2:c1b\n");
     assert_eq!(read("pzprv3").1, "3x2:aBa1b\n");
+}
+
+#[test]
+fn flags_add_to_the_symbols_and_overrule_them() {
+    for (text, flags) in [
+        ("ee1ee\nkeeee\ne2ee0\n", "--white=e --wall=k"),
+        ("-1,-1,1,-1,-1\n9,-1,-1,-1,-1\n-1,2,-1,-1,0\n", "--white -1 --wall 9"),
+        ("x.1o.\n-....\n.2..0\n", "--white=xo --wall=-"),
+    ] {
+        let flags: Vec<_> = flags.split(' ').chain(["--to", "id"]).collect();
+        assert_eq!(convert("-", &flags, text.as_bytes()), (0, ID.into(), "".into()));
+    }
+}
+
+#[test]
+fn a_board_on_one_line_is_doubted_and_a_link_does_not_end_in_a_dot() {
+    assert!(to_id("-", b"..1..#.....2..0\n").2.contains("has one row"));
+    assert!(convert("3x3:d2cB", &["--to", "link"], b"").1.ends_with("/jcg./\n"));
+}
+
+#[test]
+fn collect_leaves_all_but_plain_grids_alone() {
+    let home = Home::new();
+    let files =
+        ["protocol-0.pkl", "array.json", "game-id.txt", "pzprv3.txt", "sections.txt", "digits.tsv"];
+    let files = files.map(|name| fs::read(samples("same").join(name)).unwrap());
+    for bytes in files.into_iter().chain([b"..\n..\n\n9 9\n".into(), b".\0.\0\n\0.\0.\0".into()]) {
+        home.write("boards", &bytes);
+        home.run("collect --practice --count 1 --out boards").expect(2, &["nothing is added"]);
+        assert_eq!(fs::read(home.path("boards")).unwrap(), bytes);
+    }
 }
 
 #[test]

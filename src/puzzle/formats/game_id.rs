@@ -25,6 +25,18 @@ pub(super) fn resembles(text: &str) -> bool {
     is_seed || (has_runs && is_one_word) || rest.split(' ').next().is_some_and(|s| s.contains(':'))
 }
 
+/// Whether a line that resembles a game ID is a title, such as `10x10: hard`.
+pub(super) fn is_title(text: &str, is_above_grid: bool) -> bool {
+    let after = text.split_once(':').map_or("", |(_, after)| after);
+    let has_walls = after.contains(|it: char| it == 'B' || it.is_ascii_digit());
+    let is_words =
+        !has_walls || after.trim().contains(|it| !matches!(it, 'a'..='z' | 'B' | '0'..='9'));
+    let is_whole = read(text).is_ok_and(|runs| !runs.stops_short);
+    is_words
+        && (after.starts_with(' ') && (is_above_grid || !is_whole)
+            || is_above_grid && !is_whole && !has_walls)
+}
+
 /// Reads a game ID. Options between the size and the colon only steer a generator.
 pub(super) fn read(text: &str) -> Result<Runs, ParseError> {
     let parts = split_size(text).map(|(width, height, rest)| (width, height, rest.split_once(':')));

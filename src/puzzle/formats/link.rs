@@ -1,6 +1,8 @@
 //! Addresses that hold a board: `https://puzz.link/p?akari/7/4/o.kajb7a`.
 
-use super::{ParseError, Runs, game_id, quote, refuse, side};
+use percent_encoding::percent_decode_str;
+
+use super::{Advice, ParseError, Runs, game_id, quote, refuse, side};
 use crate::puzzle::{Board, Cell};
 
 const NAMES: [&str; 2] = ["akari", "lightup"];
@@ -18,25 +20,31 @@ pub(super) fn addresses(line: &str) -> impl Iterator<Item = &str> {
                 matches!(mode, "" | "_edit" | "_play") && rest.matches('/').count() >= 2
             })
         };
+        let is_site = is_alone && word.contains("puzzle-light-up.com/");
         word.contains('/')
-            && (NAMES.into_iter().any(has_board)
+            && (is_site
+                || NAMES.into_iter().any(has_board)
                 || ["puzz.link/p", "pzv.jp/p"].iter().any(|host| word.contains(host))
                 || (is_alone && word.contains("://")))
     })
 }
 
+/// The part with the board. Options may stand before it, and sites that pass a link on add more.
 fn query(address: &str) -> &str {
-    address.split_once('?').map_or(address, |(_, query)| query)
+    let mut parts = address.split_once('?').map_or(address, |(_, query)| query).split(['&', '#']);
+    parts
+        .find(|part| !part.trim_end_matches('=').contains('='))
+        .unwrap_or_default()
+        .trim_end_matches('=')
 }
 
 /// Reads a puzz.link or pzv.jp address, or one of Simon Tatham's with a game ID after its `#`.
 pub(super) fn read(address: &str) -> Result<Runs, ParseError> {
+    let address = &*percent_decode_str(address).decode_utf8_lossy();
     if let Some((_, id)) = address.split_once("lightup.html#") {
-        return game_id::read(&id.replace("%3A", ":").replace("%23", "#"));
+        return game_id::read(id);
     }
-    // Sites that pass a link on add `&` parameters of their own.
-    let query = query(address).split(['&', '#']).next().unwrap_or_default();
-    let parts: Vec<&str> = query.trim_end_matches('/').splitn(5, '/').collect();
+    let parts: Vec<&str> = query(address).trim_end_matches('/').splitn(5, '/').collect();
     let name = parts[0].trim_end_matches("_edit").trim_end_matches("_play");
     match parts[1..] {
         [_, _, ..] if address.contains('?') && !NAMES.contains(&name) => {
@@ -47,9 +55,12 @@ pub(super) fn read(address: &str) -> Result<Runs, ParseError> {
         ),
         [width, height] if NAMES.contains(&name) => body(side(width)?, side(height)?, ""),
         [width, height, cells] if NAMES.contains(&name) => body(side(width)?, side(height)?, cells),
+        _ if address.contains("puzzle-light-up.com") => {
+            refuse!(Advice::PlayAddress => "an address of the site holds no board, and nothing is fetched")
+        }
         _ => refuse!(
             "{} holds no board, and nothing is fetched; give an address like \
-             https://puzz.link/p?akari/3/3/jcg. or a saved page",
+             https://puzz.link/p?akari/3/3/jcg./ or a saved page",
             quote(address)
         ),
     }
@@ -87,6 +98,10 @@ pub fn write(board: &Board) -> String {
         };
         address.push(value.and_then(|value| char::from_digit(value as u32, 36)).unwrap_or('.'));
         rest = &after[whites..];
+    }
+    // Chat programs drop a final dot from an address, and with it a wall.
+    if address.ends_with('.') {
+        address.push('/');
     }
     address
 }

@@ -7,7 +7,7 @@
 
 use std::collections::HashMap;
 
-use super::{Entries, Entry, Format, MAX_LINES, ParseError, Place, grid, refuse};
+use super::{Entries, Entry, Format, MAX_LINES, ParseError, Place, Symbols, refuse};
 use crate::puzzle::{Board, Cell};
 
 /// Boards, rows and cells.
@@ -182,7 +182,9 @@ impl<'a> Machine<'a> {
 
 fn cell(value: Value) -> Result<Cell, ParseError> {
     let Value::Number(number) = value else { return Err(too_deep()) };
-    match char::from_digit(number as u32, 10).and_then(|digit| grid::cell(digit, Format::Digits)) {
+    match char::from_digit(number as u32, 10)
+        .and_then(|digit| Symbols::from(Format::Digits).cell(digit.encode_utf8(&mut [0; 4])))
+    {
         Some(cell) => Ok(cell),
         None => refuse!("{number} is no cell; 6 is white, 5 a wall and 0 to 4 a clue"),
     }

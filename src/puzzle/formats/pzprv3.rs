@@ -1,6 +1,6 @@
 //! The files that puzz.link saves: a name, the puzzle's type, rows, columns, and the grid.
 
-use super::{Entry, Format, Line, ParseError, grid, quote, refuse, side};
+use super::{Entry, Format, Line, ParseError, Symbols, line, quote, refuse, side};
 use crate::puzzle::Board;
 
 /// Whether a line opens such a file. Later versions write `pzprv3.1`.
@@ -12,9 +12,17 @@ pub(super) fn begins(line: &str) -> bool {
 pub(super) fn read(block: &[Line]) -> Entry {
     let mut current = block[0];
     let lines = block.iter().flat_map(|&line| {
-        line.text.split('/').map(grid::trim).map(move |text| Line { text, ..line })
+        line.text.split('/').map(line::trim).map(move |text| Line { text, ..line })
     });
     let mut lines = lines.filter(|line| !line.text.is_empty()).skip(1);
+    let mut before_notes = lines.clone().take_while(|line| !line.text.contains(":{"));
+    let is_variant =
+        |text: &str| ["v:", "variant", "akari_", "lightup_"].iter().any(|it| text.starts_with(it));
+    if let Some(line) = before_notes.find(|line| is_variant(&line.text.to_lowercase())) {
+        let message =
+            "the file declares variant rules; take out this line to use the ordinary ones";
+        return Entry::new(line.place(), Err(ParseError::new(message)));
+    }
     let board = board(|| {
         let Some(line) = lines.next() else {
             refuse!("the pzprv3 file ends before its grid does; save it again");
@@ -32,13 +40,21 @@ fn board<'a>(mut next: impl FnMut() -> Result<&'a str, ParseError>) -> Result<Bo
     }
     let (height, width) = (side(next()?)?, side(next()?)?);
     Board::area(width, height)?;
-    let mut cells = Vec::new();
+    let (mut cells, symbols) = (Vec::new(), Symbols::from(Format::Pzprv3));
     for _ in 0..height {
-        let row = grid::row(next()?, Format::Pzprv3)?;
+        let row = line::row(next()?, &symbols)?;
         if row.len() != width {
             refuse!("this row has {} cells, and the file says {width} columns", row.len());
         }
-        cells.extend(row);
+        for symbol in row {
+            let Some(cell) = symbols.cell(symbol) else {
+                refuse!(
+                    "{} is no cell; write `.` for white, `-` for a wall and 0 to 4 for a clue",
+                    quote(symbol)
+                );
+            };
+            cells.push(cell);
+        }
     }
     Ok(Board::new(width, height, cells)?)
 }

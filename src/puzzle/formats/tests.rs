@@ -56,6 +56,7 @@ proptest! {
     #![proptest_config(ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
+        cases: 1000,
         ..ProptestConfig::default()
     })]
 
@@ -90,8 +91,42 @@ proptest! {
     }
 
     #[test]
+    fn any_form_in_any_surroundings_is_the_same_board_or_a_refusal(
+        board in boards().prop_filter("a number may be a row", |it| it.width() > 3 && it.height() > 1),
+        (white, wall) in ("[._6-]", "[#xXB5]"),
+        separator in "| |\t|,|;|, ",
+        form in 0..10,
+        above in "(|Puzzle [0-9]{1,3}\n|# by me\n|# [1-9]\n|2024-03-1[0-9]\n|1[0-9]/3/2021\n|[1-9]\n|10x10: hard\n|=====\n)\n?",
+        size in "|H W\n|WxH\n|W\nH\n|H,W\n\n|W 13\n|13\nH\n",
+        below in "|[0-57-9]\n|\n[0-9]\n|# done\n|Solved in 12 s\n",
+    ) {
+        let rows = |separator: &str, quote: &str| {
+            let grid = grid(&board, &white, &wall, separator);
+            grid.lines().map(|row| format!("{quote}{row}{quote}")).collect::<Vec<_>>()
+        };
+        let size = size.replace('W', &board.width().to_string()).replace('H', &board.height().to_string());
+        let body = match form {
+            0 => format!("[[{}]]", rows("\",\"", "\"").join("],[")),
+            1 => format!("char[][] board = {{ // rows\n  {{{}}},\n}};", rows("', '", "'").join("},\n  {")),
+            2 => format!("board = [\n  {},  # last\n]", rows("", "'").join(",\n  ")),
+            3 => format!("[problem]\n{}\n[solution]\no -\n[end]", rows(" ", "").join("\n")),
+            4 => board.game_id(),
+            5 => link::write(&board),
+            6 => pzprv3(&board),
+            _ => size.clone() + &rows(&separator, "").join("\n"),
+        };
+        let text = format!("{above}{body}\n{below}");
+        let entries = read(&text, &Symbols::default()).unwrap_or_default();
+        let boards: Vec<_> = entries.into_iter().filter_map(|entry| entry.board.ok()).collect();
+        let is_size_wrong = form > 6 && size.contains("13");
+        prop_assert!(boards.is_empty() || (boards == [board] && !is_size_wrong), "{text}");
+        // Only digits are ever in doubt.
+        prop_assert!(!boards.is_empty() || is_size_wrong || white == "6", "{text}");
+    }
+
+    #[test]
     fn digit_grids_read_back(board in boards(), separator in "| |\t|,") {
-        let entries = read(&grid(&board, "6", "5", &separator), Format::Digits).unwrap();
+        let entries = read(&grid(&board, "6", "5", &separator), &Format::Digits.into()).unwrap();
         prop_assert_eq!(&entries[0].board, &Ok(board));
     }
 
@@ -123,7 +158,7 @@ proptest! {
             for (at, byte) in &edits {
                 *at.get_mut(&mut bytes) = *byte;
             }
-            let text = read(&crate::text::decode(&bytes), Format::Auto);
+            let text = read(&crate::text::decode(&bytes), &Format::Auto.into());
             for result in [text, pickle::read(&bytes)] {
                 let entries = result.unwrap_or_else(|error| vec![Entry::new(Place::Line(1), Err(error))]);
                 for entry in entries {
@@ -169,9 +204,9 @@ fn refuses_to_guess() {
         ("..1.. first row\n.....\n.....\n", "more than one cell"),
         ("....\n....\nSecond\n....\n", "inside a grid"),
         ("6\t\t6\n6\t\t6\n", "empty cell"),
-        ("0 1 0\n1 0 0\n", "no white cell"),
+        ("0 1 0 0\n1 0 0 1\n", "no white cell"),
         ("0,1,2\n6,6,6\n6,5,6\n", "numbers the columns"),
-        ("WWW\nWOW\nWWW\n", "'W' is no cell"),
+        ("WWW\nWOW\nWWW\n", "'W', 'O' are no cells"),
     ] {
         assert!(refusal(text).contains(cause), "{text:?}: {}", refusal(text));
     }
@@ -180,7 +215,11 @@ fn refuses_to_guess() {
 #[test]
 fn doubts_what_may_be_cut() {
     let doubts = |text| -> Vec<bool> {
-        read(text, Format::Auto).unwrap().iter().map(|entry| entry.warning.is_some()).collect()
+        read(text, &Format::Auto.into())
+            .unwrap()
+            .iter()
+            .map(|entry| entry.warning.is_some())
+            .collect()
     };
     assert_eq!(doubts("akari/3/3/jcg.\nakari/3/3/jc\n3x3:d2"), [false, true, true]);
     assert_eq!(doubts(".;.;.\n;;\n.;1;.\n.;.;.\n"), [false, true]);
@@ -219,7 +258,7 @@ fn a_pickle_cannot_grow_by_naming_a_list_again() {
 
 #[test]
 fn a_first_row_with_no_good_cell_is_not_taken_for_a_title() {
-    for text in ["…\n.2.\n..#", "ooo\n.2.\n..#"] {
+    for text in ["***\n.2.\n..#", "ooo\n.2.\n..#"] {
         assert!(text.parse::<Board>().unwrap_err().to_string().contains("is no cell"), "{text}");
     }
 }

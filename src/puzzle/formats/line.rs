@@ -1,0 +1,132 @@
+//! One line of a grid's block: how it splits into symbols, and whether it is a label or text.
+
+use super::{ParseError, Symbols, quote, refuse};
+use crate::puzzle::{Board, Cell};
+
+fn is_separator(symbol: char) -> bool {
+    symbol.is_whitespace() || matches!(symbol, ',' | ';' | '"')
+}
+
+/// A line without the padding, quotes and empty columns at its ends.
+pub(super) fn trim(line: &str) -> &str {
+    line.trim_matches(is_separator)
+}
+
+pub(super) fn is_spaced(line: &str) -> bool {
+    trim(line).contains(is_separator)
+}
+
+/// The line's words if `spaced`, and else its characters: one more than a row may have, at most.
+pub(super) fn split(line: &str, spaced: bool) -> Vec<&str> {
+    let words = line.split(is_separator).filter(|word| !word.is_empty());
+    let parts = words.flat_map(|word| word.split_inclusive(move |_| !spaced));
+    // Editors turn three dots into an ellipsis.
+    let parts =
+        parts.flat_map(|part| if part == "…" { [Some("."); 3] } else { [Some(part), None, None] });
+    parts.flatten().take(Board::MAX_SIDE + 1).collect()
+}
+
+/// The symbols of a row, whose cells either all touch or all stand apart.
+pub(super) fn row<'a>(line: &'a str, symbols: &Symbols) -> Result<Vec<&'a str>, ParseError> {
+    let (line, spaced) = (trim(line), is_spaced(line));
+    let parts = split(line, spaced || symbols.named(line).is_some());
+    let is_run = |word: &&&str| {
+        let is_cells = word.parse::<i8>().is_err() && symbols.cell(word).is_none();
+        is_cells && word.len() > 1 && split(word, false).iter().all(|it| symbols.cell(it).is_some())
+    };
+    if let Some(word) = parts.iter().find(is_run) {
+        refuse!("{} is more than one cell; separate all cells or none", quote(word));
+    }
+    let delimiters: &[char] = if line.contains([',', ';']) { &[',', ';'] } else { &['\t'] };
+    if line.split(delimiters).any(|field| trim(field).is_empty()) {
+        refuse!("this row has an empty cell; write `.` for a white one");
+    }
+    Ok(parts)
+}
+
+/// What a line is, taken by itself.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    /// Such as `7 4` or `7x4`.
+    Size([usize; 2]),
+    Number(usize),
+    /// A date, `1.`, or `#` with nothing but numbers after it.
+    Tag,
+    /// It has a word, or half of its symbols are no cells.
+    Text,
+    Row,
+}
+
+impl Role {
+    pub fn of(line: &str, symbols: &Symbols) -> Self {
+        let line = trim(line);
+        let is_cell = |symbol: &&str| symbols.cell(symbol).is_some();
+        let is_word = |word: &str| {
+            word.chars().nth(1).is_some()
+                && !is_cell(&word)
+                && !split(word, false).iter().all(is_cell)
+        };
+        match line.strip_prefix('#').map(trim) {
+            Some(rest) if rest.is_empty() || Self::of_numbers(rest).is_some() => Self::Tag,
+            _ => Self::of_numbers(line).unwrap_or_else(|| {
+                let has_word = line.split(|it: char| !it.is_alphabetic()).any(is_word);
+                let parts = split(line, is_spaced(line) || is_cell(&line));
+                let is_mostly_cells =
+                    2 * parts.iter().copied().filter(is_cell).count() > parts.len();
+                if has_word || !is_mostly_cells || line.starts_with("//") {
+                    Self::Text
+                } else {
+                    Self::Row
+                }
+            }),
+        }
+    }
+
+    fn of_numbers(line: &str) -> Option<Self> {
+        let number = |text: &str| trim(text).parse::<usize>().ok().filter(|_| !text.contains('+'));
+        let is_ordinal = line.len() < 4 && line.strip_suffix('.').and_then(number).is_some();
+        let size = || {
+            let (a, b) = line.split_once(['x', 'X', '×']).or(line.split_once(is_separator))?;
+            Some([number(a)?, number(b)?]).filter(|sides| !sides.contains(&0))
+        };
+        size()
+            .map(Self::Size)
+            .or(number(line).map(Self::Number))
+            .or((is_date(line) || is_ordinal).then_some(Self::Tag))
+    }
+}
+
+/// Whether the first word is a date, with its year first or last.
+fn is_date(line: &str) -> bool {
+    let word = line.split([' ', 'T']).next().unwrap_or_default();
+    let parts: Option<Vec<u32>> =
+        word.splitn(4, ['-', '/', '.']).map(|it| it.parse().ok()).collect();
+    matches!(parts.as_deref(), Some([1900..2100, 1..=31, 1..=31] | [1..=31, 1..=31, 1900..2100]))
+        || (word.contains('/') && parts.is_some())
+}
+
+/// Whether a line of text may be a damaged row of a grid. To pass over that would change the board.
+pub(super) fn resembles_row(line: &str, width: usize, spaced: bool, symbols: &Symbols) -> bool {
+    let parts = split(line, spaced);
+    let mut unknown: Vec<_> = parts.iter().filter(|it| symbols.cell(it).is_none()).collect();
+    let is_mostly_cells = 2 * unknown.len() < parts.len();
+    unknown.sort_unstable();
+    unknown.dedup();
+    let is_row = |run: &[&str]| {
+        let cells: Option<Vec<Cell>> = run.iter().map(|it| symbols.cell(it)).collect();
+        cells.is_some_and(|cells| {
+            cells.len() > 2 && cells.iter().filter(|&&it| it == Cell::White).count() > 1
+        })
+    };
+    let is_short = unknown.iter().all(|it| it.chars().count() == 1 || it.parse::<i8>().is_ok());
+    let is_comment = line.starts_with(['=', '/'])
+        || line.starts_with("**")
+        || (!spaced && line.starts_with("# "));
+    !is_comment
+        && ((parts.len().abs_diff(width) <= 1 && is_mostly_cells)
+            || (parts.len() == width
+                && unknown.len() <= 2
+                && is_short
+                && spaced == is_spaced(line))
+            || parts.windows(width).any(is_row))
+}
