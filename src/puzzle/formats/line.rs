@@ -1,6 +1,6 @@
-//! One line of a grid's block: how it splits into symbols, and whether it is a label or text.
+//! One line of a grid's block: how it splits into symbols, and whether it is a row, a number or text.
 
-use super::{ParseError, Symbols, quote, refuse};
+use super::{Line, ParseError, Symbols, quote, refuse};
 use crate::puzzle::{Board, Cell};
 
 fn is_separator(symbol: char) -> bool {
@@ -44,11 +44,53 @@ pub(super) fn row<'a>(line: &'a str, symbols: &Symbols) -> Result<Vec<&'a str>, 
     Ok(parts)
 }
 
+/// What the rows of one grid have in common.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Shape {
+    pub width: usize,
+    pub spaced: bool,
+}
+
+impl Shape {
+    pub fn of(line: &str) -> Self {
+        let spaced = is_spaced(line);
+        Self { width: split(line, spaced).len(), spaced }
+    }
+}
+
+/// The two sides of a board, in either order.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Size(pub usize, pub usize);
+
+impl Size {
+    pub fn fits(self, width: usize, height: usize) -> bool {
+        self == Self(width, height) || self == Self(height, width)
+    }
+}
+
+/// A line, with all that can be told from it alone.
+#[derive(Clone, Copy)]
+pub(super) struct Classified<'a> {
+    pub line: Line<'a>,
+    pub role: Role,
+    pub shape: Shape,
+}
+
+impl<'a> Classified<'a> {
+    pub fn new(line: Line<'a>, symbols: &Symbols) -> Self {
+        Self { line, role: Role::of(line.text, symbols), shape: Shape::of(line.text) }
+    }
+
+    pub fn is_digits(self) -> bool {
+        split(self.line.text, true).iter().all(|word| word.bytes().all(|it| it.is_ascii_digit()))
+    }
+}
+
 /// What a line is, taken by itself.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
     /// Such as `7 4` or `7x4`.
-    Size([usize; 2]),
+    Size(Size),
     Number(usize),
     /// A date, `1.`, or `#` with nothing but numbers after it.
     Tag,
@@ -58,6 +100,10 @@ pub(super) enum Role {
 }
 
 impl Role {
+    pub fn is_number(self) -> bool {
+        matches!(self, Self::Size(_) | Self::Number(_))
+    }
+
     pub fn of(line: &str, symbols: &Symbols) -> Self {
         let line = trim(line);
         let is_cell = |symbol: &&str| symbols.cell(symbol).is_some();
@@ -87,7 +133,7 @@ impl Role {
         let is_ordinal = line.len() < 4 && line.strip_suffix('.').and_then(number).is_some();
         let size = || {
             let (a, b) = line.split_once(['x', 'X', '×']).or(line.split_once(is_separator))?;
-            Some([number(a)?, number(b)?]).filter(|sides| !sides.contains(&0))
+            Some(Size(number(a)?, number(b)?)).filter(|&Size(a, b)| a > 0 && b > 0)
         };
         size()
             .map(Self::Size)
@@ -106,7 +152,8 @@ fn is_date(line: &str) -> bool {
 }
 
 /// Whether a line of text may be a damaged row of a grid. To pass over that would change the board.
-pub(super) fn resembles_row(line: &str, width: usize, spaced: bool, symbols: &Symbols) -> bool {
+pub(super) fn resembles_row(line: &str, shape: Shape, symbols: &Symbols) -> bool {
+    let Shape { width, spaced } = shape;
     let parts = split(line, spaced);
     let mut unknown: Vec<_> = parts.iter().filter(|it| symbols.cell(it).is_none()).collect();
     let is_mostly_cells = 2 * unknown.len() < parts.len();

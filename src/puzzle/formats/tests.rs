@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::text::MAX_LINE_BYTES;
 use super::*;
 
 fn boards() -> impl Strategy<Value = Board> {

@@ -1,0 +1,166 @@
+//! Which lines of a block are its grid. A block is a run of lines with no blank one among them.
+//!
+//! Its rows have one shape. Numbers and text at its top and bottom are passed over, unless they may
+//! be rows of that shape. All the lines in between must be rows.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::line::{self, Classified, Role, Shape};
+use super::{Format, Line, Symbols};
+use crate::puzzle::{Board, Cell};
+
+/// What the sure rows of a block hold.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Content {
+    NoRows,
+    Digits,
+    Symbols,
+}
+
+pub(super) struct Block<'a> {
+    pub lines: Vec<Classified<'a>>,
+    symbols: &'a Symbols,
+    content: Content,
+}
+
+impl<'a> Block<'a> {
+    pub fn new(lines: &[Line<'a>], symbols: &'a Symbols) -> Self {
+        let lines: Vec<_> = lines.iter().map(|&line| Classified::new(line, symbols)).collect();
+        let rows = lines.iter().filter(|it| it.role == Role::Row);
+        let contents =
+            rows.map(|it| if it.is_digits() { Content::Digits } else { Content::Symbols });
+        let content = contents.max().unwrap_or(Content::NoRows);
+        Self { lines, symbols, content }
+    }
+
+    /// The lines of the grid and their shape, if there is one. `next` is the first line of the block
+    /// after, and `is_alone` says that the text has no other block.
+    pub fn grid(&self, next: Option<Line<'_>>, is_alone: bool) -> Option<(Range<usize>, Shape)> {
+        let shape = self.shape(next, is_alone)?;
+        let top = (0..self.lines.len()).find(|&it| self.is_row(it, shape))?;
+        let bottom = (top..self.lines.len()).rfind(|&it| self.is_row(it, shape))?;
+        Some((top..bottom + 1, shape))
+    }
+
+    /// The shape of the sure rows. With none, it is that of a rectangle of unknown symbols, else of
+    /// numbers that are rows of digits, else of tags with nothing else around them.
+    fn shape(&self, next: Option<Line<'_>>, is_alone: bool) -> Option<Shape> {
+        let total = self.lines.len();
+        let of_unknown_symbols = || {
+            self.commonest_shape(|role| role == Role::Text)
+                .filter(|&(_, count)| count > 2 && 2 * count > total)
+        };
+        let of_numbers = || {
+            self.commonest_shape(Role::is_number).filter(|&(shape, count)| {
+                let is_all = count == total && (is_alone || self.symbols.format != Format::Auto);
+                is_all || !self.are_numbers_a_heading(shape, count, next)
+            })
+        };
+        let of_tags = || {
+            self.commonest_shape(|role| role == Role::Tag)
+                .filter(|&(_, count)| is_alone && count == total)
+        };
+        let rows = self.commonest_shape(|role| role == Role::Row);
+        rows.or_else(of_unknown_symbols).or_else(of_numbers).or_else(of_tags).map(|it| it.0)
+    }
+
+    /// The commonest shape among the lines with a wanted role, and how many have it.
+    fn commonest_shape(&self, is_wanted: fn(Role) -> bool) -> Option<(Shape, usize)> {
+        let mut counts = BTreeMap::new();
+        for line in self.lines.iter().filter(|it| is_wanted(it.role)) {
+            *counts.entry(line.shape).or_insert(0) += 1;
+        }
+        counts.into_iter().max_by_key(|&(_, count)| count)
+    }
+
+    /// Whether `count` lines of numbers are a size or a count, and not a small grid of digits.
+    fn are_numbers_a_heading(&self, shape: Shape, count: usize, next: Option<Line<'_>>) -> bool {
+        let has_white = || {
+            let numbers = self.lines.iter().filter(|it| it.role.is_number());
+            let mut parts = numbers.flat_map(|it| line::split(it.line.text, shape.spaced));
+            parts.any(|it| self.symbols.cell(it) == Some(Cell::White))
+        };
+        let next_width = next.map(|it| Role::Number(Shape::of(it.text).width));
+        match count {
+            1 => shape.width <= 2 || !has_white(),
+            2 => !has_white() || self.lines.iter().any(|it| Some(it.role) == next_width),
+            _ => false,
+        }
+    }
+
+    /// Whether a line belongs to the grid even if it stands at its edge.
+    fn is_row(&self, index: usize, shape: Shape) -> bool {
+        let Classified { line, role, .. } = self.lines[index];
+        let is_last = index + 1 == self.lines.len();
+        let may_be_digits = self.content != Content::Symbols;
+        match role {
+            Role::Row => true,
+            Role::Text => {
+                (self.content == Content::NoRows && self.is_in_rectangle(index, shape))
+                    || line::resembles_row(line::trim(line.text), shape, self.symbols)
+            }
+            // As a row, a size that fits would put a clue in a corner with too few white cells.
+            Role::Size(size) if size.fits(shape.width, self.rows_below(index, shape)) => {
+                may_be_digits && line.text.contains('6') && self.is_like_rows(index, shape)
+            }
+            Role::Size(_) if is_last => true,
+            // The last row of a file that was cut off can look like a tag.
+            Role::Tag if is_last && line::split(line.text, shape.spaced).len() < shape.width => {
+                self.lines[index].shape.spaced == shape.spaced && self.is_all_cells(line)
+            }
+            // Among digits, a long number or one with a white cell in it may be a damaged row.
+            Role::Number(number)
+                if may_be_digits
+                    && number != shape.width
+                    && number != self.rows_below(index, shape) =>
+            {
+                number > 999
+                    || (line.text.contains('6') && (is_last || number > 60))
+                    || self.is_like_rows(index, shape)
+            }
+            _ => self.is_like_rows(index, shape),
+        }
+    }
+
+    fn is_all_cells(&self, line: Line<'_>) -> bool {
+        let parts = line::split(line.text, line::is_spaced(line.text));
+        parts.iter().all(|it| self.symbols.cell(it).is_some())
+    }
+
+    /// It has the rows' shape and only cells. A date's `.` or `-` must also be in some other row.
+    fn is_like_rows(&self, index: usize, shape: Shape) -> bool {
+        let this = self.lines[index];
+        let is_in_other_row = |symbol: &str| {
+            let lines = self.lines.iter().take(Board::MAX_SIDE);
+            lines
+                .filter(|it| it.line.number != this.line.number && it.role != Role::Text)
+                .any(|it| it.line.text.contains(symbol))
+        };
+        let is_date = || {
+            let parts = line::split(this.line.text, shape.spaced);
+            let is_foreign = |it: &&str| matches!(*it, "." | "-") && !is_in_other_row(it);
+            this.role == Role::Tag && parts.len() > 3 && parts.iter().any(is_foreign)
+        };
+        this.shape == shape && self.is_all_cells(this.line) && !is_date()
+    }
+
+    /// A line of text has the rows' shape, and so has one just above or below it.
+    fn is_in_rectangle(&self, index: usize, shape: Shape) -> bool {
+        let is_part = |index: usize| {
+            self.lines.get(index).is_some_and(|it| it.role == Role::Text && it.shape == shape)
+        };
+        is_part(index) && (is_part(index.wrapping_sub(1)) || is_part(index + 1))
+    }
+
+    /// How many of the lines below may be rows.
+    fn rows_below(&self, index: usize, shape: Shape) -> usize {
+        let may_be_row = |it: &&Classified<'_>| match it.role {
+            Role::Row => true,
+            Role::Text => false,
+            _ if self.content == Content::Symbols => it.shape == shape,
+            _ => it.line.text.len() >= shape.width,
+        };
+        self.lines[index + 1..].iter().take(Board::MAX_SIDE + 1).filter(may_be_row).count()
+    }
+}
