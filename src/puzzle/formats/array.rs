@@ -140,7 +140,7 @@ impl<'a> Scanner<'a> {
             (_, true) if is_strings => {
                 self.add(values.iter().map(|it| Row { line, symbols: spelt(it) }).collect())
             }
-            (_, true) => Some(values),
+            (_, true) => Some(line::without_decimals(values)),
         };
         let is_outside = self.open.len() == 1;
         // Outside all brackets, a board has one row on each of some lines in a row.

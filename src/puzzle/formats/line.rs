@@ -23,7 +23,21 @@ pub(super) fn split(line: &str, spaced: bool) -> Vec<&str> {
     // Editors turn three dots into an ellipsis.
     let parts =
         parts.flat_map(|part| if part == "…" { [Some("."); 3] } else { [Some(part), None, None] });
-    parts.flatten().take(Board::MAX_SIDE + 1).collect()
+    without_decimals(parts.flatten().take(Board::MAX_SIDE + 1).collect())
+}
+
+/// NumPy and pandas write a 6 as `6.`, `6.0` or `6.00e+00`. That counts only in a row that is mostly
+/// such words, since one alone may be the cells `6`, `.` and `0`.
+pub(super) fn without_decimals<'a>(mut words: Vec<&'a str>) -> Vec<&'a str> {
+    let whole = |word: &'a str| {
+        let (whole, _) = word.split_once('.')?;
+        (word.parse::<f64>().ok()? == f64::from(whole.parse::<i8>().ok()?)).then_some(whole)
+    };
+    let count = words.iter().filter_map(|it| whole(it)).count();
+    if count > 1 && 2 * count >= words.len() {
+        words.iter_mut().for_each(|word| *word = whole(word).unwrap_or(word));
+    }
+    words
 }
 
 /// The symbols of a row, whose cells either all touch or all stand apart.

@@ -200,6 +200,21 @@ fn tells_a_size_from_a_row() {
 }
 
 #[test]
+fn reads_whole_numbers_written_as_decimals() {
+    let id = |text: &str| text.parse::<Board>().unwrap().game_id();
+    for text in [
+        "6.0,6.0,1.0\n5.0,6.0,6.0\n",
+        "6.00e+00 6.00e+00 1.00e+00\n5.00e+00 6.00e+00 6.00e+00\n",
+        "[[6. 6. 1.]\n [5. 6. 6.]]",
+    ] {
+        assert_eq!(id(text), "3x2:b1Bb", "{text}");
+    }
+    assert_eq!(id("1.0\n...\n"), "3x2:1a0c");
+    assert!("6.0,6.0,1.5\n5.0,6.0,6.0\n".parse::<Board>().is_err());
+    assert!("6.0,6.0,1.0e+01\n5.0,6.0,6.0\n".parse::<Board>().is_err());
+}
+
+#[test]
 fn refuses_to_guess() {
     for (text, cause) in [
         ("..1.. first row\n.....\n.....\n", "more than one cell"),
