@@ -26,7 +26,17 @@ pub(super) struct Block<'a> {
 
 impl<'a> Block<'a> {
     pub fn new(lines: &[Line<'a>], symbols: &'a Symbols) -> Self {
-        let lines: Vec<_> = lines.iter().map(|&line| Classified::new(line, symbols)).collect();
+        // One row too many is enough to refuse the grid.
+        let mut rows = 0;
+        let is_needed = |line: &Classified<'_>| {
+            rows += usize::from(line.role == Role::Row);
+            rows <= Board::MAX_SIDE + 1
+        };
+        let lines: Vec<_> = lines
+            .iter()
+            .map(|&line| Classified::new(line, symbols))
+            .take_while(is_needed)
+            .collect();
         let rows = lines.iter().filter(|it| it.role == Role::Row);
         let contents =
             rows.map(|it| if it.is_digits() { Content::Digits } else { Content::Symbols });

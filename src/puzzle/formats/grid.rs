@@ -37,7 +37,7 @@ impl<'a> Reader<'a> {
     ) -> Option<Entry> {
         let block = Block::new(lines, self.symbols);
         let grid = block.grid(next, is_alone);
-        let top = grid.as_ref().map_or(lines.len(), |(rows, _)| rows.start);
+        let top = grid.as_ref().map_or(block.lines.len(), |(rows, _)| rows.start);
         self.numbers.extend(block.lines[..top].iter().filter(|it| it.role.is_number()));
         let (rows, shape) = grid?;
         let (rows, numbers) = (&block.lines[rows], std::mem::take(&mut self.numbers));

@@ -16,14 +16,18 @@ pub(super) fn is_spaced(line: &str) -> bool {
     trim(line).contains(is_separator)
 }
 
-/// The line's words if `spaced`, and else its characters: one more than a row may have, at most.
+/// The line's words if `spaced`, and else its characters. It stops once a row is too long.
 pub(super) fn split(line: &str, spaced: bool) -> Vec<&str> {
     let words = line.split(is_separator).filter(|word| !word.is_empty());
-    let parts = words.flat_map(|word| word.split_inclusive(move |_| !spaced));
-    // Editors turn three dots into an ellipsis.
-    let parts =
-        parts.flat_map(|part| if part == "…" { [Some("."); 3] } else { [Some(part), None, None] });
-    without_decimals(parts.flatten().take(Board::MAX_SIDE + 1).collect())
+    let mut parts = Vec::new();
+    for part in words.flat_map(|word| word.split_inclusive(|_| !spaced)).take(Board::MAX_SIDE + 1) {
+        match part {
+            // Editors turn three dots into an ellipsis.
+            "…" => parts.extend(["."; 3]),
+            _ => parts.push(part),
+        }
+    }
+    if spaced { without_decimals(parts) } else { parts }
 }
 
 /// NumPy and pandas write a 6 as `6.`, `6.0` or `6.00e+00`. That counts only in a row that is mostly
