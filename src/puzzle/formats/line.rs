@@ -184,7 +184,7 @@ pub(super) fn resembles_row(line: &str, shape: Shape, symbols: &Symbols) -> bool
         })
     };
     let is_short = unknown.iter().all(|it| it.chars().count() == 1 || it.parse::<i8>().is_ok());
-    let is_comment = line.starts_with(['=', '/'])
+    let is_comment = line.starts_with(['=', '/', '`'])
         || line.starts_with("**")
         || (!spaced && line.starts_with("# "));
     !is_comment

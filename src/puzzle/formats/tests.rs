@@ -215,6 +215,11 @@ fn reads_whole_numbers_written_as_decimals() {
 }
 
 #[test]
+fn a_markdown_fence_is_no_row() {
+    assert_eq!("```\n...\n.2.\n..#\n```\n".parse::<Board>().unwrap().game_id(), "3x3:d2cB");
+}
+
+#[test]
 fn refuses_to_guess() {
     for (text, cause) in [
         ("..1.. first row\n.....\n.....\n", "more than one cell"),
