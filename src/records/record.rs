@@ -93,7 +93,7 @@ pub struct Record {
     pub message: String,
     /// Who found the answer.
     pub solved_by: Option<SolvedBy>,
-    /// Whether the wolves gave up and the exact solver took over.
+    /// Whether the search gave up and the exact solver took over.
     #[serde(default)]
     pub fell_back: bool,
     /// How many wolves were scored.

@@ -42,9 +42,9 @@ pub struct Solution {
     pub status: Status,
     /// Who found it; `None` without one.
     pub solved_by: Option<SolvedBy>,
-    /// Whether the wolves gave up and the exact solver took over.
+    /// Whether the search gave up and the exact solver took over.
     pub fell_back: bool,
-    /// Why the wolves gave up, if they did, or that time ran out.
+    /// Why the search gave up, if they did, or that time ran out.
     pub stop_reason: Option<StopReason>,
     /// The answer in row order; empty without one. It stays if only the test of uniqueness gave up.
     pub lamps: Vec<Pos>,

@@ -152,7 +152,7 @@ fn keeps_giving_up_apart_from_unsolvable_and_names_the_fallback() {
     let home = Home::new();
     let hopeless = "play --practice --size 14 --difficulty hard --id 1 --solver thesis --budget 1";
     home.run(hopeless).expect(0, &["exact (the search gave up"]);
-    home.run(&format!("{hopeless} --no-fallback")).expect(1, &["unsolved: the wolves gave up"]);
+    home.run(&format!("{hopeless} --no-fallback")).expect(1, &["unsolved: the solver gave up"]);
     let site = Practice::start(&home, "--boards 3x1:a4a");
     home.run(&format!("play --base-url {}", site.url))
         .expect(1, &["unsolved: the board is unsolvable"]);
