@@ -98,7 +98,7 @@ value_enum!(Quirk {
     Rtl "rtl": "The page runs from right to left",
     PostOnly "post-only": "A puzzle's ID is ignored in a GET",
     Popup "popup": "The first press on each page opens an advert in another tab",
-    IframeAd "iframe-ad": "After the first move an advert in an iframe covers the page for a while",
+    IframeAd "iframe-ad": "After the first move an advert in an iframe covers the page for a while, and later slides over it",
     Reload "reload": "The page reloads itself once, after the third move",
     SlowResult "slow-result": "The page after a win is slow to build its board and note the win",
     LostVerdict "lost-verdict": "The second puzzle's Done is judged, and always answered 504",

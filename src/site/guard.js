@@ -5,6 +5,8 @@
 function createGuard(names) {
   /** Where the batch will press. It is empty between batches. @type {number[][]} */
   let points = [];
+  /** The index of the point that is pressed next. */
+  let next = 0;
   let pressedOnCell = false;
   let reloadRequested = false;
   const isCell = (/** @type {EventTarget?} */ target) =>
@@ -21,19 +23,33 @@ function createGuard(names) {
     shield.showPopover();
   }
 
-  function check() {
-    if (points.some(([x, y]) => !isCell(document.elementFromPoint(x, y)))) raiseShield();
+  function check(/** @type {number[][]} */ targets) {
+    if (targets.some(([x, y]) => !isCell(document.elementFromPoint(x, y)))) raiseShield();
+  }
+
+  // A hit test costs in proportion to the board, so a frame has no time for the whole batch. It
+  // checks the points that an iframe has reached, and the next one in case of a shadow DOM.
+  function checkPointsAtRisk() {
+    const boxes = [...document.querySelectorAll("iframe")].map((it) => it.getBoundingClientRect());
+    const isInIframe = (/** @type {number[]} */ [x, y]) =>
+      boxes.some((box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom);
+    check(points.filter((point, index) => index === next || isInIframe(point)));
   }
 
   // An advert that a script shows is caught before the next press, and one that slides in is
   // caught at the next frame.
   const changes = new MutationObserver((records) => {
-    if (!records.every(({ target }) => isCell(target))) check();
+    if (!records.every(({ target }) => isCell(target))) check(points);
   });
   let frame = 0;
   function checkEachFrame() {
-    check();
+    checkPointsAtRisk();
     frame = requestAnimationFrame(checkEachFrame);
+  }
+  // Several presses may come in one frame.
+  function advance(/** @type {MouseEvent} */ { clientX, clientY }) {
+    next = points.findIndex(([x, y]) => Math.hypot(x - clientX, y - clientY) < 2) + 1;
+    checkPointsAtRisk();
   }
 
   /** Swallows a press that lands off the board: on the shield, or a late dialog. */
@@ -49,6 +65,7 @@ function createGuard(names) {
   }
   const presses = "pointerdown pointerup mousedown mouseup click auxclick contextmenu";
   for (const type of presses.split(" ")) window.addEventListener(type, swallow, true);
+  window.addEventListener("mouseup", advance, true);
 
   // A new document would have no guard, so a reload waits for the bot, which loads the page anew.
   window.navigation?.addEventListener("navigate", (event) => {
@@ -64,6 +81,7 @@ function createGuard(names) {
     /** @param {number[][]} batch */
     start(batch) {
       points = batch;
+      next = 0;
       changes.observe(document, { subtree: true, childList: true, attributes: true });
       checkEachFrame();
     },

@@ -43,11 +43,17 @@
   if (quirk("iframe-ad")) {
     const advert = Object.assign(document.createElement("iframe"), { src: "/advert" });
     document.body.append(advert);
-    const show = () => {
+    const afterNextMove = (/** @type {() => void} */ action) =>
+      document.addEventListener("mouseup", action, { once: true });
+    // An animation changes nothing in the DOM, so no observer hears of it.
+    const slideIn = () => advert.animate({ left: ["100vw", "0"] }, 1000);
+    afterNextMove(() => {
       advert.style.left = "0";
-      setTimeout(() => advert.remove(), 1500);
-    };
-    document.addEventListener("mouseup", show, { once: true });
+      setTimeout(() => {
+        advert.style.left = "";
+        afterNextMove(slideIn);
+      }, 1500);
+    });
   }
 
   if (quirk("reload") && !sessionStorage.getItem("reloaded")) {
