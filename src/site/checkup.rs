@@ -1,8 +1,10 @@
 //! Checking, on one page and with no move made, each fact that the bot relies on.
 
 use serde_json::json;
+use tokio::time::{Instant, sleep};
 
 use super::page::Position;
+use super::tab::POLL;
 use super::{Level, SiteError, Tab, selectors};
 
 /// A fact's name, and what was found: `Err` if the bot could not play with it.
@@ -30,6 +32,7 @@ impl Tab<'_> {
         let state = self.wait(|_| true).await;
         let html = state.as_ref().ok().and_then(|state| state.board_html.as_deref());
         let cells = Position::parse(html.unwrap_or_default()).map_err(|error| error.to_string());
+        let has_board = cells.is_ok();
         findings.push(("cells", cells.and_then(|position| has_size_of(level, &position))));
         let consent = state.map(|_| "no dialog is left on the page".into());
         findings.push(("consent", consent.map_err(|error| error.to_string())));
@@ -45,12 +48,24 @@ impl Tab<'_> {
             };
             findings.push((fact, finding));
         }
-        let pointer = match self.call("canReach", json!([])).await? {
+        let pointer = match has_board && self.can_reach_cells().await? {
             true => Ok("it can reach the first and the last white cell".into()),
             false => Err("it cannot reach the white cells".into()),
         };
         findings.push(("pointer", pointer));
         Ok(findings)
+    }
+
+    /// As in a game, a late consent dialog is declined, and anything else has time to go away.
+    async fn can_reach_cells(&self) -> Result<bool, SiteError> {
+        let deadline = Instant::now() + self.session.timeout();
+        while !self.call("canReach", json!([])).await? {
+            if Instant::now() > deadline || self.wait(|_| true).await.is_err() {
+                return Ok(false);
+            }
+            sleep(POLL).await;
+        }
+        Ok(true)
     }
 }
 
