@@ -96,7 +96,7 @@ pub struct Record {
     /// Whether the search gave up and the exact solver took over.
     #[serde(default)]
     pub fell_back: bool,
-    /// How many wolves were scored.
+    /// How many positions were scored.
     #[serde(default)]
     pub evaluations: u64,
     /// The solver's seed.

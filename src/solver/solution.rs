@@ -44,11 +44,11 @@ pub struct Solution {
     pub solved_by: Option<SolvedBy>,
     /// Whether the search gave up and the exact solver took over.
     pub fell_back: bool,
-    /// Why the search gave up, if they did, or that time ran out.
+    /// Why the search gave up, if it did, or that time ran out.
     pub stop_reason: Option<StopReason>,
     /// The answer in row order; empty without one. It stays if only the test of uniqueness gave up.
     pub lamps: Vec<Pos>,
-    /// How many wolves were scored.
+    /// How many positions were scored.
     pub evaluations: u64,
     /// The best fitness that the wolves reached, if they ran: 0 if they found the answer.
     pub fitness: Option<f64>,
