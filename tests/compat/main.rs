@@ -1,19 +1,42 @@
-//! What release 0.1.0 (commit aacbcbf) offered and stored still works.
+//! What releases 0.1.0 (commit aacbcbf) and 0.1.1 (commit 29fbfb2) offered and stored still works.
 //!
-//! The files in `fixtures/` were written by that commit's binary. Never regenerate them.
+//! The files in `fixtures/` were written by those commits' binaries. Never regenerate them.
 
-mod api;
+mod api_0_1_0;
+mod api_0_1_1;
 #[path = "../common/mod.rs"]
 mod common;
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
-use common::{Home, Practice};
+use common::{Home, Practice, serve};
 use lightup_bot::Record;
-use serde_json::Value;
+use serde_json::{Value, json};
 
-const RESULTS: &str = include_str!("fixtures/results.jsonl");
+/// The fixture of this name from each release.
+macro_rules! of_each_release {
+    ($name:literal) => {
+        [
+            include_str!(concat!("fixtures/0.1.0/", $name)),
+            include_str!(concat!("fixtures/0.1.1/", $name)),
+        ]
+    };
+}
+
+const RESULTS: [&str; 2] = of_each_release!("results.jsonl");
+
+/// One HTTP request to a server on loopback, and the whole answer.
+fn ask(url: &str, method: &str, path: &str, body: &str) -> String {
+    let host = url.split('/').nth(2).unwrap();
+    let mut stream = TcpStream::connect(host).unwrap();
+    let headers =
+        format!("Host: {host}\r\nContent-Type: application/json\r\nContent-Length: {}", body.len());
+    write!(stream, "{method} {path} HTTP/1.0\r\n{headers}\r\n\r\n{body}").unwrap();
+    let mut answer = String::new();
+    stream.read_to_string(&mut answer).unwrap();
+    answer
+}
 
 fn rows(tsv: &str) -> impl Iterator<Item = (&str, &str)> {
     tsv.lines().map(|line| line.split_once('\t').unwrap())
@@ -30,7 +53,7 @@ fn assert_keeps_fields(old: &Value, new: &Value) {
 #[test]
 fn every_flag_and_value_is_still_offered() {
     let home = Home::new();
-    for (command, names) in rows(include_str!("fixtures/flags.tsv")) {
+    for (command, names) in rows(&of_each_release!("flags.tsv").concat()) {
         let help = home.run(&format!("{command} --help")).stdout;
         let words: Vec<&str> = help.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
         for name in names.split(' ') {
@@ -62,50 +85,61 @@ fn exit_statuses_keep_their_meaning() {
 }
 
 #[test]
-fn its_results_file_is_read_whole() {
-    for line in RESULTS.lines() {
-        let record: Record = serde_json::from_str(line).unwrap();
-        assert_keeps_fields(&serde_json::from_str(line).unwrap(), &serde_json::json!(record));
+fn their_results_files_are_read_whole() {
+    for (results, headline) in RESULTS.into_iter().zip(["5 of 8 games won", "7 of 9 games won"]) {
+        for line in results.lines() {
+            let record: Record = serde_json::from_str(line).unwrap();
+            assert_keeps_fields(&serde_json::from_str(line).unwrap(), &json!(record));
+        }
+        let home = Home::new();
+        home.write("results.jsonl", results);
+        assert_eq!(home.run("report results.jsonl").expect(0, &[]).stderr, "");
+        assert!(home.read("report.html").contains(headline));
     }
-    let home = Home::new();
-    home.write("results.jsonl", RESULTS);
-    assert_eq!(home.run("report results.jsonl").expect(0, &[]).stderr, "");
-    assert!(home.read("report.html").contains("5 of 8 games won"));
 }
 
 #[test]
-fn its_batches_resume() {
-    let home = Home::new();
-    home.write("results.jsonl", RESULTS);
-    let resume = "play --practice --resume --driver-path nowhere";
-    home.run(&format!("{resume} --size 10 --count 2 --id 5")).expect(0, &["complete"]);
-    assert_eq!(home.read("results.jsonl"), RESULTS);
-    home.run(&format!("{resume} --size 7,daily --difficulty hard --count 3"))
-        .expect(3, &["batch 2004-25710384"]);
-    assert!(home.read("results.jsonl").starts_with(RESULTS));
+fn their_batches_resume() {
+    let rival = "--size 7,daily --difficulty hard --solver ga --no-preprocess --no-repair \
+                 --population 5 --epochs 6 --budget 9000 --time-limit 1500ms --count 3";
+    for (results, complete, unfinished, name) in [
+        (RESULTS[0], "", "--size 7,daily --difficulty hard --count 3", "2004-25710384"),
+        (RESULTS[1], "--step classic", rival, "2004-31ab5a55"),
+    ] {
+        let home = Home::new();
+        home.write("results.jsonl", results);
+        let resume = "play --practice --resume --driver-path nowhere";
+        home.run(&format!("{resume} --size 10 --count 2 --id 5 {complete}"))
+            .expect(0, &["complete"]);
+        assert_eq!(home.read("results.jsonl"), results);
+        home.run(&format!("{resume} {unfinished}")).expect(3, &[&format!("batch {name}")]);
+        assert!(home.read("results.jsonl").starts_with(results));
+    }
 }
 
 #[test]
-fn its_dataset_is_read_and_can_be_added_to() {
+fn a_dataset_is_read_and_can_be_added_to() {
     let home = Home::new();
-    home.write("dataset.txt", include_str!("fixtures/dataset.txt"));
+    home.write("dataset.txt", include_str!("fixtures/0.1.0/dataset.txt"));
     let ids = home.run("solve dataset.txt --to id");
-    assert_eq!(ids.expect(0, &[]).stdout, include_str!("fixtures/dataset-ids.txt"));
+    assert_eq!(ids.expect(0, &[]).stdout, include_str!("fixtures/0.1.0/dataset-ids.txt"));
     home.run("collect --practice --size 7 --difficulty hard --count 3 --resume --out dataset.txt")
         .expect(0, &["Added 0", "now has 3"]);
 }
 
 #[test]
-fn its_config_file_is_read() {
-    let home = Home::new();
-    home.write("config.toml", include_str!("fixtures/config.toml").replace("180820", "5"));
-    let output = home.run("solve 3x3:d4d --json");
-    assert_eq!((&output.expect(0, &[]).json()[0]["seed"], &*output.stderr), (&5.into(), ""));
+fn their_config_files_are_read() {
+    for config in of_each_release!("config.toml") {
+        let home = Home::new();
+        home.write("config.toml", config.replace("180820", "5"));
+        let output = home.run("solve 3x3:d4d --json");
+        assert_eq!((&output.expect(0, &[]).json()[0]["seed"], &*output.stderr), (&5.into(), ""));
+    }
 }
 
 #[test]
 fn seeds_keep_their_boards() {
-    for (line, board) in rows(include_str!("fixtures/generated.tsv")) {
+    for (line, board) in rows(include_str!("fixtures/0.1.0/generated.tsv")) {
         assert_eq!(Home::new().run(line).stdout.trim(), board);
     }
 }
@@ -114,27 +148,21 @@ fn seeds_keep_their_boards() {
 fn the_practice_site_keeps_its_routes_and_its_boards() {
     let home = Home::new();
     let site = Practice::start(&home, "");
-    let ask = |method: &str, path: &str| {
-        let mut stream = TcpStream::connect(site.url.split('/').nth(2).unwrap()).unwrap();
-        write!(stream, "{method} {path} HTTP/1.0\r\n\r\n").unwrap();
-        let mut answer = String::new();
-        stream.read_to_string(&mut answer).unwrap();
-        answer
-    };
-    for (path, task) in rows(include_str!("fixtures/practice.tsv")) {
+    let ask = |method, path| ask(&site.url, method, path, "");
+    for (path, task) in rows(include_str!("fixtures/0.1.0/practice.tsv")) {
         assert!(ask("GET", path).contains(&format!("var task = '{task}'")), "{path}");
     }
     for path in ["/", "/game.js", "/surroundings.js", "/style.css", "/lamp.svg"] {
         assert!(ask("GET", path).starts_with("HTTP/1.0 200"), "{path}");
     }
     assert!(ask("POST", "/event/ad-click").starts_with("HTTP/1.0 204"));
-    assert_eq!(site.events(), [serde_json::json!({ "event": "ad-click" })]);
+    assert_eq!(site.events(), [json!({ "event": "ad-click" })]);
 }
 
 #[test]
 fn seeded_hunts_keep_their_lamps_and_evaluations() {
     let home = Home::new();
-    for line in include_str!("fixtures/hunts.jsonl").lines() {
+    for line in of_each_release!("hunts.jsonl").concat().lines() {
         let mut old: Value = serde_json::from_str(line).unwrap();
         let flags = old.as_object_mut().unwrap().remove("flags").unwrap();
         let (board, flags) = (old["board"].as_str().unwrap(), flags.as_str().unwrap());
@@ -152,4 +180,39 @@ fn experiments_keep_their_files_and_columns() {
     for ending in [".md", ".tex", "-times.md", "-times.tex", "-solved.svg", "-fitness.svg"] {
         assert!(!home.read(&format!("results/levels{ending}")).is_empty());
     }
+}
+
+#[test]
+fn a_sweep_keeps_its_files_and_columns() {
+    let home = Home::new();
+    home.run("experiment sweep --vary epochs=2,4 --count 1 --max-cells 49 --seeds 1")
+        .expect(0, &[]);
+    assert!(home.read("results/sweep.csv").contains(",solve_us,solver_flags,game_id"));
+    let columns = "evaluations,best_fitness,function,algorithm,dimension,run";
+    assert!(home.read("results/sweep-curves.csv").starts_with(columns));
+    for ending in [".json", "-tests.md", "-tests.tex", "-convergence.svg", "-evaluations.svg"] {
+        assert!(!home.read(&format!("results/sweep{ending}")).is_empty());
+    }
+}
+
+#[test]
+fn the_demo_keeps_its_routes() {
+    let home = Home::new();
+    let (_server, _output, url) =
+        serve(&mut home.command("demo --no-open"), |line| Some(line.into()));
+    let post = |path, body: &str| -> Value {
+        let answer = ask(&url, "POST", path, body);
+        serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap()
+    };
+    assert!(ask(&url, "GET", "/", "").starts_with("HTTP/1.0 200"));
+    assert_eq!(post("/read", "...\n.2.\n..#")["board"], "3x3:d2cB");
+    assert!(post("/deal", r#""7x7-easy""#)["board"].as_str().unwrap().starts_with("7x7:"));
+    let settings = json!({
+        "solver": "ga", "population": 4, "epochs": null, "seed": "7", "preprocess": false,
+        "repair": true,
+    });
+    let wanted = json!({ "title": "Mine", "board": "3x3:d2cB", "lanes": [settings] });
+    let talk = post("/hunt", &wanted.to_string());
+    assert_eq!(talk["title"], "Mine");
+    assert_keeps_fields(&settings, &talk["lanes"][0]["settings"]);
 }

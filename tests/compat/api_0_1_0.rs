@@ -1,4 +1,4 @@
-//! A program that uses every public item of the release, with its types spelled out.
+//! A program that uses every public item of release 0.1.0, with its types spelled out.
 
 use std::error::Error;
 use std::fmt::{Debug, Display};
@@ -27,6 +27,7 @@ macro_rules! assert_traits {
         };
     };
 }
+pub(crate) use assert_traits;
 
 assert_traits!([Copy + Eq]: Browser, Outcome, Solver, Status, Violation);
 assert_traits!([Copy + Eq + Hash]: Cell);
