@@ -30,6 +30,13 @@ pub fn printable(text: &str) -> String {
     text.replace(|c: char| (c.is_control() && c != '\n') || is_bidi(c), "\u{FFFD}")
 }
 
+/// A time with its unit, or a plain number of seconds.
+pub fn parse_duration(text: &str) -> Option<Duration> {
+    let seconds =
+        text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.or_else(|| humantime::parse_duration(text).ok())
+}
+
 /// A time as exact as a person needs it: `0.5s`, `40s`, `3m 20s` or `2h 5m`.
 pub fn rounded(time: Duration) -> String {
     let seconds = match time.as_secs() {

@@ -11,10 +11,10 @@ use proptest::test_runner::RngSeed;
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
-const SOLVERS: [Solver; 8] = {
-    use Solver::*;
-    [Gwo, Thesis, Exact, Random, Ga, Pso, Aco, Anneal]
-};
+/// The rows of the crate's `SOLVERS`, from which it makes the values of `--solver`.
+fn solvers() -> impl Iterator<Item = Solver> {
+    <Solver as clap::ValueEnum>::value_variants().iter().copied()
+}
 
 fn solve_with(board: &Board, solver: Solver, change: impl FnOnce(&mut SolveOptions)) -> Solution {
     let mut options = SolveOptions::default();
@@ -104,7 +104,7 @@ proptest! {
 
     #[test]
     fn every_solver_agrees_with_the_oracle(board in boards(12), preprocess: bool, seed: u64) {
-        for solver in SOLVERS {
+        for solver in solvers() {
             let solution = solve_with(&board, solver, |it| {
                 (it.unique, it.preprocess, it.seed) = (true, preprocess, seed);
                 (it.population, it.epochs, it.budget) = (Some(10), Some(5), Some(300));
@@ -138,7 +138,7 @@ fn says_who_solved_it() {
     let easy = generate(10, 10, Difficulty::Easy, 1).unwrap();
     let hard = generate(25, 25, Difficulty::Hard, 1).unwrap();
     let by = |solution: Solution| (solution.solved_by, solution.fell_back);
-    for solver in SOLVERS {
+    for solver in solvers() {
         assert_eq!(by(solve_with(&easy, solver, |_| {})), (Some(SolvedBy::Rules), false));
     }
     assert_eq!(by(solve_with(&hard, Solver::Gwo, |_| {})), (Some(SolvedBy::Gwo), false));
@@ -203,7 +203,7 @@ fn survives_any_options() {
         |it| it.weights = [0.0; 6],
         |it| it.weights = [f64::NAN, -1.0, f64::INFINITY, 0.0, 0.0, f64::NEG_INFINITY],
     ];
-    for solver in SOLVERS {
+    for solver in solvers() {
         for change in changes {
             let solution = solve_with(&board, solver, |it| {
                 (it.population, it.epochs, it.budget) = (Some(10), Some(5), Some(500));
@@ -283,7 +283,8 @@ fn each_rival_beats_random_where_learning_must_help() {
         names.filter(|name| name.to_string() == solver.to_string()).count()
     };
     let random = solved(Solver::Random);
-    for rival in [Solver::Gwo, Solver::Ga, Solver::Pso, Solver::Aco, Solver::Anneal] {
+    let others = [Solver::Thesis, Solver::Exact, Solver::Random];
+    for rival in solvers().filter(|solver| !others.contains(solver)) {
         assert!(solved(rival) >= random + 4, "{rival} {}, random {random}", solved(rival));
     }
 }

@@ -47,7 +47,7 @@ pub enum WindowSize {
     Screen,
 }
 
-type Progress = Box<dyn Fn(u64) + Send + Sync>;
+type OnProgress = Box<dyn Fn(u64) + Send + Sync>;
 
 /// How to get a browser. Start from [`BrowserOptions::default`] and change fields.
 #[derive(Clone, Debug)]
@@ -66,7 +66,7 @@ pub struct BrowserOptions {
     /// Where drivers are fetched from, in place of their makers' hosts.
     pub driver_mirror: Option<Url>,
     /// Starts to show a download of so many bytes, and gives what to tell of those that have come.
-    pub(crate) progress: fn(Option<u64>) -> Progress,
+    pub(crate) progress: fn(Option<u64>) -> OnProgress,
     /// By default, whether there is no display.
     pub headless: bool,
     /// Whether Chrome may keep its sandbox.

@@ -24,9 +24,9 @@ const READERS: [&str; 5] = ["play", "solve", "demo", "collect", "doctor"];
 const MAX_BYTES: usize = 1 << 20;
 
 /// One source's settings, by the long name of their flag.
-pub struct Layer(BTreeMap<String, Setting>);
+pub struct Layer(BTreeMap<String, Given>);
 
-struct Setting {
+struct Given {
     /// What to call it in a message.
     origin: String,
     /// The argument that says the same; `None` for a switch that is off, or "auto".
@@ -128,7 +128,7 @@ impl Layer {
             match key.map(|key| flag_for(play, key)) {
                 Some(Ok((long, arg))) => {
                     let value = value.to_str().with_context(|| format!("{name} is not UTF-8"))?;
-                    settings.insert(long.into(), Setting::new(play, arg, name, value)?);
+                    settings.insert(long.into(), Given::new(play, arg, name, value)?);
                 }
                 Some(Err(advice)) => {
                     tracing::warn!("{name} is not a setting, and is ignored. {advice}")
@@ -167,7 +167,7 @@ impl Layer {
                 "{origin} is not UTF-8; save the file as UTF-8"
             );
             let duplicate =
-                settings.insert(long.into(), Setting::new(play, arg, origin.clone(), &text)?);
+                settings.insert(long.into(), Given::new(play, arg, origin.clone(), &text)?);
             ensure!(duplicate.is_none(), "{origin} is set twice, in two spellings; keep one");
         }
         Ok(Self(settings))
@@ -206,7 +206,7 @@ fn as_text(value: &Value) -> Option<String> {
     }
 }
 
-impl Setting {
+impl Given {
     fn new(play: &Command, arg: &Arg, origin: String, value: &str) -> Result<Self> {
         let (long, value) = (arg.get_long().unwrap_or_default(), value.trim());
         let is_default = arg.get_default_values().first().is_some_and(|default| default == value);

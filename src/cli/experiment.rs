@@ -93,14 +93,14 @@ fn run_all(args: &Args) -> Result<()> {
              others, use `experiment sweep`"
         );
     }
-    let grid = args.vary.first().map(|_| grid::settings(&given, &args.vary)).transpose()?;
+    let grid = args.vary.first().map(|_| grid::variants(&given, &args.vary)).transpose()?;
     let sets = args.sets(seed)?;
     Output::Product.check_folder(&args.out)?;
 
     let is_wanted = |it: &Experiment| name == it.name() || name == "all" && it.is_fixed();
     for experiment in Experiment::ALL.into_iter().filter(is_wanted) {
         let plan = match &grid {
-            Some(grid) => Plan::sweep(args.vary[0].name.clone(), &sets, grid),
+            Some(grid) => Plan::sweep(args.vary[0].setting.name.into(), &sets, grid),
             None if experiment == Experiment::Rivals => {
                 let rivals = Rivals::new(&sets, seed).context(
                     "rivals needs two boards in a file: one to tune on, and one to report",

@@ -30,11 +30,11 @@ const MAX_ANSWER: u64 = 4096;
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(subcommand)]
-    game: Game,
+    game: SmallGame,
 }
 
 #[derive(clap::Subcommand)]
-enum Game {
+enum SmallGame {
     Kakurasu(kakurasu::Args),
     Wordsearch(wordsearch::Args),
     Katla(katla::Args),
@@ -43,10 +43,10 @@ enum Game {
 
 pub fn run(args: Args) -> Result<Exit> {
     match args.game {
-        Game::Kakurasu(args) => kakurasu::run(args),
-        Game::Wordsearch(args) => wordsearch::run(args),
-        Game::Katla(args) => katla::run(args),
-        Game::Tictactoe(args) => tictactoe::run(args),
+        SmallGame::Kakurasu(args) => kakurasu::run(args),
+        SmallGame::Wordsearch(args) => wordsearch::run(args),
+        SmallGame::Katla(args) => katla::run(args),
+        SmallGame::Tictactoe(args) => tictactoe::run(args),
     }
 }
 

@@ -42,7 +42,7 @@ pub struct Found {
 
 /// What some sources held.
 #[derive(Default)]
-pub struct Input {
+pub struct BoardsRead {
     pub boards: Vec<Found>,
     /// One for each board or file that could not be read.
     pub errors: Vec<anyhow::Error>,
@@ -64,13 +64,13 @@ impl FormatArg {
     }
 
     /// Reads several sources and warns of each error. To find no good board is an error.
-    pub fn read(&self, sources: &[impl AsRef<Path>]) -> Result<Input> {
+    pub fn read(&self, sources: &[impl AsRef<Path>]) -> Result<BoardsRead> {
         let symbols =
             Symbols { format: self.format, white: symbols(&self.white), wall: symbols(&self.wall) };
         if let Some(both) = self.white.iter().find(|it| self.wall.contains(it)) {
             bail!("{both:?} is in both --white and --wall; keep it in one");
         }
-        let mut input = Input::default();
+        let mut input = BoardsRead::default();
         for source in sources {
             input.add(source.as_ref(), &symbols);
         }
@@ -82,7 +82,7 @@ impl FormatArg {
     }
 }
 
-impl Input {
+impl BoardsRead {
     fn add(&mut self, source: &Path, symbols: &Symbols) {
         let argument = source.to_str().filter(|_| !source.exists());
         if let Some(text) = argument.filter(|text| formats::resembles_board(text)) {

@@ -7,6 +7,7 @@ use url::Url;
 use crate::browser::WindowSize;
 use crate::run::Count;
 use crate::site::{Address, parse_id};
+use crate::text::parse_duration;
 
 /// An http or https address. `localhost:4444` and `www.puzzle-light-up.com` get their scheme.
 pub fn address(text: &str) -> Result<Url, &'static str> {
@@ -49,12 +50,8 @@ pub fn window_size(text: &str) -> Result<WindowSize, &'static str> {
         .ok_or("give a width and a height of 500 to 8000 pixels, such as 1280x720")
 }
 
-/// A time with its unit, or a plain number of seconds.
 pub fn long_duration(text: &str) -> Result<Duration, &'static str> {
-    let seconds =
-        text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    let time = seconds.or_else(|| humantime::parse_duration(text).ok());
-    time.ok_or("give a time such as 30m, 12h or 7d")
+    parse_duration(text).ok_or("give a time such as 30m, 12h or 7d")
 }
 
 pub fn duration(text: &str) -> Result<Duration, &'static str> {
@@ -67,13 +64,6 @@ pub fn deadline(text: &str) -> Result<Duration, &'static str> {
         .ok()
         .filter(|time| time.as_secs() >= 1)
         .ok_or("give a time from a second to a day, such as 30s")
-}
-
-pub fn time_limit(text: &str) -> Result<Duration, &'static str> {
-    long_duration(text)
-        .ok()
-        .filter(|time| !time.is_zero())
-        .ok_or("give a time above 0, such as 10s")
 }
 
 pub fn page_address(text: &str) -> Result<Address, String> {

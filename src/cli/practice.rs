@@ -11,7 +11,7 @@ use super::Exit;
 use super::input::FormatArg;
 use super::parsers::duration;
 use super::signals::{self, FirstSignal};
-use crate::practice::{Event, PracticeSite, Quirk, Setup};
+use crate::practice::{PlayerEvent, PracticeSite, Quirk, Setup};
 
 const EXAMPLES: &str = "\
 It prints its address, and then a JSON line for each Done and each thing that a robot should not do.
@@ -66,7 +66,7 @@ pub fn run(args: Args) -> Result<Exit> {
     })
 }
 
-fn print(event: &Event) {
+fn print(event: &PlayerEvent) {
     // The site goes on when nobody is listening.
     let _ = writeln!(io::stdout(), "{}", serde_json::json!(event));
 }

@@ -100,7 +100,7 @@ fn solve(boards: &[Found], args: &Args, image: Option<&ImageFile>) -> Result<Exi
     let mut options = args.solver.options();
     options.unique = args.unique;
     let mut stdout = anstream::stdout().lock();
-    let mut tally = printer::Tally::default();
+    let mut tally = printer::Totals::default();
     let is_batch = boards.len() > 1;
     let started = (options.time_limit.is_none() && !args.watch).then(notice_slow_boards);
 

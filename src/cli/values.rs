@@ -11,7 +11,7 @@ use crate::practice::Quirk;
 use crate::puzzle::formats::Format;
 use crate::records::KeepScreenshots;
 use crate::site::Input;
-use crate::solver::{Difficulty, SOLVERS, Solver, Step};
+use crate::solver::{Difficulty, SOLVERS, Solver};
 
 /// Implements [`ValueEnum`] from lines of `Variant "name" or "alias": "help",`.
 macro_rules! value_enum {
@@ -39,16 +39,6 @@ impl ValueEnum for Solver {
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(PossibleValue::new(self.to_string()).help(self.info().about))
-    }
-}
-
-impl ValueEnum for Step {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Discrete, Self::Classic, Self::AlphaOnly, Self::PlacementsOnly, Self::OrderOnly]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.name()))
     }
 }
 
@@ -108,7 +98,7 @@ value_enum!(Quirk {
     Challenge "challenge": "After the second win, a 403 page asks if the visitor is human, for good",
 });
 
-value_enum!(katla::Strategy {
+value_enum!(katla::GuessRule {
     Greedy "greedy": "The paper's best-first search, which opens with serak and pulih",
     Elimination "elimination": "The guess that rules out most words on average",
 });

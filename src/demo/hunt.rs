@@ -15,7 +15,7 @@ const MIN_EPOCHS: usize = 4;
 /// The epochs with no news share this many seconds.
 const QUICK_SECONDS: f32 = 16.0;
 
-pub struct Hunt<'a> {
+pub struct HuntScenes<'a> {
     log: &'a Log,
     describe: Describe<'a>,
     pub scenes: Vec<Scene>,
@@ -27,7 +27,7 @@ pub struct Hunt<'a> {
     has_shown_step: bool,
 }
 
-impl<'a> Hunt<'a> {
+impl<'a> HuntScenes<'a> {
     pub fn new(log: &'a Log, describe: Describe<'a>) -> Self {
         let mut hunt = Self {
             log,

@@ -11,7 +11,7 @@ use crate::solver::{Evaluation, Stage};
 const MAX_POINTS: usize = 1000;
 
 /// A wolf as the solver scored it.
-pub struct Scored {
+pub struct ScoredWolf {
     pub member: usize,
     pub fitness: f64,
     pub candidate: Candidate,
@@ -32,9 +32,9 @@ pub struct Snapshot {
     /// How many of [`Log::settled`] belong to earlier regions.
     pub settled: usize,
     pub evaluations: u64,
-    pub leaders: Vec<Rc<Scored>>,
+    pub leaders: Vec<Rc<ScoredWolf>>,
     /// The first few members.
-    pub wolves: Vec<Rc<Scored>>,
+    pub wolves: Vec<Rc<ScoredWolf>>,
 }
 
 /// The move of an epoch's first wolf.
@@ -70,7 +70,7 @@ impl Running {
         if rank.is_none() && member >= TRACED_WOLVES {
             return None;
         }
-        let wolf = Rc::new(Scored { member, fitness, candidate: candidate() });
+        let wolf = Rc::new(ScoredWolf { member, fitness, candidate: candidate() });
         let Snapshot { leaders, wolves, .. } = &mut self.pack;
         if let Some(rank) = rank {
             leaders.insert(rank, wolf.clone());

@@ -16,7 +16,7 @@ mod wolf;
 
 pub use choose::choose_board;
 pub use options::{DemoOptions, Speed};
-pub use scene::{Mark, Phase, Scene};
+pub use scene::{FaultMark, Phase, Scene};
 pub use server::serve;
 pub use show::Show;
 pub use story::Story;

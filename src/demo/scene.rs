@@ -85,7 +85,7 @@ pub struct Wolf {
     pub fitness: Option<f64>,
     pub lamps: Vec<Pos>,
     /// All that its fitness counts.
-    pub marks: Vec<(Pos, Mark)>,
+    pub marks: Vec<(Pos, FaultMark)>,
     /// For each clue or cell, the rank of the leader that it was taken from, or `None` if it was
     /// drawn afresh.
     pub sources: Vec<(Pos, Option<usize>)>,
@@ -93,7 +93,7 @@ pub struct Wolf {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Mark {
+pub enum FaultMark {
     /// A clue or cell that is not satisfied.
     Unmet,
     /// A cell that is left to stage two.

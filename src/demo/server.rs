@@ -1,7 +1,7 @@
 //! Serves the player, and solves what its page asks for.
 
+use std::collections::HashMap;
 use std::io;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use axum::body::Bytes;
@@ -16,11 +16,12 @@ use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
 use super::choose_board;
-use super::talk::{Settings, TIME_LIMIT, Talk, check_size};
+use super::talk::{LaneSettings, TIME_LIMIT, Talk, check_size};
 use crate::input::read_boards;
 use crate::puzzle::Board;
 use crate::site::Level;
-use crate::solver::{EPOCHS_RANGE, POPULATION_RANGE, SOLVERS, SolveOptions};
+use crate::solver::SolveOptions;
+use crate::solver::settings::{SETTINGS, Setting};
 
 const MAX_BYTES: usize = 1 << 20;
 
@@ -33,10 +34,10 @@ struct Server {
 
 /// The hunts that the page wants. With no lanes, the demo chooses the settings.
 #[derive(Deserialize)]
-struct Request {
+struct HuntRequest {
     title: String,
     board: String,
-    lanes: Vec<Settings>,
+    lanes: Vec<LaneSettings>,
 }
 
 pub async fn serve(listener: TcpListener, first: &Talk, base: SolveOptions) -> io::Result<()> {
@@ -97,7 +98,10 @@ fn deal(level: String) -> Result<Value, String> {
     Ok(json!({ "title": format!("Practice board {id}, {level}"), "board": board.game_id() }))
 }
 
-fn hunt(Request { title, board, lanes }: Request, base: &SolveOptions) -> Result<Value, String> {
+fn hunt(
+    HuntRequest { title, board, lanes }: HuntRequest,
+    base: &SolveOptions,
+) -> Result<Value, String> {
     let board = board.parse::<Board>().map_err(|error| error.to_string())?;
     check_size(&board)?;
     if lanes.len() > 2 {
@@ -114,22 +118,20 @@ fn hunt(Request { title, board, lanes }: Request, base: &SolveOptions) -> Result
     Ok(json!(talk))
 }
 
-fn options(settings: Settings, base: &SolveOptions) -> Result<SolveOptions, String> {
-    let Settings { solver, population, epochs, seed, preprocess, repair } = settings;
-    let checked = |name, value: Option<usize>, range: RangeInclusive<i64>| match value {
-        Some(value) if !range.contains(&(value as i64)) => {
-            Err(format!("give {name} from {} to {}", range.start(), range.end()))
+fn options(settings: LaneSettings, base: &SolveOptions) -> Result<SolveOptions, String> {
+    let LaneSettings { solver, population, epochs, seed, preprocess, repair } = settings;
+    let mut options =
+        SolveOptions { population: None, epochs: None, preprocess, repair, ..base.clone() };
+    let given = HashMap::from([
+        ("solver", Some(solver)),
+        ("population", population.map(|wolves| wolves.to_string())),
+        ("epochs", epochs.map(|epochs| epochs.to_string())),
+        ("seed", Some(seed)),
+    ]);
+    for Setting { name, set, .. } in SETTINGS {
+        if let Some(Some(value)) = given.get(name) {
+            set(&mut options, value).map_err(|advice| format!("{name}: {advice}"))?;
         }
-        _ => Ok(value),
-    };
-    let info = SOLVERS.iter().find(|info| info.solver.to_string() == solver);
-    Ok(SolveOptions {
-        solver: info.ok_or("there is no such solver")?.solver,
-        population: checked("a population", population, POPULATION_RANGE)?,
-        epochs: checked("epochs", epochs, EPOCHS_RANGE)?,
-        seed: seed.trim().parse().map_err(|_| "give a whole number from 0 as the seed")?,
-        preprocess,
-        repair,
-        ..base.clone()
-    })
+    }
+    Ok(options)
 }

@@ -1,6 +1,6 @@
 //! One wolf's move, told slowly.
 
-use super::log::{FirstMove, Scored};
+use super::log::{FirstMove, ScoredWolf};
 use super::scene::{Phase, READ, Scene, Wolf};
 use super::wolf::{Describe, rounded};
 use crate::puzzle::Pos;
@@ -12,7 +12,7 @@ use crate::text::count;
 pub struct SlowStep<'a> {
     describe: Describe<'a>,
     step: &'a FirstMove,
-    wolf: &'a Scored,
+    wolf: &'a ScoredWolf,
     /// What a coordinate decides.
     thing: &'static str,
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::hunt::Hunt;
+use super::hunt::HuntScenes;
 use super::log::Log;
 use super::preprocessing;
 use super::scene::{Pack, Phase, Point, Scene};
@@ -27,7 +27,8 @@ impl Story {
     pub fn of_solving(board: &Board, options: &SolveOptions) -> (Solution, Self) {
         let mut log = Log::new(board);
         let solution = solve_traced(board, options, &mut log);
-        let Hunt { scenes: hunt, packs, shown, .. } = Hunt::new(&log, Describe(options));
+        let HuntScenes { scenes: hunt, packs, shown, .. } =
+            HuntScenes::new(&log, Describe(options));
 
         let mut scenes = vec![reading(board)];
         scenes.extend(preprocessing::scenes(board, &log.forced));

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::choose::{Chosen, choose_settings};
 use super::{PLAYER_HTML, PLAYER_SCRIPT, Story};
 use crate::puzzle::Board;
-use crate::records::solver_flags;
 use crate::site::Level;
 use crate::solver::{SOLVERS, Solution, SolveOptions, Solver};
 
@@ -42,7 +41,7 @@ pub struct Talk {
 
 #[derive(Serialize)]
 pub struct Lane {
-    settings: Settings,
+    settings: LaneSettings,
     /// The population and the epochs, whether set or not.
     size: (usize, usize),
     /// Repeats this lane.
@@ -53,7 +52,7 @@ pub struct Lane {
 
 /// The settings that the page can change.
 #[derive(Serialize, Deserialize)]
-pub struct Settings {
+pub struct LaneSettings {
     pub solver: String,
     pub population: Option<usize>,
     pub epochs: Option<usize>,
@@ -76,14 +75,12 @@ impl Talk {
         let size = (options.population(), options.epochs());
         // With every setting at its default, the command would choose others.
         let population_flag = population.or((solver == Solver::Gwo).then_some(size.0));
-        let flags = solver_flags(&SolveOptions {
-            population: population_flag,
-            time_limit: None,
-            ..options.clone()
-        });
+        let flags =
+            SolveOptions { population: population_flag, time_limit: None, ..options.clone() }
+                .flags();
         let command = format!("lightup-bot demo {} --seed={seed} {}", self.board, flags.join(" "));
         let (solver, seed) = (solver.to_string(), seed.to_string());
-        let settings = Settings { solver, population, epochs, seed, preprocess, repair };
+        let settings = LaneSettings { solver, population, epochs, seed, preprocess, repair };
         self.lanes.push(Lane { settings, size, command, story });
         solution
     }

@@ -1,20 +1,20 @@
 //! A scored wolf as it is drawn, and its fitness in words.
 
-use super::log::{Scored, Snapshot};
-use super::scene::{Mark, Pack, Wolf};
+use super::log::{ScoredWolf, Snapshot};
+use super::scene::{FaultMark, Pack, Wolf};
 use crate::solver::trace::{Fault, Move};
 use crate::solver::wolves::coefficient_a;
 use crate::solver::{SolveOptions, Solver, Stage};
 use crate::text::count;
 
 /// The faults of `thesis`, in the order of its weights.
-const WEIGHTED: [(Mark, &str); 6] = [
-    (Mark::Clash, "clashing lamp"),
-    (Mark::Unmet, "wrong number"),
-    (Mark::Dark, "dark cell"),
-    (Mark::Trap, "unmet edge number"),
-    (Mark::Trap, "dark walled-in cell"),
-    (Mark::Trap, "trapped cell"),
+const WEIGHTED: [(FaultMark, &str); 6] = [
+    (FaultMark::Clash, "clashing lamp"),
+    (FaultMark::Unmet, "wrong number"),
+    (FaultMark::Dark, "dark cell"),
+    (FaultMark::Trap, "unmet edge number"),
+    (FaultMark::Trap, "dark walled-in cell"),
+    (FaultMark::Trap, "trapped cell"),
 ];
 
 /// Describes the members of one solver's populations.
@@ -64,10 +64,10 @@ impl Describe<'_> {
         }
     }
 
-    pub fn wolf(self, Scored { member, fitness, candidate }: &Scored) -> Wolf {
+    pub fn wolf(self, ScoredWolf { member, fitness, candidate }: &ScoredWolf) -> Wolf {
         let mark = |fault| match fault {
-            Fault::Unplaced => Mark::Unmet,
-            Fault::Open => Mark::Open,
+            Fault::Unplaced => FaultMark::Unmet,
+            Fault::Open => FaultMark::Open,
             Fault::Weighted(kind) => WEIGHTED[kind].0,
         };
         let moves = candidate.decisions.iter().zip(&candidate.moves);
@@ -85,7 +85,7 @@ impl Describe<'_> {
     }
 
     /// Accounts for a fitness by the faults that are marked on the board.
-    pub fn fitness(self, wolf: &Scored, stage: Stage) -> String {
+    pub fn fitness(self, wolf: &ScoredWolf, stage: Stage) -> String {
         let (fitness, faults) = (rounded(wolf.fitness), &wolf.candidate.faults);
         let marked = faults.len();
         let (numbers, cells) = (count(marked, "number"), count(marked, "cell"));

@@ -3,7 +3,6 @@
 use serde::Serialize;
 
 use super::Results;
-use crate::records::solver_flags;
 use crate::solver::{SolvedBy, Status};
 
 #[derive(Serialize)]
@@ -29,14 +28,14 @@ impl Results {
         let mut csv = csv::Writer::from_writer(out);
         for group in &self.groups {
             // Without the dashes, which a spreadsheet would take for a formula.
-            let flags = solver_flags(&group.setting.options).join(" ").replace("--", "");
+            let flags = group.variant.options.flags().join(" ").replace("--", "");
             for run in group.boards.iter().flatten() {
                 csv.serialize(RunRow {
                     experiment: &self.experiment.name(),
                     set: &as_text(&group.set),
                     board: run.board.number,
-                    series: &group.setting.series,
-                    value: &as_text(&group.setting.value),
+                    series: &group.variant.series,
+                    value: &as_text(&group.variant.value),
                     seed: run.seed,
                     status: match run.solution.status {
                         Status::Solved if run.is_solved => "solved",
@@ -68,7 +67,7 @@ impl Results {
             "run",
         ])?;
         for group in &self.groups {
-            let (function, algorithm) = (as_text(&group.set), group.setting.label());
+            let (function, algorithm) = (as_text(&group.set), group.variant.label());
             let sizes = group.boards.iter().map(|runs| runs[0].board.board.cells().len());
             let dimension = sizes.max().unwrap_or_default();
             for (run, number) in group.boards.iter().flatten().zip(1..) {

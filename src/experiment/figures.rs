@@ -1,7 +1,7 @@
 //! What the charts of an experiment show. Drawing them is the report's job.
 
 use super::statistics::Estimate;
-use super::summary::Summary;
+use super::summary::RunsByBoard;
 use super::{Experiment, Group, Results, Run};
 use crate::text::count;
 
@@ -19,17 +19,17 @@ pub struct Figure {
     pub has_categories: bool,
     /// Places on the x axis and their labels, from left to right. They span all points.
     pub ticks: Vec<(f64, String)>,
-    pub lines: Vec<Line>,
+    pub lines: Vec<Series>,
 }
 
 #[derive(Clone)]
-pub struct Line {
+pub struct Series {
     pub label: String,
-    pub points: Vec<Point>,
+    pub points: Vec<DataPoint>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Point {
+pub struct DataPoint {
     pub x: f64,
     pub y: f64,
     pub interval: Option<[f64; 2]>,
@@ -49,7 +49,7 @@ impl Results {
         let figures = match self.experiment {
             Experiment::Tuning => Vec::new(),
             Experiment::Compare | Experiment::Rivals => {
-                let families = self.distinct(|group| self.family(&group.setting)).into_iter();
+                let families = self.distinct(|group| self.family(&group.variant)).into_iter();
                 families
                     .flat_map(|it| [self.ert_by_solver(it), self.solved_by_effort(it)])
                     .collect()
@@ -71,9 +71,9 @@ impl Results {
         let family = family.filter(|family| !family.is_empty());
         let groups = self.groups.iter();
         let groups: Vec<_> = groups
-            .filter(|it| family.is_none_or(|name| self.family(&it.setting) == name))
+            .filter(|it| family.is_none_or(|name| self.family(&it.variant) == name))
             .collect();
-        let groups: Vec<_> = groups.iter().filter(|it| it.setting == groups[0].setting).collect();
+        let groups: Vec<_> = groups.iter().filter(|it| it.variant == groups[0].variant).collect();
         let boards = count(groups.iter().map(|it| it.boards.len()).sum::<usize>(), "board");
         let sets = match &groups[..] {
             [only] => only.set.clone(),
@@ -108,11 +108,11 @@ impl Results {
 
     /// What stands on the x axis for a group.
     fn value<'a>(&self, group: &'a Group) -> &'a str {
-        if self.varies.is_some() { &group.setting.value } else { &group.set }
+        if self.varies.is_some() { &group.variant.value } else { &group.set }
     }
 
-    fn boards(&self, of_series: &str, value: &str) -> Summary<'_> {
-        Summary(self.pool(|group| series(group) == of_series && self.value(group) == value))
+    fn boards(&self, of_series: &str, value: &str) -> RunsByBoard<'_> {
+        RunsByBoard(self.pool(|group| series(group) == of_series && self.value(group) == value))
     }
 
     /// One measure against what the experiment varies.
@@ -120,7 +120,7 @@ impl Results {
         &self,
         name: &str,
         y_label: &'static str,
-        measure: fn(&Summary<'_>) -> Option<Estimate>,
+        measure: fn(&RunsByBoard<'_>) -> Option<Estimate>,
     ) -> Figure {
         let values = self.distinct(|group| self.value(group));
         let is_scale = matches!(
@@ -133,7 +133,7 @@ impl Results {
         let ticks: Vec<(f64, String)> = values.into_iter().enumerate().map(place).collect();
         let lines = self.distinct(series).into_iter().map(|series| {
             let at = |(x, value): &(f64, String)| point(*x, measure(&self.boards(series, value)));
-            Line { label: series.into(), points: ticks.iter().filter_map(at).collect() }
+            Series { label: series.into(), points: ticks.iter().filter_map(at).collect() }
         });
         Figure {
             x_label: self.varies.as_deref().unwrap_or("Level").into(),
@@ -147,9 +147,9 @@ impl Results {
 
     fn ert_by_solver(&self, family: &str) -> Figure {
         let (mut ticks, mut points) = (Vec::new(), Vec::new());
-        for (setting, boards) in self.members(family) {
+        for (variant, boards) in self.members(family) {
             if let Some(point) = point(ticks.len() as f64, boards.ert()) {
-                ticks.push((point.x, setting.series.clone()));
+                ticks.push((point.x, variant.series.clone()));
                 points.push(point);
             }
         }
@@ -158,7 +158,7 @@ impl Results {
             is_log_y: true,
             has_categories: true,
             ticks,
-            lines: vec![Line { label: String::new(), points }],
+            lines: vec![Series { label: String::new(), points }],
             ..self.search_figure("evaluations", "Expected running time", family)
         }
     }
@@ -174,12 +174,12 @@ impl Results {
             };
             let last = runs.iter().map(|run| run.alpha.len() - 1).max()?;
             let varies = self.varies.as_ref().map(|varies| format!("{varies}: "));
-            Some(Line {
+            Some(Series {
                 label: varies.unwrap_or_default() + value,
                 points: curve(last as u64, mean_at),
             })
         });
-        let lines: Vec<Line> = lines.collect();
+        let lines: Vec<Series> = lines.collect();
         Figure {
             x_label: "Epoch".into(),
             y_label: "Mean fitness of the alpha",
@@ -194,17 +194,17 @@ impl Results {
         let members = self.members(family);
         let runs = members.iter().flat_map(|(_, boards)| boards.runs());
         let most = runs.map(|run| run.solution.evaluations).max().unwrap_or(0);
-        let lines = members.iter().filter_map(|(setting, boards)| {
+        let lines = members.iter().filter_map(|(variant, boards)| {
             let runs: Vec<&Run> = boards.searched().runs().collect();
             let percent_within = |evaluations| {
                 let is_done =
                     |run: &&&Run| run.is_solved && run.solution.evaluations <= evaluations;
                 100.0 * runs.iter().filter(is_done).count() as f64 / runs.len() as f64
             };
-            let label = if family.is_empty() { setting.label() } else { setting.series.clone() };
-            (!runs.is_empty()).then(|| Line { label, points: curve(most, percent_within) })
+            let label = if family.is_empty() { variant.label() } else { variant.series.clone() };
+            (!runs.is_empty()).then(|| Series { label, points: curve(most, percent_within) })
         });
-        let lines: Vec<Line> = lines.collect();
+        let lines: Vec<Series> = lines.collect();
         Figure {
             x_label: "Evaluations".into(),
             y_label: "Runs solved (%)",
@@ -231,24 +231,28 @@ impl Figure {
 }
 
 fn series(group: &Group) -> &str {
-    &group.setting.series
+    &group.variant.series
 }
 
-fn point(x: f64, estimate: Option<Estimate>) -> Option<Point> {
-    estimate.map(|Estimate { value, low, high }| Point { x, y: value, interval: Some([low, high]) })
+fn point(x: f64, estimate: Option<Estimate>) -> Option<DataPoint> {
+    estimate.map(|Estimate { value, low, high }| DataPoint {
+        x,
+        y: value,
+        interval: Some([low, high]),
+    })
 }
 
 /// Samples `y` from 1 to `last`, evenly on a logarithmic axis.
-fn curve(last: u64, y: impl Fn(u64) -> f64) -> Vec<Point> {
+fn curve(last: u64, y: impl Fn(u64) -> f64) -> Vec<DataPoint> {
     let steps = (0..).map(|step| 10_f64.powf(f64::from(step) / f64::from(POINTS_PER_DECADE)));
     let mut xs: Vec<u64> = steps.map(|x| x.round() as u64).take_while(|&x| x < last).collect();
     xs.push(last.max(1));
     xs.dedup();
-    xs.into_iter().map(|x| Point { x: (x as f64).log10(), y: y(x), interval: None }).collect()
+    xs.into_iter().map(|x| DataPoint { x: (x as f64).log10(), y: y(x), interval: None }).collect()
 }
 
 /// The powers of ten that span some curves.
-fn decades(lines: &[Line]) -> Vec<(f64, String)> {
+fn decades(lines: &[Series]) -> Vec<(f64, String)> {
     let right = lines.iter().flat_map(|line| &line.points).map(|point| point.x).fold(1.0, f64::max);
     (0..=right.ceil() as u32).map(|power| (power.into(), 10_u64.pow(power).to_string())).collect()
 }

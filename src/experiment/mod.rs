@@ -14,7 +14,7 @@ pub mod tables;
 use rayon::prelude::*;
 
 pub use boards::BoardSet;
-pub use plan::{Experiment, Setting};
+pub use plan::{Experiment, Variant};
 use run::Run;
 
 use crate::solver::SolveOptions;
@@ -22,7 +22,7 @@ use crate::solver::SolveOptions;
 /// The runs of one setting on one set.
 struct Group {
     set: String,
-    setting: Setting,
+    variant: Variant,
     /// For each board, a run for each seed.
     boards: Vec<Vec<Run>>,
 }
@@ -39,18 +39,18 @@ pub struct Results {
 pub struct Plan {
     pub experiment: Experiment,
     varies: Option<String>,
-    pairs: Vec<(BoardSet, Setting)>,
+    pairs: Vec<(BoardSet, Variant)>,
 }
 
 impl Plan {
     /// One of the experiments whose settings are fixed.
     pub fn fixed(experiment: Experiment, sets: &[BoardSet]) -> Self {
         let varies = experiment.varies().map(String::from);
-        Self { experiment, varies, pairs: pairs(sets, &experiment.settings()) }
+        Self { experiment, varies, pairs: pairs(sets, &experiment.variants()) }
     }
 
-    pub fn sweep(varies: String, sets: &[BoardSet], settings: &[Setting]) -> Self {
-        Self { experiment: Experiment::Sweep, varies: Some(varies), pairs: pairs(sets, settings) }
+    pub fn sweep(varies: String, sets: &[BoardSet], variants: &[Variant]) -> Self {
+        Self { experiment: Experiment::Sweep, varies: Some(varies), pairs: pairs(sets, variants) }
     }
 
     /// How often [`Self::run`] will solve a board for each seed.
@@ -63,8 +63,8 @@ impl Plan {
     /// Each run has its own seed, so the threads change nothing but the times.
     pub fn run(self, given: &SolveOptions, seeds: u32, tick: impl Fn() + Sync) -> Results {
         let Self { experiment, varies, pairs } = self;
-        let groups = pairs.into_par_iter().map(|(set, mut setting)| {
-            let options = &mut setting.options;
+        let groups = pairs.into_par_iter().map(|(set, mut variant)| {
+            let options = &mut variant.options;
             if experiment != Experiment::Sweep {
                 options.budget = given.budget.or(options.budget);
                 options.time_limit = given.time_limit;
@@ -75,15 +75,15 @@ impl Plan {
                     seeds.map(|seed| Run::of(board, &SolveOptions { seed, ..options.clone() }));
                 runs.inspect(|_| tick()).collect()
             });
-            Group { boards: boards.collect(), set: set.name, setting }
+            Group { boards: boards.collect(), set: set.name, variant }
         });
         Results { experiment, varies, groups: groups.collect() }
     }
 }
 
-fn pairs(sets: &[BoardSet], settings: &[Setting]) -> Vec<(BoardSet, Setting)> {
+fn pairs(sets: &[BoardSet], variants: &[Variant]) -> Vec<(BoardSet, Variant)> {
     let sets = sets.iter().filter(|set| !set.boards.is_empty());
-    sets.flat_map(|set| settings.iter().map(|setting| (set.clone(), setting.clone()))).collect()
+    sets.flat_map(|set| variants.iter().map(|variant| (set.clone(), variant.clone()))).collect()
 }
 
 impl Results {

@@ -22,7 +22,7 @@ pub enum Experiment {
 
 /// One way of running a solver.
 #[derive(Clone, PartialEq)]
-pub struct Setting {
+pub struct Variant {
     /// The line of a chart to which it belongs.
     pub series: String,
     /// The value of what the experiment varies, or nothing.
@@ -64,7 +64,7 @@ impl Experiment {
         }
     }
 
-    /// What [`Setting::value`] stands for.
+    /// What [`Variant::value`] stands for.
     pub(super) fn varies(self) -> Option<&'static str> {
         match self {
             Self::Population => Some("Population"),
@@ -91,7 +91,7 @@ impl Experiment {
         self.is_published() && self != Self::Levels
     }
 
-    pub(super) fn settings(self) -> Vec<Setting> {
+    pub(super) fn variants(self) -> Vec<Variant> {
         match self {
             Self::Population => {
                 sweep(&[10, 25, 50, 100, 150, 200], |options, it| options.population = Some(it))
@@ -118,7 +118,7 @@ impl Experiment {
     }
 }
 
-impl Setting {
+impl Variant {
     /// Tells it from every other setting of its experiment.
     pub(super) fn label(&self) -> String {
         [&*self.series, &self.value].join(", ").trim_end_matches(", ").into()
@@ -131,53 +131,53 @@ impl Setting {
 
     /// `gwo` with one change, on the budget that all its variants get.
     fn variant(series: &str, change: fn(&mut SolveOptions)) -> Self {
-        let mut setting = Self::solver(series, Solver::Gwo);
-        setting.options.budget = Some(EQUAL_BUDGET);
-        change(&mut setting.options);
-        setting
+        let mut variant = Self::solver(series, Solver::Gwo);
+        variant.options.budget = Some(EQUAL_BUDGET);
+        change(&mut variant.options);
+        variant
     }
 
     fn with<T: Copy + ToString>(&self, value: T, set: impl Fn(&mut SolveOptions, T)) -> Self {
-        let mut setting = Self { value: value.to_string(), ..self.clone() };
-        set(&mut setting.options, value);
-        setting
+        let mut variant = Self { value: value.to_string(), ..self.clone() };
+        set(&mut variant.options, value);
+        variant
     }
 }
 
 /// The thesis's pack at each of `values`, with and without preprocessing.
-fn sweep<T: Copy + ToString>(values: &[T], set: impl Fn(&mut SolveOptions, T)) -> Vec<Setting> {
-    let with = Setting::solver("with preprocessing", Solver::Thesis);
-    let mut without = Setting::solver("without preprocessing", Solver::Thesis);
+fn sweep<T: Copy + ToString>(values: &[T], set: impl Fn(&mut SolveOptions, T)) -> Vec<Variant> {
+    let with = Variant::solver("with preprocessing", Solver::Thesis);
+    let mut without = Variant::solver("without preprocessing", Solver::Thesis);
     without.options.preprocess = false;
-    let mut settings = Vec::new();
+    let mut variants = Vec::new();
     for series in [with, without] {
-        settings.extend(values.iter().map(|&value| series.with(value, &set)));
+        variants.extend(values.iter().map(|&value| series.with(value, &set)));
     }
-    settings
+    variants
 }
 
-fn compare() -> Vec<Setting> {
+fn compare() -> Vec<Variant> {
     vec![
-        Setting::variant("gwo", |_| {}),
-        Setting::variant("random control", |it| it.solver = Solver::Random),
-        Setting::variant("no regions", |it| it.design.regions = false),
-        Setting::variant("no repair", |it| it.repair = false),
-        Setting::variant("no early stage two", |it| it.design.early_stage_two = false),
-        Setting::variant("no restarts", |it| it.design.restarts = false),
-        Setting::variant("classic step", |it| it.step = Step::Classic),
-        Setting::variant("alpha only", |it| it.step = Step::AlphaOnly),
-        Setting::variant("placements only", |it| it.step = Step::PlacementsOnly),
-        Setting::variant("order only", |it| it.step = Step::OrderOnly),
-        Setting::solver("thesis", Solver::Thesis),
-        Setting::solver("exact", Solver::Exact),
+        Variant::variant("gwo", |_| {}),
+        Variant::variant("random control", |it| it.solver = Solver::Random),
+        Variant::variant("no regions", |it| it.design.regions = false),
+        Variant::variant("no repair", |it| it.repair = false),
+        Variant::variant("no early stage two", |it| it.design.early_stage_two = false),
+        Variant::variant("no restarts", |it| it.design.restarts = false),
+        Variant::variant("classic step", |it| it.step = Step::Classic),
+        Variant::variant("alpha only", |it| it.step = Step::AlphaOnly),
+        Variant::variant("placements only", |it| it.step = Step::PlacementsOnly),
+        Variant::variant("order only", |it| it.step = Step::OrderOnly),
+        Variant::solver("thesis", Solver::Thesis),
+        Variant::solver("exact", Solver::Exact),
     ]
 }
 
-fn restarts() -> Vec<Setting> {
-    let mut settings = Vec::new();
+fn restarts() -> Vec<Variant> {
+    let mut variants = Vec::new();
     for side in &compare()[..2] {
         let lengths = [1, 2, 4, 8, 16, 64];
-        settings.extend(lengths.map(|epochs| side.with(epochs, |it, n| it.epochs = Some(n))));
+        variants.extend(lengths.map(|epochs| side.with(epochs, |it, n| it.epochs = Some(n))));
     }
-    settings
+    variants
 }

@@ -2,8 +2,8 @@
 //! and then runs on the even ones.
 
 use super::plan::EQUAL_BUDGET;
-use super::summary::Summary;
-use super::{BoardSet, Experiment, Plan, Results, Setting, pairs};
+use super::summary::RunsByBoard;
+use super::{BoardSet, Experiment, Plan, Results, Variant, pairs};
 use crate::solver::{SOLVERS, SolveOptions};
 
 const POPULATIONS: [usize; 3] = [3, 6, 12];
@@ -65,7 +65,7 @@ impl Rivals {
             Experiment::Rivals,
             |set| set.half(1, usize::MAX),
             |condition| {
-                let ert = |boards: &Summary<'_>| boards.ert().map_or(0.0, |ert| ert.value);
+                let ert = |boards: &RunsByBoard<'_>| boards.ert().map_or(0.0, |ert| ert.value);
                 let mut tried: Vec<_> =
                     tuning.members(condition.name).iter().map(|it| (it.0, ert(&it.1))).collect();
                 tried.sort_by(|a, b| a.1.total_cmp(&b.1));
@@ -87,9 +87,9 @@ impl Rivals {
     ) -> Plan {
         let pairs = self.0.iter().flat_map(|condition| {
             let sets: Vec<_> = condition.sets.iter().map(&half).collect();
-            let setting =
-                |(series, options)| Setting { series, value: condition.name.into(), options };
-            pairs(&sets, &contenders(condition).into_iter().map(setting).collect::<Vec<_>>())
+            let variant =
+                |(series, options)| Variant { series, value: condition.name.into(), options };
+            pairs(&sets, &contenders(condition).into_iter().map(variant).collect::<Vec<_>>())
         });
         Plan { pairs: pairs.collect(), ..Plan::fixed(experiment, &[]) }
     }

@@ -6,9 +6,9 @@ use crate::stats::quantile;
 
 /// Some boards, each with its runs.
 #[derive(Clone)]
-pub(super) struct Summary<'a>(pub Vec<&'a [Run]>);
+pub(super) struct RunsByBoard<'a>(pub Vec<&'a [Run]>);
 
-impl<'a> Summary<'a> {
+impl<'a> RunsByBoard<'a> {
     pub fn runs(&self) -> impl Iterator<Item = &'a Run> {
         self.0.iter().copied().flatten()
     }
@@ -19,8 +19,8 @@ impl<'a> Summary<'a> {
     }
 
     /// `None` if no run has this measure.
-    pub fn sample(&self, measure: impl Fn(&Run) -> Option<f64>) -> Option<Sample> {
-        Sample::of(self.runs().filter_map(measure))
+    pub fn sample(&self, measure: impl Fn(&Run) -> Option<f64>) -> Option<Spread> {
+        Spread::of(self.runs().filter_map(measure))
     }
 
     /// The expected running time: the evaluations of all runs, failed ones too, for each success.
@@ -47,7 +47,7 @@ pub(super) fn cost(runs: &[Run]) -> (f64, f64) {
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Sample {
+pub struct Spread {
     pub mean: f64,
     /// The sample standard deviation; 0 for a single value.
     pub deviation: f64,
@@ -55,7 +55,7 @@ pub struct Sample {
     pub most: f64,
 }
 
-impl Sample {
+impl Spread {
     fn of(values: impl Iterator<Item = f64>) -> Option<Self> {
         let mut values: Vec<f64> = values.collect();
         let count = values.len();
@@ -76,9 +76,9 @@ mod tests {
 
     #[test]
     fn describes_a_sample() {
-        let four = Sample::of([7.0, 1.0, 1.0, 1.0].into_iter()).unwrap();
-        assert_eq!(four, Sample { mean: 2.5, deviation: 3.0, median: 1.0, most: 7.0 });
-        let one = Sample::of([4.0].into_iter()).unwrap();
-        assert_eq!(one, Sample { mean: 4.0, deviation: 0.0, median: 4.0, most: 4.0 });
+        let four = Spread::of([7.0, 1.0, 1.0, 1.0].into_iter()).unwrap();
+        assert_eq!(four, Spread { mean: 2.5, deviation: 3.0, median: 1.0, most: 7.0 });
+        let one = Spread::of([4.0].into_iter()).unwrap();
+        assert_eq!(one, Spread { mean: 4.0, deviation: 0.0, median: 4.0, most: 4.0 });
     }
 }

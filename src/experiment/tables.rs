@@ -4,7 +4,7 @@ use comfy_table::{CellAlignment, presets};
 use serde::{Deserialize, Serialize};
 
 use super::statistics::Estimate;
-use super::summary::{Sample, Summary};
+use super::summary::{RunsByBoard, Spread};
 use super::{Results, Run};
 
 /// Rows of text under a row of headings. The first columns name things, and the rest are numbers.
@@ -14,12 +14,12 @@ pub struct Table {
     names: usize,
 }
 
-type Column = (&'static str, fn(&Summary<'_>) -> String);
+type Column = (&'static str, fn(&RunsByBoard<'_>) -> String);
 
 impl Results {
     /// For each set, the figures that a seed decides.
     pub fn summary(&self) -> Table {
-        fn evaluations(summary: &Summary<'_>) -> Option<Sample> {
+        fn evaluations(summary: &RunsByBoard<'_>) -> Option<Spread> {
             summary.searched().sample(|run| Some(run.solution.evaluations as f64))
         }
         let mut columns: Vec<Column> = vec![
@@ -47,7 +47,7 @@ impl Results {
 
     /// For each set, the figures that the machine decides.
     pub fn times(&self) -> Table {
-        fn milliseconds(summary: &Summary<'_>, pick: fn(Sample) -> f64) -> String {
+        fn milliseconds(summary: &RunsByBoard<'_>, pick: fn(Spread) -> f64) -> String {
             let sample = summary.sample(|run| Some(run.solution.elapsed.as_secs_f64() * 1e3));
             cell(sample, |it| format!("{:.3}", pick(it)))
         }
@@ -61,8 +61,8 @@ impl Results {
     fn table(&self, columns: &[Column]) -> Table {
         let names = [vec!["Boards"], self.headings()].concat();
         let rows = self.groups.iter().map(|group| {
-            let summary = Summary(group.boards());
-            let labels = [&group.set, &group.setting.series, &group.setting.value];
+            let summary = RunsByBoard(group.boards());
+            let labels = [&group.set, &group.variant.series, &group.variant.value];
             let labels = labels.into_iter().take(names.len()).cloned();
             labels.chain(columns.iter().map(|(_, show)| show(&summary))).collect()
         });

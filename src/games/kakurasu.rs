@@ -14,7 +14,7 @@ pub const MAX_SIDE: usize = 12;
 type Shading = u16;
 
 /// Which cells are shaded, row by row.
-pub type Grid = Vec<Vec<bool>>;
+pub type Answer = Vec<Vec<bool>>;
 
 /// Why some numbers make no puzzle.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,7 +28,7 @@ pub enum Error {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Puzzle {
+pub struct Kakurasu {
     rows: Vec<usize>,
     cols: Vec<usize>,
 }
@@ -43,7 +43,7 @@ pub fn targets(text: &str) -> Result<Vec<usize>, Error> {
 }
 
 /// Reads the form of puzzle-kakurasu.com: the columns' targets, then the rows'.
-impl FromStr for Puzzle {
+impl FromStr for Kakurasu {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
@@ -56,7 +56,7 @@ impl FromStr for Puzzle {
     }
 }
 
-impl Puzzle {
+impl Kakurasu {
     pub fn new(rows: Vec<usize>, cols: Vec<usize>) -> Result<Self, Error> {
         if [&rows, &cols].iter().all(|targets| (1..=MAX_SIDE).contains(&targets.len())) {
             Ok(Self { rows, cols })
@@ -74,7 +74,7 @@ impl Puzzle {
     }
 
     /// No solution, the only one, or two of several.
-    pub fn solve(&self) -> Vec<Grid> {
+    pub fn solve(&self) -> Vec<Answer> {
         let (height, width) = (self.rows.len(), self.cols.len());
         let rows = self.rows.iter().map(|&target| shadings(width, target));
         let cols = self.cols.iter().map(|&target| shadings(height, target));
@@ -114,7 +114,7 @@ impl State {
         self.lines.len() - self.height
     }
 
-    fn search(mut self, changed: Vec<usize>, found: &mut Vec<Grid>) {
+    fn search(mut self, changed: Vec<usize>, found: &mut Vec<Answer>) {
         if !self.propagate(changed) {
             return;
         }
@@ -174,11 +174,11 @@ mod tests {
 
     use super::*;
 
-    fn puzzle_of(grid: &Grid) -> Puzzle {
+    fn puzzle_of(grid: &Answer) -> Kakurasu {
         let (height, width) = (grid.len(), grid[0].len());
         let row = |row: usize| (0..width).filter(|&col| grid[row][col]).map(|col| col + 1).sum();
         let col = |col: usize| (0..height).filter(|&row| grid[row][col]).map(|row| row + 1).sum();
-        Puzzle::new((0..height).map(row).collect(), (0..width).map(col).collect()).unwrap()
+        Kakurasu::new((0..height).map(row).collect(), (0..width).map(col).collect()).unwrap()
     }
 
     #[test]
@@ -186,7 +186,7 @@ mod tests {
         let mut counts = HashMap::new();
         for bits in 0..1 << 12 {
             let row = |row: usize| (0..4).map(|col| has(bits, 4 * row + col)).collect();
-            let Puzzle { rows, cols } = puzzle_of(&(0..3).map(row).collect());
+            let Kakurasu { rows, cols } = puzzle_of(&(0..3).map(row).collect());
             *counts.entry((rows, cols)).or_insert(0) += 1;
         }
         assert!(counts.values().any(|&count| count > 1));
@@ -195,7 +195,7 @@ mod tests {
             let shifted = vec![rows[0] + 2, rows[1].saturating_sub(1), rows[2]];
             for rows in [rows.clone(), shifted] {
                 let count = counts.get(&(rows.clone(), cols.clone())).copied().unwrap_or(0);
-                let puzzle = Puzzle::new(rows, cols.clone()).unwrap();
+                let puzzle = Kakurasu::new(rows, cols.clone()).unwrap();
                 let found = puzzle.solve();
                 assert_eq!(found.len(), count.min(2), "{puzzle:?}");
                 assert!(found.iter().all(|grid| puzzle_of(grid) == puzzle));

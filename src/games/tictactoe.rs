@@ -8,16 +8,16 @@ const LINES: [[usize; 3]; 8] =
 
 /// A player's mark. X moves first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub enum Mark {
+pub enum Side {
     X,
     O,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Position([Option<Mark>; 9]);
+pub struct Position([Option<Side>; 9]);
 
 impl Position {
-    pub fn cells(&self) -> &[Option<Mark>; 9] {
+    pub fn cells(&self) -> &[Option<Side>; 9] {
         &self.0
     }
 
@@ -25,8 +25,8 @@ impl Position {
         (0..9).filter(move |&cell| self.0[cell].is_none())
     }
 
-    pub fn turn(self) -> Mark {
-        if self.free().count() % 2 == 1 { Mark::X } else { Mark::O }
+    pub fn turn(self) -> Side {
+        if self.free().count() % 2 == 1 { Side::X } else { Side::O }
     }
 
     pub fn after(mut self, cell: usize) -> Self {
@@ -34,7 +34,7 @@ impl Position {
         self
     }
 
-    pub fn winner(self) -> Option<Mark> {
+    pub fn winner(self) -> Option<Side> {
         let marks = LINES.iter().map(|line| line.map(|cell| self.0[cell]));
         marks.filter(|[a, b, c]| a == b && b == c).find_map(|[mark, ..]| mark)
     }
@@ -86,7 +86,7 @@ impl Strategy {
     }
 
     /// Plays `mark` against every sequence of moves that an opponent could make.
-    pub fn audit(self, mark: Mark) -> Audit {
+    pub fn audit(self, mark: Side) -> Audit {
         let mut audit =
             Audit { strategy: self, mark, wins: 0, draws: 0, losses: 0, shortest_loss: None };
         audit.explore(Position::default(), &mut Vec::new());
@@ -98,7 +98,7 @@ impl Strategy {
 #[derive(Debug)]
 pub struct Audit {
     strategy: Strategy,
-    mark: Mark,
+    mark: Side,
     pub wins: usize,
     pub draws: usize,
     pub losses: usize,
@@ -155,7 +155,7 @@ mod tests {
 
     #[test]
     fn minimax_never_loses() {
-        for mark in [Mark::X, Mark::O] {
+        for mark in [Side::X, Side::O] {
             let audit = Strategy::Minimax.audit(mark);
             assert!(audit.losses == 0 && audit.wins > 0 && audit.draws > 0, "{audit:?}");
         }
@@ -163,8 +163,8 @@ mod tests {
 
     #[test]
     fn a_shortest_loss_replays() {
-        let loss = Strategy::Balanced.audit(Mark::O).shortest_loss.unwrap();
-        assert_eq!(after(&loss).winner(), Some(Mark::X));
+        let loss = Strategy::Balanced.audit(Side::O).shortest_loss.unwrap();
+        assert_eq!(after(&loss).winner(), Some(Side::X));
         for turn in (1..loss.len()).step_by(2) {
             assert_eq!(Strategy::Balanced.choose(after(&loss[..turn])), Some(loss[turn]));
         }

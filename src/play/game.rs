@@ -8,7 +8,7 @@ use crate::demo::{DemoOptions, Show, Talk};
 use crate::puzzle::Board;
 use crate::records::{KeepScreenshots, Outcome};
 use crate::site::{Input, Level, Puzzle, SiteError, Tab};
-use crate::solver::{Solution, SolveOptions, Status, solve};
+use crate::solver::{Cancellation, Solution, SolveOptions, Status, solve};
 
 /// The solver's time for a board, unless the caller sets one.
 const TIME_LIMIT: Duration = Duration::from_secs(5 * 60);
@@ -177,7 +177,8 @@ async fn solve_in_background(
     options: &GameOptions,
 ) -> (Solution, Option<(Talk, SolveOptions)>) {
     let time_limit = options.solver.time_limit.or(Some(TIME_LIMIT));
-    let solver = SolveOptions { time_limit, ..options.solver.clone() };
+    let (cancellation, _cancel_on_drop) = Cancellation::on_drop();
+    let solver = SolveOptions { time_limit, cancellation, ..options.solver.clone() };
     let (board, is_demo) = (board.clone(), options.demo.is_some());
     let solving = tokio::task::spawn_blocking(move || {
         if !is_demo {

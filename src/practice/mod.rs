@@ -8,4 +8,4 @@ mod trouble;
 
 pub use page::own_label;
 pub use quirk::Quirk;
-pub use server::{Event, PracticeSite, Setup};
+pub use server::{PlayerEvent, PracticeSite, Setup};

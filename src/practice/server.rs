@@ -33,7 +33,7 @@ const ASSETS: [(&str, &str, &str); 5] = [
 /// Something that a player did, of the kinds by which a bot is judged.
 #[derive(Debug, Serialize)]
 #[serde(tag = "event", rename_all = "kebab-case")]
-pub enum Event {
+pub enum PlayerEvent {
     Done {
         level: String,
         id: u64,
@@ -55,7 +55,7 @@ pub struct Setup {
     pub quirks: Vec<Quirk>,
     /// How long an outage, maintenance or a rate limit lasts.
     pub spell: Duration,
-    pub on_event: Option<fn(&Event)>,
+    pub on_event: Option<fn(&PlayerEvent)>,
     /// Leaves out the bars that stand for adverts.
     pub is_plain: bool,
 }
@@ -71,7 +71,7 @@ impl PracticeSite {
         let listener = TcpListener::bind(address).await?;
         let url =
             format!("http://{}/", listener.local_addr()?).parse().map_err(io::Error::other)?;
-        let site = Site {
+        let site = SiteState {
             puzzles: Puzzles::new(setup.boards),
             quirks: setup.quirks,
             on_event: setup.on_event.unwrap_or(|_| ()),
@@ -101,10 +101,10 @@ impl PracticeSite {
     }
 }
 
-struct Site {
+struct SiteState {
     puzzles: Puzzles,
     quirks: Vec<Quirk>,
-    on_event: fn(&Event),
+    on_event: fn(&PlayerEvent),
     spell: Duration,
     is_plain: bool,
     trouble: Mutex<Trouble>,
@@ -113,7 +113,7 @@ struct Site {
 /// The query of a GET, or the form of a POST.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Request {
+struct FormFields {
     size: usize,
     specid: Option<String>,
     /// A Share link.
@@ -132,10 +132,10 @@ struct Request {
 }
 
 async fn game(
-    State(site): State<Arc<Site>>,
+    State(site): State<Arc<SiteState>>,
     method: Method,
     uri: Uri,
-    Form(mut request): Form<Request>,
+    Form(mut request): Form<FormFields>,
 ) -> Response {
     if let Some(answer) = site.trouble().before(&site.quirks, site.spell, site.on_event) {
         return answer;
@@ -156,23 +156,23 @@ async fn game(
     answer.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
 }
 
-async fn event(State(site): State<Arc<Site>>, Path(name): Path<String>) -> StatusCode {
+async fn event(State(site): State<Arc<SiteState>>, Path(name): Path<String>) -> StatusCode {
     (site.on_event)(&match name.as_str() {
-        "ad-click" => Event::AdClick,
-        "consent-accepted" => Event::ConsentAccepted,
-        "hall-of-fame" => Event::HallOfFame,
-        "challenge-touched" => Event::ChallengeTouched,
+        "ad-click" => PlayerEvent::AdClick,
+        "consent-accepted" => PlayerEvent::ConsentAccepted,
+        "hall-of-fame" => PlayerEvent::HallOfFame,
+        "challenge-touched" => PlayerEvent::ChallengeTouched,
         _ => return StatusCode::NOT_FOUND,
     });
     StatusCode::NO_CONTENT
 }
 
-impl Site {
+impl SiteState {
     fn trouble(&self) -> MutexGuard<'_, Trouble> {
         self.trouble.lock().expect("no holder panics")
     }
 
-    fn answer(&self, level: Level, request: &Request) -> Response {
+    fn answer(&self, level: Level, request: &FormFields) -> Response {
         let numbered = |id: u64| Some((id, self.puzzles.board(level, id)?));
         let named = |id: &str| numbered(id.trim().replace(',', "").parse().ok()?);
         let any = || numbered(self.puzzles.pick(level));
@@ -198,7 +198,7 @@ impl Site {
                 arrival = Arrival::SoFar;
             }
             let (won, robot) = (arrival == Arrival::Won, request.robot == "1");
-            (self.on_event)(&Event::Done { level: level.to_string(), id: *id, won, robot });
+            (self.on_event)(&PlayerEvent::Done { level: level.to_string(), id: *id, won, robot });
             if let Some(answer) = self.trouble().after_done(&self.quirks, *id, won) {
                 return answer;
             }

@@ -7,7 +7,7 @@ use axum::body::{Body, Bytes};
 use axum::http::StatusCode;
 use axum::response::{Html, IntoResponse, Response};
 
-use super::{Event, Quirk};
+use super::{PlayerEvent, Quirk};
 
 /// What the quirks need to remember.
 #[derive(Default)]
@@ -26,7 +26,7 @@ impl Trouble {
         &mut self,
         quirks: &[Quirk],
         spell: Duration,
-        report: fn(&Event),
+        report: fn(&PlayerEvent),
     ) -> Option<Response> {
         self.requests += 1;
         let is_in_spell =
@@ -50,7 +50,7 @@ impl Trouble {
                 // Another job's request may have been on its way already.
                 let last = self.last_refusal.replace(Instant::now());
                 if last.is_some_and(|last| (2..30).contains(&last.elapsed().as_secs())) {
-                    report(&Event::TooSoon);
+                    report(&PlayerEvent::TooSoon);
                 }
                 Some((StatusCode::TOO_MANY_REQUESTS, "Too many requests.").into_response())
             }

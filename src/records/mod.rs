@@ -9,5 +9,5 @@ mod screenshots;
 pub mod summary;
 
 pub use batch_name::BatchName;
-pub use record::{Outcome, Record, Timings, solver_flags};
+pub use record::{Outcome, Record, Timings};
 pub use screenshots::{KeepScreenshots, save_new};

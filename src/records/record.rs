@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::solver::{SolveOptions, SolvedBy};
+use crate::solver::SolvedBy;
 use crate::text::count;
 
 /// How a game ended.
@@ -150,25 +150,4 @@ impl Record {
             wolves => format!("{wolves} ({evaluations}, seed {})", self.seed),
         })
     }
-}
-
-/// The flags that give `solve` these options, apart from the seed and any at its default.
-pub fn solver_flags(options: &SolveOptions) -> Vec<String> {
-    let default = SolveOptions::default();
-    let solver = Some(options.solver).filter(|&solver| solver != default.solver);
-    let weights = options.weights.map(|weight| weight.to_string()).join(",");
-    let flags = [
-        solver.map(|solver| format!("--solver={solver}")),
-        (!options.fallback).then(|| "--no-fallback".into()),
-        (!options.preprocess).then(|| "--no-preprocess".into()),
-        (!options.repair).then(|| "--no-repair".into()),
-        (options.step != default.step).then(|| format!("--step={}", options.step.name())),
-        options.population.map(|wolves| format!("--population={wolves}")),
-        options.epochs.map(|epochs| format!("--epochs={epochs}")),
-        options.budget.map(|evaluations| format!("--budget={evaluations}")),
-        options.time_limit.map(|limit| format!("--time-limit={}", limit.as_secs_f64())),
-        (options.rank != default.rank).then(|| format!("--rank={}", options.rank)),
-        (options.weights != default.weights).then(|| format!("--weights={weights}")),
-    ];
-    flags.into_iter().flatten().collect()
 }

@@ -11,18 +11,18 @@ use crate::stats::quantile;
 #[derive(Default)]
 pub struct Summary {
     /// Keyed so that levels sort by size, and names that this version does not know come too.
-    levels: BTreeMap<(Option<Level>, String), Tally>,
+    levels: BTreeMap<(Option<Level>, String), GameTimes>,
 }
 
 #[derive(Clone, Default)]
-struct Tally {
+struct GameTimes {
     games: usize,
     /// The milliseconds of each game that was won.
     wins: Vec<f64>,
 }
 
 #[derive(Debug, Serialize)]
-pub struct Row {
+pub struct SummaryRow {
     pub level: String,
     pub games: usize,
     pub wins: usize,
@@ -45,21 +45,24 @@ impl Summary {
         self.levels.get(&(Some(level), level.to_string())).map_or(0, |tally| tally.games as u64)
     }
 
-    pub fn rows(&self) -> Vec<Row> {
+    pub fn rows(&self) -> Vec<SummaryRow> {
         self.levels.iter().map(|((_, level), tally)| tally.clone().row(level)).collect()
     }
 
-    pub fn total(&self) -> Row {
+    pub fn total(&self) -> SummaryRow {
         let games = self.levels.values().map(|tally| tally.games).sum();
-        Tally { games, wins: self.levels.values().flat_map(|tally| &tally.wins).copied().collect() }
-            .row("all")
+        GameTimes {
+            games,
+            wins: self.levels.values().flat_map(|tally| &tally.wins).copied().collect(),
+        }
+        .row("all")
     }
 }
 
-impl Tally {
-    fn row(mut self, level: &str) -> Row {
+impl GameTimes {
+    fn row(mut self, level: &str) -> SummaryRow {
         let mut time = |share| quantile(&mut self.wins, share).map_or("-".into(), duration);
-        Row {
+        SummaryRow {
             median: time(0.5),
             p95: time(0.95),
             level: level.into(),
@@ -99,7 +102,7 @@ mod tests {
         ];
         let mut summary = Summary::default();
         records.iter().for_each(|record| summary.add(record));
-        let line = |row: &Row| {
+        let line = |row: &SummaryRow| {
             format!("{} {} {} {} {}", row.level, row.games, row.wins, row.median, row.p95)
         };
         assert_eq!(

@@ -4,21 +4,7 @@ use url::Url;
 
 use crate::records::Record;
 use crate::site::{LIVE_SITE, Level};
-
-/// The flags that a record may name. No other may get into a command.
-const SOLVER_FLAGS: [&str; 11] = [
-    "--solver",
-    "--no-fallback",
-    "--no-preprocess",
-    "--no-repair",
-    "--step",
-    "--population",
-    "--epochs",
-    "--budget",
-    "--time-limit",
-    "--rank",
-    "--weights",
-];
+use crate::solver::settings::SETTINGS;
 
 /// Plays the same puzzle on the same site.
 pub fn play(record: &Record) -> Option<String> {
@@ -48,8 +34,12 @@ pub fn solve(record: &Record) -> Option<String> {
 fn command(mut words: Vec<String>, record: &Record) -> Option<String> {
     words.extend(["--seed".into(), record.seed.to_string()]);
     let flags = record.solver_flags.iter().map(|flag| flag.splitn(2, '='));
-    let known =
-        flags.filter(|parts| parts.clone().next().is_some_and(|it| SOLVER_FLAGS.contains(&it)));
+    // No flag but the solver's own may get into a command.
+    let is_known = |flag: &str| {
+        let mut settings = SETTINGS.iter().filter(|setting| setting.name != "seed");
+        settings.any(|setting| flag.strip_prefix("--") == Some(&setting.long()))
+    };
+    let known = flags.filter(|parts| parts.clone().next().is_some_and(is_known));
     words.extend(known.flatten().map(String::from));
     let is_safe = |word: &String| !word.contains(char::is_control);
     let line = shlex::try_join(words.iter().map(String::as_str)).ok()?;

@@ -15,7 +15,7 @@ use crate::files::{Output, WriteError};
 use crate::play::{Attempt, Ending, GameOptions, Request};
 use crate::practice::own_label;
 use crate::records::results::ResultsFile;
-use crate::records::{BatchName, KeepScreenshots, Outcome, Record, save_new, solver_flags};
+use crate::records::{BatchName, KeepScreenshots, Outcome, Record, save_new};
 use crate::site::Puzzle;
 
 /// One game or many, checked and ready to play.
@@ -122,7 +122,7 @@ impl Batch {
             fell_back: solution.is_some_and(|it| it.fell_back),
             evaluations: solution.map_or(0, |it| it.evaluations),
             seed: solver.seed,
-            solver_flags: solver_flags(solver),
+            solver_flags: solver.flags(),
             screenshot: None,
             html: None,
             timeline: None,

@@ -12,7 +12,7 @@ use super::{BatchOptions, Count};
 use crate::records::journal::Journal;
 use crate::records::results::ResultsError;
 use crate::records::summary::Summary;
-use crate::records::{BatchName, Outcome, Record, reader, solver_flags};
+use crate::records::{BatchName, Outcome, Record, reader};
 use crate::site::Level;
 
 /// What the results file already holds for a batch.
@@ -29,7 +29,7 @@ pub struct Earlier {
 impl Earlier {
     pub fn read(path: &Path, options: &BatchOptions) -> Result<Self, ResultsError> {
         let wanted = BatchName::new(&options.levels, options.id);
-        let (site, flags) = (options.site.name(), solver_flags(&options.solver));
+        let (site, flags) = (options.site.name(), options.solver.flags());
         let name_of = |record: &Record| {
             let name = BatchName::parse(&record.batch)?;
             // Release 0.1.0 wrote no version, and no ID in the name.
@@ -113,7 +113,6 @@ impl Drop for BatchLock {
 fn fingerprint(options: &BatchOptions) -> u32 {
     use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
     let BatchOptions { site, levels, id, solver, .. } = options;
-    let batch =
-        (site.name(), BatchName::new(levels, *id).levels, id, solver.seed, solver_flags(solver));
+    let batch = (site.name(), BatchName::new(levels, *id).levels, id, solver.seed, solver.flags());
     BuildHasherDefault::<DefaultHasher>::default().hash_one(batch) as u32
 }

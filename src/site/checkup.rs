@@ -3,7 +3,7 @@
 use serde_json::json;
 use tokio::time::{Instant, sleep};
 
-use super::page::Position;
+use super::page::PageBoard;
 use super::tab::POLL;
 use super::{Level, SiteError, Tab, selectors};
 
@@ -31,7 +31,7 @@ impl Tab<'_> {
         let mut findings = vec![("page", opened)];
         let state = self.wait(|_| true).await;
         let html = state.as_ref().ok().and_then(|state| state.board_html.as_deref());
-        let cells = Position::parse(html.unwrap_or_default()).map_err(|error| error.to_string());
+        let cells = PageBoard::parse(html.unwrap_or_default()).map_err(|error| error.to_string());
         let has_board = cells.is_ok();
         findings.push(("cells", cells.and_then(|position| has_size_of(level, &position))));
         let consent = state.map(|_| "no dialog is left on the page".into());
@@ -69,7 +69,7 @@ impl Tab<'_> {
     }
 }
 
-fn has_size_of(level: Level, Position { board, .. }: &Position) -> Result<String, String> {
+fn has_size_of(level: Level, PageBoard { board, .. }: &PageBoard) -> Result<String, String> {
     let found = format!("they make a board of {}x{}", board.width(), board.height());
     if (board.width(), board.height()) == level.size().dimensions() {
         Ok(found)

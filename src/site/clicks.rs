@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::time::{Instant, sleep};
 
-use super::page::{Mark, Position};
+use super::page::{Mark, PageBoard};
 use super::tab::POLL;
 use super::{SiteError, Tab};
 use crate::browser::BrowserError;
@@ -12,7 +12,7 @@ use crate::puzzle::{Board, Pos};
 use crate::text::count;
 
 /// Clicks in one pointer command. The page is measured again between commands.
-const BATCH: usize = 40;
+const CLICKS_AT_ONCE: usize = 40;
 /// Rounds of clicking and reading back. Where left click cycles, a cross takes two to become a lamp.
 const ROUNDS: usize = 10;
 
@@ -61,7 +61,7 @@ impl Tab<'_> {
         if !state.same_document {
             return Ok(None);
         }
-        let position = Position::parse(state.board_html.as_deref().unwrap_or_default())?;
+        let position = PageBoard::parse(state.board_html.as_deref().unwrap_or_default())?;
         if position.board != *board {
             return Err(SiteError::PuzzleChanged);
         }
@@ -100,7 +100,7 @@ impl Tab<'_> {
         if input == Input::Script {
             return self.call("press", json!([cells])).await;
         }
-        let targets: Vec<Target> = self.call("aim", json!([cells, BATCH])).await?;
+        let targets: Vec<Target> = self.call("aim", json!([cells, CLICKS_AT_ONCE])).await?;
         let points: Vec<(f64, f64)> = targets.iter().map(|target| target.point).collect();
         if !points.is_empty() {
             self.session.click(&points).await?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
-use super::page::{MarkupError, Position};
+use super::page::{MarkupError, PageBoard};
 use super::tab::PageState;
 use super::{Level, SiteError, Tab};
 use crate::browser::BrowserError;
@@ -114,7 +114,7 @@ impl Tab<'_> {
     /// Reads the puzzle from the cells. The page's `var task` may name another.
     pub async fn read(&self) -> Result<Puzzle, SiteError> {
         let state = self.wait(|state| state.board_html.is_some()).await?;
-        let position = Position::parse(state.board_html.as_deref().unwrap_or_default())?;
+        let position = PageBoard::parse(state.board_html.as_deref().unwrap_or_default())?;
         if !state.has_done {
             return Err(MarkupError("it has no Done button".into()).into());
         }

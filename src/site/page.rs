@@ -22,13 +22,13 @@ pub enum Mark {
 
 /// A board as the page shows it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Position {
+pub struct PageBoard {
     pub board: Board,
     /// One for each cell, row by row.
     pub marks: Vec<Mark>,
 }
 
-impl Position {
+impl PageBoard {
     /// Reads the HTML of the element that holds the cells.
     pub fn parse(board_html: &str) -> Result<Self, MarkupError> {
         let fragment = Html::parse_fragment(board_html);
@@ -141,7 +141,7 @@ mod tests {
 
     #[test]
     fn reads_cells_by_their_tokens_and_places() {
-        let position = Position::parse(&html(&[
+        let position = PageBoard::parse(&html(&[
             (0, 0, "lit err cell-on icon-lightbulb cell selectable", ""),
             (0, 1, "light-up-task-cell completed", "1"),
             (0, 2, OFF, ""),
@@ -156,7 +156,7 @@ mod tests {
 
     #[test]
     fn refuses_what_is_not_a_full_rectangle_of_known_cells() {
-        let refusal = |cells: &[_]| Position::parse(&html(cells)).unwrap_err().0;
+        let refusal = |cells: &[_]| PageBoard::parse(&html(cells)).unwrap_err().0;
         assert!(refusal(&[]).contains("no cells"));
         assert!(refusal(&[(0, 0, "tile", "")]).contains("\"tile\""));
         assert!(refusal(&[(0, 0, "light-up-task-cell", "7")]).contains("\"7\""));

@@ -2,7 +2,7 @@
 
 use scraper::{Html, Selector};
 
-use super::page::{MarkupError, Position};
+use super::page::{MarkupError, PageBoard};
 use super::selectors as names;
 use crate::puzzle::Board;
 use crate::puzzle::formats::game_id;
@@ -21,7 +21,7 @@ pub fn read(html: &str) -> Result<Board, MarkupError> {
     let side = |selector| find(selector)?.attr("value")?.trim().parse().ok();
     let size = side(names::WIDTH).zip(side(names::HEIGHT));
     if let Some(holder) = find(names::BOARD) {
-        let board = Position::read(holder)?.board;
+        let board = PageBoard::read(holder)?.board;
         if let Some((width, height)) = size.filter(|&size| size != (board.width(), board.height()))
         {
             return Err(MarkupError(format!(

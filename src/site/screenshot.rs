@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::clicks::difference;
-use super::page::Position;
+use super::page::PageBoard;
 use super::tab::PageState;
 use super::{SiteError, Tab};
 use crate::browser::BrowserError;
@@ -36,8 +36,8 @@ impl Tab<'_> {
     /// Waits until the page shows `lamps`, as the result page does only some time after it loads.
     pub async fn await_lamps(&self, lamps: &[Pos]) -> Result<(), SiteError> {
         let drawn = |state: &PageState| {
-            let position = state.board_html.as_deref().and_then(|html| Position::parse(html).ok());
-            position.is_some_and(|Position { board, marks }| {
+            let position = state.board_html.as_deref().and_then(|html| PageBoard::parse(html).ok());
+            position.is_some_and(|PageBoard { board, marks }| {
                 lamps.iter().all(|&lamp| board.get(lamp).is_some())
                     && difference(&board, &marks, lamps).is_empty()
             })

@@ -1,39 +1,74 @@
 //! How much a search may spend.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::StopReason;
+use super::{SolveOptions, StopReason};
+
+/// Lets another thread end a search. The default one is never cancelled.
+#[derive(Clone, Debug, Default)]
+pub struct Cancellation(Option<Arc<AtomicBool>>);
+
+/// Cancels its search when it is dropped.
+pub struct CancelOnDrop(Arc<AtomicBool>);
+
+impl Cancellation {
+    pub fn on_drop() -> (Self, CancelOnDrop) {
+        let flag = Arc::new(AtomicBool::new(false));
+        (Self(Some(flag.clone())), CancelOnDrop(flag))
+    }
+}
+
+/// It is no setting, so it does not make two sets of options differ.
+impl PartialEq for Cancellation {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
 
 /// When the work on a board must end, if ever.
 #[derive(Clone, Copy, Default)]
-pub struct Deadline(Option<Instant>);
+pub struct Deadline<'a> {
+    end: Option<Instant>,
+    is_cancelled: Option<&'a AtomicBool>,
+}
 
-impl Deadline {
-    pub fn after(limit: Option<Duration>) -> Self {
-        Self(limit.and_then(|limit| Instant::now().checked_add(limit)))
+impl<'a> Deadline<'a> {
+    pub fn of(options: &'a SolveOptions) -> Self {
+        let endless = Self { end: None, is_cancelled: options.cancellation.0.as_deref() };
+        options.time_limit.map_or(endless, |limit| endless.within(limit))
     }
 
     /// This deadline, or the end of `limit` if that comes first.
     pub fn within(self, limit: Duration) -> Self {
-        Self(self.0.into_iter().chain(Self::after(Some(limit)).0).min())
+        Self { end: self.end.into_iter().chain(Instant::now().checked_add(limit)).min(), ..self }
     }
 
     pub fn check(self) -> Result<(), StopReason> {
-        let has_passed = self.0.is_some_and(|end| Instant::now() >= end);
-        if has_passed { Err(StopReason::TimeLimit) } else { Ok(()) }
+        let has_passed = self.end.is_some_and(|end| Instant::now() >= end);
+        let is_cancelled = self.is_cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed));
+        if has_passed || is_cancelled { Err(StopReason::TimeLimit) } else { Ok(()) }
     }
 }
 
-pub struct Budget {
+pub struct Budget<'a> {
     /// The evaluations so far, on the whole board.
     spent: u64,
     limit: u64,
-    deadline: Deadline,
+    deadline: Deadline<'a>,
 }
 
-impl Budget {
-    pub fn new(deadline: Deadline) -> Self {
-        Self { spent: 0, limit: 0, deadline }
+impl<'a> Budget<'a> {
+    /// A budget that allows nothing yet, on a board that has had `spent` evaluations.
+    pub fn after(spent: u64, deadline: Deadline<'a>) -> Self {
+        Self { spent, limit: spent, deadline }
     }
 
     /// Allows `evaluations` from now on, in place of what is left.

@@ -1,6 +1,6 @@
 //! Turns a position into lamps, and repairs the position on the way.
 
-use super::field::{Field, Mark, Spot};
+use super::field::{CellState, Field, Spot};
 use super::trace::Decision;
 use super::{Coordinate, SolveOptions};
 
@@ -62,7 +62,7 @@ impl Choice {
         let cells = &self.cells[..self.len];
         let (mut lamps, mut open) = (0, 0);
         for (bit, &cell) in cells.iter().enumerate() {
-            lamps |= u8::from(field.mark(cell) == Mark::Lamp) << bit;
+            lamps |= u8::from(field.mark(cell) == CellState::Lamp) << bit;
             open |= u8::from(field.is_open(cell)) << bit;
         }
         let before = field.checkpoint();

@@ -13,7 +13,7 @@ const LIT: u16 = 1 << 12;
 
 /// What is known of one square. The values let a sum count open cells and lamps at once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mark {
+pub enum CellState {
     #[default]
     Wall = 0,
     /// May still get a lamp.
@@ -25,7 +25,7 @@ pub enum Mark {
 
 /// A run of white cells from wall to wall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Line {
+pub struct Segment {
     pub first: Spot,
     /// 0 along a row, 1 down a column.
     pub axis: usize,
@@ -33,7 +33,7 @@ pub struct Line {
 
 #[derive(Clone, Copy, Default)]
 struct Square {
-    mark: Mark,
+    mark: CellState,
     clue: Option<u8>,
     /// One bit for each direction in which a clue stands.
     clues_beside: u8,
@@ -62,10 +62,10 @@ impl Field {
             for (spot, &cell) in ((row + 1) * stride..).zip(cells) {
                 match cell {
                     Cell::White => {
-                        squares[spot].mark = Mark::Open;
+                        squares[spot].mark = CellState::Open;
                         for (axis, step) in [1, stride].into_iter().enumerate() {
                             let before = squares[spot - step];
-                            let joins = before.mark == Mark::Open;
+                            let joins = before.mark == CellState::Open;
                             let first = if joins { before.first[axis] } else { spot as u32 };
                             squares[spot].first[axis] = first;
                             squares[first as usize].open[axis] += 1;
@@ -110,17 +110,17 @@ impl Field {
         positions
     }
 
-    pub fn mark(&self, spot: Spot) -> Mark {
+    pub fn mark(&self, spot: Spot) -> CellState {
         self.squares[spot].mark
     }
 
     pub fn is_open(&self, spot: Spot) -> bool {
-        self.mark(spot) == Mark::Open
+        self.mark(spot) == CellState::Open
     }
 
     /// Whether `spot` is a white cell that no lamp lights.
     pub fn is_dark(&self, spot: Spot) -> bool {
-        (self.mark(spot) != Mark::Wall) & (self.lighters(spot) < LIT)
+        (self.mark(spot) != CellState::Wall) & (self.lighters(spot) < LIT)
     }
 
     /// Every white cell that no lamp lights.
@@ -130,7 +130,7 @@ impl Field {
 
     /// Whether no cell is open.
     pub fn is_full(&self) -> bool {
-        self.squares.iter().all(|square| square.mark != Mark::Open)
+        self.squares.iter().all(|square| square.mark != CellState::Open)
     }
 
     /// Whether a clue has too few open neighbours, on a field with no lamps.
@@ -168,24 +168,24 @@ impl Field {
     /// How many lamps, and how many open cells, stand beside `spot`.
     pub fn count_around(&self, spot: Spot) -> (u8, u8) {
         let sum: usize = self.neighbours(spot).iter().map(|&at| self.mark(at) as usize).sum();
-        ((sum / Mark::Lamp as usize % 8) as u8, (sum % 8) as u8)
+        ((sum / CellState::Lamp as usize % 8) as u8, (sum % 8) as u8)
     }
 
     /// The row and the column through a white cell.
-    pub fn lines(&self, cell: Spot) -> [Line; 2] {
+    pub fn lines(&self, cell: Spot) -> [Segment; 2] {
         let [row, column] = self.squares[cell].first;
-        [Line { first: row as Spot, axis: 0 }, Line { first: column as Spot, axis: 1 }]
+        [Segment { first: row as Spot, axis: 0 }, Segment { first: column as Spot, axis: 1 }]
     }
 
     /// The distance from one cell of `line` to the next.
-    pub fn step(&self, line: Line) -> usize {
+    pub fn step(&self, line: Segment) -> usize {
         if line.axis == 0 { 1 } else { self.stride }
     }
 
-    pub fn cells_of(&self, line: Line) -> impl Iterator<Item = Spot> {
+    pub fn cells_of(&self, line: Segment) -> impl Iterator<Item = Spot> {
         let step = self.step(line);
         std::iter::successors(Some(line.first), move |cell| Some(cell + step))
-            .take_while(|&cell| self.mark(cell) != Mark::Wall)
+            .take_while(|&cell| self.mark(cell) != CellState::Wall)
     }
 
     /// The cells from which a lamp would light `cell`. The cell itself comes twice.
@@ -195,7 +195,7 @@ impl Field {
     }
 
     /// The open cells of a dark line. A lit line counts as more than any line can hold.
-    pub fn open_in(&self, line: Line) -> u16 {
+    pub fn open_in(&self, line: Segment) -> u16 {
         self.squares[line.first].open[line.axis]
     }
 
@@ -207,12 +207,12 @@ impl Field {
 
     /// Crosses out an open cell.
     pub fn cross(&mut self, cell: Spot, cause: Spot) {
-        self.close(cell, Mark::Cross, cause);
+        self.close(cell, CellState::Cross, cause);
     }
 
     /// Puts a lamp on an open cell, and crosses out all that it lights. So no two lamps ever clash.
     pub fn place(&mut self, lamp: Spot, cause: Spot) {
-        self.close(lamp, Mark::Lamp, cause);
+        self.close(lamp, CellState::Lamp, cause);
         for line in self.lines(lamp) {
             let (mut cell, step) = (line.first, self.step(line));
             while self.open_in(line) > 0 {
@@ -231,7 +231,7 @@ impl Field {
     }
 
     #[inline(always)]
-    fn close(&mut self, cell: Spot, mark: Mark, cause: Spot) {
+    fn close(&mut self, cell: Spot, mark: CellState, cause: Spot) {
         debug_assert!(self.is_open(cell));
         self.squares[cell].mark = mark;
         for line in self.lines(cell) {
@@ -248,7 +248,7 @@ impl Field {
     pub fn undo_to(&mut self, checkpoint: usize) {
         for index in (checkpoint..self.checkpoint()).rev() {
             let (cell, _) = self.move_at(index);
-            self.squares[cell].mark = Mark::Open;
+            self.squares[cell].mark = CellState::Open;
             for line in self.lines(cell) {
                 // A line's lamp is undone after the crosses that it made, so the light may go now.
                 let open = &mut self.squares[line.first].open[line.axis];
@@ -274,12 +274,12 @@ impl Field {
 
     pub fn lamps_since(&self, checkpoint: usize) -> impl Iterator<Item = Spot> {
         let cells = self.trail[checkpoint..].iter().map(|&[cell, _]| cell as Spot);
-        cells.filter(|&cell| self.mark(cell) == Mark::Lamp)
+        cells.filter(|&cell| self.mark(cell) == CellState::Lamp)
     }
 
     /// Every lamp, in row order.
     pub fn lamps(&self) -> Vec<Pos> {
-        self.positions(self.spots_where(|spot| self.mark(spot) == Mark::Lamp))
+        self.positions(self.spots_where(|spot| self.mark(spot) == CellState::Lamp))
     }
 }
 

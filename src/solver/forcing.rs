@@ -1,7 +1,7 @@
 //! The three forcing rules, which all solvers share, and the lookahead that is built on them.
 
 use super::budget::Deadline;
-use super::field::{Field, Line, Mark, Spot};
+use super::field::{CellState, Field, Segment, Spot};
 use super::trace::{Forced, Rule};
 
 /// A clue that cannot be met, or a dark cell that nothing can light.
@@ -63,8 +63,8 @@ impl Field {
         if open > 0 && (lamps == wanted || lamps + open == wanted) {
             for cell in self.neighbours(clue) {
                 match self.mark(cell) {
-                    Mark::Open if lamps == wanted => self.cross(cell, clue),
-                    Mark::Open => self.place(cell, clue),
+                    CellState::Open if lamps == wanted => self.cross(cell, clue),
+                    CellState::Open => self.place(cell, clue),
                     _ => {}
                 }
             }
@@ -72,9 +72,9 @@ impl Field {
         Ok(())
     }
 
-    fn check_line(&mut self, line: Line) -> Result<(), Conflict> {
+    fn check_line(&mut self, line: Segment) -> Result<(), Conflict> {
         let (mut cell, step) = (line.first, self.step(line));
-        while self.mark(cell) != Mark::Wall {
+        while self.mark(cell) != CellState::Wall {
             self.check_cell(cell)?;
             cell += step;
         }
@@ -129,7 +129,7 @@ impl Field {
     /// The moves so far, which must all be forced ones.
     pub fn forced_moves(&self) -> Vec<Forced> {
         let lit_by_lamp =
-            |cell, cause| self.mark(cell) == Mark::Cross && self.clue(cause).is_none();
+            |cell, cause| self.mark(cell) == CellState::Cross && self.clue(cause).is_none();
         let moves: Vec<(Spot, Spot)> = (0..self.checkpoint())
             .map(|index| self.move_at(index))
             .filter(|&(cell, cause)| !lit_by_lamp(cell, cause))
@@ -138,8 +138,8 @@ impl Field {
             let (cell, cause) = step[0];
             let cells = self.positions(step.iter().map(|&(cell, _)| cell));
             let (rule, lamps, crosses) = match (self.mark(cell), self.clue(cause)) {
-                (Mark::Lamp, Some(_)) => (Rule::ClueNeedsAll, cells, vec![]),
-                (Mark::Lamp, None) => (Rule::OnlyLighter, cells, vec![]),
+                (CellState::Lamp, Some(_)) => (Rule::ClueNeedsAll, cells, vec![]),
+                (CellState::Lamp, None) => (Rule::OnlyLighter, cells, vec![]),
                 _ => (Rule::ClueSatisfied, vec![], cells),
             };
             Forced { rule, cause: self.pos(cause), lamps, crosses }

@@ -13,6 +13,7 @@ mod options;
 mod problem;
 mod regions;
 pub mod search;
+pub mod settings;
 mod solution;
 pub mod thesis;
 pub mod trace;
@@ -22,11 +23,12 @@ use std::time::Instant;
 
 use rand::SeedableRng;
 
+pub use budget::Cancellation;
 pub use generator::{GenerateError, generate};
 pub use observer::{Evaluation, Observer, Stage};
 pub use optimizer::{Context, Coordinate, Optimizer};
 pub use optimizers::{SOLVERS, SolvedBy, Solver, SolverInfo, Step};
-pub use options::{Difficulty, EPOCHS_RANGE, POPULATION_RANGE, SolveOptions};
+pub use options::{Difficulty, SolveOptions};
 pub use solution::{Solution, Status, StopReason};
 
 use crate::puzzle::Board;
@@ -115,7 +117,8 @@ fn run(
     method: Method<'_>,
     tracer: &mut dyn Tracer,
 ) -> Solution {
-    let (started, deadline) = (Instant::now(), Deadline::after(options.time_limit));
+    let started = Instant::now();
+    let deadline = Deadline::of(options);
     let mut field = Field::new(board);
     let mut conflict = None;
     if options.preprocess {

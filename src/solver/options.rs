@@ -1,14 +1,10 @@
 //! What a caller can ask of the solvers and the generator.
 
-use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use super::budget::Cancellation;
 use super::search::Design;
 use super::{Solver, Step, thesis};
-
-/// What the command line and the demo's page accept.
-pub const POPULATION_RANGE: RangeInclusive<i64> = 3..=10_000;
-pub const EPOCHS_RANGE: RangeInclusive<i64> = 1..=1_000_000;
 
 /// How to solve. Start from [`SolveOptions::default`] and change fields.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +40,8 @@ pub struct SolveOptions {
     /// Whether the decoder tries other placements after one fails, and writes them back.
     pub(crate) repair: bool,
     pub(crate) design: Design,
+    /// Ends the work early, as the time limit does.
+    pub(crate) cancellation: Cancellation,
 }
 
 impl Default for SolveOptions {
@@ -63,6 +61,7 @@ impl Default for SolveOptions {
             step: Step::default(),
             repair: true,
             design: Design::FULL,
+            cancellation: Cancellation::default(),
         }
     }
 }

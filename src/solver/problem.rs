@@ -11,7 +11,7 @@ use crate::puzzle::Pos;
 pub struct Problem<'a> {
     field: &'a mut Field,
     region: &'a Region,
-    pub budget: &'a mut Budget,
+    pub budget: Budget<'a>,
     /// The field before any move in the region.
     start: usize,
     /// The decoder of each stage, with the checkpoint from which it decodes. That of stage two
@@ -34,7 +34,7 @@ impl<'a> Problem<'a> {
     pub fn new(
         field: &'a mut Field,
         region: &'a Region,
-        budget: &'a mut Budget,
+        mut budget: Budget<'a>,
         options: &SolveOptions,
     ) -> Self {
         budget.allow(options.budget.unwrap_or_else(|| default_budget(region.cells.len())));

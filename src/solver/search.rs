@@ -43,7 +43,7 @@ pub(super) fn run(
     let mut regions =
         if options.design.regions { Region::split(field) } else { vec![Region::whole(field)] };
     regions.retain(|region| !region.cells.is_empty());
-    let mut budget = Budget::new(deadline);
+    let mut evaluations = 0;
     let mut search = Search {
         options,
         new_optimizer,
@@ -56,13 +56,16 @@ pub(super) fn run(
     let outcome = regions.iter().zip(1..).try_for_each(|(region, number)| {
         let cells = || field.positions(region.cells.iter().copied());
         search.tracer.event(&|| Event::Region { number, total: regions.len(), cells: cells() });
-        let mut problem = Problem::new(field, region, &mut budget, options);
-        search.solve_region(&mut problem).inspect_err(|_| problem.undo())?;
+        let mut problem =
+            Problem::new(field, region, Budget::after(evaluations, deadline), options);
+        let solved = search.solve_region(&mut problem);
+        evaluations = problem.budget.spent();
+        solved.inspect_err(|_| problem.undo())?;
         search.tracer.event(&|| Event::RegionSolved { lamps: problem.lamps() });
         Ok(())
     });
     let fitness = if outcome.is_ok() { 0.0 } else { search.best };
-    SearchResult { outcome, fitness, evaluations: budget.spent() }
+    SearchResult { outcome, fitness, evaluations }
 }
 
 struct Search<'a, 'o> {

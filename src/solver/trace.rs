@@ -121,12 +121,12 @@ mod tests {
     };
 
     #[derive(Default)]
-    struct Totals {
+    struct TraceSum {
         evaluations: u64,
         lamps: Vec<Pos>,
     }
 
-    impl Tracer for Totals {
+    impl Tracer for TraceSum {
         fn evaluated(&mut self, evaluation: &Evaluation<'_>) {
             self.evaluations += 1;
             assert_eq!(evaluation.evaluations, self.evaluations);
@@ -152,7 +152,7 @@ mod tests {
                 let (population, epochs) = (Some(20), Some(10));
                 let options =
                     SolveOptions { solver, preprocess, population, epochs, ..Default::default() };
-                let mut totals = Totals::default();
+                let mut totals = TraceSum::default();
                 let traced = solve_traced(&board, &options, &mut totals);
                 assert_eq!(traced, Solution { elapsed: traced.elapsed, ..solve(&board, &options) });
                 assert_eq!(totals.evaluations, traced.evaluations);

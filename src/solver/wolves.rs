@@ -5,14 +5,14 @@ use super::optimizer::uniform_pair;
 
 /// A position in the search space, and how good it is. Lower fitness is better.
 #[derive(Clone, Debug)]
-pub struct Wolf<T> {
+pub struct Member<T> {
     pub position: Vec<T>,
     pub fitness: f64,
 }
 
 /// Alpha, beta and delta: the three best positions seen, best first.
 #[derive(Clone, Default)]
-pub struct Leaders<T>(Vec<Wolf<T>>);
+pub struct Leaders<T>(Vec<Member<T>>);
 
 impl<T: Copy + PartialEq> Leaders<T> {
     /// Lets a wolf take its rank among the leaders. Returns that rank, from 0, if it has one.
@@ -25,11 +25,11 @@ impl<T: Copy + PartialEq> Leaders<T> {
         let spare = if self.0.len() == 3 { self.0.pop() } else { None };
         let mut kept = spare.map_or_else(Vec::new, |wolf| wolf.position);
         position.clone_into(&mut kept);
-        self.0.insert(rank, Wolf { position: kept, fitness });
+        self.0.insert(rank, Member { position: kept, fitness });
         Some(rank)
     }
 
-    pub fn ranked(&self) -> &[Wolf<T>] {
+    pub fn ranked(&self) -> &[Member<T>] {
         &self.0
     }
 

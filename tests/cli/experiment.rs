@@ -72,7 +72,7 @@ fn bad_input_is_explained_before_any_work() {
         ("wolves", "population"),
         ("sweep", "--vary"),
         ("sweep --vary wolves=3", "population"),
-        ("sweep --vary population=3,1", "3..=10000"),
+        ("sweep --vary population=3,1", "3 to 10000"),
         ("sweep --vary epochs=2 --vary epochs=3", "twice"),
         ("levels --epochs 3", "experiment sweep"),
         ("rivals --boards few.txt", "two boards"),

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use serde_json::json;
 
 use crate::cli::Exit;
-use crate::games::kakurasu::{Grid, Puzzle, targets};
+use crate::games::kakurasu::{Answer, Kakurasu, targets};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,7 +35,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let puzzle = match (&args.puzzle, &args.rows, &args.cols) {
         (Some(puzzle), ..) => puzzle.parse()?,
         (_, Some(rows), Some(cols)) => {
-            Puzzle::new(targets(rows).context("--rows")?, targets(cols).context("--cols")?)?
+            Kakurasu::new(targets(rows).context("--rows")?, targets(cols).context("--cols")?)?
         }
         _ => bail!("give both --rows and --cols, or the site's string of targets"),
     };
@@ -63,7 +63,7 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(super::exit(!found.is_empty()))
 }
 
-fn draw(grid: &Grid) -> Vec<String> {
+fn draw(grid: &Answer) -> Vec<String> {
     let symbol = |&is_shaded: &bool| if is_shaded { '#' } else { '.' };
     grid.iter().map(|row| row.iter().map(symbol).collect()).collect()
 }

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::{ask, chosen_or_all, label, table, tell};
 use crate::cli::{Exit, input};
-use crate::games::katla::{self, Colour, Colours, GUESSES, Guesser, Strategy, Turn, Word};
+use crate::games::katla::{self, Colour, Colours, GUESSES, GuessRule, Guesser, Turn, Word};
 use crate::text;
 
 const EXAMPLES: &str = "\
@@ -41,7 +41,7 @@ pub struct Args {
     audit: bool,
     /// How to choose a guess [default: elimination; both with --audit]
     #[arg(long, value_enum, ignore_case = true)]
-    strategy: Option<Strategy>,
+    strategy: Option<GuessRule>,
     /// A list of words or a hunspell dictionary [default: the installed Indonesian one]
     #[arg(long, value_name = "FILE")]
     words: Option<PathBuf>,

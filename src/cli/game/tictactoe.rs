@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{ask, chosen_or_all, label, table, tell};
 use crate::cli::Exit;
-use crate::games::tictactoe::{Mark, Position, Strategy};
+use crate::games::tictactoe::{Position, Side, Strategy};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,7 +39,7 @@ pub fn run(args: Args) -> Result<Exit> {
 
 fn play(args: &Args) -> Result<Exit> {
     let strategy = args.strategy.unwrap_or_default();
-    let person = if args.second { Mark::O } else { Mark::X };
+    let person = if args.second { Side::O } else { Side::X };
     tell(&format!(
         "You are {person:?}, against {}. Type a cell's number, or quit.",
         label(strategy)
@@ -105,7 +105,7 @@ fn audit(args: &Args) -> Result<Exit> {
     let mut stdout = io::stdout().lock();
     let mut rows = Vec::new();
     for strategy in chosen_or_all(args.strategy) {
-        for (mark, moves) in [(Mark::X, "first"), (Mark::O, "second")] {
+        for (mark, moves) in [(Side::X, "first"), (Side::O, "second")] {
             let audit = strategy.audit(mark);
             let loss = audit.shortest_loss.as_deref().map(numbers);
             if args.json {

@@ -11,7 +11,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{label, read_text, table};
 use crate::cli::{Exit, input};
-use crate::games::wordsearch::{Algorithm, Find, Grid, Search};
+use crate::games::wordsearch::{Algorithm, Find, Grid, SearchReport};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,7 +50,7 @@ pub fn run(args: Args) -> Result<Exit> {
 
     let mut stdout = anstream::stdout().lock();
     if args.json {
-        for (word, Search { finds, comparisons }) in &searches {
+        for (word, SearchReport { finds, comparisons }) in &searches {
             let find = |find: &Find| json!({"start": find.start, "direction": find.direction.name});
             let finds: Vec<_> = finds.iter().map(find).collect();
             let record = json!({
@@ -109,7 +109,7 @@ fn describe(finds: &[Find]) -> String {
 }
 
 /// The grid with its finds in brackets, which show in any script and without colour.
-fn draw(grid: &Grid, searches: &[(&String, Search)]) -> String {
+fn draw(grid: &Grid, searches: &[(&String, SearchReport)]) -> String {
     let finds = searches.iter().flat_map(|(_, search)| &search.finds);
     let marked: HashSet<_> = finds.flat_map(|&find| grid.cells_of(find)).collect();
     let widest = grid.rows().iter().flatten().map(|letter| letter.width()).max().unwrap_or(1);

@@ -9,7 +9,7 @@ use comfy_table::{CellAlignment, Table, presets};
 use indicatif::ProgressBar;
 
 use crate::cli::logging;
-use crate::records::summary::{Row, Summary, duration};
+use crate::records::summary::{Summary, SummaryRow, duration};
 use crate::records::{Outcome, Record};
 use crate::run::BatchOptions;
 use crate::text::rounded;
@@ -191,7 +191,7 @@ fn table(summary: &Summary) -> Table {
         "median",
         "95th percentile",
     ]);
-    for Row { level, games, wins, median, p95 } in rows {
+    for SummaryRow { level, games, wins, median, p95 } in rows {
         table.add_row([level, games.to_string(), wins.to_string(), median, p95]);
     }
     table

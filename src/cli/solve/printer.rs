@@ -10,7 +10,7 @@ use crate::puzzle::{Board, Cell, Pos};
 use crate::solver::{Solution, SolvedBy, Solver, Status, StopReason};
 
 #[derive(Serialize)]
-struct Record<'a> {
+struct SolutionJson<'a> {
     board: String,
     status: Status,
     solved_by: Option<SolvedBy>,
@@ -31,7 +31,7 @@ struct Record<'a> {
 
 /// The result as one line of JSON.
 pub fn json(board: &Board, solution: &Solution, seed: u64) -> serde_json::Result<String> {
-    serde_json::to_string(&Record {
+    serde_json::to_string(&SolutionJson {
         board: board.game_id(),
         status: solution.status,
         solved_by: solution.solved_by,
@@ -110,14 +110,14 @@ fn verdict(board: &Board, solution: &Solution, searcher: &str) -> String {
 
 /// How many boards ended in each way.
 #[derive(Default)]
-pub struct Tally {
+pub struct Totals {
     solved: BTreeMap<SolvedBy, usize>,
     fell_back: usize,
     unsolvable: usize,
     gave_up: usize,
 }
 
-impl Tally {
+impl Totals {
     pub fn add(&mut self, solution: &Solution) {
         match (solution.status, solution.solved_by) {
             (Status::Solved, Some(solver)) => {
@@ -134,7 +134,7 @@ impl Tally {
     }
 }
 
-impl fmt::Display for Tally {
+impl fmt::Display for Totals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let solved: usize = self.solved.values().sum();
         write!(f, "{solved} of {} solved", solved + self.unsolvable + self.gave_up)?;

@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
 
 use crate::cli::drawing::{self, Glyph};
-use crate::demo::{Mark, Scene, Speed, Story};
+use crate::demo::{FaultMark, Scene, Speed, Story};
 use crate::puzzle::{Board, Pos};
 use crate::solver::{Solution, SolveOptions};
 
@@ -56,10 +56,10 @@ fn picture(board: &Board, scene: &Scene, region: &[Pos], lamps: &[Pos], crosses:
         wolf.lamps.iter().for_each(|&pos| put(pos, 'A', Some(drawing::LAMP)));
         for &(pos, mark) in &wolf.marks {
             match mark {
-                Mark::Unmet => put(pos, '%', Some(drawing::MARKED)),
-                Mark::Clash => put(pos, '!', Some(drawing::MARKED)),
-                Mark::Open | Mark::Dark => put(pos, '?', None),
-                Mark::Trap => {}
+                FaultMark::Unmet => put(pos, '%', Some(drawing::MARKED)),
+                FaultMark::Clash => put(pos, '!', Some(drawing::MARKED)),
+                FaultMark::Open | FaultMark::Dark => put(pos, '?', None),
+                FaultMark::Trap => {}
             }
         }
     }

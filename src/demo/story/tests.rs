@@ -1,5 +1,5 @@
 use super::*;
-use crate::demo::Mark;
+use crate::demo::FaultMark;
 use crate::solver::trace::Move;
 use crate::solver::{Difficulty, SOLVERS, generate, solve};
 
@@ -84,10 +84,10 @@ fn each_fitness_is_what_its_marks_count() {
         let (_, story) = Story::of_solving(&board, &options);
         for wolf in story.packs.iter().flat_map(|pack| pack.leaders.iter().chain(&pack.wolves)) {
             let (fitness, marks) = (wolf.fitness.unwrap(), wolf.marks.len() as f64);
-            let weight = |(_, mark): &(Pos, Mark)| match mark {
-                Mark::Clash => 5.0,
-                Mark::Unmet => 20.0,
-                Mark::Trap => 100.0,
+            let weight = |(_, mark): &(Pos, FaultMark)| match mark {
+                FaultMark::Clash => 5.0,
+                FaultMark::Unmet => 20.0,
+                FaultMark::Trap => 100.0,
                 _ => 1.0,
             };
             let counted = match options.solver {

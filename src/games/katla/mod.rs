@@ -18,7 +18,7 @@ const OPENERS: [&str; 2] = ["serak", "pulih"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Strategy {
+pub enum GuessRule {
     Greedy,
     #[default]
     Elimination,
@@ -32,14 +32,14 @@ pub struct Turn {
 
 /// Chooses guesses from a list of words.
 pub struct Guesser {
-    strategy: Strategy,
+    strategy: GuessRule,
     words: Vec<Word>,
     /// How many words have each letter at each position.
     frequency: [[usize; 26]; LENGTH],
 }
 
 impl Guesser {
-    pub fn new(strategy: Strategy, words: Vec<Word>) -> Self {
+    pub fn new(strategy: GuessRule, words: Vec<Word>) -> Self {
         let mut frequency = [[0; 26]; LENGTH];
         for (at, letter) in words.iter().flat_map(|word| word.0.into_iter().enumerate()) {
             frequency[at][usize::from(letter)] += 1;
@@ -62,10 +62,10 @@ impl Guesser {
     pub fn suggest(&self, turns: &[Turn], candidates: &[Word]) -> Option<Word> {
         match self.strategy {
             _ if candidates.len() <= 1 => candidates.first().copied(),
-            Strategy::Greedy => self.opener(turns).or_else(|| self.best_first(turns, candidates)),
+            GuessRule::Greedy => self.opener(turns).or_else(|| self.best_first(turns, candidates)),
             // The last guess can only win, so it must be a word that fits.
-            Strategy::Elimination if turns.len() + 1 >= GUESSES => candidates.first().copied(),
-            Strategy::Elimination => self.most_telling(candidates),
+            GuessRule::Elimination if turns.len() + 1 >= GUESSES => candidates.first().copied(),
+            GuessRule::Elimination => self.most_telling(candidates),
         }
     }
 
@@ -167,13 +167,13 @@ mod tests {
     const LIST: &str = "bakar cakar dakar fakar jakar makar nakar pakar takar wakar \
                         serak pulih lomba jambu dunia cewek tafta";
 
-    fn guesser(strategy: Strategy) -> Guesser {
+    fn guesser(strategy: GuessRule) -> Guesser {
         Guesser::new(strategy, word_list(LIST).unwrap())
     }
 
     #[test]
     fn the_audit_is_what_playing_each_word_gives() {
-        for guesser in [Strategy::Greedy, Strategy::Elimination].map(guesser) {
+        for guesser in [GuessRule::Greedy, GuessRule::Elimination].map(guesser) {
             let mut wins = [0; GUESSES];
             for turns in guesser.words.iter().map(|&secret| guesser.play(secret)) {
                 wins[turns.len() - 1] += usize::from(is_won(&turns));
@@ -185,13 +185,13 @@ mod tests {
     #[test]
     fn elimination_wins_where_greedy_runs_out_of_guesses() {
         let wins = |strategy| guesser(strategy).audit().iter().sum::<usize>();
-        assert_eq!(wins(Strategy::Elimination), LIST.split(' ').count());
-        assert!(wins(Strategy::Greedy) < wins(Strategy::Elimination));
+        assert_eq!(wins(GuessRule::Elimination), LIST.split(' ').count());
+        assert!(wins(GuessRule::Greedy) < wins(GuessRule::Elimination));
     }
 
     #[test]
     fn greedy_opens_as_the_paper_does() {
-        let turns = guesser(Strategy::Greedy).play("makar".parse().unwrap());
+        let turns = guesser(GuessRule::Greedy).play("makar".parse().unwrap());
         assert_eq!([0, 1].map(|turn| turns[turn].guess.to_string()), OPENERS);
     }
 }

@@ -14,7 +14,7 @@ const MAX_SIDE: usize = 100;
 /// A letter's number in its grid's alphabet.
 type Letter = usize;
 /// A row and a column, from 0.
-type Place = (usize, usize);
+type RowAndColumn = (usize, usize);
 
 /// Why some text is no grid.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -59,14 +59,14 @@ const DIRECTIONS: [Direction; 8] = [
 /// One occurrence of a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Find {
-    pub start: Place,
+    pub start: RowAndColumn,
     pub direction: Direction,
     length: usize,
 }
 
 /// What the search for one word gave.
 #[derive(Debug, Default)]
-pub struct Search {
+pub struct SearchReport {
     pub finds: Vec<Find>,
     pub comparisons: u64,
 }
@@ -77,7 +77,7 @@ pub struct Grid {
     letters: Vec<Vec<Letter>>,
     alphabet: HashMap<String, Letter>,
     /// Every line from edge to edge, once for each way of reading it.
-    lines: Vec<(Place, Direction, Vec<Letter>)>,
+    lines: Vec<(RowAndColumn, Direction, Vec<Letter>)>,
 }
 
 /// The letters of a text as a reader sees them, each with its accents and vowel signs.
@@ -129,12 +129,12 @@ impl Grid {
     }
 
     /// The cells that a find covers.
-    pub fn cells_of(&self, find: Find) -> impl Iterator<Item = Place> {
+    pub fn cells_of(&self, find: Find) -> impl Iterator<Item = RowAndColumn> {
         self.ray(find.start, find.direction.step).take(find.length)
     }
 
     /// Every occurrence of `word`, in reading order of their starts.
-    pub fn search(&self, word: &str, algorithm: Algorithm) -> Search {
+    pub fn search(&self, word: &str, algorithm: Algorithm) -> SearchReport {
         // A hyphen or an apostrophe is no part of a word unless the grid has one too.
         let spell = |letter| match self.alphabet.get(&fold(letter)) {
             Some(&letter) => Some(letter),
@@ -143,7 +143,7 @@ impl Grid {
         };
         let word: Vec<Letter> = letters(word).filter_map(spell).take(MAX_SIDE + 1).collect();
         let mut search = match algorithm {
-            _ if word.is_empty() => Search::default(),
+            _ if word.is_empty() => SearchReport::default(),
             Algorithm::Brute => self.brute_force(&word),
             Algorithm::Kmp => self.scan(word.len(), matchers::knuth_morris_pratt(&word)),
             Algorithm::BoyerMoore => self.scan(word.len(), matchers::boyer_moore(&word)),
@@ -154,10 +154,10 @@ impl Grid {
         search
     }
 
-    fn brute_force(&self, word: &[Letter]) -> Search {
-        let mut search = Search::default();
+    fn brute_force(&self, word: &[Letter]) -> SearchReport {
+        let mut search = SearchReport::default();
         for start in self.places() {
-            let mut matches = |((row, col), letter): (Place, &Letter)| {
+            let mut matches = |((row, col), letter): (RowAndColumn, &Letter)| {
                 search.comparisons += 1;
                 self.letters[row][col] == *letter
             };
@@ -175,8 +175,12 @@ impl Grid {
         search
     }
 
-    fn scan(&self, length: usize, starts: impl Fn(&[Letter], &mut u64) -> Vec<usize>) -> Search {
-        let mut search = Search::default();
+    fn scan(
+        &self,
+        length: usize,
+        starts: impl Fn(&[Letter], &mut u64) -> Vec<usize>,
+    ) -> SearchReport {
+        let mut search = SearchReport::default();
         for &(edge, direction, ref line) in &self.lines {
             let starts = starts(line, &mut search.comparisons).into_iter();
             let starts = starts.filter_map(|offset| self.ray(edge, direction.step).nth(offset));
@@ -188,7 +192,7 @@ impl Grid {
     fn lines_towards(
         &self,
         way: Direction,
-    ) -> impl Iterator<Item = (Place, Direction, Vec<Letter>)> {
+    ) -> impl Iterator<Item = (RowAndColumn, Direction, Vec<Letter>)> {
         let back = (-way.step.0, -way.step.1);
         self.places().filter(move |&place| self.ray(place, back).nth(1).is_none()).map(
             move |edge| {
@@ -201,12 +205,16 @@ impl Grid {
         )
     }
 
-    fn places(&self) -> impl Iterator<Item = Place> {
+    fn places(&self) -> impl Iterator<Item = RowAndColumn> {
         (0..self.rows.len()).flat_map(|row| (0..self.rows[0].len()).map(move |col| (row, col)))
     }
 
     /// The cells from `start` to the edge.
-    fn ray(&self, start: Place, (down, right): (isize, isize)) -> impl Iterator<Item = Place> {
+    fn ray(
+        &self,
+        start: RowAndColumn,
+        (down, right): (isize, isize),
+    ) -> impl Iterator<Item = RowAndColumn> {
         std::iter::successors(Some(start), move |&(row, col)| {
             let (row, col) = (row.checked_add_signed(down)?, col.checked_add_signed(right)?);
             self.rows.get(row)?.get(col).map(|_| (row, col))
@@ -221,7 +229,7 @@ mod tests {
 
     use super::*;
 
-    fn finds(grid: &str, word: &str) -> Vec<(Place, &'static str)> {
+    fn finds(grid: &str, word: &str) -> Vec<(RowAndColumn, &'static str)> {
         let finds = Grid::parse(grid).unwrap().search(word, Algorithm::Brute).finds;
         finds.iter().map(|find| (find.start, find.direction.name)).collect()
     }

@@ -1,7 +1,7 @@
 //! Grids of one row a line: each is read, and held against the size above it and the grid before.
 
 use super::block::Block;
-use super::line::{self, Classified, Role, Shape, Size};
+use super::line::{self, Classified, Role, Shape, StatedSize};
 use super::symbols::Row;
 use super::{Advice, Entry, Format, Line, ParseError, Symbols, quote, refuse};
 use crate::puzzle::{Board, Cell};
@@ -135,7 +135,7 @@ impl<'a> Reader<'a> {
 }
 
 /// A size is a pair of numbers on one line, or else on two lines in a row.
-fn stated_size<'a>(numbers: &[Classified<'a>]) -> Option<(Line<'a>, Size)> {
+fn stated_size<'a>(numbers: &[Classified<'a>]) -> Option<(Line<'a>, StatedSize)> {
     let on_one_line = numbers.iter().rev().find_map(|it| match it.role {
         Role::Size(size) => Some((it.line, size)),
         _ => None,
@@ -143,12 +143,12 @@ fn stated_size<'a>(numbers: &[Classified<'a>]) -> Option<(Line<'a>, Size)> {
     on_one_line.or_else(|| {
         let [first, second] = numbers.last_chunk()?;
         let (Role::Number(a), Role::Number(b)) = (first.role, second.role) else { return None };
-        (first.line.number + 1 == second.line.number).then_some((first.line, Size(a, b)))
+        (first.line.number + 1 == second.line.number).then_some((first.line, StatedSize(a, b)))
     })
 }
 
-fn check_size(board: &Board, size: Size) -> Result<(), ParseError> {
-    let (Size(a, b), width, height) = (size, board.width(), board.height());
+fn check_size(board: &Board, size: StatedSize) -> Result<(), ParseError> {
+    let (StatedSize(a, b), width, height) = (size, board.width(), board.height());
     if !size.fits(width, height) {
         refuse!("the size says {a} by {b}, and the grid is {width} wide and {height} tall");
     }

@@ -78,9 +78,9 @@ impl Shape {
 
 /// The two sides of a board, in either order.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Size(pub usize, pub usize);
+pub(super) struct StatedSize(pub usize, pub usize);
 
-impl Size {
+impl StatedSize {
     pub fn fits(self, width: usize, height: usize) -> bool {
         self == Self(width, height) || self == Self(height, width)
     }
@@ -108,7 +108,7 @@ impl<'a> Classified<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
     /// Such as `7 4` or `7x4`.
-    Size(Size),
+    Size(StatedSize),
     Number(usize),
     /// A date, `1.`, or `#` with nothing but numbers after it.
     Tag,
@@ -151,7 +151,7 @@ impl Role {
         let is_ordinal = line.len() < 4 && line.strip_suffix('.').and_then(number).is_some();
         let size = || {
             let (a, b) = line.split_once(['x', 'X', '×']).or(line.split_once(is_separator))?;
-            Some(Size(number(a)?, number(b)?)).filter(|&Size(a, b)| a > 0 && b > 0)
+            Some(StatedSize(number(a)?, number(b)?)).filter(|&StatedSize(a, b)| a > 0 && b > 0)
         };
         size()
             .map(Self::Size)

@@ -8,7 +8,7 @@ use std::collections::{BinaryHeap, HashMap};
 
 use crate::solver::StopReason;
 use crate::solver::budget::Deadline;
-use crate::solver::field::{CHOICE, Field, Mark, Spot};
+use crate::solver::field::{CHOICE, CellState, Field, Spot};
 use crate::solver::forcing::Conflict;
 
 /// A cell with a lamp (`true`) or a cross.
@@ -29,8 +29,8 @@ struct CellInfo {
 }
 
 /// The working memory of a search. One serves all the regions of a field.
-pub struct Backtracker {
-    deadline: Deadline,
+pub struct Backtracker<'a> {
+    deadline: Deadline<'a>,
     info: Vec<CellInfo>,
     conflicts: u32,
     /// Facts that cannot all hold. The first two of each are watched.
@@ -45,8 +45,8 @@ pub struct Backtracker {
     watched: usize,
 }
 
-impl Backtracker {
-    pub fn new(field: &Field, deadline: Deadline) -> Self {
+impl<'a> Backtracker<'a> {
+    pub fn new(field: &Field, deadline: Deadline<'a>) -> Self {
         Self {
             deadline,
             info: vec![CellInfo::default(); field.spots().len()],
@@ -213,9 +213,11 @@ impl Backtracker {
             (Some(index), _) if cause == CHOICE => {
                 self.nogoods[index as usize].iter().map(|&(cell, _)| cell).collect()
             }
-            (_, Mark::Lamp) if field.clue(cause).is_some() => around(field, cause, Mark::Cross),
-            (_, Mark::Lamp) => field.in_sight(cause).collect(),
-            _ if field.clue(cause).is_some() => around(field, cause, Mark::Lamp),
+            (_, CellState::Lamp) if field.clue(cause).is_some() => {
+                around(field, cause, CellState::Cross)
+            }
+            (_, CellState::Lamp) => field.in_sight(cause).collect(),
+            _ if field.clue(cause).is_some() => around(field, cause, CellState::Lamp),
             _ => vec![cause],
         };
         reasons.retain(|&reason| self.info[reason].index < info.index);
@@ -238,7 +240,7 @@ impl Backtracker {
         let index = self.choices[depth];
         for undone in index..field.checkpoint() {
             let (cell, _) = field.move_at(undone);
-            self.info[cell].was_cross = field.mark(cell) == Mark::Cross;
+            self.info[cell].was_cross = field.mark(cell) == CellState::Cross;
             self.enqueue(cell);
         }
         field.undo_to(index);
@@ -260,18 +262,18 @@ impl Backtracker {
 }
 
 fn fact(field: &Field, cell: Spot) -> Fact {
-    (cell, field.mark(cell) == Mark::Lamp)
+    (cell, field.mark(cell) == CellState::Lamp)
 }
 
-fn around(field: &Field, clue: Spot, mark: Mark) -> Vec<Spot> {
+fn around(field: &Field, clue: Spot, mark: CellState) -> Vec<Spot> {
     field.neighbours(clue).into_iter().filter(|&cell| field.mark(cell) == mark).collect()
 }
 
 /// The cells whose marks make a conflict.
 fn conflicting_cells(field: &Field, Conflict(spot): Conflict) -> Vec<Spot> {
     match field.clue(spot) {
-        Some(wanted) if field.count_around(spot).0 > wanted => around(field, spot, Mark::Lamp),
-        Some(_) => around(field, spot, Mark::Cross),
+        Some(wanted) if field.count_around(spot).0 > wanted => around(field, spot, CellState::Lamp),
+        Some(_) => around(field, spot, CellState::Cross),
         None => field.in_sight(spot).collect(),
     }
 }

@@ -12,7 +12,8 @@ use crate::solver::field::{Field, Spot};
 pub fn thin(board: &Board, candidates: &[Pos], reasoning: Reasoning) -> Board {
     let mut field = Field::new(board);
     let spots = candidates.iter().map(|&pos| field.spot(pos));
-    let hidden: Vec<Clue> = spots.filter_map(|wall| Some((wall, field.clue(wall)?))).collect();
+    let hidden: Vec<PlacedClue> =
+        spots.filter_map(|wall| Some((wall, field.clue(wall)?))).collect();
     hidden.iter().for_each(|&(wall, _)| field.set_clue(wall, None));
     field.preprocess().expect("the clues come from a solution");
     let dark = field.dark_cells();
@@ -28,17 +29,22 @@ pub fn thin(board: &Board, candidates: &[Pos], reasoning: Reasoning) -> Board {
     Board::new(board.width(), board.height(), cells.collect()).expect("the size is unchanged")
 }
 
-type Clue = (Spot, u8);
+type PlacedClue = (Spot, u8);
 
 /// Those of the `hidden` clues that it takes to decide the `open` cells.
-fn needed(field: &mut Field, hidden: &[Clue], open: &[Spot], reasoning: Reasoning) -> Vec<Clue> {
+fn needed(
+    field: &mut Field,
+    hidden: &[PlacedClue],
+    open: &[Spot],
+    reasoning: Reasoning,
+) -> Vec<PlacedClue> {
     if open.is_empty() {
         return Vec::new();
     }
     if hidden.len() <= 1 {
         return hidden.to_vec();
     }
-    let mut needed_beside = |shown: &[Clue], hidden: &[Clue]| {
+    let mut needed_beside = |shown: &[PlacedClue], hidden: &[PlacedClue]| {
         let before = field.checkpoint();
         for &(wall, clue) in shown {
             field.set_clue(wall, Some(clue));

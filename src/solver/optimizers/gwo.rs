@@ -1,5 +1,7 @@
 //! The Grey Wolf Optimizer: each wolf follows alpha, beta and delta.
 
+use std::fmt;
+
 use crate::solver::optimizer::uniform_pair;
 use crate::solver::trace::Move;
 use crate::solver::wolves::{Leaders, coefficient_a, encircle, mean};
@@ -22,15 +24,19 @@ pub enum Step {
 }
 
 impl Step {
-    /// What `--step` calls it.
-    pub fn name(self) -> &'static str {
-        match self {
+    pub const ALL: [Self; 5] =
+        [Self::Discrete, Self::Classic, Self::AlphaOnly, Self::PlacementsOnly, Self::OrderOnly];
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
             Self::Discrete => "discrete",
             Self::Classic => "classic",
             Self::AlphaOnly => "alpha-only",
             Self::PlacementsOnly => "placements-only",
             Self::OrderOnly => "order-only",
-        }
+        })
     }
 }
 

@@ -1,7 +1,7 @@
 //! The thesis's six-part fitness, over the part of the board that preprocessing left dark.
 
 use crate::puzzle::{Board, Pos};
-use crate::solver::field::{Field, Mark, Spot};
+use crate::solver::field::{CellState, Field, Spot};
 use crate::solver::regions::Region;
 use crate::solver::trace::Fault;
 
@@ -42,7 +42,7 @@ impl Faults {
 /// The row and the column of a cell, as indices into the counts of a [`FaultCounter`].
 type Lines = [u32; 2];
 
-struct Clue {
+struct ClueNeeds {
     at: Spot,
     around: [Spot; 4],
     needed: u8,
@@ -54,7 +54,7 @@ pub struct FaultCounter {
     /// By spot.
     lines: Vec<Lines>,
     is_lamp: Vec<bool>,
-    clues: Vec<Clue>,
+    clues: Vec<ClueNeeds>,
     open: Vec<(Spot, Lines)>,
     crosses: Vec<(Spot, Lines)>,
     enclosed: Vec<(Spot, Lines)>,
@@ -79,7 +79,7 @@ impl FaultCounter {
         let clues = field.spots().filter_map(|spot| {
             let (wanted, (lamps, open)) = (field.clue(spot)?, field.count_around(spot));
             let room = board.neighbours(field.pos(spot)).count();
-            (lamps < wanted || open > 0).then(|| Clue {
+            (lamps < wanted || open > 0).then(|| ClueNeeds {
                 at: spot,
                 around: field.neighbours(spot),
                 needed: wanted.saturating_sub(lamps),
@@ -87,7 +87,7 @@ impl FaultCounter {
             })
         });
         let enclosed = region.cells.iter().filter(|&&cell| {
-            field.neighbours(cell).into_iter().all(|beside| field.mark(beside) == Mark::Wall)
+            field.neighbours(cell).into_iter().all(|beside| field.mark(beside) == CellState::Wall)
         });
         let mut counter = Self {
             enclosed: enclosed.map(|&cell| (cell, lines[cell])).collect(),
@@ -111,7 +111,7 @@ impl FaultCounter {
                 region.cells.iter().filter(|&&it| field.is_dark(it) && field.mark(it) == mark);
             cells.map(|&cell| (cell, self.lines[cell])).collect()
         };
-        (self.open, self.crosses) = (dark_with(Mark::Open), dark_with(Mark::Cross));
+        (self.open, self.crosses) = (dark_with(CellState::Open), dark_with(CellState::Cross));
     }
 
     /// Counts the faults of `lamps`, and drops any repeats from it.

@@ -12,7 +12,7 @@ use super::budget::{Budget, Deadline, population_within_memory};
 use super::field::{Field, Spot};
 use super::regions::Region;
 use super::trace::{Candidate, Decision, Event, Move, TRACED_WOLVES, Tracer};
-use super::wolves::{Leaders, Wolf, coefficient_a, encircle, mean};
+use super::wolves::{Leaders, Member, coefficient_a, encircle, mean};
 use super::{Evaluation, Rng, SearchResult, SolveOptions, Stage, StopReason};
 use crate::puzzle::Board;
 
@@ -41,7 +41,7 @@ pub(super) fn run(
     let (start, region) = (field.checkpoint(), Region::whole(field));
     let cells = || field.positions(region.cells.iter().copied());
     tracer.event(&|| Event::Region { number: 1, total: 1, cells: cells() });
-    let mut budget = Budget::new(deadline);
+    let mut budget = Budget::after(0, deadline);
     budget.allow(options.budget.unwrap_or_else(|| default_budget(region.cells.len())));
     let mut hunt = Hunt {
         counter: FaultCounter::new(board, field, &region),
@@ -82,14 +82,14 @@ fn cross_out_around_zeros(field: &mut Field) {
     }
 }
 
-struct Hunt<'a> {
+struct Hunt<'a, 'd> {
     field: &'a mut Field,
     region: Region,
     counter: FaultCounter,
     options: &'a SolveOptions,
     tracer: &'a mut dyn Tracer,
     rng: Rng,
-    budget: Budget,
+    budget: Budget<'d>,
     /// The lowest fitness of any wolf.
     best: f64,
     answer: Option<Vec<Spot>>,
@@ -97,10 +97,10 @@ struct Hunt<'a> {
 
 struct FinishedPack {
     leaders: Leaders<u8>,
-    wolves: Vec<Wolf<u8>>,
+    wolves: Vec<Member<u8>>,
 }
 
-impl Hunt<'_> {
+impl Hunt<'_, '_> {
     fn is_over(&self) -> bool {
         self.answer.is_some() || self.budget.check().is_err()
     }
@@ -117,7 +117,7 @@ impl Hunt<'_> {
 
         // The roulette weighs by rank: the worst wolf has one ticket, the next has two.
         wolves.sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
-        let ranked: Vec<(&Wolf<u8>, u32)> = wolves.iter().zip(1..).collect();
+        let ranked: Vec<(&Member<u8>, u32)> = wolves.iter().zip(1..).collect();
         let draws = ((wolves.len() as f64 * self.options.rank).round() as usize).min(wolves.len());
         let drawn = ranked.sample_weighted(&mut self.rng, draws, |&(_, tickets)| tickets);
         let mut drawn: Vec<_> = drawn.expect("every wolf has a ticket").collect();
@@ -185,9 +185,9 @@ impl Hunt<'_> {
             [] => (1, 0),
             _ => (self.options.population(), self.options.epochs()),
         };
-        let mut wolves: Vec<Wolf<u8>> = (0..population_within_memory(population, domains.len()))
+        let mut wolves: Vec<Member<u8>> = (0..population_within_memory(population, domains.len()))
             .map(|_| domains.iter().map(|it| it.random(&mut self.rng)).collect())
-            .map(|position| Wolf { position, fitness: f64::INFINITY })
+            .map(|position| Member { position, fitness: f64::INFINITY })
             .collect();
         let mut leaders = Leaders::default();
         self.tracer.event(&|| Event::Population { stage, size: wolves.len(), epochs });
@@ -231,7 +231,7 @@ impl Hunt<'_> {
     /// Moves every wolf. Returns the moves of the first few, if the tracer wants them.
     fn step(
         &mut self,
-        wolves: &mut [Wolf<u8>],
+        wolves: &mut [Member<u8>],
         domains: &[Domain],
         leaders: &Leaders<u8>,
         a: f32,
