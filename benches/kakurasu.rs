@@ -6,7 +6,7 @@ mod kakurasu;
 
 use std::time::{Duration, Instant};
 
-use kakurasu::Puzzle;
+use kakurasu::Kakurasu;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
@@ -15,14 +15,14 @@ const GRIDS: usize = 100;
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// The puzzle of a grid in which each cell is shaded by the toss of a coin.
-fn random_puzzle(side: usize, rng: &mut impl RngExt) -> Puzzle {
+fn random_puzzle(side: usize, rng: &mut impl RngExt) -> Kakurasu {
     let (mut rows, mut cols) = (vec![0; side], vec![0; side]);
     for cell in (0..side * side).filter(|_| rng.random()) {
         let (row, col) = (cell / side, cell % side);
         rows[row] += col + 1;
         cols[col] += row + 1;
     }
-    Puzzle::new(rows, cols).expect("the size is allowed")
+    Kakurasu::new(rows, cols).expect("the size is allowed")
 }
 
 /// Counts solutions up to two, by trying both values of each cell from `cell` on. `rows` and `cols`
@@ -48,7 +48,7 @@ fn brute_force(rows: &mut [usize], cols: &mut [usize], cell: usize) -> usize {
 }
 
 /// The counts of solutions, and the times from the shortest.
-fn measure(puzzles: &[Puzzle], solve: fn(&Puzzle) -> usize) -> (Vec<usize>, Vec<Duration>) {
+fn measure(puzzles: &[Kakurasu], solve: fn(&Kakurasu) -> usize) -> (Vec<usize>, Vec<Duration>) {
     let timed = puzzles.iter().map(|puzzle| {
         let start = Instant::now();
         (solve(puzzle), start.elapsed())

@@ -17,12 +17,12 @@ use url::Url;
 
 use super::error::{BrowserError, Cause};
 use super::find::is_snap;
+use super::refusal::{Reason, Refusal};
 use super::{Browser, Installation};
 
 const START_DEADLINE: Duration = Duration::from_secs(20);
 // What chromedriver and geckodriver print.
 const LISTENING: [&str; 2] = ["started successfully", "Listening on"];
-const PORT_TAKEN: [&str; 2] = ["port not available", "in use"];
 
 pub struct Driver {
     child: Box<dyn ChildWrapper>,
@@ -39,7 +39,9 @@ impl Driver {
     pub async fn start(installation: &Installation) -> Result<(Self, Url), BrowserError> {
         let mut started = Self::start_once(installation, scratch_folder()?).await;
         // Another program can take the port between the choice and the driver's start.
-        let is_taken = |error: &Cause| PORT_TAKEN.iter().any(|it| error.to_string().contains(it));
+        let is_taken = |error: &Cause| {
+            matches!(error.downcast_ref(), Some(Refusal { reason: Reason::PortTaken, .. }))
+        };
         for _ in 0..3 {
             if started.as_ref().is_err_and(is_taken) {
                 started = Self::start_once(installation, scratch_folder()?).await;
@@ -56,19 +58,20 @@ impl Driver {
     ) -> Result<(Self, Url), Cause> {
         let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
         let mut driver = Self::spawn(installation, port, scratch)?;
-        let mut last_line = String::from("it printed nothing");
+        let mut refusal = Refusal::new("it printed nothing");
         loop {
             match timeout(START_DEADLINE, driver.lines.recv()).await {
                 Ok(Ok(line)) if LISTENING.iter().any(|sign| line.contains(sign)) => {
                     return Ok((driver, format!("http://127.0.0.1:{port}/").parse()?));
                 }
-                Ok(Ok(line)) => last_line = line,
-                Ok(Err(RecvError::Lagged(_))) => {}
+                // geckodriver prints its usage after the cause.
+                Ok(Ok(line)) if refusal.reason == Reason::Other => refusal = Refusal::new(line),
+                Ok(Ok(_) | Err(RecvError::Lagged(_))) => {}
                 _ => break,
             }
         }
         driver.stop().await;
-        Err(last_line.into())
+        Err(refusal.into())
     }
 
     /// What a browser that did not start has printed: its fatal error, or else its last lines.

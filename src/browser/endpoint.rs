@@ -12,6 +12,7 @@ use url::Url;
 
 use super::BrowserError;
 use super::error::{Cause, root_cause};
+use super::refusal::{Reason, Refusal};
 use super::relay::Relay;
 
 /// How long a driver may refuse connections: it may have been started a moment ago.
@@ -34,7 +35,8 @@ impl Endpoint {
     /// Waits until a session may be asked for, and returns what `/status` said. A busy grid serves
     /// only those who ask and wait in its queue, but geckodriver has no queue.
     pub async fn ready(&self, timeout: Duration) -> Result<Value, BrowserError> {
-        let (start, mut told) = (Instant::now(), false);
+        let start = Instant::now();
+        let mut told = false;
         loop {
             match self.status().await {
                 Ok(status) if status["message"] == "Session already started" => {
@@ -55,25 +57,28 @@ impl Endpoint {
                     }
                     return Ok(status);
                 }
-                Err(source) => match self.lasting_refusal(&root_cause(&*source)) {
-                    Some(error) => return Err(error),
-                    None if start.elapsed() > LISTEN_DEADLINE => {
+                Err(source) => {
+                    let refusal = source.downcast_ref();
+                    if let Some(error) = refusal.and_then(|refusal| self.lasting_error(refusal)) {
+                        return Err(error);
+                    }
+                    if start.elapsed() > LISTEN_DEADLINE {
                         return Err(BrowserError::NoAnswer { endpoint: self.to_string(), source });
                     }
-                    None => {}
-                },
+                }
             }
             sleep(Duration::from_millis(250)).await;
         }
     }
 
-    /// The error, if these words are a refusal that asking again would not change.
-    pub fn lasting_refusal(&self, words: &str) -> Option<BrowserError> {
-        let (endpoint, words) = (self.to_string(), words.to_owned());
-        if words.starts_with("401 ") {
-            Some(BrowserError::LoginRefused { endpoint, words })
-        } else {
-            words.contains("Host header").then_some(BrowserError::HostRefused { endpoint, words })
+    /// The error, if asking again would not change this refusal.
+    pub fn lasting_error(&self, refusal: &Refusal) -> Option<BrowserError> {
+        let endpoint = self.to_string();
+        let words = refusal.words.clone();
+        match refusal.reason {
+            Reason::Login => Some(BrowserError::LoginRefused { endpoint, words }),
+            Reason::HostName => Some(BrowserError::HostRefused { endpoint, words }),
+            _ => None,
         }
     }
 
@@ -89,7 +94,7 @@ impl Endpoint {
             }
             other => {
                 let words = other["message"].as_str().unwrap_or("no WebDriver status");
-                Err(format!("{code}: {words}").into())
+                Err(Refusal::with_status(code, words).into())
             }
         }
     }
@@ -99,12 +104,16 @@ impl Endpoint {
         &self,
         capabilities: Capabilities,
         deadline: Duration,
-    ) -> Result<Client, String> {
+    ) -> Result<Client, Refusal> {
         let mut builder = ClientBuilder::new(self.0.connector());
         let connected =
             timeout(deadline, builder.capabilities(capabilities).connect(Relay::ADDRESS)).await;
-        let connected = connected.map_err(|_| format!("no answer in {} s", deadline.as_secs()))?;
+        let connected = connected
+            .map_err(|_| Refusal::new(format!("no answer in {} s", deadline.as_secs())))?;
         connected.map_err(|error| {
+            if let Some(refusal) = self.0.take_refusal() {
+                return refusal;
+            }
             let words = match error {
                 NewSessionError::SessionNotCreated(error) => error.message.into_owned(),
                 NewSessionError::FailedC(error) => root_cause(&error),
@@ -116,7 +125,7 @@ impl Endpoint {
                 other => other.to_string(),
             };
             let lines: Vec<&str> = words.lines().take(3).map(str::trim).collect();
-            lines.join(" ").trim_end_matches('.').to_owned()
+            Refusal::new(lines.join(" ").trim_end_matches('.'))
         })
     }
 }

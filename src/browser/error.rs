@@ -7,6 +7,7 @@ use std::time::Duration;
 use fantoccini::error::{CmdError, ErrorStatus};
 
 use super::Browser;
+use super::refusal::Refusal;
 
 pub type Cause = Box<dyn Error + Send + Sync>;
 
@@ -37,14 +38,14 @@ pub enum BrowserError {
     #[error("{endpoint} did not become ready: it still has a session")]
     NotReady { endpoint: String },
     #[error("the versions of {browser} and {} do not match: {source}", browser.driver_name())]
-    VersionMismatch { browser: Browser, source: Cause },
+    VersionMismatch { browser: Browser, source: Refusal },
     #[error("the driver has no {browser}: {source}")]
-    WrongBrowser { browser: Browser, source: Cause },
+    WrongBrowser { browser: Browser, source: Refusal },
 
     #[error("no WebDriver answers at {endpoint}: {}", root_cause(&**source))]
     NoAnswer { endpoint: String, source: Cause },
     #[error("{browser} did not start: {source}")]
-    BrowserFailed { browser: Browser, headless: bool, sandbox: bool, source: Cause },
+    BrowserFailed { browser: Browser, headless: bool, sandbox: bool, source: Refusal },
     #[error("the browser hung for {} s while {doing}", waited.as_secs())]
     Hung { doing: &'static str, waited: Duration },
     #[error("the browser was lost while {doing}: {}", root_cause(&**source))]

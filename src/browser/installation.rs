@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::error::{Cause, root_cause};
+use super::refusal::Refusal;
 use super::version::{Fit, GECKODRIVER, Version};
 use super::{Browser, BrowserError, BrowserOptions, fetch, find};
 
@@ -83,13 +84,10 @@ impl Installation {
             _ if find::is_snap(&browser_path) => Err("a snap needs its own driver".into()),
             Ok(wanted) => fetch::driver(browser, wanted, &lack, options).await,
             Err(words) => {
-                let (headless, source) = (true, words.clone().into());
-                return Err(BrowserError::BrowserFailed {
-                    browser,
-                    headless,
-                    sandbox: false,
-                    source,
-                });
+                let source = Refusal::new(words);
+                let error =
+                    BrowserError::BrowserFailed { browser, headless: true, sandbox: false, source };
+                return Err(error);
             }
         };
         match (fetched, best) {

@@ -9,6 +9,7 @@ use super::capabilities::{SessionConfig, can_sandbox};
 use super::driver::Driver;
 use super::endpoint::Endpoint;
 use super::find::{has_display, is_snap};
+use super::refusal::{Reason, Refusal};
 use super::version::{Fit, Version};
 use super::{Browser, BrowserError, BrowserOptions, Installation};
 
@@ -62,14 +63,14 @@ async fn local(
     };
     let mut words = match endpoint.connect(config.capabilities(), LOCAL_DEADLINE).await {
         Ok(client) => return Ok(client),
-        Err(words) => words,
+        Err(refusal) => refusal.words,
     };
     // A driver may turn down a browser that cannot even tell its version, without starting it.
     let own = Some(driver.browsers_words().await).filter(|own| !own.is_empty());
     if let Some(own) = own.or(Version::of(browser_path).await.err()) {
         words += &format!(". The browser said: {own}");
     }
-    Err(refusal(&config, words))
+    Err(start_error(&config, Refusal::new(words)))
 }
 
 async fn remote(endpoint: &Endpoint, options: &BrowserOptions) -> Result<Client, BrowserError> {
@@ -85,16 +86,14 @@ async fn remote(endpoint: &Endpoint, options: &BrowserOptions) -> Result<Client,
     };
     let mut connected = endpoint.connect(config.capabilities(), REMOTE_DEADLINE).await;
     // Whether the driver runs as root cannot be asked: it shows only in a Chrome that exits.
-    let exited = |words: &String| {
-        ["exited", "DevToolsActivePort", "user data"].iter().any(|sign| words.contains(sign))
-    };
+    let exited = |refusal: &Refusal| refusal.reason == Reason::BrowserExited;
     if browser == Browser::Chrome && config.sandbox && connected.as_ref().is_err_and(exited) {
         tracing::warn!("Chrome exited at {endpoint}, as it does for root; trying --no-sandbox");
         config.sandbox = false;
         connected = endpoint.connect(config.capabilities(), REMOTE_DEADLINE).await;
     }
-    connected.map_err(|words| {
-        endpoint.lasting_refusal(&words).unwrap_or_else(|| refusal(&config, words))
+    connected.map_err(|refusal| {
+        endpoint.lasting_error(&refusal).unwrap_or_else(|| start_error(&config, refusal))
     })
 }
 
@@ -106,30 +105,16 @@ fn offered_browser(status: &Value) -> Browser {
     if only_firefox_nodes || geckodriver { Browser::Firefox } else { Browser::Chrome }
 }
 
-fn refusal(config: &SessionConfig<'_>, message: String) -> BrowserError {
+fn start_error(config: &SessionConfig<'_>, source: Refusal) -> BrowserError {
     let SessionConfig { browser, headless, sandbox, .. } = *config;
-    let number_after = |words| {
-        message
-            .split_once(words)?
-            .1
-            .split(|it: char| !it.is_ascii_digit())
-            .next()?
-            .parse::<u32>()
-            .ok()
-    };
-    let versions =
-        number_after("only supports Chrome version ").zip(number_after("browser version is "));
-    if versions.is_some_and(|(driver, browser)| driver < browser) {
-        BrowserError::WrongDriver {
+    match source.reason {
+        Reason::DriverTooOld => BrowserError::WrongDriver {
             words: "chromedriver is too old".into(),
-            source: message.into(),
-        }
-    } else if message.contains("only supports") || message.contains("Unsupported version") {
-        BrowserError::VersionMismatch { browser, source: message.into() }
-    } else if message.contains("matching") {
-        BrowserError::WrongBrowser { browser, source: message.into() }
-    } else {
-        BrowserError::BrowserFailed { browser, headless, sandbox, source: message.into() }
+            source: source.into(),
+        },
+        Reason::VersionMismatch => BrowserError::VersionMismatch { browser, source },
+        Reason::NoSuchBrowser => BrowserError::WrongBrowser { browser, source },
+        _ => BrowserError::BrowserFailed { browser, headless, sandbox, source },
     }
 }
 

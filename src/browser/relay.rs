@@ -4,6 +4,7 @@
 //! session, and loses the words of a refusal that is not JSON.
 
 use std::io;
+use std::sync::{Arc, Mutex};
 
 use http::{Method, Request, Response, StatusCode};
 use http_body_util::{BodyExt, Full};
@@ -16,6 +17,7 @@ use tokio::net::{TcpListener, TcpStream};
 use url::Url;
 
 use super::error::{Cause, root_cause};
+use super::refusal::Refusal;
 
 /// Certificates are loaded only when needed: plain HTTP must work on a machine with none.
 pub fn http_client(url: &Url) -> reqwest::ClientBuilder {
@@ -31,14 +33,16 @@ pub struct Relay {
     /// With its login, which reqwest decodes and sends.
     pub url: Url,
     client: reqwest::Client,
+    /// The latest refusal of a session, of which fantoccini would keep only the words.
+    refusal: Arc<Mutex<Option<Refusal>>>,
 }
 
 impl Relay {
     pub fn new(url: Url) -> reqwest::Result<Self> {
-        Ok(Self { client: http_client(&url).no_proxy().build()?, url })
+        Ok(Self { client: http_client(&url).no_proxy().build()?, url, refusal: Arc::default() })
     }
 
-    /// One request, to a path under the address. An answer that is not WebDriver's is an error.
+    /// One request, to a path under the address. An answer that is not WebDriver's is a [`Refusal`].
     pub async fn send(
         &self,
         method: Method,
@@ -56,7 +60,11 @@ impl Relay {
         let page = scraper::Html::parse_fragment(&text);
         let words: Vec<&str> =
             page.root_element().text().flat_map(str::split_whitespace).take(30).collect();
-        Err(format!("{status}: {}", words.join(" ")).trim_end_matches(": ").into())
+        Err(Refusal::with_status(status, &words.join(" ")).into())
+    }
+
+    pub fn take_refusal(&self) -> Option<Refusal> {
+        self.refusal.lock().expect("no holder panics").take()
     }
 
     /// A connector for fantoccini, which is to be given [`Self::ADDRESS`].
@@ -89,8 +97,10 @@ impl Relay {
         let sent = self.send(head.method, path, body.collect().await?.to_bytes()).await;
         let (status, body) = sent.unwrap_or_else(|error| {
             let kind = if path == "session" { "session not created" } else { "invalid session id" };
-            let error = json!({ "value": { "error": kind, "message": root_cause(&*error) } });
-            (StatusCode::INTERNAL_SERVER_ERROR, error.to_string().into())
+            let answer = json!({ "value": { "error": kind, "message": root_cause(&*error) } });
+            *self.refusal.lock().expect("no holder panics") =
+                error.downcast().ok().map(|refusal| *refusal);
+            (StatusCode::INTERNAL_SERVER_ERROR, answer.to_string().into())
         });
         let response =
             Response::builder().status(status).header("content-type", "application/json");

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::io::ErrorKind;
 
-use crate::browser::{Browser, BrowserError};
+use crate::browser::{Browser, BrowserError, Reason};
 use crate::files::{Output, WriteError};
 use crate::play::GameError;
 use crate::puzzle::formats::{Advice, ParseError};
@@ -156,7 +156,7 @@ fn for_browser(error: &BrowserError) -> Option<String> {
         NotReady { .. } => "geckodriver serves one session at a time.".into(),
         WrongBrowser { .. } => "Name the one that it has with --browser.".into(),
         NoAnswer { .. } => "Start one there, or leave out --webdriver to have one started.".into(),
-        BrowserFailed { source, .. } if source.to_string().contains("shared object") => {
+        BrowserFailed { source, .. } if source.reason == Reason::MissingLibrary => {
             "Install that library, or the browser from your system's packages.".into()
         }
         BrowserFailed { headless: false, .. } => "If it has no display, use --headless.".into(),

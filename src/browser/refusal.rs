@@ -1,0 +1,64 @@
+//! Why a driver or a grid said no. They tell that only in words, which are sorted here and
+//! nowhere else.
+
+use http::StatusCode;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{words}")]
+pub struct Refusal {
+    pub reason: Reason,
+    pub words: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    Login,
+    /// The driver does not answer to the host name by which it was reached.
+    HostName,
+    PortTaken,
+    DriverTooOld,
+    VersionMismatch,
+    NoSuchBrowser,
+    MissingLibrary,
+    /// Chrome exited at once, as it does with its sandbox for root.
+    BrowserExited,
+    Other,
+}
+
+/// The first row with one of its phrases in the words counts.
+const PHRASES: [(Reason, &[&str]); 6] = [
+    (Reason::HostName, &["Host header"]),
+    (Reason::PortTaken, &["port not available", "Address in use", "Address already in use"]),
+    (Reason::VersionMismatch, &["only supports", "Unsupported version"]),
+    (Reason::NoSuchBrowser, &["matching"]),
+    (Reason::MissingLibrary, &["shared object"]),
+    (Reason::BrowserExited, &["exited", "DevToolsActivePort", "user data"]),
+];
+
+impl Refusal {
+    pub fn new(words: impl Into<String>) -> Self {
+        let words = words.into();
+        let number_after = |phrase| -> Option<u32> {
+            let (_, rest) = words.split_once(phrase)?;
+            rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+        };
+        let driver = number_after("only supports Chrome version ");
+        let browser = number_after("browser version is ");
+        let reason = if driver.is_some() && driver < browser {
+            Reason::DriverTooOld
+        } else {
+            let is_said = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
+            PHRASES.iter().find(|(_, phrases)| is_said(phrases)).map_or(Reason::Other, |row| row.0)
+        };
+        Self { reason, words }
+    }
+
+    /// A refusal that came as an HTTP status.
+    pub fn with_status(status: StatusCode, words: &str) -> Self {
+        let mut refusal = Self::new(format!("{status}: {words}").trim_end_matches(": "));
+        if status == StatusCode::UNAUTHORIZED {
+            refusal.reason = Reason::Login;
+        }
+        refusal
+    }
+}
