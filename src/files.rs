@@ -40,6 +40,10 @@ impl Output {
 
     /// Whether files could be made in `folder`. It changes nothing.
     pub fn check_folder(self, folder: &Path) -> Result<(), WriteError> {
+        if folder.to_str().is_none() && self == Self::Screenshots {
+            // A record could not hold the path.
+            return Err(self.error(folder)(io::Error::other("its name is not UTF-8")));
+        }
         let nearest = folder.ancestors().find(|it| it.exists()).unwrap_or(Path::new("."));
         let tried = tempfile::tempfile_in(nearest).and_then(|mut file| file.write_all(b"?"));
         tried.map_err(self.error(folder))
@@ -47,13 +51,17 @@ impl Output {
 
     /// Whether the file could be written. It changes nothing.
     pub fn check_file(self, path: &Path) -> Result<(), WriteError> {
-        if path.exists() {
+        // To open a named pipe and close it again would end the program that reads it.
+        if path.is_file() || path.is_dir() {
             return File::options()
                 .read(true)
                 .write(true)
                 .open(path)
                 .map(drop)
                 .map_err(self.error(path));
+        }
+        if path.exists() {
+            return Ok(());
         }
         self.check_folder(path).map_err(|error| self.error(path)(error.source))
     }
@@ -73,6 +81,13 @@ impl Output {
     }
 }
 
-pub fn create_parent(path: &Path) -> io::Result<()> {
+/// Opens a file to read and write, and makes it and its folder if need be.
+pub fn open_or_create(path: &Path) -> io::Result<File> {
+    create_parent(path)?;
+    // Not in append mode, in which Windows can neither shorten a file nor lock it.
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
+}
+
+fn create_parent(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)
 }

@@ -25,10 +25,9 @@
 //! # }
 //! ```
 
-// Without the command line, the crate's own helpers for it are unused.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 mod browser;
+mod clock;
+#[cfg(feature = "cli")]
 mod demo;
 #[cfg(feature = "cli")]
 mod experiment;
@@ -36,6 +35,7 @@ mod files;
 #[cfg(feature = "cli")]
 mod games;
 mod input;
+mod lock;
 mod play;
 mod practice;
 mod puzzle;

@@ -1,7 +1,6 @@
 //! Fetching the makers' build of a driver into the user's cache folder.
 
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
-use std::fs::{self, File, TryLockError};
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,6 +10,7 @@ use super::relay::http_client;
 use super::version::Version;
 use super::{Browser, BrowserOptions};
 use crate::files::read_limited;
+use crate::lock::LockFile;
 
 const CHROME_VERSIONS: &str = "https://googlechromelabs.github.io/chrome-for-testing";
 const CHROME_ARCHIVES: &str = "https://storage.googleapis.com/chrome-for-testing-public";
@@ -36,7 +36,7 @@ pub async fn driver(
         if options.offline {
             return Err(Cause::from("fetching is turned off"));
         }
-        let lock = Lock::take(&folder).await;
+        let lock = LockFile::take(&folder.join("fetching.lock"), || {}).await;
         let _lock =
             lock.map_err(|error| format!("cannot write to {}: {error}", folder.display()))?;
         // Another job may have fetched it meanwhile.
@@ -158,29 +158,4 @@ async fn install(program: &[u8], path: &Path) -> Result<(), Cause> {
     let file = file.into_temp_path();
     Version::of(&file).await.map_err(|words| format!("the download does not run: {words}"))?;
     Ok(file.persist(path)?)
-}
-
-/// Keeps other jobs and other runs from fetching at the same time.
-struct Lock {
-    path: PathBuf,
-    _file: File,
-}
-
-impl Lock {
-    async fn take(folder: &Path) -> std::io::Result<Self> {
-        fs::create_dir_all(folder)?;
-        let path = folder.join("fetching.lock");
-        let file = File::create(&path)?;
-        // Polled, so that Ctrl-C can end the wait.
-        while let Err(TryLockError::WouldBlock) = file.try_lock() {
-            tokio::time::sleep(Duration::from_millis(50)).await;
-        }
-        Ok(Self { path, _file: file })
-    }
-}
-
-impl Drop for Lock {
-    fn drop(&mut self) {
-        let _ = fs::remove_file(&self.path);
-    }
 }

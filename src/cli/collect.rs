@@ -10,8 +10,9 @@ use tracing::info;
 use super::signals::{self, FirstSignal};
 use super::site_args::{BrowserArgs, LevelArgs, RunArgs};
 use super::{Exit, logging};
-use crate::run::Count;
-use crate::run::collect::{Dataset, collect};
+use crate::practice::Setup;
+use crate::run::collect::{CollectOptions, Collector, Dataset, collect};
+use crate::run::{BrowserWindow, Limits, PlayError};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,8 +42,13 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let mut options = args.site.options(args.level.levels(), &args.browser);
-    (options.count, options.resume) = (Count::Games(args.count), args.resume);
+    let run = args.site.options(args.level.levels(), &args.browser);
+    let options = CollectOptions {
+        levels: args.level.levels(),
+        count: args.count,
+        resume: args.resume,
+        limits: Limits { stop_on_error: false, ..run.limits() },
+    };
     let mut dataset = Dataset::open(&args.out)?;
 
     signals::run(FirstSignal::FinishesGames, async |stop| {
@@ -56,7 +62,9 @@ pub fn run(args: Args) -> Result<Exit> {
                 info!("Saved board {} of {wanted}", bar.position());
             }
         };
-        let ended = collect(&mut dataset, &options, stop, on_board).await;
+        let site = run.site.start(Setup::default()).await.map_err(PlayError::from)?;
+        let workers = BrowserWindow::for_jobs(run.jobs, &site.url, &run.browser).map(Collector);
+        let ended = collect(&mut dataset, &options, workers.collect(), stop, on_board).await;
         drop(bar);
         for (level, added) in added {
             let (total, path) = (dataset.count(level), args.out.display());

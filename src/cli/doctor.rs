@@ -154,9 +154,9 @@ async fn check_site(
     stop: &StopHandle,
 ) -> Result<()> {
     let findings = async {
-        let (url, _practice) = site.start(Default::default()).await?;
+        let site = site.start(Default::default()).await?;
         let session = Session::open(browser).await?;
-        let tab = Tab::new(&session, &url, stop.now.clone());
+        let tab = Tab::new(&session, &site.url);
         let findings = stop.now.run_until_cancelled(tab.check_up(level)).await;
         session.close().await;
         anyhow::Ok(findings.transpose()?.unwrap_or_default())

@@ -52,7 +52,6 @@ fn for_run(error: &RunError) -> Option<&'static str> {
         RunError::IdWithManyLevels => "With --id, give one --size and one --difficulty.",
         RunError::DateOfOrdinaryLevel => "Give --date with --size daily, weekly or monthly.",
         RunError::Outage { .. } => "--resume goes on with a batch, and --max-outage waits longer.",
-        RunError::DemoOfManyGames => "Give one level, and leave out --count.",
         RunError::NotADataset { .. } => {
             "Name another file with --out. `solve FILE --to grid` turns any boards into plain grids."
         }
@@ -67,7 +66,9 @@ fn for_game(error: &GameError) -> Option<&'static str> {
 
 fn for_site(error: &SiteError) -> Option<&'static str> {
     Some(match error {
-        SiteError::Unreachable { .. } | SiteError::ServerError { .. } => {
+        SiteError::Unreachable { .. }
+        | SiteError::ServerError { .. }
+        | SiteError::MissingFiles { .. } => {
             "Check the network and --base-url, or play offline with --practice."
         }
         SiteError::Refused(_) => "Check --base-url, or play offline with --practice.",
@@ -76,7 +77,7 @@ fn for_site(error: &SiteError) -> Option<&'static str> {
         }
         SiteError::Challenge(_) => "Try again another day, with --resume and a longer --pause.",
         SiteError::RateLimited => "Try again later, with a longer --pause and fewer --jobs.",
-        SiteError::Markup(_) | SiteError::NoGame => {
+        SiteError::Markup(_) | SiteError::NoGame | SiteError::NoBoard => {
             "Check --base-url; if that is right, the site's markup has changed. `lightup-bot \
              doctor --site` says where, and docs/site.md what to update."
         }
@@ -94,6 +95,9 @@ fn for_write(error: &WriteError) -> String {
     let fix = match error.source.kind() {
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "The disk is full: free some space",
         ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => "Make it writable",
+        ErrorKind::WouldBlock => "Free its lock or start its reader",
+        ErrorKind::InvalidData => "Save it as UTF-8",
+        ErrorKind::BrokenPipe => "Keep the program that reads it running",
         _ => "Correct the path",
     };
     let flag = match error.output {

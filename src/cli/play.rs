@@ -15,9 +15,12 @@ use super::signals::{self, FirstSignal};
 use super::site_args::{BrowserArgs, LevelArgs, RunArgs};
 use super::solver_args::SolverArgs;
 use crate::browser::WindowSize;
-use crate::demo::{DemoOptions, Speed, choose_board};
+use crate::demo::{DemoOptions, Presenter, Speed, choose_board};
+use crate::practice::Setup;
 use crate::records::KeepScreenshots;
-use crate::run::{Batch, BatchOptions, Count, Site, StopHandle};
+use crate::run::{
+    Batch, BatchOptions, BrowserWindow, Count, Finished, PlayError, Site, StopHandle,
+};
 use crate::site::{Address, Input, Level};
 use printer::Printer;
 
@@ -107,7 +110,7 @@ struct DemoArgs {
 }
 
 impl Args {
-    fn options(self) -> Result<BatchOptions> {
+    fn options(self) -> Result<(BatchOptions, Option<DemoOptions>)> {
         let Self { output, demo, .. } = self;
         let mut options = BatchOptions {
             id: self.id,
@@ -144,14 +147,20 @@ impl Args {
             options.levels = Level::all().take(1).collect();
         }
         options.results = output.results.or(options.is_resumable().then(|| RESULTS.into()));
-        if demo.demo || demo.record.is_some() {
-            let headless = options.browser.headless;
-            options.demo = Some(DemoOptions { speed: demo.speed, gif: demo.record, headless });
-            let window = if headless { WindowSize::Pixels(1280, 720) } else { WindowSize::Screen };
-            choose_practice_board(&mut options);
-            options.browser.window = self.browser.window.unwrap_or(window);
+        if !demo.demo && demo.record.is_none() {
+            return Ok((options, None));
         }
-        Ok(options)
+        ensure!(
+            !options.has_many_games(),
+            "a demo is one game. Give one level, and leave out --count."
+        );
+        let headless = options.browser.headless;
+        let demo = DemoOptions { speed: demo.speed, gif: demo.record, headless };
+        demo.check()?;
+        let window = if headless { WindowSize::Pixels(1280, 720) } else { WindowSize::Screen };
+        options.browser.window = self.browser.window.unwrap_or(window);
+        choose_practice_board(&mut options);
+        Ok((options, Some(demo)))
     }
 }
 
@@ -169,37 +178,57 @@ fn choose_practice_board(options: &mut BatchOptions) {
 
 pub fn run(args: Args) -> Result<Exit> {
     let json = args.output.json;
-    let options = args.options()?;
+    let (options, demo) = args.options()?;
     let first_signal = if options.has_many_games() {
         FirstSignal::FinishesGames
     } else {
         FirstSignal::StopsAtOnce
     };
     let mut printer = Printer::new(&options, json);
-    let is_demo = options.demo.is_some();
-    let exit = signals::run(first_signal, async |stop| play(options, &mut printer, stop).await)?;
+    let is_demo = demo.is_some();
+    let exit =
+        signals::run(first_signal, async |stop| play(options, demo, &mut printer, stop).await)?;
     // Ctrl-C is a fine way to leave a demo that has been won.
     let is_won_demo = is_demo && printer.has_games() && printer.all_won();
     Ok(if is_won_demo && exit == Exit::Interrupted { Exit::Success } else { exit })
 }
 
-async fn play(options: BatchOptions, printer: &mut Printer, stop: &StopHandle) -> Result<Exit> {
+async fn play(
+    options: BatchOptions,
+    demo: Option<DemoOptions>,
+    printer: &mut Printer,
+    stop: &StopHandle,
+) -> Result<Exit> {
     let is_batch = options.has_many_games();
     let is_endless = is_batch && options.count == Count::Forever;
-    let Some(batch) = stop.soon.run_until_cancelled(Batch::new(options)).await else {
+    let Some(batch) = stop.soon.run_until_cancelled(Batch::new(options.clone())).await else {
         return Ok(Exit::Interrupted);
     };
     let mut batch = batch?;
     printer.start(std::mem::take(&mut batch.earlier.games), batch.games());
 
     let mut printed = Ok(());
-    let ended = batch.run_counting(stop, |record, games| {
-        if let Err(error) = printer.game(record, games) {
+    let print = |game: Finished<'_>| {
+        if let Err(error) = printer.game(&game) {
             printed = Err(error);
             stop.stop_soon();
         }
-    });
-    let ended = ended.await;
+    };
+    let boards = options.board.iter().cloned().collect();
+    let setup = Setup { boards, is_plain: demo.is_some(), ..Setup::default() };
+    let site = options.site.start(setup).await.map_err(PlayError::from)?;
+    let ended = match demo {
+        Some(demo) => {
+            let BatchOptions { input, keep_screenshots, .. } = options;
+            let presenters =
+                BrowserWindow::for_jobs(1, &site.url, &options.browser).map(|window| {
+                    let solver = options.solver.clone();
+                    Presenter { window, demo: demo.clone(), input, solver, keep_screenshots }
+                });
+            batch.run_with(presenters.collect(), stop, print).await
+        }
+        None => batch.run_with(options.players(&site.url), stop, print).await,
+    };
     match printed {
         // Quietly, but not as a success: the batch is cut short.
         Err(error) if is_batch && error.kind() == io::ErrorKind::BrokenPipe => {

@@ -6,6 +6,7 @@ mod hunt;
 mod log;
 mod options;
 mod preprocessing;
+mod presenter;
 mod scene;
 mod server;
 mod show;
@@ -16,9 +17,9 @@ mod wolf;
 
 pub use choose::choose_board;
 pub use options::{DemoOptions, Speed};
+pub use presenter::Presenter;
 pub use scene::{FaultMark, Phase, Scene};
 pub use server::serve;
-pub use show::Show;
 pub use story::Story;
 pub use talk::{TIME_LIMIT, Talk, check_size};
 

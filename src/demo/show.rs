@@ -13,6 +13,7 @@ use super::scene::READ;
 use super::{DemoOptions, PLAYER_HTML, PLAYER_SCRIPT, Phase, Scene, Talk};
 use crate::browser::BrowserError;
 use crate::files::{Output, WriteError};
+use crate::play::{Ending, Game};
 use crate::puzzle::{Board, Pos};
 use crate::records::Outcome;
 use crate::site::{Input, SiteError, Tab};
@@ -61,7 +62,12 @@ impl Show {
     }
 
     /// Plays the story, and clicks `answer` in, which is empty if there is none.
-    pub async fn replay(&mut self, tab: &Tab<'_>, answer: &[Pos]) -> Result<(), SiteError> {
+    pub async fn replay(
+        &mut self,
+        tab: &Tab<'_>,
+        game: &mut Game<'_>,
+        answer: &[Pos],
+    ) -> Result<(), SiteError> {
         let at_a_time = answer.len().div_ceil(CLICKING_SCENES).max(1);
         for clicked in
             (1..=answer.len().div_ceil(at_a_time)).map(|it| answer.len().min(it * at_a_time))
@@ -71,7 +77,7 @@ impl Show {
             self.append(Scene { clicks: answer[..clicked].to_vec(), seconds: 0.4, ..scene });
         }
         // The story starts from an empty board, whatever a saved game has left.
-        tab.place(&self.board, &[], self.input).await?;
+        game.click(tab, &self.board, &[], self.input).await?;
         self.open(tab, false).await?;
 
         let (mut cursor, mut clicked) = (Some(0), 0);
@@ -79,20 +85,27 @@ impl Show {
             let lamps = &self.scenes()[index].clicks;
             if lamps.len() > clicked {
                 clicked = lamps.len();
-                self.place(tab, lamps).await?;
+                self.place(tab, game, lamps).await?;
             }
             cursor = self.wait(tab, index).await?;
         }
-        self.place(tab, answer).await
+        Ok(())
     }
 
-    async fn place(&self, tab: &Tab<'_>, lamps: &[Pos]) -> Result<(), SiteError> {
-        if tab.place(&self.board, lamps, self.input).await.is_err() {
+    async fn place(
+        &self,
+        tab: &Tab<'_>,
+        game: &mut Game<'_>,
+        lamps: &[Pos],
+    ) -> Result<(), SiteError> {
+        match game.click(tab, &self.board, lamps, self.input).await {
             // The page may work out cells from a zoom of its own, and not expect the demo's.
-            self.call::<()>(tab, "unzoom", json!([])).await?;
-            tab.place(&self.board, lamps, self.input).await?;
+            Err(SiteError::Covered(_) | SiteError::ClicksIgnored) => {
+                self.call::<()>(tab, "unzoom", json!([])).await?;
+                game.click(tab, &self.board, lamps, self.input).await.map(drop)
+            }
+            placed => placed.map(drop),
         }
-        Ok(())
     }
 
     /// Leaves a scene up for its time, or as long as the presenter says. Returns the next one, or
@@ -133,10 +146,11 @@ impl Show {
     pub async fn finish(
         mut self,
         tab: &Tab<'_>,
-        outcome: Outcome,
-        message: &str,
+        ending: &Ending,
         solved_by: Option<SolvedBy>,
     ) -> Result<(), WriteError> {
+        let outcome = ending.outcome();
+        let message = ending.message();
         let title = if outcome == Outcome::Won { "Won!" } else { "Not won" };
         let mut say = match outcome {
             Outcome::Won | Outcome::Rejected => format!("The site says: “{message}”"),

@@ -6,31 +6,34 @@ use crate::records::{Outcome, Timings};
 use crate::site::{Puzzle, Verdict};
 use crate::solver::{Solution, SolveOptions, Status};
 
-/// Its fields are filled in as far as the game got.
+/// Its fields are filled in as the game goes, so one that is cut short still tells how far it got.
 #[derive(Default)]
 pub struct Attempt {
+    /// Whether the site showed a board, even if not the one that was wanted.
+    pub saw_board: bool,
     pub puzzle: Option<Puzzle>,
     pub solution: Option<Solution>,
-    /// The settings that a demo solved with, which it may have chosen itself.
+    /// The solver's settings, if the worker chose others than the batch's.
     pub solver: Option<SolveOptions>,
+    /// Whether it got as far as the clicks that complete the board.
+    pub reached_done: bool,
+    /// Whether the site may have counted an answer.
+    pub is_submitted: bool,
     pub ending: Ending,
-    pub pressed_done: bool,
+    /// Whether the worker wants no other attempt, whatever the fault.
+    pub is_final: bool,
     pub timings: Timings,
     /// Its steps and the statuses of its pages, one a line.
     pub timeline: String,
     pub png: Option<Vec<u8>>,
     /// The page of a game that was not won.
     pub html: Option<String>,
-    /// Whether the demo had started.
-    pub was_shown: bool,
-    /// Why the demo's animation could not be saved.
+    /// Why a file of the worker's own could not be saved.
     pub unsaved: Option<WriteError>,
 }
 
-#[derive(Default)]
 pub enum Ending {
     /// The puzzle was read, and was not to be played.
-    #[default]
     NotPlayed,
     /// The solver found no answer.
     Unsolved(Status),
@@ -38,13 +41,26 @@ pub enum Ending {
     Failed(GameError),
 }
 
-impl Attempt {
-    pub fn failed(error: impl Into<GameError>) -> Self {
-        Self { ending: Ending::Failed(error.into()), ..Self::default() }
+impl Default for Ending {
+    fn default() -> Self {
+        Self::Failed(GameError::Interrupted)
+    }
+}
+
+impl<E: Into<GameError>> From<E> for Ending {
+    fn from(error: E) -> Self {
+        Self::Failed(error.into())
     }
 }
 
 impl Ending {
+    pub fn error(&self) -> Option<&GameError> {
+        match self {
+            Self::Failed(error) => Some(error),
+            _ => None,
+        }
+    }
+
     pub fn outcome(&self) -> Outcome {
         match self {
             Self::Verdict(Verdict { won: true, .. }) => Outcome::Won,

@@ -8,9 +8,15 @@ use crate::site::SiteError;
 pub enum GameError {
     #[error("{0}")]
     Site(#[from] SiteError),
+    #[error("{0}")]
+    NoBrowser(#[source] BrowserError),
+    #[error("the run was stopped")]
+    Interrupted,
     #[error("the solver's answer breaks a rule, so nothing was clicked: {0}")]
     WrongAnswer(#[from] Violation),
-    #[error("Done was pressed, and no verdict came, so the game may or may not be won: {0}")]
+    #[error(
+        "the answer may have been sent, and no verdict came, so the game may or may not be won: {0}"
+    )]
     NoVerdict(#[source] Box<GameError>),
 }
 

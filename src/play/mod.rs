@@ -1,9 +1,15 @@
-//! One game in one browser.
+//! One game on one page.
 
 mod attempt;
+mod choose;
 mod error;
+mod evidence;
 mod game;
 
 pub use attempt::{Attempt, Ending};
+pub use choose::{MAX_DONES, Request};
 pub use error::GameError;
-pub use game::{GameOptions, Request, play};
+pub use evidence::keep_evidence;
+#[cfg(feature = "cli")]
+pub use game::timed;
+pub use game::{Game, in_background};

@@ -1,78 +1,100 @@
 //! A file that is only ever added to, a whole entry at a time, also by several processes.
+//!
+//! Nothing here waits. A locked file, or a pipe that nobody reads, gives [`ErrorKind::WouldBlock`],
+//! and the same entry is then to be added again.
 
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::fs::{File, TryLockError};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use same_file::Handle;
+use tokio::time::Instant;
+
+use super::stream::Stream;
+use crate::files::{WriteError, open_or_create};
+use crate::lock::is_at;
+use crate::text::rounded;
 
 pub struct Journal {
     path: PathBuf,
-    file: File,
+    target: Target,
 }
+
+enum Target {
+    File {
+        file: File,
+        /// Whether the current entry has been written to a file that was then replaced.
+        was_written: bool,
+    },
+    Stream(Stream),
+}
+
+/// A journal's file, while no other writer can change it.
+pub struct Locked<'a>(&'a File);
 
 impl Journal {
     /// Opens the file, making it and its folder if need be.
     pub fn open(path: &Path) -> io::Result<Self> {
-        crate::files::create_parent(path)?;
-        // Not in append mode, in which Windows cannot shorten a file. The lock does that job.
-        let file =
-            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        Ok(Self { path: path.into(), file })
+        let target = match Stream::at(path) {
+            Some(stream) => Target::Stream(stream),
+            None => Target::File { file: open_or_create(path)?, was_written: false },
+        };
+        Ok(Self { path: path.into(), target })
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    pub fn file(&self) -> &File {
-        &self.file
-    }
-
-    /// Whether the open file is still the one at the path. An editor's save replaces it.
-    pub fn is_current(&self) -> bool {
-        let open = self.file.try_clone().and_then(Handle::from_file);
-        // Opening a named pipe again could block.
-        (self.path.exists() && !self.path.is_file())
-            || open.is_ok_and(|open| Handle::from_path(&self.path).is_ok_and(|it| it == open))
-    }
-
-    /// Adds `entry` to whichever file is at the path now, and returns once it is on disk.
-    /// `prepare` runs first, under the same lock, and readies the file's end.
-    pub fn add(
-        &mut self,
-        entry: &[u8],
-        prepare: impl Fn(&Self) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let mut was_written = false;
-        loop {
-            if !self.is_current() {
-                tracing::warn!(
-                    "{} was replaced or removed, and is opened again",
-                    self.path.display()
-                );
-                *self = Self::open(&self.path)?;
-            }
-            self.locked(|journal| {
-                // A file that was replaced during the write may have taken the entry along.
-                if was_written && journal.tail(entry.len() as u64)? == entry {
-                    return Ok(());
-                }
-                prepare(journal).and_then(|()| journal.append(entry))
-            })?;
-            if self.is_current() {
-                return Ok(());
-            }
-            was_written = true;
+    /// The path without symbolic links. A pipe or a device has none.
+    pub fn real_path(&self) -> Option<PathBuf> {
+        match self.target {
+            Target::File { .. } => self.path.canonicalize().ok(),
+            Target::Stream(_) => None,
         }
     }
 
-    /// Runs `work` while no other process that asks for the lock can write.
-    pub fn locked<T>(&self, work: impl FnOnce(&Self) -> io::Result<T>) -> io::Result<T> {
-        self.file.lock()?;
-        let result = work(self);
-        self.file.unlock()?;
-        result
+    /// Adds `entry` to whichever file is at the path now, and returns once it is on disk.
+    /// `prepare` runs first, under the same lock, and readies the file's end. A stream needs none.
+    pub fn add(
+        &mut self,
+        entry: &[u8],
+        mut prepare: impl FnMut(&Locked<'_>) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let (file, was_written) = match &mut self.target {
+            Target::Stream(stream) => return stream.send(&self.path, entry),
+            Target::File { file, was_written } => (file, was_written),
+        };
+        loop {
+            if !is_at(file, &self.path) {
+                let path = self.path.display();
+                tracing::warn!("{path} was replaced or removed, and is opened again");
+                *file = open_or_create(&self.path)?;
+            }
+            let locked = Locked::take(file)?;
+            // A file that was replaced during the write may have taken the entry along.
+            if !*was_written || locked.tail(entry.len() as u64)? != entry {
+                prepare(&locked)?;
+                locked.append(entry)?;
+            }
+            drop(locked);
+            *was_written = !is_at(file, &self.path);
+            if !*was_written {
+                return Ok(());
+            }
+        }
+    }
+}
+
+impl<'a> Locked<'a> {
+    fn take(file: &'a File) -> io::Result<Self> {
+        match file.try_lock() {
+            Ok(()) => Ok(Self(file)),
+            Err(TryLockError::Error(error)) => Err(error),
+            Err(TryLockError::WouldBlock) => {
+                Err(io::Error::new(ErrorKind::WouldBlock, "another program holds its lock"))
+            }
+        }
     }
 
     /// The last `most` bytes.
@@ -80,35 +102,73 @@ impl Journal {
         self.read(self.len()?.saturating_sub(most), most)
     }
 
-    /// Returns once `entry` is on disk. If it does not fit, none of it stays.
+    /// Up to `most` bytes, from this offset on.
+    pub fn read(&self, from: u64, most: u64) -> io::Result<Vec<u8>> {
+        let mut file = self.0;
+        let mut bytes = Vec::new();
+        file.seek(SeekFrom::Start(from))?;
+        file.take(most).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
     pub fn append(&self, entry: &[u8]) -> io::Result<()> {
-        let mut file = &self.file;
-        if !file.metadata()?.is_file() {
-            return file.write_all(entry);
-        }
-        let before = file.seek(SeekFrom::End(0))?;
-        let written = file.write_all(entry);
-        written
-            .and_then(|()| self.file.sync_data())
-            .inspect_err(|_| drop(self.file.set_len(before)))
+        append(self.0, entry)
     }
 
     /// Takes the last `bytes` away.
     pub fn shorten(&self, bytes: usize) -> io::Result<()> {
-        self.file.set_len(self.len()? - bytes as u64)
+        self.0.set_len(self.len()? - bytes as u64)
     }
 
     fn len(&self) -> io::Result<u64> {
-        Ok(self.file.metadata()?.len())
+        Ok(self.0.metadata()?.len())
+    }
+}
+
+impl Drop for Locked<'_> {
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
+    }
+}
+
+/// Returns once `entry` is on disk. If it does not fit, none of it stays.
+pub fn append(mut file: &File, entry: &[u8]) -> io::Result<()> {
+    let before = file.seek(SeekFrom::End(0))?;
+    let written = file.write_all(entry).and_then(|()| file.sync_data());
+    written.inspect_err(|_| drop(file.set_len(before)))
+}
+
+/// Decides how long a write that would block is waited for, and tells the user of the wait.
+pub struct Patience {
+    limit: Duration,
+    blocked_since: Option<Instant>,
+    has_warned: bool,
+}
+
+impl Patience {
+    /// Other batches hold the lock for a moment, which is neither an error nor news.
+    const MOMENT: Duration = Duration::from_secs(1);
+
+    pub fn new(limit: Duration) -> Self {
+        Self { limit: limit.max(5 * Self::MOMENT), blocked_since: None, has_warned: false }
     }
 
-    fn read(&self, from: u64, most: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let most = most.min(self.len()?);
-        if most > 0 {
-            (&self.file).seek(SeekFrom::Start(from))?;
-            (&self.file).take(most).read_to_end(&mut bytes)?;
+    pub fn may_wait(&mut self, error: &WriteError) -> bool {
+        let waited = self.blocked_since.get_or_insert_with(Instant::now).elapsed();
+        let may_wait = error.source.kind() == ErrorKind::WouldBlock && waited < self.limit;
+        if may_wait && waited >= Self::MOMENT && !std::mem::replace(&mut self.has_warned, true) {
+            tracing::warn!("{error}; waiting for up to {}", rounded(self.limit));
         }
-        Ok(bytes)
+        may_wait
+    }
+
+    /// How soon to try again.
+    pub fn delay(&self) -> Duration {
+        let waited = self.blocked_since.map_or(Duration::ZERO, |since| since.elapsed());
+        (waited / 4).clamp(Duration::from_millis(10), 2 * Self::MOMENT)
+    }
+
+    pub fn reset(&mut self) {
+        *self = Self::new(self.limit);
     }
 }

@@ -2,10 +2,12 @@
 
 mod batch_name;
 pub mod journal;
+pub mod pending;
 pub mod reader;
 mod record;
 pub mod results;
 mod screenshots;
+mod stream;
 pub mod summary;
 
 pub use batch_name::BatchName;

@@ -129,7 +129,12 @@ pub(super) fn parse(json: &[u8]) -> Result<Record, String> {
         Some(format) if format > Record::FORMAT.into() => {
             Err(format!("has format {format}, which needs a newer lightup-bot"))
         }
-        _ => serde_json::from_value(json).map_err(|error| format!("is no record ({error:.200})")),
+        _ => {
+            let solver = json["solved_by"].as_str().map(String::from);
+            let record: Record = serde_json::from_value(json)
+                .map_err(|error| format!("is no record ({error:.200})"))?;
+            Ok(Record { unknown_solver: solver.filter(|_| record.solved_by.is_none()), ..record })
+        }
     }
 }
 

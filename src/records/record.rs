@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::solver::SolvedBy;
 use crate::text::count;
@@ -19,8 +19,9 @@ pub enum Outcome {
     Rejected,
     /// The solver gave up, or proved that there is no answer.
     Unsolved,
-    /// The game did not get as far as a verdict.
+    /// The game did not get as far as a verdict. An outcome of a later version is read as this too.
     #[default]
+    #[serde(other)]
     Error,
 }
 
@@ -91,8 +92,12 @@ pub struct Record {
     /// The site's own words, or the error.
     #[serde(default)]
     pub message: String,
-    /// Who found the answer.
+    /// Who found the answer. A solver that only a later version has is read as `None`.
+    #[serde(default, deserialize_with = "known_solver")]
     pub solved_by: Option<SolvedBy>,
+    /// The name of such a solver, if this record was read from a results file.
+    #[serde(skip)]
+    pub(crate) unknown_solver: Option<String>,
     /// Whether the search gave up and the exact solver took over.
     #[serde(default)]
     pub fell_back: bool,
@@ -117,6 +122,9 @@ pub struct Record {
     /// 1, and one more for each retry.
     #[serde(default)]
     pub attempts: u32,
+    /// The Dones that the site may have counted. With an error, the game may then have been won.
+    #[serde(default)]
+    pub dones: u32,
     /// When the game ended, in RFC 3339.
     #[serde(default)]
     pub time: String,
@@ -132,6 +140,13 @@ pub struct Record {
 
 impl Record {
     pub(crate) const FORMAT: u32 = 1;
+
+    /// Its line of a results file.
+    pub(crate) fn line(&self) -> Vec<u8> {
+        let mut line = serde_json::to_vec(self).expect("a batch checks that its paths are UTF-8");
+        line.push(b'\n');
+        line
+    }
 
     /// The puzzle's ID or date, as far as it is known.
     pub(crate) fn puzzle(&self) -> Option<String> {
@@ -150,4 +165,9 @@ impl Record {
             wolves => format!("{wolves} ({evaluations}, seed {})", self.seed),
         })
     }
+}
+
+fn known_solver<'de, D: Deserializer<'de>>(name: D) -> Result<Option<SolvedBy>, D::Error> {
+    let name = Option::<String>::deserialize(name)?;
+    Ok(name.and_then(|name| serde_json::from_value(name.into()).ok()))
 }

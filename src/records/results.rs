@@ -1,14 +1,17 @@
 //! The results file: JSON Lines, one record for each finished game.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use tracing::{info, warn};
 
-use super::journal::Journal;
+use super::journal::{self, Journal, Locked};
+use super::pending::PendingFile;
+use super::stream::Stream;
 use super::{Record, reader};
-use crate::files::{Output, WriteError};
+use crate::files::{Output, WriteError, open_or_create};
 
 /// Longer than any record, that of a 500x500 board included.
 const LONGEST_LINE: u64 = 1 << 19;
@@ -31,68 +34,102 @@ pub struct ResultsFile(Journal);
 impl ResultsFile {
     pub fn open(path: &Path) -> Result<Self, ResultsError> {
         Self::check(path)?;
-        let journal = Journal::open(path).map_err(Output::Results.error(path))?;
-        journal.locked(repair_tail).map_err(Output::Results.error(path))?;
-        Ok(Self(journal))
+        Ok(Self(Journal::open(path).map_err(Output::Results.error(path))?))
     }
 
     /// Whether [`Self::open`] would work. It changes nothing.
     pub fn check(path: &Path) -> Result<(), ResultsError> {
+        if Stream::at(path).is_some() {
+            return Ok(());
+        }
         Output::Results.check_file(path)?;
-        match begins_like_results(path) {
+        match looks_like_results(path) {
             Ok(true) => Ok(()),
             Ok(false) => Err(ResultsError::NotResults(path.into())),
             Err(source) => Err(ResultsError::Read { path: path.into(), source }),
         }
     }
 
+    /// The path without symbolic links. A pipe or a device has none.
+    pub fn real_path(&self) -> Option<PathBuf> {
+        self.0.real_path()
+    }
+
+    /// Mends what a run that was killed has left: a torn last line, and pending records.
+    pub fn recover(&mut self) -> Result<(), WriteError> {
+        let path = self.0.path().to_owned();
+        let real_path = self.real_path();
+        let recovered = self.0.add(b"", |file| {
+            prepare(file, &path)?;
+            let mut orphans = real_path.as_deref().map(PendingFile::orphans).unwrap_or_default();
+            // The run may have died between writing the record and removing its pending file.
+            let mut written = Vec::new();
+            if !orphans.is_empty() {
+                let _ = reader::read(&path, |record| {
+                    written.extend(orphans.iter().position(|(_, orphan)| *orphan == record));
+                });
+            }
+            for (index, (pending, record)) in orphans.iter_mut().enumerate() {
+                if !written.contains(&index) {
+                    file.append(&record.line())?;
+                    info!("Added the {} game that an earlier run left unrecorded.", record.level);
+                }
+                pending.remove();
+            }
+            Ok(())
+        });
+        recovered.map_err(Output::Results.error(&path))
+    }
+
     /// Returns once the record is on disk, in whichever file is at the path now.
     pub fn append(&mut self, record: &Record) -> Result<(), WriteError> {
-        let line = serde_json::to_vec(record).map_err(io::Error::from);
-        let appended = line.and_then(|line| {
-            // Since the last record an editor may have saved the file, or another batch been killed.
-            self.0.add(&[&line[..], b"\n"].concat(), |journal| {
-                match begins_like_results(journal.path())? {
-                    true => repair_tail(journal),
-                    false => Err(io::Error::other("it no longer has one record a line, in UTF-8")),
-                }
-            })
-        });
-        appended.map_err(Output::Results.error(self.0.path()))
+        let path = self.0.path().to_owned();
+        let appended = self.0.add(&record.line(), |file| prepare(file, &path));
+        appended.map_err(Output::Results.error(&path))
     }
 }
 
-/// Makes the file end in a whole line. A torn record moves to a file beside it.
-fn repair_tail(journal: &Journal) -> io::Result<()> {
-    if matches!(journal.tail(1)?[..], [] | [b'\n']) {
+/// Makes the file end in a whole line. Since the last record an editor may have saved the file, or
+/// another batch been killed. A torn record moves to a file beside it.
+fn prepare(file: &Locked<'_>, path: &Path) -> io::Result<()> {
+    if let [0xFF, 0xFE] | [0xFE, 0xFF] = file.read(0, 2)?[..] {
+        return Err(io::Error::new(ErrorKind::InvalidData, "it has been saved as UTF-16"));
+    }
+    if matches!(file.tail(1)?[..], [] | [b'\n']) {
         return Ok(());
     }
-    let tail = journal.tail(LONGEST_LINE)?;
+    let tail = file.tail(LONGEST_LINE)?;
     let line = tail.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-    let torn = line.starts_with(b"{") && serde_json::from_slice::<Value>(line).is_err();
-    if !torn {
-        return journal.append(b"\n");
+    let mut values = serde_json::Deserializer::from_slice(line).into_iter::<Value>();
+    let is_torn = line.starts_with(b"{") && !matches!(values.next(), Some(Ok(_)));
+    if !is_torn {
+        return file.append(b"\n");
     }
-    let (path, aside) = (journal.path().display(), journal.path().with_added_extension("torn"));
-    Journal::open(&aside)?.append(&[line, b"\n"].concat())?;
-    tracing::warn!("the last line of {path} was cut short, and has moved to {}", aside.display());
-    journal.shorten(line.len())
+    let aside = path.with_added_extension("torn");
+    journal::append(&open_or_create(&aside)?, &[line, b"\n"].concat())?;
+    warn!(
+        "the last line of {} was cut short, and has moved to {}",
+        path.display(),
+        aside.display()
+    );
+    file.shorten(line.len())
 }
 
-/// Whether there is no file, or an empty one, or its first line is a record or the start of one.
-fn begins_like_results(path: &Path) -> io::Result<bool> {
+/// Whether there is no file, or an empty one, or one of its first lines begins like a record.
+/// The others may be the user's notes.
+fn looks_like_results(path: &Path) -> io::Result<bool> {
     const START: &str = r#"{"format":"#;
     let mut head = Vec::new();
     if path.is_file() {
         File::open(path)?.take(LONGEST_LINE).read_to_end(&mut head)?;
     }
     let head = String::from_utf8_lossy(&head);
-    let head = head.trim_start_matches('\u{feff}').trim_start();
-    let line = head.lines().next().unwrap_or_default();
-    Ok(match serde_json::from_str::<Value>(line) {
+    let head = head.trim_start_matches('\u{feff}').trim();
+    let is_record = |line: &str| match serde_json::from_str::<Value>(line) {
         Ok(_) => reader::parse(line.as_bytes()).is_ok(),
-        Err(_) => line.starts_with(START) || START.starts_with(head.trim_end()),
-    })
+        Err(_) => line.starts_with(START),
+    };
+    Ok(START.starts_with(head) || head.lines().any(is_record))
 }
 
 #[cfg(test)]
@@ -165,9 +202,40 @@ mod tests {
         results.append(&record("c")).unwrap();
         assert_eq!(read(&path).unwrap(), (vec![record("c")], 0));
 
-        fs::write(&path, "my notes").unwrap();
+        fs::write(&path, b"\xFF\xFEa\0").unwrap();
         assert!(results.append(&record("d")).is_err());
-        assert_eq!(fs::read_to_string(&path).unwrap(), "my notes");
+        assert_eq!(fs::read(&path).unwrap(), b"\xFF\xFEa\0");
+    }
+
+    #[test]
+    fn a_note_anywhere_in_the_file_costs_no_record() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let line = serde_json::to_string(&record("a")).unwrap();
+        for text in ["# my notes\nLINE\n", "{ \"odd\nLINE\n", "LINE good!", "LINE\r\nmy notes"] {
+            fs::write(&file, text.replace("LINE", &line)).unwrap();
+            ResultsFile::open(file.path()).unwrap().append(&record("b")).unwrap();
+            assert_eq!(read(file.path()).unwrap(), (vec![record("a"), record("b")], 1), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_pending_record_is_moved_in_once_and_only_when_its_run_is_gone() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("results.jsonl");
+        let mut results = ResultsFile::open(&path).unwrap();
+        let [written, left, mut held] = ["written", "left", "held"].map(|message| {
+            let mut pending = PendingFile::new(results.real_path());
+            pending.write(&record("at first"));
+            pending.write(&record(message));
+            pending
+        });
+        results.append(&record("written")).unwrap();
+        drop((written, left));
+        results.recover().unwrap();
+        results.recover().unwrap();
+        assert_eq!(read(&path).unwrap().0, [record("written"), record("left")]);
+        held.remove();
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
     }
 
     #[test]
@@ -178,7 +246,11 @@ mod tests {
             for _ in 0..4 {
                 scope.spawn(|| {
                     let mut results = ResultsFile::open(&path).unwrap();
-                    (0..25).for_each(|_| results.append(&record(&"x".repeat(9000))).unwrap());
+                    for _ in 0..25 {
+                        while let Err(error) = results.append(&record(&"x".repeat(9000))) {
+                            assert_eq!(error.source.kind(), ErrorKind::WouldBlock);
+                        }
+                    }
                 });
             }
         });

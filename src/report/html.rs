@@ -14,7 +14,6 @@ use super::replay;
 use crate::files::read_limited;
 use crate::records::summary::duration;
 use crate::records::{Record, Timings};
-use crate::solver::SolvedBy;
 use crate::stats::quantile;
 
 /// The pictures of so many failures are put into the page itself.
@@ -56,8 +55,8 @@ pub fn render(overview: Overview, source: &Path, out: &Path) -> String {
         let picture = picture.and_then(|path| embed(&locate(path, source)?));
         context! { picture, play => replay::play(record), solve => replay::solve(record), ..game(record) }
     });
-    let solvers: BTreeSet<SolvedBy> =
-        overview.levels.values().flat_map(|level| level.solvers.keys().copied()).collect();
+    let solvers: BTreeSet<String> =
+        overview.levels.values().flat_map(|level| level.solvers.keys().cloned()).collect();
 
     let page = context! {
         source => source.file_name().unwrap_or_default().to_string_lossy(),
@@ -80,7 +79,7 @@ pub fn render(overview: Overview, source: &Path, out: &Path) -> String {
         .expect("the template takes any records")
 }
 
-fn levels(overview: &Overview, solvers: &BTreeSet<SolvedBy>) -> Vec<Value> {
+fn levels(overview: &Overview, solvers: &BTreeSet<String>) -> Vec<Value> {
     let rows = overview.summary.rows();
     let medians = |level: &str| -> [f64; 6] {
         std::array::from_fn(|phase| {

@@ -10,7 +10,6 @@ use serde::Serialize;
 use crate::records::results::ResultsError;
 use crate::records::summary::Summary;
 use crate::records::{Outcome, Record, reader};
-use crate::solver::SolvedBy;
 
 /// The latest so many are listed, so that the page stays small enough to open.
 const MAX_FAILURES: usize = 1000;
@@ -35,7 +34,7 @@ pub struct Tally {
 pub struct LevelDetail {
     /// The milliseconds of each phase, for each game that was won.
     pub phases: Vec<[f32; 6]>,
-    pub solvers: BTreeMap<SolvedBy, usize>,
+    pub solvers: BTreeMap<String, usize>,
     pub fell_back: usize,
 }
 
@@ -94,8 +93,9 @@ impl Overview {
         self.retried += usize::from(record.attempts > 1);
         let level = self.levels.entry(record.level.clone()).or_default();
         level.fell_back += usize::from(record.fell_back);
-        if let Some(solver) = record.solved_by {
-            *level.solvers.entry(solver).or_default() += 1;
+        let solver = record.solved_by.map(|solver| solver.to_string());
+        if let Some(solver) = solver.or(record.unknown_solver.clone()) {
+            *level.solvers.entry(group(&level.solvers, &solver)).or_default() += 1;
         }
         if won {
             level.phases.push(record.timings_ms.phases().map(|(_, ms)| ms as f32));

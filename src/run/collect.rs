@@ -1,18 +1,19 @@
 //! Gathering boards from a site, without playing them.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::fs::File;
 use std::path::Path;
 
-use super::batch::{Purpose, run_job};
-use super::coordinator::{Job, Task};
+use super::coordinator::{Coordinator, Counted, Job};
 use super::schedule::Schedule;
-use super::{BatchOptions, Count, PlayError, RunError, StopHandle};
+use super::task::Task;
+use super::{BrowserWindow, Count, Limits, PlayError, RunError, StopHandle, Worker};
 use crate::files::{Output, WriteError, read_limited};
 use crate::input::{MAX_BYTES, read_entries};
-use crate::play::{Attempt, Request};
+use crate::play::{Ending, Game, Request};
 use crate::puzzle::Board;
 use crate::puzzle::formats::{Entry, ParseError, Symbols};
+use crate::records::Record;
 use crate::records::journal::Journal;
 use crate::site::Level;
 
@@ -38,13 +39,14 @@ impl Dataset {
     }
 
     fn add(&mut self, board: &Board) -> Result<(), WriteError> {
-        // A blank line goes between boards.
-        let saved =
-            self.journal.add(board.to_string().as_bytes(), |journal| match journal.tail(2)?[..] {
-                [] | [b'\n', b'\n'] => Ok(()),
-                [.., b'\n'] => journal.append(b"\n"),
-                _ => journal.append(b"\n\n"),
-            });
+        // A blank line goes between boards. A stream cannot be asked how it ends.
+        let is_stream = self.journal.real_path().is_none();
+        let grid = format!("{board}{}", if is_stream { "\n" } else { "" });
+        let saved = self.journal.add(grid.as_bytes(), |file| match file.tail(2)?[..] {
+            [] | [b'\n', b'\n'] => Ok(()),
+            [.., b'\n'] => file.append(b"\n"),
+            _ => file.append(b"\n\n"),
+        });
         saved.map_err(Output::Product.error(self.journal.path()))?;
         self.boards.insert(board.clone());
         Ok(())
@@ -70,57 +72,104 @@ fn known_boards(path: &Path) -> Result<HashSet<Board>, ParseError> {
     Ok(boards)
 }
 
-/// Adds new boards to a dataset. With `options.resume`, those that it already has count too.
-///
-/// `on_board` is called once each is on disk, with its level and the number of boards that were to be fetched.
+/// The worker that reads a board, and plays nothing.
+pub struct Collector(pub BrowserWindow);
+
+impl Worker for Collector {
+    type Window = BrowserWindow;
+
+    fn window(&mut self) -> &mut BrowserWindow {
+        &mut self.0
+    }
+
+    async fn attempt(&mut self, mut game: Game<'_>) {
+        let tab = self.0.tab();
+        let opened = game.open(&tab).await;
+        game.end(&tab, opened.err().unwrap_or(Ending::NotPlayed)).await;
+    }
+}
+
+pub struct CollectOptions {
+    pub levels: Vec<Level>,
+    /// New boards of each level.
+    pub count: u32,
+    /// Whether the boards that the dataset already has count too.
+    pub resume: bool,
+    pub limits: Limits,
+}
+
+/// Adds new boards to a dataset. `on_board` is called once each is on disk, with its level and the
+/// number of boards that were to be fetched.
 pub async fn collect(
     dataset: &mut Dataset,
-    options: &BatchOptions,
+    options: &CollectOptions,
+    workers: Vec<impl Worker>,
     stop: &StopHandle,
     on_board: impl FnMut(Level, u64),
 ) -> Result<(), PlayError> {
-    let done = |level: Level| match options.count {
-        _ if !options.resume => 0,
-        // A dated page has one board, which is fetched while the dataset has too few.
-        Count::Games(wanted) if level.is_dated() => (dataset.count(level) >= wanted.into()).into(),
-        // A grid does not tell its difficulty, so the levels of a size share its boards evenly.
-        _ => {
-            let alike: Vec<_> =
-                options.levels.iter().filter(|it| it.size() == level.size()).collect();
-            let later = alike.iter().rev().position(|&&it| it == level).unwrap_or(0);
-            (dataset.count(level) + later as u64) / alike.len() as u64
+    let done = |level: Level| {
+        if !options.resume {
+            0
+        } else if level.is_dated() {
+            // A dated page has one board, which is fetched while the dataset has too few.
+            (dataset.count(level) >= options.count.into()).into()
+        } else {
+            // A grid does not tell its difficulty, so the levels of a size share its boards evenly.
+            let alike = options.levels.iter().filter(|other| other.size() == level.size());
+            let later = alike.clone().filter(|&&other| other > level).count();
+            (dataset.count(level) + later as u64) / alike.count() as u64
         }
     };
-    let schedule = Schedule::new(&options.levels, options.count, done);
-    let mut job = Collect { wanted: schedule.games().unwrap_or(0), dataset, schedule, on_board };
-    Ok(run_job(&mut job, options, Purpose::Read, stop).await?)
+    let schedule = Schedule::new(&options.levels, Count::Games(options.count), done);
+    let mut job = Collect {
+        wanted: schedule.games().unwrap_or(0),
+        dataset,
+        unsaved: VecDeque::new(),
+        on_board,
+    };
+    Ok(Coordinator::new(&mut job, schedule, options.limits, stop).run(workers).await?)
 }
 
 struct Collect<'a, F> {
     dataset: &'a mut Dataset,
-    schedule: Schedule,
+    unsaved: VecDeque<(Level, Board)>,
     wanted: u64,
     on_board: F,
 }
 
 impl<F: FnMut(Level, u64)> Job for Collect<'_, F> {
-    fn next(&mut self) -> Option<Request> {
-        self.schedule.next().map(Request::new)
+    fn begin(&mut self, level: Level) -> Task {
+        Task::new(Request::new(level), Record::default(), None)
     }
 
     fn is_known(&self, board: &Board) -> bool {
-        self.dataset.boards.contains(board)
+        self.dataset.boards.contains(board) || self.unsaved.iter().any(|(_, new)| new == board)
     }
 
-    fn finish(&mut self, task: &Task, attempt: &mut Attempt) -> Result<(), RunError> {
-        match &attempt.puzzle {
+    fn finish(&mut self, task: &mut Task) -> Counted {
+        let level = task.request.level;
+        match &task.attempt.puzzle {
             Some(puzzle) if !self.is_known(&puzzle.board) => {
-                self.dataset.add(&puzzle.board)?;
-                (self.on_board)(task.request.level, self.wanted);
+                self.unsaved.push_back((level, puzzle.board.clone()));
+                Counted::Yes
             }
-            _ if task.request.level.is_dated() => {}
-            _ => self.schedule.put_back(task.request.level),
+            _ if level.is_dated() => Counted::LevelIsOver,
+            _ => Counted::No,
         }
-        Ok(())
+    }
+
+    fn save(&mut self, mut may_wait: impl FnMut(&WriteError) -> bool) -> Result<bool, RunError> {
+        while let Some((level, board)) = self.unsaved.front() {
+            match self.dataset.add(board) {
+                Ok(()) => (self.on_board)(*level, self.wanted),
+                Err(error) if may_wait(&error) => return Ok(false),
+                Err(error) => {
+                    self.unsaved.clear();
+                    return Err(error.into());
+                }
+            }
+            self.unsaved.pop_front();
+        }
+        Ok(true)
     }
 }

@@ -1,7 +1,7 @@
 //! Hands games to workers, takes their results, and does what the retry policy says.
 
-use std::collections::HashMap;
-use std::time::Duration;
+use std::collections::{HashMap, HashSet};
+use std::sync::atomic::AtomicUsize;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
@@ -9,280 +9,355 @@ use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
-use super::retry::{
-    Decision, Event, Fault, GameHistory, Limits, Progress, RunHistory, StopCause, decide,
-};
+use super::failure::Failure;
+use super::retry::{Action, AttemptEnd, AttemptFacts, Limits, RunHistory, StopCause, decide};
+use super::schedule::Schedule;
+use super::slot::Slot;
+use super::task::Task;
 use super::worker::Worker;
 use super::{RunError, StopHandle};
-use crate::play::{Attempt, Ending, GameError, Request};
+use crate::files::WriteError;
+use crate::play::{Ending, MAX_DONES};
 use crate::puzzle::Board;
 use crate::records::Outcome;
-use crate::site::{Level, timeline_entry};
+use crate::records::journal::Patience;
+use crate::site::{Level, PuzzleKey};
 use crate::text::rounded;
 
 /// What a run is for: a batch, or collecting boards.
 pub trait Job {
-    /// The next game, if there is one to hand out now.
-    fn next(&mut self) -> Option<Request>;
+    fn begin(&mut self, level: Level) -> Task;
 
     /// Whether this board is of no use, because the job already has it.
     fn is_known(&self, _board: &Board) -> bool {
         false
     }
 
-    /// Keeps the last attempt at a game.
-    fn finish(&mut self, task: &Task, attempt: &mut Attempt) -> Result<(), RunError>;
+    /// Takes a game's result, for [`Self::save`] to write.
+    fn finish(&mut self, task: &mut Task) -> Counted;
+
+    /// Writes the results that are not yet on disk, and says whether all now are. `may_wait` is
+    /// asked about each error, and keeps the results for another try.
+    fn save(&mut self, may_wait: impl FnMut(&WriteError) -> bool) -> Result<bool, RunError>;
 }
 
-/// One game, through all its attempts.
-pub struct Task {
-    pub request: Request,
-    pub attempts: u32,
-    pub timeline: String,
-    history: GameHistory,
-}
-
-/// A worker, and what the coordinator knows of it.
-struct Slot<W> {
-    worker: W,
-    task: Option<Task>,
-    /// When its next attempt may start, or when its current one did.
-    start: Instant,
-    /// The site brings an unfinished game back, so the last one of each level is remembered.
-    unfinished: HashMap<Level, Board>,
-    retired: bool,
-}
-
-/// While the site is down, one worker at a time tries it.
-#[derive(Clone, Copy)]
-struct Outage {
-    since: Instant,
-    next_probe: Instant,
+/// Whether a finished game was one of those that were asked for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Counted {
+    Yes,
+    /// Another takes its place.
+    No,
+    /// No other game of its level can be played.
+    LevelIsOver,
 }
 
 pub struct Coordinator<'a, J> {
     job: &'a mut J,
+    schedule: Schedule,
     stop: StopHandle,
     limits: Limits,
     history: RunHistory,
-    outage: Option<Outage>,
     /// Cancelling it keeps the games in progress from sending the site another request.
     hold: CancellationToken,
-    /// Games that a retired worker left.
+    /// The level of each attempt in progress.
+    running: Vec<Level>,
+    /// How many games of each level have begun, and are not finished.
+    begun: HashMap<Level, usize>,
+    /// Games that a worker left, because it got no browser.
     returned: Vec<Task>,
+    /// The puzzles that one game has taken as far as Done, and that have no verdict.
+    undecided: HashSet<PuzzleKey>,
+    ended_levels: HashSet<Level>,
     error: Option<RunError>,
 }
 
 impl<'a, J: Job> Coordinator<'a, J> {
-    /// `pause` is what each worker waits between games.
-    pub fn new(job: &'a mut J, limits: Limits, pause: Duration, stop: &StopHandle) -> Self {
+    pub fn new(job: &'a mut J, schedule: Schedule, limits: Limits, stop: &StopHandle) -> Self {
         Self {
             job,
+            schedule,
             stop: stop.child(),
             limits,
-            history: RunHistory::new(pause),
-            outage: None,
+            history: RunHistory::default(),
             hold: CancellationToken::new(),
+            running: Vec::new(),
+            begun: HashMap::new(),
             returned: Vec::new(),
+            undecided: HashSet::new(),
+            ended_levels: HashSet::new(),
             error: None,
         }
     }
 
     /// Runs the job to its end, and closes every browser however that comes.
-    pub async fn run<W: Worker>(mut self, workers: Vec<W>) -> Result<(), RunError> {
-        let mut idle: Vec<Slot<W>> = workers.into_iter().map(Slot::new).collect();
+    pub async fn run(mut self, workers: Vec<impl Worker>) -> Result<(), RunError> {
+        let browsers = AtomicUsize::new(0);
+        let mut idle: Vec<_> =
+            workers.into_iter().map(|worker| Slot::new(worker, &browsers)).collect();
         let mut busy = FuturesUnordered::new();
+        let mut patience = Patience::new(self.limits.max_outage);
         loop {
-            idle.iter_mut().for_each(|slot| self.assign(slot));
-            let starts = idle.iter().map(|slot| self.next_start(slot, !busy.is_empty()));
-            let next = starts.enumerate().filter_map(|(index, at)| Some((at?, index))).min();
-            match next {
-                Some((at, index)) if at <= Instant::now() => {
-                    busy.push(idle.remove(index).work(self.hold.clone(), self.stop.clone()));
+            self.abandon_unwanted(&mut idle);
+            let is_saved = self.save(&mut patience);
+            if self.hold.is_cancelled() && self.running.is_empty() {
+                self.hold = CancellationToken::new();
+            }
+            let spare =
+                idle.iter().position(|slot| slot.is_open && self.levels_for(slot).is_empty());
+            let next = self.next_attempt(&idle).filter(|_| is_saved);
+            let work = match (spare, next) {
+                (Some(index), _) => Some((index, None)),
+                (_, Some((at, index, level))) if at <= Instant::now() => {
+                    Some((index, Some(self.take_task(&mut idle[index], level))))
+                }
+                _ => None,
+            };
+            if let Some((index, task)) = work {
+                busy.push(idle.remove(index).work(task, self.hold.clone(), self.stop.clone()));
+                continue;
+            }
+
+            let wake = if is_saved {
+                next.map(|(at, ..)| at)
+            } else {
+                Some(Instant::now() + patience.delay())
+            };
+            if wake.is_none() && busy.is_empty() {
+                return self.error.map_or(Ok(()), Err);
+            }
+            tokio::select! {
+                biased;
+                Some((mut slot, task)) = busy.next() => {
+                    task.into_iter().for_each(|task| self.handle(&mut slot, task));
+                    idle.push(slot);
+                }
+                () = self.stop.soon.cancelled(), if next.is_some() => {}
+                () = sleep_until(wake.unwrap_or_else(Instant::now)), if wake.is_some() => {}
+            }
+        }
+    }
+
+    /// Says whether every result is on disk. No game starts before that.
+    fn save(&mut self, patience: &mut Patience) -> bool {
+        let is_hurried = self.stop.now.is_cancelled();
+        let saved = self.job.save(|error| !is_hurried && patience.may_wait(error));
+        if !matches!(saved, Ok(false)) {
+            patience.reset();
+        }
+        saved.unwrap_or_else(|error| {
+            self.error.get_or_insert(error);
+            self.stop.stop_soon();
+            // Games that are waiting may have records to leave.
+            false
+        })
+    }
+
+    fn is_wanted(&self, level: Level) -> bool {
+        !self.stop.soon.is_cancelled() && !self.ended_levels.contains(&level)
+    }
+
+    /// Gives up the waiting games that will get no other attempt. Those that the site may have
+    /// counted keep their records.
+    fn abandon_unwanted<W>(&mut self, idle: &mut [Slot<'_, W>]) {
+        let mut returned = std::mem::take(&mut self.returned);
+        for tasks in idle.iter_mut().map(|slot| &mut slot.waiting).chain([&mut returned]) {
+            let unwanted = tasks.extract_if(.., |task| !self.is_wanted(task.request.level));
+            for mut task in unwanted.filter(Task::lacks_verdict).collect::<Vec<_>>() {
+                self.finish(&mut task);
+            }
+        }
+        self.returned = returned;
+    }
+
+    /// The levels of which a worker could play a game: first those that wait, then the new ones.
+    fn levels_for<W>(&self, slot: &Slot<'_, W>) -> Vec<Level> {
+        let waiting = slot.waiting.iter().chain(&self.returned).map(|task| task.request.level);
+        let levels = waiting.chain(self.schedule.levels());
+        levels.filter(|&level| self.is_wanted(level) && !slot.is_retired).collect()
+    }
+
+    /// The earliest attempt that can be made, as far as that is known yet: its time, the index of
+    /// its worker, and its level.
+    fn next_attempt<W>(&self, idle: &[Slot<'_, W>]) -> Option<(Instant, usize, Level)> {
+        let outages = &self.history.outages;
+        if !self.running.is_empty() && (outages.site.is_some() || self.hold.is_cancelled()) {
+            return None;
+        }
+        let now = Instant::now();
+        let mut choices = Vec::new();
+        for (index, slot) in idle.iter().enumerate() {
+            for (rank, level) in self.levels_for(slot).into_iter().enumerate() {
+                let outage = outages.of_level(level);
+                if outage.is_some() && self.running.contains(&level) {
                     continue;
                 }
-                None if busy.is_empty() => return self.error.map_or(Ok(()), Err),
-                _ => {}
+                let at = outages.next_probe(level).unwrap_or(now).max(slot.start).max(now);
+                // While the site is down, the level that has waited longest is probed.
+                let turn = outages.site.and(outage).map(|outage| outage.next_probe);
+                choices.push((
+                    at,
+                    turn,
+                    rank >= slot.waiting.len(),
+                    !slot.is_open,
+                    rank,
+                    index,
+                    level,
+                ));
             }
-            let due = sleep_until(next.map_or_else(Instant::now, |(at, _)| at));
-            tokio::select! {
-                Some((slot, attempt)) = busy.next() => idle.push(self.handle(slot, attempt)),
-                _ = self.stop.soon.run_until_cancelled(due), if next.is_some() => {}
+        }
+        choices.into_iter().min().map(|(at, .., index, level)| (at, index, level))
+    }
+
+    fn take_task<W>(&mut self, slot: &mut Slot<'_, W>, level: Level) -> Task {
+        let take =
+            |tasks: &mut Vec<Task>| tasks.extract_if(.., |task| task.request.level == level).next();
+        let mut task =
+            take(&mut slot.waiting).or_else(|| take(&mut self.returned)).unwrap_or_else(|| {
+                self.schedule.take(level);
+                *self.begun.entry(level).or_default() += 1;
+                self.job.begin(level)
+            });
+        task.request.unfinished = slot.unfinished.get(&level).cloned();
+        if !task.request.names_a_puzzle() {
+            let others =
+                self.undecided.iter().filter(|&key| Some(key) != task.pinned_key().as_ref());
+            let spent: Vec<_> = others.map(|key| (key.clone(), MAX_DONES)).collect();
+            task.request.spent.extend(spent);
+        }
+        self.running.push(level);
+        task
+    }
+
+    fn handle<W: Worker>(&mut self, slot: &mut Slot<'_, W>, mut task: Task) {
+        let level = task.request.level;
+        self.running.extract_if(.., |running| *running == level).next();
+        self.undecided.extend(task.pinned_key());
+        let facts = self.facts(slot, &task);
+        let down_since = self.history.outages.of_level(level).map(|outage| outage.since);
+        let action = decide(facts, &mut task.failures, &mut self.history, self.limits);
+        if let (Some(since), None) = (down_since, self.history.outages.of_level(level)) {
+            info!("The site answers again for {level}, after {}.", rounded(slot.start - since));
+        }
+        self.announce(action, &mut task);
+
+        let is_outage = matches!(action, Action::Wait | Action::WaitWithNext);
+        if matches!(action, Action::Stop(_)) || (is_outage && self.history.outages.site.is_some()) {
+            self.hold.cancel();
+        }
+        if let Action::Retry(delay) = action {
+            slot.start = facts.now + delay;
+        }
+        slot.is_retired = action == Action::Retire;
+        if let Action::Retry(_) | Action::Wait | Action::Retire = action {
+            slot.waiting.push(task);
+        } else {
+            slot.start = facts.now + self.limits.pause.max(self.history.slowed_pause);
+            if let Some(puzzle) = &task.attempt.puzzle
+                && task.attempt.ending.outcome() != Outcome::Won
+            {
+                slot.unfinished.insert(level, puzzle.board.clone());
             }
+            self.finish(&mut task);
+            self.end_if_told(action, task);
+        }
+        if matches!(facts.end, AttemptEnd::Failed(failure) if failure.is_without_browser()) {
+            self.returned.append(&mut slot.waiting);
         }
     }
 
-    /// Gives a free worker its next game, or takes its game away if the run is stopping.
-    fn assign<W>(&mut self, slot: &mut Slot<W>) {
-        if self.stop.soon.is_cancelled() {
-            slot.task = None;
-        } else if slot.task.is_none() && !slot.retired {
-            slot.task = self.returned.pop().or_else(|| self.job.next().map(Task::new));
-            if let Some(Task { request, .. }) = &mut slot.task {
-                request.skip_board = slot.unfinished.remove(&request.level);
-            }
-        }
-    }
-
-    /// When an idle worker has something to do, as far as that is known yet.
-    fn next_start<W: Worker>(&self, slot: &Slot<W>, others_are_busy: bool) -> Option<Instant> {
-        match (&slot.task, self.outage) {
-            (None, _) => slot.worker.is_open().then(Instant::now),
-            (Some(_), None) => Some(slot.start),
-            (Some(_), Some(outage)) => {
-                (!others_are_busy).then(|| slot.start.max(outage.next_probe))
-            }
-        }
-    }
-
-    fn handle<W: Worker>(&mut self, mut slot: Slot<W>, attempt: Option<Attempt>) -> Slot<W> {
-        let (Some(mut task), Some(mut attempt)) = (slot.task.take(), attempt) else { return slot };
-        let event = self.event(&attempt, slot.worker.is_open());
-        task.add(&attempt, event);
-        self.update_history(&slot, attempt.puzzle.is_some());
-
-        let decision = decide(event, &mut task.history, &mut self.history, self.limits);
-        let now = Instant::now();
-        match decision {
-            Decision::Retry(Duration::ZERO) => slot.task = Some(task),
-            Decision::Retry(delay) => {
-                // Jitter keeps workers that failed together from coming back together.
-                let delay = delay.mul_f32(rand::random_range(1.0..2.0));
-                task.warn(&attempt, format!("trying again in {}", rounded(delay)));
-                (slot.task, slot.start) = (Some(task), now + delay);
-            }
-            Decision::Wait(delay) => {
-                std::mem::take(&mut self.hold).cancel();
-                let outage = self.outage.get_or_insert(Outage { since: now, next_probe: now });
-                outage.next_probe = outage.next_probe.max(now + delay);
-                task.warn(&attempt, format!("all jobs wait, trying again in {}", rounded(delay)));
-                slot.task = Some(task);
-            }
-            Decision::Retire => {
-                task.warn(&attempt, "going on with one job fewer".into());
-                task.history.retries = 0;
-                self.returned.push(task);
-                slot.retired = true;
-            }
-            Decision::Next | Decision::Stop(_) => {
-                if let Some(puzzle) = &attempt.puzzle
-                    && attempt.ending.outcome() != Outcome::Won
-                {
-                    slot.unfinished.insert(task.request.level, puzzle.board.clone());
-                }
-                slot.start = now + self.history.pause;
-                task.note_lost_verdict(&mut attempt);
-                let saved = self.job.finish(&task, &mut attempt);
-                if let Decision::Stop(_) = decision {
-                    self.hold.cancel();
-                }
-                if let Some(error) = saved.err().or_else(|| stop_error(decision, attempt.ending)) {
-                    self.error.get_or_insert(error);
-                    self.stop.stop_soon();
-                }
-            }
-        }
-        slot
-    }
-
-    fn event(&self, attempt: &Attempt, has_browser: bool) -> Event {
-        let progress = match attempt {
-            Attempt { was_shown: true, .. } if !has_browser => Progress::ClosedDemo,
-            Attempt { pressed_done: true, .. } => Progress::PressedDone,
-            Attempt { puzzle: Some(_), .. } => Progress::Board,
-            _ => Progress::NoBoard,
+    fn facts<W: Worker>(&self, slot: &Slot<'_, W>, task: &Task) -> AttemptFacts {
+        let Task { request, attempt, .. } = task;
+        let end = match (&attempt.ending, &attempt.puzzle) {
+            (Ending::Failed(error), _) => AttemptEnd::Failed(Failure::of(error)),
+            (Ending::Verdict(verdict), _) if verdict.won => AttemptEnd::Won,
+            (Ending::Verdict(_), _) => AttemptEnd::Rejected,
+            (_, Some(puzzle)) if self.job.is_known(&puzzle.board) => AttemptEnd::KnownBoard,
+            _ => AttemptEnd::Read,
         };
-        match (&attempt.ending, &attempt.puzzle) {
-            (Ending::Failed(error), _) => Event::Failed(Fault::of(error), progress),
-            (Ending::Verdict(verdict), _) if !verdict.won => Event::Rejected,
-            (_, Some(puzzle)) if self.job.is_known(&puzzle.board) => Event::KnownBoard,
-            _ => Event::Completed,
+        let begun = self.begun.iter().filter(|(_, games)| **games > 0).map(|(&level, _)| level);
+        let is_other = |level| level != request.level && self.is_wanted(level);
+        let is_up = |level| self.history.outages.of_level(level).is_none();
+        let spent = task.pinned_key().and_then(|key| request.spent.get(&key).copied());
+        AttemptFacts {
+            level: request.level,
+            started: slot.start,
+            now: Instant::now(),
+            end,
+            saw_board: attempt.saw_board,
+            reached_done: attempt.reached_done,
+            is_final: attempt.is_final,
+            dones: task.dones + spent.unwrap_or(0),
+            failed_starts: slot.failed_starts,
+            others_have_browsers: slot.others_have_browsers(),
+            has_other_levels: begun
+                .chain(self.schedule.levels())
+                .any(|level| is_other(level) && is_up(level)),
         }
     }
 
-    fn update_history<W: Worker>(&mut self, slot: &Slot<W>, got_board: bool) {
-        // A board that was fetched before the outage began does not end it.
-        if let Some(outage) = self.outage.take_if(|outage| got_board && slot.start > outage.since) {
-            info!("The site answers again, after {}.", rounded(slot.start - outage.since));
-        }
-        self.history.has_seen_board |= got_board;
-        self.history.outage = self.outage.map_or(Duration::ZERO, |outage| outage.since.elapsed());
-        self.history.other_browsers = slot.worker.other_browsers();
-    }
-}
-
-fn stop_error(decision: Decision, ending: Ending) -> Option<RunError> {
-    let Decision::Stop(cause) = decision else { return None };
-    let message = ending.message();
-    let source = if let Ending::Failed(error) = ending { Some(error) } else { None };
-    match cause {
-        StopCause::ThisError => source.map(RunError::Game),
-        StopCause::Outage(waited) => source.map(|source| RunError::Outage { waited, source }),
-        StopCause::FailuresInARow(games) => {
-            Some(RunError::TooManyFailures { games, message, source })
-        }
-        StopCause::KnownBoardsInARow(boards) => Some(RunError::NoNewBoards(boards)),
-    }
-}
-
-impl Task {
-    fn new(request: Request) -> Self {
-        Self { request, attempts: 0, timeline: String::new(), history: GameHistory::default() }
-    }
-
-    fn add(&mut self, attempt: &Attempt, event: Event) {
-        self.attempts += u32::from(!matches!(event, Event::Failed(Fault::Held, _)));
-        self.timeline += &attempt.timeline;
-        self.timeline +=
-            &timeline_entry(&format!("{}: {}", attempt.ending.outcome(), attempt.ending.message()));
-        let Some(puzzle) = &attempt.puzzle else { return };
-        self.request.puzzle = Some(puzzle.clone());
-        // The site may have counted this puzzle, so no other may take its place in the record.
-        if attempt.pressed_done {
-            self.request.id = puzzle.id.or(self.request.id);
-            self.request.date.clone_from(&puzzle.date);
-        }
-    }
-
-    fn warn(&mut self, attempt: &Attempt, next: String) {
-        warn!("{}; {next}", attempt.ending.message());
-        self.timeline += &timeline_entry(&next);
-    }
-
-    /// A game that fails after a Done without an answer may have been won, and says so.
-    fn note_lost_verdict(&self, attempt: &mut Attempt) {
-        attempt.ending = match std::mem::take(&mut attempt.ending) {
-            Ending::Failed(error) if self.history.lost_verdicts > 0 => {
-                Ending::Failed(GameError::NoVerdict(Box::new(error)))
+    /// Tells the user and the game's timeline what follows a failure.
+    fn announce(&self, action: Action, task: &mut Task) {
+        let level = task.request.level;
+        let outages = &self.history.outages;
+        let next = match action {
+            _ if self.stop.soon.is_cancelled() => return,
+            Action::Retry(delay) if !delay.is_zero() => {
+                format!("trying again in {}", rounded(delay))
             }
-            other => other,
+            Action::Wait | Action::WaitWithNext => {
+                let wait = outages.next_probe(level).unwrap_or_else(Instant::now) - Instant::now();
+                let who = outages.site.map_or(format!("{level} waits"), |_| "all jobs wait".into());
+                format!("{who}, trying again in {}", rounded(wait))
+            }
+            Action::Retire => "going on with one job fewer".into(),
+            Action::DropLevel(_) => format!("going on without {level}"),
+            _ => return,
         };
+        warn!("{}; {next}", task.attempt.ending.message());
+        task.log(&next);
     }
-}
 
-impl<W: Worker> Slot<W> {
-    fn new(worker: W) -> Self {
-        Self {
-            worker,
-            task: None,
-            start: Instant::now(),
-            unfinished: HashMap::new(),
-            retired: false,
+    fn finish(&mut self, task: &mut Task) {
+        let level = task.request.level;
+        *self.begun.entry(level).or_default() -= 1;
+        if let Some(key) = task.pinned_key().filter(|_| !task.lacks_verdict()) {
+            self.undecided.remove(&key);
+        }
+        task.conclude();
+        match self.job.finish(task) {
+            Counted::Yes => {}
+            Counted::No => self.schedule.put_back(level),
+            Counted::LevelIsOver => self.ended_levels.extend([level]),
         }
     }
 
-    /// Makes one attempt at the task. With no task it closes the browser, to free its place.
-    async fn work(mut self, hold: CancellationToken, stop: StopHandle) -> (Self, Option<Attempt>) {
-        let Some(task) = &self.task else {
-            self.worker.close(&stop).await;
-            return (self, None);
+    fn end_if_told(&mut self, action: Action, task: Task) {
+        let cause = match action {
+            Action::DropLevel(cause) => {
+                self.ended_levels.insert(task.request.level);
+                cause
+            }
+            Action::Stop(cause) => {
+                self.stop.stop_soon();
+                cause
+            }
+            _ => return,
         };
-        self.start = Instant::now();
-        let attempt = self.worker.attempt(&task.request, hold, &stop);
-        let attempt = stop.now.run_until_cancelled(attempt).await;
-        (self, attempt.flatten())
+        let message = task.attempt.ending.message();
+        let source =
+            if let Ending::Failed(error) = task.attempt.ending { Some(error) } else { None };
+        let error = match cause {
+            StopCause::ThisError => source.map(RunError::Game),
+            StopCause::Outage(waited) => source.map(|source| RunError::Outage { waited, source }),
+            StopCause::FailuresInARow(games) => {
+                Some(RunError::TooManyFailures { games, message, source })
+            }
+            StopCause::KnownBoardsInARow(boards) => Some(RunError::NoNewBoards(boards)),
+        };
+        // The site saying no matters more than whatever came before.
+        let is_refusal = matches!(&error, Some(RunError::Game(error)) if Failure::of(error) == Failure::Challenge);
+        if self.error.is_none() || is_refusal {
+            self.error = error;
+        }
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -6,12 +6,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 use std::{fmt, io};
 
-use super::retry::Fault;
+use super::failure::Failure;
 use crate::files::WriteError;
 use crate::play::GameError;
-use crate::puzzle::formats::ParseError;
 use crate::records::results::ResultsError;
-use crate::site::SiteError;
+use crate::site::{Level, SiteError};
 use crate::text::rounded;
 
 /// Why a game or a batch did not reach its end.
@@ -42,26 +41,31 @@ pub enum RunError {
     IdWithManyLevels,
     #[error("only a daily, weekly or monthly puzzle has a date, and it has no ID")]
     DateOfOrdinaryLevel,
-    #[error("a demo is one game")]
-    DemoOfManyGames,
     /// Found before the first game.
     #[error("{0}")]
     Unwritable(#[source] WriteError),
     #[error("{0}")]
     Results(#[from] ResultsError),
+    #[cfg(feature = "cli")]
     #[error("nothing is added to {}: {source}", path.display())]
-    NotADataset { path: PathBuf, source: ParseError },
+    NotADataset { path: PathBuf, source: crate::puzzle::formats::ParseError },
     #[error("cannot start the practice site: {0}")]
     Practice(#[source] io::Error),
 
     #[error("{0}")]
     NotSaved(#[from] WriteError),
+    #[error("{source}. The game is kept in {}, and the next run adds it", pending.display())]
+    LeftPending { pending: PathBuf, source: WriteError },
+    #[error(
+        "the {level} puzzle {puzzle} has had two Dones within a day and no win, so it is not played again yet"
+    )]
+    DonesSpent { level: Level, puzzle: String },
     #[error("{0}")]
     Game(#[from] GameError),
-    #[error("stopped after waiting {} for the site: {source}", rounded(*waited))]
+    #[error("stopped after waiting {}: {source}", rounded(*waited))]
     Outage { waited: Duration, source: GameError },
     #[error("stopped after {games} failed games in a row. The last one: {message}")]
-    TooManyFailures { games: u32, message: String, source: Option<GameError> },
+    TooManyFailures { games: usize, message: String, source: Option<GameError> },
     #[error("the site sent {0} known boards in a row, so it seems to have no more")]
     NoNewBoards(u32),
 }
@@ -71,31 +75,33 @@ impl PlayError {
     pub fn kind(&self) -> ErrorKind {
         use RunError::*;
         match &*self.0 {
-            IdWithManyLevels
-            | DateOfOrdinaryLevel
-            | DemoOfManyGames
-            | Unwritable(_)
-            | Results(_)
-            | NotADataset { .. } => ErrorKind::InvalidRequest,
+            IdWithManyLevels | DateOfOrdinaryLevel | Unwritable(_) | Results(_) => {
+                ErrorKind::InvalidRequest
+            }
+            #[cfg(feature = "cli")]
+            NotADataset { .. } => ErrorKind::InvalidRequest,
+            Outage { source, .. } if kind_of(source) == ErrorKind::BrowserUnavailable => {
+                kind_of(source)
+            }
             Practice(_) | Outage { .. } => ErrorKind::SiteUnavailable,
-            NotSaved(_) => ErrorKind::NotSaved,
+            NotSaved(_) | LeftPending { .. } => ErrorKind::NotSaved,
             Game(error) | TooManyFailures { source: Some(error), .. } => kind_of(error),
-            TooManyFailures { .. } | NoNewBoards(_) => ErrorKind::GameFailed,
+            TooManyFailures { .. } | NoNewBoards(_) | DonesSpent { .. } => ErrorKind::GameFailed,
         }
     }
 }
 
 fn kind_of(error: &GameError) -> ErrorKind {
-    match (error, Fault::of(error)) {
+    use Failure::*;
+    match (error, Failure::of(error)) {
         (GameError::Site(SiteError::Browser(error)), _) if error.is_command() => {
             ErrorKind::GameFailed
         }
-        (_, Fault::BadRequest) => ErrorKind::InvalidRequest,
-        (_, Fault::BrowserSetup | Fault::Browser) => ErrorKind::BrowserUnavailable,
-        (
-            _,
-            Fault::Network | Fault::Busy | Fault::RateLimited | Fault::Challenge | Fault::Refused,
-        ) => ErrorKind::SiteUnavailable,
+        (_, BadRequest) => ErrorKind::InvalidRequest,
+        (_, BrowserSetup | BrowserStart | LoginRefused | BrowserLost) => {
+            ErrorKind::BrowserUnavailable
+        }
+        (_, Network | RateLimited | Challenge | Refused) => ErrorKind::SiteUnavailable,
         _ => ErrorKind::GameFailed,
     }
 }

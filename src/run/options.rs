@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use url::Url;
 
-use super::RunError;
+use super::player::Player;
+use super::{BrowserWindow, Limits, RunError};
 use crate::browser::BrowserOptions;
-use crate::demo::DemoOptions;
 use crate::practice::{PracticeSite, Setup};
 use crate::puzzle::Board;
 use crate::records::KeepScreenshots;
@@ -31,13 +31,16 @@ pub enum Site {
     At(Url),
 }
 
+/// A site's address. The practice site runs for as long as this lives.
+pub struct RunningSite {
+    pub url: Url,
+    _practice: Option<PracticeSite>,
+}
+
 impl Site {
-    /// The site's address. The practice site is started for it, and runs while the value lives.
-    pub(crate) async fn start(
-        &self,
-        setup: Setup,
-    ) -> Result<(Url, Option<PracticeSite>), RunError> {
-        Ok(match self {
+    /// Starts the practice site, if this is it.
+    pub(crate) async fn start(&self, setup: Setup) -> Result<RunningSite, RunError> {
+        let (url, practice) = match self {
             Self::Live => (LIVE_SITE.parse().expect("the address is valid"), None),
             Self::At(url) => (url.clone(), None),
             Self::Practice => {
@@ -46,7 +49,8 @@ impl Site {
                     .map_err(RunError::Practice)?;
                 (site.url().clone(), Some(site))
             }
-        })
+        };
+        Ok(RunningSite { url, _practice: practice })
     }
 
     /// How records name the site: without credentials, and the same in every run.
@@ -107,7 +111,6 @@ pub struct BatchOptions {
     /// Whether to play only what the last such batch in `results` still lacks, and the dated
     /// puzzles that the file has no win for.
     pub resume: bool,
-    pub(crate) demo: Option<DemoOptions>,
     /// The only board of the practice site.
     pub(crate) board: Option<Board>,
 }
@@ -136,14 +139,25 @@ impl BatchOptions {
             keep_screenshots: KeepScreenshots::None,
             results: None,
             resume: false,
-            demo: None,
             board: None,
         }
     }
 
-    pub(crate) fn practice_setup(&self) -> Setup {
-        let boards = self.board.iter().cloned().collect();
-        Setup { boards, is_plain: self.demo.is_some(), ..Setup::default() }
+    pub(crate) fn limits(&self) -> Limits {
+        let Self { pause, retries, max_outage, wait_from_start, .. } = *self;
+        let stop_on_error = !self.has_many_games();
+        Limits { pause, retries, max_outage, wait_from_start, stop_on_error }
+    }
+
+    /// A worker for each job.
+    pub(crate) fn players(&self, site: &Url) -> Vec<Player> {
+        let player = |window| Player {
+            window,
+            input: self.input,
+            solver: self.solver.clone(),
+            keep_screenshots: self.keep_screenshots,
+        };
+        BrowserWindow::for_jobs(self.jobs, site, &self.browser).map(player).collect()
     }
 
     /// Whether there is more than one game to play.
@@ -151,8 +165,8 @@ impl BatchOptions {
         !matches!(self.levels[..], [level] if level.is_dated() || self.count == Count::Games(1))
     }
 
-    /// Whether the games get a batch name, by which they can be resumed. Five of the daily are one
-    /// game, and are kept like the batch that was asked for.
+    /// Whether the games get a batch name, by which they can be resumed. The daily is played once,
+    /// whatever the count, and with a count it is still recorded as a batch.
     pub(crate) fn is_resumable(&self) -> bool {
         self.has_many_games() || self.count != Count::Games(1) || self.resume
     }

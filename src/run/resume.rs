@@ -1,35 +1,39 @@
-//! What a resume goes on with, and the lock that keeps two runs from both doing so.
+//! What a results file already holds for a batch.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::{self, TryLockError};
-use std::io;
 use std::path::Path;
 use std::time::Duration;
 
 use tracing::info;
 
-use super::{BatchOptions, Count};
-use crate::records::journal::Journal;
+use super::BatchOptions;
+use crate::clock;
+use crate::play::MAX_DONES;
 use crate::records::results::ResultsError;
 use crate::records::summary::Summary;
 use crate::records::{BatchName, Outcome, Record, reader};
-use crate::site::Level;
+use crate::site::{Level, PuzzleKey};
 
-/// What the results file already holds for a batch.
+/// After this long, a puzzle that the user has named may get Dones again.
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+
 #[derive(Default)]
 pub struct Earlier {
     /// The newest batch with the same site, levels, ID and solver settings.
     pub name: Option<BatchName>,
     /// Its games of ordinary levels, without those that ended in an error.
     pub games: Summary,
-    /// For each dated level, the dates and the boards that any batch has won on this site.
-    pub won: HashMap<Level, HashSet<String>>,
+    /// The dated puzzles that any batch has won on this site.
+    pub won: HashSet<PuzzleKey>,
+    /// The Dones that puzzles without a win have used up.
+    pub spent: HashMap<PuzzleKey, u32>,
 }
 
 impl Earlier {
     pub fn read(path: &Path, options: &BatchOptions) -> Result<Self, ResultsError> {
         let wanted = BatchName::new(&options.levels, options.id);
-        let (site, flags) = (options.site.name(), options.solver.flags());
+        let site = options.site.name();
+        let flags = options.solver.flags();
         let name_of = |record: &Record| {
             let name = BatchName::parse(&record.batch)?;
             // Release 0.1.0 wrote no version, and no ID in the name.
@@ -39,7 +43,8 @@ impl Earlier {
             (name.levels == wanted.levels && id == options.id && is_same_solver).then_some(name)
         };
 
-        let (mut earlier, mut batches) = (Self::default(), HashMap::<_, Summary>::new());
+        let mut earlier = Self::default();
+        let mut batches = HashMap::<BatchName, Summary>::new();
         let bad_lines = reader::read(path, |record| {
             let Some(level) = record.level.parse::<Level>().ok().filter(|_| record.site == site)
             else {
@@ -51,11 +56,12 @@ impl Earlier {
                     batches.entry(name).or_default().add(&record);
                 }
             }
-            if level.is_dated() && record.outcome == Outcome::Won {
-                earlier.won.entry(level).or_default().extend(record.date.or(record.board));
-            }
+            earlier.add_puzzle(level, record, options.id.is_some());
         });
         bad_lines?.warn(path);
+        if !options.resume {
+            return Ok(Self { won: earlier.won, ..Self::default() });
+        }
         match earlier.name.and_then(|name| Some((name, batches.remove(&name)?))) {
             Some((name, games)) => {
                 info!("Resuming after game {} of batch {name}.", games.total().games);
@@ -66,53 +72,30 @@ impl Earlier {
         }
         Ok(earlier)
     }
-}
 
-/// Held while a batch runs. A resume needs it alone; batches that start anew share it.
-pub struct BatchLock(Journal);
-
-impl BatchLock {
-    /// A resume waits until no like batch runs. One without end would wait for ever, and gets `None`.
-    pub async fn take(results: &Path, options: &BatchOptions) -> io::Result<Option<Self>> {
-        let name = results.file_name().unwrap_or_default().to_string_lossy();
-        let path = results.with_file_name(format!(".{name}.{:08x}.lock", fingerprint(options)));
-        for round in 0_u64.. {
-            let lock = Journal::open(&path)?;
-            match if options.resume {
-                lock.file().try_lock()
-            } else {
-                lock.file().try_lock_shared()
-            } {
-                // The last holder removes the file, perhaps just after it was opened here.
-                Ok(()) if !lock.is_current() => continue,
-                Err(TryLockError::Error(error)) => return Err(error),
-                Err(TryLockError::WouldBlock) if options.resume => {}
-                _ => return Ok(Some(Self(lock))),
-            }
-            if options.count == Count::Forever {
-                break;
-            } else if round == 0 {
-                info!("Another run is playing this batch. Waiting for it to end.");
-            }
-            tokio::time::sleep(Duration::from_millis(250)).await;
-        }
-        Ok(None)
-    }
-}
-
-impl Drop for BatchLock {
-    fn drop(&mut self) {
-        let _ = self.0.file().unlock();
-        if self.0.file().try_lock().is_ok() && self.0.is_current() {
-            let _ = fs::remove_file(self.0.path());
+    fn add_puzzle(&mut self, level: Level, record: Record, is_named: bool) {
+        let dones = dones(&record);
+        let time = humantime::parse_rfc3339_weak(&record.time);
+        let is_recent = time.is_ok_and(|time| clock::now() < time + DAY);
+        let Some(name) = record.date.or(record.board) else { return };
+        let key = PuzzleKey(level, name);
+        match record.outcome {
+            Outcome::Won if level.is_dated() => self.won.extend([key]),
+            Outcome::Won | Outcome::Rejected if !level.is_dated() => drop(self.spent.remove(&key)),
+            _ if dones == 0 => {}
+            // Another puzzle can take the place of this one, so it keeps its one record.
+            _ if !level.is_dated() && !is_named => self.spent.extend([(key, MAX_DONES)]),
+            _ if is_recent => *self.spent.entry(key).or_default() += dones,
+            _ => {}
         }
     }
 }
 
-/// The same for all runs that would resume the same batch.
-fn fingerprint(options: &BatchOptions) -> u32 {
-    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-    let BatchOptions { site, levels, id, solver, .. } = options;
-    let batch = (site.name(), BatchName::new(levels, *id).levels, id, solver.seed, solver.flags());
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(batch) as u32
+/// Releases up to 0.1.1 did not count the Dones.
+fn dones(record: &Record) -> u32 {
+    match record.outcome {
+        Outcome::Error if record.message.starts_with("Done was pressed") => MAX_DONES,
+        Outcome::Rejected => record.dones.max(1),
+        _ => record.dones.min(MAX_DONES),
+    }
 }

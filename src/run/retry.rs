@@ -2,116 +2,25 @@
 
 use std::time::Duration;
 
-use crate::play::GameError;
-use crate::site::SiteError;
+use tokio::time::Instant;
+
+use super::failure::Failure;
+use super::outage::{FIRST_WAIT, Miss, Outages};
+use crate::play::MAX_DONES;
+use crate::site::Level;
 
 /// Until a run has seen a board, a fault is more likely a wrong setting than bad luck.
 const FIRST_CONTACT_RETRIES: u32 = 3;
-const MAX_FAILURES_IN_A_ROW: u32 = 3;
+const MAX_FAILURES_IN_A_ROW: usize = 3;
 const MAX_KNOWN_BOARDS_IN_A_ROW: u32 = 30;
-/// Done is pressed this often for a game whose verdict does not come.
-const MAX_LOST_VERDICTS: u32 = 2;
-
-const FIRST_WAIT: Duration = Duration::from_millis(500);
 const LONGEST_RETRY_WAIT: Duration = Duration::from_secs(30);
-/// With the time that a probe can take, two are at most five minutes apart.
-const LONGEST_OUTAGE_WAIT: Duration = Duration::from_secs(240);
-const RATE_LIMIT_WAIT: Duration = Duration::from_secs(60);
 /// Each spell of rate limiting doubles the pause between games, within these bounds.
 const SLOWED_PAUSE: [Duration; 2] = [Duration::from_secs(4), Duration::from_secs(120)];
 
-/// The kinds of error that the policy tells apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fault {
-    /// The puzzle that was asked for does not exist.
-    BadRequest,
-    /// Something must be installed or changed.
-    BrowserSetup,
-    /// The browser crashed, hung or failed a command.
-    Browser,
-    /// A dropped connection, or a server error that leaves open whether the request was taken.
-    Network,
-    /// Status 503: the request was not taken.
-    Busy,
-    /// A page with no game on it, such as a notice of maintenance.
-    NoGame,
-    RateLimited,
-    Challenge,
-    /// Any other 4xx status.
-    Refused,
-    /// The page does not do what it is told.
-    Stuck,
-    Markup,
-    WrongAnswer,
-    /// The game was interrupted, because another one met an outage.
-    Held,
-}
-
-impl Fault {
-    pub fn of(error: &GameError) -> Self {
-        use SiteError::*;
-        match error {
-            GameError::WrongAnswer(_) => Self::WrongAnswer,
-            GameError::NoVerdict(cause) => Self::of(cause),
-            GameError::Site(Browser(it)) if it.is_lost() || it.is_command() => Self::Browser,
-            GameError::Site(error) => match error {
-                Browser(_) => Self::BrowserSetup,
-                UnknownId { .. } | UnknownDate { .. } => Self::BadRequest,
-                ServerError { status: 503, .. } => Self::Busy,
-                ServerError { .. } | Unreachable { .. } => Self::Network,
-                NoGame => Self::NoGame,
-                RateLimited => Self::RateLimited,
-                Challenge(_) => Self::Challenge,
-                Refused(_) => Self::Refused,
-                Markup(_) => Self::Markup,
-                Held => Self::Held,
-                WrongPuzzle { .. } | PuzzleChanged | AlreadySolved | Reloaded => Self::Stuck,
-                Covered(_) | ClicksIgnored => Self::Stuck,
-            },
-        }
-    }
-
-    /// The most retries after this kind of fault, where that is less than the user's limit.
-    fn retry_limit(self, run: &RunHistory) -> Option<u32> {
-        match self {
-            Self::Browser | Self::Network | Self::Busy | Self::RateLimited | Self::Held => None,
-            Self::Stuck => Some(2),
-            // A page that lost its script on the way looks the same as a changed one.
-            Self::Markup | Self::NoGame => Some(1),
-            // The site has served this puzzle before, so the page without it may be a notice.
-            Self::BadRequest if run.has_seen_board => Some(1),
-            _ => Some(0),
-        }
-    }
-
-    fn is_outage(self) -> bool {
-        matches!(self, Self::Network | Self::Busy | Self::NoGame | Self::RateLimited)
-    }
-}
-
-/// How an attempt ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Event {
-    /// A win, a board without an answer, or a new board for `collect`.
-    Completed,
-    Rejected,
-    /// `collect` got a board that it already has.
-    KnownBoard,
-    Failed(Fault, Progress),
-}
-
-/// How far a failed attempt got.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Progress {
-    NoBoard,
-    Board,
-    PressedDone,
-    /// An audience was watching, and the browser is gone: the presenter closed the window.
-    ClosedDemo,
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
+    /// What each worker waits between games, until the site asks for more.
+    pub pause: Duration,
     pub retries: u32,
     pub max_outage: Duration,
     /// Whether an outage is waited out before any board has been seen.
@@ -120,48 +29,63 @@ pub struct Limits {
     pub stop_on_error: bool,
 }
 
-/// What has happened in the run. The coordinator fills in the public fields.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AttemptEnd {
+    Won,
+    Rejected,
+    /// A board without an answer, one that was not to be played, or a new one for `collect`.
+    Read,
+    /// `collect` got a board that it already has.
+    KnownBoard,
+    Failed(Failure),
+}
+
+/// What the policy is told of an attempt.
+#[derive(Clone, Copy, Debug)]
+pub struct AttemptFacts {
+    pub level: Level,
+    pub started: Instant,
+    pub now: Instant,
+    pub end: AttemptEnd,
+    pub saw_board: bool,
+    pub reached_done: bool,
+    /// Whether the worker wants no other attempt.
+    pub is_final: bool,
+    /// The Dones that the site may have counted for this puzzle, in all its attempts and games.
+    pub dones: u32,
+    /// How often in a row this worker has got no browser, this time included.
+    pub failed_starts: u32,
+    pub others_have_browsers: bool,
+    /// Whether another level has games left, and is not down.
+    pub has_other_levels: bool,
+}
+
+/// What has happened in the run.
+#[derive(Debug, Default)]
 pub struct RunHistory {
-    pub has_seen_board: bool,
-    /// How long the site has served no board, since it first failed to.
-    pub outage: Duration,
-    /// The other workers that have a browser.
-    pub other_browsers: usize,
-    /// What each worker waits between games. The policy lengthens it.
-    pub pause: Duration,
-    is_rate_limited: bool,
-    failures_in_a_row: u32,
+    pub outages: Outages,
+    /// The pause between games that rate limiting has led to.
+    pub slowed_pause: Duration,
+    has_seen_board: bool,
+    /// The levels of the latest games, as long as they failed.
+    failures_in_a_row: Vec<Level>,
     known_boards_in_a_row: u32,
 }
 
-impl RunHistory {
-    pub fn new(pause: Duration) -> Self {
-        Self { pause, ..Self::default() }
-    }
-}
-
-/// The faults of one game so far.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct GameHistory {
-    pub retries: u32,
-    /// Those of the kinds that have a limit of their own.
-    limited_faults: u32,
-    /// Outages that began after its board had been read.
-    interruptions: u32,
-    pub lost_verdicts: u32,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Decision {
+pub enum Action {
     /// Keep the result, and go on to the next game.
     Next,
     /// Try the game again after this long.
     Retry(Duration),
-    /// Hold every worker for this long, and then let one of them try.
-    Wait(Duration),
+    /// Try it again when [`RunHistory::outages`] allows.
+    Wait,
+    /// Keep the result, and then wait in the same way.
+    WaitWithNext,
     /// Leave the game to the other workers: the driver or grid has no place for this one.
     Retire,
+    /// Keep the result, and go on with the other levels alone.
+    DropLevel(StopCause),
     /// Keep the result, and end the run.
     Stop(StopCause),
 }
@@ -170,126 +94,149 @@ pub enum Decision {
 pub enum StopCause {
     ThisError,
     Outage(Duration),
-    FailuresInARow(u32),
+    FailuresInARow(usize),
     KnownBoardsInARow(u32),
 }
 
-/// Decides what follows an event, and adds it to both histories.
+/// Decides what follows an attempt. It adds the attempt to the run's history, and to `failures`,
+/// which are those of the game so far.
 pub fn decide(
-    event: Event,
-    game: &mut GameHistory,
+    facts: AttemptFacts,
+    failures: &mut Vec<Failure>,
     run: &mut RunHistory,
     limits: Limits,
-) -> Decision {
-    run.is_rate_limited &= !run.outage.is_zero();
-    match event {
-        Event::Completed => {
-            (run.failures_in_a_row, run.known_boards_in_a_row) = (0, 0);
-            Decision::Next
-        }
-        Event::Rejected => count_failure(run),
-        Event::KnownBoard => {
+) -> Action {
+    run.has_seen_board |= facts.saw_board;
+    if let AttemptEnd::Failed(failure) = facts.end {
+        return after_failure(failure, facts, failures, run, limits);
+    }
+    let has_verdict = matches!(facts.end, AttemptEnd::Won | AttemptEnd::Rejected);
+    run.outages.answered(facts.level, facts.started, facts.now, has_verdict);
+    match facts.end {
+        AttemptEnd::Rejected => count_failure(facts, run),
+        AttemptEnd::KnownBoard => {
             run.known_boards_in_a_row += 1;
             match run.known_boards_in_a_row {
-                ..MAX_KNOWN_BOARDS_IN_A_ROW => Decision::Next,
-                boards => Decision::Stop(StopCause::KnownBoardsInARow(boards)),
+                ..MAX_KNOWN_BOARDS_IN_A_ROW => Action::Next,
+                boards => Action::Stop(StopCause::KnownBoardsInARow(boards)),
             }
         }
-        Event::Failed(fault, progress) => after_fault(fault, progress, game, run, limits),
+        _ => {
+            run.failures_in_a_row.clear();
+            run.known_boards_in_a_row = 0;
+            Action::Next
+        }
     }
 }
 
-fn after_fault(
-    fault: Fault,
-    progress: Progress,
-    game: &mut GameHistory,
+fn after_failure(
+    failure: Failure,
+    facts: AttemptFacts,
+    failures: &mut Vec<Failure>,
     run: &mut RunHistory,
     limits: Limits,
-) -> Decision {
-    let was_not_taken = matches!(fault, Fault::Busy | Fault::RateLimited | Fault::Challenge);
-    game.lost_verdicts += u32::from(progress == Progress::PressedDone && !was_not_taken);
-    if fault == Fault::Challenge || progress == Progress::ClosedDemo {
-        return Decision::Stop(StopCause::ThisError);
-    }
-    if fault == Fault::Held {
-        return Decision::Retry(Duration::ZERO);
-    }
-    if game.lost_verdicts >= MAX_LOST_VERDICTS {
-        return give_up(fault, run, limits);
-    }
-    if fault.is_outage() && (run.has_seen_board || limits.wait_from_start) {
-        return after_outage(fault, progress, game, run, limits);
-    }
-
-    game.retries += 1;
-    game.limited_faults += u32::from(fault.retry_limit(run).is_some());
+) -> Action {
+    use Failure::*;
     let retries =
         limits.retries.min(if run.has_seen_board { u32::MAX } else { FIRST_CONTACT_RETRIES });
-    let has_retries = game.retries <= retries
-        && fault.retry_limit(run).is_none_or(|limit| game.limited_faults <= limit);
-    match fault {
-        Fault::RateLimited if has_retries => wait(fault, run, limits),
-        _ if has_retries => {
-            let wait = FIRST_WAIT.saturating_mul(2_u32.saturating_pow(game.retries - 1));
-            Decision::Retry(wait.min(LONGEST_RETRY_WAIT))
+    let has_no_done_left = facts.dones >= MAX_DONES;
+    let retries_for_this = match failure {
+        _ if facts.is_final => return Action::Stop(StopCause::ThisError),
+        Challenge | LoginRefused => return Action::Stop(StopCause::ThisError),
+        Interrupted => return Action::Retry(Duration::ZERO),
+
+        Network | NoGame | RateLimited | PuzzleGone => {
+            // A grid ends idle sessions, which must not use up the retries.
+            failures.retain(|&earlier| earlier != BrowserLost);
+            return after_outage(failure, facts, run, limits);
         }
-        Fault::Browser | Fault::BrowserSetup if run.other_browsers > 0 => Decision::Retire,
-        _ => give_up(fault, run, limits),
+        // The wait must grow if the browser dies at every Done.
+        BrowserLost if has_no_done_left => return after_outage(failure, facts, run, limits),
+
+        BrowserSetup | BrowserStart => {
+            let may_pass = run.has_seen_board || failure == BrowserStart;
+            return match facts.others_have_browsers {
+                // The browser has worked, so it is being upgraded, or its grid restarted.
+                false if run.has_seen_board => after_outage(failure, facts, run, limits),
+                _ if may_pass && facts.failed_starts <= retries => retry(facts.failed_starts),
+                true => Action::Retire,
+                false => Action::Stop(StopCause::ThisError),
+            };
+        }
+
+        _ if has_no_done_left => 0,
+        BrowserLost => retries,
+        Stuck => 2,
+        // The site has answered Done, and would answer another in the same markup.
+        Markup if facts.reached_done => 0,
+        // A page may have been cut short, and a notice may have ended at the wrong moment.
+        Markup | BadRequest => 1,
+        Refused | WrongAnswer => 0,
+    };
+    failures.push(failure);
+    let of_this_kind = failures.iter().filter(|&&earlier| earlier == failure).count() as u32;
+    if of_this_kind <= retries_for_this && failures.len() as u32 <= retries {
+        retry(failures.len() as u32)
+    } else if failure == BadRequest || !run.has_seen_board || limits.stop_on_error {
+        Action::Stop(StopCause::ThisError)
+    } else {
+        count_failure(facts, run)
     }
 }
 
-/// An outage costs a game nothing, unless the site serves its board and then fails time and again.
+/// The wait before the retry of this number, from 1.
+fn retry(number: u32) -> Action {
+    let wait = FIRST_WAIT.saturating_mul(2_u32.saturating_pow(number - 1));
+    Action::Retry(wait.min(LONGEST_RETRY_WAIT))
+}
+
+/// An outage costs no game, and is no failure in a row.
 fn after_outage(
-    fault: Fault,
-    progress: Progress,
-    game: &mut GameHistory,
+    failure: Failure,
+    facts: AttemptFacts,
     run: &mut RunHistory,
     limits: Limits,
-) -> Decision {
-    if progress == Progress::NoBoard {
-        // The browser works. A grid ends idle sessions, which must not use up the retries.
-        game.retries = 0;
-    } else {
-        game.interruptions += 1;
-    }
-    if run.outage >= limits.max_outage {
-        Decision::Stop(StopCause::Outage(limits.max_outage))
-    } else if game.interruptions <= limits.retries.max(1) {
-        wait(fault, run, limits)
-    } else if fault == Fault::RateLimited {
-        Decision::Stop(StopCause::ThisError)
-    } else {
-        give_up(fault, run, limits)
-    }
-}
-
-/// To wait as long as the outage has lasted doubles the wait each time.
-fn wait(fault: Fault, run: &mut RunHistory, limits: Limits) -> Decision {
-    let wait =
-        run.outage.min(LONGEST_OUTAGE_WAIT).min(limits.max_outage.saturating_sub(run.outage));
-    if fault != Fault::RateLimited {
-        return Decision::Wait(wait.max(FIRST_WAIT));
-    }
-    if !std::mem::replace(&mut run.is_rate_limited, true) {
+) -> Action {
+    let AttemptFacts { level, started, now, dones, .. } = facts;
+    let is_rate_limit = failure == Failure::RateLimited;
+    if is_rate_limit && run.outages.site.is_none_or(|outage| !outage.is_rate_limit) {
         let [shortest, longest] = SLOWED_PAUSE;
-        run.pause = run.pause.saturating_mul(2).clamp(shortest, longest).max(run.pause);
+        let pause = run.slowed_pause.max(limits.pause);
+        run.slowed_pause = pause.saturating_mul(2).clamp(shortest, longest);
     }
-    Decision::Wait(wait.max(RATE_LIMIT_WAIT))
+    let is_abandoned = dones >= MAX_DONES || (failure == Failure::PuzzleGone && dones > 0);
+    let needs_verdict = facts.reached_done || is_abandoned;
+    let miss = Miss { level, started, now, is_rate_limit, needs_verdict };
+    let silence = run.outages.add(miss, limits.max_outage);
+
+    if !run.has_seen_board && !limits.wait_from_start {
+        let retries = if failure == Failure::NoGame { 1 } else { FIRST_CONTACT_RETRIES };
+        let probes = run.outages.site.map_or(0, |outage| outage.failed_probes);
+        let has_retries = probes < retries.min(limits.retries);
+        return if has_retries { Action::Wait } else { Action::Stop(StopCause::ThisError) };
+    }
+    let is_all_down = run.outages.site.is_some() || !facts.has_other_levels;
+    match is_abandoned {
+        _ if is_all_down && silence >= limits.max_outage => {
+            Action::Stop(StopCause::Outage(limits.max_outage))
+        }
+        true if limits.stop_on_error => Action::Stop(StopCause::ThisError),
+        true => Action::WaitWithNext,
+        false => Action::Wait,
+    }
 }
 
-fn give_up(fault: Fault, run: &mut RunHistory, limits: Limits) -> Decision {
-    if fault == Fault::BadRequest || !run.has_seen_board || limits.stop_on_error {
-        Decision::Stop(StopCause::ThisError)
+fn count_failure(facts: AttemptFacts, run: &mut RunHistory) -> Action {
+    run.failures_in_a_row.push(facts.level);
+    if run.failures_in_a_row.len() < MAX_FAILURES_IN_A_ROW {
+        return Action::Next;
+    }
+    let levels = std::mem::take(&mut run.failures_in_a_row);
+    let cause = StopCause::FailuresInARow(levels.len());
+    if facts.has_other_levels && levels.iter().all(|&level| level == facts.level) {
+        Action::DropLevel(cause)
     } else {
-        count_failure(run)
-    }
-}
-
-fn count_failure(run: &mut RunHistory) -> Decision {
-    run.failures_in_a_row += 1;
-    match run.failures_in_a_row {
-        ..MAX_FAILURES_IN_A_ROW => Decision::Next,
-        games => Decision::Stop(StopCause::FailuresInARow(games)),
+        Action::Stop(cause)
     }
 }
 

@@ -6,7 +6,7 @@ use super::Count;
 use crate::site::Level;
 
 /// Gives the levels in turn, so that a run cut short has played some of each.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Schedule {
     /// Each level with its games to go; `None` is without end.
     queue: VecDeque<(Level, Option<u64>)>,
@@ -24,26 +24,34 @@ impl Schedule {
         Self { queue: queue.filter(|(_, left)| *left != Some(0)).collect() }
     }
 
+    /// The levels that have games left. The first one's turn is next.
+    pub fn levels(&self) -> impl Iterator<Item = Level> {
+        self.queue.iter().map(|&(level, _)| level)
+    }
+
+    /// Hands out a game of this level, which then goes to the back.
+    pub fn take(&mut self, level: Level) {
+        let left = self.remove(level);
+        if left != Some(1) {
+            self.queue.push_back((level, left.map(|games| games - 1)));
+        }
+    }
+
     /// Takes back a game that was handed out and did not count.
     pub fn put_back(&mut self, level: Level) {
-        self.queue.push_front((level, Some(1)));
+        let left = self.remove(level);
+        self.queue.push_back((level, left.map(|games| games + 1)));
+    }
+
+    /// Returns the games that the level had left.
+    fn remove(&mut self, level: Level) -> Option<u64> {
+        let index = self.levels().position(|other| other == level);
+        index.and_then(|index| self.queue.remove(index)).map_or(Some(0), |(_, left)| left)
     }
 
     /// `None` is without end.
     pub fn games(&self) -> Option<u64> {
         self.queue.iter().map(|(_, left)| *left).sum()
-    }
-}
-
-impl Iterator for Schedule {
-    type Item = Level;
-
-    fn next(&mut self) -> Option<Level> {
-        let (level, left) = self.queue.pop_front()?;
-        if left != Some(1) {
-            self.queue.push_back((level, left.map(|games| games - 1)));
-        }
-        Some(level)
     }
 }
 
@@ -59,12 +67,14 @@ mod tests {
             (Count::Games(2), 1, Some(2), "7x7-easy 7x7-hard"),
             (Count::Forever, 0, None, "7x7-easy 7x7-hard daily 7x7-easy 7x7-hard 7x7-easy"),
         ] {
-            let schedule = Schedule::new(&levels, count, |_| done);
+            let mut schedule = Schedule::new(&levels, count, |_| done);
             assert_eq!(schedule.games(), games);
-            assert_eq!(
-                schedule.take(6).map(|it| it.to_string()).collect::<Vec<_>>().join(" "),
-                names
-            );
+            let turns = std::iter::from_fn(|| {
+                let level = schedule.levels().next()?;
+                schedule.take(level);
+                Some(level.to_string())
+            });
+            assert_eq!(turns.take(6).collect::<Vec<_>>().join(" "), names);
         }
     }
 }

@@ -5,7 +5,7 @@ use tokio::time::{Instant, sleep};
 
 use super::page::PageBoard;
 use super::tab::POLL;
-use super::{Level, SiteError, Tab, selectors};
+use super::{GamePage, Level, SiteError, Tab, selectors};
 
 /// A fact's name, and what was found: `Err` if the bot could not play with it.
 pub type Finding = (&'static str, Result<String, String>);
@@ -25,7 +25,9 @@ impl Tab<'_> {
     /// An error means that there was no page to check.
     pub async fn check_up(&self, level: Level) -> Result<Vec<Finding>, SiteError> {
         let opened = match self.open(level).await {
-            Err(error @ (SiteError::NoGame | SiteError::Markup(_))) => Err(error.to_string()),
+            Err(error @ (SiteError::NoGame | SiteError::NoBoard | SiteError::Markup(_))) => {
+                Err(error.to_string())
+            }
             opened => opened.map(|()| Ok(format!("{level} opens, and its board is built")))?,
         };
         let mut findings = vec![("page", opened)];

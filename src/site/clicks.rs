@@ -6,7 +6,7 @@ use tokio::time::{Instant, sleep};
 
 use super::page::{Mark, PageBoard};
 use super::tab::POLL;
-use super::{SiteError, Tab};
+use super::{BeforeLastClicks, GamePage, Placed, SiteError, Tab};
 use crate::browser::BrowserError;
 use crate::puzzle::{Board, Pos};
 use crate::text::count;
@@ -35,17 +35,22 @@ struct Target {
 }
 
 impl Tab<'_> {
-    /// Makes `lamps` the page's only lamps: clicks the difference, reads back, and corrects.
-    pub async fn place(&self, board: &Board, lamps: &[Pos], input: Input) -> Result<(), SiteError> {
+    /// Clicks the difference between the page's lamps and `lamps`, reads back, and corrects.
+    pub(super) async fn place_lamps(
+        &self,
+        board: &Board,
+        lamps: &[Pos],
+        input: Input,
+        before_last: BeforeLastClicks<'_>,
+    ) -> Result<Placed, SiteError> {
         for _ in 0..ROUNDS {
-            // A page that has pressed Done by itself has all that it wants.
-            let Some(marks) = self.marks(board).await? else { return Ok(()) };
+            let Some(marks) = self.marks(board).await? else { return Ok(Placed::PageLeft) };
             let wrong = difference(board, &marks, lamps);
             if wrong.is_empty() {
-                return Ok(());
+                return Ok(Placed::InGame);
             }
-            self.log(format!("clicking {}", count(wrong.len(), "cell")));
-            self.click(board, &wrong, input).await?;
+            self.log(&format!("clicking {}", count(wrong.len(), "cell")));
+            self.click(board, &wrong, input, before_last).await?;
         }
         Err(SiteError::ClicksIgnored)
     }
@@ -55,24 +60,33 @@ impl Tab<'_> {
         Ok(self.wait(|_| true).await?.same_document)
     }
 
-    /// What stands on each cell, or `None` if the page has moved on from the game.
+    /// What stands on each cell, or `None` if the page has moved on from the game, or is about to.
     async fn marks(&self, board: &Board) -> Result<Option<Vec<Mark>>, SiteError> {
         let state = self.wait(|state| !state.same_document || state.board_html.is_some()).await?;
-        if !state.same_document {
+        if !state.same_document || state.leaving {
             return Ok(None);
         }
-        let position = PageBoard::parse(state.board_html.as_deref().unwrap_or_default())?;
-        if position.board != *board {
+        let shown = PageBoard::parse(state.board_html.as_deref().unwrap_or_default())?;
+        if shown.board != *board {
             return Err(SiteError::PuzzleChanged);
         }
-        Ok(Some(position.marks))
+        Ok(Some(shown.marks))
     }
 
     /// Clicks each cell once, scrolling as needed. Whether the page took the clicks is not checked.
-    async fn click(&self, board: &Board, cells: &[Pos], input: Input) -> Result<(), SiteError> {
+    async fn click(
+        &self,
+        board: &Board,
+        cells: &[Pos],
+        input: Input,
+        before_last: BeforeLastClicks<'_>,
+    ) -> Result<(), SiteError> {
         let mut left: Vec<usize> = cells.iter().map(|&pos| board.index(pos)).collect();
         let mut progress = Instant::now();
         while let Some(&first) = left.first() {
+            if input == Input::Script || left.len() <= CLICKS_AT_ONCE {
+                before_last()?;
+            }
             let pressed = match self.press(&left, input).await {
                 // The page navigated or the window shrank. Reading back will tell which.
                 Err(cause) if cause.is_command() => {

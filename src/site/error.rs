@@ -15,6 +15,12 @@ pub enum SiteError {
     ServerError { site: String, status: u16 },
     #[error("the page has no game on it")]
     NoGame,
+    #[error("the page never built its board")]
+    NoBoard,
+    #[error("the page came without {files}, and then {source}")]
+    MissingFiles { files: String, source: Box<SiteError> },
+    #[error("the site does not bring the puzzle back")]
+    PuzzleGone,
     #[error("the site answers with status 429, too many requests")]
     RateLimited,
     #[error(
@@ -44,4 +50,26 @@ pub enum SiteError {
     Reloaded,
     #[error("the site brings back a solved puzzle in place of a new one")]
     AlreadySolved,
+}
+
+impl SiteError {
+    pub fn is_site_saying_no(&self) -> bool {
+        matches!(self, Self::Challenge(_) | Self::RateLimited)
+    }
+
+    /// Whether a missing script or style could be the cause.
+    pub fn is_page_misbehaving(&self) -> bool {
+        use SiteError::{ClicksIgnored, Covered, Markup, NoBoard};
+        matches!(self, NoBoard | Markup(_) | Covered(_) | ClicksIgnored)
+    }
+
+    /// Whether it is certain that the site has not acted on the request.
+    pub fn is_request_declined(&self) -> bool {
+        self.is_site_saying_no()
+            || matches!(self, Self::ServerError { status: 503, .. } | Self::Held)
+    }
+
+    pub fn markup(what: impl Into<String>) -> Self {
+        MarkupError(what.into()).into()
+    }
 }

@@ -1,9 +1,11 @@
 //! What the bot knows of puzzle-light-up.com: its levels, its markup, and how to act on its pages.
 
 mod address;
+#[cfg(feature = "cli")]
 mod checkup;
 mod clicks;
 mod error;
+mod game_page;
 mod level;
 mod navigation;
 mod page;
@@ -15,6 +17,6 @@ mod tab;
 pub use address::{Address, parse_id};
 pub use clicks::Input;
 pub use error::SiteError;
+pub use game_page::{BeforeLastClicks, GamePage, Placed, Puzzle, PuzzleKey, Verdict};
 pub use level::{LIVE_SITE, Level, LevelError, Size};
-pub use navigation::{Puzzle, Verdict};
 pub use tab::{Tab, timeline_entry};

@@ -135,6 +135,19 @@ function sitePage(names) {
     for (const field of all(names.robot)) field.value = "1";
   }
 
+  /** The paths of the site's own scripts and styles that did not arrive. */
+  function missingFiles() {
+    const failed = (/** @type {string} */ url) =>
+      performance.getEntriesByName(url).some((entry) => {
+        const status = /** @type {PerformanceResourceTiming} */ (entry).responseStatus;
+        return status === 0 || status >= 400;
+      });
+    return all("script[src], link[rel=stylesheet]")
+      .map((file) => (file instanceof HTMLLinkElement ? file.href : file.src))
+      .filter((url) => url.startsWith(`${location.origin}/`) && failed(url))
+      .map((url) => new URL(url).pathname);
+  }
+
   const verdicts = () => all(names.verdict).filter(shows);
 
   return {
@@ -146,6 +159,7 @@ function sitePage(names) {
     unclip,
     nextFrame,
     verdicts,
+    missingFiles,
 
     /** Everything that the bot wants to know, at one moment. */
     state() {
@@ -157,6 +171,7 @@ function sitePage(names) {
       const board = one(names.board);
       return {
         sameDocument: isAttached(),
+        leaving: Boolean(memory.isLeaving),
         parsed: document.readyState !== "loading",
         loaded: document.readyState === "complete",
         errorPage: /^(chrome-error|about):/.test(document.documentURI),
@@ -164,6 +179,8 @@ function sitePage(names) {
         challenge: Boolean(one(names.challenge)) || names.challengeTitle === document.title,
         consent: declineConsent(),
         hasGame: Boolean(one(names.game)),
+        gameIsEmpty: !one(`${names.game} * *`),
+        lacksFiles: !board && missingFiles().length > 0,
         boardHtml: board?.childElementCount ? board.outerHTML : null,
         puzzleId: one(names.puzzleId)?.textContent ?? null,
         date: one(names.date)?.value ?? null,
@@ -179,6 +196,9 @@ function sitePage(names) {
     /** Marks this document as the game's, so that a navigation shows, and turns auto-submit off. */
     attach() {
       memory.guard ??= createGuard(names);
+      addEventListener("beforeunload", () => {
+        memory.isLeaving = true;
+      });
       const autoSubmit = one(names.autoSubmit);
       if (autoSubmit?.checked) autoSubmit.click();
       try {
@@ -213,7 +233,7 @@ function sitePage(names) {
 
     /** Presses a button of the game's form, if it is there. @param {"done" | "newPuzzle" | "dateButton"} name */
     submit(name) {
-      const button = isAttached() ? one(names[name]) : null;
+      const button = isAttached() && !memory.isLeaving ? one(names[name]) : null;
       memory.guard?.stop();
       declare();
       button?.click();
@@ -228,6 +248,8 @@ function sitePage(names) {
           Object.assign(document.createElement("input"), { type: "hidden", name, value }),
         );
       }
+      // This may be a notice, in which no game was opened.
+      memory.guard ??= createGuard(names);
       document.body.appendChild(form).submit();
       return true;
     },

@@ -1,16 +1,14 @@
 //! The site in a browser tab: calling the page script, and waiting for the page.
 
 use std::sync::Mutex;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
-use tokio_util::sync::CancellationToken;
 use url::Url;
 
-use super::page::MarkupError;
 use super::{SiteError, selectors};
 use crate::browser::{BrowserError, Session};
 
@@ -23,6 +21,8 @@ pub(super) const POLL: Duration = Duration::from_millis(20);
 pub(super) struct PageState {
     /// Whether this is still the document in which the game was opened.
     pub same_document: bool,
+    /// Whether that document has begun to navigate.
+    pub leaving: bool,
     pub parsed: bool,
     pub loaded: bool,
     error_page: bool,
@@ -30,6 +30,9 @@ pub(super) struct PageState {
     challenge: bool,
     pub consent: bool,
     pub has_game: bool,
+    /// Whether the place for the board holds no more than a spinner.
+    pub game_is_empty: bool,
+    pub lacks_files: bool,
     pub board_html: Option<String>,
     pub puzzle_id: Option<String>,
     pub date: Option<String>,
@@ -46,32 +49,16 @@ pub(super) struct PageState {
 pub struct Tab<'a> {
     pub session: &'a Session,
     pub(super) site: &'a Url,
-    /// Cancelled when the site must be sent no more requests.
-    hold: CancellationToken,
-    timeline: Mutex<String>,
+    pub(super) timeline: Mutex<String>,
 }
 
 impl<'a> Tab<'a> {
-    pub fn new(session: &'a Session, site: &'a Url, hold: CancellationToken) -> Self {
-        Self { session, site, hold, timeline: Mutex::default() }
-    }
-
-    /// Adds a line to the timeline that a failed game leaves.
-    pub fn log(&self, step: impl AsRef<str>) {
-        *self.timeline.lock().expect("no holder panics") += &timeline_entry(step.as_ref());
+    pub fn new(session: &'a Session, site: &'a Url) -> Self {
+        Self { session, site, timeline: Mutex::default() }
     }
 
     pub fn timeline(&self) -> String {
         self.timeline.lock().expect("no holder panics").clone()
-    }
-
-    /// Comes before everything that sends the site a request.
-    pub(super) fn begin_request(&self, step: impl AsRef<str>) -> Result<(), SiteError> {
-        if self.hold.is_cancelled() {
-            return Err(SiteError::Held);
-        }
-        self.log(step);
-        Ok(())
     }
 
     /// Polls until no consent dialog is up and `ready` holds. At the deadline it returns what it
@@ -96,7 +83,7 @@ impl<'a> Tab<'a> {
                     self.check(&state)?;
                     if state.consent && late {
                         let what = "a consent dialog covers it, and offers no known way to decline";
-                        return Err(MarkupError(what.into()).into());
+                        return Err(SiteError::markup(what));
                     }
                     if late || (!state.consent && ready(&state)) {
                         return Ok(state);
@@ -157,5 +144,5 @@ impl<'a> Tab<'a> {
 
 /// A line of a game's timeline.
 pub fn timeline_entry(step: &str) -> String {
-    format!("{} {step}\n", humantime::format_rfc3339_millis(SystemTime::now()))
+    format!("{} {step}\n", humantime::format_rfc3339_millis(crate::clock::now()))
 }

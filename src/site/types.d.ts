@@ -28,6 +28,11 @@ type Names = Record<
 type Box = { left: number; top: number; right: number; bottom: number };
 
 interface Window {
-  lightupBot?: { declinedAt: number; guard?: ReturnType<typeof createGuard>; rootStyle?: string };
+  lightupBot?: {
+    declinedAt: number;
+    isLeaving?: boolean;
+    guard?: ReturnType<typeof createGuard>;
+    rootStyle?: string;
+  };
   navigation?: EventTarget;
 }

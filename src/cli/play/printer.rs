@@ -11,8 +11,8 @@ use indicatif::ProgressBar;
 use crate::cli::logging;
 use crate::records::summary::{Summary, SummaryRow, duration};
 use crate::records::{Outcome, Record};
-use crate::run::BatchOptions;
-use crate::text::rounded;
+use crate::run::{BatchOptions, Finished};
+use crate::text::{count, rounded};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Style {
@@ -34,6 +34,8 @@ pub struct Printer {
     earlier_games: u64,
     games: u64,
     wins: u64,
+    /// The puzzles that were left without a verdict. They are no part of `games`.
+    replaced: u64,
     start: Instant,
 }
 
@@ -45,16 +47,16 @@ impl Printer {
             () if is_batch => Style::Lines,
             () => Style::Full,
         };
-        let (results, summary) = (options.results.clone(), Summary::default());
         Self {
             style,
             is_batch,
-            results,
+            results: options.results.clone(),
             bar: None,
-            summary,
+            summary: Summary::default(),
             earlier_games: 0,
             games: 0,
             wins: 0,
+            replaced: 0,
             start: Instant::now(),
         }
     }
@@ -63,17 +65,24 @@ impl Printer {
         self.bar = self.is_batch.then(|| logging::progress(to_play));
         self.bar.iter().for_each(ProgressBar::tick);
         self.earlier_games = earlier.total().games as u64;
-        (self.summary, self.start) = (earlier, Instant::now());
+        self.summary = earlier;
+        self.start = Instant::now();
     }
 
-    pub fn game(&mut self, record: &Record, to_play: Option<u64>) -> io::Result<()> {
-        self.summary.add(record);
-        self.games += 1;
+    pub fn game(&mut self, game: &Finished<'_>) -> io::Result<()> {
+        let Finished { record, games: to_play, .. } = *game;
+        self.results.take_if(|_| !game.is_saved);
+        if game.is_replaced {
+            self.replaced += 1;
+        } else {
+            self.summary.add(record);
+            self.games += 1;
+        }
         self.wins += u64::from(record.outcome == Outcome::Won);
         if let Some(bar) = &self.bar {
             bar.set_message(format!("games, {} won", self.wins));
             to_play.inspect(|&games| bar.set_length(games));
-            bar.inc(1);
+            bar.set_position(self.games);
         }
         let progress = self.progress(to_play);
         if self.style == Style::Json && self.bar.as_ref().is_some_and(ProgressBar::is_hidden) {
@@ -93,7 +102,7 @@ impl Printer {
         let Some(left) = to_play.map(|games| games.saturating_sub(self.games)) else {
             return format!("{played} so far");
         };
-        let time = self.start.elapsed().mul_f64(left as f64 / self.games as f64);
+        let time = self.start.elapsed().mul_f64(left as f64 / self.games.max(1) as f64);
         format!("{played} of {}, {} left", played + left, rounded(time))
     }
 
@@ -111,6 +120,10 @@ impl Printer {
             "\nThis run won {} of {} in {seconds:.0} s, at {pace:.1} games a minute.",
             self.wins, self.games
         )?;
+        if self.replaced > 0 {
+            let puzzles = count(self.replaced, "more puzzle");
+            write!(out, " {puzzles} got no verdict, and did not count.")?;
+        }
         self.results
             .iter()
             .try_for_each(|path| write!(out, " The records are in {}.", path.display()))?;
@@ -138,7 +151,7 @@ fn full(record: &Record) -> String {
     let phases: Vec<String> = phases.map(|(name, ms)| format!("{name} {}", duration(ms))).collect();
     let verdict = match record.outcome {
         // The cause follows on standard error.
-        Outcome::Error => outcome(record),
+        Outcome::Error if record.dones == 0 => outcome(record),
         _ => format!("{}: {}", outcome(record), record.message),
     };
     let path = |path: &Path| path.display().to_string();
@@ -161,7 +174,8 @@ fn full(record: &Record) -> String {
 }
 
 fn line(record: &Record) -> String {
-    let (puzzle, time) = (record.puzzle().unwrap_or_default(), duration(record.timings_ms.total()));
+    let puzzle = record.puzzle().unwrap_or_default();
+    let time = duration(record.timings_ms.total());
     let mut line = format!(
         "{}  {:<12} {puzzle:>10} {time:>8}  {}",
         record.time,

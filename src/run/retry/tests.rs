@@ -1,117 +1,141 @@
-//! The policy as a table.
+//! The policy as a table. The simulation tries it with faults in every order.
 
-use super::Event::{Completed, Failed, KnownBoard, Rejected};
-use super::Fault::*;
-use super::Progress::*;
+use super::AttemptEnd::{Failed, KnownBoard, Read, Rejected, Won};
+use super::Failure::*;
 use super::*;
 
 const BATCH: Limits = Limits {
+    pause: Duration::ZERO,
     retries: 8,
     max_outage: Duration::from_secs(1000),
     wait_from_start: false,
     stop_on_error: false,
 };
 
-fn started() -> RunHistory {
-    RunHistory { has_seen_board: true, ..RunHistory::default() }
+/// An attempt in a run that has seen a board.
+fn usual() -> AttemptFacts {
+    AttemptFacts {
+        level: "7x7-easy".parse().unwrap(),
+        started: Instant::now(),
+        now: Instant::now(),
+        end: Won,
+        saw_board: true,
+        reached_done: false,
+        is_final: false,
+        dones: 0,
+        failed_starts: 0,
+        others_have_browsers: false,
+        has_other_levels: false,
+    }
 }
 
-/// The decision after each event, in short: `2` is a retry after 2 s, and `w2` holds all workers.
-fn decisions(events: &[Event], run: &mut RunHistory, limits: Limits) -> String {
-    let mut game = GameHistory::default();
-    let words = events.iter().map(|&event| {
-        if !matches!(event, Failed(_, NoBoard)) {
-            run.outage = Duration::ZERO;
+/// The action after each attempt, in short: `2` is a retry after 2 s, and `w2` waits that long for
+/// an outage. If `facts` has a Done, each attempt has one.
+fn actions(
+    ends: &[AttemptEnd],
+    facts: AttemptFacts,
+    run: &mut RunHistory,
+    limits: Limits,
+) -> String {
+    let mut failures = Vec::new();
+    let mut next = AttemptFacts { dones: 0, ..facts };
+    let words = ends.iter().map(|&end| {
+        next = AttemptFacts { end, started: next.now, ..next };
+        next.failed_starts += 1;
+        next.dones += facts.dones;
+        let action = decide(next, &mut failures, run, limits);
+        let wait = run.outages.next_probe(next.level).unwrap_or(next.now) - next.now;
+        next.now += wait;
+        match action {
+            Action::Retry(delay) => return delay.as_secs_f32().to_string(),
+            Action::Wait => return format!("w{}", wait.as_secs_f32()),
+            _ => failures.clear(),
         }
-        match decide(event, &mut game, run, limits) {
-            Decision::Retry(delay) => delay.as_secs_f32().to_string(),
-            Decision::Wait(delay) => {
-                run.outage += delay;
-                format!("w{}", delay.as_secs_f32())
-            }
-            other => {
-                game = GameHistory::default();
-                format!("{other:?}")
-            }
+        next.dones = 0;
+        match action {
+            Action::WaitWithNext => format!("Next+w{}", wait.as_secs_f32()),
+            other => format!("{other:?}"),
         }
     });
     words.collect::<Vec<_>>().join(" ")
 }
 
 #[test]
-fn each_fault_gets_its_retries() {
-    let (fresh, started) = (RunHistory::default(), started());
-    let crowded = RunHistory { other_browsers: 1, ..started };
+fn each_failure_gets_its_retries() {
+    let started = usual();
+    let fresh = AttemptFacts { saw_board: false, ..started };
+    let crowded = AttemptFacts { others_have_browsers: true, ..started };
+    let declined = AttemptFacts { reached_done: true, ..started };
+    let submitted = AttemptFacts { dones: 1, ..declined };
+    let with_others = AttemptFacts { has_other_levels: true, ..started };
     let single = Limits { stop_on_error: true, ..BATCH };
     let one_retry = Limits { retries: 1, ..BATCH };
     let patient = Limits { wait_from_start: true, ..BATCH };
-    let outage = "w0.5 w0.5 w1 w2 w4 w8 w16 w32 w64 w128 w240 w240 w240 w24 Stop(Outage(1000s))";
-    for (fault, progress, mut run, limits, expected) in [
-        (Browser, NoBoard, started, BATCH, "0.5 1 2 4 8 16 30 30 Next"),
-        (Stuck, Board, started, BATCH, "0.5 1 Next"),
-        (Stuck, Board, started, one_retry, "0.5 Next"),
-        (Stuck, Board, started, single, "0.5 1 Stop(ThisError)"),
-        (Markup, NoBoard, started, BATCH, "0.5 Next"),
-        (Refused, NoBoard, started, BATCH, "Next Next Stop(FailuresInARow(3))"),
-        (WrongAnswer, Board, started, BATCH, "Next"),
-        (BadRequest, NoBoard, started, BATCH, "0.5 Stop(ThisError)"),
-        (Held, Board, started, one_retry, "0 0 0"),
-        (Browser, ClosedDemo, started, single, "Stop(ThisError)"),
+    let outage = "w0.5 w1 w2 w4 w8 w16 w32 w64 w128 w240 w240 w240 w24.5 Stop(Outage(1000s))";
+    for (failure, facts, limits, expected) in [
+        (BrowserLost, started, BATCH, "0.5 1 2 4 8 16 30 30 Next"),
+        (Stuck, started, BATCH, "0.5 1 Next"),
+        (Stuck, started, one_retry, "0.5 Next"),
+        (Stuck, started, single, "0.5 1 Stop(ThisError)"),
+        (Markup, started, BATCH, "0.5 Next"),
+        (Refused, started, BATCH, "Next Next Stop(FailuresInARow(3))"),
+        (Refused, with_others, BATCH, "Next Next DropLevel(FailuresInARow(3))"),
+        (WrongAnswer, started, BATCH, "Next"),
+        (BadRequest, started, BATCH, "0.5 Stop(ThisError)"),
+        (Interrupted, started, one_retry, "0 0 0"),
+        (LoginRefused, started, BATCH, "Stop(ThisError)"),
+        (BrowserLost, AttemptFacts { is_final: true, ..started }, single, "Stop(ThisError)"),
         // Too few places for the jobs.
-        (Browser, NoBoard, crowded, one_retry, "0.5 Retire"),
-        (BrowserSetup, NoBoard, crowded, BATCH, "Retire"),
+        (BrowserStart, crowded, one_retry, "0.5 Retire"),
+        (BrowserSetup, crowded, one_retry, "0.5 Retire"),
         // Before any board.
-        (BadRequest, NoBoard, fresh, BATCH, "Stop(ThisError)"),
-        (BrowserSetup, NoBoard, fresh, patient, "Stop(ThisError)"),
-        (Network, NoBoard, fresh, BATCH, "0.5 1 2 Stop(ThisError)"),
-        (NoGame, NoBoard, fresh, BATCH, "0.5 Stop(ThisError)"),
-        (RateLimited, NoBoard, fresh, BATCH, "w60 w60 w120 Stop(ThisError)"),
+        (BrowserSetup, fresh, patient, "Stop(ThisError)"),
+        (BrowserStart, fresh, patient, "0.5 1 2 Stop(ThisError)"),
+        (Network, fresh, BATCH, "w0.5 w1 w2 Stop(ThisError)"),
+        (NoGame, fresh, BATCH, "w0.5 Stop(ThisError)"),
+        (RateLimited, fresh, BATCH, "w60 w60.5 w121 Stop(ThisError)"),
         // Outages.
-        (Network, NoBoard, fresh, patient, outage),
-        (Network, NoBoard, started, one_retry, outage),
-        (Busy, NoBoard, started, single, outage),
-        (NoGame, NoBoard, started, BATCH, outage),
-        (
-            RateLimited,
-            NoBoard,
-            started,
-            BATCH,
-            "w60 w60 w120 w240 w240 w240 w60 Stop(Outage(1000s))",
-        ),
-        (Challenge, NoBoard, started, patient, "Stop(ThisError)"),
+        (Network, fresh, patient, outage),
+        (Network, started, one_retry, outage),
+        (NoGame, started, single, outage),
+        (BrowserSetup, started, BATCH, outage),
+        (RateLimited, started, BATCH, "w60 w60.5 w121 w240 w240 w240 w60 Stop(Outage(1000s))"),
+        (Challenge, started, patient, "Stop(ThisError)"),
         // After Done.
-        (Network, PressedDone, started, BATCH, "w0.5 Next"),
-        (Browser, PressedDone, started, BATCH, "0.5 Next"),
-        (Busy, PressedDone, started, Limits { retries: 3, ..BATCH }, "w0.5 w0.5 w0.5 Next"),
-        (RateLimited, PressedDone, started, one_retry, "w60 Stop(ThisError)"),
+        (Network, declined, BATCH, outage),
+        (Network, submitted, BATCH, "w0.5 Next+w1 w2 Next+w4 w8 Next+w16 w32 Next+w64"),
+        (Network, submitted, single, "w0.5 Stop(ThisError)"),
+        (BrowserLost, submitted, BATCH, "0.5 Next+w0.5 0.5 Next+w1 0.5 Next+w2"),
+        (PuzzleGone, submitted, BATCH, "Next+w0.5 Next+w1"),
+        (Markup, submitted, BATCH, "Next Next Stop(FailuresInARow(3))"),
     ] {
-        let events = vec![Failed(fault, progress); expected.split(' ').count()];
-        assert_eq!(decisions(&events, &mut run, limits), expected, "{fault:?} at {progress:?}");
+        let ends = vec![Failed(failure); expected.split(' ').count()];
+        let found = actions(&ends, facts, &mut RunHistory::default(), limits);
+        assert_eq!(found, expected, "{failure:?} with {facts:?}");
     }
 }
 
 #[test]
 fn only_an_unbroken_streak_stops_the_run() {
-    let events = [Rejected, Rejected, Completed, Rejected, Failed(Refused, NoBoard), Rejected];
-    let expected = "Next Next Next Next Next Stop(FailuresInARow(3))";
-    assert_eq!(decisions(&events, &mut started(), BATCH), expected);
-    let events = [&[KnownBoard; 29][..], &[Completed], &[KnownBoard; 30]].concat();
-    let expected = "Next ".repeat(59) + "Stop(KnownBoardsInARow(30))";
-    assert_eq!(decisions(&events, &mut started(), BATCH), expected);
+    let decided = |ends: &[AttemptEnd]| actions(ends, usual(), &mut RunHistory::default(), BATCH);
+    let ends = [Rejected, Rejected, Won, Rejected, Failed(Refused), Rejected];
+    assert_eq!(decided(&ends), "Next Next Next Next Next Stop(FailuresInARow(3))");
+    let ends = [&[KnownBoard; 29][..], &[Read], &[KnownBoard; 30]].concat();
+    assert_eq!(decided(&ends), "Next ".repeat(59) + "Stop(KnownBoardsInARow(30))");
 }
 
 #[test]
 fn sessions_that_time_out_during_an_outage_cost_no_game() {
-    let events = [Failed(Browser, NoBoard), Failed(Network, NoBoard)].repeat(12);
-    assert!(!decisions(&events, &mut started(), BATCH).contains(['N', 'S']));
+    let ends = [Failed(BrowserLost), Failed(Network)].repeat(12);
+    assert!(!actions(&ends, usual(), &mut RunHistory::default(), BATCH).contains(['N', 'S']));
 }
 
 #[test]
 fn each_spell_of_rate_limiting_doubles_the_pause() {
-    let (mut run, limited) = (started(), Failed(RateLimited, NoBoard));
+    let mut run = RunHistory::default();
     let pauses = [0; 7].map(|_| {
-        decisions(&[limited, limited, Completed], &mut run, BATCH);
-        run.pause.as_secs()
+        actions(&[Failed(RateLimited), Failed(RateLimited), Won], usual(), &mut run, BATCH);
+        run.slowed_pause.as_secs()
     });
     assert_eq!(pauses, [4, 8, 16, 32, 64, 120, 120]);
 }

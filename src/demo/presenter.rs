@@ -1,0 +1,85 @@
+//! The worker that plays a game before an audience.
+
+use std::time::Duration;
+
+use tokio::time::sleep;
+
+use super::show::Show;
+use super::{DemoOptions, Talk};
+use crate::play::{Ending, Game, in_background, keep_evidence, timed};
+use crate::records::KeepScreenshots;
+use crate::run::{BrowserWindow, Window, Worker};
+use crate::site::{Input, Tab};
+use crate::solver::SolveOptions;
+
+pub struct Presenter {
+    pub window: BrowserWindow,
+    pub demo: DemoOptions,
+    pub input: Input,
+    pub solver: SolveOptions,
+    pub keep_screenshots: KeepScreenshots,
+}
+
+impl Worker for Presenter {
+    type Window = BrowserWindow;
+
+    fn window(&mut self) -> &mut BrowserWindow {
+        &mut self.window
+    }
+
+    async fn attempt(&mut self, mut game: Game<'_>) {
+        let tab = self.window.tab();
+        let mut show = None;
+        let ending = self.steps(&tab, &mut game, &mut show).await.unwrap_or_else(|early| early);
+        game.end(&tab, ending).await;
+        let attempt = game.attempt;
+        if let Some(show) = &show {
+            if let (Ending::Verdict(_), Some(solution)) = (&attempt.ending, &attempt.solution) {
+                let _ = tab.await_lamps(&solution.lamps).await;
+            }
+            let _ = show.hide(&tab).await;
+        }
+        keep_evidence(&tab, attempt, self.keep_screenshots).await;
+        if let Some(show) = show {
+            // A presenter who closes the window does not want another.
+            attempt.is_final = tab.session.is_lost();
+            let solved_by = attempt.solution.as_ref().and_then(|solution| solution.solved_by);
+            attempt.unsaved = show.finish(&tab, &attempt.ending, solved_by).await.err();
+        }
+        attempt.timeline = tab.timeline();
+    }
+
+    async fn linger(&mut self) {
+        if self.demo.headless || self.window.is_lost() {
+            return;
+        }
+        tracing::info!("Close the window, or press Ctrl-C, to end.");
+        while !self.window.is_lost() {
+            sleep(Duration::from_millis(200)).await;
+            let _ = self.window.tab().session.run::<()>("", Vec::new()).await;
+        }
+    }
+}
+
+impl Presenter {
+    /// The steps of any game, with the hunt shown between the check and the last clicks.
+    async fn steps(
+        &self,
+        tab: &Tab<'_>,
+        game: &mut Game<'_>,
+        show: &mut Option<Show>,
+    ) -> Result<Ending, Ending> {
+        let board = game.open(tab).await?;
+        let mut talk = Talk::new(String::new(), &board);
+        let to_solve = board.clone();
+        let hunt =
+            in_background(&self.solver, move |given| (talk.add_chosen(&to_solve, given), talk));
+        let ((solution, chosen), talk) = timed(&mut game.attempt.timings.solve, hunt).await;
+        game.attempt.solver = Some(SolveOptions { time_limit: self.solver.time_limit, ..chosen });
+        let answer = game.check(tab, &board, solution);
+
+        let show = show.insert(Show::new(self.demo.clone(), board.clone(), talk, self.input));
+        show.replay(tab, game, answer.as_deref().unwrap_or_default()).await?;
+        game.submit(tab, &board, &answer?, self.input).await
+    }
+}

@@ -1,0 +1,31 @@
+//! What a game leaves to look at: its screenshot and, if it was not won, its page.
+
+use super::game::timed;
+use super::{Attempt, Ending, GameError};
+use crate::records::{KeepScreenshots, Outcome};
+use crate::site::{SiteError, Tab};
+
+/// A browser that fails here costs only the files: the verdict, or the first error, stands.
+pub async fn keep_evidence(tab: &Tab<'_>, attempt: &mut Attempt, keep: KeepScreenshots) {
+    let outcome = attempt.ending.outcome();
+    let has_nothing_to_show = matches!(
+        attempt.ending,
+        Ending::NotPlayed | Ending::Failed(GameError::Site(SiteError::Held))
+    );
+    if !keep.wants(outcome) || has_nothing_to_show || tab.session.is_lost() {
+        return;
+    }
+    let screenshot = async {
+        if let (Ending::Verdict(_), Some(solution)) = (&attempt.ending, &attempt.solution) {
+            let _ = tab.await_lamps(&solution.lamps).await;
+        }
+        if outcome != Outcome::Won {
+            attempt.html = tab.session.source().await.ok();
+        }
+        tab.screenshot().await
+    };
+    match timed(&mut attempt.timings.screenshot, screenshot).await {
+        Ok(png) => attempt.png = Some(png),
+        Err(error) => tracing::warn!("there is no screenshot of this game: {error}"),
+    }
+}

@@ -1,0 +1,163 @@
+//! A batch as a job: it turns each finished game into files, a record and a call to the user.
+
+use std::collections::VecDeque;
+
+use tracing::info;
+
+use super::coordinator::{Counted, Job};
+use super::task::Task;
+use super::{Batch, RunError};
+use crate::files::WriteError;
+use crate::play::{Ending, MAX_DONES, Request};
+use crate::practice::own_label;
+use crate::records::pending::PendingFile;
+use crate::records::results::ResultsFile;
+use crate::records::{Outcome, Record, save_new};
+use crate::site::{Level, Puzzle};
+
+/// A game that is over.
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the library passes on the record"))]
+pub struct Finished<'a> {
+    pub record: &'a Record,
+    /// Whether it was left without a verdict, and another puzzle takes its place.
+    pub is_replaced: bool,
+    /// Whether the results file has it, if there is one.
+    pub is_saved: bool,
+    /// [`Batch::games`], as it stands by now.
+    pub games: Option<u64>,
+}
+
+/// A record that the results file has yet to take.
+struct Unsaved {
+    level: Level,
+    record: Record,
+    pending: PendingFile,
+    is_replaced: bool,
+}
+
+pub struct Recorder<F> {
+    batch: Batch,
+    games: Option<u64>,
+    on_game: F,
+    unsaved: VecDeque<Unsaved>,
+    error: Option<RunError>,
+    /// Why a puzzle that has no win was not played. That stops no other game.
+    pub unplayed: Option<RunError>,
+}
+
+impl<F> Recorder<F> {
+    pub fn new(batch: Batch, games: Option<u64>, on_game: F) -> Self {
+        Self { batch, games, on_game, unsaved: VecDeque::new(), error: None, unplayed: None }
+    }
+
+    fn skip(&mut self, level: Level, puzzle: &Puzzle) {
+        if self.batch.earlier.won.contains(&puzzle.key(level)) {
+            let date = puzzle.date.as_deref().unwrap_or("today");
+            info!("The {level} puzzle of {date} has been won already.");
+        } else {
+            let puzzle = puzzle.date.clone().or(puzzle.id.map(|id| id.to_string()));
+            self.unplayed =
+                Some(RunError::DonesSpent { level, puzzle: puzzle.unwrap_or_default() });
+        }
+        self.games = self.games.map(|games| games - 1);
+        self.batch.claims.dated.retain(|(claimed, _)| *claimed != level);
+    }
+
+    /// Saves a game's files, and puts their paths in its record.
+    fn save_files(&self, task: &Task, record: &mut Record) -> Result<(), WriteError> {
+        let options = &self.batch.options;
+        let has_timeline =
+            record.outcome != Outcome::Won && options.keep_screenshots.wants(record.outcome);
+        let name: Vec<String> = [record.time.clone(), record.level.clone()]
+            .into_iter()
+            .chain(record.puzzle())
+            .collect();
+        for (path, extension, bytes) in [
+            (&mut record.screenshot, "png", task.attempt.png.as_deref()),
+            (&mut record.html, "html", task.attempt.html.as_deref().map(str::as_bytes)),
+            (&mut record.timeline, "log", has_timeline.then_some(task.timeline.as_bytes())),
+        ] {
+            let save = |bytes| save_new(&options.screenshots, &name, extension, bytes);
+            *path = bytes.map(save).transpose()?;
+        }
+        Ok(())
+    }
+}
+
+impl<F: FnMut(Finished<'_>)> Job for Recorder<F> {
+    fn begin(&mut self, level: Level) -> Task {
+        let Batch { options, name, results, earlier, .. } = &self.batch;
+        let mut request =
+            Request { id: options.id, date: options.date.clone(), ..Request::new(level) };
+        let spent = earlier.spent.iter().map(|(key, &dones)| (key, dones));
+        let spent = spent.chain(earlier.won.iter().map(|key| (key, MAX_DONES)));
+        let of_level = spent.filter(|(key, _)| key.0 == level);
+        request.spent = of_level.map(|(key, dones)| (key.clone(), dones)).collect();
+        let blank_record = Record {
+            format: Record::FORMAT,
+            level: options.board.as_ref().map_or(level.to_string(), own_label),
+            puzzle_id: options.id,
+            date: options.date.clone(),
+            seed: options.solver.seed,
+            solver_flags: options.solver.flags(),
+            site: options.site.name(),
+            batch: name.map(|name| name.to_string()).unwrap_or_default(),
+            version: Some(env!("CARGO_PKG_VERSION").into()),
+            ..Record::default()
+        };
+        Task::new(request, blank_record, results.as_ref().and_then(ResultsFile::real_path))
+    }
+
+    fn finish(&mut self, task: &mut Task) -> Counted {
+        let level = task.request.level;
+        if let (Ending::NotPlayed, Some(puzzle)) = (&task.attempt.ending, &task.attempt.puzzle) {
+            self.skip(level, puzzle);
+            return Counted::LevelIsOver;
+        }
+        let mut record = task.record();
+        // A file that fails does not cost the record.
+        let failed = self.save_files(task, &mut record).err().or(task.attempt.unsaved.take());
+        self.error = self.error.take().or(failed.map(RunError::NotSaved));
+        let counted = if !task.lacks_verdict() {
+            Counted::Yes
+        } else if task.request.names_a_puzzle() || !self.batch.options.has_many_games() {
+            Counted::LevelIsOver
+        } else {
+            Counted::No
+        };
+        let mut pending = std::mem::take(&mut task.pending);
+        pending.write(&record);
+        self.unsaved.push_back(Unsaved {
+            level,
+            record,
+            pending,
+            is_replaced: counted == Counted::No,
+        });
+        counted
+    }
+
+    fn save(&mut self, mut may_wait: impl FnMut(&WriteError) -> bool) -> Result<bool, RunError> {
+        while let Some(Unsaved { level, record, pending, is_replaced }) = self.unsaved.front_mut() {
+            let appended = self.batch.results.as_mut().map_or(Ok(()), |file| file.append(record));
+            let is_saved = appended.is_ok();
+            match (appended, pending.path()) {
+                (Ok(()), _) => pending.remove(),
+                (Err(error), _) if may_wait(&error) => return Ok(false),
+                (Err(source), Some(path)) => {
+                    self.error = Some(RunError::LeftPending { pending: path.into(), source });
+                }
+                (Err(error), None) => self.error = Some(error.into()),
+            }
+            (self.on_game)(Finished {
+                record,
+                is_replaced: *is_replaced,
+                is_saved,
+                games: self.games,
+            });
+            let level = *level;
+            self.unsaved.pop_front();
+            self.batch.claims.dated.retain(|(claimed, _)| *claimed != level);
+        }
+        self.error.take().map_or(Ok(true), Err)
+    }
+}

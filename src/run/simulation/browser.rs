@@ -1,0 +1,255 @@
+//! The simulated browser, and the workers that use it.
+
+use std::collections::HashMap;
+use std::future::ready;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::Duration;
+
+use rand::RngExt;
+use tokio::time::sleep;
+
+use super::world::{DAY, LAST_ID, Mishap, Spell, World, date, puzzle};
+use crate::browser::{Browser, BrowserError};
+use crate::play::{Ending, Game};
+use crate::puzzle::{Board, Pos};
+use crate::run::worker::{Window, Worker};
+use crate::site::{BeforeLastClicks, GamePage, Input, Level, Placed, Puzzle, SiteError, Verdict};
+use crate::solver::{SolveOptions, solve};
+
+pub struct SimulatedWorker {
+    pub browser: SimulatedBrowser,
+    /// Whether it reads a board and leaves it at that.
+    pub only_reads: bool,
+}
+
+impl Worker for SimulatedWorker {
+    type Window = SimulatedBrowser;
+
+    fn window(&mut self) -> &mut SimulatedBrowser {
+        &mut self.browser
+    }
+
+    async fn attempt(&mut self, mut game: Game<'_>) {
+        if self.only_reads {
+            let opened = game.open(&self.browser).await;
+            return game.end(&self.browser, opened.err().unwrap_or(Ending::NotPlayed)).await;
+        }
+        let solve = |board| ready(solve(&board, &SolveOptions::default()));
+        game.play(&self.browser, Input::Pointer, solve).await;
+        // The screenshot.
+        let _ = self.browser.step().await;
+    }
+}
+
+pub struct SimulatedBrowser {
+    world: Arc<Mutex<World>>,
+    run: usize,
+    /// `None` while it is closed.
+    profile: Mutex<Option<Profile>>,
+}
+
+#[derive(Default)]
+struct Profile {
+    has_crashed: bool,
+    /// The level on show, and its puzzle.
+    shown: Option<(Level, Puzzle)>,
+    /// The unfinished game of each level, which takes the place of the puzzle that is sent.
+    saved: HashMap<Level, Puzzle>,
+    /// What the next page says: whether the game is won, or `None` after a reload.
+    next_page: Option<Result<Option<bool>, SiteError>>,
+}
+
+impl SimulatedBrowser {
+    pub fn new(world: &Arc<Mutex<World>>, run: usize) -> Self {
+        Self { world: world.clone(), run, profile: Mutex::default() }
+    }
+
+    fn world(&self) -> MutexGuard<'_, World> {
+        self.world.lock().unwrap()
+    }
+
+    fn profile<T>(&self, change: impl FnOnce(&mut Profile) -> T) -> T {
+        change(self.profile.lock().unwrap().as_mut().expect("the browser is open"))
+    }
+
+    /// Lets the time of one command pass, in which the browser may crash.
+    async fn step(&self) -> Result<(), SiteError> {
+        let milliseconds = self.world().rng.random_range(20..600);
+        sleep(Duration::from_millis(milliseconds)).await;
+        let crashes = self.world().strikes(Mishap::Crash);
+        self.profile(|profile| profile.has_crashed |= crashes);
+        if self.is_lost() {
+            return Err(BrowserError::Lost { doing: "playing", source: "it crashed".into() }.into());
+        }
+        Ok(())
+    }
+
+    /// Notes a refusal at the moment at which the bot learns of it.
+    fn tell<T>(&self, answer: Result<T, SiteError>) -> Result<T, SiteError> {
+        match answer {
+            Err(SiteError::RateLimited) => self.world().note(self.run, Some(429)),
+            Err(SiteError::Challenge(status)) => self.world().note(self.run, Some(status)),
+            _ => {}
+        }
+        answer
+    }
+
+    async fn load(
+        &self,
+        level: Level,
+        choose: impl FnOnce(&mut World) -> Result<Puzzle, SiteError>,
+    ) -> Result<(), SiteError> {
+        self.world().note(self.run, None);
+        self.step().await?;
+        let served = self.world().serves(level);
+        let puzzle = self.tell(served).and_then(|()| choose(&mut self.world()))?;
+        self.profile(|profile| {
+            profile.shown = Some((level, puzzle));
+            profile.next_page = None;
+        });
+        Ok(())
+    }
+
+    fn shown(&self) -> (Level, Puzzle) {
+        self.profile(|profile| profile.shown.clone().expect("a page has been opened"))
+    }
+
+    fn save_game(&self, is_solved: bool) {
+        let (level, puzzle) = self.shown();
+        self.profile(|profile| profile.saved.insert(level, Puzzle { is_solved, ..puzzle }));
+    }
+
+    fn submit(&self) {
+        let (level, puzzle) = self.shown();
+        let mut world = self.world();
+        let answer = world.judge(level, &puzzle);
+        self.profile(|profile| {
+            if matches!(answer, Ok(true)) && !world.has(Spell::SlowResult) {
+                profile.saved.remove(&level);
+            }
+            profile.next_page = Some(answer.map(Some));
+            profile.has_crashed |= world.has(Spell::CrashOnSubmit);
+        });
+    }
+}
+
+impl GamePage for SimulatedBrowser {
+    async fn open(&self, level: Level) -> Result<(), SiteError> {
+        let saved = self.profile(|profile| profile.saved.get(&level).cloned());
+        self.load(level, |world| {
+            let sent = world.deal(level);
+            Ok(saved.filter(|saved| saved.date == sent.date).unwrap_or(sent))
+        })
+        .await
+    }
+
+    async fn open_id(&self, level: Level, id: u64) -> Result<(), SiteError> {
+        self.load(level, |world| {
+            let is_served = id <= LAST_ID && !world.has(Spell::NoticeForIds);
+            is_served.then(|| puzzle(level, id)).ok_or(SiteError::NoGame)
+        })
+        .await
+    }
+
+    async fn open_date(&self, level: Level, wanted: &str) -> Result<(), SiteError> {
+        let today = self.world().now().as_secs() / DAY;
+        let day = (today.saturating_sub(29)..=today).find(|&day| date(day) == wanted);
+        let unknown = SiteError::UnknownDate { level, date: wanted.into(), offered: Vec::new() };
+        let day = day.ok_or(unknown)?;
+        self.load(level, |_| Ok(puzzle(level, day))).await
+    }
+
+    async fn new_puzzle(&self) -> Result<(), SiteError> {
+        let (level, _) = self.shown();
+        self.load(level, |world| Ok(world.deal(level))).await?;
+        self.profile(|profile| profile.saved.remove(&level));
+        Ok(())
+    }
+
+    async fn read(&self) -> Result<Puzzle, SiteError> {
+        self.step().await?;
+        Ok(self.shown().1)
+    }
+
+    async fn place(
+        &self,
+        _: &Board,
+        _: &[Pos],
+        _: Input,
+        before_last: BeforeLastClicks<'_>,
+    ) -> Result<Placed, SiteError> {
+        self.step().await?;
+        if self.shown().1.is_solved {
+            return Ok(Placed::InGame);
+        }
+        self.save_game(false);
+        before_last()?;
+        let submits_itself = self.world().has(Spell::AutoSubmit);
+        if submits_itself {
+            self.world().note(self.run, None);
+        }
+        self.step().await?;
+        if self.world().strikes(Mishap::Covered) {
+            return Err(SiteError::ClicksIgnored);
+        }
+        if self.world().strikes(Mishap::Reload) {
+            self.profile(|profile| profile.next_page = Some(Ok(None)));
+            return Ok(Placed::PageLeft);
+        }
+        self.save_game(true);
+        if submits_itself {
+            self.submit();
+        }
+        self.step().await?;
+        Ok(if submits_itself { Placed::PageLeft } else { Placed::InGame })
+    }
+
+    async fn press_done(&self) -> Result<(), SiteError> {
+        self.world().note(self.run, None);
+        self.step().await?;
+        self.submit();
+        Ok(())
+    }
+
+    async fn verdict(&self) -> Result<Option<Verdict>, SiteError> {
+        self.step().await?;
+        let page = self.profile(|profile| profile.next_page.take().expect("the page has left"));
+        Ok(self.tell(page)?.map(|won| Verdict { won, message: "the verdict".into() }))
+    }
+
+    async fn missing_files(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn log(&self, _: &str) {}
+}
+
+impl Window for SimulatedBrowser {
+    fn is_open(&self) -> bool {
+        self.profile.lock().unwrap().is_some()
+    }
+
+    fn is_lost(&self) -> bool {
+        self.profile.lock().unwrap().as_ref().is_none_or(|profile| profile.has_crashed)
+    }
+
+    async fn open(&mut self) -> Result<(), BrowserError> {
+        sleep(Duration::from_secs(1)).await;
+        let mut world = self.world();
+        if world.has(Spell::BrowserMissing) {
+            return Err(BrowserError::NoBrowser(Browser::Chrome));
+        }
+        if world.faults.places.is_some_and(|places| world.browsers >= places) {
+            return Err(BrowserError::NotReady { endpoint: "the driver".into() });
+        }
+        world.browsers += 1;
+        *self.profile.lock().unwrap() = Some(Profile::default());
+        Ok(())
+    }
+
+    async fn close(&mut self) {
+        sleep(Duration::from_millis(100)).await;
+        let profile = self.profile.lock().unwrap().take();
+        self.world().browsers -= usize::from(profile.is_some());
+    }
+}

@@ -1,0 +1,280 @@
+//! Single faults with their exact outcomes. Each scenario also passes the checks that all must.
+
+use std::ops::Range;
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::scenario::{Aftermath, Launch, Scenario, Stop, memory_folder, on_paused_clock, workers};
+use super::world::{DAY, Faults, HOUR, LAST_ID, Mishap, Spell, World, date};
+use crate::records::Outcome;
+use crate::run::{Count, ErrorKind};
+
+const FOR_GOOD: Range<u64> = 0..u64::MAX / 2;
+
+fn spells(spells: impl Into<Vec<(Spell, Range<u64>)>>) -> Faults {
+    Faults { spells: spells.into(), ..Faults::default() }
+}
+
+fn count(aftermath: &Aftermath, outcome: Outcome) -> usize {
+    aftermath.records.iter().filter(|record| record.outcome == outcome).count()
+}
+
+#[test]
+fn a_spell_of_502_on_done_costs_no_game_and_the_wait_keeps_growing() {
+    let run =
+        Scenario::of(spells([(Spell::Done502, 10..HOUR)]), [Launch::new("7x7-easy", 9)]).run();
+    assert_eq!((count(&run, Outcome::Won), run.finishes[0].kind()), (9, None));
+    assert!((8..15).contains(&count(&run, Outcome::Error)), "{}", count(&run, Outcome::Error));
+}
+
+#[test]
+fn a_level_that_is_down_holds_up_no_other() {
+    for down in ["7x7-easy", "7x7-hard"] {
+        for jobs in [1, 3] {
+            let faults = spells([(Spell::LevelDown(down.parse().unwrap()), FOR_GOOD)]);
+            let batch = Launch::new("7x7-easy,7x7-hard", 20).with(|options| options.jobs = jobs);
+            let run = Scenario::of(faults, [batch]).run();
+            let (error, wins) = run.records.split_last().unwrap();
+            assert_eq!((count(&run, Outcome::Won), &*error.level), (20, down));
+            assert!(wins.iter().all(|win| win.time.as_str() < "2030-01-01T00:02"));
+            let finish = &run.finishes[0];
+            assert_eq!(finish.kind(), Some(ErrorKind::SiteUnavailable));
+            assert_eq!(finish.time.as_secs() / HOUR, 12);
+        }
+    }
+}
+
+#[test]
+fn a_stop_at_any_moment_after_a_lost_verdict_leaves_its_record() {
+    for stop in [Stop::Soon, Stop::Now, Stop::Kill] {
+        for tenths in 20..90 {
+            let batch = Launch::new("7x7-easy", 3).stopped(stop, f64::from(tenths) / 10.0);
+            let run = Scenario::of(spells([(Spell::Done502, FOR_GOOD)]), [batch]).run();
+            assert!(run.records.len() >= run.world.ledgers.len());
+        }
+    }
+}
+
+#[test]
+fn a_page_that_submits_by_itself_as_the_browser_dies_is_asked_for_its_verdict_again() {
+    let faults = spells([(Spell::AutoSubmit, FOR_GOOD), (Spell::CrashOnSubmit, 0..4)]);
+    let run = Scenario::of(faults, [Launch::new("7x7-easy", 2)]).run();
+    assert_eq!((count(&run, Outcome::Won), run.world.ledgers.len()), (2, 2));
+    assert_eq!(run.records[0].attempts, 2);
+}
+
+/// Plays 100 games with three jobs, and a fault from second 20 on.
+fn night(spell: Spell, until: u64) -> Aftermath {
+    let batch = Launch::new("7x7-easy", 100).with(|options| options.jobs = 3);
+    Scenario::of(spells([(spell, 20..until)]), [batch]).run()
+}
+
+/// The seconds between the requests of this stretch of time.
+fn gaps(run: &Aftermath, time: Range<u64>) -> Vec<u64> {
+    let requests = run.world.requests.iter().filter(|contact| contact.refusal.is_none());
+    let seconds = requests.map(|contact| contact.time.as_secs());
+    let seconds: Vec<u64> = seconds.filter(|second| time.contains(second)).collect();
+    seconds.windows(2).map(|pair| pair[1] - pair[0]).collect()
+}
+
+#[test]
+fn an_outage_of_eleven_hours_costs_no_game_and_gets_one_probe_for_all_jobs() {
+    for spell in [Spell::Down, Spell::Notice, Spell::Status503] {
+        let run = night(spell, 11 * HOUR);
+        assert_eq!((run.records.len(), count(&run, Outcome::Won)), (100, 100));
+        let gaps = gaps(&run, 600..11 * HOUR);
+        assert!(gaps.len() > 100 && gaps.iter().all(|gap| (240..=300).contains(gap)), "{gaps:?}");
+    }
+}
+
+#[test]
+fn a_longer_outage_ends_the_run_at_the_limit() {
+    let finish = &night(Spell::Down, 13 * HOUR).finishes[0];
+    assert_eq!(finish.kind(), Some(ErrorKind::SiteUnavailable));
+    assert_eq!(finish.time.as_secs() / 60, 12 * 60);
+}
+
+#[test]
+fn a_429_slows_the_pace() {
+    let time_of_the_rest = |run: Aftermath| gaps(&run, 1000..DAY).iter().sum::<u64>();
+    let usual = time_of_the_rest(night(Spell::Down, 1000));
+    assert!(time_of_the_rest(night(Spell::Status429, 1000)) > 2 * usual);
+}
+
+#[test]
+fn a_challenge_ends_the_run() {
+    let run = night(Spell::Challenge, 30);
+    assert!(run.finishes[0].error.as_ref().unwrap().to_string().contains("challenge page"));
+    assert!(run.finishes[0].time.as_secs() < 25);
+}
+
+#[test]
+fn failures_that_keep_coming_stop_the_batch_or_just_their_level() {
+    for spell in [Spell::Rejects, Spell::MovedVerdict] {
+        let run = Scenario::of(spells([(spell, FOR_GOOD)]), [Launch::new("7x7-easy", 99)]).run();
+        assert_eq!((run.records.len(), run.world.ledgers.len()), (3, 3));
+        let error = run.finishes[0].error.as_ref().unwrap();
+        assert!(error.to_string().contains("3 failed games in a row"), "{error}");
+    }
+    let gone = spells([(Spell::LevelGone("7x7-hard".parse().unwrap()), 5..HOUR)]);
+    let batch = Launch::new("7x7-easy,7x7-hard", 20).with(|options| options.jobs = 8);
+    let run = Scenario::of(gone, [batch]).run();
+    let wins = run.records.iter().filter(|record| record.outcome == Outcome::Won);
+    assert_eq!(wins.filter(|record| record.level == "7x7-easy").count(), 20);
+}
+
+#[test]
+fn a_browser_that_is_missing_for_a_while_ends_no_batch() {
+    let mut faults = spells([(Spell::BrowserMissing, 10..HOUR)]);
+    faults.mishaps.push((Mishap::Crash, 11));
+    let run = Scenario::of(faults, [Launch::new("7x7-easy", 9)]).run();
+    assert_eq!((run.records.len(), count(&run, Outcome::Won)), (9, 9));
+}
+
+#[test]
+fn a_job_that_gets_no_browser_leaves_its_game_to_the_others() {
+    let faults = Faults { places: Some(1), ..Faults::default() };
+    let batch = Launch::new("7x7-easy", 80).with(|options| options.jobs = 3);
+    let run = Scenario::of(faults, [batch]).run();
+    assert_eq!((run.records.len(), count(&run, Outcome::Won), run.world.browsers), (80, 80, 0));
+}
+
+#[test]
+fn a_notice_in_answer_to_an_id_is_an_outage_and_an_unknown_id_is_not() {
+    let play = |id, faults| {
+        let game = Launch::new("7x7-easy", 1).with(|options| options.id = Some(id));
+        Scenario::of(faults, [game]).run()
+    };
+    assert_eq!(count(&play(50, spells([(Spell::NoticeForIds, 0..HOUR)])), Outcome::Won), 1);
+    let unknown = play(LAST_ID + 1, Faults::default());
+    assert_eq!(unknown.finishes[0].kind(), Some(ErrorKind::InvalidRequest));
+}
+
+#[test]
+fn a_puzzle_that_is_named_gets_two_dones_without_a_verdict_whatever_the_count() {
+    let batch = Launch::new("7x7-easy", 9).with(|options| options.id = Some(50));
+    let run = Scenario::of(spells([(Spell::Done502, FOR_GOOD)]), [batch.clone(), batch]).run();
+    assert_eq!(run.world.ledgers.values().map(|ledger| ledger.dones.len()).sum::<usize>(), 2);
+    assert_eq!((run.records.len(), run.finishes[1].kind()), (1, Some(ErrorKind::GameFailed)));
+}
+
+#[test]
+fn stopping_soon_finishes_the_game_in_progress_and_stopping_now_drops_it() {
+    for (stop, games) in [(Stop::Soon, 1), (Stop::Now, 0)] {
+        let batch = Launch::new("7x7-easy", 1).with(|options| options.count = Count::Forever);
+        let run = Scenario::of(Faults::default(), [batch.stopped(stop, 1.01)]).run();
+        assert_eq!((run.records.len(), count(&run, Outcome::Won)), (games, games));
+        assert_eq!((run.finishes[0].kind(), run.world.browsers), (None, 0));
+    }
+}
+
+#[test]
+fn a_resume_completes_a_batch_after_a_kill_and_a_torn_line() {
+    let batch = Launch::new("7x7-easy,daily", 8);
+    let first = batch.clone().with(|options| options.resume = false).stopped(Stop::Kill, 9.0);
+    let killed = Scenario::of(Faults::default(), [first]).run();
+    let results = killed.folder.path().join("results.jsonl");
+    let lines = std::fs::read_to_string(&results).unwrap();
+    std::fs::write(&results, format!("# my notes\n{lines}{{\"format\":1,\"lev")).unwrap();
+
+    // Its site knows nothing of the first run, so only the batch's own figures can be checked.
+    let world = Arc::new(Mutex::new(World::new(Faults::default(), 0)));
+    let [resumed, again] = on_paused_clock(async {
+        [
+            batch.run(killed.folder.path(), &world, 0).await,
+            batch.run(killed.folder.path(), &world, 1).await,
+        ]
+    });
+    assert!((2..9).contains(&count(&killed, Outcome::Won)));
+    assert_eq!(count(&killed, Outcome::Won) + resumed.records.len(), 9);
+    assert!(resumed.records.iter().all(|record| record.batch == killed.records[0].batch));
+    assert_eq!((again.records.len(), again.kind()), (0, None));
+    assert!(results.with_added_extension("torn").is_file());
+}
+
+#[cfg(unix)]
+#[test]
+fn two_resumes_play_the_batch_once_by_whatever_name_they_know_the_file() {
+    let folder = memory_folder();
+    std::os::unix::fs::symlink("results.jsonl", folder.path().join("link.jsonl")).unwrap();
+    let batch = Launch::new("7x7-easy", 4);
+    let by_link = batch.clone().with(|options| options.results = Some("link.jsonl".into()));
+    let scenario =
+        Scenario { seed: 0, faults: Faults::default(), groups: vec![vec![by_link, batch]] };
+    let run = scenario.run_in(folder);
+    assert_eq!((run.records.len(), run.folder.path().read_dir().unwrap().count()), (4, 2));
+}
+
+#[test]
+fn two_batches_share_a_file_and_win_its_daily_once() {
+    for resume in [true, false] {
+        let batches = ["7x7-easy,daily", "7x7-hard,daily"]
+            .map(|levels| Launch::new(levels, 5).with(|options| options.resume = resume));
+        let run =
+            Scenario { seed: 0, faults: Faults::default(), groups: vec![batches.into()] }.run();
+        assert_eq!((run.records.len(), count(&run, Outcome::Won)), (11, 11));
+    }
+}
+
+#[test]
+fn a_resume_plays_a_daily_until_it_has_a_win_but_gives_it_two_dones_a_day() {
+    let daily = Launch::new("daily", 1).with(|options| options.date = Some(date(0)));
+    let wait_a_day =
+        Launch::new("7x7-easy", 2).with(|options| options.pause = Duration::from_secs(DAY));
+    let faults = spells([(Spell::Rejects, 0..HOUR)]);
+    let launches = [&daily, &daily, &daily, &wait_a_day, &daily, &daily].map(Launch::clone);
+    let run = Scenario::of(faults, launches).run();
+    let games = run.finishes.iter().map(|finish| finish.records.len());
+    assert_eq!(games.collect::<Vec<_>>(), [1, 1, 0, 2, 1, 0]);
+    assert_eq!(
+        (run.finishes[2].kind(), run.finishes[5].kind()),
+        (Some(ErrorKind::GameFailed), None)
+    );
+}
+
+#[test]
+fn a_locked_results_file_is_waited_for_and_a_stop_loses_no_record() {
+    let faults = spells([(Spell::ResultsLocked, 2..HOUR)]);
+    let run = Scenario::of(faults.clone(), [Launch::new("7x7-easy", 3)]).run();
+    assert_eq!((count(&run, Outcome::Won), run.finishes[0].time.as_secs() / HOUR), (3, 1));
+    let run = Scenario::of(faults, [Launch::new("7x7-easy", 3).stopped(Stop::Now, 60.0)]).run();
+    assert_eq!((count(&run, Outcome::Won), run.finishes[0].kind()), (1, Some(ErrorKind::NotSaved)));
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn collecting_adds_distinct_boards_plays_none_and_resumes() {
+    use crate::run::Limits;
+    use crate::run::collect::{CollectOptions, Dataset, collect};
+
+    let folder = memory_folder();
+    let path = folder.path().join("boards.txt");
+    std::fs::write(&path, "...\n.2.\n..#").unwrap();
+    let faults = Faults { deck: Some(10), ..spells([(Spell::Status503, 2..200)]) };
+    on_paused_clock(async {
+        let world = Arc::new(Mutex::new(World::new(faults, 0)));
+        for (levels, count, resume, added, error) in [
+            ("7x7-easy,7x7-hard,10x10-easy", 2, false, 6, None),
+            ("7x7-easy,7x7-hard,10x10-easy", 3, true, 3, None),
+            ("daily", 5, false, 0, None),
+            ("10x10-hard", 99, false, 7, Some(ErrorKind::GameFailed)),
+        ] {
+            let batch = Launch::new(levels, count).options;
+            let limits = Limits { stop_on_error: false, wait_from_start: true, ..batch.limits() };
+            let options = CollectOptions { levels: batch.levels, count, resume, limits };
+            let mut dataset = Dataset::open(&path).unwrap();
+            let mut boards = 0;
+            let workers = workers(&world, 0, 2, true);
+            let ended =
+                collect(&mut dataset, &options, workers, &Default::default(), |_, _| boards += 1)
+                    .await;
+            assert_eq!((boards, ended.err().map(|error| error.kind())), (added, error), "{levels}");
+        }
+        assert!(world.lock().unwrap().ledgers.is_empty());
+    });
+    let boards = crate::read_boards(&std::fs::read(&path).unwrap()).unwrap();
+    let distinct: std::collections::HashSet<_> = boards.iter().flatten().collect();
+    assert_eq!((boards.len(), distinct.len()), (17, 17));
+    assert_eq!(boards[0].as_ref().unwrap().game_id(), "3x3:d2cB");
+}

@@ -1,0 +1,225 @@
+//! The simulated site and machine: their faults, and what the site has seen.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::time::Duration;
+
+use rand::prelude::*;
+use rand::rngs::Xoshiro256PlusPlus;
+use tokio::time::Instant;
+
+use crate::puzzle::{Board, Cell};
+use crate::site::{Level, Puzzle, PuzzleKey, SiteError};
+
+pub const HOUR: u64 = 3600;
+pub const DAY: u64 = 24 * HOUR;
+/// The highest ID that the site has.
+pub const LAST_ID: u64 = 60_000;
+
+/// A fault that lasts for some time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Spell {
+    /// Connections are dropped.
+    Down,
+    Status503,
+    Status429,
+    Challenge,
+    /// A notice stands in for every page.
+    Notice,
+    /// A notice answers each request for an ID.
+    NoticeForIds,
+    /// Done is answered 502, whether it was judged or not.
+    Done502,
+    Done503,
+    LevelDown(Level),
+    /// A level is answered 404.
+    LevelGone(Level),
+    /// The verdict has other markup.
+    MovedVerdict,
+    Rejects,
+    /// The last lamp presses Done.
+    AutoSubmit,
+    /// A game that was won comes back as a saved one.
+    SlowResult,
+    /// The browser dies as the answer is sent.
+    CrashOnSubmit,
+    BrowserMissing,
+    /// Another program holds the lock of the results file.
+    ResultsLocked,
+}
+
+/// A fault that strikes once, at the first step after its time that it can.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mishap {
+    Crash,
+    Reload,
+    Covered,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Faults {
+    /// With their times in seconds.
+    pub spells: Vec<(Spell, Range<u64>)>,
+    pub mishaps: Vec<(Mishap, u64)>,
+    /// The most browsers that the driver gives at once.
+    pub places: Option<usize>,
+    /// How many puzzles a level has, if they are few.
+    pub deck: Option<u64>,
+}
+
+/// A request, or a refusal as the bot saw it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Contact {
+    pub time: Duration,
+    /// Which run of the bot it was.
+    pub run: usize,
+    /// The status, if this is a refusal.
+    pub refusal: Option<u16>,
+}
+
+/// What has become of one puzzle.
+#[derive(Default)]
+pub struct Ledger {
+    pub id: u64,
+    /// When it got a Done that the site may have counted.
+    pub dones: Vec<Duration>,
+    pub verdicts: usize,
+    pub wins: usize,
+}
+
+pub struct World {
+    pub faults: Faults,
+    pub rng: Xoshiro256PlusPlus,
+    start: Instant,
+    last_id: u64,
+    pub browsers: usize,
+    pub requests: Vec<Contact>,
+    pub ledgers: HashMap<PuzzleKey, Ledger>,
+}
+
+impl World {
+    pub fn new(faults: Faults, seed: u64) -> Self {
+        Self {
+            faults,
+            rng: Xoshiro256PlusPlus::seed_from_u64(seed),
+            start: Instant::now(),
+            last_id: 0,
+            browsers: 0,
+            requests: Vec::new(),
+            ledgers: HashMap::new(),
+        }
+    }
+
+    pub fn now(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    pub fn has(&self, wanted: Spell) -> bool {
+        let now = self.now().as_secs();
+        self.faults.spells.iter().any(|(spell, time)| *spell == wanted && time.contains(&now))
+    }
+
+    pub fn strikes(&mut self, wanted: Mishap) -> bool {
+        let now = self.now().as_secs();
+        let mut mishaps = self.faults.mishaps.iter();
+        let due = mishaps.position(|&(mishap, time)| mishap == wanted && time <= now);
+        due.map(|index| self.faults.mishaps.remove(index)).is_some()
+    }
+
+    pub fn note(&mut self, run: usize, refusal: Option<u16>) {
+        self.requests.push(Contact { time: self.now(), run, refusal });
+    }
+
+    /// Whether the site would serve a page of this level now.
+    pub fn serves(&self, level: Level) -> Result<(), SiteError> {
+        let site = String::new();
+        Err(if self.has(Spell::Down) {
+            SiteError::Unreachable { site, cause: "dropped".into() }
+        } else if self.has(Spell::Challenge) {
+            SiteError::Challenge(403)
+        } else if self.has(Spell::Status429) {
+            SiteError::RateLimited
+        } else if self.has(Spell::Status503) {
+            SiteError::ServerError { site, status: 503 }
+        } else if self.has(Spell::Notice) {
+            SiteError::NoGame
+        } else if self.has(Spell::LevelDown(level)) {
+            SiteError::ServerError { site, status: 500 }
+        } else if self.has(Spell::LevelGone(level)) {
+            SiteError::Refused(404)
+        } else {
+            return Ok(());
+        })
+    }
+
+    /// The puzzle that a level opens with. Now and then it is one that was left without a verdict.
+    pub fn deal(&mut self, level: Level) -> Puzzle {
+        if level.is_dated() {
+            return puzzle(level, self.now().as_secs() / DAY);
+        }
+        let is_long_ago = |time: &Duration| self.now() - *time > Duration::from_secs(600);
+        let undecided = self.ledgers.iter().filter(|(key, ledger)| {
+            key.0 == level && ledger.verdicts == 0 && ledger.dones.iter().all(is_long_ago)
+        });
+        if let Some(id) = undecided.map(|(_, ledger)| ledger.id).max()
+            && self.last_id.is_multiple_of(7)
+        {
+            self.last_id += 1;
+            return puzzle(level, id);
+        }
+        self.last_id += 1;
+        puzzle(level, self.last_id % self.faults.deck.unwrap_or(LAST_ID))
+    }
+
+    /// Takes a Done, and says whether it won.
+    pub fn judge(&mut self, level: Level, puzzle: &Puzzle) -> Result<bool, SiteError> {
+        let answer = self.serves(level).and_then(|()| {
+            let site = String::new();
+            match () {
+                () if self.has(Spell::Done503) => Err(SiteError::ServerError { site, status: 503 }),
+                () if self.has(Spell::Done502) => Err(SiteError::ServerError { site, status: 502 }),
+                () if self.has(Spell::MovedVerdict) => Err(SiteError::markup("it has no verdict")),
+                () => Ok(!self.has(Spell::Rejects)),
+            }
+        });
+        if let Err(
+            SiteError::ServerError { status: 503, .. }
+            | SiteError::RateLimited
+            | SiteError::Challenge(_),
+        ) = answer
+        {
+            return answer;
+        }
+        let now = self.now();
+        let ledger = self.ledgers.entry(puzzle.key(level)).or_default();
+        ledger.id = puzzle.id.unwrap_or_default();
+        ledger.dones.push(now);
+        ledger.verdicts += usize::from(answer.is_ok());
+        ledger.wins += usize::from(matches!(answer, Ok(true)));
+        answer
+    }
+}
+
+/// The puzzle with this ID or, on a dated level, of this day. Its white cells spell the number.
+pub fn puzzle(level: Level, number: u64) -> Puzzle {
+    let side = if level.is_dated() { 7 } else { level.size().dimensions().0 };
+    let mut cells = vec![Cell::Wall; side * side];
+    for bit in (0..16).filter(|bit| (number + 1) >> bit & 1 == 1) {
+        cells[2 * (bit / 4 * side + bit % 4)] = Cell::White;
+    }
+    Puzzle {
+        board: Board::new(side, side, cells).unwrap(),
+        id: (!level.is_dated()).then_some(number),
+        date: level.is_dated().then(|| date(number)),
+        is_solved: false,
+    }
+}
+
+/// The simulation begins on day 0.
+pub fn first_day() -> std::time::SystemTime {
+    humantime::parse_rfc3339("2030-01-01T00:00:00Z").unwrap()
+}
+
+pub fn date(day: u64) -> String {
+    humantime::format_rfc3339(first_day() + Duration::from_secs(day * DAY)).to_string()[..10].into()
+}

@@ -1,0 +1,111 @@
+//! A worker, and what the coordinator knows of it.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
+
+use super::StopHandle;
+use super::task::Task;
+use super::worker::{Window, Worker};
+use crate::play::{Attempt, Game, GameError};
+use crate::puzzle::Board;
+use crate::site::{Level, SiteError};
+
+pub struct Slot<'a, W> {
+    worker: W,
+    /// Its games that wait for another attempt. Its browser has them as saved games.
+    pub waiting: Vec<Task>,
+    /// When its next attempt may start, or when its current one did.
+    pub start: Instant,
+    /// The site brings an unfinished game back, so the last one of each level is remembered.
+    pub unfinished: HashMap<Level, Board>,
+    pub failed_starts: u32,
+    pub is_retired: bool,
+    /// Whether it has a browser, or has asked for one, and so has something to close.
+    pub is_open: bool,
+    /// How many slots have a browser.
+    browsers: &'a AtomicUsize,
+    has_browser: bool,
+}
+
+impl<'a, W: Worker> Slot<'a, W> {
+    pub fn new(worker: W, browsers: &'a AtomicUsize) -> Self {
+        Self {
+            worker,
+            waiting: Vec::new(),
+            start: Instant::now(),
+            unfinished: HashMap::new(),
+            failed_starts: 0,
+            is_retired: false,
+            is_open: false,
+            browsers,
+            has_browser: false,
+        }
+    }
+
+    pub fn others_have_browsers(&self) -> bool {
+        self.browsers.load(Ordering::Relaxed) > usize::from(self.has_browser)
+    }
+
+    /// Makes one attempt at a task. With none it closes the browser, to free its place.
+    pub async fn work(
+        mut self,
+        mut task: Option<Task>,
+        hold: CancellationToken,
+        stop: StopHandle,
+    ) -> (Self, Option<Task>) {
+        if let Some(task) = &mut task {
+            self.start = Instant::now();
+            let attempt = self.attempt(task, &hold, &stop).await;
+            task.add(attempt);
+        } else {
+            stop.now.run_until_cancelled(self.worker.linger()).await;
+            self.close().await;
+        }
+        self.is_open = self.worker.window().is_open();
+        (self, task)
+    }
+
+    async fn attempt(
+        &mut self,
+        task: &mut Task,
+        hold: &CancellationToken,
+        stop: &StopHandle,
+    ) -> Attempt {
+        let mut attempt = Attempt::default();
+        if !self.has_browser {
+            match stop.soon.run_until_cancelled(self.worker.window().open()).await {
+                Some(Ok(())) => self.set_has_browser(true),
+                Some(Err(error)) => {
+                    self.failed_starts += 1;
+                    return Attempt { ending: GameError::NoBrowser(error).into(), ..attempt };
+                }
+                None => return attempt,
+            }
+        }
+        self.failed_starts = 0;
+        let (request, mut before_submit) = task.begin_attempt();
+        let game = Game { request, attempt: &mut attempt, hold, before_submit: &mut before_submit };
+        stop.now.run_until_cancelled(self.worker.attempt(game)).await;
+        // A browser that fails a plain command may be broken in ways that it does not report.
+        let has_failed =
+            matches!(attempt.ending.error(), Some(GameError::Site(SiteError::Browser(_))));
+        if has_failed || self.worker.window().is_lost() {
+            self.close().await;
+        }
+        attempt
+    }
+
+    async fn close(&mut self) {
+        self.set_has_browser(false);
+        self.worker.window().close().await;
+    }
+
+    fn set_has_browser(&mut self, has_browser: bool) {
+        self.browsers.fetch_add(has_browser.into(), Ordering::Relaxed);
+        self.browsers.fetch_sub(self.has_browser.into(), Ordering::Relaxed);
+        self.has_browser = has_browser;
+    }
+}

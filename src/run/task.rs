@@ -1,0 +1,131 @@
+//! One game, through all its attempts.
+
+use std::path::PathBuf;
+
+use super::failure::Failure;
+use crate::clock;
+use crate::play::{Attempt, Ending, GameError, Request};
+use crate::records::Record;
+use crate::records::pending::PendingFile;
+use crate::site::{PuzzleKey, SiteError, timeline_entry};
+
+pub struct Task {
+    pub request: Request,
+    pub attempts: u32,
+    /// The Dones of this game that the site may have counted.
+    pub dones: u32,
+    pub failures: Vec<Failure>,
+    pub timeline: String,
+    /// The latest attempt.
+    pub attempt: Attempt,
+    /// The fields of its record that no attempt changes.
+    pub blank_record: Record,
+    /// Holds its record from before the first Done until the results file has it.
+    pub pending: PendingFile,
+}
+
+impl Task {
+    /// `results` is the results file's real path, if there is one.
+    pub fn new(request: Request, blank_record: Record, results: Option<PathBuf>) -> Self {
+        Self {
+            request,
+            attempts: 0,
+            dones: 0,
+            failures: Vec::new(),
+            timeline: String::new(),
+            attempt: Attempt::default(),
+            blank_record,
+            pending: PendingFile::new(results),
+        }
+    }
+
+    pub fn add(&mut self, mut attempt: Attempt) {
+        let failure = attempt.ending.error().map(Failure::of);
+        self.attempts += u32::from(failure != Some(Failure::Interrupted) || attempt.is_submitted);
+        self.dones += u32::from(attempt.is_submitted);
+        self.timeline += &attempt.timeline;
+        self.log(&format!("{}: {}", attempt.ending.outcome(), attempt.ending.message()));
+        if self.dones == 0 {
+            self.pending.remove();
+        }
+        if attempt.reached_done {
+            self.request.pinned.clone_from(&attempt.puzzle);
+        } else if self.dones == 0
+            && matches!(attempt.ending.error(), Some(GameError::Site(SiteError::PuzzleGone)))
+        {
+            self.request.pinned = None;
+        } else if self.request.pinned.is_some() && attempt.solution.is_none() {
+            attempt.puzzle.clone_from(&self.request.pinned);
+            attempt.solution = self.attempt.solution.take();
+            attempt.solver = self.attempt.solver.take();
+        }
+        self.attempt = attempt;
+    }
+
+    pub fn log(&mut self, step: &str) {
+        self.timeline += &timeline_entry(step);
+    }
+
+    pub fn pinned_key(&self) -> Option<PuzzleKey> {
+        Some(self.request.pinned.as_ref()?.key(self.request.level))
+    }
+
+    /// Whether the site may have counted the game, and has not said how.
+    pub fn lacks_verdict(&self) -> bool {
+        self.dones > 0 && !matches!(self.attempt.ending, Ending::Verdict(_))
+    }
+
+    /// Makes the ending say that the game may have been won, if that is so.
+    pub fn conclude(&mut self) {
+        if self.lacks_verdict() {
+            let cause = match std::mem::take(&mut self.attempt.ending) {
+                Ending::Failed(error) => error,
+                _ => GameError::Interrupted,
+            };
+            self.attempt.ending = GameError::NoVerdict(cause.into()).into();
+        }
+    }
+
+    /// The record of the game, without the paths of its files.
+    pub fn record(&self) -> Record {
+        let record = record_of(&self.attempt, &self.attempt.ending, &self.blank_record);
+        Record { attempts: self.attempts, dones: self.dones, ..record }
+    }
+
+    /// Gives the request for the next attempt, and what to call before it submits an answer: that
+    /// saves the record which must stand if this process is killed.
+    pub fn begin_attempt(&mut self) -> (&Request, impl FnMut(&Attempt)) {
+        let Self { request, attempts, dones, blank_record, pending, .. } = self;
+        let before_submit = |attempt: &Attempt| {
+            let ending = GameError::NoVerdict(GameError::Interrupted.into()).into();
+            let record = record_of(attempt, &ending, blank_record);
+            pending.write(&Record { attempts: *attempts + 1, dones: *dones + 1, ..record });
+        };
+        (request, before_submit)
+    }
+}
+
+fn record_of(attempt: &Attempt, ending: &Ending, blank: &Record) -> Record {
+    let mut record = Record {
+        outcome: ending.outcome(),
+        message: ending.message(),
+        timings_ms: attempt.timings,
+        time: humantime::format_rfc3339_seconds(clock::now()).to_string(),
+        ..blank.clone()
+    };
+    if let Some(puzzle) = &attempt.puzzle {
+        record.puzzle_id = puzzle.id;
+        record.date.clone_from(&puzzle.date);
+        record.board = Some(puzzle.board.game_id());
+    }
+    if let Some(solution) = &attempt.solution {
+        record.solved_by = solution.solved_by;
+        record.fell_back = solution.fell_back;
+        record.evaluations = solution.evaluations;
+    }
+    if let Some(solver) = &attempt.solver {
+        record.seed = solver.seed;
+        record.solver_flags = solver.flags();
+    }
+    record
+}
