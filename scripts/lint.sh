@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 scripts/setup.sh cc shellcheck
 cargo fmt --check
 cargo clippy --locked --all-targets -- -D warnings
-cargo check --locked --no-default-features
+cargo clippy --locked --no-default-features -- -D warnings
 RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib
 shellcheck .ci/run scripts/*.sh docker/*.sh
 

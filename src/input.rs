@@ -6,6 +6,7 @@ use crate::site::saved_page;
 use crate::text;
 
 /// The most bytes that one input may have.
+#[cfg(feature = "cli")]
 pub const MAX_BYTES: usize = 64 << 20;
 
 /// Reads the boards of a file, in any form that `lightup-bot solve` reads.

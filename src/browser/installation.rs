@@ -103,6 +103,7 @@ impl Installation {
     }
 
     /// Both programs with their versions.
+    #[cfg(feature = "cli")]
     pub async fn describe(&self) -> String {
         let one = async |path: &Path| {
             let version = Version::of(path).await.map(|version| version.to_string());

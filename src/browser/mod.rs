@@ -14,9 +14,11 @@ mod relay;
 mod session;
 mod version;
 
+#[cfg(feature = "cli")]
 pub use driver::scratch_folder;
 pub use error::BrowserError;
 pub use installation::Installation;
 pub use options::{Browser, BrowserOptions, WindowSize};
+#[cfg(feature = "cli")]
 pub use refusal::Reason;
 pub use session::Session;

@@ -18,6 +18,7 @@ pub enum Browser {
 
 impl Browser {
     /// Every family, the preferred one first.
+    #[cfg(feature = "cli")]
     pub(crate) const ALL: [Self; 2] = [Self::Chrome, Self::Firefox];
 
     pub(crate) fn driver_name(self) -> &'static str {

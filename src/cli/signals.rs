@@ -1,10 +1,12 @@
 //! Ctrl-C and SIGTERM, and the runtime of the commands that handle them.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::io;
+use std::pin::pin;
 use std::time::Duration;
 
 use anyhow::Result;
+use futures_util::{Stream, StreamExt, stream};
+use tokio_util::sync::CancellationToken;
 
 use super::Exit;
 use crate::run::StopHandle;
@@ -25,60 +27,78 @@ pub fn run(
     work: impl AsyncFnOnce(&StopHandle) -> Result<Exit>,
 ) -> Result<Exit> {
     let runtime = tokio::runtime::Runtime::new()?;
-    let (stop, interrupted) = (StopHandle::default(), Arc::new(AtomicBool::new(false)));
-    let exit = runtime.block_on(async {
-        let mut signals = Signals::listen()?;
-        let (to_stop, interrupted) = (stop.clone(), interrupted.clone());
-        tokio::spawn(async move {
-            signals.next().await;
-            interrupted.store(true, Ordering::Relaxed);
-            if first == FirstSignal::FinishesGames {
-                tracing::info!(
-                    "Finishing the games in progress. Press Ctrl-C again to stop at once."
-                );
-                to_stop.stop_soon();
-                let _ = tokio::time::timeout(GRACE, signals.next()).await;
-            }
-            to_stop.stop_now();
-        });
-        work(&stop).await
-    });
-    // A solver that is still running is not waited for.
+    let stop = StopHandle::default();
+    let (exit, was_interrupted) = runtime.block_on(async {
+        let signals = listen()?;
+        let interrupted = CancellationToken::new();
+        tokio::spawn(obey(signals, first, stop.clone(), interrupted.clone()));
+        io::Result::Ok((work(&stop).await, interrupted.is_cancelled()))
+    })?;
+    // The demo's server may be in the middle of a hunt, which is not waited for.
     runtime.shutdown_background();
     let exit = exit.unwrap_or_else(super::report_error);
-    Ok(if interrupted.load(Ordering::Relaxed) { Exit::Interrupted } else { exit })
+    Ok(if was_interrupted { Exit::Interrupted } else { exit })
+}
+
+async fn obey(
+    signals: impl Stream<Item = ()>,
+    first: FirstSignal,
+    stop: StopHandle,
+    interrupted: CancellationToken,
+) {
+    let mut signals = pin!(signals);
+    signals.next().await;
+    interrupted.cancel();
+    if first == FirstSignal::FinishesGames {
+        stop.stop_soon();
+        tracing::info!("Finishing the games in progress. Press Ctrl-C again to stop at once.");
+        let _ = tokio::time::timeout(GRACE, signals.next()).await;
+    }
+    stop.stop_now();
 }
 
 #[cfg(unix)]
-struct Signals(Vec<tokio::signal::unix::Signal>);
-
-#[cfg(unix)]
-impl Signals {
-    fn listen() -> std::io::Result<Self> {
-        use std::io::{IsTerminal, stderr, stdout};
-        use tokio::signal::unix::{SignalKind, signal};
-        // Listening for a hang-up would undo `nohup`, under which neither of these is a terminal.
-        let hangup = (stdout().is_terminal() || stderr().is_terminal()).then(SignalKind::hangup);
-        let kinds = [SignalKind::interrupt(), SignalKind::terminate()].into_iter().chain(hangup);
-        kinds.map(signal).collect::<Result<_, _>>().map(Self)
+fn listen() -> io::Result<impl Stream<Item = ()>> {
+    use std::io::{IsTerminal, stderr, stdout};
+    use tokio::signal::unix::{SignalKind, signal};
+    // Listening for a hang-up would undo `nohup`, under which neither of these is a terminal.
+    let hangup = (stdout().is_terminal() || stderr().is_terminal()).then(SignalKind::hangup);
+    let mut streams = Vec::new();
+    for kind in [SignalKind::interrupt(), SignalKind::terminate()].into_iter().chain(hangup) {
+        let mut signal = signal(kind)?;
+        streams.push(stream::poll_fn(move |context| signal.poll_recv(context)));
     }
-
-    async fn next(&mut self) {
-        futures_util::future::select_all(self.0.iter_mut().map(|signal| Box::pin(signal.recv())))
-            .await;
-    }
+    Ok(stream::select_all(streams))
 }
 
 #[cfg(windows)]
-struct Signals(tokio::signal::windows::CtrlC);
+fn listen() -> io::Result<impl Stream<Item = ()>> {
+    let mut signal = tokio::signal::windows::ctrl_c()?;
+    Ok(stream::poll_fn(move |context| signal.poll_recv(context)))
+}
 
-#[cfg(windows)]
-impl Signals {
-    fn listen() -> std::io::Result<Self> {
-        tokio::signal::windows::ctrl_c().map(Self)
-    }
+#[cfg(test)]
+mod tests {
+    use tokio::time::{Instant, sleep};
 
-    async fn next(&mut self) {
-        self.0.recv().await;
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn the_first_signal_gives_games_seven_seconds_and_the_second_takes_them_away() {
+        for (first, signals, seconds) in [
+            (FirstSignal::FinishesGames, 1, 1 + 7),
+            (FirstSignal::FinishesGames, 2, 2),
+            (FirstSignal::StopsAtOnce, 1, 1),
+        ] {
+            let each_second = stream::iter(0..signals).then(|_| sleep(Duration::from_secs(1)));
+            let stop = StopHandle::default();
+            let start = Instant::now();
+            let signals = each_second.chain(stream::pending());
+            tokio::spawn(obey(signals, first, stop.clone(), CancellationToken::new()));
+            stop.soon.cancelled().await;
+            assert_eq!(start.elapsed().as_secs(), 1);
+            stop.now.cancelled().await;
+            assert_eq!(start.elapsed().as_secs(), seconds);
+        }
     }
 }

@@ -201,6 +201,18 @@ mod tests {
     }
 
     #[test]
+    fn a_max_outage_that_is_given_holds_from_the_start() {
+        for (line, seconds, from_start) in [("", 12 * 3600, false), ("--max-outage 2s", 2, true)] {
+            let Flags { site, browser, .. } = flags(line);
+            let options = site.options(Vec::new(), &browser);
+            assert_eq!(
+                (options.max_outage.as_secs(), options.wait_from_start),
+                (seconds, from_start)
+            );
+        }
+    }
+
+    #[test]
     fn only_the_practice_site_is_spared_the_pause() {
         for (line, seconds) in [("", 2), ("--base-url localhost:1", 2), ("--practice", 0)] {
             let Flags { site, browser, .. } = flags(line);

@@ -7,7 +7,6 @@ use clap::builder::PossibleValue;
 
 use crate::browser::Browser;
 use crate::games::{katla, tictactoe, wordsearch};
-use crate::practice::Quirk;
 use crate::puzzle::formats::Format;
 use crate::records::KeepScreenshots;
 use crate::site::Input;
@@ -69,33 +68,6 @@ value_enum!(Format {
     Grid "grid" or "plain": "`.`, `_` and `-` are white; `#`, `x`, `X` and `B` are walls",
     Digits "digits" or "thesis": "The thesis's digits: `6` is white and `5` a wall",
     Pzprv3 "pzprv3": "`.`, `+` and `#` are white; `-` is a wall",
-});
-
-value_enum!(Quirk {
-    Consent "consent": "A consent dialog arrives late, or after the fifth move, and covers the page",
-    HalfPlayed "half-played": "A saved game with wrong lamps and crosses replaces the puzzle that was sent",
-    Rotate "rotate": "Left click cycles through empty, lamp and cross, as on macOS",
-    BottomAd "bottom-ad": "An advert covers the bottom of the window",
-    AdBlockNotice "ad-block-notice": "A notice about ad blockers stands where the verdict goes",
-    French "french": "The game speaks French",
-    HangingAd "hanging-ad": "An advert holds the load event back for a minute",
-    Lossy "lossy": "Every 13th press is ignored",
-    AutoSubmit "auto-submit": "Auto-submit cannot be turned off",
-    Flaky "flaky": "Every third page is a 503",
-    SoFar "so-far": "Done always gets the green `So Far So Good`, which is no win",
-    Reject "reject": "Done always gets `There are mistakes`",
-    Redesign "redesign": "The cells have other class names",
-    Rtl "rtl": "The page runs from right to left",
-    PostOnly "post-only": "A puzzle's ID is ignored in a GET",
-    Popup "popup": "The first press on each page opens an advert in another tab",
-    IframeAd "iframe-ad": "After the first move an advert in an iframe covers the page for a while, and later slides over it",
-    Reload "reload": "The page reloads itself once, after the third move",
-    SlowResult "slow-result": "The page after a win is slow to build its board and note the win",
-    LostVerdict "lost-verdict": "The second puzzle's Done is judged, and always answered 504",
-    Outage "outage": "After the second win, connections are dropped for a spell",
-    Maintenance "maintenance": "After the second win, a notice stands in for the game for a spell",
-    RateLimit "rate-limit": "After the second win, every answer is 429 for a spell",
-    Challenge "challenge": "After the second win, a 403 page asks if the visitor is human, for good",
 });
 
 value_enum!(katla::GuessRule {

@@ -130,7 +130,7 @@ impl Variant {
     }
 
     /// `gwo` with one change, on the budget that all its variants get.
-    fn variant(series: &str, change: fn(&mut SolveOptions)) -> Self {
+    fn changed_gwo(series: &str, change: fn(&mut SolveOptions)) -> Self {
         let mut variant = Self::solver(series, Solver::Gwo);
         variant.options.budget = Some(EQUAL_BUDGET);
         change(&mut variant.options);
@@ -158,16 +158,16 @@ fn sweep<T: Copy + ToString>(values: &[T], set: impl Fn(&mut SolveOptions, T)) -
 
 fn compare() -> Vec<Variant> {
     vec![
-        Variant::variant("gwo", |_| {}),
-        Variant::variant("random control", |it| it.solver = Solver::Random),
-        Variant::variant("no regions", |it| it.design.regions = false),
-        Variant::variant("no repair", |it| it.repair = false),
-        Variant::variant("no early stage two", |it| it.design.early_stage_two = false),
-        Variant::variant("no restarts", |it| it.design.restarts = false),
-        Variant::variant("classic step", |it| it.step = Step::Classic),
-        Variant::variant("alpha only", |it| it.step = Step::AlphaOnly),
-        Variant::variant("placements only", |it| it.step = Step::PlacementsOnly),
-        Variant::variant("order only", |it| it.step = Step::OrderOnly),
+        Variant::changed_gwo("gwo", |_| {}),
+        Variant::changed_gwo("random control", |it| it.solver = Solver::Random),
+        Variant::changed_gwo("no regions", |it| it.design.regions = false),
+        Variant::changed_gwo("no repair", |it| it.repair = false),
+        Variant::changed_gwo("no early stage two", |it| it.design.early_stage_two = false),
+        Variant::changed_gwo("no restarts", |it| it.design.restarts = false),
+        Variant::changed_gwo("classic step", |it| it.step = Step::Classic),
+        Variant::changed_gwo("alpha only", |it| it.step = Step::AlphaOnly),
+        Variant::changed_gwo("placements only", |it| it.step = Step::PlacementsOnly),
+        Variant::changed_gwo("order only", |it| it.step = Step::OrderOnly),
         Variant::solver("thesis", Solver::Thesis),
         Variant::solver("exact", Solver::Exact),
     ]

@@ -165,3 +165,30 @@ pub async fn timed<T>(total: &mut f64, phase: impl Future<Output = T>) -> T {
     *total = ((*total * 1000.0).round() + start.elapsed().as_micros() as f64) / 1000.0;
     result
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::solver::{SOLVERS, StopReason, solve};
+
+    #[test]
+    fn dropping_a_game_ends_its_search() {
+        // The 0s leave more rows to light than columns to light them from, which is slow to prove.
+        let board: Board = "....................0\n".repeat(20).parse().unwrap();
+        for info in SOLVERS {
+            let runtime = tokio::runtime::Runtime::new().unwrap();
+            let time_limit = Some(Duration::MAX);
+            let options = SolveOptions { solver: info.solver, time_limit, ..Default::default() };
+            let (sender, receiver) = std::sync::mpsc::channel();
+            let started = CancellationToken::new();
+            let board = board.clone();
+            let has_started = started.clone();
+            let search = in_background(&options, move |options| {
+                has_started.cancel();
+                sender.send(solve(&board, options).stop_reason)
+            });
+            runtime.block_on(started.run_until_cancelled(search));
+            assert_eq!(receiver.recv().unwrap(), Some(StopReason::TimeLimit), "{}", info.solver);
+        }
+    }
+}

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::solver::SolvedBy;
-use crate::text::count;
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -151,19 +150,6 @@ impl Record {
     /// The puzzle's ID or date, as far as it is known.
     pub(crate) fn puzzle(&self) -> Option<String> {
         self.puzzle_id.map(|id| id.to_string()).or_else(|| self.date.clone())
-    }
-
-    /// Who solved the board, in a few words.
-    pub(crate) fn solver(&self) -> Option<String> {
-        let evaluations = count(self.evaluations, "evaluation");
-        Some(match self.solved_by? {
-            SolvedBy::Rules => "rules (preprocessing alone)".into(),
-            SolvedBy::Exact if self.fell_back => {
-                format!("exact (the search gave up after {evaluations})")
-            }
-            SolvedBy::Exact => "exact".into(),
-            wolves => format!("{wolves} ({evaluations}, seed {})", self.seed),
-        })
     }
 }
 

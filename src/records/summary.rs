@@ -45,6 +45,7 @@ impl Summary {
         self.levels.get(&(Some(level), level.to_string())).map_or(0, |tally| tally.games as u64)
     }
 
+    #[cfg(feature = "cli")]
     pub fn rows(&self) -> Vec<SummaryRow> {
         self.levels.iter().map(|((_, level), tally)| tally.clone().row(level)).collect()
     }

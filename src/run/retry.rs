@@ -67,6 +67,7 @@ pub struct RunHistory {
     /// The pause between games that rate limiting has led to.
     pub slowed_pause: Duration,
     has_seen_board: bool,
+    has_had_browser: bool,
     /// The levels of the latest games, as long as they failed.
     failures_in_a_row: Vec<Level>,
     known_boards_in_a_row: u32,
@@ -107,6 +108,8 @@ pub fn decide(
     limits: Limits,
 ) -> Action {
     run.has_seen_board |= facts.saw_board;
+    run.has_had_browser |=
+        facts.saw_board || facts.failed_starts == 0 || facts.others_have_browsers;
     if let AttemptEnd::Failed(failure) = facts.end {
         return after_failure(failure, facts, failures, run, limits);
     }
@@ -154,10 +157,10 @@ fn after_failure(
         BrowserLost if has_no_done_left => return after_outage(failure, facts, run, limits),
 
         BrowserSetup | BrowserStart => {
-            let may_pass = run.has_seen_board || failure == BrowserStart;
+            let may_pass = run.has_had_browser || failure == BrowserStart;
             return match facts.others_have_browsers {
                 // The browser has worked, so it is being upgraded, or its grid restarted.
-                false if run.has_seen_board => after_outage(failure, facts, run, limits),
+                false if run.has_had_browser => after_outage(failure, facts, run, limits),
                 _ if may_pass && facts.failed_starts <= retries => retry(facts.failed_starts),
                 true => Action::Retire,
                 false => Action::Stop(StopCause::ThisError),

@@ -14,7 +14,9 @@ mod screenshot;
 mod selectors;
 mod tab;
 
-pub use address::{Address, parse_id};
+pub use address::Address;
+#[cfg(feature = "cli")]
+pub use address::parse_id;
 pub use clicks::Input;
 pub use error::SiteError;
 pub use game_page::{BeforeLastClicks, GamePage, Placed, Puzzle, PuzzleKey, Verdict};

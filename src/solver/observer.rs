@@ -27,6 +27,7 @@ pub struct Evaluation<'a> {
     /// Lower is better, and 0 solves the region.
     pub fitness: f64,
     /// These two are built only on request.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the demo asks for it"))]
     pub(crate) position: &'a dyn Fn() -> Vec<f32>,
     pub(crate) candidate: &'a dyn Fn() -> Candidate,
 }

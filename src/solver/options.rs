@@ -76,6 +76,7 @@ impl SolveOptions {
     }
 
     /// Whether nothing has been set but the time limit.
+    #[cfg(feature = "cli")]
     pub(crate) fn is_default(&self) -> bool {
         *self == Self { time_limit: self.time_limit, ..Self::default() }
     }

@@ -184,7 +184,7 @@ fn a_window_stays_open_on_the_result() {
         |line| Some(format!(":{line}")),
     );
     let mut demo = crate::harness::Running::start(
-        home.command("play --practice --demo --speed 50")
+        home.command("play --practice --demo --speed 1000 --board 3x3:d2cB --window 800x600")
             .env("DISPLAY", display)
             .env_remove("LIGHTUP_HEADLESS"),
     );

@@ -111,22 +111,38 @@ fn whole(bytes: Vec<u8>) -> (usize, Vec<u8>) {
 }
 
 fn a_missing_or_stale_driver_is_fetched_once(browser: &str) {
-    let (name, old) = (driver_of(browser), if browser == "chrome" { "114.0.1" } else { "0.30.0" });
+    let name = driver_of(browser);
+    let (old, new) = match browser {
+        "chrome" => ("114.0.1", format!("{}.0.1.2", chrome_release())),
+        _ => ("0.30.0", "0.37.1".into()),
+    };
     for lack in ["was not found", "is too old"] {
         let machine = Machine::new();
         if lack == "is too old" {
             machine.driver(name, old);
         }
-        let (address, asked) = mirror(move |path| {
-            whole(archive(path, &fs::read(which::which(name).unwrap()).unwrap()))
-        });
+        let program = format!(
+            "#!/bin/sh\n[ \"$1\" = --version ] && exec echo {new}; echo the fetched one has run"
+        );
+        let (address, asked) = mirror(move |path| whole(archive(path, program.as_bytes())));
         let play = format!("play --practice --browser {browser} --driver-mirror {address}/drivers");
-        machine.run(&format!("{play} --count 2 --jobs 2"), &[]).expect(0, &[lack, "is fetched"]);
-        assert_eq!(machine.run(&play, &[]).expect(0, &["won"]).stderr, "");
+        machine
+            .run(&format!("{play} --count 2 --jobs 2"), &[])
+            .expect(3, &[lack, "is fetched", "the fetched one has run"]);
+        let again = machine.run(&play, &[]);
+        assert!(!again.expect(3, &["the fetched one has run"]).stderr.contains("is fetched"));
         let asked = asked.lock().unwrap();
         assert!(asked.len() == 1 && asked[0].starts_with("/drivers/"), "{asked:?}");
         assert_eq!(machine.cache().len(), 1);
     }
+}
+
+#[test]
+fn a_fetched_driver_wins_a_game() {
+    let program = fs::read(which::which("chromedriver").unwrap()).unwrap();
+    let (address, _) = mirror(move |path| whole(archive(path, &program)));
+    let play = format!("play --practice --browser chrome --driver-mirror {address}");
+    Machine::new().run(&play, &[]).expect(0, &["is fetched", "won"]);
 }
 
 fn a_bad_download_leaves_nothing(browser: &str) {

@@ -85,13 +85,3 @@ fn a_driver_that_dies_at_once_is_quoted() {
     home.run("play --practice --driver-path ./chromedriver")
         .expect(3, &["did not start", "libnss3.so is missing"]);
 }
-
-#[test]
-fn outputs_are_tried_before_a_browser_starts() {
-    let home = Home::new();
-    fs::write(home.path("file"), "my notes").unwrap();
-    home.run("play --practice --screenshots file/shots")
-        .expect(2, &["file/shots", "--screenshots"]);
-    home.run("play --practice --results file").expect(2, &["not a results file", "--results"]);
-    home.run("play --practice --record demo.mp4").expect(2, &["GIF", "--record"]);
-}

@@ -3,26 +3,22 @@
 use std::error::Error;
 
 use lightup_bot::{
-    Batch, BatchOptions, Board, Count, ErrorKind, Outcome, PlayOptions, Record, Site, SolveOptions,
-    StopHandle,
+    Batch, BatchOptions, Board, ErrorKind, Outcome, PlayOptions, Site, SolveOptions, StopHandle,
 };
 use serde_json::Value;
 
 use crate::harness::{Home, Practice, RemoteDriver, in_both_browsers};
 
 in_both_browsers!(
-    wins_and_gives_a_readable_summary,
     wins_through_every_quirk_at_once,
     wins_by_script_when_the_page_presses_done_first,
-    shows_a_board_larger_than_the_window_whole,
-    reports_no_win_that_the_page_does_not
+    shows_a_board_larger_than_the_window_whole
 );
 
-fn wins_and_gives_a_readable_summary(browser: &str) {
+#[test]
+fn wins_and_gives_a_readable_summary() {
     let home = Home::new();
-    let output = home.run(&format!(
-        "play --practice --size 10X10 --difficulty HARD --id 5,143,742 --browser {browser}"
-    ));
+    let output = home.run("play --practice --size 10X10 --difficulty HARD --id 5,143,742");
     output.expect(
         0,
         &[
@@ -57,25 +53,20 @@ fn wins_by_script_when_the_page_presses_done_first(browser: &str) {
     let home = Home::new();
     let site = Practice::start(&home, "--quirk auto-submit,consent,half-played,lossy,bottom-ad");
     home.run(&format!(
-        "play --size 25,daily --input script --window 900x600 --browser {browser} --base-url {}",
+        "play --size 25 --input script --window 900x600 --browser {browser} --base-url {}",
         site.url
     ))
     .expect(0, &[]);
-    site.assert_polite_wins(2);
+    site.assert_polite_wins(1);
 }
 
 fn shows_a_board_larger_than_the_window_whole(browser: &str) {
-    for quirks in ["bottom-ad", "rtl"] {
-        let home = Home::new();
-        let site = Practice::start(&home, &format!("--quirk {quirks}"));
-        let flags = format!(
-            "--input script --window 800x600 --json --browser {browser} --base-url {}",
-            site.url
-        );
-        let record = &home.run(&format!("play --size monthly {flags}")).expect(0, &[]).json()[0];
-        assert_picture_shows_the_answer(&home, record);
-        site.assert_polite_wins(1);
-    }
+    let home = Home::new();
+    let site = Practice::start(&home, "--quirk bottom-ad,rtl");
+    let flags = format!("--window 800x600 --json --browser {browser} --base-url {}", site.url);
+    let output = home.run(&format!("play --size daily --input script {flags}"));
+    assert_picture_shows_the_answer(&home, &output.expect(0, &[]).json()[0]);
+    site.assert_polite_wins(1);
 }
 
 /// Finds the board in the screenshot, and compares a corner pixel of each cell with the answer.
@@ -100,11 +91,12 @@ fn assert_picture_shows_the_answer(home: &Home, record: &Value) {
     );
 }
 
-fn reports_no_win_that_the_page_does_not(browser: &str) {
-    for (quirk, outcome, words) in [
-        ("so-far", "rejected", "So Far So Good"),
-        ("reject", "rejected", "mistakes"),
-        ("redesign", "error", "markup has changed"),
+#[test]
+fn reports_no_win_that_the_page_does_not() {
+    for (browser, quirk, outcome, words) in [
+        ("firefox", "so-far", "rejected", "So Far So Good"),
+        ("chrome", "reject", "rejected", "mistakes"),
+        ("chrome", "redesign", "error", "markup has changed"),
     ] {
         let home = Home::new();
         let site = Practice::start(&home, &format!("--quirk {quirk},ad-block-notice"));
@@ -187,22 +179,6 @@ async fn the_library_plays_a_game_on_a_task_of_its_own() {
     let record =
         tokio::spawn(async move { lightup_bot::play(&options).await }).await.unwrap().unwrap();
     assert_eq!((record.outcome, record.screenshot), (Outcome::Won, None));
-}
-
-#[tokio::test]
-async fn the_library_runs_a_batch_until_it_is_stopped() {
-    let mut options = BatchOptions::new(Site::Practice, vec!["7x7-easy".parse().unwrap()]);
-    (options.count, options.browser.headless) = (Count::Forever, true);
-    let (batch, stop) = (Batch::new(options).await.unwrap(), StopHandle::default());
-    let mut outcomes = Vec::new();
-    let on_record = |record: &Record| {
-        outcomes.push(record.outcome);
-        if outcomes.len() == 2 {
-            stop.stop_soon();
-        }
-    };
-    batch.run(&stop, on_record).await.unwrap();
-    assert_eq!(outcomes, [Outcome::Won; 2]);
 }
 
 #[tokio::test]

@@ -127,3 +127,12 @@ fn a_version_mismatch_is_named() {
             .expect(3, &[words, "version 114", "--driver-path"]);
     }
 }
+
+#[test]
+fn a_geckodriver_that_keeps_its_session_is_waited_for_and_then_named() {
+    let busy = get(async || r#"{"value": {"ready": false, "message": "Session already started"}}"#);
+    let server = Server::start(Router::new().route("/status", busy));
+    Home::new()
+        .run(&format!("play --practice --timeout 1s --webdriver {}", server.address))
+        .expect(3, &["to end its session", "one session at a time"]);
+}

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::process::{ChildStdout, Command};
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 use serde_json::Value;
 
@@ -114,8 +114,15 @@ impl Server {
     }
 }
 
-pub fn is_done(request: &str) -> bool {
-    request.contains("&ready=")
+/// A proxy for a site that runs `act` when the first Done is on its way, and only then lets it pass.
+pub fn at_first_done(site: &Practice, act: impl Fn() + Send + Sync + 'static) -> String {
+    let first = Once::new();
+    proxy(&site.url, move |request| {
+        if request.contains("&ready=") {
+            first.call_once(&act);
+        }
+        true
+    })
 }
 
 /// Runs a test's body once in each browser.

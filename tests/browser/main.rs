@@ -3,7 +3,6 @@
 
 #[cfg(target_os = "linux")]
 mod batches;
-mod collect;
 #[path = "../common/mod.rs"]
 mod common;
 mod demo;

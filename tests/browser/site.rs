@@ -8,19 +8,23 @@ fn asks_for_a_puzzle_as_the_site_does(browser: &str) {
     let home = Home::new();
     let site = Practice::start(&home, "--quirk post-only,half-played");
     home.write("config.toml", "practice = true\nsize = 25");
-    let play =
-        |flags: &str| home.run(&format!("play --json --input script --browser {browser} {flags}"));
     // The base64 of `3:5,143,742`.
-    let record = &play(&format!("{}?e=Mzo1LDE0Myw3NDI=", site.url)).expect(0, &[]).json()[0];
+    let address = format!("{}?e=Mzo1LDE0Myw3NDI=", site.url);
+    let output = home.run(&format!("play --json --input script --browser {browser} {address}"));
+    let record = &output.expect(0, &[]).json()[0];
     assert_eq!((&record["level"], &record["puzzle_id"]), (&"10x10-easy".into(), &5_143_742.into()));
+    site.assert_polite_wins(1);
+}
 
-    let refusal = play(&format!("{}?size=13 --date 2001-01-01", site.url));
+#[test]
+fn plays_an_earlier_date_and_lists_those_on_offer() {
+    let home = Home::new();
+    let play = "play --practice --json --input script --keep-screenshots none --size daily --date";
+    let refusal = home.run(&format!("{play} 2001-01-01"));
     let (_, dates) =
         refusal.expect(2, &["no daily puzzle of 2001-01-01"]).stderr.split_once("are: ").unwrap();
     let date = dates.split(", ").nth(3).unwrap();
-    let record = &play(&format!("{}?size=13 --date {date}", site.url)).expect(0, &[]).json()[0];
-    assert_eq!(record["date"], date);
-    site.assert_polite_wins(2);
+    assert_eq!(home.run(&format!("{play} {date}")).expect(0, &[]).json()[0]["date"], date);
 }
 
 #[test]

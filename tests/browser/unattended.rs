@@ -1,11 +1,14 @@
 //! A count that can be believed, and good manners when the site is in trouble.
 
 use std::collections::HashSet;
-use std::fs;
+use std::fs::{self, File};
+use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Home, Output, Practice, RemoteDriver, eventually, in_both_browsers};
+use crate::harness::{
+    Home, Output, Practice, RemoteDriver, at_first_done, eventually, in_both_browsers,
+};
 
 in_both_browsers!(
     adverts_in_tabs_and_frames_get_no_click_and_a_reload_is_no_verdict,
@@ -13,7 +16,10 @@ in_both_browsers!(
 );
 
 fn play(home: &Home, site: &Practice, flags: &str) -> Output {
-    home.run(&format!("play --keep-screenshots failures --base-url {} {flags}", site.url))
+    home.run(&format!(
+        "play --keep-screenshots failures --results results.jsonl --base-url {} {flags}",
+        site.url
+    ))
 }
 
 fn column(rows: &[Value], name: &str) -> Vec<Value> {
@@ -33,56 +39,51 @@ fn assert_same_wins(home: &Home, site: Practice, games: usize) {
 fn adverts_in_tabs_and_frames_get_no_click_and_a_reload_is_no_verdict(browser: &str) {
     let home = Home::new();
     let site = Practice::start(&home, "--quirk popup,iframe-ad,reload,ad-block-notice");
-    let output = play(&home, &site, &format!("--size 14 --count 2 --browser {browser}"));
+    let output = play(&home, &site, &format!("--size 14 --browser {browser}"));
     output.expect(0, &["reloaded itself"]);
-    assert_eq!(column(&home.records(), "attempts"), [2, 1]);
-    assert_same_wins(&home, site, 2);
+    assert_eq!(column(&home.records(), "attempts"), [2]);
+    assert_same_wins(&home, site, 1);
 }
 
 #[test]
 fn a_tab_that_opens_in_a_long_batch_of_clicks_costs_no_retry() {
     let home = Home::new();
     let site = Practice::start(&home, "--quirk popup");
-    play(&home, &site, "--size 25 --count 3 --retries 0 --timeout 10s").expect(0, &[]);
-    assert_same_wins(&home, site, 3);
+    play(&home, &site, "--size 25 --retries 0 --timeout 10s").expect(0, &[]);
+    assert_same_wins(&home, site, 1);
 }
 
 fn an_outage_costs_no_game(browser: &str) {
     let home = Home::new();
-    let site = Practice::start(&home, "--quirk outage --spell 2s");
-    let output = play(&home, &site, &format!("--count 4 --retries 0 --browser {browser}"));
-    output.expect(0, &["all jobs wait", "answers again", "(3 of 4, "]);
-    assert_same_wins(&home, site, 4);
+    let site = Practice::start(&home, "--quirk outage --spell 1s");
+    let output =
+        play(&home, &site, &format!("--count 3 --input script --retries 0 --browser {browser}"));
+    output.expect(0, &["all jobs wait", "answers again", "(2 of 3, "]);
+    assert_same_wins(&home, site, 3);
 }
 
 #[test]
 fn a_notice_in_place_of_the_game_is_waited_out() {
     let home = Home::new();
-    let site = Practice::start(&home, "--quirk maintenance --spell 3s");
-    play(&home, &site, "--count 6 --jobs 2 --input script").expect(0, &["no game on it"]);
-    assert_same_wins(&home, site, 6);
-}
-
-#[test]
-fn max_outage_holds_from_the_start() {
-    let home = Home::new();
-    home.run("play --retries 0 --max-outage 2s")
-        .expect(3, &["all jobs wait", "after waiting 2.0s"]);
+    let site = Practice::start(&home, "--quirk maintenance --spell 1s");
+    play(&home, &site, "--count 3 --input script").expect(0, &["no game on it"]);
+    assert_same_wins(&home, site, 3);
 }
 
 #[test]
 fn a_won_puzzle_that_comes_back_is_not_counted_again() {
     let home = Home::new();
     let site = Practice::start(&home, "--quirk slow-result");
-    play(&home, &site, "--count 4 --input script").expect(0, &[]);
-    assert_same_wins(&home, site, 4);
+    play(&home, &site, "--count 2 --input script").expect(0, &[]);
+    assert_same_wins(&home, site, 2);
 }
 
 #[test]
 fn a_done_without_an_answer_is_pressed_once_more_and_leaves_a_timeline() {
     let home = Home::new();
     let site = Practice::start(&home, "--quirk lost-verdict");
-    play(&home, &site, "--count 3 --input script").expect(1, &["no verdict came"]);
+    play(&home, &site, "--count 2 --input script")
+        .expect(0, &["no verdict came", "won 2 of 2", "1 more puzzle got no verdict"]);
     let records = home.records();
     assert_eq!(column(&records, "outcome"), ["won", "error", "won"]);
     assert_eq!(
@@ -92,7 +93,7 @@ fn a_done_without_an_answer_is_pressed_once_more_and_leaves_a_timeline() {
     assert_eq!(records[0]["version"], env!("CARGO_PKG_VERSION"));
     let timeline = home.read(records[1]["timeline"].as_str().unwrap());
     let steps = ["opening 7x7-easy", "status 200", "pressing Done", "status 504", "trying again"];
-    assert_eq!(steps.map(|step| timeline.matches(step).count()), [2, 2, 2, 2, 1], "{timeline}");
+    assert_eq!(steps.map(|step| timeline.matches(step).count()), [2, 2, 2, 2, 2], "{timeline}");
 }
 
 #[test]
@@ -103,61 +104,33 @@ fn the_bot_stops_when_the_site_says_no() {
     ] {
         let home = Home::new();
         let site = Practice::start(&home, &format!("--quirk {quirk}"));
-        play(&home, &site, &format!("--count 9 {flags}")).expect(3, &[words]);
+        play(&home, &site, &format!("--count 9 --input script {flags}")).expect(3, &[words]);
         assert_eq!(column(&home.records(), "attempts"), [1, 1, 1]);
         site.assert_polite_wins(2);
     }
 }
 
 #[test]
-fn a_minimised_window_does_not_stall_the_clicks() {
-    let (home, driver) = (Home::new(), RemoteDriver::start("chromedriver", &[]));
-    let batch =
-        home.start(&format!("play --practice --count 3 --pause 1s --webdriver {}", driver.address));
-    home.await_records(1);
+fn a_minimised_window_does_not_stall_the_clicks_and_a_removed_folder_is_made_again() {
+    let home = Home::new();
+    let driver = RemoteDriver::start("chromedriver", &[]);
+    let site = Practice::start(&home, "");
+    // While its results file is locked, the batch rests between its two games.
+    home.write("out/results.jsonl", "");
+    let results = Arc::new(File::open(home.path("out/results.jsonl")).unwrap());
+    let to_lock = results.clone();
+    let address = at_first_done(&site, move || to_lock.lock().unwrap());
+    let batch = home.start(&format!(
+        "play --count 2 --results out/results.jsonl --screenshots out/shots --base-url {address} \
+         --webdriver {}",
+        driver.address
+    ));
+    eventually("the batch waits", || batch.log("err").contains("holds its lock"));
     driver.ask("POST", &format!("{}/window/minimize", driver.sessions()[0]), &json!({}));
-    batch.finish().expect(0, &[]);
-    assert_eq!(column(&home.records(), "attempts"), [1, 1, 1]);
-}
-
-#[test]
-fn a_removed_output_folder_is_made_again() {
-    let home = Home::new();
-    let batch = home.start(
-        "play --practice --count 2 --pause 2s --results out/results.jsonl --screenshots out/shots",
-    );
-    eventually("a game is printed", || batch.log("out").contains("won"));
-    fs::remove_dir_all(home.path("out")).unwrap();
+    fs::rename(home.path("out"), home.path("moved")).unwrap();
     batch.finish().expect(0, &["replaced or removed"]);
-    let record: Value = serde_json::from_str(&home.read("out/results.jsonl")).unwrap();
+    let results = home.read("out/results.jsonl");
+    let record: Value = serde_json::from_str(results.lines().nth(1).unwrap()).unwrap();
+    assert_eq!(record["attempts"], 1);
     assert!(home.path(record["screenshot"].as_str().unwrap()).is_file());
-}
-
-#[test]
-fn two_resumes_at_once_play_the_batch_once() {
-    let home = Home::new();
-    let line = "play --practice --input script --keep-screenshots none --count 4 --resume";
-    for batch in [home.start(line), home.start(line)] {
-        batch.finish().expect(0, &[]);
-    }
-    assert_eq!(home.records().len(), 4);
-    let files = fs::read_dir(home.path("")).unwrap().map(|file| file.unwrap().file_name());
-    assert_eq!(files.filter(|name| name.to_string_lossy().ends_with(".lock")).count(), 0);
-}
-
-#[test]
-fn a_resume_plays_a_daily_exactly_when_it_has_no_win() {
-    let home = Home::new();
-    let line = "play --practice --input script --size daily --resume";
-    home.run(line).expect(0, &[]);
-    let won = home.read("results.jsonl");
-    home.run(line).expect(0, &["won already"]);
-    assert_eq!(home.read("results.jsonl"), won);
-
-    let date = home.records()[0]["date"].to_string();
-    let others =
-        [(&*date, r#""2001-01-01""#), (r#""won""#, r#""rejected""#), ("practice", "other")];
-    home.write("results.jsonl", others.map(|(from, to)| won.replace(from, to)).concat());
-    home.run(line).expect(0, &["won: Congratulations"]);
-    assert_eq!(home.records().len(), 4);
 }

@@ -1,5 +1,6 @@
 //! The commands that need no browser, run as a user runs them.
 
+mod collect;
 #[path = "../common/mod.rs"]
 mod common;
 mod demo;
@@ -8,6 +9,7 @@ mod formats;
 mod games;
 mod generate;
 mod report;
+mod results;
 mod resume;
 #[path = "../sat/mod.rs"]
 mod sat;

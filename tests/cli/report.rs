@@ -37,6 +37,18 @@ fn a_report_holds_its_pictures_and_keeps_text_as_text() {
 }
 
 #[test]
+fn a_record_with_values_of_a_later_version_is_kept() {
+    let home = Home::new();
+    let won = json!({ "format": 1, "level": "daily", "outcome": "won", "solved_by": "foxes" });
+    let other = json!({ "format": 1, "level": "daily", "outcome": "postponed" });
+    home.write("results.jsonl", format!("{won}\n{other}\n"));
+    assert_eq!(home.run("report results.jsonl").expect(0, &[]).stderr, "");
+    let page = home.read("report.html");
+    assert!(page.contains("1 of 2 games won") && page.contains("<th>foxes"));
+    assert_eq!(serde_json::from_value::<lightup_bot::Record>(won).unwrap().solved_by, None);
+}
+
+#[test]
 fn what_is_no_results_file_is_refused() {
     let home = Home::new();
     fs::write(home.path("notes.txt"), "my notes").unwrap();

@@ -22,6 +22,8 @@ fn only_a_batch_of_the_same_puzzles_and_solver_is_joined() {
         (&plain, "--id 5", false),
         (&plain, "--difficulty hard", false),
         (&plain.replace("won", "error"), "", false),
+        (&plain.replace("practice", "other"), "", false),
+        (&format!("# my notes\n{plain}"), "", true),
         (&by_id, "", false),
         (&by_id, "--id 5", true),
         (&by_id, "--id 6", false),
@@ -43,6 +45,13 @@ fn a_date_that_is_won_needs_no_browser() {
     let line = "play --practice --resume --driver-path nowhere";
     home.run(&format!("{line} --size daily --date 2026-01-02")).expect(0, &["complete"]);
     home.run(&format!("{line} --size daily --date 2026-01-03")).expect(3, &[]);
+    for other in [
+        record.to_string().replace("won", "rejected"),
+        record.to_string().replace("practice", "other"),
+    ] {
+        home.write("results.jsonl", other);
+        home.run(&format!("{line} --size daily --date 2026-01-02")).expect(3, &[]);
+    }
     home.run(&format!("{line} --date 2026-01-03")).expect(2, &["--size daily"]);
     home.run(&format!("{line} --size daily --date 2026-02-30")).expect(2, &["YYYY-MM-DD"]);
 }

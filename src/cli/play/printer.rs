@@ -12,6 +12,7 @@ use crate::cli::logging;
 use crate::records::summary::{Summary, SummaryRow, duration};
 use crate::records::{Outcome, Record};
 use crate::run::{BatchOptions, Finished};
+use crate::solver::SolvedBy;
 use crate::text::{count, rounded};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -146,6 +147,19 @@ fn outcome(record: &Record) -> String {
     format!("{style}{}{style:#}", record.outcome)
 }
 
+/// Who solved the board, in a few words.
+fn solver(record: &Record) -> Option<String> {
+    let evaluations = count(record.evaluations, "evaluation");
+    Some(match record.solved_by? {
+        SolvedBy::Rules => "rules (preprocessing alone)".into(),
+        SolvedBy::Exact if record.fell_back => {
+            format!("exact (the search gave up after {evaluations})")
+        }
+        SolvedBy::Exact => "exact".into(),
+        search => format!("{search} ({evaluations}, seed {})", record.seed),
+    })
+}
+
 fn full(record: &Record) -> String {
     let phases = record.timings_ms.phases().into_iter().filter(|(_, ms)| *ms > 0.0);
     let phases: Vec<String> = phases.map(|(name, ms)| format!("{name} {}", duration(ms))).collect();
@@ -158,7 +172,7 @@ fn full(record: &Record) -> String {
     let lines = [
         ("Level", Some(record.level.clone())),
         ("Puzzle", record.puzzle()),
-        ("Solved by", record.solver()),
+        ("Solved by", solver(record)),
         ("Time", (!phases.is_empty()).then(|| phases.join(", "))),
         ("Attempts", (record.attempts > 1).then(|| record.attempts.to_string())),
         ("Verdict", Some(verdict)),

@@ -7,6 +7,7 @@ use crate::puzzle::{Board, Cell};
 
 const NAMES: [&str; 2] = ["akari", "lightup"];
 /// The most white cells that one letter stands for.
+#[cfg(feature = "cli")]
 const LONGEST_RUN: usize = 20;
 
 /// The addresses on a line. Among other words, as in a title, only puzzles' addresses count.
@@ -86,6 +87,7 @@ fn body(width: usize, height: usize, body: &str) -> Result<Runs, ParseError> {
 }
 
 /// The address at which puzz.link shows a board.
+#[cfg(feature = "cli")]
 pub fn write(board: &Board) -> String {
     let mut address = format!("https://puzz.link/p?akari/{}/{}/", board.width(), board.height());
     let mut rest = board.cells();

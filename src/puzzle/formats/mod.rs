@@ -17,7 +17,9 @@ mod text;
 use std::fmt;
 
 pub use symbols::Symbols;
-pub use text::{not_a_board, read, resembles_board};
+pub use text::read;
+#[cfg(feature = "cli")]
+pub use text::{not_a_board, resembles_board};
 
 use super::{Board, BoardError, Cell};
 
@@ -60,6 +62,7 @@ impl ParseError {
         Self { advice: Some(advice), ..self }
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn advice(&self) -> Option<&Advice> {
         self.advice.as_ref()
     }
@@ -89,6 +92,7 @@ pub enum Format {
     #[default]
     Auto,
     /// `.`, `_` and `-` are white; `#`, `x`, `X` and `B` are walls
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a flag chooses it"))]
     Grid,
     /// The thesis's digits: `6` is white and `5` a wall
     Digits,

@@ -158,6 +158,7 @@ pub fn not_a_board(word: &str) -> Option<ParseError> {
 }
 
 /// Whether `text` is written like a board, and so is hardly the name of a file.
+#[cfg(feature = "cli")]
 pub fn resembles_board(text: &str) -> bool {
     let is_id = |text: &str| game_id::resembles(text) && text.contains([':', '#']);
     text.contains('\n')

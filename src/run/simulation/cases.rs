@@ -257,7 +257,7 @@ fn collecting_adds_distinct_boards_plays_none_and_resumes() {
         for (levels, count, resume, added, error) in [
             ("7x7-easy,7x7-hard,10x10-easy", 2, false, 6, None),
             ("7x7-easy,7x7-hard,10x10-easy", 3, true, 3, None),
-            ("daily", 5, false, 0, None),
+            ("daily", 5, false, 1, None),
             ("10x10-hard", 99, false, 7, Some(ErrorKind::GameFailed)),
         ] {
             let batch = Launch::new(levels, count).options;
@@ -275,6 +275,6 @@ fn collecting_adds_distinct_boards_plays_none_and_resumes() {
     });
     let boards = crate::read_boards(&std::fs::read(&path).unwrap()).unwrap();
     let distinct: std::collections::HashSet<_> = boards.iter().flatten().collect();
-    assert_eq!((boards.len(), distinct.len()), (17, 17));
+    assert_eq!((boards.len(), distinct.len()), (18, 18));
     assert_eq!(boards[0].as_ref().unwrap().game_id(), "3x3:d2cB");
 }

@@ -17,11 +17,15 @@ use scenario::Scenario;
 fn the_count_holds_under_any_mix_of_faults() {
     let seeds = std::env::var("SIMULATION_SEEDS").unwrap_or("0..500".into());
     let (first, end) = seeds.split_once("..").expect("SIMULATION_SEEDS is such as 0..500");
-    for seed in first.parse::<u64>().unwrap()..end.parse().unwrap() {
+    let fails = |&seed: &u64| {
         let scenario = Scenario::random(seed);
-        let passed = catch_unwind(|| scenario.run());
-        assert!(passed.is_ok(), "seed {seed} fails: {scenario:?}");
-    }
+        catch_unwind(|| scenario.run())
+            .inspect_err(|_| println!("seed {seed}: {scenario:?}"))
+            .is_err()
+    };
+    let seeds = first.parse().unwrap()..end.parse().unwrap();
+    let failing: Vec<u64> = seeds.filter(fails).take(5).collect();
+    assert!(failing.is_empty(), "these seeds fail: {failing:?}");
 }
 
 #[test]

@@ -172,11 +172,13 @@ impl Scored {
 }
 
 impl Solver {
+    #[cfg(feature = "cli")]
     pub(crate) fn has_wolves(self) -> bool {
         matches!(self, Self::Gwo | Self::Thesis)
     }
 
     /// Who is said to have given up.
+    #[cfg(feature = "cli")]
     pub(crate) fn subject(self) -> &'static str {
         if self.has_wolves() { "the wolves" } else { "the search" }
     }
