@@ -82,7 +82,7 @@ impl Driver {
         let lines = lines.take_while(|line| matches!(line, Ok(_) | Err(TryRecvError::Lagged(_))));
         // The lines of geckodriver's own log have tabs.
         let lines: Vec<String> =
-            lines.flatten().filter(|it| !it.is_empty() && !it.contains('\t')).collect();
+            lines.flatten().filter(|line| !line.is_empty() && !line.contains('\t')).collect();
         let fatal = lines.iter().find(|line| line.contains(":FATAL:")).cloned();
         fatal.unwrap_or_else(|| lines[lines.len().saturating_sub(3)..].join(" "))
     }

@@ -75,11 +75,12 @@ impl Installation {
             }
         }
         let best = installed.into_iter().min_by_key(Self::fit);
-        if let Some(behind) = best.clone().filter(|it| it.fit() == Fit::OneBehind) {
+        if let Some(behind) = best.clone().filter(|found| found.fit() == Fit::OneBehind) {
             return Ok(behind);
         }
-        let lack = best.as_ref().and_then(|it| it.misfit.clone());
-        let lack = lack.map_or(format!("{} was not found", browser.driver_name()), |it| it.1);
+        let lack = best.as_ref().and_then(|found| found.misfit.clone());
+        let lack =
+            lack.map_or(format!("{} was not found", browser.driver_name()), |(_, words)| words);
         let fetched: Result<PathBuf, Cause> = match &wanted {
             _ if find::is_snap(&browser_path) => Err("a snap needs its own driver".into()),
             Ok(wanted) => fetch::driver(browser, wanted, &lack, options).await,
@@ -119,7 +120,8 @@ async fn misfit(
     driver: &Path,
     wanted: Option<&Version>,
 ) -> Option<(Fit, String)> {
-    let (version, wanted) = (Version::of(driver).await.ok()?, wanted?);
+    let version = Version::of(driver).await.ok()?;
+    let wanted = wanted?;
     let fit = version.fit(wanted, browser);
     let verdict = match fit {
         Fit::Good => return None,

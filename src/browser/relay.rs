@@ -52,7 +52,8 @@ impl Relay {
         let request = self.client.request(method, self.url.join(path)?).body(body);
         let response =
             request.header("content-type", "application/json; charset=utf-8").send().await?;
-        let (status, body) = (response.status(), response.bytes().await?);
+        let status = response.status();
+        let body = response.bytes().await?;
         if status != StatusCode::UNAUTHORIZED && body.trim_ascii_start().starts_with(b"{") {
             return Ok((status, body));
         }

@@ -64,7 +64,7 @@ impl Session {
     /// and each pointer move waits for a frame. A tab with a screencast is always drawn; nobody
     /// reads this one. Firefox needs neither command.
     async fn keep_awake(&self) -> Result<(), BrowserError> {
-        if self.client.capabilities().is_some_and(|it| it.contains_key("moz:profile")) {
+        if self.client.capabilities().is_some_and(|granted| granted.contains_key("moz:profile")) {
             return Ok(());
         }
         for (name, params) in [

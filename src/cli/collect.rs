@@ -67,7 +67,8 @@ pub fn run(args: Args) -> Result<Exit> {
         let ended = collect(&mut dataset, &options, workers.collect(), stop, on_board).await;
         drop(bar);
         for (level, added) in added {
-            let (total, path) = (dataset.count(level), args.out.display());
+            let total = dataset.count(level);
+            let path = args.out.display();
             writeln!(
                 io::stdout(),
                 "Added {added} of {level} to {path}, which now has {total} of that size."

@@ -208,7 +208,8 @@ fn as_text(value: &Value) -> Option<String> {
 
 impl Given {
     fn new(play: &Command, arg: &Arg, origin: String, value: &str) -> Result<Self> {
-        let (long, value) = (arg.get_long().unwrap_or_default(), value.trim());
+        let long = arg.get_long().unwrap_or_default();
+        let value = value.trim();
         let is_default = arg.get_default_values().first().is_some_and(|default| default == value);
         let argument = match value.to_lowercase().as_str() {
             "" | "auto" => None,

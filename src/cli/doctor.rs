@@ -135,7 +135,7 @@ async fn check_installations(
         }
     };
     let spare = BrowserOptions { offline: true, ..BrowserOptions::default() };
-    for browser in Browser::ALL.into_iter().filter(|&it| Some(it) != chosen) {
+    for browser in Browser::ALL.into_iter().filter(|&browser| Some(browser) != chosen) {
         let text = match Installation::of(browser, &spare).await {
             Ok(found) => found.describe().await,
             Err(BrowserError::NoDriver { lack, .. }) => format!("it is installed, but {lack}"),

@@ -81,7 +81,8 @@ pub fn run(args: Args) -> Result<Exit> {
 }
 
 fn run_all(args: &Args) -> Result<()> {
-    let (name, given) = (args.name.to_lowercase(), args.solver.options());
+    let name = args.name.to_lowercase();
+    let given = args.solver.options();
     let SolveOptions { seed, budget, time_limit, .. } = given;
     let is_plain = given == SolveOptions { seed, budget, time_limit, ..SolveOptions::default() };
     if name == "sweep" {

@@ -119,7 +119,7 @@ fn for_board(error: &ParseError) -> Option<String> {
         }
         Advice::NameSymbols(symbols) => {
             let quoted: Vec<_> =
-                symbols.iter().take(2).filter_map(|it| shlex::try_quote(it).ok()).collect();
+                symbols.iter().take(2).filter_map(|symbol| shlex::try_quote(symbol).ok()).collect();
             return Some(match &quoted[..] {
                 [white, wall] => {
                     format!("Or say what each means, as in --white={white} --wall={wall}.")

@@ -30,7 +30,7 @@ pub struct FormatArg {
 /// Each part between commas is a symbol, and so is each character of one that is no number.
 fn symbols(lists: &[String]) -> Vec<String> {
     let parts = lists.iter().flat_map(|list| list.split(','));
-    let characters = parts.clone().filter(|it| it.parse::<i32>().is_err()).flat_map(str::chars);
+    let characters = parts.clone().filter(|part| part.parse::<i32>().is_err()).flat_map(str::chars);
     parts.map(String::from).chain(characters.map(String::from)).collect()
 }
 
@@ -67,7 +67,7 @@ impl FormatArg {
     pub fn read(&self, sources: &[impl AsRef<Path>]) -> Result<BoardsRead> {
         let symbols =
             Symbols { format: self.format, white: symbols(&self.white), wall: symbols(&self.wall) };
-        if let Some(both) = self.white.iter().find(|it| self.wall.contains(it)) {
+        if let Some(both) = self.white.iter().find(|symbol| self.wall.contains(symbol)) {
             bail!("{both:?} is in both --white and --wall; keep it in one");
         }
         let mut input = BoardsRead::default();

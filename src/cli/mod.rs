@@ -97,9 +97,10 @@ impl Exit {
         }
         // An I/O error with no file to its name comes from standard output.
         let is_stdout = error.chain().next().is_some_and(|error| error.is::<io::Error>());
-        let is_full = error.chain().filter_map(|it| it.downcast_ref::<io::Error>()).any(|it| {
-            matches!(it.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
-        });
+        let is_full =
+            error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|cause| {
+                matches!(cause.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
+            });
         if is_stdout || is_full { Self::Unsolved } else { Self::BadInput }
     }
 }

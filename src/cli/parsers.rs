@@ -28,12 +28,18 @@ pub fn address(text: &str) -> Result<Url, &'static str> {
 /// An address whose login may hold any character: it reaches up to the last `@`.
 pub fn login_address(text: &str) -> Result<Url, &'static str> {
     let Some((front, place)) = text.rsplit_once('@') else { return address(text) };
-    let has_scheme =
-        ["http://", "https://"].iter().any(|it| front.trim().to_lowercase().starts_with(it));
+    let has_scheme = ["http://", "https://"]
+        .iter()
+        .any(|scheme| front.trim().to_lowercase().starts_with(scheme));
     let (scheme, login) =
         front.split_once("://").filter(|_| has_scheme).unwrap_or(("https", front));
-    let escape =
-        |it: char| if "/?#\\".contains(it) { format!("%{:X}", it as u8) } else { it.into() };
+    let escape = |character: char| {
+        if "/?#\\".contains(character) {
+            format!("%{:X}", character as u8)
+        } else {
+            character.into()
+        }
+    };
     address(&format!("{scheme}://{}@{place}", login.chars().map(escape).collect::<String>()))
 }
 

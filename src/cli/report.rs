@@ -36,7 +36,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let (source, out) = (args.results.display(), args.out.display());
+    let source = args.results.display();
+    let out = args.out.display();
     let is_html =
         |ending: &OsStr| ["html", "htm"].iter().any(|html| ending.eq_ignore_ascii_case(html));
     ensure!(

@@ -46,8 +46,8 @@ pub struct Show {
 
 impl Show {
     pub fn new(options: DemoOptions, board: Board, talk: Talk, input: Input) -> Self {
-        let (animation, pending_time) = (Ok(Animation::default()), Duration::ZERO);
-        Self { options, board, talk, input, animation, pending_time }
+        let animation = Ok(Animation::default());
+        Self { options, board, talk, input, animation, pending_time: Duration::ZERO }
     }
 
     fn scenes(&self) -> &[Scene] {
@@ -57,7 +57,8 @@ impl Show {
     /// Adds a scene after the solver's, with the pack still on show.
     fn append(&mut self, scene: Scene) {
         let scenes = &mut self.talk.lanes[0].story.scenes;
-        let (pack, evaluations) = scenes.last().map_or((None, 0), |it| (it.pack, it.evaluations));
+        let (pack, evaluations) =
+            scenes.last().map_or((None, 0), |last| (last.pack, last.evaluations));
         scenes.push(Scene { pack, evaluations, ..scene });
     }
 
@@ -70,7 +71,7 @@ impl Show {
     ) -> Result<(), SiteError> {
         let at_a_time = answer.len().div_ceil(CLICKING_SCENES).max(1);
         for clicked in
-            (1..=answer.len().div_ceil(at_a_time)).map(|it| answer.len().min(it * at_a_time))
+            (1..=answer.len().div_ceil(at_a_time)).map(|round| answer.len().min(round * at_a_time))
         {
             let say = format!("This is the site's own board: {clicked} of {} lamps.", answer.len());
             let scene = Scene::new(Phase::Clicking, "Clicking the answer in", say);
@@ -80,7 +81,8 @@ impl Show {
         game.click(tab, &self.board, &[], self.input).await?;
         self.open(tab, false).await?;
 
-        let (mut cursor, mut clicked) = (Some(0), 0);
+        let mut cursor = Some(0);
+        let mut clicked = 0;
         while let Some(index) = cursor {
             let lamps = &self.scenes()[index].clicks;
             if lamps.len() > clicked {
@@ -111,7 +113,8 @@ impl Show {
     /// Leaves a scene up for its time, or as long as the presenter says. Returns the next one, or
     /// `None` at the end, and if the page has left the game.
     async fn wait(&mut self, tab: &Tab<'_>, index: usize) -> Result<Option<usize>, SiteError> {
-        let (start, seconds) = (Instant::now(), self.scenes()[index].seconds);
+        let start = Instant::now();
+        let seconds = self.scenes()[index].seconds;
         self.capture_frame(tab, self.options.speed.scale(seconds)).await?;
         // A headless recording only notes the time.
         let is_live = !self.options.headless || self.options.gif.is_none();
@@ -176,7 +179,8 @@ impl Show {
     }
 
     async fn open(&self, tab: &Tab<'_>, is_over: bool) -> Result<(), BrowserError> {
-        let (speed, still) = (self.options.speed.factor(), self.options.gif.is_some());
+        let speed = self.options.speed.factor();
+        let still = self.options.gif.is_some();
         let mode = json!({ "speed": speed, "still": still, "isOver": is_over });
         let script = [PLAYER_SCRIPT, include_str!("assets/stage.js")].concat();
         tab.call_through(&script, "demoStage(page)", "open", json!([PLAYER_HTML, self.talk, mode]))

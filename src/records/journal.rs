@@ -17,10 +17,10 @@ use crate::text::rounded;
 
 pub struct Journal {
     path: PathBuf,
-    target: Target,
+    target: Destination,
 }
 
-enum Target {
+enum Destination {
     File {
         file: File,
         /// Whether the current entry has been written to a file that was then replaced.
@@ -36,8 +36,8 @@ impl Journal {
     /// Opens the file, making it and its folder if need be.
     pub fn open(path: &Path) -> io::Result<Self> {
         let target = match Stream::at(path) {
-            Some(stream) => Target::Stream(stream),
-            None => Target::File { file: open_or_create(path)?, was_written: false },
+            Some(stream) => Destination::Stream(stream),
+            None => Destination::File { file: open_or_create(path)?, was_written: false },
         };
         Ok(Self { path: path.into(), target })
     }
@@ -49,8 +49,8 @@ impl Journal {
     /// The path without symbolic links. A pipe or a device has none.
     pub fn real_path(&self) -> Option<PathBuf> {
         match self.target {
-            Target::File { .. } => self.path.canonicalize().ok(),
-            Target::Stream(_) => None,
+            Destination::File { .. } => self.path.canonicalize().ok(),
+            Destination::Stream(_) => None,
         }
     }
 
@@ -62,8 +62,8 @@ impl Journal {
         mut prepare: impl FnMut(&Locked<'_>) -> io::Result<()>,
     ) -> io::Result<()> {
         let (file, was_written) = match &mut self.target {
-            Target::Stream(stream) => return stream.send(&self.path, entry),
-            Target::File { file, was_written } => (file, was_written),
+            Destination::Stream(stream) => return stream.send(&self.path, entry),
+            Destination::File { file, was_written } => (file, was_written),
         };
         loop {
             if !is_at(file, &self.path) {

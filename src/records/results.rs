@@ -190,7 +190,8 @@ mod tests {
     #[test]
     fn each_record_lands_in_the_file_that_is_at_the_path() {
         let folder = tempfile::tempdir().unwrap();
-        let (path, copy) = (folder.path().join("out/results.jsonl"), folder.path().join("copy"));
+        let path = folder.path().join("out/results.jsonl");
+        let copy = folder.path().join("copy");
         let mut results = ResultsFile::open(&path).unwrap();
         results.append(&record("a")).unwrap();
         fs::write(&copy, fs::read_to_string(&path).unwrap().trim_end()).unwrap();

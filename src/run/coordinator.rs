@@ -145,11 +145,18 @@ impl<'a, J: Job> Coordinator<'a, J> {
             patience.reset();
         }
         saved.unwrap_or_else(|error| {
-            self.error.get_or_insert(error);
+            self.end_with(error);
             self.stop.stop_soon();
             // Games that are waiting may have records to leave.
             false
         })
+    }
+
+    /// The run returns one error, so one that this takes the place of is logged.
+    fn end_with(&mut self, error: RunError) {
+        if let Some(earlier) = self.error.replace(error) {
+            warn!("{earlier}");
+        }
     }
 
     fn is_wanted(&self, level: Level) -> bool {
@@ -357,7 +364,7 @@ impl<'a, J: Job> Coordinator<'a, J> {
         // The site saying no matters more than whatever came before.
         let is_refusal = matches!(&error, Some(RunError::Game(error)) if Failure::of(error) == Failure::Challenge);
         if self.error.is_none() || is_refusal {
-            self.error = error;
+            error.into_iter().for_each(|error| self.end_with(error));
         }
     }
 }

@@ -90,7 +90,10 @@ mod tests {
                 match Address::parse(&format!("https://fr.example.org/{rest}").parse().unwrap()) {
                     Ok(Address { site, level, id }) => {
                         let path = site.as_str().strip_prefix("https://fr.example.org").unwrap();
-                        format!("{path} {} {id:?}", level.map_or("-".into(), |it| it.to_string()))
+                        format!(
+                            "{path} {} {id:?}",
+                            level.map_or("-".into(), |level| level.to_string())
+                        )
                     }
                     Err(error) => format!("{error:?}"),
                 };

@@ -84,8 +84,14 @@ impl Tab<'_> {
             for x in (0..width).step_by(tile_width as usize) {
                 let shift = [free.left - subject.left - x, free.top - subject.top - y];
                 self.call_screenshot::<()>("shift", json!(shift)).await?;
-                let (view, left, top) = (self.view().await?, free.left as u32, free.top as u32);
-                let tile = imageops::crop_imm(&view, left, top, tile_width, tile_height);
+                let view = self.view().await?;
+                let tile = imageops::crop_imm(
+                    &view,
+                    free.left as u32,
+                    free.top as u32,
+                    tile_width,
+                    tile_height,
+                );
                 imageops::replace(&mut picture, &*tile, x, y);
             }
         }

@@ -102,8 +102,11 @@ fn a_report_picks_games_puts_failures_first_and_links_their_files() {
 #[test]
 fn a_results_file_cannot_steer_the_terminal() {
     let home = Home::new();
-    let record = |outcome| json!({ "format": 1, "level": "daily", "outcome": outcome, "batch": "\x1b[2J\u{9b}" });
-    home.write("results.jsonl", format!("{}\n{}\n", record("won"), record("\x1b]0;title\x07")));
+    let record = |seed| json!({ "format": 1, "level": "daily", "outcome": "won", "seed": seed, "batch": "\x1b[2J\u{9b}" });
+    home.write(
+        "results.jsonl",
+        format!("{}\n{}\n", record(json!(1)), record(json!("\x1b]0;title\x07"))),
+    );
     let output = home.run("report results.jsonl --batch none");
     assert!(!output.expect(2, &["line 2", "[2J"]).stderr.contains(['\x1b', '\x07', '\u{9b}']));
 }

@@ -6,14 +6,14 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::scenario::{Aftermath, Launch, Scenario, Stop, memory_folder, on_paused_clock, workers};
-use super::world::{DAY, Faults, HOUR, LAST_ID, Mishap, Spell, World, date};
+use super::world::{DAY, FaultPlan, HOUR, LAST_ID, Mishap, Spell, World, date};
 use crate::records::Outcome;
 use crate::run::{Count, ErrorKind};
 
 const FOR_GOOD: Range<u64> = 0..u64::MAX / 2;
 
-fn spells(spells: impl Into<Vec<(Spell, Range<u64>)>>) -> Faults {
-    Faults { spells: spells.into(), ..Faults::default() }
+fn spells(spells: impl Into<Vec<(Spell, Range<u64>)>>) -> FaultPlan {
+    FaultPlan { spells: spells.into(), ..FaultPlan::default() }
 }
 
 fn count(aftermath: &Aftermath, outcome: Outcome) -> usize {
@@ -134,7 +134,7 @@ fn a_browser_that_is_missing_for_a_while_ends_no_batch() {
 
 #[test]
 fn a_job_that_gets_no_browser_leaves_its_game_to_the_others() {
-    let faults = Faults { places: Some(1), ..Faults::default() };
+    let faults = FaultPlan { places: Some(1), ..FaultPlan::default() };
     let batch = Launch::new("7x7-easy", 80).with(|options| options.jobs = 3);
     let run = Scenario::of(faults, [batch]).run();
     assert_eq!((run.records.len(), count(&run, Outcome::Won), run.world.browsers), (80, 80, 0));
@@ -147,7 +147,7 @@ fn a_notice_in_answer_to_an_id_is_an_outage_and_an_unknown_id_is_not() {
         Scenario::of(faults, [game]).run()
     };
     assert_eq!(count(&play(50, spells([(Spell::NoticeForIds, 0..HOUR)])), Outcome::Won), 1);
-    let unknown = play(LAST_ID + 1, Faults::default());
+    let unknown = play(LAST_ID + 1, FaultPlan::default());
     assert_eq!(unknown.finishes[0].kind(), Some(ErrorKind::InvalidRequest));
 }
 
@@ -163,7 +163,7 @@ fn a_puzzle_that_is_named_gets_two_dones_without_a_verdict_whatever_the_count() 
 fn stopping_soon_finishes_the_game_in_progress_and_stopping_now_drops_it() {
     for (stop, games) in [(Stop::Soon, 1), (Stop::Now, 0)] {
         let batch = Launch::new("7x7-easy", 1).with(|options| options.count = Count::Forever);
-        let run = Scenario::of(Faults::default(), [batch.stopped(stop, 1.01)]).run();
+        let run = Scenario::of(FaultPlan::default(), [batch.stopped(stop, 1.01)]).run();
         assert_eq!((run.records.len(), count(&run, Outcome::Won)), (games, games));
         assert_eq!((run.finishes[0].kind(), run.world.browsers), (None, 0));
     }
@@ -173,13 +173,13 @@ fn stopping_soon_finishes_the_game_in_progress_and_stopping_now_drops_it() {
 fn a_resume_completes_a_batch_after_a_kill_and_a_torn_line() {
     let batch = Launch::new("7x7-easy,daily", 8);
     let first = batch.clone().with(|options| options.resume = false).stopped(Stop::Kill, 9.0);
-    let killed = Scenario::of(Faults::default(), [first]).run();
+    let killed = Scenario::of(FaultPlan::default(), [first]).run();
     let results = killed.folder.path().join("results.jsonl");
     let lines = std::fs::read_to_string(&results).unwrap();
     std::fs::write(&results, format!("# my notes\n{lines}{{\"format\":1,\"lev")).unwrap();
 
     // Its site knows nothing of the first run, so only the batch's own figures can be checked.
-    let world = Arc::new(Mutex::new(World::new(Faults::default(), 0)));
+    let world = Arc::new(Mutex::new(World::new(FaultPlan::default(), 0)));
     let [resumed, again] = on_paused_clock(async {
         [
             batch.run(killed.folder.path(), &world, 0).await,
@@ -201,7 +201,7 @@ fn two_resumes_play_the_batch_once_by_whatever_name_they_know_the_file() {
     let batch = Launch::new("7x7-easy", 4);
     let by_link = batch.clone().with(|options| options.results = Some("link.jsonl".into()));
     let scenario =
-        Scenario { seed: 0, faults: Faults::default(), groups: vec![vec![by_link, batch]] };
+        Scenario { seed: 0, faults: FaultPlan::default(), groups: vec![vec![by_link, batch]] };
     let run = scenario.run_in(folder);
     assert_eq!((run.records.len(), run.folder.path().read_dir().unwrap().count()), (4, 2));
 }
@@ -212,7 +212,7 @@ fn two_batches_share_a_file_and_win_its_daily_once() {
         let batches = ["7x7-easy,daily", "7x7-hard,daily"]
             .map(|levels| Launch::new(levels, 5).with(|options| options.resume = resume));
         let run =
-            Scenario { seed: 0, faults: Faults::default(), groups: vec![batches.into()] }.run();
+            Scenario { seed: 0, faults: FaultPlan::default(), groups: vec![batches.into()] }.run();
         assert_eq!((run.records.len(), count(&run, Outcome::Won)), (11, 11));
     }
 }
@@ -251,7 +251,7 @@ fn collecting_adds_distinct_boards_plays_none_and_resumes() {
     let folder = memory_folder();
     let path = folder.path().join("boards.txt");
     std::fs::write(&path, "...\n.2.\n..#").unwrap();
-    let faults = Faults { deck: Some(10), ..spells([(Spell::Status503, 2..200)]) };
+    let faults = FaultPlan { deck: Some(10), ..spells([(Spell::Status503, 2..200)]) };
     on_paused_clock(async {
         let world = Arc::new(Mutex::new(World::new(faults, 0)));
         for (levels, count, resume, added, error) in [

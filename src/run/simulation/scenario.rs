@@ -14,7 +14,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::browser::{SimulatedBrowser, SimulatedWorker};
 use super::checks;
-use super::world::{DAY, Faults, HOUR, Mishap, Spell, World, first_day};
+use super::world::{DAY, FaultPlan, HOUR, Mishap, Spell, World, first_day};
 use crate::clock;
 use crate::records::{Record, reader};
 use crate::run::{Batch, BatchOptions, Count, ErrorKind, PlayError, Site, StopHandle};
@@ -50,7 +50,7 @@ pub struct Finish {
 #[derive(Debug)]
 pub struct Scenario {
     pub seed: u64,
-    pub faults: Faults,
+    pub faults: FaultPlan,
     /// One group after another. The launches of a group run at the same time.
     pub groups: Vec<Vec<Launch>>,
 }
@@ -149,7 +149,7 @@ pub fn memory_folder() -> TempDir {
 
 impl Scenario {
     /// These launches, one after another.
-    pub fn of(faults: Faults, launches: impl IntoIterator<Item = Launch>) -> Self {
+    pub fn of(faults: FaultPlan, launches: impl IntoIterator<Item = Launch>) -> Self {
         Self { seed: 0, faults, groups: launches.into_iter().map(|launch| vec![launch]).collect() }
     }
 
@@ -230,9 +230,9 @@ impl Scenario {
     }
 }
 
-fn random_faults(rng: &mut impl Rng, levels: &[Level]) -> Faults {
+fn random_faults(rng: &mut impl Rng, levels: &[Level]) -> FaultPlan {
     use Spell::*;
-    let mut faults = Faults::default();
+    let mut faults = FaultPlan::default();
     for _ in 0..rng.random_range(0..6) {
         let level = *levels.choose(rng).unwrap();
         let passing = [

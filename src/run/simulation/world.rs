@@ -57,7 +57,7 @@ pub enum Mishap {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Faults {
+pub struct FaultPlan {
     /// With their times in seconds.
     pub spells: Vec<(Spell, Range<u64>)>,
     pub mishaps: Vec<(Mishap, u64)>,
@@ -88,7 +88,7 @@ pub struct Ledger {
 }
 
 pub struct World {
-    pub faults: Faults,
+    pub faults: FaultPlan,
     pub rng: Xoshiro256PlusPlus,
     start: Instant,
     last_id: u64,
@@ -98,7 +98,7 @@ pub struct World {
 }
 
 impl World {
-    pub fn new(faults: Faults, seed: u64) -> Self {
+    pub fn new(faults: FaultPlan, seed: u64) -> Self {
         Self {
             faults,
             rng: Xoshiro256PlusPlus::seed_from_u64(seed),
