@@ -20,6 +20,11 @@ x-settings: &settings
   LIGHTUP_INPUT: ${LIGHTUP_INPUT:-}
   LIGHTUP_SOLVER: ${LIGHTUP_SOLVER:-}
   LIGHTUP_KEEP_SCREENSHOTS: ${LIGHTUP_KEEP_SCREENSHOTS:-}
+  # What config.toml says of the host's browser and folders does not hold in a container.
+  LIGHTUP_BROWSER: auto
+  LIGHTUP_BROWSER_PATH: auto
+  LIGHTUP_DRIVER_PATH: auto
+  LIGHTUP_SCREENSHOTS: screenshots
 
 x-bot: &bot
   build:
@@ -32,6 +37,7 @@ x-bot: &bot
   volumes:
     - ./results:/data/results
     - ./screenshots:/data/screenshots
+    - ./config.toml:/data/config.toml:ro
 
 services:
   bot:
@@ -39,7 +45,8 @@ services:
     shm_size: 1gb
     environment:
       <<: *settings
-      LIGHTUP_WEBDRIVER: ${LIGHTUP_WEBDRIVER:-}
+      LIGHTUP_WEBDRIVER: ${LIGHTUP_WEBDRIVER:-auto}
+      LIGHTUP_HEADLESS: "true"
 
   grid-bot:
     <<: *bot

@@ -30,7 +30,7 @@ fi
 
 # A copy of the project, so that the batches leave nothing in this one.
 work=$(mktemp -d)
-cp -R Cargo.toml Cargo.lock Dockerfile .dockerignore docker-compose.yml benches docker src "$work"
+cp -R Cargo.toml Cargo.lock config.toml Dockerfile .dockerignore docker-compose.yml benches docker src "$work"
 cd "$work"
 mkdir results screenshots
 # Root can delete anything, so a test by root pretends that another user owns the folders.
@@ -71,6 +71,12 @@ check "six screenshots belong to the folder's owner" [ "$(find screenshots -name
 check "so do the results" [ -n "$(find "$results" -user "$owner")" ]
 image=$(docker inspect --format '{{.Image}}' "$(bot)")
 check "the image's own user is not root" [ "$(docker run --rm --entrypoint id "$image" -u)" != 0 ]
+rm "$results"
+
+say "Selectors from config.toml"
+echo 'done = "#no-such-button"' >>config.toml
+check "the bot reads them" grep -q no-such-button <(compose run --rm -T -e LIGHTUP_RETRIES=0 bot 2>&1)
+sed -i.old '$d' config.toml
 rm "$results"
 
 say "docker stop in the middle of a batch"

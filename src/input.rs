@@ -2,7 +2,7 @@
 
 use crate::puzzle::Board;
 use crate::puzzle::formats::{self, Entry, ParseError, Place, Symbols, pickle};
-use crate::site::saved_page;
+use crate::site::{Selectors, saved_page};
 use crate::text;
 
 /// The most bytes that one input may have.
@@ -20,16 +20,21 @@ pub const MAX_BYTES: usize = 64 << 20;
 /// # Ok::<(), lightup_bot::ParseError>(())
 /// ```
 pub fn read_boards(bytes: &[u8]) -> Result<Vec<Result<Board, ParseError>>, ParseError> {
-    Ok(read_entries(bytes, &Symbols::default())?.into_iter().map(Entry::into_board).collect())
+    let entries = read_entries(bytes, &Symbols::default(), &Selectors::default())?;
+    Ok(entries.into_iter().map(Entry::into_board).collect())
 }
 
-pub fn read_entries(bytes: &[u8], symbols: &Symbols) -> Result<Vec<Entry>, ParseError> {
+pub fn read_entries(
+    bytes: &[u8],
+    symbols: &Symbols,
+    selectors: &Selectors,
+) -> Result<Vec<Entry>, ParseError> {
     if pickle::begins(bytes) {
         return pickle::read(bytes);
     }
     let text = text::decode(bytes);
     if saved_page::is_page(&text) {
-        let board = saved_page::read(&text).map_err(ParseError::new)?;
+        let board = saved_page::read(&text, selectors).map_err(ParseError::new)?;
         return Ok(vec![Entry::new(Place::Board(1), Ok(board))]);
     }
     formats::read(&text, symbols)

@@ -28,6 +28,8 @@ pub struct Driver {
     child: Box<dyn ChildWrapper>,
     /// Holds the browser's profile, which a killed browser would leave behind.
     scratch: TempDir,
+    /// Whether a killed browser would leave files elsewhere too, as under snap and on macOS.
+    pub needs_quit: bool,
     /// The latest lines that the driver and its browser have printed.
     lines: broadcast::Receiver<String>,
     #[cfg(unix)]
@@ -130,6 +132,7 @@ impl Driver {
             watchdog: child.id().and_then(|group| watchdog(group, scratch.path()).ok()),
             child,
             scratch,
+            needs_quit: cfg!(target_os = "macos") || is_snap(&installation.driver_path),
             lines,
         })
     }

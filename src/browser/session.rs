@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use fantoccini::Client;
 use fantoccini::actions::{InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerAction};
+use fantoccini::elements::Element;
 use fantoccini::error::CmdError;
 use fantoccini::wd::WebDriverCompatibleCommand;
 use serde::de::DeserializeOwned;
@@ -18,6 +19,8 @@ use super::{BrowserError, BrowserOptions, WindowSize};
 /// How much longer than its own deadline the driver may take, before it counts as hung.
 const SLACK: Duration = Duration::from_secs(3);
 const CLOSE_DEADLINE: Duration = Duration::from_millis(2500);
+/// The key under which WebDriver sends an element's ID.
+const ELEMENT_KEY: &str = "element-6066-11e4-a52e-4f735466cecf";
 
 /// An open browser. Call [`Session::close`] on every path: a remote one outlives a drop.
 pub struct Session {
@@ -124,12 +127,20 @@ impl Session {
         })
     }
 
-    /// Clicks each of these viewport points with the real pointer, in one command.
-    pub async fn click(&self, points: &[(f64, f64)]) -> Result<(), BrowserError> {
+    /// Clicks with the real pointer at each of these offsets from the middle of `origin`, an element
+    /// that a script has returned. The command fails at the first move after that element is gone.
+    pub async fn click(
+        &self,
+        origin: &Value,
+        offsets: impl Iterator<Item = (f64, f64)>,
+    ) -> Result<(), BrowserError> {
+        let id = origin[ELEMENT_KEY].as_str().unwrap_or_default().to_owned();
+        let element = Element::from_element_id(self.client.clone(), id.into());
         let button = MOUSE_BUTTON_LEFT;
-        let actions = points.iter().fold(MouseActions::new("mouse".into()), |actions, &(x, y)| {
+        let duration = Some(Duration::ZERO);
+        let actions = offsets.fold(MouseActions::new("mouse".into()), |actions, (x, y)| {
             actions
-                .then(PointerAction::MoveTo { duration: Some(Duration::ZERO), x, y })
+                .then(PointerAction::MoveToElement { element: element.clone(), duration, x, y })
                 .then(PointerAction::Down { button })
                 .then(PointerAction::Up { button })
         });
@@ -148,8 +159,8 @@ impl Session {
 
     /// Ends the session and, if it was started here, the driver.
     pub async fn close(self) {
-        // A browser that is asked to quit cleans up after itself. A lost one of ours is just killed.
-        if self.driver.is_none() || !self.is_lost() {
+        // To ask Firefox to quit takes seconds, so a browser of ours is killed where that is clean.
+        if self.driver.as_ref().is_none_or(|driver| driver.needs_quit && !self.is_lost()) {
             let _ = timeout(CLOSE_DEADLINE, self.client.close()).await;
         }
         if let Some(driver) = self.driver {

@@ -13,6 +13,7 @@ use super::{Exit, logging};
 use crate::practice::Setup;
 use crate::run::collect::{CollectOptions, Collector, Dataset, collect};
 use crate::run::{BrowserWindow, Limits, PlayError};
+use crate::site::Selectors;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,10 +42,10 @@ pub struct Args {
     browser: BrowserArgs,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
-    let run = args.site.options(args.level.levels(), &args.browser);
+pub fn run(args: Args, selectors: &Selectors) -> Result<Exit> {
+    let run = args.site.options(args.level.levels(), &args.browser, selectors);
     let options = CollectOptions {
-        levels: args.level.levels(),
+        levels: run.levels.clone(),
         count: args.count,
         resume: args.resume,
         limits: Limits { stop_on_error: false, ..run.limits() },
@@ -63,7 +64,7 @@ pub fn run(args: Args) -> Result<Exit> {
             }
         };
         let site = run.site.start(Setup::default()).await.map_err(PlayError::from)?;
-        let workers = BrowserWindow::for_jobs(run.jobs, &site.url, &run.browser).map(Collector);
+        let workers = BrowserWindow::for_jobs(&site.url, &run).map(Collector);
         let ended = collect(&mut dataset, &options, workers.collect(), stop, on_board).await;
         drop(bar);
         for (level, added) in added {

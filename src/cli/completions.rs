@@ -4,9 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::CommandFactory;
 
-use super::{Cli, Exit};
+use super::{Exit, command};
 use crate::files::Output;
 
 /// Print a completion script for a shell
@@ -25,7 +24,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit> {
     // Into memory first, because the generator panics on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "lightup-bot", &mut script);
+    clap_complete::generate(args.shell, &mut command(), "lightup-bot", &mut script);
     io::stdout().write_all(&script)?;
     Ok(Exit::Success)
 }
@@ -45,9 +44,9 @@ pub struct ManArgs {
 pub fn man(args: ManArgs) -> Result<Exit> {
     match args.out {
         Some(folder) => std::fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), &folder))
+            .and_then(|()| clap_mangen::generate_to(command(), &folder))
             .map_err(Output::Product.error(&folder))?,
-        None => clap_mangen::Man::new(Cli::command()).render(&mut io::stdout())?,
+        None => clap_mangen::Man::new(command()).render(&mut io::stdout())?,
     }
     Ok(Exit::Success)
 }

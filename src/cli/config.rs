@@ -1,7 +1,7 @@
 //! Settings from `LIGHTUP_*` variables and config.toml.
 //!
 //! Every setting is a flag of `play`. A setting that the command line leaves open is added to it
-//! as that flag, so all three sources go through one parser.
+//! as that flag, so all three sources go through one parser. Only the `[selectors]` have no flags.
 
 use std::collections::BTreeMap;
 use std::env;
@@ -9,22 +9,33 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 use toml::{Table, Value};
 
 use crate::files::read_limited;
-use crate::site::Address;
+use crate::site::{Address, Selectors, selectors};
 use crate::text::decode;
 
 /// The subcommands that take settings.
 const READERS: [&str; 5] = ["play", "solve", "demo", "collect", "doctor"];
 const MAX_BYTES: usize = 1 << 20;
 
+/// What the variables and the config file say.
+#[derive(Default)]
+pub struct Settings {
+    /// The flags to add to the command line.
+    pub flags: Vec<OsString>,
+    pub selectors: Selectors,
+    /// One for each setting or file that is bad. The others hold all the same.
+    pub errors: Vec<Error>,
+}
+
 /// One source's settings, by the long name of their flag.
-pub struct Layer(BTreeMap<String, Given>);
+#[derive(Default)]
+struct Layer(BTreeMap<String, Given>);
 
 struct Given {
     /// What to call it in a message.
@@ -47,21 +58,18 @@ pub fn locate(named: Option<&Path>) -> Option<PathBuf> {
         .or_else(|| usual.into_iter().flatten().find(|path: &PathBuf| path.is_file()))
 }
 
-/// The command line with the settings of the variables and the config file added.
-pub fn apply(
-    cli: &Command,
-    matches: &ArgMatches,
-    mut argv: Vec<OsString>,
-) -> Result<Vec<OsString>> {
+/// Reads the settings that the command line leaves open.
+pub fn read(cli: &Command, matches: &ArgMatches) -> Settings {
+    let mut settings = Settings::default();
     let Some((name, given)) = matches.subcommand().filter(|(name, _)| READERS.contains(name))
     else {
-        return Ok(argv);
+        return settings;
     };
     let [play, command] =
         ["play", name].map(|name| cli.find_subcommand(name).expect("it is a subcommand"));
-    let mut layers = vec![Layer::of_variables(play)?];
+    let mut layers = vec![settings.read_variables(play)];
     if let Some(path) = locate(given.get_one::<PathBuf>("config").map(PathBuf::as_path)) {
-        layers.push(Layer::of_file(play, &path)?);
+        layers.push(settings.read_file(play, &path));
     }
 
     let on_command_line =
@@ -79,11 +87,10 @@ pub fn apply(
         command.get_arg_conflicts_with(a).contains(&b)
             || command.get_arg_conflicts_with(b).contains(&a)
     };
-    let mut added = Vec::new();
-    for Layer(settings) in &layers {
+    for Layer(layer) in &layers {
         let above = in_force.len();
         for arg in command.get_arguments() {
-            let Some(setting) = arg.get_long().and_then(|long| settings.get(long)) else {
+            let Some(setting) = arg.get_long().and_then(|long| layer.get(long)) else {
                 continue;
             };
             if decided.contains(&arg) {
@@ -93,21 +100,19 @@ pub fn apply(
             let Some(argument) = &setting.argument else { continue };
             match in_force.iter().position(|other| conflict(arg, other)) {
                 Some(index) if index < above => {}
-                Some(index) => bail!(
+                Some(index) => settings.errors.push(anyhow!(
                     "{} cannot go with {}; set only one",
                     setting.origin,
                     in_force[index].get_id()
-                ),
+                )),
                 None => {
                     in_force.push(arg);
-                    added.push(argument.into());
+                    settings.flags.push(argument.into());
                 }
             }
         }
     }
-    let end = argv.iter().position(|word| word == "--").unwrap_or(argv.len());
-    argv.splice(end..end, added);
-    Ok(argv)
+    settings
 }
 
 fn flags(play: &Command) -> impl Iterator<Item = (&str, &Arg)> {
@@ -116,9 +121,9 @@ fn flags(play: &Command) -> impl Iterator<Item = (&str, &Arg)> {
         .filter(|(long, _)| !["help", "config"].contains(long))
 }
 
-impl Layer {
-    fn of_variables(play: &Command) -> Result<Self> {
-        let mut settings = BTreeMap::new();
+impl Settings {
+    fn read_variables(&mut self, play: &Command) -> Layer {
+        let mut layer = Layer::default();
         for (name, value) in env::vars_os() {
             let name = name.to_string_lossy().into_owned();
             // Compose passes an unset variable on as an empty one.
@@ -126,9 +131,10 @@ impl Layer {
                 .strip_prefix("LIGHTUP_")
                 .filter(|key| !value.is_empty() && !["CONFIG", "LOG"].contains(key));
             match key.map(|key| flag_for(play, key)) {
-                Some(Ok((long, arg))) => {
-                    let value = value.to_str().with_context(|| format!("{name} is not UTF-8"))?;
-                    settings.insert(long.into(), Given::new(play, arg, name, value)?);
+                Some(Ok(arg)) => {
+                    let text = value.to_str().with_context(|| format!("{name} is not UTF-8"));
+                    self.errors
+                        .extend(text.and_then(|text| layer.add(play, arg, name, text)).err());
                 }
                 Some(Err(advice)) => {
                     tracing::warn!("{name} is not a setting, and is ignored. {advice}")
@@ -136,54 +142,115 @@ impl Layer {
                 None => {}
             }
         }
-        Ok(Self(settings))
+        layer
     }
 
-    fn of_file(play: &Command, path: &Path) -> Result<Self> {
-        let read = || {
-            let text = decode(&read_limited(File::open(path)?, MAX_BYTES)?);
-            // Settings pasted from a web page come with no-break spaces.
-            anyhow::Ok(text.replace('\u{a0}', " ").parse::<Table>()?)
-        };
-        let table =
-            read().with_context(|| format!("cannot read the settings in {}", path.display()))?;
-        let mut settings = BTreeMap::new();
+    fn read_file(&mut self, play: &Command, path: &Path) -> Layer {
+        let mut layer = Layer::default();
+        let table = read_table(path)
+            .with_context(|| format!("cannot read the settings in {}", path.display()));
+        let table = table.map_err(|error| self.errors.push(error)).unwrap_or_default();
+        let origin = |key: &str| format!("`{}` in {}", key.escape_debug(), path.display());
         for (key, value) in &table {
-            let origin = format!("`{}` in {}", key.escape_debug(), path.display());
-            ensure!(
-                !value.is_table(),
-                "{origin} is a heading. Settings stand at the top level, under none."
-            );
-            let (long, arg) = flag_for(play, key).map_err(|advice| {
-                anyhow!(
-                    "{origin} is not a setting. {advice} If this file is another program's, name \
-                     your own with --config."
-                )
-            })?;
-            let text = as_text(value)
-                .with_context(|| format!("{origin} must be a plain value or a list"))?;
-            ensure!(
-                !text.contains(char::REPLACEMENT_CHARACTER),
-                "{origin} is not UTF-8; save the file as UTF-8"
-            );
-            let duplicate =
-                settings.insert(long.into(), Given::new(play, arg, origin.clone(), &text)?);
-            ensure!(duplicate.is_none(), "{origin} is set twice, in two spellings; keep one");
+            match (key.as_str(), value) {
+                ("selectors", Value::Table(table)) => {
+                    for (key, value) in table {
+                        let origin = origin(&format!("selectors.{key}"));
+                        let set = set_selector(&mut self.selectors, play, key, value);
+                        self.errors.extend(set.map_err(|why| anyhow!("{origin} {why}")).err());
+                    }
+                }
+                _ => self.errors.extend(layer.add_key(play, key, origin(key), value).err()),
+            }
         }
-        Ok(Self(settings))
+        layer
+    }
+}
+
+fn read_table(path: &Path) -> Result<Table> {
+    // Settings pasted from a web page come with no-break spaces.
+    let text = decode(&read_limited(File::open(path)?, MAX_BYTES)?).replace('\u{a0}', " ");
+    // The parser's own message quotes the line, which may hold a password.
+    text.parse().map_err(|error: toml::de::Error| {
+        let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
+        let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
+        anyhow!("line {line}: {}. Write each setting as name = \"value\"", error.message())
+    })
+}
+
+/// An error is the rest of a sentence about the key.
+fn set_selector(
+    selectors: &mut Selectors,
+    play: &Command,
+    key: &str,
+    value: &Value,
+) -> Result<(), String> {
+    let keys = selectors::DEFAULTS.map(|(key, _)| key);
+    let known =
+        nearest(&key.replace('-', "_").to_lowercase(), keys.into_iter()).map_err(|near| {
+            let advice = match near {
+                _ if flag_for(play, key).is_ok() => "Move it above the line [selectors].".into(),
+                Some(near) => format!("Did you mean `{near}`?"),
+                None => format!("The selectors are {}.", keys.join(", ")),
+            };
+            format!("is not a selector. {advice}")
+        })?;
+    let css = as_text(value).ok_or("must be a CSS selector in quotes")?;
+    selectors.set(known, css.trim()).map_err(|why| format!("is \"{css:.80}\": {why}"))
+}
+
+impl Layer {
+    fn add_key(&mut self, play: &Command, key: &str, origin: String, value: &Value) -> Result<()> {
+        ensure!(
+            !value.is_table(),
+            "{origin} is a heading. The only one is [selectors], and other settings stand at the \
+             top level, above it."
+        );
+        let arg = flag_for(play, key).map_err(|advice| {
+            if selectors::DEFAULTS.iter().any(|&(selector, _)| selector == key) {
+                return anyhow!("{origin} is a selector. Put it under a line [selectors].");
+            }
+            anyhow!(
+                "{origin} is not a setting. {advice} If this file is another program's, name your \
+                 own with --config."
+            )
+        })?;
+        let text =
+            as_text(value).with_context(|| format!("{origin} must be a plain value or a list"))?;
+        ensure!(
+            !text.contains(char::REPLACEMENT_CHARACTER),
+            "{origin} is not UTF-8; save the file as UTF-8"
+        );
+        self.add(play, arg, origin, &text)
+    }
+
+    fn add(&mut self, play: &Command, arg: &Arg, origin: String, value: &str) -> Result<()> {
+        let given = Given::new(play, arg, origin.clone(), value)?;
+        let duplicate = self.0.insert(arg.get_long().unwrap_or_default().into(), given);
+        ensure!(duplicate.is_none(), "{origin} is set twice, in two spellings; keep one");
+        Ok(())
     }
 }
 
 /// The flag that a key stands for, or advice on what to write instead.
-fn flag_for<'a>(play: &'a Command, key: &str) -> Result<(&'a str, &'a Arg), String> {
+fn flag_for<'a>(play: &'a Command, key: &str) -> Result<&'a Arg, String> {
     let name = key.replace('_', "-").to_lowercase();
-    let likeness = |long: &str| strsim::jaro_winkler(&name, long);
-    match flags(play).max_by(|(a, _), (b, _)| likeness(a).total_cmp(&likeness(b))) {
-        Some((long, arg)) if long == name => Ok((long, arg)),
-        Some((long, _)) if likeness(long) > 0.85 => {
-            Err(format!("Did you mean `{}`?", long.replace('-', "_")))
-        }
-        _ => Err("The settings are the flags of `lightup-bot play --help`.".into()),
+    match nearest(&name, flags(play).map(|(long, _)| long)) {
+        Ok(_) => Ok(flags(play).find(|(long, _)| *long == name).expect("it was just found").1),
+        Err(Some(long)) => Err(format!("Did you mean `{}`?", long.replace('-', "_"))),
+        Err(None) => Err("The settings are the flags of `lightup-bot play --help`.".into()),
+    }
+}
+
+/// `name` among `known`, or else the one that it may be a slip for.
+fn nearest<'a>(
+    name: &str,
+    known: impl Iterator<Item = &'a str>,
+) -> Result<&'a str, Option<&'a str>> {
+    let likeness = |other: &str| strsim::jaro_winkler(name, other);
+    match known.max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(best) if best == name => Ok(best),
+        best => Err(best.filter(|best| likeness(best) > 0.85)),
     }
 }
 
@@ -224,6 +291,9 @@ impl Given {
         if let Err(error) =
             play.clone().try_get_matches_from(std::iter::once("play").chain(argument.as_deref()))
         {
+            if let Some(reason) = error.get(ContextKind::Custom) {
+                bail!("{origin} is no good: {reason}");
+            }
             let hint = match (
                 error.kind(),
                 error.get(ContextKind::ValidValue),
@@ -241,16 +311,21 @@ impl Given {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]
     fn the_shipped_file_has_every_setting_at_its_default() {
-        let mut cli = crate::cli::Cli::command();
+        let mut cli = crate::cli::command();
         cli.build();
         let play = cli.find_subcommand("play").unwrap();
-        let Layer(shipped) = Layer::of_file(play, Path::new("config.toml")).unwrap();
+        let path = Path::new("config.toml");
+        let mut settings = Settings::default();
+        let Layer(shipped) = settings.read_file(play, path);
+        assert!(settings.errors.is_empty(), "{:?}", settings.errors);
+        let text = std::fs::read_to_string(path).unwrap();
+        for (key, css) in selectors::DEFAULTS {
+            assert!(text.contains(&format!("# {key} = \"{css}\"")), "{key}");
+        }
         for (long, _) in flags(play) {
             assert_eq!(shipped.get(long).map(|setting| &setting.argument), Some(&None), "--{long}");
         }

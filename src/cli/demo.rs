@@ -38,7 +38,7 @@ pub struct Args {
     /// A file, a game ID, a puzz.link address, or - for standard input [default: a practice board]
     board: Option<PathBuf>,
     #[command(flatten)]
-    format: FormatArg,
+    pub format: FormatArg,
     /// Save one file that replays offline, instead of serving the page
     #[arg(long, value_name = "FILE.html", conflicts_with = "port")]
     out: Option<PathBuf>,

@@ -4,27 +4,31 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anstyle::AnsiColor;
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 
+use super::config::{self, Settings};
 use super::signals::{self, FirstSignal};
 use super::site_args::{BrowserArgs, LevelArgs, SiteArgs};
-use super::{Exit, config, hints};
+use super::{Exit, hints};
 use crate::browser::{
     Browser, BrowserError, BrowserOptions, Installation, Session, find, scratch_folder,
 };
 use crate::files::Output;
 use crate::records::results::ResultsFile;
 use crate::records::summary::duration;
-use crate::records::{KeepScreenshots, Outcome, Record};
-use crate::run::{Batch, BatchOptions, Site, StopHandle};
-use crate::site::{Level, Tab};
+use crate::records::{KeepScreenshots, Outcome, Record, save_new};
+use crate::run::{Batch, BatchOptions, PlayError, Site, StopHandle};
+use crate::site::{Finding, Tab};
 
 const EXAMPLES: &str = "\
 Examples:
   lightup-bot doctor
   lightup-bot doctor --site
+  lightup-bot doctor --site --play
   lightup-bot doctor --browser firefox
   lightup-bot doctor --webdriver http://localhost:4444";
+
+const NEEDS_FIXES: &str = "it needs the fixes above";
 
 /// Check the browser, the driver, the settings and the folders, and play one practice game
 #[derive(clap::Args)]
@@ -36,9 +40,12 @@ pub struct Args {
     /// The results file
     #[arg(long, value_name = "FILE", default_value = super::play::RESULTS)]
     results: PathBuf,
-    /// Open one page of the site and check each fact that the bot relies on, and play no game
+    /// Open one page of the site and check each fact that the bot relies on, and keep a copy of the page
     #[arg(long = "site")]
     check_site: bool,
+    /// Then win one game there, which checks the lamps and the verdict too
+    #[arg(long, requires = "check_site")]
+    play: bool,
     #[command(flatten)]
     level: LevelArgs,
     #[command(flatten)]
@@ -57,6 +64,10 @@ impl Checklist {
         writeln!(anstream::stdout(), "{style}{word:<5}{style:#} {what:<11} {text}")
     }
 
+    fn skip(what: &str, reason: &str) -> io::Result<()> {
+        Self::line(AnsiColor::Yellow, "skip", what, &format!("not checked: {reason}"))
+    }
+
     fn check(&mut self, what: &str, failure: Exit, finding: Result<String>) -> io::Result<()> {
         match finding {
             Ok(text) => Self::line(AnsiColor::Green, "ok", what, &text),
@@ -68,12 +79,17 @@ impl Checklist {
     }
 }
 
-/// `settings` is how reading the variables and the config file went.
-pub fn run(args: Args, named_config: Option<&Path>, settings: Result<()>) -> Result<Exit> {
+pub fn run(args: Args, named_config: Option<&Path>, settings: Settings) -> Result<Exit> {
     let mut checklist = Checklist(Exit::Success);
     let source = config::locate(named_config)
         .map_or("no config.toml, so the defaults".into(), |path| path.display().to_string());
-    checklist.check("settings", Exit::BadInput, settings.map(|()| source))?;
+    let has_settings = settings.errors.is_empty();
+    if has_settings {
+        checklist.check("settings", Exit::BadInput, Ok(source))?;
+    }
+    for error in settings.errors {
+        checklist.check("settings", Exit::BadInput, Err(error))?;
+    }
     let folder =
         Output::Screenshots.check_folder(&args.screenshots).map(|()| writable(&args.screenshots));
     checklist.check("screenshots", Exit::BadInput, folder.map_err(Into::into))?;
@@ -83,7 +99,9 @@ pub fn run(args: Args, named_config: Option<&Path>, settings: Result<()>) -> Res
         ResultsFile::check(&args.results).map(|()| writable(&args.results)).map_err(Into::into),
     )?;
 
-    let options = args.browser.options();
+    let mut options = args.browser.options();
+    // A setting that could not be read may have named another site, driver or mirror.
+    options.offline |= !has_settings;
     let display = match (find::has_display(), options.headless) {
         (true, false) => Ok("there is one, so games show a window"),
         (true, true) => Ok("there is one, and headless is set"),
@@ -99,11 +117,16 @@ pub fn run(args: Args, named_config: Option<&Path>, settings: Result<()>) -> Res
         if options.webdriver.is_none() {
             check_installations(&mut checklist, &options).await?;
         }
-        if checklist.0 == Exit::Unavailable {
-            Checklist::line(AnsiColor::Yellow, "skip", "game", "it needs the fixes above")?;
+        if checklist.0 == Exit::Unavailable || !has_settings {
+            Checklist::skip(if args.check_site { "site" } else { "game" }, NEEDS_FIXES)?;
         } else if args.check_site {
-            check_site(&mut checklist, args.site.site(), args.level.levels()[0], &options, stop)
-                .await?;
+            let game = BatchOptions {
+                selectors: args.site.selectors(&settings.selectors),
+                browser: options,
+                screenshots: args.screenshots,
+                ..BatchOptions::new(args.site.site(), args.level.levels()[..1].into())
+            };
+            check_site(&mut checklist, game, args.play, stop).await?;
         } else {
             checklist.check("game", Exit::Unavailable, practice_game(options, stop).await)?;
         }
@@ -148,40 +171,79 @@ async fn check_installations(
 
 async fn check_site(
     checklist: &mut Checklist,
-    site: Site,
-    level: Level,
-    browser: &BrowserOptions,
+    game: BatchOptions,
+    plays: bool,
     stop: &StopHandle,
 ) -> Result<()> {
-    let findings = async {
-        let site = site.start(Default::default()).await?;
-        let session = Session::open(browser).await?;
-        let tab = Tab::new(&session, &site.url);
-        let findings = stop.now.run_until_cancelled(tab.check_up(level)).await;
-        session.close().await;
-        anyhow::Ok(findings.transpose()?.unwrap_or_default())
+    if let Err(error) = check_page(checklist, &game, stop).await {
+        checklist.check("page", Exit::Unavailable, Err(error))?;
+    }
+    if plays && checklist.0 == Exit::Success && !stop.now.is_cancelled() {
+        let won = win(game, stop).await.map(|game| {
+            let picture = game.screenshot.unwrap_or_default();
+            format!("won, so the lamps and the verdict read right: {}", picture.display())
+        });
+        let failure = match &won {
+            Err(error) if error.is::<PlayError>() => Exit::of(error),
+            _ => Exit::Unsolved,
+        };
+        return Ok(checklist.check("game", failure, won)?);
+    }
+    let reason = if plays { NEEDS_FIXES } else { "only a game shows that; add --play" };
+    Checklist::skip("lamps", reason)?;
+    Ok(Checklist::skip("verdict", reason)?)
+}
+
+/// An error means that there was no page to check.
+async fn check_page(
+    checklist: &mut Checklist,
+    game: &BatchOptions,
+    stop: &StopHandle,
+) -> Result<()> {
+    let site = game.site.start(Default::default()).await?;
+    let session = Session::open(&game.browser).await?;
+    let tab = Tab::new(&session, &site.url, &game.selectors);
+    let look = async {
+        let findings = tab.check_up(game.levels[0]).await;
+        (findings, session.source().await, tab.screenshot().await)
     };
-    match findings.await {
-        Ok(findings) => findings.into_iter().try_for_each(|(fact, finding)| {
-            let hint = |found| anyhow!("{found}. docs/site.md says what to update.");
-            checklist.check(fact, Exit::Unsolved, finding.map_err(hint))
-        })?,
-        Err(error) => checklist.check("page", Exit::Unavailable, Err(error))?,
+    let seen = stop.now.run_until_cancelled(look).await;
+    session.close().await;
+    let Some((findings, html, png)) = seen else { return Ok(()) };
+
+    let time = humantime::format_rfc3339_seconds(crate::clock::now());
+    let name = [time.to_string(), game.levels[0].to_string(), "doctor".into()];
+    for (what, extension, bytes) in [("HTML", "html", html.map(Vec::from)), ("picture", "png", png)]
+    {
+        let save = || {
+            let path = save_new(&game.screenshots, &name, extension, &bytes?)?;
+            Ok(format!("it is kept in {}", path.display()))
+        };
+        checklist.check(what, Exit::Unsolved, save())?;
+    }
+    for (fact, finding) in findings? {
+        match finding {
+            Finding::Holds(text) => checklist.check(fact, Exit::Unsolved, Ok(text)),
+            Finding::Fails(error) => checklist.check(fact, Exit::Unsolved, Err(error.into())),
+            Finding::NotChecked(reason) => Checklist::skip(fact, reason),
+        }?;
     }
     Ok(())
 }
 
 async fn practice_game(browser: BrowserOptions, stop: &StopHandle) -> Result<String> {
     let folder = scratch_folder()?;
-    let options = BatchOptions {
-        browser,
-        retries: 0,
-        screenshots: folder.path().into(),
-        keep_screenshots: KeepScreenshots::All,
-        ..BatchOptions::new(Site::Practice, vec!["7x7-normal".parse()?])
-    };
+    let options = BatchOptions::new(Site::Practice, vec!["7x7-normal".parse()?]);
+    let game =
+        win(BatchOptions { browser, screenshots: folder.path().into(), ..options }, stop).await?;
+    Ok(format!("won {} on the practice site in {}", game.level, duration(game.timings_ms.total())))
+}
+
+/// Plays one game, with no second try.
+async fn win(options: BatchOptions, stop: &StopHandle) -> Result<Record> {
+    let options = BatchOptions { retries: 0, keep_screenshots: KeepScreenshots::All, ..options };
     let mut game = Record { message: "it was interrupted".into(), ..Record::default() };
     Batch::new(options).await?.run(stop, |record| game = record.clone()).await?;
-    ensure!(game.outcome == Outcome::Won, game.message);
-    Ok(format!("won {} on the practice site in {}", game.level, duration(game.timings_ms.total())))
+    ensure!(game.outcome == Outcome::Won, "{}: {}", game.outcome, game.message);
+    Ok(game)
 }

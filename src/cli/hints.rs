@@ -9,7 +9,7 @@ use crate::play::GameError;
 use crate::puzzle::formats::{Advice, ParseError};
 use crate::records::results::ResultsError;
 use crate::run::{PlayError, RunError};
-use crate::site::SiteError;
+use crate::site::{MarkupError, SiteError};
 use crate::text::printable;
 
 /// An error's message, those of its causes that add to it, and a hint.
@@ -40,7 +40,7 @@ pub fn causes<'a>(
 fn hint(error: &(dyn Error + 'static)) -> Option<String> {
     None.or_else(|| for_run(&error.downcast_ref::<PlayError>()?.0).map(String::from))
         .or_else(|| for_game(error.downcast_ref()?).map(String::from))
-        .or_else(|| for_site(error.downcast_ref()?).map(String::from))
+        .or_else(|| for_site(error.downcast_ref()?))
         .or_else(|| for_results(error.downcast_ref()?).map(String::from))
         .or_else(|| for_browser(error.downcast_ref()?))
         .or_else(|| for_board(error.downcast_ref()?))
@@ -64,8 +64,8 @@ fn for_game(error: &GameError) -> Option<&'static str> {
         .then_some("This is a bug; --solver exact may get past it.")
 }
 
-fn for_site(error: &SiteError) -> Option<&'static str> {
-    Some(match error {
+fn for_site(error: &SiteError) -> Option<String> {
+    Some(String::from(match error {
         SiteError::Unreachable { .. }
         | SiteError::ServerError { .. }
         | SiteError::MissingFiles { .. } => {
@@ -76,15 +76,42 @@ fn for_site(error: &SiteError) -> Option<&'static str> {
             "Check --id, and that --size and --difficulty are the puzzle's own."
         }
         SiteError::Challenge(_) => "Try again another day, with --resume and a longer --pause.",
-        SiteError::RateLimited => "Try again later, with a longer --pause and fewer --jobs.",
-        SiteError::Markup(_) | SiteError::NoGame | SiteError::NoBoard => {
-            "Check --base-url; if that is right, the site's markup has changed. `lightup-bot \
-             doctor --site` says where, and docs/site.md what to update."
+        SiteError::Blocked(_) => {
+            "The page asks nothing, so a firewall, a proxy or a block on your country or address \
+             may have sent it. See whether the site opens in your own browser."
         }
-        SiteError::Covered(_) => "Try a larger --window.",
-        SiteError::ClicksIgnored => "Try the other --input.",
+        SiteError::RateLimited => "Try again later, with a longer --pause and fewer --jobs.",
+        SiteError::Markup(MarkupError { key: Some(key), .. }) => {
+            return Some(format!("The site's markup has changed. {}", set_selector(key)));
+        }
+        SiteError::Markup(_) | SiteError::NoGame | SiteError::NoBoard => {
+            "Check --base-url; if that is right, the site is down or its markup has changed. \
+             `lightup-bot doctor --site` checks the page, and keeps a copy of it."
+        }
+        SiteError::Covered { .. } => "Try a larger --window.",
+        SiteError::PageCovered(_) => {
+            return Some(format!(
+                "If it is an advert, or a dialog in a frame, the bot has no way past it. If it is \
+                 a consent dialog with a button that declines, name that button. {}",
+                set_selector("decline")
+            ));
+        }
+        SiteError::ClicksIgnored { .. } => {
+            return Some(format!(
+                "If those are an empty cell's, try the other --input. If they are a lamp's, the \
+                 site's markup has changed. {}",
+                set_selector("lamp")
+            ));
+        }
         _ => return None,
-    })
+    }))
+}
+
+fn set_selector(key: &str) -> String {
+    format!(
+        "Give the right CSS selector at the end of config.toml, which may be a new file in this \
+         folder. The heading stands there only once:\n    [selectors]\n    {key} = \"...\""
+    )
 }
 
 fn for_results(error: &ResultsError) -> Option<&'static str> {

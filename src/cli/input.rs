@@ -11,7 +11,8 @@ use super::hints::explain;
 use crate::files::read_limited;
 use crate::input::{MAX_BYTES, read_entries};
 use crate::puzzle::Board;
-use crate::puzzle::formats::{self, Entry, Format, Symbols};
+use crate::puzzle::formats::{self, Entry, Format, ParseError, Symbols};
+use crate::site::Selectors;
 
 /// The flags that say how to read a grid.
 #[derive(clap::Args)]
@@ -25,6 +26,9 @@ pub struct FormatArg {
     /// Symbols of a grid that are walls
     #[arg(long, value_name = "SYMBOLS", allow_hyphen_values = true)]
     wall: Vec<String>,
+    /// For saved pages. They come from config.toml alone.
+    #[arg(skip)]
+    pub selectors: Selectors,
 }
 
 /// Each part between commas is a symbol, and so is each character of one that is no number.
@@ -72,7 +76,7 @@ impl FormatArg {
         }
         let mut input = BoardsRead::default();
         for source in sources {
-            input.add(source.as_ref(), &symbols);
+            input.add(source.as_ref(), &|bytes| read_entries(bytes, &symbols, &self.selectors));
         }
         let last = if input.boards.is_empty() { input.errors.pop() } else { None };
         for error in &input.errors {
@@ -82,25 +86,27 @@ impl FormatArg {
     }
 }
 
+type Parse<'a> = &'a dyn Fn(&[u8]) -> Result<Vec<Entry>, ParseError>;
+
 impl BoardsRead {
-    fn add(&mut self, source: &Path, symbols: &Symbols) {
+    fn add(&mut self, source: &Path, parse: Parse<'_>) {
         let argument = source.to_str().filter(|_| !source.exists());
         if let Some(text) = argument.filter(|text| formats::resembles_board(text)) {
-            self.add_bytes("the argument", Ok(text.into()), symbols);
+            self.add_bytes("the argument", Ok(text.into()), parse);
         } else if let Some(error) = argument.and_then(formats::not_a_board) {
             self.errors.push(anyhow!(error).context("there is no such file"));
         } else if source.is_dir() && source != Path::new("-") {
             match files_in(source).with_context(|| name(source)) {
-                Ok(files) => files.iter().for_each(|file| self.add(file, symbols)),
+                Ok(files) => files.iter().for_each(|file| self.add(file, parse)),
                 Err(error) => self.errors.push(error),
             }
         } else {
-            self.add_bytes(&name(source), read_bytes(source), symbols);
+            self.add_bytes(&name(source), read_bytes(source), parse);
         }
     }
 
-    fn add_bytes(&mut self, name: &str, bytes: Result<Vec<u8>>, symbols: &Symbols) {
-        let entries = match bytes.and_then(|bytes| Ok(read_entries(&bytes, symbols)?)) {
+    fn add_bytes(&mut self, name: &str, bytes: Result<Vec<u8>>, parse: Parse<'_>) {
+        let entries = match bytes.and_then(|bytes| Ok(parse(&bytes)?)) {
             Ok(entries) => entries,
             Err(error) => return self.errors.push(error.context(name.to_owned())),
         };

@@ -28,7 +28,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::run::{ErrorKind, PlayError};
 
@@ -121,28 +121,39 @@ fn report_error(error: anyhow::Error) -> Exit {
     Exit::of(&error)
 }
 
+fn command() -> clap::Command {
+    Cli::command().mut_subcommand("play", play::with_short_help)
+}
+
 fn run() -> Result<Exit> {
-    let argv: Vec<OsString> = std::env::args_os().collect();
-    let mut command = Cli::command();
+    let mut argv: Vec<OsString> = std::env::args_os().collect();
+    let mut command = command();
     command.build();
-    let matches = command.clone().get_matches_from(&argv);
-    let (argv, settings) = match config::apply(&command, &matches, argv.clone()) {
-        Ok(with_settings) => (with_settings, Ok(())),
-        // The doctor reports bad settings with everything else.
-        Err(error) if matches.subcommand_name() == Some("doctor") => (argv, Err(error)),
-        Err(error) => return Err(error),
-    };
-    let cli = Cli::parse_from(argv);
+    let mut settings = config::read(&command, &command.clone().get_matches_from(&argv));
+    let end = argv.iter().position(|word| word == "--").unwrap_or(argv.len());
+    argv.splice(end..end, settings.flags.drain(..));
+    let cli = Cli::from_arg_matches(&command.get_matches_from(argv))?;
     match cli.command {
-        Command::Play(args) => play::run(*args),
-        Command::Solve(args) => solve::run(args),
-        Command::Demo(args) => demo::run(args),
-        Command::Collect(args) => collect::run(*args),
+        // The doctor reports bad settings with everything else.
+        Command::Doctor(args) => doctor::run(*args, cli.config.as_deref(), settings),
+        _ if !settings.errors.is_empty() => Err(settings.errors.remove(0)),
+        Command::Play(mut args) => {
+            args.format.selectors = settings.selectors;
+            play::run(*args)
+        }
+        Command::Solve(mut args) => {
+            args.format.selectors = settings.selectors;
+            solve::run(args)
+        }
+        Command::Demo(mut args) => {
+            args.format.selectors = settings.selectors;
+            demo::run(args)
+        }
+        Command::Collect(args) => collect::run(*args, &settings.selectors),
         Command::Generate(args) => generate::run(args),
         Command::Experiment(args) => experiment::run(args),
         Command::Report(args) => report::run(args),
         Command::Practice(args) => practice::run(args),
-        Command::Doctor(args) => doctor::run(*args, cli.config.as_deref(), settings),
         Command::Completions(args) => completions::run(args),
         Command::Man(args) => completions::man(args),
         Command::Game(args) => game::run(args),

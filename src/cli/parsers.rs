@@ -1,28 +1,59 @@
 //! Parsers for the values of flags.
 
+use std::ffi::OsStr;
+use std::net::IpAddr;
 use std::time::{Duration, SystemTime};
 
-use url::Url;
+use clap::builder::TypedValueParser;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::{Arg, Command};
+use url::{Host, Url};
 
 use crate::browser::WindowSize;
 use crate::run::Count;
-use crate::site::{Address, parse_id};
+use crate::site::{Address, Level, Size, parse_id};
 use crate::text::parse_duration;
 
-/// An http or https address. `localhost:4444` and `www.puzzle-light-up.com` get their scheme.
+/// Parses an address, and leaves it out of an error, since it may hold a password.
+#[derive(Clone)]
+pub struct Secret<T>(pub fn(&str) -> Result<T, &'static str>);
+
+impl<T: Clone + Send + Sync + 'static> TypedValueParser for Secret<T> {
+    type Value = T;
+
+    fn parse_ref(&self, _: &Command, arg: Option<&Arg>, text: &OsStr) -> Result<T, clap::Error> {
+        text.to_str().ok_or("it is not UTF-8").and_then(self.0).map_err(|reason| {
+            let name = arg.map(ToString::to_string).unwrap_or_default();
+            let message = format!("invalid value for '{name}': {reason}\n");
+            let mut error = clap::Error::raw(ErrorKind::ValueValidation, message);
+            error.insert(ContextKind::Custom, ContextValue::String(reason.into()));
+            error
+        })
+    }
+}
+
+/// An http or https address. `localhost:4444` and `www.puzzle-light-up.com` get their scheme, and
+/// `4444` is a port of this machine.
 pub fn address(text: &str) -> Result<Url, &'static str> {
     let text = text.trim();
-    let scheme = match text {
+    let host = text.split('/').next().unwrap_or_default();
+    let front = match text {
         _ if text.contains("://") => "",
+        _ if host.parse::<u16>().is_ok() => "http://localhost:",
+        _ if host.starts_with(':') => "http://localhost",
         // A login must not go out in the clear unless the user says so.
-        _ if text.split('/').next().is_some_and(|host| host.contains('@')) => "https://",
+        _ if host.contains('@') => "https://",
         _ if text.contains(':') || text.starts_with("localhost") => "http://",
         _ => "https://",
     };
-    let url = Url::parse(&format!("{scheme}{text}"))
-        .ok()
-        .filter(|url| matches!(url.scheme(), "http" | "https"));
-    url.ok_or("give an http or https address, such as http://localhost:4444")
+    let url = Url::parse(&format!("{front}{text}")).ok().filter(|url| {
+        // The parser would take any number, such as `70000` or `1.5`, for an IP address.
+        let is_guess = matches!(url.host(), Some(Host::Ipv4(ip)) if !ip.is_loopback() && !text.contains(&ip.to_string()));
+        matches!(url.scheme(), "http" | "https") && !is_guess
+    });
+    url.ok_or(
+        "give an http or https address, such as http://localhost:4444, or a port of this machine",
+    )
 }
 
 /// An address whose login may hold any character: it reaches up to the last `@`.
@@ -72,8 +103,14 @@ pub fn deadline(text: &str) -> Result<Duration, &'static str> {
         .ok_or("give a time from a second to a day, such as 30s")
 }
 
-pub fn page_address(text: &str) -> Result<Address, String> {
-    Address::parse(&address(text.trim_matches(['<', '>']))?).map_err(|error| error.to_string())
+pub fn page_address(text: &str) -> Result<Address, &'static str> {
+    if text.parse::<Size>().is_ok() || text.parse::<Level>().is_ok() {
+        return Err("that is a level, and no address; give it as --size");
+    }
+    if text.parse::<IpAddr>().is_err() && parse_id(text).is_some() {
+        return Err("that is a number, and no address; give a puzzle's ID as --id");
+    }
+    Address::parse(&address(text.trim_matches(['<', '>']))?)
 }
 
 pub fn puzzle_id(text: &str) -> Result<u64, &'static str> {
@@ -110,11 +147,25 @@ mod tests {
     fn a_login_may_hold_any_character_and_is_not_sent_in_the_clear_unasked() {
         for (text, url) in [
             ("localhost:4444", "http://localhost:4444/"),
+            ("4444", "http://localhost:4444/"),
+            (":4444", "http://localhost:4444/"),
+            ("4444/wd/hub", "http://localhost:4444/wd/hub"),
             ("me:key@grid:4444/wd/hub", "https://me:key@grid:4444/wd/hub"),
             ("me:a://b@grid", "https://me:a%3A%2F%2Fb@grid/"),
             ("http://me:p@s/s#?%40@grid/", "http://me:p%40s%2Fs%23%3F%40@grid/"),
         ] {
             assert_eq!(login_address(text).unwrap().as_str(), url);
         }
+    }
+
+    #[test]
+    fn a_number_or_a_level_is_never_taken_for_a_host() {
+        for text in ["70000", "http://4444", "1.5", "0x7e000001", "me:key@4444"] {
+            assert!(login_address(text).is_err(), "{text}");
+        }
+        for text in ["5143742", "5,143,742", "4444", "25x25", "7x7-hard", "daily"] {
+            assert!(page_address(text).is_err(), "{text}");
+        }
+        assert!(page_address("192.168.1.2").is_ok());
     }
 }

@@ -10,7 +10,7 @@ use tracing::info;
 
 use super::Exit;
 use super::input::FormatArg;
-use super::parsers::{count, date, page_address, puzzle_id};
+use super::parsers::{Secret, count, date, page_address, puzzle_id};
 use super::signals::{self, FirstSignal};
 use super::site_args::{BrowserArgs, LevelArgs, RunArgs};
 use super::solver_args::SolverArgs;
@@ -34,12 +34,40 @@ Examples:
   lightup-bot play --practice --size all --count 10 --jobs 2 --results results.jsonl
   lightup-bot play --practice --size 10x10 --difficulty hard --demo";
 
+/// What `-h` shows, with the words that it has room for. `--help` shows every flag.
+const COMMON_FLAGS: [(&str, &str); 11] = [
+    ("size", "7x7, 10x10, 14x14, 25x25, daily, weekly, monthly"),
+    ("difficulty", "easy, normal or hard"),
+    ("practice", "Use the built-in practice site"),
+    ("count", "Games of each level, or `forever`"),
+    ("id", "One puzzle, by its ID"),
+    ("date", "An earlier daily, weekly or monthly"),
+    ("browser", "chrome or firefox"),
+    ("headless", "Show no window"),
+    ("resume", "Go on with a batch that was cut short"),
+    ("demo", "Show the solver at work"),
+    ("address", "A page of the site, such as a Share link"),
+];
+
+/// Puts the common flags first, and makes `-h` fit a screen.
+pub fn with_short_help(play: clap::Command) -> clap::Command {
+    play.mut_args(|arg| {
+        let Some(place) = COMMON_FLAGS.iter().position(|(id, _)| arg.get_id() == id) else {
+            return arg.hide_short_help(true);
+        };
+        let long_help = arg.get_help().cloned().unwrap_or_default();
+        let arg = arg.long_help(long_help).help(COMMON_FLAGS[place].1).hide_possible_values(true);
+        arg.help_heading(None).display_order(place)
+    })
+    .after_help("`lightup-bot play --help` has every flag, and examples.")
+    .after_long_help(EXAMPLES)
+}
+
 /// Play in a browser: one game, a batch, or a demo
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A page of the site, such as a Share link. It gives the host, the level and the puzzle
-    #[arg(value_parser = page_address, conflicts_with = "base_url")]
+    #[arg(value_parser = Secret(page_address), conflicts_with = "base_url")]
     address: Option<Address>,
     #[command(flatten)]
     level: LevelArgs,
@@ -53,7 +81,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE|ID", conflicts_with_all = ["address", "id", "date"])]
     board: Option<PathBuf>,
     #[command(flatten)]
-    format: FormatArg,
+    pub format: FormatArg,
     /// Games of each level, or `forever`. A daily, weekly or monthly is played once
     #[arg(long, value_name = "N", default_value = "1", value_parser = count)]
     count: Count,
@@ -121,19 +149,25 @@ impl Args {
             screenshots: output.screenshots,
             keep_screenshots: output.keep_screenshots,
             resume: output.resume,
-            ..self.site.options(self.level.levels(), &self.browser)
+            ..self.site.options(self.level.levels(), &self.browser, &self.format.selectors)
         };
         if let Some(Address { site, level, id }) = self.address {
             if options.site != Site::Practice {
                 options.site = Site::At(site);
             }
             if let Some(level) = level {
-                let agrees = self.level.is_default() || options.levels == [level];
-                ensure!(agrees, "the address is of {level}; leave out --size and --difficulty");
+                ensure!(
+                    self.level.allows(level),
+                    "the address is of {level}; leave out --size and --difficulty"
+                );
                 options.levels = vec![level];
             }
             options.id = options.id.or(id);
         }
+        ensure!(
+            self.id.is_none() || !options.levels.iter().any(|level| level.is_dated()),
+            "a daily, weekly or monthly puzzle has no ID. Name an earlier one with --date YYYY-MM-DD"
+        );
         if let Some(source) = &self.board {
             ensure!(
                 options.site == Site::Practice,
@@ -220,11 +254,10 @@ async fn play(
     let ended = match demo {
         Some(demo) => {
             let BatchOptions { input, keep_screenshots, .. } = options;
-            let presenters =
-                BrowserWindow::for_jobs(1, &site.url, &options.browser).map(|window| {
-                    let solver = options.solver.clone();
-                    Presenter { window, demo: demo.clone(), input, solver, keep_screenshots }
-                });
+            let presenters = BrowserWindow::for_jobs(&site.url, &options).take(1).map(|window| {
+                let solver = options.solver.clone();
+                Presenter { window, demo: demo.clone(), input, solver, keep_screenshots }
+            });
             batch.run_with(presenters.collect(), stop, print).await
         }
         None => batch.run_with(options.players(&site.url), stop, print).await,

@@ -6,10 +6,12 @@ use std::time::Duration;
 use clap::value_parser;
 use url::Url;
 
-use super::parsers::{deadline, duration, login_address, long_duration, site_address, window_size};
+use super::parsers::{
+    Secret, deadline, duration, login_address, long_duration, site_address, window_size,
+};
 use crate::browser::{Browser, BrowserOptions, WindowSize, find};
 use crate::run::{BatchOptions, Site};
-use crate::site::{LIVE_SITE, Level, LevelError, Size};
+use crate::site::{LIVE_SITE, Level, LevelError, Selectors, Size};
 use crate::solver::Difficulty;
 
 /// One value of a list flag: a choice, or `all`.
@@ -18,37 +20,65 @@ type Pick<T> = Option<T>;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Level")]
 pub struct LevelArgs {
-    /// 7x7, 10x10, 14x14, 25x25, daily, weekly, monthly, a list with commas, or all
-    #[arg(long, value_delimiter = ',', default_value = "7x7", value_parser = size)]
-    size: Vec<Pick<Size>>,
+    /// 7x7, 10x10, 14x14, 25x25, daily, weekly, monthly, a level such as 25x25-hard, a list with commas, or all [default: 7x7]
+    #[arg(long, value_delimiter = ',', value_parser = size)]
+    size: Vec<SizeValue>,
     /// easy, normal, hard, a list with commas, or all [default: easy, and all with --size all]
-    #[arg(long, value_delimiter = ',', value_parser = difficulty)]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = difficulty)]
     difficulty: Vec<Pick<Difficulty>>,
 }
 
+/// One value of `--size`.
+#[derive(Clone, Copy, PartialEq)]
+enum SizeValue {
+    All,
+    Size(Size),
+    /// It has its own difficulty.
+    Level(Level),
+}
+
 impl LevelArgs {
-    pub fn is_default(&self) -> bool {
-        self.size == [Some(Size::Square(7))] && self.difficulty.is_empty()
+    /// Whether no flag that was given speaks against `level`.
+    pub fn allows(&self, level: Level) -> bool {
+        let is_size = |&value: &SizeValue| {
+            value == SizeValue::Size(level.size()) || value == SizeValue::Level(level)
+        };
+        let is_difficulty = |&pick: &Pick<Difficulty>| pick == Some(level.difficulty());
+        self.size.iter().all(is_size)
+            && (level.is_dated() || self.difficulty.iter().all(is_difficulty))
     }
 
     /// The levels asked for, smallest first.
     pub fn levels(&self) -> Vec<Level> {
-        fn picked<T: PartialEq>(picks: &[Pick<T>], value: T) -> bool {
-            picks.contains(&None) || picks.contains(&Some(value))
-        }
-        let default = [Some(Difficulty::Easy).filter(|_| !self.size.contains(&None))];
-        let difficulties = if self.difficulty.is_empty() { &default[..] } else { &self.difficulty };
-        let mut levels: Vec<Level> = Level::all()
-            .filter(|level| picked(&self.size, level.size()))
-            .filter(|level| level.is_dated() || picked(difficulties, level.difficulty()))
-            .collect();
+        let default_size = [SizeValue::Size(Size::Square(7))];
+        let sizes = if self.size.is_empty() { &default_size[..] } else { &self.size };
+        let has_difficulty = |level: Level| match &self.difficulty[..] {
+            _ if level.is_dated() => true,
+            [] => sizes.contains(&SizeValue::All) || level.difficulty() == Difficulty::Easy,
+            picks => picks.contains(&None) || picks.contains(&Some(level.difficulty())),
+        };
+        let is_asked = |&level: &Level| {
+            let has_size =
+                sizes.contains(&SizeValue::All) || sizes.contains(&SizeValue::Size(level.size()));
+            sizes.contains(&SizeValue::Level(level)) || (has_size && has_difficulty(level))
+        };
+        let mut levels: Vec<Level> = Level::all().filter(is_asked).collect();
         levels.sort();
+        if let [level] = levels[..]
+            && !self.difficulty.is_empty()
+            && !has_difficulty(level)
+        {
+            tracing::warn!("{level} has its own difficulty, so --difficulty does not count");
+        }
         levels
     }
 }
 
-fn size(text: &str) -> Result<Pick<Size>, LevelError> {
-    if text.trim().eq_ignore_ascii_case("all") { Ok(None) } else { text.parse().map(Some) }
+fn size(text: &str) -> Result<SizeValue, LevelError> {
+    if text.trim().eq_ignore_ascii_case("all") {
+        return Ok(SizeValue::All);
+    }
+    text.parse().map(SizeValue::Size).or_else(|_| text.trim().parse().map(SizeValue::Level))
 }
 
 fn difficulty(text: &str) -> Result<Pick<Difficulty>, &'static str> {
@@ -67,13 +97,24 @@ pub struct SiteArgs {
     #[arg(long, conflicts_with = "base_url")]
     practice: bool,
     /// The site's address
-    #[arg(long, value_name = "URL", default_value = LIVE_SITE, value_parser = site_address)]
+    #[arg(long, value_name = "URL", default_value = LIVE_SITE, value_parser = Secret(site_address))]
     base_url: Url,
 }
 
 impl SiteArgs {
     pub fn site(&self) -> Site {
         if self.practice { Site::Practice } else { Site::At(self.base_url.clone()) }
+    }
+
+    /// The built-in site never changes, so a repair for another site must not break it.
+    pub fn selectors(&self, set: &Selectors) -> Selectors {
+        if !self.practice {
+            return set.clone();
+        }
+        if *set != Selectors::default() {
+            tracing::info!("The built-in practice site is played with the default selectors.");
+        }
+        Selectors::default()
     }
 }
 
@@ -97,10 +138,16 @@ pub struct RunArgs {
 
 impl RunArgs {
     /// One game of each level on this site, with no files written.
-    pub fn options(&self, levels: Vec<Level>, browser: &BrowserArgs) -> BatchOptions {
+    pub fn options(
+        &self,
+        levels: Vec<Level>,
+        browser: &BrowserArgs,
+        selectors: &Selectors,
+    ) -> BatchOptions {
         let defaults = BatchOptions::new(self.site.site(), levels);
         BatchOptions {
             browser: browser.options(),
+            selectors: self.site.selectors(selectors),
             jobs: self.jobs.into(),
             pause: self.pause.unwrap_or(defaults.pause),
             retries: self.retries,
@@ -114,11 +161,11 @@ impl RunArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Browser")]
 pub struct BrowserArgs {
-    /// Which browser [default: the first that is there]
+    /// chrome or firefox [default: the first that is there]
     #[arg(long, value_enum, ignore_case = true)]
     browser: Option<Browser>,
     /// Use this running chromedriver, geckodriver or grid, instead of starting a driver
-    #[arg(long, value_name = "URL", value_parser = login_address)]
+    #[arg(long, value_name = "URL", value_parser = Secret(login_address))]
     webdriver: Option<Url>,
     /// The browser's program, if it is not in a usual place
     #[arg(long, value_name = "FILE")]
@@ -130,7 +177,7 @@ pub struct BrowserArgs {
     #[arg(long)]
     offline: bool,
     /// Fetch drivers from here, in place of their makers' hosts
-    #[arg(long, value_name = "URL", value_parser = login_address)]
+    #[arg(long, value_name = "URL", value_parser = Secret(login_address))]
     driver_mirror: Option<Url>,
     /// Show no window [default where there is no display]
     #[arg(long, conflicts_with = "headed")]
@@ -196,6 +243,13 @@ mod tests {
             |line| flags(line).level.levels().iter().map(Level::to_string).collect::<Vec<_>>();
         assert_eq!(levels("--size 25 --difficulty EASY"), ["25x25-easy"]);
         assert_eq!(levels("--size 30x30,7x7 --difficulty normal"), ["7x7-normal", "daily"]);
+        assert_eq!(
+            levels("--size 25x25-normal,10 --difficulty hard"),
+            ["10x10-hard", "25x25-normal"]
+        );
+        for level in Level::all().map(|level| level.to_string()) {
+            assert_eq!(flags(&format!("--size {level}")).level.levels(), [level.parse().unwrap()]);
+        }
         assert_eq!(levels("--size all").len(), 15);
         assert_eq!(levels("--size all --difficulty hard").len(), 7);
     }
@@ -204,7 +258,7 @@ mod tests {
     fn a_max_outage_that_is_given_holds_from_the_start() {
         for (line, seconds, from_start) in [("", 12 * 3600, false), ("--max-outage 2s", 2, true)] {
             let Flags { site, browser, .. } = flags(line);
-            let options = site.options(Vec::new(), &browser);
+            let options = site.options(Vec::new(), &browser, &Selectors::default());
             assert_eq!(
                 (options.max_outage.as_secs(), options.wait_from_start),
                 (seconds, from_start)
@@ -216,7 +270,7 @@ mod tests {
     fn only_the_practice_site_is_spared_the_pause() {
         for (line, seconds) in [("", 2), ("--base-url localhost:1", 2), ("--practice", 0)] {
             let Flags { site, browser, .. } = flags(line);
-            let options = site.options(Vec::new(), &browser);
+            let options = site.options(Vec::new(), &browser, &Selectors::default());
             assert_eq!((options.jobs, options.pause.as_secs()), (1, seconds));
         }
     }

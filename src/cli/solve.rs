@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(value_name = "BOARDS")]
     sources: Vec<PathBuf>,
     #[command(flatten)]
-    format: FormatArg,
+    pub format: FormatArg,
     /// Also look for a second solution, and show where it differs
     #[arg(long)]
     unique: bool,

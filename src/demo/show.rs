@@ -102,7 +102,7 @@ impl Show {
     ) -> Result<(), SiteError> {
         match game.click(tab, &self.board, lamps, self.input).await {
             // The page may work out cells from a zoom of its own, and not expect the demo's.
-            Err(SiteError::Covered(_) | SiteError::ClicksIgnored) => {
+            Err(SiteError::Covered { .. } | SiteError::ClicksIgnored { .. }) => {
                 self.call::<()>(tab, "unzoom", json!([])).await?;
                 game.click(tab, &self.board, lamps, self.input).await.map(drop)
             }

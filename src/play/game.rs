@@ -88,7 +88,7 @@ impl Game<'_> {
         let mut before_last = || if is_answer { self.begin_submit() } else { Ok(()) };
         let placed = timed(&mut clicking, page.place(board, lamps, input, &mut before_last)).await;
         self.attempt.timings.click = clicking;
-        if let Err(SiteError::Covered(_) | SiteError::ClicksIgnored) = placed {
+        if placed.as_ref().is_err_and(SiteError::is_on_board) {
             self.attempt.is_submitted = false;
         }
         placed

@@ -56,4 +56,20 @@ pub enum Quirk {
     RateLimit,
     /// After the second win, a 403 page asks if the visitor is human, for good
     Challenge,
+    /// After the second win, a 403 page that asks nothing says that the address is blocked
+    Blocked,
+    /// After the first move an advert in a modal dialog covers the page for a while
+    ModalAd,
+    /// The same, from a closed shadow root, in a frame that insists on getting the pointer
+    ShadowAd,
+    /// The first move of each game sends the tab to an advert
+    Redirect,
+    /// An advert covers the whole page that shows a win
+    AdOnResult,
+    /// A consent dialog of an unknown maker covers every page from an iframe
+    ConsentFrame,
+    /// The verdict stands in a `div` of its own
+    MovedVerdict,
+    /// A lamp's class and the ID of Done have other names
+    Renamed,
 }

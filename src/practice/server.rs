@@ -22,8 +22,9 @@ use super::trouble::Trouble;
 use crate::puzzle::{Board, Pos};
 use crate::site::{Address, Level};
 
-const ASSETS: [(&str, &str, &str); 5] = [
+const ASSETS: [(&str, &str, &str); 6] = [
     ("/advert", "text/html", include_str!("assets/advert.html")),
+    ("/consent", "text/html", include_str!("assets/consent.html")),
     ("/game.js", "text/javascript", include_str!("assets/game.js")),
     ("/surroundings.js", "text/javascript", include_str!("assets/surroundings.js")),
     ("/style.css", "text/css", include_str!("assets/style.css")),

@@ -39,6 +39,9 @@ impl Trouble {
                 (StatusCode::FORBIDDEN, Html(include_str!("assets/challenge.html")))
                     .into_response(),
             ),
+            Quirk::Blocked if self.wins >= 2 => {
+                Some((StatusCode::FORBIDDEN, "Your address is blocked.").into_response())
+            }
             _ if !is_in_spell => None,
             Quirk::Outage => {
                 // A body that fails at once makes the server hang up.

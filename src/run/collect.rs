@@ -60,7 +60,7 @@ fn known_boards(path: &Path) -> Result<HashSet<Board>, ParseError> {
     if bytes.trim_ascii().is_empty() {
         return Ok(HashSet::new());
     }
-    let read = |bytes: &[u8]| read_entries(bytes, &Symbols::default());
+    let read = |bytes: &[u8]| read_entries(bytes, &Symbols::default(), &Default::default());
     let entries = read(&bytes)?;
     let is_plain = |entry: &Entry| entry.is_plain_grid;
     let can_grow = read(&[&bytes, &b"\n\n...\n...\n"[..]].concat())

@@ -362,7 +362,7 @@ impl<'a, J: Job> Coordinator<'a, J> {
             StopCause::KnownBoardsInARow(boards) => Some(RunError::NoNewBoards(boards)),
         };
         // The site saying no matters more than whatever came before.
-        let is_refusal = matches!(&error, Some(RunError::Game(error)) if Failure::of(error) == Failure::Challenge);
+        let is_refusal = matches!(&error, Some(RunError::Game(error)) if Failure::of(error) == Failure::Forbidden);
         if self.error.is_none() || is_refusal {
             error.into_iter().for_each(|error| self.end_with(error));
         }

@@ -101,7 +101,7 @@ fn kind_of(error: &GameError) -> ErrorKind {
         (_, BrowserSetup | BrowserStart | LoginRefused | BrowserLost) => {
             ErrorKind::BrowserUnavailable
         }
-        (_, Network | RateLimited | Challenge | Refused) => ErrorKind::SiteUnavailable,
+        (_, Network | RateLimited | Forbidden | Refused) => ErrorKind::SiteUnavailable,
         _ => ErrorKind::GameFailed,
     }
 }

@@ -22,11 +22,14 @@ pub enum Failure {
     /// The puzzle of an earlier attempt cannot be had again.
     PuzzleGone,
     RateLimited,
-    Challenge,
+    /// A challenge or a block.
+    Forbidden,
     /// Any other 4xx status.
     Refused,
     /// The page does not do what it is told.
     Stuck,
+    /// The site shows a puzzle that is not to be played.
+    OtherPuzzle,
     Markup,
     WrongAnswer,
     /// The run was stopped, or another game met an outage.
@@ -50,12 +53,12 @@ impl Failure {
                 NoGame | NoBoard => Self::NoGame,
                 PuzzleGone => Self::PuzzleGone,
                 RateLimited => Self::RateLimited,
-                Challenge(_) => Self::Challenge,
+                Challenge(_) | Blocked(_) => Self::Forbidden,
                 Refused(_) => Self::Refused,
-                Markup(_) => Self::Markup,
+                Markup(_) | PageCovered(_) => Self::Markup,
                 Held => Self::Interrupted,
-                WrongPuzzle { .. } | PuzzleChanged | AlreadySolved | Reloaded => Self::Stuck,
-                Covered(_) | ClicksIgnored => Self::Stuck,
+                WrongPuzzle { .. } | PuzzleChanged | AlreadySolved => Self::OtherPuzzle,
+                Covered { .. } | ClicksIgnored { .. } | Reloaded => Self::Stuck,
             },
         }
     }

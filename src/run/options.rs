@@ -12,7 +12,7 @@ use crate::browser::BrowserOptions;
 use crate::practice::{PracticeSite, Setup};
 use crate::puzzle::Board;
 use crate::records::KeepScreenshots;
-use crate::site::{Input, LIVE_SITE, Level};
+use crate::site::{Input, LIVE_SITE, Level, Selectors};
 use crate::solver::SolveOptions;
 
 /// What a job waits between two puzzles of a site that is not ours.
@@ -113,6 +113,7 @@ pub struct BatchOptions {
     pub resume: bool,
     /// The only board of the practice site.
     pub(crate) board: Option<Board>,
+    pub(crate) selectors: Selectors,
 }
 
 impl BatchOptions {
@@ -140,6 +141,7 @@ impl BatchOptions {
             results: None,
             resume: false,
             board: None,
+            selectors: Selectors::default(),
         }
     }
 
@@ -157,7 +159,7 @@ impl BatchOptions {
             solver: self.solver.clone(),
             keep_screenshots: self.keep_screenshots,
         };
-        BrowserWindow::for_jobs(self.jobs, site, &self.browser).map(player).collect()
+        BrowserWindow::for_jobs(site, self).map(player).collect()
     }
 
     /// Whether there is more than one game to play.

@@ -145,7 +145,7 @@ fn after_failure(
     let has_no_done_left = facts.dones >= MAX_DONES;
     let retries_for_this = match failure {
         _ if facts.is_final => return Action::Stop(StopCause::ThisError),
-        Challenge | LoginRefused => return Action::Stop(StopCause::ThisError),
+        Forbidden | LoginRefused => return Action::Stop(StopCause::ThisError),
         Interrupted => return Action::Retry(Duration::ZERO),
 
         Network | NoGame | RateLimited | PuzzleGone => {
@@ -169,7 +169,7 @@ fn after_failure(
 
         _ if has_no_done_left => 0,
         BrowserLost => retries,
-        Stuck => 2,
+        Stuck | OtherPuzzle => 2,
         // The site has answered Done, and would answer another in the same markup.
         Markup if facts.reached_done => 0,
         // A page may have been cut short, and a notice may have ended at the wrong moment.

@@ -6,9 +6,10 @@ use tokio::task::JoinHandle;
 use tokio::time::timeout;
 use url::Url;
 
+use super::BatchOptions;
 use crate::browser::{BrowserError, BrowserOptions, Session};
 use crate::play::Game;
-use crate::site::Tab;
+use crate::site::{Selectors, Tab};
 
 /// How long a browser that is still starting is waited for, so that it can be closed.
 const OPENING_GRACE: Duration = Duration::from_millis(2500);
@@ -43,6 +44,7 @@ pub trait Window: Send {
 
 pub struct BrowserWindow {
     site: Url,
+    selectors: Selectors,
     options: BrowserOptions,
     session: Option<Session>,
     /// A task of its own, because a request for a session that is dropped halfway would leave a
@@ -52,18 +54,22 @@ pub struct BrowserWindow {
 
 impl BrowserWindow {
     /// One for each job, all still closed.
-    pub fn for_jobs(
-        jobs: usize,
-        site: &Url,
-        options: &BrowserOptions,
-    ) -> impl Iterator<Item = Self> {
-        let closed =
-            |_| Self { site: site.clone(), options: options.clone(), session: None, opening: None };
-        (0..jobs.max(1)).map(closed)
+    pub fn for_jobs(site: &Url, options: &BatchOptions) -> impl Iterator<Item = Self> {
+        (0..options.jobs.max(1)).map(|_| Self {
+            site: site.clone(),
+            selectors: options.selectors.clone(),
+            options: options.browser.clone(),
+            session: None,
+            opening: None,
+        })
     }
 
     pub fn tab(&self) -> Tab<'_> {
-        Tab::new(self.session.as_ref().expect("a worker's window is opened first"), &self.site)
+        Tab::new(
+            self.session.as_ref().expect("a worker's window is opened first"),
+            &self.site,
+            &self.selectors,
+        )
     }
 }
 

@@ -14,28 +14,19 @@ pub struct Address {
     pub id: Option<u64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum AddressError {
-    #[error("its `size` is no level of the site, which has 0 to 14")]
-    Level,
-    #[error("its puzzle ID is no number")]
-    Id,
-    #[error("this Share link is damaged or cut off; copy it again")]
-    ShareLink,
-    #[error(
-        "it is a shared position, which names neither level nor puzzle; open it, and paste the \
-         link of its Share button"
-    )]
-    Position,
-}
+const BAD_LEVEL: &str = "its `size` is no level of the site, which has 0 to 14";
+const BAD_ID: &str = "its puzzle ID is no number";
+const BAD_SHARE_LINK: &str = "this Share link is damaged or cut off; copy it again";
+const POSITION: &str = "it is a shared position, which names neither level nor puzzle; open it, \
+                        and paste the link of its Share button";
 
 impl Address {
     /// Reads `?size=9`, the same with `&specid=5143742`, and the Share link's `?e=`.
-    pub fn parse(url: &Url) -> Result<Self, AddressError> {
+    pub fn parse(url: &Url) -> Result<Self, &'static str> {
         let field = |name| Some(url.query_pairs().find(|(key, _)| key == name)?.1.into_owned());
         let (size, id) = match field("e") {
-            Some(link) => share_link(&link).ok_or(AddressError::ShareLink)?,
-            None if field("pl").is_some() => return Err(AddressError::Position),
+            Some(link) => share_link(&link).ok_or(BAD_SHARE_LINK)?,
+            None if field("pl").is_some() => return Err(POSITION),
             None => (field("size"), field("specid")),
         };
         let level = |size: String| Level::all().nth(size.trim().parse().ok()?);
@@ -47,8 +38,8 @@ impl Address {
         }
         Ok(Self {
             site,
-            level: size.map(|size| level(size).ok_or(AddressError::Level)).transpose()?,
-            id: id.map(|id| parse_id(&id).ok_or(AddressError::Id)).transpose()?,
+            level: size.map(|size| level(size).ok_or(BAD_LEVEL)).transpose()?,
+            id: id.map(|id| parse_id(&id).ok_or(BAD_ID)).transpose()?,
         })
     }
 }
@@ -81,10 +72,10 @@ mod tests {
             ("?e=OTo1LDE0Myw3NDI=", "/ 25x25-easy Some(5143742)"),
             ("?utm=x&e=OTo1LDE0Myw3NDI%3D", "/ 25x25-easy Some(5143742)"),
             ("?e=OTo1LDE0Myw3NDI", "/ 25x25-easy Some(5143742)"),
-            ("?e=OTo1LDE0Myw3", "ShareLink"),
-            ("?size=15", "Level"),
-            ("?size=1&specid=x", "Id"),
-            ("?pl=abc", "Position"),
+            ("?e=OTo1LDE0Myw3", BAD_SHARE_LINK),
+            ("?size=15", BAD_LEVEL),
+            ("?size=1&specid=x", BAD_ID),
+            ("?pl=abc", POSITION),
         ] {
             let found =
                 match Address::parse(&format!("https://fr.example.org/{rest}").parse().unwrap()) {
@@ -95,7 +86,7 @@ mod tests {
                             level.map_or("-".into(), |level| level.to_string())
                         )
                     }
-                    Err(error) => format!("{error:?}"),
+                    Err(error) => error.into(),
                 };
             assert_eq!(found, expected);
         }

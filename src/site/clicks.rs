@@ -1,10 +1,10 @@
 //! Getting lamps onto the page's board.
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
-use super::page::{Mark, PageBoard};
+use super::page::Mark;
 use super::tab::POLL;
 use super::{BeforeLastClicks, GamePage, Placed, SiteError, Tab};
 use crate::browser::BrowserError;
@@ -34,6 +34,16 @@ struct Target {
     point: (f64, f64),
 }
 
+/// A batch that is ready for the pointer. See `aim` in page.js.
+#[derive(Deserialize)]
+struct Aim {
+    targets: Vec<Target>,
+    /// The element from which the moves are measured, and its middle.
+    #[serde(default)]
+    origin: Value,
+    middle: (f64, f64),
+}
+
 impl Tab<'_> {
     /// Clicks the difference between the page's lamps and `lamps`, reads back, and corrects.
     pub(super) async fn place_lamps(
@@ -43,16 +53,24 @@ impl Tab<'_> {
         input: Input,
         before_last: BeforeLastClicks<'_>,
     ) -> Result<Placed, SiteError> {
-        for _ in 0..ROUNDS {
+        let mut classes = None;
+        for round in 0..ROUNDS {
             let Some(marks) = self.marks(board).await? else { return Ok(Placed::PageLeft) };
             let wrong = difference(board, &marks, lamps);
             if wrong.is_empty() {
                 return Ok(Placed::InGame);
             }
+            if round == 1 {
+                classes = Some(self.classes_of_cell(board, wrong[0]).await);
+            }
             self.log(&format!("clicking {}", count(wrong.len(), "cell")));
             self.click(board, &wrong, input, before_last).await?;
+            if input == Input::Pointer {
+                self.session.close_other_tabs().await?;
+            }
         }
-        Err(SiteError::ClicksIgnored)
+        let lamp = self.selectors.named("lamp");
+        Err(SiteError::ClicksIgnored { classes: classes.unwrap_or_default(), lamp })
     }
 
     /// Whether the page still holds the game, and has not pressed Done by itself.
@@ -62,11 +80,11 @@ impl Tab<'_> {
 
     /// What stands on each cell, or `None` if the page has moved on from the game, or is about to.
     async fn marks(&self, board: &Board) -> Result<Option<Vec<Mark>>, SiteError> {
-        let state = self.wait(|state| !state.same_document || state.board_html.is_some()).await?;
+        let state = self.wait(|state| !state.same_document || state.html.is_some()).await?;
         if !state.same_document || state.leaving {
             return Ok(None);
         }
-        let shown = PageBoard::parse(state.board_html.as_deref().unwrap_or_default())?;
+        let shown = self.board_of(&state)?;
         if shown.board != *board {
             return Err(SiteError::PuzzleChanged);
         }
@@ -101,7 +119,7 @@ impl Tab<'_> {
             } else if !self.is_in_game().await? {
                 return Ok(());
             } else if progress.elapsed() > self.session.timeout() {
-                return Err(SiteError::Covered(board.pos(first)));
+                return Err(self.covered(board, first).await);
             } else {
                 sleep(POLL).await;
             }
@@ -114,11 +132,11 @@ impl Tab<'_> {
         if input == Input::Script {
             return self.call("press", json!([cells])).await;
         }
-        let targets: Vec<Target> = self.call("aim", json!([cells, CLICKS_AT_ONCE])).await?;
-        let points: Vec<(f64, f64)> = targets.iter().map(|target| target.point).collect();
-        if !points.is_empty() {
-            self.session.click(&points).await?;
-            self.session.close_other_tabs().await?;
+        let Aim { targets, origin, middle } =
+            self.call("aim", json!([cells, CLICKS_AT_ONCE])).await?;
+        if !targets.is_empty() {
+            let offset = |target: &Target| (target.point.0 - middle.0, target.point.1 - middle.1);
+            self.session.click(&origin, targets.iter().map(offset)).await?;
         }
         Ok(targets)
     }

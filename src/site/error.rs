@@ -28,6 +28,11 @@ pub enum SiteError {
          saying no, so the bot stops and leaves the page untouched"
     )]
     Challenge(u16),
+    #[error(
+        "the request is blocked, with status 403 and the words {0:?}. That may be the site saying \
+         no, so the bot stops"
+    )]
+    Blocked(String),
     #[error("held back, because the site is down or has said no")]
     Held,
     #[error("the site refuses the request with status {0}")]
@@ -42,11 +47,18 @@ pub enum SiteError {
     WrongPuzzle { asked: String, shown: String },
     #[error("the page changed its puzzle in the middle of the game")]
     PuzzleChanged,
-    #[error("something covers the cell at {0}, and the bot presses nothing but cells")]
-    Covered(Pos),
-    #[error("the page's lamps are still wrong after many rounds of clicking")]
-    ClicksIgnored,
-    #[error("the page reloaded itself, and holds no verdict")]
+    #[error("{cover} covers the cell at {pos}, and the bot presses nothing but cells")]
+    Covered { pos: Pos, cover: String },
+    #[error("{0} covers the whole page, and the bot presses nothing but cells")]
+    PageCovered(String),
+    #[error(
+        "the page's lamps are still wrong after many rounds of clicking. After its first click a \
+         cell had the classes {classes:?}, and a lamp is known by {lamp}"
+    )]
+    ClicksIgnored { classes: String, lamp: String },
+    #[error(
+        "the page came back with its Done button, and no verdict that `selectors.verdict` finds"
+    )]
     Reloaded,
     #[error("the site brings back a solved puzzle in place of a new one")]
     AlreadySolved,
@@ -54,22 +66,28 @@ pub enum SiteError {
 
 impl SiteError {
     pub fn is_site_saying_no(&self) -> bool {
-        matches!(self, Self::Challenge(_) | Self::RateLimited)
+        matches!(self, Self::Challenge(_) | Self::Blocked(_) | Self::RateLimited)
     }
 
     /// Whether a missing script or style could be the cause.
     pub fn is_page_misbehaving(&self) -> bool {
         use SiteError::{ClicksIgnored, Covered, Markup, NoBoard};
-        matches!(self, NoBoard | Markup(_) | Covered(_) | ClicksIgnored)
+        matches!(self, NoBoard | Markup(_) | Covered { .. } | ClicksIgnored { .. })
+    }
+
+    /// Whether it was met on the board of the game, which the page has therefore not submitted.
+    pub fn is_on_board(&self) -> bool {
+        match self {
+            Self::Covered { .. } | Self::PageCovered(_) | Self::ClicksIgnored { .. } => true,
+            // A consent dialog can come over the next page as well.
+            Self::Markup(error) => error.key != Some("decline"),
+            _ => false,
+        }
     }
 
     /// Whether it is certain that the site has not acted on the request.
     pub fn is_request_declined(&self) -> bool {
         self.is_site_saying_no()
             || matches!(self, Self::ServerError { status: 503, .. } | Self::Held)
-    }
-
-    pub fn markup(what: impl Into<String>) -> Self {
-        MarkupError(what.into()).into()
     }
 }

@@ -1,96 +1,98 @@
-// Keeps a batch of real clicks on the board, whatever the page does in the middle of it.
+// Keeps real presses on the board, whatever the page does during a batch of them.
+//
+// Nothing here watches for a cover. For the length of a batch the pointer passes through all but
+// the white cells, so it does not matter what comes over them, or when.
 
-/** @param {Names} names */
+/** @param {Selectors} selectors */
 // biome-ignore lint/correctness/noUnusedVariables: page.js calls it
-function createGuard(names) {
-  /** Where the batch will press. It is empty between batches. @type {number[][]} */
-  let points = [];
-  /** The index of the point that is pressed next. */
-  let next = 0;
-  let pressedOnCell = false;
-  let reloadRequested = false;
-  const isCell = (/** @type {EventTarget?} */ target) =>
-    Boolean(/** @type {Element?} */ (target)?.closest?.(names.cells));
+function createGuard(selectors) {
+  // An important rule in a layer outranks the page's own. `interactivity` also reaches a frame
+  // that sets its own `pointer-events`, inline or in a shadow root.
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(`@layer {
+    *, ::before, ::after, ::backdrop { pointer-events: none !important; }
+    .board { :not(&, & *, :has(&)), & :is(iframe, embed, object) { interactivity: inert !important; } }
+    .white { pointer-events: auto !important; }
+  }`);
+  // The settings go in as selectors, and never as the text of a style sheet.
+  const layer = /** @type {CSSLayerBlockRule} */ (sheet.cssRules[0]);
+  const [, boardRule, whiteRule] = /** @type {CSSStyleRule[]} */ ([...layer.cssRules]);
+  boardRule.selectorText = selectors.board;
+  whiteRule.selectorText = selectors.white;
 
-  // No listener of this page sees a press on an iframe. So when something comes over the board,
-  // this clear sheet goes over that in turn, and takes the rest of the batch.
-  const shield = document.createElement("div");
-  shield.popover = "manual";
-  shield.style.cssText = "width: 100vw; height: 100vh; margin: 0; border: 0; background: none";
-  function raiseShield() {
-    if (shield.isConnected) return;
-    document.documentElement.append(shield);
-    shield.showPopover();
-  }
-
-  function check(/** @type {number[][]} */ targets) {
-    if (targets.some(([x, y]) => !isCell(document.elementFromPoint(x, y)))) raiseShield();
-  }
-
-  // A hit test costs in proportion to the board, so a frame has no time for the whole batch. It
-  // checks the points that an iframe has reached, and the next one in case of a shadow DOM.
-  function checkPointsAtRisk() {
-    const boxes = [...document.querySelectorAll("iframe")].map((it) => it.getBoundingClientRect());
-    const isInIframe = (/** @type {number[]} */ [x, y]) =>
-      boxes.some((box) => box.left <= x && x <= box.right && box.top <= y && y <= box.bottom);
-    check(points.filter((point, index) => index === next || isInIframe(point)));
-  }
-
-  // An advert that a script shows is caught before the next press, and one that slides in is
-  // caught at the next frame.
-  const changes = new MutationObserver((records) => {
-    if (!records.every(({ target }) => isCell(target))) check(points);
+  // Firefox has only the `inert` attribute for that. Adverts that are on show are left without it.
+  /** @type {HTMLElement[]} */
+  const madeInert = [];
+  const additions = new MutationObserver((records) => {
+    for (const { addedNodes } of records) addedNodes.forEach(makeInert);
   });
-  let frame = 0;
-  function checkEachFrame() {
-    checkPointsAtRisk();
-    frame = requestAnimationFrame(checkEachFrame);
-  }
-  // Several presses may come in one frame.
-  function advance(/** @type {MouseEvent} */ { clientX, clientY }) {
-    next = points.findIndex(([x, y]) => Math.hypot(x - clientX, y - clientY) < 2) + 1;
-    checkPointsAtRisk();
+
+  /** @param {Node} node */
+  function makeInert(node) {
+    if (!(node instanceof HTMLElement) || node.inert) return;
+    if (node.closest(selectors.white) || node.querySelector(selectors.white)) return;
+    node.inert = true;
+    madeInert.push(node);
   }
 
-  /** Swallows a press that lands off the board: on the shield, or a late dialog. */
-  function swallow(/** @type {Event} */ event) {
-    const isOurs = /** @type {Element} */ (event.target).closest?.("[data-lightup-bot]");
-    if (!points.length || isOurs) return;
-    if (event.type === "mousedown") pressedOnCell = isCell(event.target);
-    // The page must see the end of a press that it saw begin, or the move is drawn and not made.
-    if (isCell(event.target) || (event.type === "mouseup" && pressedOnCell)) return;
-    event.stopImmediatePropagation();
-    // Cancelling a pointer event would suppress the mouse events that are counted above.
-    if (!event.type.startsWith("pointer")) event.preventDefault();
+  function makeUnseenInert() {
+    for (let box = document.querySelector(selectors.board); box; box = box.parentElement) {
+      for (const sibling of box.parentElement?.children ?? []) {
+        const { left, top, right, bottom } = sibling.getBoundingClientRect();
+        const isOnShow =
+          Math.min(right, innerWidth) > Math.max(left, 0) &&
+          Math.min(bottom, innerHeight) > Math.max(top, 0);
+        if (!isOnShow) makeInert(sibling);
+      }
+    }
+    additions.observe(document, { subtree: true, childList: true });
   }
-  const presses = "pointerdown pointerup mousedown mouseup click auxclick contextmenu";
-  for (const type of presses.split(" ")) window.addEventListener(type, swallow, true);
-  window.addEventListener("mouseup", advance, true);
 
-  // A new document would have no guard, so a reload waits for the bot, which loads the page anew.
+  // The driver measures each move from this element, and ends the batch when it is gone. So no
+  // batch runs on in a new document, which has no such sheet.
+  const origin = document.createElement("div");
+  origin.style.cssText = "position: fixed; left: 0; top: 0; width: 2px; height: 2px";
+  addEventListener("beforeunload", () => origin.remove());
+
+  let isHolding = false;
+  /** @type {string?} */
+  let heldAddress = null;
   window.navigation?.addEventListener("navigate", (event) => {
-    if (!points.length || /** @type {any} */ (event).navigationType !== "reload") return;
+    const { destination, formData } = /** @type {NavigationRequest} */ (event);
+    const robot = /** @type {HTMLInputElement?} */ (document.querySelector(selectors.robot));
+    // The page may press Done by itself at the last lamp.
+    const isAnswer = robot && formData?.has(robot.name);
+    if (!isHolding || !event.cancelable || destination.sameDocument || isAnswer) return;
     event.preventDefault();
-    reloadRequested = true;
-    raiseShield();
+    heldAddress = destination.url;
   });
 
   return {
-    reloadRequested: () => reloadRequested,
+    /** Where the page has tried to go since this was last asked. */
+    takeHeldAddress() {
+      const address = heldAddress;
+      heldAddress = null;
+      return address;
+    },
 
-    /** @param {number[][]} batch */
-    start(batch) {
-      points = batch;
-      next = 0;
-      changes.observe(document, { subtree: true, childList: true, attributes: true });
-      checkEachFrame();
+    /** Keeps the page from leaving the game, or lets it go again. @param {boolean} hold */
+    holdNavigation(hold) {
+      isHolding = hold;
+    },
+
+    /** Begins a batch, and returns the element from which its moves are to be measured. */
+    start() {
+      if (!CSS.supports("interactivity", "inert")) makeUnseenInert();
+      document.adoptedStyleSheets.push(sheet);
+      return document.documentElement.appendChild(origin);
     },
 
     stop() {
-      points = [];
-      changes.disconnect();
-      cancelAnimationFrame(frame);
-      shield.remove();
+      if (!document.adoptedStyleSheets.includes(sheet)) return;
+      document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet);
+      origin.remove();
+      additions.disconnect();
+      for (const element of madeInert.splice(0)) element.inert = false;
     },
   };
 }

@@ -4,6 +4,7 @@ mod address;
 #[cfg(feature = "cli")]
 mod checkup;
 mod clicks;
+mod describe;
 mod error;
 mod game_page;
 mod level;
@@ -11,14 +12,19 @@ mod navigation;
 mod page;
 pub mod saved_page;
 mod screenshot;
-mod selectors;
+pub mod selectors;
 mod tab;
 
 pub use address::Address;
 #[cfg(feature = "cli")]
 pub use address::parse_id;
+#[cfg(feature = "cli")]
+pub use checkup::Finding;
 pub use clicks::Input;
 pub use error::SiteError;
 pub use game_page::{BeforeLastClicks, GamePage, Placed, Puzzle, PuzzleKey, Verdict};
 pub use level::{LIVE_SITE, Level, LevelError, Size};
+#[cfg(any(test, feature = "cli"))]
+pub use page::MarkupError;
+pub use selectors::Selectors;
 pub use tab::{Tab, timeline_entry};

@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
-use super::page::PageBoard;
+use super::describe::plain;
 use super::tab::PageState;
 use super::{
     BeforeLastClicks, GamePage, Input, Level, Placed, Puzzle, SiteError, Tab, Verdict,
@@ -13,12 +13,11 @@ use super::{
 };
 use crate::browser::BrowserError;
 use crate::puzzle::{Board, Pos};
-use crate::text::printable;
 
 /// How long a loaded page may go without a place for a board, before it counts as having none.
 const NO_GAME_GRACE: Duration = Duration::from_secs(1);
-/// How long one that lacks a script or a style may take to build its board all the same.
-const MISSING_FILE_GRACE: Duration = Duration::from_secs(5);
+/// How long one that lacks a file, or has cells in another place, may take to build its board.
+const BROKEN_PAGE_GRACE: Duration = Duration::from_secs(5);
 
 impl GamePage for Tab<'_> {
     async fn open(&self, level: Level) -> Result<(), SiteError> {
@@ -41,33 +40,36 @@ impl GamePage for Tab<'_> {
 
     async fn open_date(&self, level: Level, date: &str) -> Result<(), SiteError> {
         let offered: Vec<String> = self.wait(|_| true).await?.dates.iter().map(plain).collect();
+        if offered.is_empty() {
+            return Err(self.mismatch("date").await);
+        }
         if !offered.iter().any(|offer| offer == date) {
             return Err(SiteError::UnknownDate { level, date: date.into(), offered });
         }
         self.log(&format!("asking for the puzzle of {date}"));
         if !self.navigate("chooseDate", json!([date])).await? {
-            return Err(SiteError::markup("it has no button with which to choose a date"));
+            return Err(self.mismatch("date_button").await);
         }
         self.await_board().await
     }
 
     async fn new_puzzle(&self) -> Result<(), SiteError> {
         self.log("pressing New Puzzle");
-        if self.navigate("submit", json!(["newPuzzle"])).await? {
-            self.await_board().await?;
+        if !self.navigate("submit", json!(["new_puzzle"])).await? {
+            return Err(self.mismatch("new_puzzle").await);
         }
-        Ok(())
+        self.await_board().await
     }
 
     /// Reads the puzzle from the cells. The page's `var task` may name another.
     async fn read(&self) -> Result<Puzzle, SiteError> {
-        let state = self.wait(|state| state.board_html.is_some()).await?;
-        let shown = PageBoard::parse(state.board_html.as_deref().unwrap_or_default())?;
+        let state = self.wait(|state| state.html.is_some()).await?;
+        let shown = self.board_of(&state)?;
         if !state.has_done {
-            return Err(SiteError::markup("it has no Done button"));
+            return Err(self.mismatch("done").await);
         }
         if !state.has_robot {
-            return Err(SiteError::markup("it has no field in which to declare a robot"));
+            return Err(self.mismatch("robot").await);
         }
         self.log(&format!("read the board {}", shown.board.game_id()));
         let digits = |text: String| text.chars().filter(char::is_ascii_digit).collect::<String>();
@@ -114,7 +116,12 @@ impl GamePage for Tab<'_> {
             }
             PageState { status: status @ 400.., .. } => Err(SiteError::Refused(status)),
             PageState { has_game: false, .. } => Err(SiteError::NoGame),
-            _ => Err(SiteError::markup("the answer to Done holds no verdict")),
+            PageState { success: true, .. } => Err(self.mismatch("solved_flag").await),
+            _ => {
+                // The texts are told by their place beside the board, which is built late.
+                self.wait_at_most(BROKEN_PAGE_GRACE, |state| state.html.is_some()).await?;
+                Err(self.mismatch("success").await)
+            }
         }
     }
 
@@ -133,23 +140,24 @@ impl Tab<'_> {
         let start = Instant::now();
         let has_none = |state: &PageState| {
             let waited = start.elapsed();
-            let is_broken = state.lacks_files && waited > MISSING_FILE_GRACE;
+            let is_broken =
+                (state.lacks_files || state.has_other_board) && waited > BROKEN_PAGE_GRACE;
             state.loaded && (is_broken || !state.has_game && waited > NO_GAME_GRACE)
         };
         let state = self
-            .wait(|state| !state.same_document && (state.board_html.is_some() || has_none(state)))
+            .wait(|state| !state.same_document && (state.html.is_some() || has_none(state)))
             .await?;
         self.log(&format!("the page came with status {}", state.status));
         Err(match state {
             PageState { same_document: true, .. } => self.unreachable("it did not answer in time"),
-            PageState { board_html: Some(_), .. } => {
+            PageState { html: Some(_), .. } => {
                 return Ok(self.call("attach", json!([])).await?);
             }
             PageState { status: status @ 400.., .. } => SiteError::Refused(status),
             PageState { has_game: false, .. } => SiteError::NoGame,
             PageState { loaded: false, .. } => self.unreachable("the page did not finish loading"),
             PageState { game_is_empty: true, .. } => SiteError::NoBoard,
-            _ => SiteError::markup(format!("it has no `{}`", super::selectors::BOARD)),
+            _ => self.mismatch("board").await,
         })
     }
 
@@ -169,20 +177,4 @@ fn network_cause(message: &str) -> &str {
     let chrome = line.split_once("net::").map(|(_, code)| code);
     let firefox = || line.split_once("error?e=").and_then(|(_, query)| query.split('&').next());
     chrome.or_else(firefox).unwrap_or(line)
-}
-
-/// The site's text on one short line, with nothing in it that could steer a terminal.
-fn plain(text: impl AsRef<str>) -> String {
-    printable(&text.as_ref().split_whitespace().collect::<Vec<_>>().join(" "))
-        .chars()
-        .take(300)
-        .collect()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn the_text_of_the_site_cannot_steer_a_terminal() {
-        assert_eq!(super::plain(" Bravo\u{a0}!\n\x1b[2J  done "), "Bravo ! \u{FFFD}[2J done");
-    }
 }

@@ -1,9 +1,9 @@
 // Reads and acts on the site's page. This is the body of a WebDriver script, sent whole with
-// each call, since any call may find a new document. `names` comes from selectors.rs.
+// each call, since any call may find a new document. `selectors` comes from selectors.rs.
 
-/** @param {Names} names */
+/** @param {Selectors} selectors */
 // biome-ignore lint/correctness/noUnusedVariables: tab.rs calls it
-function sitePage(names) {
+function sitePage(selectors) {
   const one = (/** @type {string} */ selector) =>
     /** @type {HTMLInputElement?} */ (document.querySelector(selector));
   const all = (/** @type {string} */ selector) =>
@@ -12,8 +12,10 @@ function sitePage(names) {
   window.lightupBot ??= { declinedAt: 0 };
   /** What the bot remembers about this document. */
   const memory = window.lightupBot;
-  /** Whether the game was opened in this document, and the page has not asked for a reload. */
-  const isAttached = () => Boolean(memory.guard && !memory.guard.reloadRequested());
+  /** Whether the game was opened in this document, and the page has not begun to leave it. */
+  const isInGame = () => Boolean(memory.guard && !memory.isLeaving);
+  const board = () => one(selectors.board);
+  const game = () => one(selectors.game) ?? board()?.parentElement;
 
   /** @param {Element} element */
   function shows(element) {
@@ -33,10 +35,10 @@ function sitePage(names) {
   /** Takes one step towards declining consent, and says whether a dialog is still up. */
   function declineConsent() {
     // An answered dialog stays in the DOM, and may leave a small button that reopens it.
-    const button = names.decline.flatMap(all).find(shows);
+    const button = selectors.decline.flatMap(all).find(shows);
     if (
       !button &&
-      !document.elementFromPoint(innerWidth / 2, innerHeight / 2)?.closest(names.consent)
+      !document.elementFromPoint(innerWidth / 2, innerHeight / 2)?.closest(selectors.consent)
     )
       return false;
     if (Date.now() - memory.declinedAt > 200) {
@@ -57,12 +59,13 @@ function sitePage(names) {
     };
     const area = (/** @type {Box} */ box) =>
       Math.max(0, box.right - box.left) * Math.max(0, box.bottom - box.top);
-    const game = one(names.game);
-    for (const element of all(`body *:not(${names.game} *)`)) {
+    const place = game() ?? null;
+    for (const element of all("body *")) {
       if (
+        place?.contains(element) ||
         !/fixed|sticky/.test(getComputedStyle(element).position) ||
         !shows(element) ||
-        element.contains(game)
+        element.contains(place)
       )
         continue;
       const bar = element.getBoundingClientRect();
@@ -82,10 +85,18 @@ function sitePage(names) {
   function cells() {
     const place = (/** @type {HTMLElement} */ cell) =>
       parseFloat(cell.style.top) * 1e6 + parseFloat(cell.style.left);
-    return all(names.cells)
+    return /** @type {HTMLElement[]} */ ([...(board()?.children ?? [])])
+      .filter((cell) => cell.matches(selectors.white) || cell.matches(selectors.black))
       .map((cell) => ({ cell, at: place(cell) }))
       .sort((a, b) => a.at - b.at)
       .map(({ cell }) => cell);
+  }
+
+  /** The element that holds a grid of cells, whatever its name. */
+  function likelyBoard() {
+    const isPlaced = (/** @type {Element?} */ cell) =>
+      cell instanceof HTMLElement && cell.style.top && cell.style.left;
+    return all("body :has(> :nth-child(49))").find(({ children }) => isPlaced(children[24]));
   }
 
   /** The middle of a cell, if a press there would reach it. @param {Element} cell */
@@ -107,23 +118,24 @@ function sitePage(names) {
 
   /** Scrolls if it must, and finds which of these cells can be pressed now. @param {number[]} indices */
   async function reachable(indices) {
-    if (!isAttached() || declineConsent()) return [];
-    const board = cells();
+    if (!isInGame() || declineConsent()) return [];
+    memory.guard?.holdNavigation(true);
+    const grid = cells();
     const find = () =>
       indices.flatMap((index) => {
-        const point = board[index] && reach(board[index]);
+        const point = grid[index] && reach(grid[index]);
         return point ? [{ index, point }] : [];
       });
     const found = find();
-    if (found.length || !board[indices[0]]) return found;
-    await bringIntoReach(board[indices[0]]);
+    if (found.length || !grid[indices[0]]) return found;
+    await bringIntoReach(grid[indices[0]]);
     return find();
   }
 
   /** Lets the board spill out of any box that would clip or scroll it. */
   function unclip() {
     for (
-      let box = one(names.game)?.parentElement;
+      let box = game()?.parentElement;
       box && box !== document.body;
       box = box.parentElement
     ) {
@@ -131,8 +143,27 @@ function sitePage(names) {
     }
   }
 
+  /** No setting can keep the site's own field from being set. */
   function declare() {
-    for (const field of all(names.robot)) field.value = "1";
+    for (const field of [...all(selectors.robot), ...all("input[name=robot]")]) field.value = "1";
+  }
+
+  /** Whether Done will send a field that declares the robot. */
+  function canDeclare() {
+    const form = one(selectors.done)?.form;
+    return all(selectors.robot).some(
+      (field) =>
+        field.matches("input[name]:is([type=hidden], [type=text], :not([type])):enabled") &&
+        field.form &&
+        (!form || field.form === form),
+    );
+  }
+
+  /** Whether a page that has no game asks its visitor to prove to be human. @param {number} status */
+  function isChallenge(status) {
+    const question = "[type=checkbox], [id*=captcha i], [src*=captcha i], iframe[src*=challenge i]";
+    if (one(selectors.challenge) || document.title === "Just a moment...") return true;
+    return status === 403 && Boolean(one(question));
   }
 
   /** The paths of the site's own scripts and styles that did not arrive. */
@@ -148,12 +179,16 @@ function sitePage(names) {
       .map((url) => new URL(url).pathname);
   }
 
-  const verdicts = () => all(names.verdict).filter(shows);
+  const verdicts = () => [...all(selectors.verdict), ...all(selectors.success)].filter(shows);
 
   return {
-    names,
+    selectors,
     memory,
     all,
+    shows,
+    board,
+    likelyBoard,
+    game,
     cells,
     freeBox,
     unclip,
@@ -168,41 +203,45 @@ function sitePage(names) {
       const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
         performance.getEntriesByType("navigation")
       );
-      const board = one(names.board);
+      const status = arrival?.responseStatus ?? 0;
+      const isBuilt = Boolean(board()?.childElementCount);
+      const hasOtherBoard = !isBuilt && Boolean(likelyBoard());
       return {
-        sameDocument: isAttached(),
+        sameDocument: Boolean(memory.guard),
+        heldAddress: memory.guard?.takeHeldAddress() ?? null,
         leaving: Boolean(memory.isLeaving),
         parsed: document.readyState !== "loading",
         loaded: document.readyState === "complete",
         errorPage: /^(chrome-error|about):/.test(document.documentURI),
-        status: arrival?.responseStatus ?? 0,
-        challenge: Boolean(one(names.challenge)) || names.challengeTitle === document.title,
+        status,
+        challenge: isChallenge(status),
         consent: declineConsent(),
-        hasGame: Boolean(one(names.game)),
-        gameIsEmpty: !one(`${names.game} * *`),
-        lacksFiles: !board && missingFiles().length > 0,
-        boardHtml: board?.childElementCount ? board.outerHTML : null,
-        puzzleId: one(names.puzzleId)?.textContent ?? null,
-        date: one(names.date)?.value ?? null,
-        dates: all(`${names.date} option`).map((option) => option.value),
-        hasDone: Boolean(one(names.done)),
-        hasRobot: Boolean(one(names.robot)),
-        success: Boolean(one(names.success)),
-        solvedFlag: one(names.solvedFlag)?.value === "1",
+        hasGame: Boolean(game()) || hasOtherBoard,
+        gameIsEmpty: !hasOtherBoard && !game()?.querySelector(":scope * *"),
+        hasOtherBoard,
+        lacksFiles: !board() && missingFiles().length > 0,
+        html: isBuilt ? document.documentElement.outerHTML : null,
+        puzzleId: one(selectors.puzzle_id)?.textContent ?? null,
+        date: one(selectors.date)?.value ?? null,
+        dates: [...(one(selectors.date)?.querySelectorAll("option") ?? [])].map(({ value }) => value),
+        hasDone: Boolean(one(selectors.done)),
+        hasRobot: canDeclare(),
+        success: Boolean(one(selectors.success)),
+        solvedFlag: one(selectors.solved_flag)?.value === "1",
         message: verdicts().find((line) => line.innerText.trim())?.innerText ?? "",
       };
     },
 
     /** Marks this document as the game's, so that a navigation shows, and turns auto-submit off. */
     attach() {
-      memory.guard ??= createGuard(names);
+      memory.guard ??= createGuard(selectors);
       addEventListener("beforeunload", () => {
         memory.isLeaving = true;
       });
-      const autoSubmit = one(names.autoSubmit);
+      const autoSubmit = one(selectors.auto_submit);
       if (autoSubmit?.checked) autoSubmit.click();
       try {
-        localStorage.setItem(names.autoSubmitKey, "false");
+        localStorage.setItem("puzzleSettings.global.auto-submit", "false");
       } catch {
         // Without storage the page may press Done first, which the bot copes with.
       }
@@ -212,8 +251,9 @@ function sitePage(names) {
     async aim(indices, most) {
       memory.guard?.stop();
       const targets = (await reachable(indices)).slice(0, most);
-      memory.guard?.start(targets.map(({ point }) => point));
-      return targets;
+      const origin = targets.length ? memory.guard?.start() : null;
+      const { x, y } = origin?.getBoundingClientRect() ?? { x: 0, y: 0 };
+      return { targets, origin, middle: [x + 1, y + 1] };
     },
 
     /** Presses the cells in reach with mouse events from script. @param {number[]} indices */
@@ -223,7 +263,7 @@ function sitePage(names) {
         point: [clientX, clientY],
       } of targets) {
         const cell = document.elementFromPoint(clientX, clientY);
-        if (!cell?.closest(names.cells)) continue;
+        if (!cell?.closest(selectors.white)) continue;
         const event = { bubbles: true, cancelable: true, clientX, clientY, button: 0 };
         cell.dispatchEvent(new MouseEvent("mousedown", { ...event, buttons: 1 }));
         (cell.isConnected ? cell : document).dispatchEvent(new MouseEvent("mouseup", event));
@@ -231,10 +271,11 @@ function sitePage(names) {
       return targets;
     },
 
-    /** Presses a button of the game's form, if it is there. @param {"done" | "newPuzzle" | "dateButton"} name */
-    submit(name) {
-      const button = isAttached() && !memory.isLeaving ? one(names[name]) : null;
+    /** Presses a button of the game's form, if it is there. @param {"done" | "new_puzzle" | "date_button"} key */
+    submit(key) {
+      const button = isInGame() ? one(selectors[key]) : null;
       memory.guard?.stop();
+      memory.guard?.holdNavigation(false);
       declare();
       button?.click();
       return Boolean(button);
@@ -249,28 +290,23 @@ function sitePage(names) {
         );
       }
       // This may be a notice, in which no game was opened.
-      memory.guard ??= createGuard(names);
+      memory.guard ??= createGuard(selectors);
       document.body.appendChild(form).submit();
       return true;
     },
 
     /** @param {string} date */
     chooseDate(date) {
-      Object.assign(one(names.date) ?? {}, { value: date });
-      return this.submit("dateButton");
+      Object.assign(one(selectors.date) ?? {}, { value: date });
+      return this.submit("date_button");
     },
 
-    has: (/** @type {string} */ selector) => Boolean(one(selector)),
+    /** @param {Exclude<keyof Selectors, "decline">} key */
+    has: (key) => Boolean(one(selectors[key])),
 
-    /** Whether the pointer could press the first and the last white cell. */
-    async canReach() {
-      const white = all(names.whiteCells);
-      const ends = [...white.slice(0, 1), ...white.slice(-1)];
-      for (const cell of ends) {
-        await bringIntoReach(cell);
-        if (!reach(cell)) return false;
-      }
-      return ends.length > 0;
-    },
+    hasDeclined: () => memory.declinedAt > 0,
+
+    /** Whether the pointer could press this cell. @param {number} index */
+    canReach: async (index) => (await reachable([index])).length > 0,
   };
 }

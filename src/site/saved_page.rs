@@ -1,9 +1,9 @@
 //! Reading a board from a page of the site that a browser has saved.
 
-use scraper::{Html, Selector};
+use scraper::Html;
 
+use super::Selectors;
 use super::page::{MarkupError, PageBoard};
-use super::selectors as names;
 use crate::puzzle::Board;
 use crate::puzzle::formats::game_id;
 
@@ -11,37 +11,37 @@ use crate::puzzle::formats::game_id;
 const MAX_OPEN_TAGS: usize = 5000;
 
 /// The board of a saved page: its cells if it has them, or else the puzzle that the server sent.
-pub fn read(html: &str) -> Result<Board, MarkupError> {
+pub fn read(html: &str, selectors: &Selectors) -> Result<Board, MarkupError> {
     if nests_too_deep(html) {
-        return Err(MarkupError(format!("the page nests more than {MAX_OPEN_TAGS} tags deep")));
+        return Err(MarkupError::new(format!(
+            "the page nests more than {MAX_OPEN_TAGS} tags deep"
+        )));
     }
     let page = Html::parse_document(html);
-    let find =
-        |selector| page.select(&Selector::parse(selector).expect("the selector is valid")).next();
-    let side = |selector| find(selector)?.attr("value")?.trim().parse().ok();
-    let size = side(names::WIDTH).zip(side(names::HEIGHT));
-    if let Some(holder) = find(names::BOARD) {
-        let board = PageBoard::read(holder)?.board;
+    let find = |key| page.select(&selectors.parsed(key)).next();
+    let side = |key| find(key)?.attr("value")?.trim().parse().ok();
+    let size = side("width").zip(side("height"));
+    if let Some(holder) = find("board") {
+        let board = PageBoard::read(holder, selectors)?.board;
         if let Some((width, height)) = size.filter(|&size| size != (board.width(), board.height()))
         {
-            return Err(MarkupError(format!(
+            return Err(MarkupError::new(format!(
                 "the page says {width}x{height}, and its cells are not. Was it cut off? Save it again"
             )));
         }
         return Ok(board);
     }
-    let task = html.split(names::TASK_VARIABLE).skip(1).find_map(|rest| {
+    let task = html.split("var task").skip(1).find_map(|rest| {
         let quoted = rest.trim_start().strip_prefix('=')?.trim_start();
         quoted.strip_prefix(['\'', '"'])?.split(['\'', '"']).next()
     });
     let Some((task, (width, height))) = task.zip(size) else {
-        return Err(MarkupError(
-            "this page holds no Light Up board: it has no cells, and no `var task` with a size. \
-             Save the page again while the puzzle shows"
-                .into(),
+        return Err(MarkupError::new(
+            "this page holds no Light Up board: `selectors.board` finds no cells, and there is no \
+             `var task` with a size. Save the page again while the puzzle shows",
         ));
     };
-    game_id::from_task(width, height, task).map_err(|error| MarkupError(error.to_string()))
+    game_id::from_task(width, height, task).map_err(|error| MarkupError::new(error.to_string()))
 }
 
 /// Whether a text is HTML. An address between `<` and `>` is not.

@@ -39,8 +39,8 @@ function screenshotPage(page) {
       // Scrolling cannot go past the document's edges, and `position` can, in either direction.
       Object.assign(root.style, { position: "relative", overflow: "hidden", left: 0, top: 0 });
       scrollTo({ left: 0, top: 0, behavior: "instant" });
-      const texts = [...page.verdicts(), ...page.all(page.names.info)].flatMap(textBoxes);
-      const boards = page.all(page.names.board).map((board) => board.getBoundingClientRect());
+      const texts = [...page.verdicts(), ...page.all(page.selectors.info)].flatMap(textBoxes);
+      const boards = page.all(page.selectors.board).map((board) => board.getBoundingClientRect());
       return [around([...boards, ...texts], MARGIN), around([page.freeBox()], -2)];
     },
 

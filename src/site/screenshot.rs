@@ -36,8 +36,7 @@ impl Tab<'_> {
     /// Waits until the page shows `lamps`, as the result page does only some time after it loads.
     pub async fn await_lamps(&self, lamps: &[Pos]) -> Result<(), SiteError> {
         let drawn = |state: &PageState| {
-            let position = state.board_html.as_deref().and_then(|html| PageBoard::parse(html).ok());
-            position.is_some_and(|PageBoard { board, marks }| {
+            self.board_of(state).is_ok_and(|PageBoard { board, marks }| {
                 lamps.iter().all(|&lamp| board.get(lamp).is_some())
                     && difference(&board, &marks, lamps).is_empty()
             })
@@ -48,7 +47,7 @@ impl Tab<'_> {
     /// A PNG of the verdict and the board or, on a page without a board, of the viewport.
     pub async fn screenshot(&self) -> Result<Vec<u8>, BrowserError> {
         let mut state = self.wait_at_most(REDRAW_DEADLINE, |_| true).await;
-        if !state.as_ref().is_ok_and(|state| state.board_html.is_some()) {
+        if !state.as_ref().is_ok_and(|state| state.html.is_some()) {
             return self.session.screenshot().await;
         }
         let mut picture = self.stitch().await?;
@@ -58,6 +57,9 @@ impl Tab<'_> {
             && self.wait_at_most(REDRAW_DEADLINE, |_| true).await.is_ok()
         {
             picture = self.stitch().await?;
+        }
+        if let Some(cover) = self.cover_of_page().await {
+            tracing::warn!("the screenshot shows only {cover}, which covers the whole page");
         }
         let mut png = Cursor::new(Vec::new());
         picture.write_to(&mut png, ImageFormat::Png).map_err(unreadable)?;

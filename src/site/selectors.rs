@@ -1,56 +1,129 @@
-//! Every name in the site's markup that the bot relies on. When the site changes, start here.
+//! The CSS selectors by which the bot finds things on the site's page. Each is a setting.
 
+use std::collections::BTreeMap;
+
+use scraper::Selector;
 use serde_json::{Value, json};
 
-pub const BOARD: &str = "#game .board-back";
+/// Each selector's key, and its default. config.toml says what each one finds.
+pub const DEFAULTS: [(&str, &str); 25] = [
+    ("game", "#game"),
+    ("board", "#game .board-back"),
+    ("not_a_cell", ".print-helper"),
+    ("white", ".cell"),
+    ("empty", ".cell-off"),
+    ("lamp", ".cell-on"),
+    ("cross", ".cell-x"),
+    ("black", ".light-up-task-cell"),
+    ("wall", ".wall"),
+    ("width", "input[name=w]"),
+    ("height", "input[name=h]"),
+    ("info", ".puzzleInfo"),
+    ("puzzle_id", "#puzzleID"),
+    ("date", "select[name=date]"),
+    ("date_button", "#puzzleForm input[type=submit][name=specific]"),
+    ("done", "#btnReady"),
+    ("new_puzzle", "#btnNew"),
+    ("robot", "#robot, input[name=robot]"),
+    ("auto_submit", "#auto-submit"),
+    // Only direct children: a notice about ad blockers is a `div` with paragraphs of its own.
+    ("verdict", "#ajaxResponse > p"),
+    ("success", "#ajaxResponse > p.succ"),
+    ("solved_flag", "input[name=fromSolved]"),
+    ("challenge", "#challenge-form, #challenge-running, .cf-turnstile, .h-captcha, .g-recaptcha"),
+    ("consent", "#snigel-cmp-framework, #qc-cmp2-container, .fc-consent-root"),
+    (
+        "decline",
+        "#sn-b-reject, #sn-b-save, #sn-b-custom, .fc-cta-do-not-consent, \
+         #qc-cmp2-container #disagree-btn, \
+         #qc-cmp2-container .qc-cmp2-summary-buttons button[mode=secondary]:last-of-type",
+    ),
+];
 
-// Class tokens of the board's children.
-pub const NOT_A_CELL: &str = "print-helper";
-pub const WHITE: &str = "cell";
-pub const EMPTY: &str = "cell-off";
-pub const LAMP: &str = "cell-on";
-pub const CROSS: &str = "cell-x";
-pub const BLACK: &str = "light-up-task-cell";
-pub const WALL: &str = "wall";
+/// A valid selector for each key of [`DEFAULTS`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Selectors(BTreeMap<&'static str, String>);
 
-// The puzzle as the server sent it, in a page that was saved before its script ran.
-pub const TASK_VARIABLE: &str = "var task";
-pub const WIDTH: &str = "input[name=w]";
-pub const HEIGHT: &str = "input[name=h]";
+impl Default for Selectors {
+    fn default() -> Self {
+        Self(DEFAULTS.into_iter().map(|(key, css)| (key, css.into())).collect())
+    }
+}
 
-/// The selectors that page.js uses, by the names that it knows them.
-pub fn for_script() -> Value {
-    json!({
-        "game": "#game",
-        "board": BOARD,
-        "cells": format!("{BOARD} > div:not(.{NOT_A_CELL})"),
-        "whiteCells": format!("{BOARD} > .{WHITE}"),
-        "puzzleId": "#puzzleID",
-        "date": "select[name=date]",
-        "dateButton": "#puzzleForm input[type=submit][name=specific]",
-        "info": ".puzzleInfo",
-        "done": "#btnReady",
-        "newPuzzle": "#btnNew",
-        "robot": "#robot, input[name=robot]",
-        "autoSubmit": "#auto-submit",
-        "autoSubmitKey": "puzzleSettings.global.auto-submit",
-        "response": "#ajaxResponse",
-        // Only direct children: a notice about ad blockers is a `div` with paragraphs of its own.
-        "verdict": "#ajaxResponse > p",
-        "success": "#ajaxResponse > p.succ",
-        "solvedFlag": "input[name=fromSolved]",
-        // On a page with no game, either of these marks a challenge, whatever its status.
-        "challenge": "#challenge-form, #challenge-running, .cf-turnstile, .h-captcha, .g-recaptcha",
-        "challengeTitle": "Just a moment...",
-        "consent": "#snigel-cmp-framework, #qc-cmp2-container, .fc-consent-root",
-        // The first of these that shows is pressed, until the dialog is gone.
-        "decline": [
-            "#sn-b-reject",
-            "#sn-b-save",
-            "#sn-b-custom",
-            ".fc-cta-do-not-consent",
-            "#qc-cmp2-container #disagree-btn",
-            "#qc-cmp2-container .qc-cmp2-summary-buttons button[mode=secondary]:last-of-type",
-        ],
-    })
+impl Selectors {
+    /// Overrides a selector, if `css` is one that both a browser and the parser can use.
+    #[cfg(any(test, feature = "cli"))]
+    pub fn set(&mut self, key: &'static str, css: &str) -> Result<(), &'static str> {
+        if css.len() > 1000 {
+            return Err("a selector may have 1,000 characters at most");
+        }
+        if !is_whole(css) {
+            return Err(
+                "give a CSS selector, such as \"#id\" or \"p.class\", with no state such as \
+                        `:checked`",
+            );
+        }
+        self.0.insert(key, css.into());
+        Ok(())
+    }
+
+    pub(super) fn parsed(&self, key: &str) -> Selector {
+        Selector::parse(&self.0[key]).expect("each selector was checked when it was set")
+    }
+
+    /// The key and its value, for a message.
+    pub(super) fn named(&self, key: &str) -> String {
+        format!("`selectors.{key}` (`{}`)", self.0[key])
+    }
+
+    /// For page.js. It gets `decline` in parts, which it tries in their order.
+    pub(super) fn for_script(&self) -> Value {
+        let mut selectors = json!(self.0);
+        selectors["decline"] = json!(alternatives(&self.0["decline"]));
+        selectors
+    }
+}
+
+/// A CSS parser closes a bracket or a quote that is still open at the end. Then it also takes in
+/// the `!`, which it would otherwise refuse.
+fn is_whole(css: &str) -> bool {
+    let parses = |ending| Selector::parse(&format!("{css}{ending}")).is_ok();
+    parses("") && parses(", a") && !parses(", !")
+}
+
+/// Splits a list at its own commas, and leaves those inside a selector such as `:is(a, b)`.
+fn alternatives(list: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    let mut start = 0;
+    for (comma, _) in list.match_indices(',') {
+        if is_whole(&list[start..comma]) {
+            parts.push(&list[start..comma]);
+            start = comma + 1;
+        }
+    }
+    parts.push(&list[start..]);
+    parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_whole_selector_is_taken() {
+        let mut selectors = Selectors::default();
+        for (key, css) in DEFAULTS {
+            selectors.set(key, css).unwrap();
+        }
+        for css in ["", "..a", "a,", "a {} body { display: none }", "[a='b", "a /*", "a:hover"] {
+            assert!(selectors.set("done", css).is_err(), "{css}");
+        }
+        assert_eq!(selectors, Selectors::default());
+    }
+
+    #[test]
+    fn a_list_is_split_only_at_its_own_commas() {
+        let parts = ["#a", " :is(b, :not(c, d))", " [e='f, g']"];
+        assert_eq!(alternatives(&parts.join(",")), parts);
+    }
 }

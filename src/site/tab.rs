@@ -9,7 +9,9 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 use url::Url;
 
-use super::{SiteError, selectors};
+use super::describe::plain;
+use super::page::{MarkupError, PageBoard};
+use super::{GamePage, Selectors, SiteError};
 use crate::browser::{BrowserError, Session};
 
 const SCRIPT: &str = concat!(include_str!("page.js"), include_str!("guard.js"));
@@ -23,6 +25,8 @@ pub(super) struct PageState {
     pub same_document: bool,
     /// Whether that document has begun to navigate.
     pub leaving: bool,
+    /// Where the page tried to go during the clicks.
+    held_address: Option<String>,
     pub parsed: bool,
     pub loaded: bool,
     error_page: bool,
@@ -32,8 +36,11 @@ pub(super) struct PageState {
     pub has_game: bool,
     /// Whether the place for the board holds no more than a spinner.
     pub game_is_empty: bool,
+    /// Whether there is a grid of cells that `selectors.board` does not find.
+    pub has_other_board: bool,
     pub lacks_files: bool,
-    pub board_html: Option<String>,
+    /// The whole page, once its board is built.
+    pub html: Option<String>,
     pub puzzle_id: Option<String>,
     pub date: Option<String>,
     /// The dates on offer.
@@ -49,12 +56,13 @@ pub(super) struct PageState {
 pub struct Tab<'a> {
     pub session: &'a Session,
     pub(super) site: &'a Url,
+    pub(super) selectors: &'a Selectors,
     pub(super) timeline: Mutex<String>,
 }
 
 impl<'a> Tab<'a> {
-    pub fn new(session: &'a Session, site: &'a Url) -> Self {
-        Self { session, site, timeline: Mutex::default() }
+    pub fn new(session: &'a Session, site: &'a Url, selectors: &'a Selectors) -> Self {
+        Self { session, site, selectors, timeline: Mutex::default() }
     }
 
     pub fn timeline(&self) -> String {
@@ -80,10 +88,15 @@ impl<'a> Tab<'a> {
             let late = start.elapsed() > most;
             match self.call::<PageState>("state", json!([])).await {
                 Ok(state) => {
-                    self.check(&state)?;
+                    if let Some(address) = state.held_address.as_ref().map(plain) {
+                        let step =
+                            format!("the page was kept from going to {address} during the clicks");
+                        tracing::warn!("{step}");
+                        self.log(&step);
+                    }
+                    self.check(&state, late).await?;
                     if state.consent && late {
-                        let what = "a consent dialog covers it, and offers no known way to decline";
-                        return Err(SiteError::markup(what));
+                        return Err(self.mismatch("decline").await);
                     }
                     if late || (!state.consent && ready(&state)) {
                         return Ok(state);
@@ -98,16 +111,22 @@ impl<'a> Tab<'a> {
     }
 
     /// Fails if the page is the site's refusal, or the browser's own error page.
-    fn check(&self, state: &PageState) -> Result<(), SiteError> {
+    async fn check(&self, state: &PageState, late: bool) -> Result<(), SiteError> {
         Err(match state.status {
-            status if !state.has_game && (status == 403 || state.challenge) => {
-                SiteError::Challenge(status)
+            status if !state.has_game && state.challenge => SiteError::Challenge(status),
+            // A question may stand in the part of the page that has yet to come.
+            403 if !state.has_game && (state.parsed || late) => {
+                SiteError::Blocked(self.summary().await)
             }
             429 => SiteError::RateLimited,
             status @ (408 | 500..) => SiteError::ServerError { site: self.origin(), status },
             ..400 if state.error_page => self.unreachable("the connection failed"),
             _ => return Ok(()),
         })
+    }
+
+    pub(super) fn board_of(&self, state: &PageState) -> Result<PageBoard, MarkupError> {
+        PageBoard::parse(state.html.as_deref().unwrap_or_default(), self.selectors)
     }
 
     /// Calls a method of page.js.
@@ -130,7 +149,7 @@ impl<'a> Tab<'a> {
     ) -> Result<T, BrowserError> {
         let call = format!("return {layer}[arguments[1]](...arguments[2]);");
         let body = format!("{SCRIPT}\n{script}\nconst page = sitePage(arguments[0]);\n{call}");
-        self.session.run(&body, vec![selectors::for_script(), method.into(), args]).await
+        self.session.run(&body, vec![self.selectors.for_script(), method.into(), args]).await
     }
 
     pub(super) fn unreachable(&self, cause: impl Into<String>) -> SiteError {

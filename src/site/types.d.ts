@@ -1,29 +1,32 @@
 // The types of the scripts that run in the site's page.
 
 /** The selectors of selectors.rs. */
-type Names = Record<
+type Selectors = Record<
   | "game"
   | "board"
-  | "cells"
-  | "whiteCells"
-  | "puzzleId"
+  | "white"
+  | "black"
+  | "puzzle_id"
   | "date"
-  | "dateButton"
+  | "date_button"
   | "info"
   | "done"
-  | "newPuzzle"
+  | "new_puzzle"
   | "robot"
-  | "autoSubmit"
-  | "autoSubmitKey"
-  | "response"
+  | "auto_submit"
   | "verdict"
   | "success"
-  | "solvedFlag"
+  | "solved_flag"
   | "consent"
-  | "challenge"
-  | "challengeTitle",
+  | "challenge",
   string
 > & { decline: string[] };
+
+/** The Navigation API's `navigate` event. */
+type NavigationRequest = Event & {
+  destination: { url: string; sameDocument: boolean };
+  formData: FormData | null;
+};
 
 type Box = { left: number; top: number; right: number; bottom: number };
 

@@ -10,10 +10,7 @@ use crate::harness::{
     Home, Output, Practice, RemoteDriver, at_first_done, eventually, in_both_browsers,
 };
 
-in_both_browsers!(
-    adverts_in_tabs_and_frames_get_no_click_and_a_reload_is_no_verdict,
-    an_outage_costs_no_game
-);
+in_both_browsers!(an_outage_costs_no_game);
 
 fn play(home: &Home, site: &Practice, flags: &str) -> Output {
     home.run(&format!(
@@ -34,15 +31,6 @@ fn assert_same_wins(home: &Home, site: Practice, games: usize) {
     assert_eq!(column(&events, "won"), vec![json!(true); games], "{events:?}");
     let recorded: HashSet<Value> = column(&records, "puzzle_id").into_iter().collect();
     assert_eq!((recorded.len(), &recorded), (games, &column(&events, "id").into_iter().collect()));
-}
-
-fn adverts_in_tabs_and_frames_get_no_click_and_a_reload_is_no_verdict(browser: &str) {
-    let home = Home::new();
-    let site = Practice::start(&home, "--quirk popup,iframe-ad,reload,ad-block-notice");
-    let output = play(&home, &site, &format!("--size 14 --browser {browser}"));
-    output.expect(0, &["reloaded itself"]);
-    assert_eq!(column(&home.records(), "attempts"), [2]);
-    assert_same_wins(&home, site, 1);
 }
 
 #[test]
@@ -100,6 +88,7 @@ fn a_done_without_an_answer_is_pressed_once_more_and_leaves_a_timeline() {
 fn the_bot_stops_when_the_site_says_no() {
     for (quirk, flags, words) in [
         ("challenge", "", "challenge page"),
+        ("blocked", "", "is blocked, with status 403"),
         ("rate-limit", "--max-outage 0s", "too many requests"),
     ] {
         let home = Home::new();

@@ -44,6 +44,10 @@ fn a_bad_setting_is_named_with_its_source() {
         ("solver = 'fox'", ["\"fox\"", "thesis"]),
         ("headless = 'perhaps'", ["`headless`", "true or false"]),
         ("seed = ", ["config.toml", "line 1"]),
+        ("[selectors]\nlamp = '..on'", ["`selectors.lamp`", "CSS selector"]),
+        ("[selectors]\nlamps = '.on'", ["`selectors.lamps`", "Did you mean `lamp`"]),
+        ("[selectors]\nseed = 1", ["`selectors.seed`", "above the line [selectors]"]),
+        ("lamp = '.on'", ["`lamp`", "under a line [selectors]"]),
     ] {
         fs::write(home.path("config.toml"), text).unwrap();
         home.run("solve 3x3:d2cB").expect(2, &words);
@@ -78,6 +82,51 @@ fn the_doctor_changes_nothing() {
     home.run("doctor --driver-path nowhere").expect(3, &["results.jsonl can be written"]);
     assert_eq!(home.read("results.jsonl"), torn);
     assert!(!home.path("results.jsonl.torn").exists() && !home.path("screenshots").exists());
+}
+
+#[test]
+fn after_a_bad_setting_the_doctor_keeps_the_variables_and_connects_to_nothing() {
+    let home = Home::new();
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    listener.set_nonblocking(true).unwrap();
+    let address = listener.local_addr().unwrap();
+    home.write("config.toml", "sead = 1");
+    let mut doctor =
+        home.command(&format!("doctor --site --base-url {address} --webdriver {address}"));
+    Running::start(doctor.env("LIGHTUP_SCREENSHOTS", "mine"))
+        .finish()
+        .expect(2, &["`sead`", "mine can be written", "site        not checked"]);
+    assert!(listener.accept().is_err());
+}
+
+#[test]
+fn a_bad_address_is_not_echoed_with_its_password() {
+    let home = Home::new();
+    let bad = "http://me:hunter2@grid:port";
+    let by_flag = home.run(&format!("play --practice --webdriver {bad}"));
+    let by_variable =
+        Running::start(home.command("play --practice").env("LIGHTUP_WEBDRIVER", bad)).finish();
+    home.write("config.toml", format!("webdriver = {bad}"));
+    let by_file = home.run("play --practice");
+    for (output, source) in
+        [(by_flag, "--webdriver"), (by_variable, "LIGHTUP_WEBDRIVER"), (by_file, "line 1")]
+    {
+        assert!(!output.expect(2, &[source]).stderr.contains("hunter2"), "{}", output.stderr);
+    }
+}
+
+#[test]
+fn flags_that_contradict_the_level_are_refused_before_a_browser_opens() {
+    let play = |flags| Home::new().run(&format!("play --driver-path nowhere {flags}"));
+    play("http://127.0.0.1:2/?size=9 --size 7x7").expect(2, &["25x25-easy", "--size"]);
+    play("--practice --size daily --id 5").expect(2, &["--date"]);
+}
+
+#[test]
+fn the_short_help_of_play_fits_a_screen() {
+    let help = Home::new().run("play -h").stdout;
+    assert!(help.lines().count() <= 24 && help.lines().all(|line| line.len() <= 80), "{help}");
+    assert!(help.find("--size") < help.find("--practice"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ function demoStage(page) {
   /** The share of the player's width that lets the site through, as in player.css. */
   const SITE_SHARE = 0.42;
   const root = document.documentElement;
-  const game = /** @type {HTMLElement | undefined} */ (page.all(page.names.game)[0]);
+  const game = page.game();
   const host = document.createElement("div");
   const styles = [root.style.cssText, game?.style.cssText ?? ""];
   let isZoomed = true;
@@ -38,7 +38,7 @@ function demoStage(page) {
     Object.assign(game.style, { transform: "none", transformOrigin: "0 0", left: "0" });
     const box = game.getBoundingClientRect();
     const controls = page.all("input, button").filter((it) => game.closest("form")?.contains(it));
-    const edges = [...controls, ...page.verdicts(), ...page.all(page.names.info), game]
+    const edges = [...controls, ...page.verdicts(), ...page.all(page.selectors.info), game]
       .map((element) => element.getBoundingClientRect())
       .filter(({ height }) => height > 0);
     const first = Math.min(...edges.map((edge) => edge.top));

@@ -99,6 +99,7 @@
         if (spare >= 0) classes += spare ? " task-err" : " completed";
       }
       if (quirk("redesign")) classes = classes.replaceAll("cell", "tile");
+      if (quirk("renamed")) classes = classes.replace("cell-on", "cell-lamp");
       if (cell.className !== classes) cell.className = classes;
     });
     return solved;
@@ -150,7 +151,7 @@
     const index = cells.indexOf(
       /** @type {HTMLElement} */ (document.elementFromPoint(event.clientX, event.clientY)),
     );
-    if (kinds[index] !== "." || !byId("btnReady") || (quirk("lossy") && ++presses % 13 === 0))
+    if (kinds[index] !== "." || !field("ready") || (quirk("lossy") && ++presses % 13 === 0))
       return;
     const scrolled = scrollY;
     pending = () => {
@@ -158,7 +159,7 @@
       game.marks[index] = nextMark(game.marks[index], event.button === 2);
       game.solved = false;
       save();
-      if (draw() && (byId("auto-submit").checked || quirk("auto-submit"))) byId("btnReady").click();
+      if (draw() && (byId("auto-submit").checked || quirk("auto-submit"))) field("ready").click();
     };
   });
   document.addEventListener("mouseup", () => {

@@ -38,13 +38,51 @@
     });
   }
 
+  const afterNextMove = (/** @type {() => void} */ action) =>
+    document.addEventListener("mouseup", action, { once: true });
+
+  /** A frame that fills the window. @param {string} src */
+  function cover(src) {
+    const frame = Object.assign(document.createElement("iframe"), { src });
+    frame.style.cssText =
+      "position: fixed; inset: 0; width: 100vw; height: 100vh; border: 0; z-index: 9999";
+    return frame;
+  }
+
+  /** Shows an advert for a while, after the first move. @param {Element} holder @param {() => void} show */
+  function showBriefly(holder, show) {
+    document.body.append(holder);
+    afterNextMove(() => {
+      setTimeout(show, 5);
+      setTimeout(() => holder.remove(), 1000);
+    });
+  }
+
+  if (quirk("modal-ad")) {
+    const dialog = document.createElement("dialog");
+    dialog.append(cover("/advert"));
+    showBriefly(dialog, () => dialog.showModal());
+  }
+
+  if (quirk("shadow-ad")) {
+    const host = document.createElement("div");
+    const frame = host.attachShadow({ mode: "closed" }).appendChild(cover("/advert"));
+    frame.style.pointerEvents = "auto";
+    frame.hidden = true;
+    showBriefly(host, () => frame.removeAttribute("hidden"));
+  }
+
+  if (quirk("redirect")) afterNextMove(() => setTimeout(() => location.assign("/advert"), 5));
+  if (quirk("consent-frame")) document.body.append(cover("/consent"));
+  if (quirk("ad-on-result") && document.body.dataset.arrival === "won") {
+    document.body.append(cover("/advert"));
+  }
+
   if (quirk("popup")) document.addEventListener("mousedown", () => open("/advert"), { once: true });
 
   if (quirk("iframe-ad")) {
     const advert = Object.assign(document.createElement("iframe"), { src: "/advert" });
     document.body.append(advert);
-    const afterNextMove = (/** @type {() => void} */ action) =>
-      document.addEventListener("mouseup", action, { once: true });
     // An animation changes nothing in the DOM, so no observer hears of it.
     const slideIn = () => advert.animate({ left: ["100vw", "0"] }, 1000);
     afterNextMove(() => {

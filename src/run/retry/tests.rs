@@ -100,7 +100,7 @@ fn each_failure_gets_its_retries() {
         (NoGame, started, single, outage),
         (BrowserSetup, started, BATCH, outage),
         (RateLimited, started, BATCH, "w60 w60.5 w121 w240 w240 w240 w60 Stop(Outage(1000s))"),
-        (Challenge, started, patient, "Stop(ThisError)"),
+        (Forbidden, started, patient, "Stop(ThisError)"),
         // After Done.
         (Network, declined, BATCH, outage),
         (Network, submitted, BATCH, "w0.5 Next+w1 w2 Next+w4 w8 Next+w16 w32 Next+w64"),

@@ -190,7 +190,7 @@ impl GamePage for SimulatedBrowser {
         }
         self.step().await?;
         if self.world().strikes(Mishap::Covered) {
-            return Err(SiteError::ClicksIgnored);
+            return Err(SiteError::ClicksIgnored { classes: String::new(), lamp: String::new() });
         }
         if self.world().strikes(Mishap::Reload) {
             self.profile(|profile| profile.next_page = Some(Ok(None)));

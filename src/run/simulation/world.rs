@@ -9,7 +9,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use tokio::time::Instant;
 
 use crate::puzzle::{Board, Cell};
-use crate::site::{Level, Puzzle, PuzzleKey, SiteError};
+use crate::site::{Level, MarkupError, Puzzle, PuzzleKey, SiteError};
 
 pub const HOUR: u64 = 3600;
 pub const DAY: u64 = 24 * HOUR;
@@ -178,7 +178,9 @@ impl World {
             match () {
                 () if self.has(Spell::Done503) => Err(SiteError::ServerError { site, status: 503 }),
                 () if self.has(Spell::Done502) => Err(SiteError::ServerError { site, status: 502 }),
-                () if self.has(Spell::MovedVerdict) => Err(SiteError::markup("it has no verdict")),
+                () if self.has(Spell::MovedVerdict) => {
+                    Err(MarkupError::new("it has no verdict").into())
+                }
                 () => Ok(!self.has(Spell::Rejects)),
             }
         });
