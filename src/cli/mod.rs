@@ -50,7 +50,10 @@ input, 3 no browser or site could be had, 130 interrupted.";
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// The settings file [default: config.toml here, or else in the user's config folder]
+    /// The settings file [default: config.toml]
+    ///
+    /// By default it is config.toml in this folder, or else lightup-bot/config.toml in the user's
+    /// config folder.
     #[arg(long, global = true, value_name = "FILE", help_heading = "Settings")]
     config: Option<PathBuf>,
 }

@@ -56,7 +56,9 @@ pub fn with_short_help(play: clap::Command) -> clap::Command {
             return arg.hide_short_help(true);
         };
         let long_help = arg.get_help().cloned().unwrap_or_default();
-        let arg = arg.long_help(long_help).help(COMMON_FLAGS[place].1).hide_possible_values(true);
+        let has_value = arg.get_action().takes_values();
+        let arg =
+            arg.long_help(long_help).help(COMMON_FLAGS[place].1).hide_possible_values(has_value);
         arg.help_heading(None).display_order(place)
     })
     .after_help("`lightup-bot play --help` has every flag, and examples.")
