@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use serde::Deserialize;
 use serde_json::Value;
 
-use super::Record;
 use super::results::ResultsError;
+use super::{Outcome, Record};
 use crate::text;
 
 /// A file with this much between two records is no results file.
@@ -17,7 +18,8 @@ const MAX_WARNINGS: usize = 10;
 /// Calls `on_record` for each record of a file, and returns the lines that hold none.
 pub fn read(path: &Path, mut on_record: impl FnMut(Record)) -> Result<BadLines, ResultsError> {
     let failed = |source| ResultsError::Read { path: path.into(), source };
-    let (mut bad, mut has_records) = (BadLines::default(), false);
+    let mut bad = BadLines::default();
+    let mut has_records = false;
     let file = text::decoding(File::open(path).map_err(failed)?);
     let split = split_objects(file, |line, json| match parse(json) {
         Ok(record) => {
@@ -125,6 +127,7 @@ pub(super) fn parse(json: &[u8]) -> Result<Record, String> {
     let json = serde_json::from_slice(json).ok().filter(Value::is_object);
     let mut json = json.ok_or("is not whole JSON")?;
     restore_types(&mut json);
+    restore_outcome(&mut json);
     match json["format"].as_u64() {
         Some(format) if format > Record::FORMAT.into() => {
             Err(format!("has format {format}, which needs a newer lightup-bot"))
@@ -135,6 +138,18 @@ pub(super) fn parse(json: &[u8]) -> Result<Record, String> {
                 .map_err(|error| format!("is no record ({error:.200})"))?;
             Ok(Record { unknown_solver: solver.filter(|_| record.solved_by.is_none()), ..record })
         }
+    }
+}
+
+/// Takes `Won ` for `won`. An outcome that is still unknown counts as an error, and the message says so.
+fn restore_outcome(json: &mut Value) {
+    let Some(outcome) = json["outcome"].as_str().map(|name| name.trim().to_lowercase()) else {
+        return;
+    };
+    json["outcome"] = outcome.as_str().into();
+    if Outcome::deserialize(&json["outcome"]).is_ok_and(|known| known.to_string() != outcome) {
+        let message = json["message"].as_str().unwrap_or_default();
+        json["message"] = format!("The outcome {outcome:?} is unknown. {message}").into();
     }
 }
 

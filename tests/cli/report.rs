@@ -41,10 +41,12 @@ fn a_record_with_values_of_a_later_version_is_kept() {
     let home = Home::new();
     let won = json!({ "format": 1, "level": "daily", "outcome": "won", "solved_by": "foxes" });
     let other = json!({ "format": 1, "level": "daily", "outcome": "postponed" });
-    home.write("results.jsonl", format!("{won}\n{other}\n"));
+    let typed = json!({ "format": 1, "level": "daily", "outcome": "Won " });
+    home.write("results.jsonl", format!("{won}\n{other}\n{typed}\n"));
     assert_eq!(home.run("report results.jsonl").expect(0, &[]).stderr, "");
     let page = home.read("report.html");
-    assert!(page.contains("1 of 2 games won") && page.contains("<th>foxes"));
+    assert!(page.contains("2 of 3 games won") && page.contains("<th>foxes"));
+    assert!(page.contains("postponed&quot; is unknown"));
     assert_eq!(serde_json::from_value::<lightup_bot::Record>(won).unwrap().solved_by, None);
 }
 
