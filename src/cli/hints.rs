@@ -109,8 +109,9 @@ fn for_site(error: &SiteError) -> Option<String> {
 
 fn set_selector(key: &str) -> String {
     format!(
-        "Give the right CSS selector at the end of config.toml, which may be a new file in this \
-         folder. The heading stands there only once:\n    [selectors]\n    {key} = \"...\""
+        "Give its CSS selector, such as one of those above or `.` and a class, in config.toml, which \
+         may be a new file in this folder. Add the heading at the end, if the file lacks it:\n    \
+         [selectors]\n    {key} = \"...\""
     )
 }
 

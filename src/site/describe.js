@@ -12,7 +12,9 @@ function describePage(page) {
     if (element.id) return `#${CSS.escape(element.id)}`;
     const name = element.getAttribute("name");
     if (name) return `${element.localName}[name=${CSS.escape(name)}]`;
-    const own = [element.localName, ...[...element.classList].slice(0, 3)].map(CSS.escape).join(".");
+    const own = [element.localName, ...[...element.classList].slice(0, 3)]
+      .map(CSS.escape)
+      .join(".");
     const parent = element.parentElement;
     return parent && element !== document.body ? `${selectorOf(parent)} > ${own}` : own;
   }
@@ -71,7 +73,8 @@ function describePage(page) {
   const candidates = {
     board: () => (board ? [board] : [...(page.game()?.children ?? [])]),
     buttons: () => [...form().querySelectorAll(BUTTONS)],
-    fields: () => [...form().querySelectorAll("input, select")].filter((field) => !field.matches(BUTTONS)),
+    fields: () =>
+      [...form().querySelectorAll("input, select")].filter((field) => !field.matches(BUTTONS)),
     texts: () => nearest(plainTexts()).slice(0, 6),
     dialog: () => buttonsOf(apartFromBoard(topmost(innerWidth / 2, innerHeight / 2))),
   };

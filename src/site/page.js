@@ -134,11 +134,7 @@ function sitePage(selectors) {
 
   /** Lets the board spill out of any box that would clip or scroll it. */
   function unclip() {
-    for (
-      let box = game()?.parentElement;
-      box && box !== document.body;
-      box = box.parentElement
-    ) {
+    for (let box = game()?.parentElement; box && box !== document.body; box = box.parentElement) {
       box.style.overflow = "visible";
     }
   }
@@ -223,7 +219,9 @@ function sitePage(selectors) {
         html: isBuilt ? document.documentElement.outerHTML : null,
         puzzleId: one(selectors.puzzle_id)?.textContent ?? null,
         date: one(selectors.date)?.value ?? null,
-        dates: [...(one(selectors.date)?.querySelectorAll("option") ?? [])].map(({ value }) => value),
+        dates: [...(one(selectors.date)?.querySelectorAll("option") ?? [])].map(
+          ({ value }) => value,
+        ),
         hasDone: Boolean(one(selectors.done)),
         hasRobot: canDeclare(),
         success: Boolean(one(selectors.success)),

@@ -151,8 +151,7 @@
     const index = cells.indexOf(
       /** @type {HTMLElement} */ (document.elementFromPoint(event.clientX, event.clientY)),
     );
-    if (kinds[index] !== "." || !field("ready") || (quirk("lossy") && ++presses % 13 === 0))
-      return;
+    if (kinds[index] !== "." || !field("ready") || (quirk("lossy") && ++presses % 13 === 0)) return;
     const scrolled = scrollY;
     pending = () => {
       if (scrollY !== scrolled) return;
