@@ -35,7 +35,12 @@ pub struct WriteError {
 impl Output {
     /// For `map_err`.
     pub fn error(self, path: &Path) -> impl Fn(io::Error) -> WriteError {
-        move |source| WriteError { output: self, path: path.into(), source }
+        move |source| {
+            // What Windows says of a file that another program has open or locked.
+            let is_locked = cfg!(windows) && matches!(source.raw_os_error(), Some(32 | 33));
+            let source = if is_locked { locked_by_another() } else { source };
+            WriteError { output: self, path: path.into(), source }
+        }
     }
 
     /// Whether files could be made in `folder`. It changes nothing.
@@ -44,7 +49,7 @@ impl Output {
             // A record could not hold the path.
             return Err(self.error(folder)(io::Error::other("its name is not UTF-8")));
         }
-        let nearest = folder.ancestors().find(|it| it.exists()).unwrap_or(Path::new("."));
+        let nearest = folder.ancestors().find(|parent| parent.exists()).unwrap_or(Path::new("."));
         let tried = tempfile::tempfile_in(nearest).and_then(|mut file| file.write_all(b"?"));
         tried.map_err(self.error(folder))
     }
@@ -79,6 +84,11 @@ impl Output {
     pub fn write(self, path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), WriteError> {
         create_parent(path).and_then(|()| fs::write(path, bytes)).map_err(self.error(path))
     }
+}
+
+/// An error that is a reason to wait.
+pub fn locked_by_another() -> io::Error {
+    io::Error::new(io::ErrorKind::WouldBlock, "another program holds its lock")
 }
 
 /// Opens a file to read and write, and makes it and its folder if need be.

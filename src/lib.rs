@@ -47,6 +47,7 @@ mod site;
 mod solver;
 mod stats;
 mod text;
+mod web;
 
 // Public only for the binary; it is no part of the library's interface.
 #[cfg(feature = "cli")]

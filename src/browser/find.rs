@@ -16,8 +16,9 @@ pub(super) fn family_of(path: &Path) -> Option<Browser> {
     }
 }
 
-pub(super) fn browser(browser: Browser) -> Option<PathBuf> {
-    browser_places(browser).iter().find_map(|place| which::which(place).ok())
+/// Every installed browser of this family, those on the `PATH` first.
+pub(super) fn browsers(browser: Browser) -> Vec<PathBuf> {
+    browser_places(browser).into_iter().flat_map(which::which_all).flatten().collect()
 }
 
 fn browser_places(browser: Browser) -> Vec<PathBuf> {

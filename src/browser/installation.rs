@@ -52,36 +52,44 @@ impl Installation {
                 .transpose()
         };
         let named = given(&options.driver_path, BrowserError::BadDriverPath)?;
-        let browser_path = given(&options.browser_path, BrowserError::BadBrowserPath)?
-            .or_else(|| find::browser(browser))
-            .ok_or(BrowserError::NoBrowser(browser))?;
+        let candidates = match given(&options.browser_path, BrowserError::BadBrowserPath)? {
+            Some(path) => vec![path],
+            None => find::browsers(browser),
+        };
+        let (browser_path, version) =
+            working_browser(candidates).await.ok_or(BrowserError::NoBrowser(browser))?;
         let wanted = match browser {
-            Browser::Chrome => Version::of(&browser_path).await,
+            Browser::Chrome => version,
             Browser::Firefox => Ok(Version::parse(GECKODRIVER).expect("it is a version")),
         };
-        let with = async |driver_path: PathBuf| {
-            let misfit = misfit(browser, &driver_path, wanted.as_ref().ok()).await;
+        let with = |driver_path: PathBuf, version: Option<Version>| {
+            let versions = version.zip(wanted.as_ref().ok());
+            let misfit = versions
+                .and_then(|(version, wanted)| misfit(browser, &driver_path, &version, wanted));
             Self { browser, browser_path: browser_path.clone(), driver_path, misfit }
         };
         if let Some(path) = named {
-            return Ok(with(path).await);
+            let version = Version::of(&path).await.ok();
+            return Ok(with(path, version));
         }
 
+        let mut lack = format!("{} was not found", browser.driver_name());
         let mut installed = Vec::new();
         for path in find::drivers(browser, &browser_path) {
-            match with(path).await {
-                good @ Self { misfit: None, .. } => return Ok(good),
-                other => installed.push(other),
+            match Version::of(&path).await.map(|version| with(path.clone(), Some(version))) {
+                Ok(good @ Self { misfit: None, .. }) => return Ok(good),
+                Ok(other) => installed.push(other),
+                Err(words) => lack = format!("{} does not run ({words})", path.display()),
             }
         }
         let best = installed.into_iter().min_by_key(Self::fit);
         if let Some(behind) = best.clone().filter(|found| found.fit() == Fit::OneBehind) {
             return Ok(behind);
         }
-        let lack = best.as_ref().and_then(|found| found.misfit.clone());
-        let lack =
-            lack.map_or(format!("{} was not found", browser.driver_name()), |(_, words)| words);
-        let fetched: Result<PathBuf, Cause> = match &wanted {
+        if let Some(Self { misfit: Some((_, words)), .. }) = &best {
+            lack.clone_from(words);
+        }
+        let fetched: Result<(PathBuf, Version), Cause> = match &wanted {
             _ if find::is_snap(&browser_path) => Err("a snap needs its own driver".into()),
             Ok(wanted) => fetch::driver(browser, wanted, &lack, options).await,
             Err(words) => {
@@ -92,7 +100,7 @@ impl Installation {
             }
         };
         match (fetched, best) {
-            (Ok(path), _) => Ok(with(path).await),
+            (Ok((path, version)), _) => Ok(with(path, Some(version))),
             // An old geckodriver often works all the same.
             (Err(_), Some(old)) if browser == Browser::Firefox => Ok(old),
             (Err(why), _) => Err(BrowserError::NoDriver { browser, lack, why: root_cause(&*why) }),
@@ -106,22 +114,36 @@ impl Installation {
     /// Both programs with their versions.
     #[cfg(feature = "cli")]
     pub async fn describe(&self) -> String {
-        let one = async |path: &Path| {
-            let version = Version::of(path).await.map(|version| version.to_string());
-            format!("{} {}", path.display(), version.unwrap_or_else(|words| format!("({words})")))
+        let one = |path: &Path, version: Result<Version, String>| match version {
+            Ok(version) => format!("{} {version}", path.display()),
+            Err(words) => format!("{} ({words})", path.display()),
         };
-        format!("{}, with {}", one(&self.browser_path).await, one(&self.driver_path).await)
+        let browser = one(&self.browser_path, Version::of_browser(&self.browser_path).await);
+        let driver = one(&self.driver_path, Version::of(&self.driver_path).await);
+        format!("{browser}, with {driver}")
     }
 }
 
-/// A version that cannot be told is taken to suit.
-async fn misfit(
+/// The first that can tell its version, or else the first with its error. Ubuntu installs scripts
+/// under the browsers' names that only ask for a snap.
+async fn working_browser(candidates: Vec<PathBuf>) -> Option<(PathBuf, Result<Version, String>)> {
+    let mut first = None;
+    for path in candidates {
+        let version = Version::of_browser(&path).await;
+        if version.is_ok() {
+            return Some((path, version));
+        }
+        first.get_or_insert((path, version));
+    }
+    first
+}
+
+fn misfit(
     browser: Browser,
     driver: &Path,
-    wanted: Option<&Version>,
+    version: &Version,
+    wanted: &Version,
 ) -> Option<(Fit, String)> {
-    let version = Version::of(driver).await.ok()?;
-    let wanted = wanted?;
     let fit = version.fit(wanted, browser);
     let verdict = match fit {
         Fit::Good => return None,

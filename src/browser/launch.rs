@@ -67,7 +67,7 @@ async fn local(
     };
     // A driver may turn down a browser that cannot even tell its version, without starting it.
     let own = Some(driver.browsers_words().await).filter(|own| !own.is_empty());
-    if let Some(own) = own.or(Version::of(browser_path).await.err()) {
+    if let Some(own) = own.or(Version::of_browser(browser_path).await.err()) {
         words += &format!(". The browser said: {own}");
     }
     Err(start_error(&config, Refusal::new(words)))

@@ -18,15 +18,7 @@ use url::Url;
 
 use super::error::{Cause, root_cause};
 use super::refusal::Refusal;
-
-/// Certificates are loaded only when needed: plain HTTP must work on a machine with none.
-pub fn http_client(url: &Url) -> reqwest::ClientBuilder {
-    // The other provider takes minutes to build. A program that has set its own keeps it.
-    #[allow(deprecated, reason = "see above")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let builder = reqwest::Client::builder();
-    if url.scheme() == "https" { builder.https_only(true) } else { builder.tls_certs_only([]) }
-}
+use crate::web;
 
 #[derive(Clone)]
 pub struct Relay {
@@ -39,7 +31,13 @@ pub struct Relay {
 
 impl Relay {
     pub fn new(url: Url) -> reqwest::Result<Self> {
-        Ok(Self { client: http_client(&url).no_proxy().build()?, url, refusal: Arc::default() })
+        let client = web::client(&url, |builder| match (web::is_loopback(&url), url.scheme()) {
+            (false, _) => builder,
+            // Loading the certificates would slow the start of every browser.
+            (true, "http") => builder.no_proxy().tls_certs_only([]),
+            (true, _) => builder.no_proxy(),
+        })?;
+        Ok(Self { client, url, refusal: Arc::default() })
     }
 
     /// One request, to a path under the address. An answer that is not WebDriver's is a [`Refusal`].

@@ -12,7 +12,7 @@ use super::Browser;
 pub const GECKODRIVER: &str = "0.37.1";
 
 /// Numbers between dots, such as `156.0.8078.159`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Version(Vec<u32>);
 
 /// How well a driver suits a browser, from best to worst.
@@ -33,16 +33,7 @@ impl Version {
 
     /// What a program prints for `--version`. The error has its own words, if it fails.
     pub async fn of(program: &Path) -> Result<Self, String> {
-        // On Windows, asking Chrome would open a window.
-        let (mut command, arguments) = if program.ends_with("chrome.exe") {
-            (
-                Command::new("reg"),
-                vec!["query", r"HKCU\Software\Google\Chrome\BLBeacon", "/v", "version"],
-            )
-        } else {
-            (Command::new(program), vec!["--version"])
-        };
-        let output = command.args(arguments).kill_on_drop(true).output();
+        let output = Command::new(program).arg("--version").kill_on_drop(true).output();
         let output = tokio::time::timeout(Duration::from_secs(10), output).await;
         let output = output.map_err(|_| "it hung")?.map_err(|error| error.to_string())?;
         let [out, err] =
@@ -50,6 +41,21 @@ impl Version {
         let mut words = out.split_whitespace().map(|word| word.trim_end_matches("esr"));
         let last_words = || err.trim().lines().last().unwrap_or("it prints no version").into();
         words.find_map(Self::parse).ok_or_else(last_words)
+    }
+
+    #[cfg(not(windows))]
+    pub async fn of_browser(program: &Path) -> Result<Self, String> {
+        Self::of(program).await
+    }
+
+    /// The version in the program's file. To ask Chrome would open a window.
+    #[cfg(windows)]
+    pub async fn of_browser(program: &Path) -> Result<Self, String> {
+        let bytes = pelite::FileMap::open(program).map_err(|error| error.to_string())?;
+        let resources = pelite::PeFile::from_bytes(&bytes).and_then(|file| file.resources());
+        let fixed = resources.ok().and_then(|resources| resources.version_info().ok()?.fixed());
+        let version = fixed.ok_or("its file has no version")?.dwFileVersion;
+        Ok(Self([version.Major, version.Minor, version.Patch, version.Build].map(u32::from).into()))
     }
 
     /// The number that counts: 156 of Chrome 156.0, and 37 of geckodriver 0.37.
@@ -76,5 +82,19 @@ impl Version {
 impl fmt::Display for Version {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.0.iter().map(u32::to_string).collect::<Vec<_>>().join("."))
+    }
+}
+
+#[cfg(all(test, windows))]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_browsers_version_is_read_from_its_file() {
+        let system = std::path::PathBuf::from(std::env::var_os("SystemRoot").unwrap());
+        let version = Version::of_browser(&system.join("system32/kernel32.dll")).await.unwrap();
+        // Such as 10.0.19041.1, whose third number is the build of Windows.
+        assert!(matches!(version.0[..], [6 | 10, 0..=3, (7000..), _]), "{version}");
+        assert!(Version::of_browser(Path::new("Cargo.toml")).await.is_err());
     }
 }

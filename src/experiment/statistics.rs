@@ -2,7 +2,6 @@
 
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
-use statrs::function::erf::erfc;
 
 use crate::stats::quantile;
 
@@ -56,7 +55,7 @@ pub fn wilcoxon(differences: impl IntoIterator<Item = f64>) -> PairedTest {
         2.0 * chance_of_at_most(&ranks, positive.min(total - positive))
     } else {
         let squares: f64 = ranks.iter().map(|&rank| (rank as f64).powi(2)).sum();
-        erfc(excess.abs() / (2.0 * squares).sqrt())
+        libm::erfc(excess.abs() / (2.0 * squares).sqrt())
     };
     PairedTest { p: p.min(1.0), effect: excess / total.max(1) as f64 }
 }

@@ -3,7 +3,7 @@
 //! Nothing here waits. A locked file, or a pipe that nobody reads, gives [`ErrorKind::WouldBlock`],
 //! and the same entry is then to be added again.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,7 +12,7 @@ use tokio::time::Instant;
 
 use super::stream::Stream;
 use crate::files::{WriteError, open_or_create};
-use crate::lock::is_at;
+use crate::lock::{WriterLock, is_at};
 use crate::text::rounded;
 
 pub struct Journal {
@@ -30,7 +30,7 @@ enum Destination {
 }
 
 /// A journal's file, while no other writer can change it.
-pub struct Locked<'a>(&'a File);
+pub struct Locked<'a>(WriterLock<&'a File>);
 
 impl Journal {
     /// Opens the file, making it and its folder if need be.
@@ -71,7 +71,7 @@ impl Journal {
                 tracing::warn!("{path} was replaced or removed, and is opened again");
                 *file = open_or_create(&self.path)?;
             }
-            let locked = Locked::take(file)?;
+            let locked = Locked(WriterLock::try_take(&*file)?);
             // A file that was replaced during the write may have taken the entry along.
             if !*was_written || locked.tail(entry.len() as u64)? != entry {
                 prepare(&locked)?;
@@ -86,17 +86,7 @@ impl Journal {
     }
 }
 
-impl<'a> Locked<'a> {
-    fn take(file: &'a File) -> io::Result<Self> {
-        match file.try_lock() {
-            Ok(()) => Ok(Self(file)),
-            Err(TryLockError::Error(error)) => Err(error),
-            Err(TryLockError::WouldBlock) => {
-                Err(io::Error::new(ErrorKind::WouldBlock, "another program holds its lock"))
-            }
-        }
-    }
-
+impl Locked<'_> {
     /// The last `most` bytes.
     pub fn tail(&self, most: u64) -> io::Result<Vec<u8>> {
         self.read(self.len()?.saturating_sub(most), most)
@@ -104,7 +94,7 @@ impl<'a> Locked<'a> {
 
     /// Up to `most` bytes, from this offset on.
     pub fn read(&self, from: u64, most: u64) -> io::Result<Vec<u8>> {
-        let mut file = self.0;
+        let mut file = self.0.file();
         let mut bytes = Vec::new();
         file.seek(SeekFrom::Start(from))?;
         file.take(most).read_to_end(&mut bytes)?;
@@ -112,22 +102,16 @@ impl<'a> Locked<'a> {
     }
 
     pub fn append(&self, entry: &[u8]) -> io::Result<()> {
-        append(self.0, entry)
+        append(self.0.file(), entry)
     }
 
     /// Takes the last `bytes` away.
     pub fn shorten(&self, bytes: usize) -> io::Result<()> {
-        self.0.set_len(self.len()? - bytes as u64)
+        self.0.file().set_len(self.len()? - bytes as u64)
     }
 
     fn len(&self) -> io::Result<u64> {
-        Ok(self.0.metadata()?.len())
-    }
-}
-
-impl Drop for Locked<'_> {
-    fn drop(&mut self) {
-        let _ = self.0.unlock();
+        Ok(self.0.file().metadata()?.len())
     }
 }
 

@@ -43,11 +43,10 @@ impl ResultsFile {
             return Ok(());
         }
         Output::Results.check_file(path)?;
-        match looks_like_results(path) {
-            Ok(true) => Ok(()),
-            Ok(false) => Err(ResultsError::NotResults(path.into())),
-            Err(source) => Err(ResultsError::Read { path: path.into(), source }),
+        if !looks_like_results(path).map_err(Output::Results.error(path))? {
+            return Err(ResultsError::NotResults(path.into()));
         }
+        Ok(())
     }
 
     /// The path without symbolic links. A pipe or a device has none.

@@ -39,7 +39,8 @@ pub fn save_new(
     let stem = parts.iter().map(safe).collect::<Vec<String>>().join("_");
     let save = || {
         fs::create_dir_all(folder)?;
-        let (mut path, mut copy) = (folder.join(format!("{stem}.{extension}")), 1);
+        let mut path = folder.join(format!("{stem}.{extension}"));
+        let mut copy = 1;
         let mut file = loop {
             match File::create_new(&path) {
                 Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => copy += 1,
@@ -48,9 +49,18 @@ pub fn save_new(
             path.set_file_name(format!("{stem}_{copy}.{extension}"));
         };
         file.write_all(bytes).inspect_err(|_| drop(fs::remove_file(&path)))?;
-        Ok(path)
+        Ok(with_forward_slashes(path))
     };
     save().map_err(Output::Screenshots.error(folder))
+}
+
+/// Every system reads `/` as a separator, so the path still holds when a record moves to another.
+fn with_forward_slashes(path: PathBuf) -> PathBuf {
+    match path.to_str() {
+        // Windows takes a path that begins in this way literally.
+        Some(text) if cfg!(windows) && !text.starts_with(r"\\?\") => text.replace('\\', "/").into(),
+        _ => path,
+    }
 }
 
 #[cfg(test)]
@@ -64,6 +74,7 @@ mod tests {
         let [first, second] =
             [b"one", b"two"].map(|bytes| save_new(folder.path(), &parts, "png", bytes).unwrap());
         assert_eq!(first, folder.path().join("2026-01-02T03-04-05Z_daily_---x.png"));
+        assert!(!second.to_str().unwrap().contains('\\'), "{second:?}");
         assert_eq!([fs::read(first).unwrap(), fs::read(second).unwrap()], [b"one", b"two"]);
     }
 }

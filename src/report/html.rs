@@ -128,20 +128,32 @@ fn minute_label(minute: u64) -> String {
     humantime::format_rfc3339(time).to_string()[..16].replace('T', " ")
 }
 
-/// Where a game's file is. A relative path is tried from here, and from the results file's folder
-/// and the one above, since the batch may have run in either.
+/// Where a game's file is. Its path may be of another system, and the files may have moved. So it
+/// is tried whole and then by its last folder, from here, from the results file's folder and from
+/// the one above, since the batch may have run in either.
 fn locate(file: &Path, source: &Path) -> Option<PathBuf> {
-    file.extension().filter(|&ending| ["png", "html", "log"].iter().any(|it| ending == *it))?;
+    file.extension().filter(|&ending| ["png", "html", "log"].iter().any(|ours| ending == *ours))?;
+    let whole = file.to_str()?.replace('\\', "/");
+    let tail = whole.rmatch_indices('/').nth(1).map(|(slash, _)| &whole[slash + 1..]);
     let source = path::absolute(source).ok()?;
     let roots = std::iter::once(Path::new("")).chain(source.ancestors().skip(1).take(2));
-    roots.map(|root| root.join(file)).find(|path| path.is_file())
+    let paths = std::iter::once(whole.as_str()).chain(tail);
+    paths
+        .flat_map(|path| roots.clone().map(move |root| root.join(path)))
+        .find(|path| path.is_file())
 }
 
 /// A relative address, so that the page and the files can move together.
 fn link(file: &Path, page: &Path) -> Option<String> {
-    let url =
-        |path| Url::parse(Url::from_file_path(path::absolute(path).ok()?).ok()?.as_str()).ok();
-    Some(format!("./{}", url(page)?.make_relative(&url(file)?)?))
+    let file = path::absolute(file).ok()?;
+    let page = path::absolute(page).ok()?;
+    // Parsing it again resolves any `..`.
+    let url = |path| Url::parse(Url::from_file_path(path).ok()?.as_str()).ok();
+    // No relative address leads from one drive of Windows to another.
+    if file.components().next() != page.components().next() {
+        return url(&file).map(String::from);
+    }
+    Some(format!("./{}", url(&page)?.make_relative(&url(&file)?)?))
 }
 
 /// A PNG in base64. No other file is taken.

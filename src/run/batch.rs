@@ -14,7 +14,7 @@ use super::{BatchOptions, PlayError, RunError, StopHandle};
 use crate::files::Output;
 use crate::practice::Setup;
 use crate::records::journal::Patience;
-use crate::records::results::ResultsFile;
+use crate::records::results::{ResultsError, ResultsFile};
 use crate::records::{BatchName, KeepScreenshots, Record};
 use crate::site::{Level, PuzzleKey};
 
@@ -51,9 +51,9 @@ impl Batch {
     /// It waits here while another process is playing the same batch or the same dated puzzle.
     pub async fn new(options: BatchOptions) -> Result<Self, PlayError> {
         check(&options)?;
-        let results = options.results.as_deref().map(ResultsFile::open).transpose();
+        let open = || options.results.as_deref().map(ResultsFile::open).transpose();
         let mut batch = Self {
-            results: results.map_err(RunError::Results)?,
+            results: once_unlocked(&options, open).await?,
             options,
             name: None,
             earlier: Earlier::default(),
@@ -92,15 +92,7 @@ impl Batch {
 
     async fn recover(&mut self) -> Result<(), RunError> {
         let Self { results: Some(results), options, .. } = self else { return Ok(()) };
-        let limit = if options.wait_from_start { options.max_outage } else { FIRST_PATIENCE };
-        let mut patience = Patience::new(limit);
-        while let Err(error) = results.recover() {
-            if !patience.may_wait(&error) {
-                return Err(RunError::Unwritable(error));
-            }
-            tokio::time::sleep(patience.delay()).await;
-        }
-        Ok(())
+        once_unlocked(options, || Ok(results.recover()?)).await
     }
 
     fn read_earlier(&mut self) -> Result<(), RunError> {
@@ -150,6 +142,23 @@ impl Batch {
         let mut recorder = Recorder::new(self, schedule.games(), on_game);
         Coordinator::new(&mut recorder, schedule, limits, stop).run(workers).await?;
         Ok(recorder.unplayed.map_or(Ok(()), Err)?)
+    }
+}
+
+/// Tries `access` until no other program keeps it from the results file.
+async fn once_unlocked<T>(
+    options: &BatchOptions,
+    mut access: impl FnMut() -> Result<T, ResultsError>,
+) -> Result<T, RunError> {
+    let limit = if options.wait_from_start { options.max_outage } else { FIRST_PATIENCE };
+    let mut patience = Patience::new(limit);
+    loop {
+        match access() {
+            Err(ResultsError::Write(error)) if patience.may_wait(&error) => {}
+            Err(ResultsError::Write(error)) => return Err(RunError::Unwritable(error)),
+            done => return Ok(done?),
+        }
+        tokio::time::sleep(patience.delay()).await;
     }
 }
 

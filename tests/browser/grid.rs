@@ -10,7 +10,7 @@ use http::{HeaderMap, Method, StatusCode, Uri};
 use serde_json::json;
 use tokio::sync::Semaphore;
 
-use crate::harness::{Home, RemoteDriver, Server, eventually};
+use crate::harness::{Home, RemoteDriver, Running, Server, eventually};
 
 const PASSWORD: &str = "p@ss/w#rd:100%?";
 
@@ -99,6 +99,21 @@ fn a_refused_login_is_not_tried_again() {
             server.address
         ))
         .expect(3, &["refused the login", "Who are you?", "password"]);
+    assert_eq!(grid.refused.load(Ordering::Relaxed), 1);
+}
+
+#[test]
+fn a_proxy_carries_the_requests_to_another_machine_and_not_those_to_this_one() {
+    let (proxy, grid) = Grid::start();
+    let play = |host: &str| {
+        let home = Home::new();
+        let flags = format!("--retries 0 --webdriver http://me:wrong@{host}:2/wd/hub");
+        let mut command = home.command(&format!("play --practice {flags}"));
+        Running::start(command.env("HTTP_PROXY", format!("http://{}", proxy.address))).finish()
+    };
+    play("127.0.0.1").expect(3, &["no WebDriver answers"]);
+    // The bot takes this name for another machine's.
+    play("grid.localhost").expect(3, &["Who are you?"]);
     assert_eq!(grid.refused.load(Ordering::Relaxed), 1);
 }
 

@@ -1,4 +1,5 @@
 //! Drivers and proxies for the bot to connect to, and tests that run in both browsers.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "some tests are for Linux alone"))]
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};

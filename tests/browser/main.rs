@@ -1,6 +1,7 @@
 //! Real games in real browsers, on the practice site. `make test` installs the browsers; without
 //! them these tests fail, and none is skipped.
 
+// The modules for Linux alone put scripts in the place of programs, or look into /proc.
 mod adverts;
 #[cfg(target_os = "linux")]
 mod batches;
@@ -10,8 +11,10 @@ mod common;
 mod demo;
 #[cfg(target_os = "linux")]
 mod drivers;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod failures;
+#[cfg(target_os = "linux")]
+mod fetching;
 mod games;
 mod grid;
 mod harness;

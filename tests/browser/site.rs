@@ -43,7 +43,7 @@ fn the_doctor_checks_a_site_and_plays_nothing() {
 }
 
 /// A board pieced together in a small window has the same grid as one taken whole.
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
 fn a_screenshot_has_no_seam_at_a_scale_of_one_and_a_quarter() {
     use std::os::unix::fs::PermissionsExt;

@@ -1,14 +1,10 @@
 //! A count that can be believed, and good manners when the site is in trouble.
 
 use std::collections::HashSet;
-use std::fs::{self, File};
-use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::harness::{
-    Home, Output, Practice, RemoteDriver, at_first_done, eventually, in_both_browsers,
-};
+use crate::harness::{Home, Output, Practice, in_both_browsers};
 
 in_both_browsers!(an_outage_costs_no_game);
 
@@ -99,8 +95,15 @@ fn the_bot_stops_when_the_site_says_no() {
     }
 }
 
+/// Windows does not let a folder with an open file be moved.
+#[cfg(unix)]
 #[test]
 fn a_minimised_window_does_not_stall_the_clicks_and_a_removed_folder_is_made_again() {
+    use std::fs::{self, File};
+    use std::sync::Arc;
+
+    use crate::harness::{RemoteDriver, at_first_done, eventually};
+
     let home = Home::new();
     let driver = RemoteDriver::start("chromedriver", &[]);
     let site = Practice::start(&home, "");

@@ -102,6 +102,24 @@ fn a_report_picks_games_puts_failures_first_and_links_their_files() {
 }
 
 #[test]
+fn a_report_finds_the_files_of_a_batch_that_ran_on_another_system() {
+    let home = Home::new();
+    home.write("night/screenshots/a.png", "");
+    for path in [
+        "screenshots/a.png",
+        r"screenshots\a.png",
+        r"C:\Users\me\screenshots\a.png",
+        "/home/me/screenshots/a.png",
+    ] {
+        let record = json!({ "format": 1, "level": "daily", "outcome": "won", "screenshot": path });
+        home.write("night/results.jsonl", record.to_string());
+        home.run("report night/results.jsonl").expect(0, &[]);
+        let page = home.read("report.html").replace("&#x2f;", "/");
+        assert!(page.contains(r#"href="./night/screenshots/a.png""#), "{path}");
+    }
+}
+
+#[test]
 fn a_results_file_cannot_steer_the_terminal() {
     let home = Home::new();
     let record = |seed| json!({ "format": 1, "level": "daily", "outcome": "won", "seed": seed, "batch": "\x1b[2J\u{9b}" });

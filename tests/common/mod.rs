@@ -44,10 +44,11 @@ impl Home {
             command.env_remove(name);
         }
         command.args(line.split_whitespace()).current_dir(self.path("")).stdin(Stdio::null());
-        command.env("TMPDIR", self.path("tmp")).env("XDG_CONFIG_HOME", self.path("xdg"));
-        if cfg!(not(target_os = "linux")) {
-            self.write("empty.toml", "");
-            command.env("LIGHTUP_CONFIG", self.path("empty.toml"));
+        command.envs(["TMPDIR", "TMP"].map(|name| (name, self.path("tmp"))));
+        command.env("XDG_CONFIG_HOME", self.path("xdg"));
+        // Elsewhere the user's config folder cannot be moved, so an empty file outranks it.
+        if cfg!(not(target_os = "linux")) && !self.path("config.toml").exists() {
+            self.write("config.toml", "");
         }
         command
             .env("LIGHTUP_BASE_URL", DEAD_SITE)
