@@ -1,5 +1,5 @@
 # Each target installs what it lacks, and says so first.
-.PHONY: demo test test-fast lint cross-check docker-test
+.PHONY: demo test test-fast lint cross-check wine-test docker-test dist
 
 # Wins a 25x25 game on the practice site.
 demo:
@@ -23,6 +23,15 @@ lint:
 # Type-checks the code for macOS and Windows.
 cross-check:
 	scripts/cross-check.sh
+
+# Builds for Windows, and runs the tests and some games under Wine.
+wine-test:
+	scripts/wine-test.sh
+
+# Makes this machine's release archive in target/dist.
+dist:
+	@scripts/setup.sh cc
+	scripts/dist.sh
 
 # Builds the image, and runs the Compose file against the practice service.
 docker-test:

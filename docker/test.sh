@@ -3,14 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-say() { printf '\n== %s\n' "$*"; }
-passed=0
-# check WHAT COMMAND...
-check() {
-    "${@:2}" || { echo "FAILED: $1" >&2; exit 1; }
-    echo "ok: $1"
-    passed=$((passed + 1))
-}
+. scripts/check.sh
 have() { docker image inspect "$1" >/dev/null 2>&1 || docker pull --quiet "$1" >/dev/null 2>&1; }
 
 if [ -n "${COMPOSE:-}" ]; then
@@ -51,13 +44,7 @@ trap clean_up EXIT
 results=results/results.jsonl
 records() { if [ -f "$results" ]; then wc -l <"$results"; else echo 0; fi; }
 all_won() { [ "$(records)" -eq "$1" ] && [ "$(grep -c '"outcome":"won"' "$results")" -eq "$1" ]; }
-await_records() {
-    for _ in $(seq 600); do
-        if [ "$(records)" -ge "$1" ]; then return; fi
-        sleep 0.2
-    done
-    return 1
-}
+has_records() { [ "$(records)" -ge "$1" ]; }
 bot() { compose ps --all --quiet bot; }
 
 say "Building"
@@ -81,7 +68,7 @@ rm "$results"
 
 say "docker stop in the middle of a batch"
 LIGHTUP_COUNT=forever compose up --detach bot
-check "games are played" await_records 2
+check "games are played" eventually has_records 2
 check "nothing runs as root" [ -z "$(docker top "$(bot)" -o pid,uid | awk '$2 == 0')" ]
 compose stop bot
 check "the bot ended by itself, within the grace period" [ "$(docker inspect --format '{{.State.ExitCode}}' "$(bot)")" = 130 ]
@@ -93,7 +80,7 @@ say "A driver in another container, killed in the middle of a batch"
 docker run --detach --init --name "$project-driver" --network "${project}_default" --network-alias driver \
     --entrypoint chromedriver "$image" --port=4444 --url-base=wd/hub --allowed-ips= '--allowed-origins=*' >/dev/null
 LIGHTUP_COUNT=12 LIGHTUP_WEBDRIVER=http://driver:4444/wd/hub compose up --detach bot
-check "games are played" await_records 3
+check "games are played" eventually has_records 3
 docker kill "$project-driver" >/dev/null
 sleep 3
 docker start "$project-driver" >/dev/null
@@ -105,4 +92,4 @@ check "one took more than one attempt" grep -qv '"attempts":1,' "$results"
 say "The grid profile, which is only validated"
 check "Compose accepts it" compose --profile grid config --quiet
 
-printf '\n%s passed, 0 failed\n' "$passed"
+summary

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Formatting, lints and types, for the Rust, the shell scripts and the JavaScript.
+# Formatting, lints and types, for the Rust and its dependencies, the scripts and the workflows.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -8,18 +8,24 @@ cargo fmt --check
 cargo clippy --locked --all-targets -- -D warnings
 cargo clippy --locked --no-default-features -- -D warnings
 RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib
-shellcheck .ci/run scripts/*.sh docker/*.sh
+shellcheck --external-sources .ci/run scripts/*.sh docker/*.sh
 
-tools=$PWD/target/js-tools
+tools=$PWD/target/lint-tools
 PATH=$PATH:$tools/bin
-if ! command -v biome >/dev/null || ! command -v tsc >/dev/null; then
-    echo "Biome or TypeScript is missing, and will be installed in $tools." >&2
-    if command -v micromamba >/dev/null; then
-        micromamba create --yes --quiet --prefix "$tools" --channel conda-forge biome=2.4 typescript=5.9
+lacks() { ! command -v "$1" >/dev/null; }
+if lacks biome || lacks tsc || lacks actionlint || lacks cargo-deny; then
+    echo "Biome, TypeScript, actionlint or cargo-deny is missing, and will be installed in $tools." >&2
+    if lacks micromamba; then
+        if lacks biome || lacks tsc; then npm install --global --prefix "$tools" @biomejs/biome@2.4 typescript@5.9; fi
+        if lacks actionlint; then GOBIN=$tools/bin go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12; fi
+        if lacks cargo-deny; then cargo install --locked --root "$tools" cargo-deny; fi
     else
-        npm install --global --prefix "$tools" @biomejs/biome@2.4 typescript@5.9
+        micromamba create --yes --quiet --prefix "$tools" --channel conda-forge \
+            biome=2.4 typescript=5.9 actionlint=1.7 cargo-deny=0.19
     fi
 fi
+actionlint
+cargo-deny --locked check licenses bans
 biome check --error-on-warnings
 # The conda build of tsc finds its own files by this variable.
 CONDA_PREFIX=$tools tsc --project jsconfig.json

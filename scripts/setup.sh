@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing of the things named, saying so first, or says what to install.
 #
-# Usage: setup.sh (browser | chrome | firefox | cc | xvfb | shellcheck | debootstrap)...
+# Usage: setup.sh (browser | chrome | firefox | cc | xvfb | shellcheck | debootstrap | wine)...
 # `browser` is content with either family, since the bot fetches a driver. The tests may fetch
 # nothing, so `chrome` and `firefox` install the driver too.
 set -euo pipefail
@@ -84,6 +84,10 @@ for thing in "$@"; do
     xvfb) [ "$(uname)" != Linux ] || has Xvfb || install Xvfb xvfb xorg-x11-server-Xvfb xorg-server-xvfb "" ;;
     shellcheck) has shellcheck || install ShellCheck shellcheck ShellCheck shellcheck shellcheck ;;
     debootstrap) has debootstrap /usr/sbin/debootstrap || install debootstrap debootstrap debootstrap debootstrap "" ;;
+    wine)
+        has wine || install Wine "wine wine64" wine wine ""
+        has x86_64-w64-mingw32-gcc || install MinGW gcc-mingw-w64-x86-64-win32 mingw64-gcc mingw-w64-gcc ""
+        ;;
     *) echo "setup.sh does not know $thing" >&2 && exit 2 ;;
     esac
 done
