@@ -12,8 +12,10 @@ RUN touch src/lib.rs && cargo build --release --locked
 
 FROM ${BASE_IMAGE}
 RUN apt-get update \
- && apt-get install -y --no-install-recommends ca-certificates chromium chromium-driver fonts-dejavu-core tini \
+ && apt-get install -y --no-install-recommends \
+    ca-certificates chromium chromium-driver chromium-headless-shell fonts-dejavu-core tini \
  && rm -rf /var/lib/apt/lists/* \
+ && mkdir /opt/headless && ln -s /usr/bin/chromium-headless-shell /opt/headless/chromium \
  && useradd --uid 1000 --create-home bot \
  && install -d -o bot -g bot /data /data/results /data/screenshots
 COPY --from=build /src/target/release/lightup-bot /usr/local/bin/

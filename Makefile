@@ -8,7 +8,7 @@ demo:
 
 # All tests, with real games in Chrome and Firefox.
 test:
-	@scripts/setup.sh cc chrome firefox xvfb
+	@scripts/setup.sh cc chrome firefox xvfb ntfy
 	cargo test --locked
 
 # The tests that need no browser.

@@ -1,8 +1,9 @@
 # A batch on the real site:   docker compose up
+# Dated puzzles, for good:    docker compose --profile server up --detach server
 # On the practice site:       docker compose -f docker-compose.yml -f docker/practice.yml up --exit-code-from bot
 # On Selenium Grid:           LIGHTUP_JOBS=3 docker compose --profile grid up --scale node=3 grid-bot
 #
-# docs/batches.md has the variables.
+# docs/batches.md and docs/server.md have the variables.
 
 x-settings: &settings
   LIGHTUP_SIZE: ${LIGHTUP_SIZE:-7x7}
@@ -20,6 +21,12 @@ x-settings: &settings
   LIGHTUP_INPUT: ${LIGHTUP_INPUT:-}
   LIGHTUP_SOLVER: ${LIGHTUP_SOLVER:-}
   LIGHTUP_KEEP_SCREENSHOTS: ${LIGHTUP_KEEP_SCREENSHOTS:-}
+  LIGHTUP_KEEP_DAYS: ${LIGHTUP_KEEP_DAYS:-}
+  LIGHTUP_NOTIFY: ${LIGHTUP_NOTIFY:-}
+  LIGHTUP_PING: ${LIGHTUP_PING:-}
+  LIGHTUP_QUIET: ${LIGHTUP_QUIET:-}
+  # A batch ends, whatever config.toml says.
+  LIGHTUP_EVERY: auto
   # What config.toml says of the host's browser and folders does not hold in a container.
   LIGHTUP_BROWSER: auto
   LIGHTUP_BROWSER_PATH: auto
@@ -47,6 +54,26 @@ services:
       <<: *settings
       LIGHTUP_WEBDRIVER: ${LIGHTUP_WEBDRIVER:-auto}
       LIGHTUP_HEADLESS: "true"
+
+  server:
+    <<: *bot
+    profiles: [server]
+    restart: unless-stopped
+    shm_size: 1gb
+    environment:
+      <<: *settings
+      LIGHTUP_SIZE: ${LIGHTUP_SIZE:-daily,weekly,monthly}
+      LIGHTUP_DATE: ${LIGHTUP_DATE:-all}
+      LIGHTUP_EVERY: ${LIGHTUP_EVERY:-6h}
+      LIGHTUP_WEBDRIVER: ${LIGHTUP_WEBDRIVER:-auto}
+      LIGHTUP_HEADLESS: "true"
+    healthcheck:
+      test: [CMD, lightup-bot, status]
+      interval: 15s
+      retries: 2
+    logging:
+      driver: json-file
+      options: { max-size: 5m, max-file: "3" }
 
   grid-bot:
     <<: *bot

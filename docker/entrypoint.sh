@@ -6,6 +6,8 @@
 set -eu
 
 export HOME=/tmp
+# With no display, the browser that has no window does the same in less memory.
+if [ -z "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; then export PATH="/opt/headless:$PATH"; fi
 if [ "$(id -u)" != 0 ]; then
     exec tini -- lightup-bot "$@"
 fi

@@ -1,4 +1,4 @@
-# Laid over docker-compose.yml, this adds the practice site and points both bots at it.
+# Laid over docker-compose.yml, this adds the practice site and points the bots at it.
 
 x-on-practice: &on-practice
   environment:
@@ -10,6 +10,9 @@ x-on-practice: &on-practice
 
 services:
   bot: *on-practice
+  server:
+    <<: *on-practice
+    profiles: [server]
   grid-bot:
     <<: *on-practice
     profiles: [grid]

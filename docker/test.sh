@@ -34,7 +34,7 @@ project=lightuptest$$
 compose() { "${compose_command[@]}" -p "$project" -f docker-compose.yml -f docker/practice.yml "$@"; }
 clean_up() {
     docker rm --force "$project-driver" >/dev/null 2>&1 || true
-    compose down --timeout 1 >/dev/null 2>&1 || true
+    compose --profile server down --timeout 1 >/dev/null 2>&1 || true
     docker image ls --quiet --filter "reference=$project*" --format '{{.Repository}}' |
         xargs docker image rm --no-prune >/dev/null 2>&1 || true
     rm -rf "$work"
@@ -48,7 +48,7 @@ has_records() { [ "$(records)" -ge "$1" ]; }
 bot() { compose ps --all --quiet bot; }
 
 say "Building"
-compose build bot practice
+compose --profile server build bot server practice
 
 say "A batch"
 check "it ends with status 0" compose run --rm -T -e LIGHTUP_SIZE=7x7,daily -e LIGHTUP_COUNT=2 bot
@@ -88,6 +88,32 @@ check "the batch ends with status 0" [ "$(docker wait "$(bot)")" = 0 ]
 docker logs "$(bot)"
 check "twelve games are recorded once each, as won" all_won 12
 check "one took more than one attempt" grep -qv '"attempts":1,' "$results"
+rm "$results"
+
+say "The server, killed in the middle of a round and then frozen"
+LIGHTUP_SIZE=weekly LIGHTUP_INPUT=script compose --profile server up --detach server
+server=$(compose --profile server ps --quiet server)
+is() { [ "$(docker inspect --format "{{$1}}" "$server")" = "$2" ]; }
+is_waiting() { docker exec "$server" lightup-bot status | grep -q waiting; }
+signal_bot() {
+    docker exec "$server" bash -c "for name in /proc/*/comm; do
+        if grep -qsx lightup-bot \$name && grep -qsa play \${name%comm}cmdline; then kill -$1 \${name//[^0-9]}; fi
+    done"
+}
+won_dates() { grep '"outcome":"won"' "$results" | grep -o '"date":"[^"]*"'; }
+check "games are played" eventually has_records 3
+check "in the headless shell" grep -q headless-shell <(docker top "$server")
+signal_bot KILL || true
+check "the service comes back" eventually is .RestartCount 1
+check "it goes on" eventually has_records 16
+check "it finishes its round" eventually is_waiting
+check "it is healthy" eventually is .State.Health.Status healthy
+check "each of the 30 dates is won" [ "$(won_dates | sort -u | wc -l)" = 30 ]
+check "none is won twice" [ "$(won_dates | wc -l)" = 30 ]
+check "no browser is open between rounds" [ "$(docker top "$server" | grep -c chrom)" = 0 ]
+signal_bot STOP
+check "a frozen bot turns unhealthy" eventually is .State.Health.Status unhealthy
+docker logs --tail 5 "$server"
 
 say "The grid profile, which is only validated"
 check "Compose accepts it" compose --profile grid config --quiet

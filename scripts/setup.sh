@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing of the things named, saying so first, or says what to install.
 #
-# Usage: setup.sh (browser | chrome | firefox | cc | xvfb | shellcheck | debootstrap | wine)...
+# Usage: setup.sh (browser | chrome | firefox | cc | xvfb | ntfy | shellcheck | debootstrap | wine)...
 # `browser` is content with either family, since the bot fetches a driver. The tests may fetch
 # nothing, so `chrome` and `firefox` install the driver too.
 set -euo pipefail
@@ -75,11 +75,25 @@ firefox() {
     run cargo install --locked geckodriver || give_up geckodriver "Put a build of it on the PATH."
 }
 
+# The tests look for it on the PATH, and in target/ntfy.
+ntfy() {
+    local folder
+    folder=$(dirname "$0")/../target/ntfy
+    if [ "$(uname)" != Linux ] || has ntfy || [ -x "$folder/bin/ntfy" ]; then return; fi
+    if has micromamba; then
+        echo "The ntfy server is missing, and will be installed in target/ntfy." >&2
+        run micromamba create --yes --quiet --prefix "$(realpath -m "$folder")" --channel conda-forge ntfy
+    else
+        install "The ntfy server" ntfy ntfy "" ""
+    fi
+}
+
 for thing in "$@"; do
     case $thing in
     browser) has_chrome || has_firefox || if has brew; then install Chrome "" "" "" google-chrome; else chrome; fi ;;
     chrome) chrome ;;
     firefox) firefox ;;
+    ntfy) ntfy ;;
     cc) has cc || install "A C compiler" "gcc libc6-dev" gcc gcc "" ;;
     xvfb) [ "$(uname)" != Linux ] || has Xvfb || install Xvfb xvfb xorg-x11-server-Xvfb xorg-server-xvfb "" ;;
     shellcheck) has shellcheck || install ShellCheck shellcheck ShellCheck shellcheck shellcheck ;;

@@ -43,6 +43,8 @@ mod records;
 #[cfg(feature = "cli")]
 mod report;
 mod run;
+#[cfg(feature = "cli")]
+mod service;
 mod site;
 mod solver;
 mod stats;

@@ -37,12 +37,13 @@ pub fn parse_duration(text: &str) -> Option<Duration> {
     seconds.or_else(|| humantime::parse_duration(text).ok())
 }
 
-/// A time as exact as a person needs it: `0.5s`, `40s`, `3m 20s` or `2h 5m`.
+/// A time as exact as a person needs it: `0.5s`, `40s`, `3m 20s`, `2h 5m` or `9 days`.
 pub fn rounded(time: Duration) -> String {
     let seconds = match time.as_secs() {
         ..10 => return format!("{:.1}s", time.as_secs_f32()),
         seconds @ ..600 => seconds,
-        seconds => seconds / 60 * 60,
+        seconds @ ..172_800 => seconds / 60 * 60,
+        seconds => return count(seconds / 86_400, "day"),
     };
     humantime::format_duration(Duration::from_secs(seconds)).to_string()
 }

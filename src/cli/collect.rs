@@ -43,6 +43,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, selectors: &Selectors) -> Result<Exit> {
+    logging::show_times();
     let run = args.site.options(args.level.levels(), &args.browser, selectors);
     let options = CollectOptions {
         levels: run.levels.clone(),

@@ -115,6 +115,20 @@ pub fn read(cli: &Command, matches: &ArgMatches) -> Settings {
     settings
 }
 
+/// The results file that `play` would write with these settings.
+pub fn results_file(cli: &Command, config: Option<&Path>) -> Result<PathBuf> {
+    let play = cli.find_subcommand("play").expect("it is a subcommand");
+    let mut settings = Settings::default();
+    let mut layers = vec![settings.read_variables(play)];
+    layers.extend(locate(config).map(|path| settings.read_file(play, &path)));
+    if let Some(error) = settings.errors.pop() {
+        return Err(error);
+    }
+    let given = layers.iter().find_map(|Layer(layer)| layer.get("results"));
+    let path = given.and_then(|given| given.argument.as_deref()?.strip_prefix("--results="));
+    Ok(path.unwrap_or(super::play::RESULTS).into())
+}
+
 fn flags(play: &Command) -> impl Iterator<Item = (&str, &Arg)> {
     play.get_arguments()
         .filter_map(|arg| Some((arg.get_long()?, arg)))

@@ -211,7 +211,7 @@ async fn check_page(
     session.close().await;
     let Some((findings, html, png)) = seen else { return Ok(()) };
 
-    let time = humantime::format_rfc3339_seconds(crate::clock::now());
+    let time = crate::clock::format(crate::clock::now());
     let name = [time.to_string(), game.levels[0].to_string(), "doctor".into()];
     for (what, extension, bytes) in [("HTML", "html", html.map(Vec::from)), ("picture", "png", png)]
     {

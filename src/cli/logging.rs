@@ -1,8 +1,9 @@
 //! Logs and progress bars, which share standard error.
 
 use std::fmt;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use tracing::{Event, Level, Subscriber};
@@ -11,9 +12,12 @@ use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields, format};
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
 
+use crate::clock;
 use crate::text::printable;
 
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+static SHOWS_TIMES: AtomicBool = AtomicBool::new(false);
+static IS_QUIET: AtomicBool = AtomicBool::new(false);
 
 /// Starts logging. `LIGHTUP_LOG` sets the level.
 pub fn init() {
@@ -24,6 +28,17 @@ pub fn init() {
         .log_internal_errors(false);
     let ours = Targets::new().with_target("lightup_bot", level.unwrap_or(Level::INFO));
     tracing_subscriber::registry().with(layer).with(ours).init();
+}
+
+/// For a long run. From now on, lines that do not go to a terminal begin with the time.
+pub fn show_times() {
+    SHOWS_TIMES.store(!io::stderr().is_terminal(), Ordering::Relaxed);
+}
+
+/// From now on, only warnings and errors are logged.
+pub fn be_quiet() {
+    IS_QUIET.store(true, Ordering::Relaxed);
+    BARS.set_draw_target(indicatif::ProgressDrawTarget::hidden());
 }
 
 /// A progress bar of `total` steps, or a counter without end. It shows only on a terminal.
@@ -79,7 +94,14 @@ where
         mut writer: format::Writer<'_>,
         event: &Event<'_>,
     ) -> fmt::Result {
-        writer.write_str(match *event.metadata().level() {
+        let level = *event.metadata().level();
+        if level > Level::WARN && IS_QUIET.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        if SHOWS_TIMES.load(Ordering::Relaxed) {
+            write!(writer, "{:.0}  ", clock::now())?;
+        }
+        writer.write_str(match level {
             Level::ERROR => "error: ",
             Level::WARN => "warning: ",
             Level::INFO => "",

@@ -20,10 +20,11 @@ mod signals;
 mod site_args;
 mod solve;
 mod solver_args;
+mod status;
 mod values;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -67,6 +68,7 @@ enum Command {
     Generate(generate::Args),
     Experiment(experiment::Args),
     Report(report::Args),
+    Status(status::Args),
     Practice(practice::Args),
     Doctor(Box<doctor::Args>),
     Completions(completions::Args),
@@ -119,8 +121,7 @@ fn report_error(error: anyhow::Error) -> Exit {
     if is_closed_pipe(&error) {
         return Exit::Success;
     }
-    // With standard error closed too there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "error: {}", hints::explain(&*error));
+    tracing::error!("{}", hints::explain(&*error));
     Exit::of(&error)
 }
 
@@ -135,7 +136,10 @@ fn run() -> Result<Exit> {
     let mut settings = config::read(&command, &command.clone().get_matches_from(&argv));
     let end = argv.iter().position(|word| word == "--").unwrap_or(argv.len());
     argv.splice(end..end, settings.flags.drain(..));
-    let cli = Cli::from_arg_matches(&command.get_matches_from(argv))?;
+    let cli = Cli::from_arg_matches(&command.clone().get_matches_from(argv))?;
+    let results = |named: Option<PathBuf>| {
+        named.map_or_else(|| config::results_file(&command, cli.config.as_deref()), Ok)
+    };
     match cli.command {
         // The doctor reports bad settings with everything else.
         Command::Doctor(args) => doctor::run(*args, cli.config.as_deref(), settings),
@@ -155,7 +159,8 @@ fn run() -> Result<Exit> {
         Command::Collect(args) => collect::run(*args, &settings.selectors),
         Command::Generate(args) => generate::run(args),
         Command::Experiment(args) => experiment::run(args),
-        Command::Report(args) => report::run(args),
+        Command::Report(mut args) => report::run(&results(args.results.take())?, args),
+        Command::Status(args) => status::run(&results(args.results)?, args.json),
         Command::Practice(args) => practice::run(args),
         Command::Completions(args) => completions::run(args),
         Command::Man(args) => completions::man(args),

@@ -2,14 +2,17 @@
 
 use std::ffi::OsStr;
 use std::net::IpAddr;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use clap::builder::TypedValueParser;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, Command};
+use jiff::Timestamp;
+use jiff::civil::Date;
 use url::{Host, Url};
 
 use crate::browser::WindowSize;
+use crate::clock;
 use crate::run::Count;
 use crate::site::{Address, Level, Size, parse_id};
 use crate::text::parse_duration;
@@ -74,6 +77,12 @@ pub fn login_address(text: &str) -> Result<Url, &'static str> {
     address(&format!("{scheme}://{}@{place}", login.chars().map(escape).collect::<String>()))
 }
 
+/// The address of a receiver. Its path may hold an `@`, and a word alone is no host.
+pub fn receiver_address(text: &str) -> Result<Url, &'static str> {
+    let has_host = text.contains(['/', ':', '.']) || text.trim().parse::<u16>().is_ok();
+    address(text).ok().filter(|_| has_host).ok_or("give the whole address, beginning with https://")
+}
+
 pub fn site_address(text: &str) -> Result<Url, &'static str> {
     Some(address(text)?)
         .filter(|url| url.query().is_none())
@@ -117,17 +126,33 @@ pub fn puzzle_id(text: &str) -> Result<u64, &'static str> {
     parse_id(text).ok_or("give the number that the site shows under the board, such as 5,143,742")
 }
 
-pub fn date(text: &str) -> Result<String, &'static str> {
-    let is_date = humantime::parse_rfc3339(&format!("{text}T00:00:00Z")).is_ok();
-    is_date.then(|| text.into()).ok_or("give a date as YYYY-MM-DD, such as 2026-01-31")
+/// A value of `--date`.
+#[derive(Clone, PartialEq, Eq)]
+pub enum Dates {
+    One(String),
+    All,
 }
 
-/// So long ago, or a date with or without a time, in UTC.
-pub fn since(text: &str) -> Result<SystemTime, &'static str> {
+pub fn dates(text: &str) -> Result<Dates, &'static str> {
+    match text.parse::<Date>() {
+        Ok(date) if date.to_string() == text => Ok(Dates::One(text.into())),
+        _ if text.eq_ignore_ascii_case("all") => Ok(Dates::All),
+        _ => Err("give a date as YYYY-MM-DD, such as 2026-01-31, or `all`"),
+    }
+}
+
+/// A number alone is refused, since `24` would be a round every 24 seconds.
+pub fn period(text: &str) -> Result<Duration, &'static str> {
+    let time = humantime::parse_duration(text.trim()).ok();
+    time.filter(|time| (1..=366 * 24 * 60 * 60).contains(&time.as_secs()))
+        .ok_or("give a time with its unit, from a second to a year, such as 6h, 24h or 7d")
+}
+
+/// So long ago, or a date with or without a time.
+pub fn since(text: &str) -> Result<Timestamp, &'static str> {
     let ago = humantime::parse_duration(text).ok();
-    let ago = ago.map(|ago| SystemTime::now().checked_sub(ago).unwrap_or(SystemTime::UNIX_EPOCH));
-    let time = |ending| humantime::parse_rfc3339_weak(&format!("{text}{ending}")).ok();
-    ago.or_else(|| ["", ":00", "T00:00:00"].into_iter().find_map(time))
+    let ago = ago.map(|ago| clock::now().checked_sub(ago).unwrap_or(Timestamp::UNIX_EPOCH));
+    ago.or_else(|| clock::parse(text))
         .ok_or("give a time such as 8h or 1d, or a date such as 2026-01-31")
 }
 

@@ -1,34 +1,36 @@
 //! `lightup-bot play`.
 
+mod execute;
 mod printer;
 
-use std::io;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use tracing::info;
+use url::Url;
 
-use super::Exit;
 use super::input::FormatArg;
-use super::parsers::{Secret, count, date, page_address, puzzle_id};
-use super::signals::{self, FirstSignal};
+use super::parsers::{
+    Dates, Secret, count, dates, page_address, period, puzzle_id, receiver_address,
+};
 use super::site_args::{BrowserArgs, LevelArgs, RunArgs};
 use super::solver_args::SolverArgs;
+use super::{Exit, logging};
 use crate::browser::WindowSize;
-use crate::demo::{DemoOptions, Presenter, Speed, choose_board};
-use crate::practice::Setup;
+use crate::demo::{DemoOptions, Speed, choose_board};
 use crate::records::KeepScreenshots;
-use crate::run::{
-    Batch, BatchOptions, BrowserWindow, Count, Finished, PlayError, Site, StopHandle,
-};
+use crate::run::{BatchOptions, Count, Site};
+use crate::service::{ServiceOptions, WebReceivers};
 use crate::site::{Address, Input, Level};
-use printer::Printer;
+use execute::Plan;
+use printer::Printing;
 
 const EXAMPLES: &str = "\
 Examples:
   lightup-bot play --size 25x25 --difficulty easy
   lightup-bot play 'https://www.puzzle-light-up.com/?e=OTo1LDE0Myw3NDI='
   lightup-bot play --size daily --date 2026-01-31
+  lightup-bot play --size daily,weekly,monthly --date all --every 6h
   lightup-bot play --practice --size monthly --browser firefox
   lightup-bot play --size 10x10 --difficulty hard --id 5143742 --webdriver http://localhost:4444
   lightup-bot play --practice --size all --count 10 --jobs 2 --results results.jsonl
@@ -76,9 +78,9 @@ pub struct Args {
     /// One puzzle of that level, by its ID
     #[arg(long, value_name = "N", value_parser = puzzle_id)]
     id: Option<u64>,
-    /// An earlier daily, weekly or monthly
-    #[arg(long, value_name = "YYYY-MM-DD", value_parser = date)]
-    date: Option<String>,
+    /// An earlier daily, weekly or monthly, or `all` for each date on offer that has no win yet
+    #[arg(long, value_name = "YYYY-MM-DD", value_parser = dates)]
+    date: Option<Dates>,
     /// Your own board, as a file or a game ID, on the practice site
     #[arg(long, value_name = "FILE|ID", conflicts_with_all = ["address", "id", "date"])]
     board: Option<PathBuf>,
@@ -99,7 +101,26 @@ pub struct Args {
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
+    server: ServerArgs,
+    #[command(flatten)]
     demo: DemoArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "On a server")]
+struct ServerArgs {
+    /// Stay running, and play the batch once in each such period, such as 24h
+    #[arg(long, value_name = "TIME", value_parser = period)]
+    every: Option<Duration>,
+    /// Post a message here when trouble begins or ends, and when a batch ends
+    #[arg(long, value_name = "URL", value_parser = Secret(receiver_address))]
+    notify: Option<Url>,
+    /// Get this address while all is well, at most once a minute
+    #[arg(long, value_name = "URL", value_parser = Secret(receiver_address))]
+    ping: Option<Url>,
+    /// Delete the pictures, pages and timelines of recorded games that are older than this
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    keep_days: Option<u16>,
 }
 
 #[derive(clap::Args)]
@@ -120,6 +141,9 @@ struct OutputArgs {
     /// Print one JSON object a game
     #[arg(long)]
     json: bool,
+    /// Print only trouble, and what --json asks for
+    #[arg(long)]
+    quiet: bool,
 }
 
 /// Where a batch goes when no file is named.
@@ -140,17 +164,23 @@ struct DemoArgs {
 }
 
 impl Args {
-    fn options(self) -> Result<(BatchOptions, Option<DemoOptions>)> {
-        let Self { output, demo, .. } = self;
+    fn plan(self) -> Result<Plan> {
+        let Self { output, demo, server, .. } = self;
+        let is_scheduled = server.every.is_some();
+        ensure!(
+            !is_scheduled || self.count != Count::Forever,
+            "a round must end, so --every needs a number for --count"
+        );
         let mut options = BatchOptions {
             id: self.id,
-            date: self.date,
+            all_dates: self.date == Some(Dates::All),
+            date: if let Some(Dates::One(date)) = self.date { Some(date) } else { None },
             count: self.count,
             input: self.input,
             solver: self.solver.options(),
             screenshots: output.screenshots,
             keep_screenshots: output.keep_screenshots,
-            resume: output.resume,
+            resume: output.resume || is_scheduled,
             ..self.site.options(self.level.levels(), &self.browser, &self.format.selectors)
         };
         if let Some(Address { site, level, id }) = self.address {
@@ -177,26 +207,58 @@ impl Args {
             );
             ensure!(
                 options.count == Count::Games(1) && !options.resume,
-                "--board is one game; leave out --count and --resume"
+                "--board is one game; leave out --count, --resume and --every"
             );
             options.board = Some(self.format.first(source)?.board);
             options.levels = Level::all().take(1).collect();
         }
         options.results = output.results.or(options.is_resumable().then(|| RESULTS.into()));
-        if !demo.demo && demo.record.is_none() {
-            return Ok((options, None));
+        // After a reboot the network may come up later than the bot.
+        options.wait_from_start |= is_scheduled;
+        if server.keep_days.is_some() && options.results.is_none() {
+            tracing::warn!(
+                "--keep-days deletes only what records name, and this game has no --results"
+            );
         }
         ensure!(
-            !options.has_many_games(),
-            "a demo is one game. Give one level, and leave out --count."
+            !demo.is_wanted() || !(options.has_many_games() || is_scheduled),
+            "a demo is one game. Give one level, and leave out --count and --every."
         );
+        Ok(Plan {
+            demo: demo.apply(&mut options, self.browser.window)?,
+            batch: options,
+            service: ServiceOptions {
+                every: server.every,
+                keep_days: server.keep_days,
+                heartbeat: ServiceOptions::HEARTBEAT,
+            },
+            receivers: WebReceivers { notify: server.notify, ping: server.ping },
+            printing: Printing { json: output.json, quiet: output.quiet },
+        })
+    }
+}
+
+impl DemoArgs {
+    fn is_wanted(&self) -> bool {
+        self.demo || self.record.is_some()
+    }
+
+    /// Fits the game to the demo, if one is wanted.
+    fn apply(
+        self,
+        options: &mut BatchOptions,
+        window: Option<WindowSize>,
+    ) -> Result<Option<DemoOptions>> {
+        if !self.is_wanted() {
+            return Ok(None);
+        }
         let headless = options.browser.headless;
-        let demo = DemoOptions { speed: demo.speed, gif: demo.record, headless };
+        let demo = DemoOptions { speed: self.speed, gif: self.record, headless };
         demo.check()?;
-        let window = if headless { WindowSize::Pixels(1280, 720) } else { WindowSize::Screen };
-        options.browser.window = self.browser.window.unwrap_or(window);
-        choose_practice_board(&mut options);
-        Ok((options, Some(demo)))
+        let usual = if headless { WindowSize::Pixels(1280, 720) } else { WindowSize::Screen };
+        options.browser.window = window.unwrap_or(usual);
+        choose_practice_board(options);
+        Ok(Some(demo))
     }
 }
 
@@ -213,68 +275,10 @@ fn choose_practice_board(options: &mut BatchOptions) {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let json = args.output.json;
-    let (options, demo) = args.options()?;
-    let first_signal = if options.has_many_games() {
-        FirstSignal::FinishesGames
-    } else {
-        FirstSignal::StopsAtOnce
-    };
-    let mut printer = Printer::new(&options, json);
-    let is_demo = demo.is_some();
-    let exit =
-        signals::run(first_signal, async |stop| play(options, demo, &mut printer, stop).await)?;
-    // Ctrl-C is a fine way to leave a demo that has been won.
-    let is_won_demo = is_demo && printer.has_games() && printer.all_won();
-    Ok(if is_won_demo && exit == Exit::Interrupted { Exit::Success } else { exit })
-}
-
-async fn play(
-    options: BatchOptions,
-    demo: Option<DemoOptions>,
-    printer: &mut Printer,
-    stop: &StopHandle,
-) -> Result<Exit> {
-    let is_batch = options.has_many_games();
-    let is_endless = is_batch && options.count == Count::Forever;
-    let Some(batch) = stop.soon.run_until_cancelled(Batch::new(options.clone())).await else {
-        return Ok(Exit::Interrupted);
-    };
-    let mut batch = batch?;
-    printer.start(std::mem::take(&mut batch.earlier.games), batch.games());
-
-    let mut printed = Ok(());
-    let print = |game: Finished<'_>| {
-        if let Err(error) = printer.game(&game) {
-            printed = Err(error);
-            stop.stop_soon();
-        }
-    };
-    let boards = options.board.iter().cloned().collect();
-    let setup = Setup { boards, is_plain: demo.is_some(), ..Setup::default() };
-    let site = options.site.start(setup).await.map_err(PlayError::from)?;
-    let ended = match demo {
-        Some(demo) => {
-            let BatchOptions { input, keep_screenshots, .. } = options;
-            let presenters = BrowserWindow::for_jobs(&site.url, &options).take(1).map(|window| {
-                let solver = options.solver.clone();
-                Presenter { window, demo: demo.clone(), input, solver, keep_screenshots }
-            });
-            batch.run_with(presenters.collect(), stop, print).await
-        }
-        None => batch.run_with(options.players(&site.url), stop, print).await,
-    };
-    match printed {
-        // Quietly, but not as a success: the batch is cut short.
-        Err(error) if is_batch && error.kind() == io::ErrorKind::BrokenPipe => {
-            return Ok(Exit::Unsolved);
-        }
-        printed => printed?,
+    let plan = args.plan()?;
+    logging::show_times();
+    if plan.printing.quiet {
+        logging::be_quiet();
     }
-    printer.finish()?;
-    ended?;
-    if !printer.has_games() && !is_endless && !stop.soon.is_cancelled() {
-        info!("That batch is complete. Leave out --resume to start a new one.");
-    }
-    Ok(if printer.all_won() { Exit::Success } else { Exit::Unsolved })
+    execute::run(plan)
 }

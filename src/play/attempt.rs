@@ -11,6 +11,8 @@ use crate::solver::{Solution, SolveOptions, Status};
 pub struct Attempt {
     /// Whether the site showed a board, even if not the one that was wanted.
     pub saw_board: bool,
+    /// The date that it set out to play, which a failure may have kept it from reading.
+    pub date: Option<String>,
     pub puzzle: Option<Puzzle>,
     pub solution: Option<Solution>,
     /// The solver's settings, if the worker chose others than the batch's.

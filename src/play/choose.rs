@@ -17,6 +17,8 @@ pub struct Request {
     pub id: Option<u64>,
     /// One daily, weekly or monthly, in place of the newest.
     pub date: Option<String>,
+    /// Whether any date on offer will do, of those that are not spent.
+    pub any_date: bool,
     /// The puzzle for which an earlier attempt got as far as Done. No other may take its place.
     pub pinned: Option<Puzzle>,
     /// A saved game that the site may bring back, and that should be replaced.
@@ -27,7 +29,15 @@ pub struct Request {
 
 impl Request {
     pub fn new(level: Level) -> Self {
-        Self { level, id: None, date: None, pinned: None, unfinished: None, spent: HashMap::new() }
+        Self {
+            level,
+            id: None,
+            date: None,
+            any_date: false,
+            pinned: None,
+            unfinished: None,
+            spent: HashMap::new(),
+        }
     }
 
     /// Whether only one puzzle will do.
@@ -36,8 +46,17 @@ impl Request {
     }
 
     pub(super) fn rules_out(&self, puzzle: &Puzzle) -> bool {
-        let spent = self.spent.get(&puzzle.key(self.level));
-        self.pinned.is_none() && spent.is_some_and(|&dones| dones >= MAX_DONES)
+        self.pinned.is_none() && self.is_spent(&puzzle.key(self.level))
+    }
+
+    /// The date to ask for, on a page that shows this puzzle.
+    pub(super) fn date_for(&self, shown: &Puzzle) -> Option<String> {
+        let is_open = |date: &String| !self.is_spent(&PuzzleKey(self.level, date.clone()));
+        if self.any_date { shown.dates.iter().cloned().find(is_open) } else { self.date.clone() }
+    }
+
+    fn is_spent(&self, key: &PuzzleKey) -> bool {
+        self.spent.get(key).is_some_and(|&dones| dones >= MAX_DONES)
     }
 }
 
@@ -47,11 +66,11 @@ impl Game<'_> {
         page: &impl GamePage,
         shown: Puzzle,
     ) -> Result<Puzzle, SiteError> {
-        let Request { id, date, pinned, .. } = self.request;
+        let Request { id, pinned, .. } = self.request;
         if let Some(pinned) = pinned {
             return self.again(page, pinned, shown).await;
         }
-        match (*id, date) {
+        match (*id, &self.attempt.date) {
             (Some(id), _) if shown.id != Some(id) => self.by_users_id(page, id, &shown).await,
             (None, Some(date)) if shown.date.as_ref() != Some(date) => {
                 self.by_date(page, date).await

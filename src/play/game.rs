@@ -46,6 +46,7 @@ impl Game<'_> {
         timed(&mut self.attempt.timings.open, page.open(self.request.level)).await?;
         let shown = timed(&mut self.attempt.timings.read, page.read()).await?;
         self.attempt.saw_board = true;
+        self.attempt.date = self.request.date_for(&shown);
         let mut choosing = self.attempt.timings.open;
         let puzzle = timed(&mut choosing, self.choose(page, shown)).await;
         self.attempt.timings.open = choosing;

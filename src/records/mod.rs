@@ -3,6 +3,8 @@
 mod batch_name;
 pub mod journal;
 pub mod pending;
+#[cfg(feature = "cli")]
+pub mod prune;
 pub mod reader;
 mod record;
 pub mod results;

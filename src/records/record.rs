@@ -3,8 +3,10 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::clock;
 use crate::solver::SolvedBy;
 
 /// How a game ended.
@@ -124,6 +126,9 @@ pub struct Record {
     /// The Dones that the site may have counted. With an error, the game may then have been won.
     #[serde(default)]
     pub dones: u32,
+    /// Whether the site said no, with a challenge or a block.
+    #[serde(default)]
+    pub refused: bool,
     /// When the game ended, in RFC 3339.
     #[serde(default)]
     pub time: String,
@@ -145,6 +150,17 @@ impl Record {
         let mut line = serde_json::to_vec(self).expect("a batch checks that its paths are UTF-8");
         line.push(b'\n');
         line
+    }
+
+    /// When the game ended, if that can be read.
+    pub(crate) fn timestamp(&self) -> Option<Timestamp> {
+        clock::parse(&self.time)
+    }
+
+    /// Who found the answer, even if that is a solver of a later version.
+    #[cfg(feature = "cli")]
+    pub(crate) fn solver_name(&self) -> Option<String> {
+        self.solved_by.map(|solver| solver.to_string()).or(self.unknown_solver.clone())
     }
 
     /// The puzzle's ID or date, as far as it is known.

@@ -33,10 +33,7 @@ pub fn save_new(
     extension: &str,
     bytes: &[u8],
 ) -> Result<PathBuf, WriteError> {
-    let safe = |part: &String| {
-        part.chars().take(40).map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect()
-    };
-    let stem = parts.iter().map(safe).collect::<Vec<String>>().join("_");
+    let stem = file_stem(parts);
     let save = || {
         fs::create_dir_all(folder)?;
         let mut path = folder.join(format!("{stem}.{extension}"));
@@ -52,6 +49,13 @@ pub fn save_new(
         Ok(with_forward_slashes(path))
     };
     save().map_err(Output::Screenshots.error(folder))
+}
+
+pub(super) fn file_stem(parts: &[String]) -> String {
+    let safe = |part: &String| {
+        part.chars().take(40).map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect()
+    };
+    parts.iter().map(safe).collect::<Vec<String>>().join("_")
 }
 
 /// Every system reads `/` as a separator, so the path still holds when a record moves to another.

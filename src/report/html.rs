@@ -3,18 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::{self, Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use jiff::Timestamp;
+use jiff::tz::Offset;
 use minijinja::{Environment, Value, context};
 use url::Url;
 
 use super::overview::{Overview, Tally};
 use super::replay;
+use crate::clock;
 use crate::files::read_limited;
 use crate::records::summary::duration;
 use crate::records::{Record, Timings};
 use crate::stats::quantile;
+use crate::text::rounded;
 
 /// The pictures of so many failures are put into the page itself.
 const MAX_PICTURES: usize = 100;
@@ -58,9 +61,17 @@ pub fn render(overview: Overview, source: &Path, out: &Path) -> String {
     let solvers: BTreeSet<String> =
         overview.levels.values().flat_map(|level| level.solvers.keys().cloned()).collect();
 
+    let now = clock::now();
+    let last_game = overview.last_time.map(|time| {
+        let age = now.duration_since(time.min(now));
+        context! { time => label(time), age => rounded(age.unsigned_abs()), is_old => age > 2 * clock::DAY }
+    });
     let page = context! {
+        made => label(now),
+        last_game,
+        calendars => overview.dated.calendars(Offset::UTC.to_datetime(now).date()),
         source => source.file_name().unwrap_or_default().to_string_lossy(),
-        since => overview.since.map(|time| minute_label(minutes(time))),
+        since => overview.since.map(label),
         batch => overview.batch,
         total => overview.summary.total(),
         retried => overview.retried,
@@ -119,13 +130,12 @@ fn history(minutes: &BTreeMap<u64, Tally>) -> Option<Value> {
     Some(context! { each, bars, most, first => minute_label(first), last => minute_label(last) })
 }
 
-fn minutes(time: SystemTime) -> u64 {
-    time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs() / 60
+fn label(time: Timestamp) -> String {
+    time.strftime("%F %R").to_string()
 }
 
 fn minute_label(minute: u64) -> String {
-    let time = SystemTime::UNIX_EPOCH + Duration::from_secs(minute * 60);
-    humantime::format_rfc3339(time).to_string()[..16].replace('T', " ")
+    Timestamp::from_second(minute as i64 * 60).map(label).unwrap_or_default()
 }
 
 /// Where a game's file is. Its path may be of another system, and the files may have moved. So it

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::io;
 use std::path::Path;
-use std::time::SystemTime;
 
+use jiff::Timestamp;
 use serde::Serialize;
 
+use super::calendar::DatedGames;
 use crate::records::results::ResultsError;
 use crate::records::summary::Summary;
 use crate::records::{Outcome, Record, reader};
@@ -19,7 +20,7 @@ const MAX_BATCH_NAMES: usize = 10;
 const MAX_GROUPS: usize = 100;
 
 pub struct Filter {
-    pub since: Option<SystemTime>,
+    pub since: Option<Timestamp>,
     /// A batch's name, or `last`.
     pub batch: Option<String>,
 }
@@ -43,11 +44,14 @@ pub struct Overview {
     // Of the whole file.
     pub records: usize,
     pub unreadable: usize,
-    pub last_time: String,
+    pub last_time: Option<Timestamp>,
+    pub dated: DatedGames,
+    /// Whether any game is of the batch that was asked for.
+    pub has_batch: bool,
     pub batch_names: VecDeque<String>,
 
     // Of the games that pass the filter.
-    pub since: Option<SystemTime>,
+    pub since: Option<Timestamp>,
     pub batch: Option<String>,
     pub summary: Summary,
     pub levels: BTreeMap<String, LevelDetail>,
@@ -61,40 +65,47 @@ pub struct Overview {
 }
 
 impl Overview {
-    pub fn read(path: &Path, Filter { since, batch }: Filter) -> Result<Self, ResultsError> {
+    /// `on_game` gets each game that passes the filter.
+    pub fn read(
+        path: &Path,
+        Filter { since, batch }: Filter,
+        mut on_game: impl FnMut(&Record),
+    ) -> Result<Self, ResultsError> {
         let batch = if batch.as_deref() == Some("last") { Some(last_batch(path)?) } else { batch };
         let mut overview = Self { since, batch, ..Self::default() };
-        let bad_lines = reader::read(path, |record| overview.add(record))?;
+        let bad_lines = reader::read(path, |record| overview.add(record, &mut on_game))?;
         bad_lines.warn(path);
         Ok(Self { unreadable: bad_lines.count, ..overview })
     }
 
-    fn add(&mut self, mut record: Record) {
+    fn add(&mut self, mut record: Record, on_game: impl FnOnce(&Record)) {
         self.records += 1;
-        self.last_time.clone_from(&record.time);
+        let time = record.timestamp();
+        self.last_time = self.last_time.max(time);
+        self.dated.add(&record);
         if !record.batch.is_empty() && !self.batch_names.contains(&record.batch) {
             push_newest(&mut self.batch_names, record.batch.clone(), MAX_BATCH_NAMES);
         }
-        let time = humantime::parse_rfc3339_weak(&record.time).ok();
         let is_other_batch = self.batch.as_ref().is_some_and(|batch| *batch != record.batch);
+        self.has_batch |= !is_other_batch;
         if is_other_batch || time < self.since {
             return;
         }
+        on_game(&record);
 
         let won = record.outcome == Outcome::Won;
         let game = Tally { games: 1, wins: won.into() };
         let site = group(&self.sites, &record.site);
         self.sites.entry(site).or_default().add(game);
-        if let Some(age) = time.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok()) {
-            self.minutes.entry(age.as_secs() / 60).or_default().add(game);
+        if let Some(seconds) = time.and_then(|time| u64::try_from(time.as_second()).ok()) {
+            self.minutes.entry(seconds / 60).or_default().add(game);
         }
         record.level = group(&self.levels, &record.level);
         self.summary.add(&record);
         self.retried += usize::from(record.attempts > 1);
         let level = self.levels.entry(record.level.clone()).or_default();
         level.fell_back += usize::from(record.fell_back);
-        let solver = record.solved_by.map(|solver| solver.to_string());
-        if let Some(solver) = solver.or(record.unknown_solver.clone()) {
+        if let Some(solver) = record.solver_name() {
             *level.solvers.entry(group(&level.solvers, &solver)).or_default() += 1;
         }
         if won {

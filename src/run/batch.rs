@@ -6,11 +6,13 @@ use tracing::{info, warn};
 
 use super::claims::Claims;
 use super::coordinator::Coordinator;
-use super::recorder::{Finished, Recorder};
+use super::progress::Progress;
+use super::recorder::Recorder;
 use super::resume::Earlier;
 use super::schedule::Schedule;
 use super::worker::Worker;
 use super::{BatchOptions, PlayError, RunError, StopHandle};
+use crate::clock;
 use crate::files::Output;
 use crate::practice::Setup;
 use crate::records::journal::Patience;
@@ -50,7 +52,10 @@ impl Batch {
     ///
     /// It waits here while another process is playing the same batch or the same dated puzzle.
     pub async fn new(options: BatchOptions) -> Result<Self, PlayError> {
-        check(&options)?;
+        options.check()?;
+        if options.keep_screenshots != KeepScreenshots::None {
+            Output::Screenshots.check_folder(&options.screenshots).map_err(RunError::Unwritable)?;
+        }
         let open = || options.results.as_deref().map(ResultsFile::open).transpose();
         let mut batch = Self {
             results: once_unlocked(&options, open).await?,
@@ -72,7 +77,8 @@ impl Batch {
         };
         *schedule = Schedule::new(&options.levels, options.count, done);
         claims.dated.retain(|&(level, _)| done(level) == 0);
-        let name = earlier.name.unwrap_or_else(|| BatchName::new(&options.levels, options.id));
+        let name = options.round.or(earlier.name);
+        let name = name.unwrap_or_else(|| BatchName::new(&options.levels, options.id));
         batch.name = options.is_resumable().then_some(name);
         Ok(batch)
     }
@@ -104,17 +110,22 @@ impl Batch {
             }
             return Ok(());
         };
-        if options.resume || !claims.contested.is_empty() {
+        if options.heeds_earlier_runs() {
             self.earlier = Earlier::read(path, options)?;
-            self.earlier.won.retain(|key| options.resume || claims.contested.contains(&key.0));
+        } else if !claims.contested.is_empty() {
+            self.earlier.won = Earlier::read(path, options)?.won;
+            self.earlier.won.retain(|key| claims.contested.contains(&key.0));
         }
-        Ok(())
+        match self.earlier.stay_away_until {
+            Some(until) if clock::now() < until => Err(RunError::StayingAway(until)),
+            _ => Ok(()),
+        }
     }
 
     /// How many games there are to play; `None` for no end. A dated puzzle counts until its page
     /// shows that a resume need not play it.
     pub fn games(&self) -> Option<u64> {
-        self.schedule.games()
+        self.schedule.games().filter(|_| !self.options.all_dates)
     }
 
     /// Plays on a Tokio runtime, and closes every browser again.
@@ -128,18 +139,24 @@ impl Batch {
     ) -> Result<(), PlayError> {
         let site = self.options.site.start(Setup::default()).await?;
         let players = self.options.players(&site.url);
-        self.run_with(players, stop, |game| on_record(game.record)).await
+        let on_progress = |progress: Progress<'_>| {
+            if let Progress::Finished(game) = progress {
+                on_record(game.record);
+            }
+        };
+        self.run_with(players, stop, on_progress).await
     }
 
     pub(crate) async fn run_with(
         mut self,
         workers: Vec<impl Worker>,
         stop: &StopHandle,
-        on_game: impl FnMut(Finished<'_>),
+        on_progress: impl FnMut(Progress<'_>),
     ) -> Result<(), PlayError> {
         let limits = self.options.limits();
+        let games = self.games();
         let schedule = std::mem::take(&mut self.schedule);
-        let mut recorder = Recorder::new(self, schedule.games(), on_game);
+        let mut recorder = Recorder::new(self, games, on_progress);
         Coordinator::new(&mut recorder, schedule, limits, stop).run(workers).await?;
         Ok(recorder.unplayed.map_or(Ok(()), Err)?)
     }
@@ -160,19 +177,4 @@ async fn once_unlocked<T>(
         }
         tokio::time::sleep(patience.delay()).await;
     }
-}
-
-/// Refuses what would only fail later, so that no game is played for nothing.
-fn check(options: &BatchOptions) -> Result<(), RunError> {
-    if options.id.is_some() && options.levels.len() != 1 {
-        return Err(RunError::IdWithManyLevels);
-    }
-    let has_dates = options.id.is_none() && options.levels.iter().all(|level| level.is_dated());
-    if options.date.is_some() && !has_dates {
-        return Err(RunError::DateOfOrdinaryLevel);
-    }
-    if options.keep_screenshots != KeepScreenshots::None {
-        Output::Screenshots.check_folder(&options.screenshots).map_err(RunError::Unwritable)?;
-    }
-    Ok(())
 }

@@ -8,7 +8,6 @@ use tracing::info;
 
 use super::{BatchOptions, Count};
 use crate::lock::LockFile;
-use crate::records::BatchName;
 use crate::site::Level;
 
 #[derive(Default)]
@@ -25,10 +24,8 @@ impl Claims {
     /// Waits for the other runs. `results` is the file's real path. A resume without end would
     /// wait for ever for its like, and gets `None`.
     pub async fn take(results: &Path, options: &BatchOptions) -> io::Result<Option<Self>> {
-        let BatchOptions { site, levels, id, solver, .. } = options;
-        let batch =
-            (site.name(), BatchName::new(levels, *id).levels, id, solver.seed, solver.flags());
-        let path = lock_path(results, batch);
+        let BatchOptions { site, levels, .. } = options;
+        let path = lock_path(results, options.fingerprint());
         let batch = if !options.resume {
             LockFile::try_share(&path)?
         } else if options.count == Count::Forever {

@@ -33,6 +33,9 @@ pub trait Job {
         false
     }
 
+    /// Is called after each attempt.
+    fn attempted(&mut self, _task: &Task) {}
+
     /// Takes a game's result, for [`Self::save`] to write.
     fn finish(&mut self, task: &mut Task) -> Counted;
 
@@ -239,6 +242,7 @@ impl<'a, J: Job> Coordinator<'a, J> {
         let level = task.request.level;
         self.running.extract_if(.., |running| *running == level).next();
         self.undecided.extend(task.pinned_key());
+        self.job.attempted(&task);
         let facts = self.facts(slot, &task);
         let down_since = self.history.outages.of_level(level).map(|outage| outage.since);
         let action = decide(facts, &mut task.failures, &mut self.history, self.limits);

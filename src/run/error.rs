@@ -6,6 +6,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 use std::{fmt, io};
 
+use jiff::Timestamp;
+
 use super::failure::Failure;
 use crate::files::WriteError;
 use crate::play::GameError;
@@ -49,6 +51,10 @@ pub enum RunError {
     #[cfg(feature = "cli")]
     #[error("nothing is added to {}: {source}", path.display())]
     NotADataset { path: PathBuf, source: crate::puzzle::formats::ParseError },
+    #[error(
+        "the site has said no, with a challenge or a block, so the bot stays away until {0:.0}"
+    )]
+    StayingAway(Timestamp),
     #[error("cannot start the practice site: {0}")]
     Practice(#[source] io::Error),
 
@@ -83,10 +89,22 @@ impl PlayError {
             Outage { source, .. } if kind_of(source) == ErrorKind::BrowserUnavailable => {
                 kind_of(source)
             }
-            Practice(_) | Outage { .. } => ErrorKind::SiteUnavailable,
+            Practice(_) | Outage { .. } | StayingAway(_) => ErrorKind::SiteUnavailable,
             NotSaved(_) | LeftPending { .. } => ErrorKind::NotSaved,
             Game(error) | TooManyFailures { source: Some(error), .. } => kind_of(error),
             TooManyFailures { .. } | NoNewBoards(_) | DonesSpent { .. } => ErrorKind::GameFailed,
+        }
+    }
+
+    /// Until when the site is to be left alone, if it has said no.
+    #[cfg(feature = "cli")]
+    pub(crate) fn stay_away_until(&self) -> Option<Timestamp> {
+        match &*self.0 {
+            RunError::StayingAway(until) => Some(*until),
+            RunError::Game(error) if Failure::of(error) == Failure::Forbidden => {
+                Some(crate::clock::now() + crate::clock::DAY)
+            }
+            _ => None,
         }
     }
 }

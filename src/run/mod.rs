@@ -10,12 +10,13 @@ mod failure;
 mod options;
 mod outage;
 mod player;
+mod progress;
 mod recorder;
 mod resume;
 mod retry;
 mod schedule;
 #[cfg(test)]
-mod simulation;
+pub mod simulation;
 mod single;
 mod slot;
 mod stop;
@@ -26,7 +27,7 @@ pub use batch::Batch;
 pub use error::{ErrorKind, PlayError, RunError};
 pub use options::{BatchOptions, Count, Site};
 #[cfg(feature = "cli")]
-pub use recorder::Finished;
+pub use progress::{Finished, Progress};
 pub use retry::Limits;
 pub use single::{PlayOptions, play};
 pub use stop::StopHandle;

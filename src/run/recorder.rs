@@ -1,10 +1,10 @@
 //! A batch as a job: it turns each finished game into files, a record and a call to the user.
 
-use std::collections::VecDeque;
-
-use tracing::info;
+use std::collections::{HashSet, VecDeque};
 
 use super::coordinator::{Counted, Job};
+use super::failure::Failure;
+use super::progress::{Finished, Progress};
 use super::task::Task;
 use super::{Batch, RunError};
 use crate::files::WriteError;
@@ -13,19 +13,7 @@ use crate::practice::own_label;
 use crate::records::pending::PendingFile;
 use crate::records::results::ResultsFile;
 use crate::records::{Outcome, Record, save_new};
-use crate::site::{Level, Puzzle};
-
-/// A game that is over.
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the library passes on the record"))]
-pub struct Finished<'a> {
-    pub record: &'a Record,
-    /// Whether it was left without a verdict, and another puzzle takes its place.
-    pub is_replaced: bool,
-    /// Whether the results file has it, if there is one.
-    pub is_saved: bool,
-    /// [`Batch::games`], as it stands by now.
-    pub games: Option<u64>,
-}
+use crate::site::{Level, Puzzle, PuzzleKey};
 
 /// A record that the results file has yet to take.
 struct Unsaved {
@@ -38,26 +26,39 @@ struct Unsaved {
 pub struct Recorder<F> {
     batch: Batch,
     games: Option<u64>,
-    on_game: F,
+    on_progress: F,
+    /// The dates that this run has played, of all those on offer.
+    played: HashSet<PuzzleKey>,
     unsaved: VecDeque<Unsaved>,
     error: Option<RunError>,
     /// Why a puzzle that has no win was not played. That stops no other game.
     pub unplayed: Option<RunError>,
 }
 
-impl<F> Recorder<F> {
-    pub fn new(batch: Batch, games: Option<u64>, on_game: F) -> Self {
-        Self { batch, games, on_game, unsaved: VecDeque::new(), error: None, unplayed: None }
+impl<F: FnMut(Progress<'_>)> Recorder<F> {
+    pub fn new(batch: Batch, games: Option<u64>, on_progress: F) -> Self {
+        Self {
+            batch,
+            games,
+            on_progress,
+            played: HashSet::new(),
+            unsaved: VecDeque::new(),
+            error: None,
+            unplayed: None,
+        }
     }
 
     fn skip(&mut self, level: Level, puzzle: &Puzzle) {
-        if self.batch.earlier.won.contains(&puzzle.key(level)) {
-            let date = puzzle.date.as_deref().unwrap_or("today");
-            info!("The {level} puzzle of {date} has been won already.");
-        } else {
-            let puzzle = puzzle.date.clone().or(puzzle.id.map(|id| id.to_string()));
-            self.unplayed =
-                Some(RunError::DonesSpent { level, puzzle: puzzle.unwrap_or_default() });
+        let other_dates = puzzle.dates.iter().filter(|_| self.batch.options.all_dates);
+        let other_keys = other_dates.map(|date| PuzzleKey(level, date.clone()));
+        let mut wanted = [puzzle.key(level)].into_iter().chain(other_keys);
+        match wanted.find(|key| !self.batch.earlier.won.contains(key) && !self.played.contains(key))
+        {
+            None => (self.on_progress)(Progress::NothingToPlay(level)),
+            Some(PuzzleKey(_, name)) => {
+                let puzzle = puzzle.id.map_or(name, |id| id.to_string());
+                self.unplayed = Some(RunError::DonesSpent { level, puzzle });
+            }
         }
         self.games = self.games.map(|games| games - 1);
         self.batch.claims.dated.retain(|(claimed, _)| *claimed != level);
@@ -84,13 +85,17 @@ impl<F> Recorder<F> {
     }
 }
 
-impl<F: FnMut(Finished<'_>)> Job for Recorder<F> {
+impl<F: FnMut(Progress<'_>)> Job for Recorder<F> {
     fn begin(&mut self, level: Level) -> Task {
         let Batch { options, name, results, earlier, .. } = &self.batch;
-        let mut request =
-            Request { id: options.id, date: options.date.clone(), ..Request::new(level) };
+        let mut request = Request {
+            id: options.id,
+            date: options.date.clone(),
+            any_date: options.all_dates && level.is_dated(),
+            ..Request::new(level)
+        };
         let spent = earlier.spent.iter().map(|(key, &dones)| (key, dones));
-        let spent = spent.chain(earlier.won.iter().map(|key| (key, MAX_DONES)));
+        let spent = spent.chain(earlier.won.iter().chain(&self.played).map(|key| (key, MAX_DONES)));
         let of_level = spent.filter(|(key, _)| key.0 == level);
         request.spent = of_level.map(|(key, dones)| (key.clone(), dones)).collect();
         let blank_record = Record {
@@ -108,6 +113,13 @@ impl<F: FnMut(Finished<'_>)> Job for Recorder<F> {
         Task::new(request, blank_record, results.as_ref().and_then(ResultsFile::real_path))
     }
 
+    fn attempted(&mut self, task: &Task) {
+        let error = task.attempt.ending.error();
+        if let Some(error) = error.filter(|error| Failure::of(error) != Failure::Interrupted) {
+            (self.on_progress)(Progress::Failed(task.request.level, error));
+        }
+    }
+
     fn finish(&mut self, task: &mut Task) -> Counted {
         let level = task.request.level;
         if let (Ending::NotPlayed, Some(puzzle)) = (&task.attempt.ending, &task.attempt.puzzle) {
@@ -118,7 +130,12 @@ impl<F: FnMut(Finished<'_>)> Job for Recorder<F> {
         // A file that fails does not cost the record.
         let failed = self.save_files(task, &mut record).err().or(task.attempt.unsaved.take());
         self.error = self.error.take().or(failed.map(RunError::NotSaved));
-        let counted = if !task.lacks_verdict() {
+        let date = record.date.clone().filter(|_| task.request.any_date);
+        let counted = if let Some(date) = date {
+            // The level goes on until its page offers no other date.
+            self.played.insert(PuzzleKey(level, date));
+            Counted::No
+        } else if !task.lacks_verdict() {
             Counted::Yes
         } else if task.request.names_a_puzzle() || !self.batch.options.has_many_games() {
             Counted::LevelIsOver
@@ -131,7 +148,7 @@ impl<F: FnMut(Finished<'_>)> Job for Recorder<F> {
             level,
             record,
             pending,
-            is_replaced: counted == Counted::No,
+            is_replaced: counted == Counted::No && !task.request.any_date,
         });
         counted
     }
@@ -148,15 +165,17 @@ impl<F: FnMut(Finished<'_>)> Job for Recorder<F> {
                 }
                 (Err(error), None) => self.error = Some(error.into()),
             }
-            (self.on_game)(Finished {
+            (self.on_progress)(Progress::Finished(Finished {
                 record,
                 is_replaced: *is_replaced,
                 is_saved,
                 games: self.games,
-            });
+            }));
             let level = *level;
             self.unsaved.pop_front();
-            self.batch.claims.dated.retain(|(claimed, _)| *claimed != level);
+            if !self.batch.options.all_dates {
+                self.batch.claims.dated.retain(|(claimed, _)| *claimed != level);
+            }
         }
         self.error.take().map_or(Ok(true), Err)
     }

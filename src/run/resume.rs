@@ -2,20 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
-use std::time::Duration;
 
+use jiff::Timestamp;
 use tracing::info;
 
 use super::BatchOptions;
-use crate::clock;
+use crate::clock::{self, DAY};
 use crate::play::MAX_DONES;
 use crate::records::results::ResultsError;
 use crate::records::summary::Summary;
 use crate::records::{BatchName, Outcome, Record, reader};
 use crate::site::{Level, PuzzleKey};
-
-/// After this long, a puzzle that the user has named may get Dones again.
-const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
 #[derive(Default)]
 pub struct Earlier {
@@ -27,6 +24,8 @@ pub struct Earlier {
     pub won: HashSet<PuzzleKey>,
     /// The Dones that puzzles without a win have used up.
     pub spent: HashMap<PuzzleKey, u32>,
+    /// A day after the site last said no.
+    pub stay_away_until: Option<Timestamp>,
 }
 
 impl Earlier {
@@ -40,7 +39,8 @@ impl Earlier {
             let id =
                 if record.version.is_none() { options.id.and(record.puzzle_id) } else { name.id };
             let is_same_solver = record.seed == options.solver.seed && record.solver_flags == flags;
-            (name.levels == wanted.levels && id == options.id && is_same_solver).then_some(name)
+            let is_alike = name.levels == wanted.levels && id == options.id && is_same_solver;
+            (is_alike && options.round.is_none_or(|round| round == name)).then_some(name)
         };
 
         let mut earlier = Self::default();
@@ -50,7 +50,10 @@ impl Earlier {
             else {
                 return;
             };
-            if let Some(name) = name_of(&record) {
+            if record.refused {
+                earlier.stay_away_until = earlier.stay_away_until.max(a_day_after(&record));
+            }
+            if let Some(name) = name_of(&record).filter(|_| options.resume) {
                 earlier.name = Some(name);
                 if !level.is_dated() && record.outcome != Outcome::Error {
                     batches.entry(name).or_default().add(&record);
@@ -59,14 +62,12 @@ impl Earlier {
             earlier.add_puzzle(level, record, options.id.is_some());
         });
         bad_lines?.warn(path);
-        if !options.resume {
-            return Ok(Self { won: earlier.won, ..Self::default() });
-        }
         match earlier.name.and_then(|name| Some((name, batches.remove(&name)?))) {
             Some((name, games)) => {
                 info!("Resuming after game {} of batch {name}.", games.total().games);
                 earlier.games = games;
             }
+            None if !options.resume || options.round.is_some() => {}
             None if options.levels.iter().all(|level| level.is_dated()) => {}
             None => info!("{} holds no games of such a batch, so it starts anew.", path.display()),
         }
@@ -75,8 +76,8 @@ impl Earlier {
 
     fn add_puzzle(&mut self, level: Level, record: Record, is_named: bool) {
         let dones = dones(&record);
-        let time = humantime::parse_rfc3339_weak(&record.time);
-        let is_recent = time.is_ok_and(|time| clock::now() < time + DAY);
+        // After a day, a puzzle that the user has named may get Dones again.
+        let is_recent = a_day_after(&record).is_some_and(|end| clock::now() < end);
         let Some(name) = record.date.or(record.board) else { return };
         let key = PuzzleKey(level, name);
         match record.outcome {
@@ -89,6 +90,10 @@ impl Earlier {
             _ => {}
         }
     }
+}
+
+fn a_day_after(record: &Record) -> Option<Timestamp> {
+    record.timestamp()?.checked_add(DAY).ok()
 }
 
 /// Releases up to 0.1.1 did not count the Dones.

@@ -110,7 +110,9 @@ fn record_of(attempt: &Attempt, ending: &Ending, blank: &Record) -> Record {
         outcome: ending.outcome(),
         message: ending.message(),
         timings_ms: attempt.timings,
-        time: humantime::format_rfc3339_seconds(clock::now()).to_string(),
+        refused: ending.error().map(Failure::of) == Some(Failure::Forbidden),
+        date: attempt.date.clone().or(blank.date.clone()),
+        time: clock::format(clock::now()),
         ..blank.clone()
     };
     if let Some(puzzle) = &attempt.puzzle {

@@ -11,6 +11,8 @@ pub struct Puzzle {
     pub id: Option<u64>,
     /// Stands for the ID on the daily, weekly and monthly pages.
     pub date: Option<String>,
+    /// The dates that such a page offers.
+    pub dates: Vec<String>,
     /// Whether the lamps on the page already solve it.
     pub is_solved: bool,
 }

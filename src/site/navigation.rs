@@ -76,6 +76,7 @@ impl GamePage for Tab<'_> {
         Ok(Puzzle {
             id: state.puzzle_id.and_then(|id| digits(id).parse().ok()),
             date: state.date.as_ref().map(plain),
+            dates: state.dates.iter().map(plain).collect(),
             is_solved: shown.is_solved(),
             board: shown.board,
         })

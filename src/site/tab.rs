@@ -163,5 +163,5 @@ impl<'a> Tab<'a> {
 
 /// A line of a game's timeline.
 pub fn timeline_entry(step: &str) -> String {
-    format!("{} {step}\n", humantime::format_rfc3339_millis(crate::clock::now()))
+    format!("{:.3} {step}\n", crate::clock::now())
 }

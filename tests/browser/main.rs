@@ -18,5 +18,7 @@ mod fetching;
 mod games;
 mod grid;
 mod harness;
+#[cfg(target_os = "linux")]
+mod server;
 mod site;
 mod unattended;

@@ -13,6 +13,7 @@ mod results;
 mod resume;
 #[path = "../sat/mod.rs"]
 mod sat;
+mod server;
 mod settings;
 mod setup;
 mod solve;

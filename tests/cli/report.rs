@@ -98,7 +98,28 @@ fn a_report_picks_games_puts_failures_first_and_links_their_files() {
     let parts = [replay, "Games over time", "Wins by site", "Wins by level"];
     assert!(parts.map(|part| page.find(part).expect(part)).is_sorted());
     assert!(page.contains(r#"href="./../shots/a%20b%23.png""#));
-    home.run("report results.jsonl --since 1d").expect(2, &["2020-01-04", "batches are: b, a"]);
+    home.run("report --batch c").expect(2, &["batches are: b, a"]);
+    home.run("report --since 1d").expect(0, &["is in that period"]);
+    let page = home.read("report.html");
+    for words in ["<h1>No games in this period", "days before that</b>, at 2020-01-04 01:00 UTC"] {
+        assert!(page.contains(words), "{words}");
+    }
+}
+
+#[test]
+fn a_spreadsheet_has_times_in_utc_and_runs_no_text_of_the_site() {
+    let home = Home::new();
+    let game = |time: &str, message: &str| json!({ "format": 1, "level": "daily", "outcome": "won", "time": time, "message": message });
+    let early = game("2020-01-02T06:00:00+07:00", "before the period");
+    let late = game("2020-01-01T20:00:00-05:00", "\t=1+1, \"é\"\n@x");
+    home.write("elsewhere.jsonl", format!("{early}\n{late}\n"));
+    home.write("config.toml", "results = 'elsewhere.jsonl'");
+    home.run("report --since 2020-01-02 --out games.csv").expect(0, &[]);
+    let text = home.read("games.csv");
+    let [headings, row] = text.lines().collect::<Vec<_>>()[..] else { panic!("{text}") };
+    assert!(headings.starts_with("\u{feff}\"time_utc\",\"level\""), "{headings}");
+    assert!(row.starts_with(r#""2020-01-02 01:00:00","daily""#), "{row}");
+    assert!(row.contains(r#","' =1+1, ""é"" @x","#), "{row}");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use indicatif::ProgressBar;
 use crate::cli::logging;
 use crate::records::summary::{Summary, SummaryRow, duration};
 use crate::records::{Outcome, Record};
-use crate::run::{BatchOptions, Finished};
+use crate::run::{BatchOptions, Finished, Progress};
 use crate::solver::SolvedBy;
 use crate::text::{count, rounded};
 
@@ -24,8 +24,17 @@ enum Style {
     Json,
 }
 
+#[derive(Clone, Copy)]
+pub struct Printing {
+    pub json: bool,
+    pub quiet: bool,
+}
+
 pub struct Printer {
     style: Style,
+    is_quiet: bool,
+    /// A round ends with one line of the log, in place of the table.
+    has_table: bool,
     is_batch: bool,
     results: Option<PathBuf>,
     /// Set while a batch runs.
@@ -37,19 +46,24 @@ pub struct Printer {
     wins: u64,
     /// The puzzles that were left without a verdict. They are no part of `games`.
     replaced: u64,
+    /// The dated levels that had their wins already.
+    up_to_date: Vec<String>,
     start: Instant,
+    error: Option<io::Error>,
 }
 
 impl Printer {
-    pub fn new(options: &BatchOptions, json: bool) -> Self {
-        let is_batch = options.has_many_games();
+    pub fn new(options: &BatchOptions, printing: Printing, is_round: bool) -> Self {
+        let is_batch = options.has_many_games() || is_round;
         let style = match () {
-            () if json => Style::Json,
+            () if printing.json => Style::Json,
             () if is_batch => Style::Lines,
             () => Style::Full,
         };
         Self {
             style,
+            is_quiet: printing.quiet,
+            has_table: !printing.quiet && !is_round,
             is_batch,
             results: options.results.clone(),
             bar: None,
@@ -58,7 +72,9 @@ impl Printer {
             games: 0,
             wins: 0,
             replaced: 0,
+            up_to_date: Vec::new(),
             start: Instant::now(),
+            error: None,
         }
     }
 
@@ -70,7 +86,29 @@ impl Printer {
         self.start = Instant::now();
     }
 
-    pub fn game(&mut self, game: &Finished<'_>) -> io::Result<()> {
+    /// Says whether printing still works. [`Self::finish`] returns the error.
+    pub fn print(&mut self, progress: Progress<'_>) -> bool {
+        match progress {
+            Progress::Finished(game) => self.error = self.game(&game).err().or(self.error.take()),
+            Progress::NothingToPlay(level) => self.up_to_date.push(level.to_string()),
+            Progress::Failed(..) => {}
+        }
+        self.error.is_none()
+    }
+
+    /// Why a run that ended well played no game.
+    pub fn nothing_to_play(&self) -> String {
+        match self.up_to_date.join(", ") {
+            levels if levels.is_empty() => {
+                "That batch is complete. Leave out --resume to start a new one.".into()
+            }
+            levels => {
+                format!("There is nothing to play: each puzzle has been won already ({levels}).")
+            }
+        }
+    }
+
+    fn game(&mut self, game: &Finished<'_>) -> io::Result<()> {
         let Finished { record, games: to_play, .. } = *game;
         self.results.take_if(|_| !game.is_saved);
         if game.is_replaced {
@@ -90,6 +128,9 @@ impl Printer {
             tracing::info!("Game {progress}");
         }
         let text = match self.style {
+            Style::Full | Style::Lines if self.is_quiet && record.outcome == Outcome::Won => {
+                return Ok(());
+            }
             Style::Full => full(record),
             Style::Lines => format!("{} ({progress})", line(record)),
             Style::Json => serde_json::to_string(record)?,
@@ -109,8 +150,11 @@ impl Printer {
 
     /// Prints the closing table of a batch. Beside JSON it goes to standard error.
     pub fn finish(&mut self) -> io::Result<()> {
-        let Some(bar) = self.bar.take() else { return Ok(()) };
-        bar.finish_and_clear();
+        let bar = self.bar.take().inspect(ProgressBar::finish_and_clear);
+        self.error.take().map_or(Ok(()), Err)?;
+        if bar.is_none() || !self.has_table || self.games + self.replaced == 0 {
+            return Ok(());
+        }
         let mut out: Box<dyn Write> =
             if self.style == Style::Json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
         writeln!(out, "\n{}", table(&self.summary))?;

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rand::RngExt;
 use tokio::time::sleep;
 
-use super::world::{DAY, LAST_ID, Mishap, Spell, World, date, puzzle};
+use super::world::{LAST_ID, Mishap, Spell, World, date, puzzle};
 use crate::browser::{Browser, BrowserError};
 use crate::play::{Ending, Game};
 use crate::puzzle::{Board, Pos};
@@ -152,8 +152,7 @@ impl GamePage for SimulatedBrowser {
     }
 
     async fn open_date(&self, level: Level, wanted: &str) -> Result<(), SiteError> {
-        let today = self.world().now().as_secs() / DAY;
-        let day = (today.saturating_sub(29)..=today).find(|&day| date(day) == wanted);
+        let day = self.world().days_on_offer(level).into_iter().find(|&day| date(day) == wanted);
         let unknown = SiteError::UnknownDate { level, date: wanted.into(), offered: Vec::new() };
         let day = day.ok_or(unknown)?;
         self.load(level, |_| Ok(puzzle(level, day))).await
@@ -168,7 +167,11 @@ impl GamePage for SimulatedBrowser {
 
     async fn read(&self) -> Result<Puzzle, SiteError> {
         self.step().await?;
-        Ok(self.shown().1)
+        let (level, mut puzzle) = self.shown();
+        if level.is_dated() {
+            puzzle.dates = self.world().days_on_offer(level).into_iter().map(date).collect();
+        }
+        Ok(puzzle)
     }
 
     async fn place(

@@ -110,6 +110,16 @@ fn a_challenge_ends_the_run() {
 }
 
 #[test]
+fn a_resume_stays_away_for_a_day_after_a_challenge_and_says_until_when() {
+    let batch = Launch::new("7x7-easy", 9);
+    let run = Scenario::of(spells([(Spell::Challenge, 9..30)]), [batch.clone(), batch]).run();
+    let error = run.finishes[1].error.as_ref().unwrap();
+    assert!(error.to_string().contains("stays away until 2030-01-02T00:00:"), "{error}");
+    assert_eq!(error.kind(), ErrorKind::SiteUnavailable);
+    assert!(run.world.requests.iter().all(|request| request.run == 0));
+}
+
+#[test]
 fn failures_that_keep_coming_stop_the_batch_or_just_their_level() {
     for spell in [Spell::Rejects, Spell::MovedVerdict] {
         let run = Scenario::of(spells([(spell, FOR_GOOD)]), [Launch::new("7x7-easy", 99)]).run();

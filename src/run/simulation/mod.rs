@@ -6,8 +6,8 @@
 mod browser;
 mod cases;
 mod checks;
-mod scenario;
-mod world;
+pub mod scenario;
+pub mod world;
 
 use std::panic::catch_unwind;
 

@@ -17,6 +17,7 @@ use super::checks;
 use super::world::{DAY, FaultPlan, HOUR, Mishap, Spell, World, first_day};
 use crate::clock;
 use crate::records::{Record, reader};
+use crate::run::progress::Progress;
 use crate::run::{Batch, BatchOptions, Count, ErrorKind, PlayError, Site, StopHandle};
 use crate::site::Level;
 
@@ -95,7 +96,12 @@ impl Launch {
             let Some(batch) = stop.soon.run_until_cancelled(Batch::new(options)).await else {
                 return Ok(());
             };
-            batch?.run_with(workers, &stop, |game| records.push(game.record.clone())).await
+            let on_progress = |progress: Progress<'_>| {
+                if let Progress::Finished(game) = progress {
+                    records.push(game.record.clone());
+                }
+            };
+            batch?.run_with(workers, &stop, on_progress).await
         };
         let kill = async {
             if let Some((how, delay)) = self.stop {

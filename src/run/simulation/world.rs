@@ -9,7 +9,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use tokio::time::Instant;
 
 use crate::puzzle::{Board, Cell};
-use crate::site::{Level, MarkupError, Puzzle, PuzzleKey, SiteError};
+use crate::site::{Level, MarkupError, Puzzle, PuzzleKey, SiteError, Size};
 
 pub const HOUR: u64 = 3600;
 pub const DAY: u64 = 24 * HOUR;
@@ -152,10 +152,16 @@ impl World {
         })
     }
 
+    /// The days of a dated level's latest 30 puzzles, newest first.
+    pub fn days_on_offer(&self, level: Level) -> Vec<u64> {
+        let days = (0..=self.now().as_secs() / DAY).rev();
+        days.filter(|day| day.is_multiple_of(days_apart(level))).take(30).collect()
+    }
+
     /// The puzzle that a level opens with. Now and then it is one that was left without a verdict.
     pub fn deal(&mut self, level: Level) -> Puzzle {
         if level.is_dated() {
-            return puzzle(level, self.now().as_secs() / DAY);
+            return puzzle(level, self.days_on_offer(level)[0]);
         }
         let is_long_ago = |time: &Duration| self.now() - *time > Duration::from_secs(600);
         let undecided = self.ledgers.iter().filter(|(key, ledger)| {
@@ -213,15 +219,24 @@ pub fn puzzle(level: Level, number: u64) -> Puzzle {
         board: Board::new(side, side, cells).unwrap(),
         id: (!level.is_dated()).then_some(number),
         date: level.is_dated().then(|| date(number)),
+        dates: Vec::new(),
         is_solved: false,
     }
 }
 
+pub fn days_apart(level: Level) -> u64 {
+    match level.size() {
+        Size::Weekly => 7,
+        Size::Monthly => 30,
+        _ => 1,
+    }
+}
+
 /// The simulation begins on day 0.
-pub fn first_day() -> std::time::SystemTime {
-    humantime::parse_rfc3339("2030-01-01T00:00:00Z").unwrap()
+pub fn first_day() -> jiff::Timestamp {
+    jiff::Timestamp::constant(1_893_456_000, 0)
 }
 
 pub fn date(day: u64) -> String {
-    humantime::format_rfc3339(first_day() + Duration::from_secs(day * DAY)).to_string()[..10].into()
+    (first_day() + Duration::from_secs(day * DAY)).strftime("%F").to_string()
 }
