@@ -186,6 +186,8 @@ mod tests {
         }
     }
 
+    /// Wine cannot replace a file that is open, and neither could Windows before version 10.
+    #[cfg_attr(windows, ignore = "it replaces and removes an open file")]
     #[test]
     fn each_record_lands_in_the_file_that_is_at_the_path() {
         let folder = tempfile::tempdir().unwrap();

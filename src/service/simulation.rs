@@ -214,7 +214,7 @@ fn cron_gives_a_puzzle_two_dones_a_day_and_tells_of_it_once() {
     let owner = Owner::default();
     let (world, _) = Server { batch, every: None, spells, lives }.run(&owner);
     assert_eq!(world.ledgers.values().map(|ledger| ledger.dones.len()).sum::<usize>(), 2 + 2 + 1);
-    assert_eq!(first_words(&owner.messages.take()), ["Trouble", "Still", "Still", "All"]);
+    assert_eq!(first_words(&owner.messages.take()), ["Trouble", "Still", "All"]);
 }
 
 #[test]

@@ -23,12 +23,15 @@ impl Ntfy {
         command
             .args(["serve", "--listen-http", &address, "--cache-file"])
             .arg(home.path("ntfy.db"));
+        // The tests poll it far more often than it allows a visitor to.
+        command.args(["--visitor-request-limit-exempt-hosts", "127.0.0.1"]);
         let server = Running::start(&mut command);
         eventually("ntfy listens", || TcpStream::connect(&address).is_ok());
         Self { address, _server: server }
     }
 
     fn messages(&self) -> Vec<String> {
+        std::thread::sleep(std::time::Duration::from_millis(100));
         let mut stream = TcpStream::connect(&self.address).unwrap();
         stream.write_all(b"GET /secret-topic/json?poll=1 HTTP/1.0\r\n\r\n").unwrap();
         let mut answer = String::new();
@@ -97,16 +100,14 @@ fn an_outage_and_its_end_are_told_and_the_pings_wait_for_the_end() {
 fn all_dates_wins_those_on_offer_that_the_file_lacks() {
     let home = Home::new();
     let site = Practice::start(&home, "");
-    let line = format!(
-        "play --size monthly --input script --results results.jsonl --base-url {}",
-        site.url
-    );
+    let line =
+        format!("play --size daily --input script --results results.jsonl --base-url {}", site.url);
     let refused = home.run(&format!("{line} --date 2000-01-01"));
-    let (_, offered) = refused.stderr.trim().split_once("Its dates are: ").unwrap();
+    let (_, offered) = refused.stderr.trim().rsplit_once("Its dates are: ").unwrap();
     let mut won: Vec<&str> = offered.split(", ").collect();
     let gaps = [won.remove(3), won.remove(10)];
     let record = |date| {
-        json!({ "format": 1, "level": "monthly", "date": date, "outcome": "won", "site": site.url })
+        json!({ "format": 1, "level": "daily", "date": date, "outcome": "won", "site": site.url })
             .to_string()
             + "\n"
     };

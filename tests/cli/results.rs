@@ -1,7 +1,6 @@
 //! Where records go. With no driver to be had, a game ends at once in an `error` record.
 
 use std::fs::File;
-use std::process::Command;
 
 use crate::common::{Home, eventually};
 
@@ -14,7 +13,8 @@ fn a_locked_file_is_waited_for_aloud() {
     file.lock().unwrap();
     let batch = home.start(PLAY);
     eventually("it says so", || batch.log("err").contains("another program holds its lock"));
-    file.unlock().unwrap();
+    // Wine unlocks the file, and reports an error all the same.
+    let _ = file.unlock();
     batch.finish().expect(3, &["The records are in results.jsonl"]);
     assert_eq!(home.records().len(), 1);
 }
@@ -43,7 +43,9 @@ fn records_sent_to_standard_output_are_not_overwritten_by_what_is_printed() {
 #[test]
 fn a_named_pipe_is_waited_for_until_it_has_a_reader() {
     let home = Home::new();
-    assert!(Command::new("mkfifo").arg(home.path("pipe")).status().unwrap().success());
+    assert!(
+        std::process::Command::new("mkfifo").arg(home.path("pipe")).status().unwrap().success()
+    );
     let batch = home.start(&format!("{PLAY} --results pipe"));
     eventually("it says so", || batch.log("err").contains("no program is reading it"));
     assert_eq!(home.read("pipe").matches(r#""outcome":"error""#).count(), 1);

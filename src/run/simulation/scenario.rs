@@ -230,8 +230,9 @@ impl Scenario {
             let file = File::options().create(true).append(true).open(results).unwrap();
             file.try_lock().unwrap();
             sleep_until(start + Duration::from_secs(time.end)).await;
-            // A process that another test has forked may share the file for a moment.
-            file.unlock().unwrap();
+            // A process that another test has forked may share the file for a moment. Wine unlocks
+            // it, and reports an error all the same.
+            let _ = file.unlock();
         }
     }
 }
