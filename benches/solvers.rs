@@ -16,22 +16,24 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use lightup_bot::{Board, Difficulty, SolveOptions, Solver, Status, generate, solve};
+use lightup_bot::{Board, Difficulty, SolveOptions, Solver, Status, Step, generate, solve};
 
 type Set = (String, Vec<Board>);
 type Contender = (&'static str, fn(&Board) -> bool);
 
 const CONTENDERS: &[Contender] = &[
-    ("gwo", |board| ours(board, Solver::Gwo)),
-    ("exact", |board| ours(board, Solver::Exact)),
+    ("gwo", |board| ours(board, Solver::Gwo, Step::Discrete)),
+    ("encircle", |board| ours(board, Solver::Gwo, Step::Encircle)),
+    ("exact", |board| ours(board, Solver::Exact, Step::Discrete)),
     ("batsat", |board| sat::solutions(board, 1) == 1),
     #[cfg(feature = "bench-cadical")]
     ("CaDiCaL", cadical),
 ];
 
-fn ours(board: &Board, solver: Solver) -> bool {
+fn ours(board: &Board, solver: Solver, step: Step) -> bool {
     let mut options = SolveOptions::default();
     options.solver = solver;
+    options.step = step;
     solve(board, &options).status == Status::Solved
 }
 
@@ -51,8 +53,11 @@ fn main() -> Result<()> {
         "Microseconds a board: the median / the slowest. Ratios are to the faster SAT solver.\n"
     );
     let names: Vec<&str> = CONTENDERS.iter().map(|(name, _)| *name).collect();
-    println!("| Boards | {} | gwo is faster by | exact is faster by |", names.join(" | "));
-    println!("|---|{}", "--:|".repeat(names.len() + 2));
+    println!(
+        "| Boards | {} | gwo is faster by | encircle is faster by | exact is faster by |",
+        names.join(" | ")
+    );
+    println!("|---|{}", "--:|".repeat(names.len() + 3));
     sets.iter().for_each(print_row);
     Ok(())
 }
@@ -76,7 +81,7 @@ fn print_row((name, boards): &Set) {
     }
     best.iter_mut().for_each(|times| times.sort_by(f64::total_cmp));
     let figures: Vec<_> = best.iter().map(|it| [it[it.len() / 2], it[it.len() - 1]]).collect();
-    let (ours, rivals) = figures.split_at(2);
+    let (ours, rivals) = figures.split_at(3);
     let fastest = |at: usize| rivals.iter().map(|rival| rival[at]).fold(f64::INFINITY, f64::min);
     let times = figures.iter().map(|[median, slowest]| format!("{median:.1} / {slowest:.0}"));
     let ratios =

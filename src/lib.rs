@@ -67,6 +67,6 @@ pub use run::{
 pub use site::{Input, Level, LevelError};
 pub use solver::{
     Context, Coordinate, Difficulty, Evaluation, GenerateError, Observer, Optimizer, Solution,
-    SolveOptions, SolvedBy, Solver, Stage, Status, StopReason, generate, solve, solve_observed,
-    solve_with,
+    SolveOptions, SolvedBy, Solver, Stage, Status, Step, StopReason, generate, solve,
+    solve_observed, solve_with,
 };

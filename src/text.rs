@@ -30,6 +30,13 @@ pub fn printable(text: &str) -> String {
     text.replace(|c: char| (c.is_control() && c != '\n') || is_bidi(c), "\u{FFFD}")
 }
 
+/// One line, with an apostrophe before anything that a spreadsheet would run as a formula.
+#[cfg(feature = "cli")]
+pub fn spreadsheet_text(text: &str) -> String {
+    let line = text.replace(char::is_control, " ");
+    if line.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{line}") } else { line }
+}
+
 /// A time with its unit, or a plain number of seconds.
 pub fn parse_duration(text: &str) -> Option<Duration> {
     let seconds =

@@ -4,7 +4,7 @@ mod sat;
 
 use lightup_bot::{
     Board, Cell, Context, Coordinate, Difficulty, Evaluation, Optimizer, Pos, Solution,
-    SolveOptions, SolvedBy, Solver, Status, StopReason, generate, solve,
+    SolveOptions, SolvedBy, Solver, Status, Step, StopReason, generate, solve,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -108,6 +108,20 @@ proptest! {
             let solution = solve_with(&board, solver, |it| {
                 (it.unique, it.preprocess, it.seed) = (true, preprocess, seed);
                 (it.population, it.epochs, it.budget) = (Some(10), Some(5), Some(300));
+            });
+            assert_true(&board, &solution);
+        }
+    }
+
+    #[test]
+    fn the_encircling_step_agrees_with_the_oracle(board in boards(12), preprocess: bool, seed: u64) {
+        for solver in [Solver::Gwo, Solver::Ga, Solver::Anneal] {
+            let solution = solve_with(&board, solver, |options| {
+                options.step = Step::Encircle;
+                options.unique = true;
+                options.preprocess = preprocess;
+                options.seed = seed;
+                options.budget = Some(300);
             });
             assert_true(&board, &solution);
         }
@@ -304,4 +318,50 @@ fn a_search_does_not_spend_its_budget_on_a_board_that_is_plainly_unsolvable() {
         .unwrap();
     let solution = solve(&board, true);
     assert_eq!((solution.status, solution.evaluations), (Status::Unsolvable, 200));
+}
+
+#[test]
+fn encircling_wolves_win_large_boards_alone_in_a_fraction_of_the_evaluations() {
+    let [discrete, encircle] = [Step::Discrete, Step::Encircle].map(|step| {
+        let solutions = (0..6).map(|seed| {
+            solve_with(&generate(25, 25, Difficulty::Hard, seed).unwrap(), Solver::Gwo, |options| {
+                options.step = step;
+                options.preprocess = false;
+                options.budget = Some(1_000);
+            })
+        });
+        solutions.collect::<Vec<_>>()
+    });
+    assert!(encircle.iter().all(|solution| solution.solved_by == Some(SolvedBy::Gwo)));
+    let total = |solutions: &[Solution]| solutions.iter().map(|one| one.evaluations).sum::<u64>();
+    assert!(4 * total(&encircle) < total(&discrete));
+}
+
+#[test]
+fn a_custom_optimizer_is_told_where_each_position_failed() {
+    struct Watcher<'a>(&'a Board, &'a std::cell::Cell<usize>);
+    impl Optimizer for Watcher<'_> {
+        fn propose(&mut self, position: &mut [Coordinate], context: &mut Context<'_>) {
+            position.fill_with(|| context.random_coordinate());
+        }
+
+        fn tell(&mut self, position: &[Coordinate], fitness: f64, context: &mut Context<'_>) {
+            assert_eq!(context.places().len(), position.len());
+            assert_eq!(context.faults().len(), fitness as usize);
+            for &index in context.faults() {
+                assert_ne!(self.0.get(context.places()[index]), Some(Cell::Wall));
+                self.1.set(self.1.get() + 1);
+            }
+        }
+    }
+    let board = generate(14, 14, Difficulty::Hard, 1).unwrap();
+    for step in [Step::Discrete, Step::Encircle] {
+        let faults = std::cell::Cell::new(0);
+        let mut options = SolveOptions::default();
+        options.step = step;
+        options.preprocess = false;
+        options.budget = Some(100);
+        lightup_bot::solve_with(&board, &options, || Watcher(&board, &faults), &mut ());
+        assert!(faults.get() > 10);
+    }
 }

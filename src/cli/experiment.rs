@@ -11,12 +11,14 @@ use clap::value_parser;
 use tracing::{info, warn};
 
 use super::input::{self, FormatArg};
+use super::site_args::LevelArgs;
 use super::solver_args::SolverArgs;
 use super::{Exit, logging};
 use crate::experiment::rivals::Rivals;
-use crate::experiment::{BoardSet, Experiment, Plan, Results};
+use crate::experiment::{BoardSet, EXPERIMENTS, Experiment, Plan, Results, Settings, TUNING};
 use crate::files::Output;
 use crate::report::experiment_files;
+use crate::site::Level;
 use crate::solver::SolveOptions;
 
 /// Boards of each level, when they are generated and `--count` is not given.
@@ -30,9 +32,12 @@ const GENERATED: u32 = 20;
 #[command(after_help = "Examples:
   lightup-bot experiment population
   lightup-bot experiment rivals
-  lightup-bot experiment sweep --solver gwo --vary population=5,10,20 --vary epochs=4,8
+  lightup-bot experiment sweep --solver gwo --vary population=5,10,20 --vary epochs=4,8 --no-preprocess
+  lightup-bot experiment compare --size 14x14 --difficulty hard --no-preprocess
   lightup-bot experiment all --boards boards/ --out results/thesis
   lightup-bot experiment compare --boards big.txt --min-cells 400 --seeds 5")]
+#[command(mut_arg("size", |arg| arg.help("Only these sizes, such as 10x10,14x14 [default: 7x7 to 25x25]")))]
+#[command(mut_arg("difficulty", |arg| arg.help("Only these difficulties [default: all]")))]
 pub struct Args {
     /// The experiment to run
     #[arg(ignore_case = true, value_parser = names())]
@@ -64,12 +69,14 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1_024))]
     threads: Option<u32>,
     #[command(flatten)]
+    level: LevelArgs,
+    #[command(flatten)]
     solver: SolverArgs,
 }
 
 fn names() -> PossibleValuesParser {
-    let each = Experiment::ALL.into_iter().filter(|&it| it != Experiment::Tuning);
-    let each = each.map(|it| PossibleValue::new(it.name()).help(it.about()));
+    let each = EXPERIMENTS.iter().filter(|experiment| experiment.name != TUNING.name);
+    let each = each.map(|experiment| PossibleValue::new(experiment.name).help(experiment.about));
     each.chain([PossibleValue::new("all").help("Each of these but rivals and sweep")]).into()
 }
 
@@ -83,8 +90,11 @@ pub fn run(args: Args) -> Result<Exit> {
 fn run_all(args: &Args) -> Result<()> {
     let name = args.name.to_lowercase();
     let given = args.solver.options();
-    let SolveOptions { seed, budget, time_limit, .. } = given;
-    let is_plain = given == SolveOptions { seed, budget, time_limit, ..SolveOptions::default() };
+    let SolveOptions { seed, budget, time_limit, preprocess, .. } = given;
+    // The others already run both with and without preprocessing.
+    let preprocess = preprocess || !["compare", "restarts"].contains(&&*name);
+    let is_plain =
+        given == SolveOptions { seed, budget, time_limit, preprocess, ..SolveOptions::default() };
     if name == "sweep" {
         ensure!(!args.vary.is_empty(), "say what to sweep, as in --vary epochs=4,8");
     } else {
@@ -98,28 +108,43 @@ fn run_all(args: &Args) -> Result<()> {
     let sets = args.sets(seed)?;
     Output::Product.check_folder(&args.out)?;
 
-    let is_wanted = |it: &Experiment| name == it.name() || name == "all" && it.is_fixed();
-    for experiment in Experiment::ALL.into_iter().filter(is_wanted) {
-        let plan = match &grid {
-            Some(grid) => Plan::sweep(args.vary[0].setting.name.into(), &sets, grid),
-            None if experiment == Experiment::Rivals => {
+    let limit = |mut plan: Plan| {
+        plan.adjust(|options| {
+            options.budget = budget.or(options.budget);
+            options.time_limit = time_limit;
+            options.preprocess &= preprocess;
+        });
+        plan
+    };
+    let is_fixed = |experiment: &Experiment| matches!(experiment.settings, Settings::Fixed(_));
+    let is_wanted =
+        |experiment: &&Experiment| name == experiment.name || name == "all" && is_fixed(experiment);
+    for experiment in EXPERIMENTS.iter().filter(is_wanted) {
+        let plan = match experiment.settings {
+            Settings::Given => {
+                let mut plan = Plan::new(experiment, &sets, grid.as_deref().unwrap_or_default());
+                plan.varies = Some(args.vary[0].setting.name);
+                plan
+            }
+            Settings::Tuned => {
                 let rivals = Rivals::new(&sets, seed).context(
                     "rivals needs two boards in a file: one to tune on, and one to report",
                 )?;
-                rivals.comparison(&args.run(rivals.tuning(), &given, 1)?)
+                let tuning = args.run(limit(rivals.tuning()), seed, TUNING.seeds)?;
+                limit(rivals.comparison(experiment, &tuning))
             }
-            // The thesis tried its settings on this level alone.
-            None => match sets.iter().find(|set| set.name == "10x10-normal") {
-                Some(set) if args.boards.is_empty() && experiment.is_on_one_level() => {
-                    Plan::fixed(experiment, std::slice::from_ref(set))
-                }
-                _ => Plan::fixed(experiment, &sets),
-            },
+            Settings::Fixed(variants) => {
+                let level =
+                    experiment.level.filter(|_| args.boards.is_empty() && !args.level.is_given());
+                let only = sets.iter().find(|set| Some(&*set.name) == level);
+                limit(Plan::new(experiment, only.map_or(&sets, std::slice::from_ref), &variants()))
+            }
         };
-        let seeds = args.seeds.unwrap_or(if experiment.is_published() { 1 } else { 5 });
-        let results = args.run(plan, &given, seeds)?;
-        let table = if experiment.is_fixed() { results.summary() } else { results.comparison() };
-        writeln!(io::stdout(), "## {}\n\n{}", experiment.about(), table.markdown())?;
+        let results = args.run(plan, seed, args.seeds.unwrap_or(experiment.seeds))?;
+        let table = if is_fixed(experiment) { results.summary() } else { results.comparison() };
+        let finding = results.finding();
+        writeln!(io::stdout(), "## {}\n\n{finding}\n\n{}", experiment.about, table.markdown())?;
+        results.warning().inspect(|warning| warn!("{warning}"));
     }
     info!("the tables and charts are in {}", input::name(&args.out.join("index.html")));
     Ok(())
@@ -127,10 +152,10 @@ fn run_all(args: &Args) -> Result<()> {
 
 impl Args {
     /// Runs a plan, and writes its files.
-    fn run(&self, plan: Plan, given: &SolveOptions, seeds: u32) -> Result<Results> {
+    fn run(&self, plan: Plan, seed: u64, seeds: u32) -> Result<Results> {
         let bar = logging::progress(Some(plan.runs() as u64 * u64::from(seeds)));
-        bar.set_message(plan.experiment.name());
-        let results = plan.run(given, seeds, || bar.inc(1));
+        bar.set_message(plan.experiment.name);
+        let results = plan.run(seed, seeds, || bar.inc(1));
         let words: Vec<_> =
             std::env::args_os().skip(1).map(|it| it.display().to_string()).collect();
         let command = format!("lightup-bot {}", shlex::try_join(words.iter().map(String::as_str))?);
@@ -142,10 +167,22 @@ impl Args {
         let mut sets = if self.boards.is_empty() {
             let count = self.count.unwrap_or(GENERATED);
             info!("using {count} generated boards of each level; --boards names others");
-            BoardSet::generated(count, seed)?
+            let mut levels: Vec<_> =
+                Level::all().filter(|&level| self.level.selects(level)).collect();
+            levels.sort();
+            let sets = levels.into_iter().map(|level| BoardSet::generated(level, count, seed));
+            sets.collect::<Result<_, _>>()?
         } else {
             self.given()?
         };
+        if self.level.is_given() {
+            sets.retain(|set| set.name.parse().is_ok_and(|level| self.level.selects(level)));
+            ensure!(
+                !sets.is_empty(),
+                "no boards are of that --size and --difficulty. With --boards, they pick the files \
+                 that are named after a level, such as 10x10-hard.txt"
+            );
+        }
         let cells = self.min_cells.unwrap_or(0)..=self.max_cells.unwrap_or(usize::MAX);
         sets.retain_mut(|set| set.narrow(&cells, self.count));
         ensure!(
@@ -160,12 +197,12 @@ impl Args {
         let mut sets = Vec::new();
         for path in &self.boards {
             if !path.is_dir() {
-                sets.push(self.set(path)?);
+                sets.push(self.set(path, path)?);
                 continue;
             }
             let before = sets.len();
             for file in input::files_in(path).with_context(|| input::name(path))? {
-                match self.set(&file) {
+                match self.set(&file, path) {
                     Ok(set) => sets.push(set),
                     Err(fault) => warn!("{fault:#}"),
                 }
@@ -180,8 +217,9 @@ impl Args {
         Ok(sets)
     }
 
-    fn set(&self, file: &Path) -> Result<BoardSet> {
-        let name = input::name(file.file_stem().map_or(file, Path::new));
-        Ok(BoardSet::new(name, self.format.boards(file)?))
+    /// `collection` is the file or folder that the user named.
+    fn set(&self, file: &Path, collection: &Path) -> Result<BoardSet> {
+        let name = |path: &Path| input::name(path.file_stem().map_or(path, Path::new));
+        Ok(BoardSet::new(name(file), name(collection), self.format.boards(file)?))
     }
 }

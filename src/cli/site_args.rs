@@ -48,6 +48,20 @@ impl LevelArgs {
             && (level.is_dated() || self.difficulty.iter().all(is_difficulty))
     }
 
+    pub fn is_given(&self) -> bool {
+        !self.size.is_empty() || !self.difficulty.is_empty()
+    }
+
+    /// Whether `level` passes the flags as a filter, in which one that is left out passes any.
+    pub fn selects(&self, level: Level) -> bool {
+        let sizes = [SizeValue::All, SizeValue::Size(level.size()), SizeValue::Level(level)];
+        let difficulties = [None, Some(level.difficulty())];
+        let has_size = self.size.iter().any(|size| sizes.contains(size));
+        let has_difficulty = self.difficulty.iter().any(|pick| difficulties.contains(pick));
+        (has_size || (self.size.is_empty() && !level.is_dated()))
+            && (has_difficulty || self.difficulty.is_empty())
+    }
+
     /// The levels asked for, smallest first.
     pub fn levels(&self) -> Vec<Level> {
         let default_size = [SizeValue::Size(Size::Square(7))];

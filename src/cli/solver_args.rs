@@ -13,7 +13,7 @@ impl SolverArgs {
     pub fn options(&self) -> SolveOptions {
         let solver = self.0.solver;
         for setting in SETTINGS {
-            if setting.flag(&self.0).is_some() && !(setting.is_used_by)(solver) {
+            if setting.flag(&self.0).is_some() && !(setting.is_used_by)(&self.0) {
                 tracing::warn!("--{} does nothing for --solver {solver}", setting.long());
             }
         }

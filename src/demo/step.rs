@@ -22,7 +22,12 @@ impl<'a> SlowStep<'a> {
     pub fn new(describe: Describe<'a>, step: &'a FirstMove) -> Option<Self> {
         let wolf = &*step.after.wolves[0];
         let thing = if step.after.stage == Stage::One { "number" } else { "cell" };
-        (!wolf.candidate.moves.is_empty()).then_some(Self { describe, step, wolf, thing })
+        (wolf.candidate.moves.len() == wolf.candidate.decisions.len()).then_some(Self {
+            describe,
+            step,
+            wolf,
+            thing,
+        })
     }
 
     /// The scenes beside the pack as it was, and the one beside the pack as it is afterwards.
@@ -38,7 +43,7 @@ impl<'a> SlowStep<'a> {
             note: self.describe.fitness(was, self.step.before.stage),
             ..Scene::new(Phase::Hunt, "Wolf 1 is about to move", say)
         }];
-        if let Move::Encircle { .. } = self.wolf.candidate.moves[0] {
+        if let Move::Published { .. } = self.wolf.candidate.moves[0] {
             scenes.extend(self.formula());
         } else {
             let taken = self.example(|it| matches!(it, Move::Discrete { leader: Some(_), .. }));
@@ -135,7 +140,7 @@ impl<'a> SlowStep<'a> {
     /// The published step, with the numbers of one coordinate.
     fn formula(&self) -> Option<Scene> {
         let index = self.example(|_| true)?;
-        let Move::Encircle { from, pulls, to } = self.wolf.candidate.moves[index] else {
+        let Move::Published { from, pulls, to } = self.wolf.candidate.moves[index] else {
             return None;
         };
         let lines = ["α", "β", "δ"].iter().zip(pulls).map(|(name, pull)| {

@@ -73,7 +73,7 @@ impl Describe<'_> {
         let moves = candidate.decisions.iter().zip(&candidate.moves);
         let sources = moves.filter_map(|(decision, step)| match *step {
             Move::Discrete { leader, .. } => Some((decision.at, leader)),
-            Move::Encircle { .. } => None,
+            Move::Published { .. } | Move::Ring { .. } => None,
         });
         Wolf {
             name: format!("{} {}", self.members()[0], member + 1),

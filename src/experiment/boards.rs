@@ -8,12 +8,15 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use crate::puzzle::{Board, Cell, Pos};
-use crate::solver::{Difficulty, GenerateError, generate};
+use crate::site::Level;
+use crate::solver::{GenerateError, generate};
 
 /// Boards that are reported together, such as those of one level.
 #[derive(Clone)]
 pub struct BoardSet {
     pub name: String,
+    /// Where it comes from. The sets of one collection are also reported together.
+    pub collection: String,
     pub(super) boards: Vec<Arc<Numbered>>,
 }
 
@@ -25,38 +28,32 @@ pub(super) struct Numbered {
 }
 
 impl BoardSet {
-    pub fn new(name: String, boards: Vec<Board>) -> Self {
+    pub fn new(name: String, collection: String, boards: Vec<Board>) -> Self {
         let numbered = |(board, number): (Board, usize)| {
             Arc::new(Numbered { number, game_id: board.game_id(), board })
         };
-        Self { name, boards: boards.into_iter().zip(1..).map(numbered).collect() }
+        Self { name, collection, boards: boards.into_iter().zip(1..).map(numbered).collect() }
     }
 
     /// Large open boards with many answers, on which preprocessing does little.
     pub(super) fn random(side: usize, count: usize, seed: u64) -> Self {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let boards = (0..count).map(|_| random_board(side, &mut rng));
-        Self::new(format!("random-{side}x{side}"), boards.collect())
+        let name = format!("random-{side}x{side}");
+        Self::new(name.clone(), name, boards.collect())
     }
 
     /// Every second board from the one at index `first`, and `most` at most.
     pub(super) fn half(&self, first: usize, most: usize) -> Self {
         let boards = self.boards.iter().skip(first).step_by(2).take(most).cloned();
-        Self { name: self.name.clone(), boards: boards.collect() }
+        Self { boards: boards.collect(), ..self.clone() }
     }
 
-    /// `count` boards of each of the twelve ordinary levels.
-    pub fn generated(count: u32, seed: u64) -> Result<Vec<Self>, GenerateError> {
-        let mut sets = Vec::new();
-        for side in [7, 10, 14, 25] {
-            for difficulty in [Difficulty::Easy, Difficulty::Normal, Difficulty::Hard] {
-                let seeds = (0..count).into_par_iter().map(|index| seed.wrapping_add(index.into()));
-                let boards = seeds.map(|seed| generate(side, side, difficulty, seed));
-                let name = format!("{side}x{side}-{difficulty}");
-                sets.push(Self::new(name, boards.collect::<Result<_, _>>()?));
-            }
-        }
-        Ok(sets)
+    pub fn generated(level: Level, count: u32, seed: u64) -> Result<Self, GenerateError> {
+        let (width, height) = level.size().dimensions();
+        let seeds = (0..count).into_par_iter().map(|index| seed.wrapping_add(index.into()));
+        let boards = seeds.map(|seed| generate(width, height, level.difficulty(), seed));
+        Ok(Self::new(level.to_string(), "generated".into(), boards.collect::<Result<_, _>>()?))
     }
 
     /// Keeps the first `count` boards with so many cells, and says whether any are left.

@@ -1,71 +1,184 @@
-//! Each setting over all its boards, tested against the first of its kind.
+//! Each setting over all the boards of a collection, tested against the first of its kind.
 
 use super::statistics::{holm, wilcoxon};
 use super::summary::{RunsByBoard, cost};
 use super::tables::{self, Table};
-use super::{Experiment, Results, Run, Variant};
+use super::{Results, Variant};
+use crate::solver::Solver;
+
+/// More than the log of any ratio of two running times.
+const ONE_MORE_FAILURE: f64 = 1000.0;
 
 impl Results {
-    /// The settings that are compared with one another share this name.
-    pub(super) fn family<'a>(&self, variant: &'a Variant) -> &'a str {
-        match self.experiment {
-            Experiment::Rivals | Experiment::Tuning => &variant.value,
-            experiment if experiment.is_published() => &variant.series,
-            _ => "",
-        }
+    pub(super) fn families(&self) -> Vec<&str> {
+        self.distinct(|group| (self.experiment.family)(&group.variant))
     }
 
     /// The settings of a family, each with its boards of every set.
     pub(super) fn members(&self, family: &str) -> Vec<(&Variant, RunsByBoard<'_>)> {
         let variants = self.distinct(|group| &group.variant).into_iter();
-        let members = variants.filter(|variant| self.family(variant) == family);
-        members.map(|it| (it, RunsByBoard(self.pool(|group| group.variant == *it)))).collect()
+        let members = variants.filter(|variant| (self.experiment.family)(variant) == family);
+        members
+            .map(|variant| (variant, RunsByBoard(self.pool(|group| group.variant == *variant))))
+            .collect()
+    }
+
+    /// What tells a setting from the others of its family, such as `gwo, population 5`.
+    pub(super) fn name(&self, variant: &Variant) -> String {
+        let value =
+            self.varies.map(|varies| format!("{} {}", varies.to_lowercase(), variant.value));
+        match ((self.experiment.family)(variant), value) {
+            (family, Some(value)) if family == variant.series => value,
+            ("", Some(value)) => format!("{}, {value}", variant.series),
+            _ => variant.series.clone(),
+        }
     }
 
     pub fn comparison(&self) -> Table {
-        let names = self.headings();
-        let numbers =
-            ["No search", "Searched", "Solved", "ERT", "95% interval", "p (Holm)", "Effect"];
+        let names = [vec!["Boards"], self.headings()].concat();
+        let numbers = [
+            "No search",
+            "Searched",
+            "No move",
+            "Solved",
+            "ERT",
+            "95% interval",
+            "ms a success",
+            "p (Holm)",
+            "Effect",
+        ];
         let mut rows = Vec::new();
-        for family in self.distinct(|group| self.family(&group.variant)) {
-            let members = self.members(family);
-            let tested = members.iter().skip(1).map(|(_, boards)| {
-                let differences = differences(&members[0].1, boards);
-                (!differences.is_empty()).then(|| wilcoxon(differences))
-            });
-            let tests: Vec<_> = [None].into_iter().chain(tested).collect();
-            let p_values: Vec<f64> = tests.iter().flatten().map(|test| test.p).collect();
-            let mut corrected = holm(&p_values).into_iter();
-            for ((variant, boards), test) in members.iter().zip(tests) {
-                let (searched, ert) = (boards.searched(), boards.ert());
-                let p = test.as_ref().and_then(|_| corrected.next());
-                let mut row = vec![variant.series.clone(), variant.value.clone()];
-                row.truncate(names.len());
-                row.extend([
-                    (boards.0.len() - searched.0.len()).to_string(),
-                    searched.0.len().to_string(),
-                    tables::cell(searched.percent_solved(), |it| format!("{:.1}%", it.value)),
-                    tables::cell(ert, |it| tables::number(it.value)),
-                    tables::cell(ert, tables::interval),
-                    tables::cell(p, |p| {
-                        if p < 0.001 { "under 0.001".into() } else { format!("{p:.3}") }
-                    }),
-                    tables::cell(test, |test| format!("{:+.2}", test.effect)),
-                ]);
-                rows.push(row);
-            }
+        for part in self.by_collection() {
+            rows.extend(part.families().into_iter().flat_map(|family| part.rows(family)));
         }
         Table::new(&names, &numbers, rows)
     }
+
+    fn rows(&self, family: &str) -> Vec<Vec<String>> {
+        let members = self.members(family);
+        let tested = members.iter().skip(1).map(|(_, boards)| {
+            let pairs = members[0].1.0.iter().zip(&boards.0);
+            let differences: Vec<f64> =
+                pairs.filter_map(|(first, this)| difference(cost(first), cost(this))).collect();
+            (!differences.is_empty()).then(|| wilcoxon(differences))
+        });
+        let tests: Vec<_> = [None].into_iter().chain(tested).collect();
+        let p_values: Vec<f64> = tests.iter().flatten().map(|test| test.p).collect();
+        let mut corrected = holm(&p_values).into_iter();
+        let rows = members.iter().zip(tests).map(|((variant, boards), test)| {
+            let searched = boards.searched();
+            let ert = boards.ert();
+            let p = test.as_ref().and_then(|_| corrected.next());
+            let percent = |share: f64| format!("{share:.1}%");
+            let unmoved = searched.share(|run| !run.has_moved);
+            let mut row = vec![self.groups[0].collection.clone(), variant.series.clone()];
+            row.extend(self.varies.map(|_| variant.value.clone()));
+            row.extend([
+                (boards.0.len() - searched.0.len()).to_string(),
+                searched.0.len().to_string(),
+                tables::cell(unmoved, percent),
+                tables::cell(searched.share(|run| run.is_solved), percent),
+                tables::cell(ert, |ert| tables::number(ert.value)),
+                tables::cell(ert, tables::interval),
+                tables::cell(searched.ms_per_success(), |ms| {
+                    format!("{ms:.3}").replace("inf", "∞")
+                }),
+                tables::cell(
+                    p,
+                    |p| if p < 0.001 { "under 0.001".into() } else { format!("{p:.3}") },
+                ),
+                tables::cell(test, |test| format!("{:+.2}", test.effect)),
+            ]);
+            row
+        });
+        rows.collect()
+    }
+
+    /// One sentence on what the experiment found, with a clause for each collection.
+    pub fn finding(&self) -> String {
+        let clauses: Vec<String> = self.by_collection().iter().filter_map(Self::extremes).collect();
+        if clauses.is_empty() {
+            return "No run needed a search, so the settings made no difference.".into();
+        }
+        format!("On {}.", clauses.join("; on "))
+    }
+
+    /// Its best and its worst setting, in the family that searched most.
+    fn extremes(&self) -> Option<String> {
+        let effort = |family: &&str| {
+            self.members(family)[0].1.runs().map(|run| run.solution.evaluations).sum::<u64>()
+        };
+        let family = self.families().into_iter().max_by_key(effort)?;
+        let members = self.members(family);
+        let mut ranked: Vec<_> = members
+            .iter()
+            .filter_map(|(variant, boards)| Some((self.name(variant), boards.ert()?)))
+            .collect();
+        ranked.sort_by(|(_, one), (_, other)| one.value.total_cmp(&other.value));
+        let (best, low) = ranked.first()?;
+        let (worst, high) = ranked.last()?;
+        let place = format!("the boards of “{}” {family}", self.groups[0].collection);
+        let [lowest, highest] = [low, high].map(|ert| tables::number(ert.value));
+        let clause = match ranked.len() {
+            _ if low.value.is_infinite() => "no search found an answer".into(),
+            1 => format!("a success took {lowest} evaluations"),
+            _ if low.high >= high.low => {
+                format!(
+                    "a success took {lowest} to {highest} evaluations, and the settings' intervals overlap"
+                )
+            }
+            _ => format!(
+                "“{best}” needed the fewest evaluations for a success ({lowest}) and “{worst}” the most ({highest})"
+            ),
+        };
+        Some(format!("{}, {clause}", place.trim_end()))
+    }
+
+    /// Says so if preprocessing or a random start ended most runs, so that they measured little.
+    pub fn warning(&self) -> Option<String> {
+        if self.groups.iter().any(|group| !group.variant.options.preprocess) {
+            return None;
+        }
+        let searching =
+            RunsByBoard(self.pool(|group| group.variant.options.solver != Solver::Exact));
+        let runs = searching.runs().count();
+        let unmoved = searching.runs().filter(|run| !run.has_moved).count();
+        (2 * unmoved > runs).then(|| {
+            format!(
+                "{unmoved} of {runs} runs ended before any wolf moved, so the settings had little to act \
+                 on. Add --no-preprocess to measure the search."
+            )
+        })
+    }
 }
 
-/// For each board that both searched, the log of the ratio of their running times. A board that was
-/// never solved counts as half solved once.
-fn differences(baseline: &RunsByBoard<'_>, other: &RunsByBoard<'_>) -> Vec<f64> {
-    let time = |runs: &[Run]| cost(runs).0 / cost(runs).1.max(0.5);
-    let times = baseline.0.iter().zip(&other.0).map(|(one, other)| (time(one), time(other)));
-    times
-        .filter(|&(one, other)| one > 0.0 && other > 0.0)
-        .map(|(one, other)| other.ln() - one.ln())
-        .collect()
+/// How much worse the second is on one board, given the evaluations and the successes of each. A
+/// failure ranks behind every success. `None` if either needed no search.
+fn difference(first: (f64, f64), second: (f64, f64)) -> Option<f64> {
+    let (evaluations, successes) = first;
+    let (other_evaluations, other_successes) = second;
+    (evaluations > 0.0 && other_evaluations > 0.0).then(|| {
+        if successes == other_successes && successes > 0.0 {
+            other_evaluations.ln() - evaluations.ln()
+        } else {
+            (successes - other_successes) * ONE_MORE_FAILURE
+        }
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quick_failure_ranks_behind_a_slow_success_and_ties_with_any_other_failure() {
+        let effect = |boards: &[[(f64, f64); 2]]| {
+            wilcoxon(boards.iter().filter_map(|&[first, second]| difference(first, second))).effect
+        };
+        let solves_more = [(10.0, 0.0), (1e6, 1.0)];
+        let both_fail = [(10.0, 0.0), (20.0, 0.0)];
+        let slower = [(10.0, 1.0), (1e6, 1.0)];
+        assert_eq!(effect(&[solves_more, both_fail, both_fail]), -1.0);
+        assert!(effect(&[solves_more, slower]) < 0.0 && effect(&[slower]) > 0.0);
+    }
 }

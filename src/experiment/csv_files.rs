@@ -2,8 +2,13 @@
 
 use serde::Serialize;
 
-use super::Results;
+use super::{Results, Run};
+use crate::solver::search::Design;
 use crate::solver::{SolvedBy, Status};
+use crate::text::spreadsheet_text;
+
+/// The share by which the grid of the curves may raise an ERT that is read from them.
+const GRID_ERROR: f64 = 0.03;
 
 #[derive(Serialize)]
 struct RunRow<'a> {
@@ -20,6 +25,7 @@ struct RunRow<'a> {
     solve_us: u128,
     solver_flags: &'a str,
     game_id: &'a str,
+    command: String,
 }
 
 impl Results {
@@ -27,15 +33,21 @@ impl Results {
     pub fn runs_csv(&self, out: &mut Vec<u8>) -> csv::Result<()> {
         let mut csv = csv::Writer::from_writer(out);
         for group in &self.groups {
-            // Without the dashes, which a spreadsheet would take for a formula.
-            let flags = group.variant.options.flags().join(" ").replace("--", "");
+            let options = &group.variant.options;
+            let flags = options.flags().join(" ");
+            let command = |run: &Run| {
+                if options.design != Design::FULL {
+                    return "none: no flag of solve gives this setting".into();
+                }
+                format!("lightup-bot solve {} --seed={} {flags}", run.board.game_id, run.seed)
+            };
             for run in group.boards.iter().flatten() {
                 csv.serialize(RunRow {
-                    experiment: &self.experiment.name(),
-                    set: &as_text(&group.set),
+                    experiment: self.experiment.name,
+                    set: &spreadsheet_text(&group.set),
                     board: run.board.number,
                     series: &group.variant.series,
-                    value: &as_text(&group.variant.value),
+                    value: &spreadsheet_text(&group.variant.value),
                     seed: run.seed,
                     status: match run.solution.status {
                         Status::Solved if run.is_solved => "solved",
@@ -47,15 +59,17 @@ impl Results {
                     fitness: run.fitness(),
                     evaluations: run.solution.evaluations,
                     solve_us: run.solution.elapsed.as_micros(),
-                    solver_flags: &flags,
+                    // Without the dashes, which a spreadsheet would take for a formula.
+                    solver_flags: &flags.replace("--", ""),
                     game_id: &run.board.game_id,
+                    command: command(run),
                 })?;
             }
         }
         Ok(csv.flush()?)
     }
 
-    /// A row for each improvement of each run, in the columns that IOHanalyzer asks for.
+    /// The curves as IOHanalyzer reads them: every run of a group has a row at each of its counts.
     pub fn curves_csv(&self, out: &mut Vec<u8>) -> csv::Result<()> {
         let mut csv = csv::Writer::from_writer(out);
         csv.write_record([
@@ -67,11 +81,14 @@ impl Results {
             "run",
         ])?;
         for group in &self.groups {
-            let (function, algorithm) = (as_text(&group.set), group.variant.label());
+            let (function, algorithm) = (spreadsheet_text(&group.set), group.variant.label());
             let sizes = group.boards.iter().map(|runs| runs[0].board.board.cells().len());
             let dimension = sizes.max().unwrap_or_default();
-            for (run, number) in group.boards.iter().flatten().zip(1..) {
-                for (evaluations, best) in run.curve() {
+            let runs = group.boards.iter().flatten();
+            let grid = grid(runs.clone().map(|run| run.solution.evaluations).collect());
+            for (run, number) in runs.zip(1..).filter(|(run, _)| run.has_searched()) {
+                for &evaluations in &grid {
+                    let best = run.best(|best| best.evaluations <= evaluations);
                     csv.serialize((evaluations, best, &function, &algorithm, dimension, number))?;
                 }
             }
@@ -80,8 +97,42 @@ impl Results {
     }
 }
 
-/// Keeps a spreadsheet from taking a name for a formula.
-fn as_text(name: &str) -> String {
-    let guard = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("{guard}{name}")
+/// A few counts of evaluations, such that each run's end lies just below one of them.
+fn grid(mut ends: Vec<u64>) -> Vec<u64> {
+    ends.retain(|&end| end > 0);
+    ends.sort_unstable();
+    let mut allowance = GRID_ERROR * ends.iter().sum::<u64>() as f64;
+    // Each count, with the number of runs that are seen to end there.
+    let mut counts: Vec<(u64, u64)> =
+        ends.chunk_by(u64::eq).map(|same| (same[0], same.len() as u64)).collect();
+    loop {
+        let costs = counts.windows(2).map(|pair| pair[0].1 * (pair[1].0 - pair[0].0));
+        let Some((cost, index)) =
+            costs.zip(0..).min().filter(|(cost, _)| *cost as f64 <= allowance)
+        else {
+            break;
+        };
+        allowance -= cost as f64;
+        let (_, runs) = counts.remove(index);
+        counts[index].1 += runs;
+    }
+    // These give the curves their beginning.
+    let first = counts.first().map_or(0, |&(count, _)| count);
+    let early = (0..).map(|power| 4_u64.pow(power)).take_while(|&count| count < first);
+    early.chain(counts.iter().map(|&(count, _)| count)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_grid_keeps_the_sum_of_the_runs_within_three_percent() {
+        let ends: Vec<u64> = (1..=500).map(|run| run * run * run / 1000 + 20).collect();
+        let grid = grid(ends.clone());
+        let seen: u64 =
+            ends.iter().map(|end| grid.iter().find(|count| *count >= end).unwrap()).sum();
+        assert!(grid.len() < 50 && grid[0] == 1, "{grid:?}");
+        assert!(seen as f64 <= 1.03 * ends.iter().sum::<u64>() as f64);
+    }
 }

@@ -1,10 +1,9 @@
 //! The wolves against the other optimizers. Each is tuned on the same grid and on the odd boards,
 //! and then runs on the even ones.
 
-use super::plan::EQUAL_BUDGET;
-use super::summary::RunsByBoard;
-use super::{BoardSet, Experiment, Plan, Results, Variant, pairs};
-use crate::solver::{SOLVERS, SolveOptions};
+use super::catalog::EQUAL_BUDGET;
+use super::{BoardSet, Experiment, Plan, Results, TUNING, Variant};
+use crate::solver::{SOLVERS, SolveOptions, Step};
 
 const POPULATIONS: [usize; 3] = [3, 6, 12];
 const EPOCHS: [usize; 4] = [2, 4, 8, 32];
@@ -42,60 +41,79 @@ impl Rivals {
     }
 
     pub fn tuning(&self) -> Plan {
-        self.plan(
-            Experiment::Tuning,
-            |set| set.half(0, TUNING_BOARDS),
-            |condition| {
-                let grid = POPULATIONS.iter().flat_map(|&size| EPOCHS.map(|epochs| (size, epochs)));
-                let candidates = optimizers(condition).flat_map(|options| {
-                    grid.clone().map(move |(size, epochs)| {
-                        let series = format!("{} {size}x{epochs}", options.solver);
-                        let (population, epochs) = (Some(size), Some(epochs));
-                        (series, SolveOptions { population, epochs, ..options.clone() })
-                    })
-                });
-                candidates.collect()
-            },
-        )
+        let candidates = |_: &BoardSet, condition: &Condition| {
+            let grid = POPULATIONS.iter().flat_map(|&size| EPOCHS.map(|epochs| (size, epochs)));
+            let candidates = optimizers(condition).flat_map(|options| {
+                grid.clone().map(move |(size, epochs)| {
+                    let sized = SolveOptions {
+                        population: Some(size),
+                        epochs: Some(epochs),
+                        ..options.clone()
+                    };
+                    (format!("{} {size}x{epochs}", name(&options)), sized)
+                })
+            });
+            candidates.collect()
+        };
+        self.plan(&TUNING, |set| set.half(0, TUNING_BOARDS), candidates)
     }
 
-    /// Each optimizer with the settings of its lowest expected running time, and `gwo` as it is.
-    pub fn comparison(&self, tuning: &Results) -> Plan {
-        self.plan(
-            Experiment::Rivals,
-            |set| set.half(1, usize::MAX),
-            |condition| {
-                let ert = |boards: &RunsByBoard<'_>| boards.ert().map_or(0.0, |ert| ert.value);
-                let mut tried: Vec<_> =
-                    tuning.members(condition.name).iter().map(|it| (it.0, ert(&it.1))).collect();
-                tried.sort_by(|a, b| a.1.total_cmp(&b.1));
-                let tuned = optimizers(condition).filter_map(|options| {
-                    let (best, _) =
-                        tried.iter().find(|it| it.0.options.solver == options.solver)?;
-                    Some((best.series.clone(), best.options.clone()))
+    /// Each optimizer with its defaults, and with the settings of its lowest expected running time
+    /// on that collection.
+    pub fn comparison(&self, experiment: &'static Experiment, tuning: &Results) -> Plan {
+        let mut tried = Vec::new();
+        for part in tuning.by_collection() {
+            for (variant, boards) in
+                part.families().into_iter().flat_map(|family| part.members(family))
+            {
+                let ert = boards.ert().map_or(0.0, |ert| ert.value);
+                tried.push((ert, part.groups[0].collection.clone(), variant.clone()));
+            }
+        }
+        tried.sort_by(|one, other| one.0.total_cmp(&other.0));
+        let contenders = |set: &BoardSet, condition: &Condition| {
+            let rows = optimizers(condition).flat_map(|options| {
+                let best = tried.iter().find(|(_, collection, tuned)| {
+                    *collection == set.collection
+                        && tuned.value == condition.name
+                        && name(&tuned.options) == name(&options)
                 });
-                tuned.chain([("gwo default".into(), condition.options.clone())]).collect()
-            },
-        )
+                let tuned = best.map(|(.., tuned)| (tuned.series.clone(), tuned.options.clone()));
+                [(format!("{} default", name(&options)), options)].into_iter().chain(tuned)
+            });
+            rows.collect()
+        };
+        self.plan(experiment, |set| set.half(1, usize::MAX), contenders)
     }
 
     fn plan(
         &self,
-        experiment: Experiment,
+        experiment: &'static Experiment,
         half: impl Fn(&BoardSet) -> BoardSet,
-        contenders: impl Fn(&Condition) -> Vec<(String, SolveOptions)>,
+        contenders: impl Fn(&BoardSet, &Condition) -> Vec<(String, SolveOptions)>,
     ) -> Plan {
-        let pairs = self.0.iter().flat_map(|condition| {
-            let sets: Vec<_> = condition.sets.iter().map(&half).collect();
-            let variant =
-                |(series, options)| Variant { series, value: condition.name.into(), options };
-            pairs(&sets, &contenders(condition).into_iter().map(variant).collect::<Vec<_>>())
-        });
-        Plan { pairs: pairs.collect(), ..Plan::fixed(experiment, &[]) }
+        let mut plan = Plan::new(experiment, &[], &[]);
+        for condition in &self.0 {
+            for set in condition.sets.iter().map(&half).filter(|set| !set.boards.is_empty()) {
+                for (series, options) in contenders(&set, condition) {
+                    let variant = Variant { series, value: condition.name.into(), options };
+                    plan.pairs.push((set.clone(), variant));
+                }
+            }
+        }
+        plan
     }
 }
 
+/// Every optimizer, and then those that can encircle their faults, doing that.
 fn optimizers(condition: &Condition) -> impl Iterator<Item = SolveOptions> {
     let optimizers = SOLVERS.iter().filter(|info| info.optimizer.is_some());
-    optimizers.map(|info| SolveOptions { solver: info.solver, ..condition.options.clone() })
+    let plain =
+        optimizers.map(|info| SolveOptions { solver: info.solver, ..condition.options.clone() });
+    let encircling = plain.clone().map(|options| SolveOptions { step: Step::Encircle, ..options });
+    plain.chain(encircling.filter(SolveOptions::encircles))
+}
+
+fn name(options: &SolveOptions) -> String {
+    format!("{}{}", options.solver, if options.encircles() { " encircle" } else { "" })
 }

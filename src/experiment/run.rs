@@ -14,32 +14,55 @@ pub(super) struct Run {
     pub is_solved: bool,
     /// The alpha's fitness after each epoch of the first stage-one pack.
     pub alpha: Vec<f32>,
-    /// For each region, the evaluations at which its best fitness fell, and that fitness.
-    regions: Vec<Vec<(u64, f64)>>,
+    /// Whether any member moved from its random start.
+    pub has_moved: bool,
+    /// For each region, the moments at which its best fitness fell.
+    regions: Vec<Vec<Best>>,
+}
+
+/// The best fitness from some moment on.
+#[derive(Clone, Copy)]
+pub struct Best {
+    pub evaluations: u64,
+    /// Counted from 1 through all populations, their random starts included.
+    pub epoch: u64,
+    pub fitness: f64,
 }
 
 impl Run {
     pub fn of(board: &Arc<Numbered>, options: &SolveOptions) -> Self {
-        let (mut alpha, mut regions) = (Vec::<f32>::new(), Vec::<Vec<(u64, f64)>>::new());
-        let solution = solve_observed(&board.board, options, &mut |it: &Evaluation<'_>| {
-            if it.stage == Stage::One && it.epoch + 1 >= alpha.len() {
-                let best =
-                    alpha.last().map_or(it.fitness as f32, |best| best.min(it.fitness as f32));
-                alpha.truncate(it.epoch);
+        let mut alpha = Vec::<f32>::new();
+        let mut regions = Vec::<Vec<Best>>::new();
+        let mut epoch = 0;
+        let mut has_moved = false;
+        let solution = solve_observed(&board.board, options, &mut |scored: &Evaluation<'_>| {
+            let &Evaluation { evaluations, fitness, .. } = scored;
+            epoch += u64::from(scored.member == 0);
+            has_moved |= scored.epoch > 0;
+            if scored.stage == Stage::One && scored.epoch + 1 >= alpha.len() {
+                let best = alpha.last().map_or(fitness as f32, |best| best.min(fitness as f32));
+                alpha.truncate(scored.epoch);
                 alpha.push(best);
             }
-            match regions.last().and_then(|region| region.last()) {
-                None | Some((_, 0.0)) => regions.push(vec![(it.evaluations, it.fitness)]),
-                Some(&(_, best)) if it.fitness < best => {
-                    regions.last_mut().expect("it has a best").push((it.evaluations, it.fitness));
-                }
+            let best = Best { evaluations, epoch, fitness };
+            match regions.last_mut().filter(|region| region[region.len() - 1].fitness != 0.0) {
+                Some(region) if fitness < region[region.len() - 1].fitness => region.push(best),
                 Some(_) => {}
+                None => regions.push(vec![best]),
             }
         });
         let is_solved =
             solution.status == Status::Solved && board.board.check(&solution.lamps).is_ok();
         let solution = Solution { lamps: Vec::new(), ..solution };
-        Self { board: board.clone(), seed: options.seed, solution, is_solved, alpha, regions }
+        Self {
+            board: board.clone(),
+            seed: options.seed,
+            solution,
+            is_solved,
+            alpha,
+            has_moved,
+            regions,
+        }
     }
 
     pub fn has_searched(&self) -> bool {
@@ -51,20 +74,21 @@ impl Run {
         if self.is_solved { Some(0.0) } else { self.solution.fitness }
     }
 
-    /// The best fitness against evaluations, up to the last. It is the sum over the regions, in
-    /// which one that is yet to come counts with its first fitness, so it never rises.
-    pub fn curve(&self) -> Vec<(u64, f64)> {
-        let (mut curve, mut later) = (Vec::new(), 0.0);
-        for region in self.regions.iter().rev() {
-            curve.extend(region.iter().rev().map(|&(at, fitness)| (at, fitness + later)));
-            later += region[0].1;
+    /// The best fitness at the last moment that `is_past`. It is the sum over the regions, in which
+    /// one that is yet to come counts with its first fitness, so it never rises.
+    pub fn best(&self, is_past: impl Fn(&Best) -> bool) -> f64 {
+        let Some(last) = self.regions.last().and_then(|region| region.last()) else { return 0.0 };
+        // The thesis's last pass can end a run without an evaluation.
+        if is_past(&Best { evaluations: self.solution.evaluations, ..*last }) {
+            return last.fitness.min(self.fitness().unwrap_or_default());
         }
-        curve.reverse();
-        let end = (self.solution.evaluations, self.fitness().unwrap_or_default());
-        if let Some(&(_, best)) = curve.last() {
-            curve.pop_if(|last| last.0 == end.0);
-            curve.push((end.0, best.min(end.1)));
-        }
-        curve
+        let best =
+            |region: &Vec<Best>| region[region.partition_point(&is_past).saturating_sub(1)].fitness;
+        self.regions.iter().map(best).sum()
+    }
+
+    /// The epoch of its last improvement.
+    pub fn last_epoch(&self) -> u64 {
+        self.regions.iter().flatten().last().map_or(0, |best| best.epoch)
     }
 }

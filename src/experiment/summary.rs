@@ -28,6 +28,18 @@ impl<'a> RunsByBoard<'a> {
         ratio(&self.searched().0.into_iter().map(cost).collect::<Vec<_>>())
     }
 
+    /// The milliseconds of all runs, for each success.
+    pub fn ms_per_success(&self) -> Option<f64> {
+        let all: f64 = self.runs().map(|run| run.solution.elapsed.as_secs_f64() * 1e3).sum();
+        self.runs().next().map(|_| all / self.runs().filter(|run| run.is_solved).count() as f64)
+    }
+
+    /// The percentage of the runs that pass a test.
+    pub fn share(&self, test: impl Fn(&Run) -> bool) -> Option<f64> {
+        let passed = self.runs().filter(|run| test(run)).count();
+        self.runs().next().map(|_| 100.0 * passed as f64 / self.runs().count() as f64)
+    }
+
     pub fn percent_solved(&self) -> Option<Estimate> {
         self.mean(|run| Some(if run.is_solved { 100.0 } else { 0.0 }))
     }

@@ -31,7 +31,7 @@ impl Results {
             ("Mean evaluations", |it| cell(evaluations(it), |it| number(it.mean))),
         ];
         // The two packs measure fitness in different ways, so a comparison leaves it out.
-        columns.extend::<[Column; 2]>(if self.experiment.is_published() {
+        columns.extend::<[Column; 2]>(if self.experiment.compares_fitness {
             [
                 ("Mean fitness", |it| cell(it.sample(Run::fitness), |it| number(it.mean))),
                 ("SD of fitness", |it| cell(it.sample(Run::fitness), |it| number(it.deviation))),
@@ -77,11 +77,11 @@ pub(super) fn cell<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> Strin
 }
 
 pub(super) fn number(value: f64) -> String {
-    format!("{value:.1}")
+    if value.is_infinite() { "∞".into() } else { format!("{value:.1}") }
 }
 
 pub(super) fn interval(Estimate { low, high, .. }: Estimate) -> String {
-    format!("{low:.1} to {high:.1}")
+    format!("{} to {}", number(low), number(high))
 }
 
 impl Table {
@@ -117,6 +117,7 @@ impl Table {
             '<' => r"\textless{}".into(),
             '>' => r"\textgreater{}".into(),
             '|' => r"\textbar{}".into(),
+            '∞' => r"$\infty$".into(),
             // At the start of a row, the `\\` before it would take these for its own.
             '[' | '*' => format!("{{{symbol}}}"),
             _ => symbol.into(),

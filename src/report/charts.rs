@@ -1,17 +1,22 @@
 //! Charts of an experiment.
 
+use std::ops::Range;
+
 use plotters::coord::Shift;
+use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
+use plotters::element::DynElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use crate::experiment::figures::{Figure, MAX_LINES};
+use crate::experiment::figures::{Axis, DataPoint, Figure, MAX_LINES};
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn<T> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
-const SIZE: (u32, u32) = (900, 480);
-const LEGEND_WIDTH: u32 = 200;
-const MAX_TICKS: usize = 20;
+const WIDTH: u32 = 900;
+const HEIGHT: u32 = 480;
+const LEGEND_WIDTH: u32 = 230;
+const MAX_LABEL: usize = 30;
 const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);
 
 /// From the palette of Okabe and Ito, which colour-blind readers can tell apart.
@@ -25,104 +30,137 @@ const COLOURS: [RGBColor; MAX_LINES] = [
     RGBColor(0x33, 0x33, 0x33),
 ];
 
-/// Draws a figure as an SVG document.
+/// Draws a figure as an SVG document. Categories go down the left side, where their names fit.
 pub fn svg(figure: &Figure) -> Drawn<String> {
+    let rows = figure.categories.len() as u32;
+    let height = HEIGHT.max(150 + rows * (12 + 9 * figure.lines.len() as u32));
     let mut svg = String::new();
-    draw(figure, &SVGBackend::with_string(&mut svg, SIZE).into_drawing_area())?;
+    let page = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
+    page.fill(&WHITE)?;
+    page.draw_text(&figure.title, &text(22, HPos::Left), (20, 22))?;
+    for (line, y) in figure.subtitles.iter().zip([46, 64]) {
+        page.draw_text(&shorten(line, 125), &text(15, HPos::Left), (20, y))?;
+    }
+
+    let points = figure.lines.iter().flat_map(|line| &line.points);
+    let x = span(points.clone().map(|point| point.x), &figure.x);
+    let y = span(points.flat_map(|point| point.interval.unwrap_or([point.y; 2])), &figure.y);
+    // The first category is at the top.
+    let categories = 0.5 - f64::from(rows)..0.5;
+    match (rows > 0, figure.x.is_log, figure.y.is_log) {
+        (true, _, true) => draw(figure, &page, y.clone().log_scale(), categories, y.end),
+        (true, _, false) => draw(figure, &page, y.clone(), categories, y.end),
+        (_, true, true) => draw(figure, &page, x.log_scale(), y.clone().log_scale(), y.end),
+        (_, true, false) => draw(figure, &page, x.log_scale(), y.clone(), y.end),
+        (_, false, true) => draw(figure, &page, x, y.clone().log_scale(), y.end),
+        (_, false, false) => draw(figure, &page, x, y.clone(), y.end),
+    }?;
+    page.present()?;
+    drop(page);
     Ok(svg)
 }
 
-fn draw(figure: &Figure, page: &Area) -> Drawn<()> {
-    page.fill(&WHITE)?;
-    page.draw_text(&figure.title, &text(22, HPos::Left), (20, 22))?;
-    page.draw_text(&shorten(&figure.subtitle, 125), &text(15, HPos::Left), (20, 46))?;
-    let Figure { lines, ticks, has_categories, is_log_y, .. } = figure;
-    let (left, right) = (ticks.first().map_or(0.0, |it| it.0), ticks.last().map_or(0.0, |it| it.0));
-    let pad = if *has_categories || right == left { 0.5 } else { (right - left) * 0.03 };
-    let scale = |y: f64| if *is_log_y { y.log10() } else { y };
-    let points = lines.iter().flat_map(|line| &line.points);
-    let heights = points.flat_map(|it| it.interval.unwrap_or([it.y; 2]).into_iter().chain([it.y]));
-    let heights = heights.map(scale).filter(|y| y.is_finite());
-    let top = heights.clone().fold(1.0, f64::max) * 1.04;
-    let bottom = if *is_log_y { heights.fold(top, f64::min).floor() } else { 0.0 };
-    let upright = ticks.iter().map(|(_, label)| label.len() + 2).sum::<usize>() > 100;
-    let has_legend = lines.iter().any(|line| !line.label.is_empty());
-
-    let mut chart = ChartBuilder::on(page)
-        .margin_top(68)
-        .margin_left(14)
-        .margin_right(if has_legend { LEGEND_WIDTH } else { 20 })
-        .x_label_area_size(if upright { 140 } else { 60 })
-        .y_label_area_size(76)
-        .build_cartesian_2d(left - pad..right + pad, bottom..top)?;
-    let mut mesh = chart.configure_mesh();
-    mesh.disable_x_mesh().x_labels(0).y_labels(if *is_log_y { 0 } else { 8 });
-    mesh.y_label_formatter(&|y| ((y * 100.0).round() / 100.0).to_string())
-        .max_light_lines(0)
-        .bold_line_style(INK.mix(0.12))
-        .label_style(("sans-serif", 16, &INK))
-        .y_desc(figure.y_label)
-        .draw()?;
-    let at = |x: f64, y: f64| chart.backend_coord(&(x, scale(y).clamp(bottom, top)));
-
-    let steps: &[f64] = if top - bottom > 3.0 { &[1.0] } else { &[1.0, 2.0, 5.0] };
-    let rounds = (0..12).flat_map(|power| steps.iter().map(move |it| it * 10_f64.powi(power)));
-    for y in rounds.filter(|&y| *is_log_y && (bottom..top).contains(&scale(y))) {
-        let (from, to) = (at(left - pad, y), at(right + pad, y));
-        page.draw(&PathElement::new([from, to], INK.mix(0.12)))?;
-        page.draw_text(&y.to_string(), &text(16, HPos::Right), (from.0 - 6, from.1))?;
+/// A range with room for all finite values. A logarithmic one begins at a power of ten.
+fn span(values: impl Iterator<Item = f64> + Clone, axis: &Axis) -> Range<f64> {
+    let values = values.filter(|value| value.is_finite());
+    let most = values.clone().fold(0.0, f64::max);
+    if !axis.is_log {
+        return 0.0..if most > 0.0 { most * 1.05 } else { 1.0 };
     }
-    for (x, label) in ticks.iter().step_by(ticks.len().div_ceil(MAX_TICKS).max(1)) {
-        let (x, y) = at(*x, 0.0);
-        page.draw(&PathElement::new([(x, y), (x, y + 5)], INK))?;
-        if upright {
-            let style = text(15, HPos::Right).transform(FontTransform::Rotate270);
-            page.draw_text(&shorten(label, 18), &style, (x, y + 10))?;
-        } else {
-            page.draw_text(label, &text(16, HPos::Center), (x, y + 18))?;
-        }
-    }
-    let (middle, _) = at(left.midpoint(right), 0.0);
-    page.draw_text(&figure.x_label, &text(16, HPos::Center), (middle, SIZE.1 as i32 - 16))?;
-
-    // Backwards, so that the first line lies on top.
-    for (index, line) in lines.iter().enumerate().rev() {
-        let pen = COLOURS[index].stroke_width(2);
-        // The points of a category stand side by side.
-        let side = (index as f64 + 0.5) / lines.len() as f64 - 0.5;
-        let shift = if *has_categories { 0.5 * side } else { 0.0 };
-        let places: Vec<_> = line.points.iter().map(|it| at(it.x + shift, it.y)).collect();
-        if !has_categories {
-            page.draw(&PathElement::new(&*places, pen))?;
-        }
-        for (nth, (point, &place)) in line.points.iter().zip(&places).enumerate() {
-            if point.y.is_infinite() {
-                page.draw_text("∞", &text(22, HPos::Center).color(&COLOURS[index]), place)?;
-            } else if let Some(interval) = point.interval {
-                let [(x, low), (_, high)] = interval.map(|y| at(point.x + shift, y));
-                let bar = [(-4, low), (4, low), (0, low), (0, high), (-4, high), (4, high)];
-                page.draw(&PathElement::new(bar.map(|(by, y)| (x + by, y)), COLOURS[index]))?;
-                draw_marker(page, index, place)?;
-            } else if nth % 6 == index % 6 {
-                draw_marker(page, index, place)?;
-            }
-        }
-        if has_legend {
-            let (x, y) = ((SIZE.0 - LEGEND_WIDTH) as i32 + 14, 78 + 22 * index as i32);
-            draw_marker(page, index, (x + 6, y))?;
-            page.draw_text(&shorten(&line.label, 28), &text(15, HPos::Left), (x + 18, y))?;
-        }
-    }
-    page.present()
+    let least = values.filter(|&value| value > 0.0).fold(most.max(1.0), f64::min);
+    let start = 10_f64.powf(least.log10().floor());
+    start..(most * 1.3).max(start * 10.0)
 }
 
-fn draw_marker(page: &Area, index: usize, (x, y): (i32, i32)) -> Drawn<()> {
+/// `top` is the end of the axis of values, to which an endless interval reaches.
+fn draw<X, Y>(figure: &Figure, page: &Area, across: X, up: Y, top: f64) -> Drawn<()>
+where
+    X: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
+    Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
+{
+    let Figure { lines, categories, .. } = figure;
+    let is_sideways = !categories.is_empty();
+    let has_legend = lines.iter().any(|line| !line.label.is_empty());
+    let longest = categories.iter().map(|name| name.chars().count().min(MAX_LABEL)).max();
+    let mut chart = ChartBuilder::on(page)
+        .margin_top(84)
+        .margin_left(14)
+        .margin_right(if has_legend { LEGEND_WIDTH } else { 30 })
+        .x_label_area_size(56)
+        .y_label_area_size(longest.map_or(80, |longest| 20 + 8 * longest as u32))
+        .build_cartesian_2d(across, up)?;
+    let number = |value: &f64| ((value * 1000.0).round() / 1000.0).to_string();
+    let category = |row: &f64| {
+        let name = categories.get(row.abs().round() as usize).filter(|_| row.fract() == 0.0);
+        shorten(name.map_or("", String::as_str), MAX_LABEL)
+    };
+    let mut mesh = chart.configure_mesh();
+    mesh.x_label_formatter(&number).max_light_lines(0).bold_line_style(INK.mix(0.12));
+    mesh.label_style(("sans-serif", 16, &INK));
+    if is_sideways {
+        mesh.x_desc(&figure.y.label).y_labels(categories.len() + 1).y_label_formatter(&category);
+    } else {
+        mesh.x_desc(&figure.x.label).y_desc(&figure.y.label).y_label_formatter(&number);
+    }
+    mesh.draw()?;
+
+    for (index, line) in lines.iter().enumerate() {
+        let colour = COLOURS[index];
+        // The points of a category stand one above another.
+        let shift = 0.6 * ((index as f64 + 0.5) / lines.len() as f64 - 0.5);
+        let place =
+            |x: f64, y: f64| if is_sideways { (y.min(top), -x - shift) } else { (x, y.min(top)) };
+        let finite = line.points.iter().filter(|point| point.y.is_finite());
+        if !is_sideways {
+            let places = finite.clone().map(|point| place(point.x, point.y));
+            chart.draw_series(LineSeries::new(places, colour.stroke_width(2)))?;
+        }
+        for &DataPoint { x, y, interval } in &line.points {
+            let Some([low, high]) = interval else { continue };
+            let [low, y, end] = [low, y, high].map(|value| value.min(top));
+            // An endless interval has no cap, and runs into the sign of infinity.
+            let cap = if high.is_finite() { 8 } else { 0 };
+            if is_sideways {
+                chart.draw_series([ErrorBar::new_horizontal(
+                    -x - shift,
+                    low,
+                    y,
+                    end,
+                    colour,
+                    cap,
+                )])?;
+            } else {
+                chart.draw_series([ErrorBar::new_vertical(x, low, y, end, colour, cap)])?;
+            }
+            let offset = if is_sideways { (10, 0) } else { (0, -8) };
+            let sign = Text::new("∞", offset, text(22, HPos::Center).color(&COLOURS[index]));
+            chart
+                .draw_series(high.is_infinite().then(|| EmptyElement::at(place(x, top)) + sign))?;
+        }
+        let marked = finite
+            .enumerate()
+            .filter(|(nth, point)| point.interval.is_some() || nth % 6 == index % 6);
+        chart
+            .draw_series(marked.map(|(_, point)| marker(index, place(point.x, point.y))))?
+            .label(shorten(&line.label, MAX_LABEL))
+            .legend(move |(x, y)| marker(index, (x + 10, y)));
+    }
+    if has_legend {
+        let beside =
+            SeriesLabelPosition::Coordinate(chart.plotting_area().dim_in_pixel().0 as i32 + 10, 0);
+        let mut legend = chart.configure_series_labels();
+        legend.position(beside).legend_area_size(22).label_font(("sans-serif", 16, &INK)).draw()?;
+    }
+    Ok(())
+}
+
+fn marker<'a, C: Clone + 'static>(index: usize, at: C) -> DynElement<'static, SVGBackend<'a>, C> {
     let colour = COLOURS[index];
     match index % 4 {
-        0 => page.draw(&Circle::new((x, y), 4, colour.filled())),
-        1 => page.draw(&Rectangle::new([(x - 4, y - 4), (x + 4, y + 4)], colour.filled())),
-        2 => page.draw(&TriangleMarker::new((x, y), 6, colour.filled())),
-        _ => page.draw(&Cross::new((x, y), 4, colour.stroke_width(2))),
+        0 => Circle::new(at, 4, colour.filled()).into_dyn(),
+        1 => TriangleMarker::new(at, 6, colour.filled()).into_dyn(),
+        2 => Cross::new(at, 4, colour.stroke_width(2)).into_dyn(),
+        _ => Circle::new(at, 4, colour.stroke_width(2)).into_dyn(),
     }
 }
 

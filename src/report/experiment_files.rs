@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::charts;
 use crate::experiment::tables::Table;
-use crate::experiment::{Experiment, Results};
+use crate::experiment::{EXPERIMENTS, Results};
 use crate::files::Output;
 
 /// One experiment's part of the page. It is saved, so that a later run can make the page anew.
@@ -17,6 +17,10 @@ use crate::files::Output;
 struct Section {
     name: String,
     about: String,
+    /// Release 0.1.1 saved neither of these.
+    #[serde(default)]
+    finding: String,
+    warning: Option<String>,
     command: String,
     version: String,
     /// Over all boards, for each set, and the times.
@@ -26,7 +30,7 @@ struct Section {
 
 /// Writes the runs, the tables and the charts, over those of an earlier run.
 pub fn write(results: &Results, command: &str, folder: &Path) -> Result<()> {
-    let name = results.experiment.name();
+    let name = results.experiment.name;
     let write = |file: &str, content: &[u8]| Output::Product.write(&folder.join(file), content);
     let (mut runs, mut curves) = (Vec::new(), Vec::new());
     results.runs_csv(&mut runs)?;
@@ -43,16 +47,24 @@ pub fn write(results: &Results, command: &str, folder: &Path) -> Result<()> {
         write(&format!("{}.svg", figure.name), charts::svg(&figure)?.as_bytes())?;
         charts.push(figure.name);
     }
-    let (about, version) = (results.experiment.about().into(), env!("CARGO_PKG_VERSION").into());
-    let section = Section { name, about, command: command.into(), version, tables, charts };
+    let section = Section {
+        name: name.into(),
+        about: results.experiment.about.into(),
+        finding: results.finding(),
+        warning: results.warning(),
+        command: command.into(),
+        version: env!("CARGO_PKG_VERSION").into(),
+        tables,
+        charts,
+    };
     write(&format!("{}.json", section.name), &serde_json::to_vec(&section)?)?;
     Ok(write("index.html", page(folder).as_bytes())?)
 }
 
 /// All the experiments in a folder.
 fn page(folder: &Path) -> String {
-    let sections = Experiment::ALL.iter().filter_map(|experiment| {
-        let saved = fs::read(folder.join(experiment.name() + ".json")).ok()?;
+    let sections = EXPERIMENTS.iter().filter_map(|experiment| {
+        let saved = fs::read(folder.join(format!("{}.json", experiment.name))).ok()?;
         serde_json::from_slice::<Section>(&saved).ok()
     });
     let page = context! { sections => sections.collect::<Vec<_>>() };

@@ -1,6 +1,7 @@
 //! Games as CSV, for a spreadsheet.
 
 use crate::records::Record;
+use crate::text::spreadsheet_text;
 
 /// A heading, and how to get its cell.
 type Column = (&'static str, fn(&Record) -> String);
@@ -43,17 +44,11 @@ impl Spreadsheet {
 
     pub fn add(&mut self, game: &Record) {
         self.0
-            .write_record(COLUMNS.map(|(_, cell)| as_text(&cell(game))))
+            .write_record(COLUMNS.map(|(_, cell)| spreadsheet_text(&cell(game))))
             .expect("it writes to memory");
     }
 
     pub fn into_bytes(self) -> Vec<u8> {
         self.0.into_inner().expect("it writes to memory")
     }
-}
-
-/// One line, with an apostrophe before anything that a spreadsheet would run as a formula.
-fn as_text(cell: &str) -> String {
-    let line = cell.replace(char::is_control, " ");
-    if line.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{line}") } else { line }
 }

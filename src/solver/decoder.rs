@@ -95,16 +95,24 @@ pub struct Decoder {
     /// Each coordinate's turn in the high half, and its index in the low half.
     order: Vec<u64>,
     /// The coordinates of the last position for which no placement held.
-    failed: Vec<usize>,
+    pub failed: Vec<usize>,
     repair: bool,
     /// Whether the three rules follow each placement, or it is only checked for a conflict.
     forcing: bool,
+    /// Whether a position holds both clues and cells.
+    is_joined: bool,
 }
 
 impl Decoder {
     pub fn new(options: &SolveOptions) -> Self {
-        let (repair, forcing) = (options.repair, options.preprocess);
-        Self { choices: Vec::new(), order: Vec::new(), failed: Vec::new(), repair, forcing }
+        Self {
+            choices: Vec::new(),
+            order: Vec::new(),
+            failed: Vec::new(),
+            repair: options.repair,
+            forcing: options.preprocess,
+            is_joined: options.encircles(),
+        }
     }
 
     /// Makes each coordinate's placement in its turn, and leaves the moves on `field`.
@@ -130,7 +138,12 @@ impl Decoder {
                 continue;
             }
             coordinate.turn = (rank + 1) as f32 / (self.order.len() + 1) as f32;
-            if let Some(held) = choice.make(field, (first..count).chain(0..first), self.forcing) {
+            if self.is_joined && choice.at == choice.cells[0] && !field.is_open(choice.at) {
+                // Other choices have settled this cell. Should they leave it dark, it tries a lamp first.
+                coordinate.pick = 0.25;
+            } else if let Some(held) =
+                choice.make(field, (first..count).chain(0..first), self.forcing)
+            {
                 coordinate.pick = (held as f32 + 0.5) / count as f32;
             } else {
                 coordinate.turn /= (self.order.len() + 1) as f32;
@@ -141,19 +154,19 @@ impl Decoder {
         Decoded { penalty: self.failed.len(), hopeless }
     }
 
-    /// What became of the last position, which was `proposed` and is now `repaired`.
-    pub fn decisions(
-        &self,
-        field: &Field,
-        proposed: &[Coordinate],
-        repaired: &[Coordinate],
-    ) -> Vec<Decision> {
-        let decision = |(index, choice): (usize, &Choice)| Decision {
-            at: field.pos(choice.at),
-            proposed: field.positions(choice.lamps(proposed[index])),
-            held: Some(field.positions(choice.lamps(repaired[index]))),
+    /// What became of the last position, which was `proposed`, and whose lamps are on `field`.
+    pub fn decisions(&self, field: &Field, proposed: &[Coordinate]) -> Vec<Decision> {
+        let decision = |(choice, &coordinate): (&Choice, _)| {
+            let cells = choice.cells[..choice.len].iter().copied();
+            Decision {
+                at: field.pos(choice.at),
+                proposed: field.positions(choice.lamps(coordinate)),
+                held: Some(
+                    field.positions(cells.filter(|&cell| field.mark(cell) == CellState::Lamp)),
+                ),
+            }
         };
-        let mut decisions: Vec<_> = self.choices.iter().enumerate().map(decision).collect();
+        let mut decisions: Vec<_> = self.choices.iter().zip(proposed).map(decision).collect();
         self.failed.iter().for_each(|&index| decisions[index].held = None);
         decisions
     }

@@ -12,6 +12,7 @@ mod optimizers;
 mod options;
 mod problem;
 mod regions;
+pub mod ring;
 pub mod search;
 pub mod settings;
 mod solution;

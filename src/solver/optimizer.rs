@@ -4,6 +4,7 @@ use rand::{Rng as _, RngExt};
 
 use super::Rng;
 use super::trace::Move;
+use crate::puzzle::Pos;
 
 /// One decision of a position: a clue in stage one, an open cell in stage two.
 ///
@@ -42,12 +43,25 @@ pub struct Context<'a> {
     pub epoch: usize,
     /// The last epoch of this population.
     pub epochs: usize,
+    pub(super) places: &'a [Pos],
+    pub(super) faults: &'a [usize],
     pub(super) rng: &'a mut Rng,
     /// Where the wolves note how they moved, if a tracer wants to know.
     pub(super) moves: Option<&'a mut Vec<Move>>,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// The clue or cell that each coordinate decides.
+    pub fn places(&self) -> &'a [Pos] {
+        self.places
+    }
+
+    /// In [`Optimizer::tell`], the indices of the position's coordinates for which no placement
+    /// held. A stage-one position that fails only in stage two has none.
+    pub fn faults(&self) -> &'a [usize] {
+        self.faults
+    }
+
     /// A random number in `0.0..1.0`.
     pub fn random(&mut self) -> f32 {
         uniform_pair(self.rng)[0]

@@ -36,7 +36,7 @@ pub struct SolveOptions {
     /// an unmet 2 in a corner or 3 on an edge, an unlit enclosed cell, and a trapped cross.
     pub weights: [f64; 6],
     /// How a wolf of [`Solver::Gwo`] moves.
-    pub(crate) step: Step,
+    pub step: Step,
     /// Whether the decoder tries other placements after one fails, and writes them back.
     pub(crate) repair: bool,
     pub(crate) design: Design,
@@ -67,6 +67,18 @@ impl Default for SolveOptions {
 }
 
 impl SolveOptions {
+    /// Whether the search joins the two stages, and redraws only around the faults.
+    pub(crate) fn encircles(&self) -> bool {
+        self.step == Step::Encircle
+            && matches!(self.solver, Solver::Gwo | Solver::Ga | Solver::Anneal)
+    }
+
+    /// Whether `a` has fallen to 1 by a pack's first move, so that no wolf ever draws afresh.
+    #[cfg(feature = "cli")]
+    pub(crate) fn never_explores(&self) -> bool {
+        self.solver == Solver::Gwo && self.step == Step::Discrete && self.epochs() <= 2
+    }
+
     pub(crate) fn population(&self) -> usize {
         self.population.unwrap_or(self.solver.info().population)
     }

@@ -17,6 +17,8 @@ pub struct Problem<'a> {
     /// The decoder of each stage, with the checkpoint from which it decodes. That of stage two
     /// belongs to the last stage-one position that had no penalty.
     stages: [(Decoder, usize); 2],
+    /// Whether a position of the first stage holds the cells too, so that no second one follows.
+    is_joined: bool,
 }
 
 /// How a position fared.
@@ -41,9 +43,17 @@ impl<'a> Problem<'a> {
         let start = field.checkpoint();
         let mut stages = [(); 2].map(|()| (Decoder::new(options), start));
         stages[0].0.choices.extend(region.clues.iter().map(|&it| Choice::around_clue(field, it)));
-        let mut problem = Self { field, region, budget, start, stages };
-        if problem.first_stage() == Stage::Two {
+        let mut problem =
+            Self { field, region, budget, start, stages, is_joined: options.encircles() };
+        if problem.is_joined || problem.first_stage() == Stage::Two {
             problem.prepare_stage_two();
+        }
+        if problem.is_joined {
+            let cells = std::mem::take(&mut problem.stages[1].0.choices);
+            let first = problem.first_stage() as usize;
+            let choices = &mut problem.stages[first].0.choices;
+            choices.extend(cells);
+            choices.sort_unstable_by_key(|choice| choice.at);
         }
         problem
     }
@@ -53,9 +63,28 @@ impl<'a> Problem<'a> {
         if self.region.clues.is_empty() { Stage::Two } else { Stage::One }
     }
 
-    /// The length of a position.
-    pub fn coordinates(&self, stage: Stage) -> usize {
-        self.stages[stage as usize].0.choices.len()
+    /// The clue or cell of each coordinate. If the stages are joined, they are in row order.
+    pub fn places(&self, stage: Stage) -> Vec<Pos> {
+        self.stages[stage as usize]
+            .0
+            .choices
+            .iter()
+            .map(|choice| self.field.pos(choice.at))
+            .collect()
+    }
+
+    /// The coordinates of the last position of this stage for which no placement held.
+    pub fn faults(&self, stage: Stage) -> &[usize] {
+        &self.stages[stage as usize].0.failed
+    }
+
+    /// Moves the cells' turns behind those of the clues, if a position has both.
+    pub fn put_clues_first(&self, stage: Stage, position: &mut [Coordinate]) {
+        let choices = self.stages[stage as usize].0.choices.iter().filter(|_| self.is_joined);
+        for (choice, coordinate) in choices.zip(position) {
+            let is_cell = self.field.clue(choice.at).is_none();
+            coordinate.turn = (f32::from(is_cell) + coordinate.turn) / 2.0;
+        }
     }
 
     /// Repairs and scores a position. Its lamps stay on the field until the next call.
@@ -64,11 +93,11 @@ impl<'a> Problem<'a> {
         let (decoder, start) = &mut self.stages[stage as usize];
         self.field.undo_to(*start);
         let Decoded { penalty, hopeless } = decoder.decode(self.field, position);
-        if penalty > 0 || stage == Stage::Two {
+        if penalty > 0 || stage == Stage::Two || self.is_joined {
             return Score { fitness: penalty as f64, needs_stage_two: false, hopeless };
         }
         self.prepare_stage_two();
-        let open = self.coordinates(Stage::Two);
+        let open = self.stages[Stage::Two as usize].0.choices.len();
         Score { fitness: stage_two_penalty(open as f64), needs_stage_two: open > 0, hopeless }
     }
 
@@ -85,17 +114,12 @@ impl<'a> Problem<'a> {
         self.field.positions(self.field.lamps_since(self.start))
     }
 
-    /// The last position, for a tracer: it was `proposed` by `moves`, and is now `repaired`.
-    pub fn candidate(
-        &self,
-        stage: Stage,
-        [proposed, repaired]: [&[Coordinate]; 2],
-        moves: &[Move],
-    ) -> Candidate {
-        let decisions = self.stages[stage as usize].0.decisions(self.field, proposed, repaired);
+    /// The last position, for a tracer: it was `proposed` by `moves`.
+    pub fn candidate(&self, stage: Stage, proposed: &[Coordinate], moves: &[Move]) -> Candidate {
+        let decisions = self.stages[stage as usize].0.decisions(self.field, proposed);
         let unplaced = decisions.iter().filter(|decision| decision.held.is_none());
         let mut faults: Vec<_> = unplaced.map(|decision| (decision.at, Fault::Unplaced)).collect();
-        if faults.is_empty() && stage == Stage::One {
+        if faults.is_empty() && stage == Stage::One && !self.is_joined {
             let open = &self.stages[Stage::Two as usize].0.choices;
             faults.extend(open.iter().map(|cell| (self.field.pos(cell.at), Fault::Open)));
         }

@@ -6,10 +6,12 @@ use super::budget::{Budget, Deadline, population_within_memory};
 use super::field::Field;
 use super::problem::{Problem, Score, stage_two_penalty};
 use super::regions::Region;
+use super::ring::Ring;
 use super::trace::{Event, Tracer};
 use super::{
     Context, Coordinate, Evaluation, Optimizer, Rng, SearchResult, SolveOptions, Stage, StopReason,
 };
+use crate::puzzle::Pos;
 
 /// After this many evaluations on a board, the search asks whether there is an answer at all.
 const DOUBT_AFTER: u64 = 200;
@@ -23,10 +25,23 @@ pub struct Design {
     pub early_stage_two: bool,
     /// A new population follows one that failed. Otherwise one lasts for the whole budget.
     pub restarts: bool,
+    /// Which picks the encircling step draws afresh.
+    pub ring: Ring,
+    /// How many leaders its wolves follow.
+    pub leaders: usize,
+    /// Its leaders' fitness worsens with each evaluation, so that they are replaced.
+    pub ageing: bool,
 }
 
 impl Design {
-    pub const FULL: Self = Self { regions: true, early_stage_two: true, restarts: true };
+    pub const FULL: Self = Self {
+        regions: true,
+        early_stage_two: true,
+        restarts: true,
+        ring: Ring::Shrinking,
+        leaders: 3,
+        ageing: true,
+    };
 }
 
 pub type NewOptimizer<'a> = &'a dyn Fn() -> Box<dyn Optimizer + 'a>;
@@ -104,14 +119,14 @@ impl<'o> Search<'_, 'o> {
                 second = Some(self.start(problem, Stage::Two));
                 continue;
             }
-            population.tell(score.fitness, &mut self.rng);
+            population.tell(score.fitness, problem.faults(population.stage), &mut self.rng);
 
             let is_over = score.hopeless || !has_budget;
             let failed = second.take_if(|second| is_over || second.is_finished());
             if let Some(failed) = &failed {
                 let fitness = stage_two_penalty(failed.best);
                 self.tracer.event(&|| Event::StageTwoFailed { fitness });
-                first.tell(fitness, &mut self.rng);
+                first.tell(fitness, &[], &mut self.rng);
             }
             self.best = self.best.min(first.best);
             if score.hopeless && failed.is_none() {
@@ -121,7 +136,8 @@ impl<'o> Search<'_, 'o> {
     }
 
     fn start(&mut self, problem: &Problem<'_>, stage: Stage) -> Population<'o> {
-        let coordinates = problem.coordinates(stage);
+        let places = problem.places(stage);
+        let coordinates = places.len();
         let size = population_within_memory(self.options.population(), coordinates);
         let epochs = if self.options.design.restarts || stage != problem.first_stage() {
             self.options.epochs()
@@ -136,27 +152,31 @@ impl<'o> Search<'_, 'o> {
             told: 0,
             stage,
             size,
-            coordinates,
+            places,
             epochs,
+            cycles: self.options.encircles(),
         }
     }
 
     /// Moves the current member, scores it, and tells the observer.
     fn evaluate(&mut self, problem: &mut Problem<'_>, population: &mut Population<'_>) -> Score {
-        let (stage, range) = (population.stage, population.current());
-        let (mut moves, wants_moves) = (Vec::new(), self.tracer.wants_moves());
-        let mut context = population.context(&mut self.rng);
+        let stage = population.stage;
+        let range = population.current();
+        let member = population.told % population.size;
+        let epoch = population.epoch();
+        let wants_moves = self.tracer.wants_moves();
+        let mut moves = Vec::new();
+        let (optimizer, positions, mut context) = population.parts(&[], &mut self.rng);
         context.moves = wants_moves.then_some(&mut moves);
-        let position = &mut population.positions[range];
-        if context.epoch == 0 {
+        let position = &mut positions[range];
+        if epoch == 0 {
             position.fill_with(|| context.random_coordinate());
+            problem.put_clues_first(stage, position);
         } else {
-            population.optimizer.propose(position, &mut context);
+            optimizer.propose(position, &mut context);
         }
-        let Context { epoch, member, .. } = context;
         let proposed = wants_moves.then(|| position.to_vec());
         let score = problem.evaluate(stage, position);
-        let positions = [proposed.as_deref().unwrap_or(position), position];
         self.tracer.evaluated(&Evaluation {
             stage,
             epoch,
@@ -164,7 +184,9 @@ impl<'o> Search<'_, 'o> {
             evaluations: problem.budget.spent(),
             fitness: score.fitness,
             position: &|| position.iter().flat_map(|it| [it.pick, it.turn]).collect(),
-            candidate: &|| problem.candidate(stage, positions, &moves),
+            candidate: &|| {
+                problem.candidate(stage, proposed.as_deref().unwrap_or(position), &moves)
+            },
         });
         score
     }
@@ -175,8 +197,10 @@ struct Population<'a> {
     optimizer: Box<dyn Optimizer + 'a>,
     stage: Stage,
     size: usize,
-    coordinates: usize,
+    places: Vec<Pos>,
     epochs: usize,
+    /// Whether it goes through its epochs again and again, and never ends.
+    cycles: bool,
     /// Each member's position, one after another.
     positions: Vec<Coordinate>,
     /// How many scores the optimizer has been told.
@@ -185,29 +209,49 @@ struct Population<'a> {
 }
 
 impl Population<'_> {
-    fn context<'a>(&self, rng: &'a mut Rng) -> Context<'a> {
-        let (member, epoch) = (self.told % self.size, self.told / self.size);
-        Context { member, population: self.size, epoch, epochs: self.epochs, rng, moves: None }
+    fn epoch(&self) -> usize {
+        self.told / self.size
+    }
+
+    /// The optimizer, the positions, and what the optimizer may know.
+    fn parts<'a>(
+        &'a mut self,
+        faults: &'a [usize],
+        rng: &'a mut Rng,
+    ) -> (&'a mut dyn Optimizer, &'a mut [Coordinate], Context<'a>) {
+        let epoch = self.epoch().checked_sub(1).map_or(0, |moves| moves % self.epochs.max(1) + 1);
+        let context = Context {
+            member: self.told % self.size,
+            population: self.size,
+            epoch,
+            epochs: self.epochs,
+            places: &self.places,
+            faults,
+            rng,
+            moves: None,
+        };
+        (&mut *self.optimizer, &mut self.positions, context)
     }
 
     /// Where the current member stands in `positions`.
     fn current(&self) -> Range<usize> {
-        let start = self.told % self.size * self.coordinates;
-        start..start + self.coordinates
+        let start = self.told % self.size * self.places.len();
+        start..start + self.places.len()
     }
 
-    fn tell(&mut self, fitness: f64, rng: &mut Rng) {
-        let mut context = self.context(rng);
-        self.optimizer.tell(&self.positions[self.current()], fitness, &mut context);
+    fn tell(&mut self, fitness: f64, faults: &[usize], rng: &mut Rng) {
+        let range = self.current();
+        let (optimizer, positions, mut context) = self.parts(faults, rng);
+        optimizer.tell(&positions[range], fitness, &mut context);
         self.best = self.best.min(fitness);
         self.told += 1;
     }
 
     fn is_in_last_epoch(&self) -> bool {
-        self.told / self.size == self.epochs
+        self.epoch() == self.epochs
     }
 
     fn is_finished(&self) -> bool {
-        self.told / self.size > self.epochs
+        !self.cycles && self.epoch() > self.epochs
     }
 }

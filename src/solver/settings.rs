@@ -17,7 +17,7 @@ pub struct Setting {
     pub get: fn(&SolveOptions) -> Option<String>,
     /// The error says what to give instead.
     pub set: fn(&mut SolveOptions, &str) -> Result<(), String>,
-    pub is_used_by: fn(Solver) -> bool,
+    pub is_used_by: fn(&SolveOptions) -> bool,
 }
 
 /// What a setting takes.
@@ -70,15 +70,15 @@ pub const SETTINGS: &[Setting] = &[
         values: Values::Switch,
         get: |options| on_or_off(options.repair),
         set: |options, text| switch(text).map(|is_on| options.repair = is_on),
-        is_used_by: |solver| solver.info().optimizer.is_some(),
+        is_used_by: |options| options.solver.info().optimizer.is_some(),
     },
     Setting {
         name: "step",
-        help: "How a wolf of gwo moves",
+        help: "How a wolf of gwo moves. `encircle` also works for ga and anneal",
         values: Values::Choice(|| Step::ALL.map(|step| (step.to_string(), "")).into()),
         get: |options| Some(options.step.to_string()),
         set: |options, text| choice(text, Step::ALL).map(|step| options.step = step),
-        is_used_by: |solver| solver == Solver::Gwo,
+        is_used_by: |options| options.solver == Solver::Gwo || options.encircles(),
     },
     Setting {
         name: "seed",
@@ -137,7 +137,7 @@ pub const SETTINGS: &[Setting] = &[
         values: Values::Text("SHARE"),
         get: |options| Some(options.rank.to_string()),
         set: |options, text| number(text, 0.0..=1.0).map(|rank| options.rank = rank),
-        is_used_by: |solver| solver == Solver::Thesis,
+        is_used_by: |options| options.solver == Solver::Thesis,
     },
     Setting {
         name: "weights",
@@ -146,7 +146,7 @@ pub const SETTINGS: &[Setting] = &[
         values: Values::Text("LIST"),
         get: |options| Some(options.weights.map(|weight| weight.to_string()).join(",")),
         set: |options, text| weights(text).map(|weights| options.weights = weights),
-        is_used_by: |solver| solver == Solver::Thesis,
+        is_used_by: |options| options.solver == Solver::Thesis,
     },
 ];
 
@@ -178,8 +178,8 @@ impl SolveOptions {
     }
 }
 
-fn searches(solver: Solver) -> bool {
-    solver != Solver::Exact
+fn searches(options: &SolveOptions) -> bool {
+    options.solver != Solver::Exact
 }
 
 fn on_or_off(is_on: bool) -> Option<String> {

@@ -33,7 +33,10 @@ pub enum Move {
     /// The discrete step took it from the leader of this rank or, with none, drew it afresh.
     Discrete { leader: Option<usize>, abs_a: f32 },
     /// The published step went from `from` to the mean of the pulls, which stands for `to`.
-    Encircle { from: f32, pulls: [Pull; 3], to: u8 },
+    Published { from: f32, pulls: [Pull; 3], to: u8 },
+    /// The encircling step copied the leader of this rank, and drew afresh around its faults. One
+    /// such move stands for all coordinates.
+    Ring { leader: usize, abs_a: f32 },
 }
 
 /// One coordinate of a candidate: the lamps around a clue, or on a cell.

@@ -55,7 +55,7 @@ pub struct Pull {
 }
 
 /// The wolf step of Mirjalili, Mirjalili and Lewis (2014). `x` goes to the [`mean`] of these.
-pub fn encircle(x: f32, leaders: [f32; 3], a: f32, rng: &mut Rng) -> [Pull; 3] {
+pub fn pulls(x: f32, leaders: [f32; 3], a: f32, rng: &mut Rng) -> [Pull; 3] {
     leaders.map(|leader| {
         let [r1, r2] = uniform_pair(rng);
         let (big_a, big_c) = (2.0 * a * r1 - a, 2.0 * r2);

@@ -17,7 +17,7 @@ fn every_experiment_writes_its_runs_tables_and_charts() {
     home.run("experiment all --boards tiny.txt --seeds 1").expect(0, &[]);
 
     let runs = [("population", 12), ("epochs", 10), ("rank", 10), ("weights", 10), ("levels", 2)];
-    for (name, runs) in runs.into_iter().chain([("compare", 12), ("restarts", 12)]) {
+    for (name, runs) in runs.into_iter().chain([("compare", 18), ("restarts", 12)]) {
         let file = |extension| home.read(&format!("results/{name}.{extension}"));
         assert_eq!(file("csv").lines().count(), 1 + runs);
         assert_eq!(file("md").lines().count(), 2 + runs);
@@ -43,7 +43,7 @@ fn threads_change_nothing_but_the_times() {
             .expect(0, &[]);
         let csv = home.read("results/restarts.csv");
         let untimed: Vec<_> =
-            csv.lines().map(|row| row.rsplitn(4, ',').last().unwrap().to_owned()).collect();
+            csv.lines().map(|row| row.rsplitn(5, ',').last().unwrap().to_owned()).collect();
         (untimed, home.read("results/restarts.md"))
     };
     let alone = figures(1);
@@ -98,15 +98,17 @@ fn a_sweep_runs_its_grid_and_solve_repeats_each_run() {
     let grid =
         "--solver ga --no-preprocess --vary population=4,6 --vary repair=on,off --budget 300";
     home.run(&format!("experiment sweep {grid} --boards hard.txt --seeds 1")).expect(0, &["ERT"]);
-    let [ids, flags, evaluations] =
-        ["game_id", "solver_flags", "evaluations"].map(|name| column(&home, "sweep", name));
-    assert_eq!(ids.len(), 8);
-    for ((id, flags), evaluations) in ids.iter().zip(flags).zip(evaluations) {
-        let again = home.run(&format!("solve {id} --json --{}", flags.replace(' ', " --"))).json();
-        assert_eq!(again[0]["evaluations"].to_string(), evaluations);
+    let [commands, evaluations, statuses] =
+        ["command", "evaluations", "status"].map(|name| column(&home, "sweep", name));
+    assert_eq!(commands.len(), 8);
+    for (command, evaluations) in commands.iter().zip(&evaluations) {
+        let again = home.run(&(command.replace("lightup-bot ", "") + " --json")).json();
+        assert_eq!(again[0]["evaluations"].to_string(), *evaluations);
     }
 
-    let [at, best] = ["evaluations", "best_fitness"].map(|it| column(&home, "sweep-curves", it));
+    // IOHanalyzer needs the same counts for every run of a group. Each group has two runs here.
+    let [at, best] =
+        ["evaluations", "best_fitness"].map(|name| column(&home, "sweep-curves", name));
     let curve: Vec<(u64, f64)> = at
         .iter()
         .zip(best)
@@ -115,6 +117,15 @@ fn a_sweep_runs_its_grid_and_solve_repeats_each_run() {
     let runs: Vec<_> = curve.chunk_by(|_, next| next.0 > 1).collect();
     assert_eq!(runs.len(), 8);
     assert!(runs.iter().all(|run| run.is_sorted_by(|a, b| a.0 < b.0 && a.1 >= b.1)));
+    for group in runs.chunks(2) {
+        assert!(group[0].iter().map(|row| row.0).eq(group[1].iter().map(|row| row.0)));
+    }
+    for ((run, evaluations), status) in runs.iter().zip(evaluations).zip(statuses) {
+        let solved_at = run.iter().find(|row| row.1 == 0.0).map(|row| row.0);
+        assert_eq!(solved_at.is_some(), status == "solved");
+        assert!(solved_at.is_none_or(|at| at >= evaluations.parse().unwrap()));
+    }
+    assert!(home.read("results/sweep-best-fitness.svg").contains("ga repair=on, population 4"));
     let page = home.read("results/index.html");
     assert!(
         page.contains("experiment sweep --solver ga") && page.contains(env!("CARGO_PKG_VERSION"))
@@ -125,10 +136,19 @@ fn a_sweep_runs_its_grid_and_solve_repeats_each_run() {
 fn rivals_are_tuned_on_other_boards_than_they_are_reported_on() {
     let home = Home::new();
     home.write("hard.txt", boards(7, Difficulty::Hard, 2));
-    home.run("experiment rivals --boards hard.txt --seeds 1 --budget 3")
-        .expect(0, &["gwo default", "anneal", "without preprocessing", "large random"]);
-    assert_eq!(column(&home, "tuning", "board"), ["1"; 3 * 6 * 12]);
-    assert_eq!(column(&home, "rivals", "board"), ["2"; 3 * 7]);
+    home.run("experiment rivals --boards hard.txt --seeds 1 --budget 3").expect(
+        0,
+        &[
+            "gwo default",
+            "anneal default",
+            "ga encircle default",
+            "ms a success",
+            "without preprocessing",
+            "large random",
+        ],
+    );
+    assert_eq!(column(&home, "tuning", "board"), ["1"; 3 * 9 * 12]);
+    assert_eq!(column(&home, "rivals", "board"), ["2"; 3 * 2 * 9]);
 }
 
 #[test]
@@ -140,4 +160,35 @@ fn every_file_is_used_and_a_board_keeps_its_number_and_has_no_fitness_if_unsolva
     let [sets, numbers, fitness] = ["set", "board", "fitness"].map(|it| column(&home, "rank", it));
     assert_eq!([&*sets[0], &numbers[0], &fitness[0]], ["other", "2", ""]);
     assert_eq!(sets.last().unwrap(), "10x10-normal");
+}
+
+#[test]
+fn a_sweep_that_measures_little_says_so_on_its_page_and_in_the_terminal() {
+    let home = Home::new();
+    let sweep = "experiment sweep --vary epochs=2,8 --size 10x10 --difficulty hard --count 4";
+    home.run(sweep).expect(0, &["before any wolf moved", "--no-preprocess", "never explores"]);
+    assert!(home.read("results/index.html").contains("before any wolf moved"));
+    assert_eq!(column(&home, "sweep", "set"), ["10x10-hard"; 2 * 4 * 5]);
+    let output = home.run(&format!("{sweep} --no-preprocess"));
+    assert!(!output.expect(0, &["On the boards of"]).stderr.contains("before any wolf"));
+}
+
+#[test]
+fn collections_are_reported_apart_and_a_setting_with_no_flag_has_no_command() {
+    let home = Home::new();
+    home.write("site/7x7-hard.txt", boards(7, Difficulty::Hard, 1));
+    home.write("people.txt", boards(10, Difficulty::Hard, 1));
+    home.run(
+        "experiment compare --boards site --boards people.txt --no-preprocess --budget 2 --seeds 1",
+    )
+    .expect(0, &[]);
+    let table = home.read("results/compare-tests.md");
+    assert_eq!(["| site ", "| people "].map(|name| table.matches(name).count()), [18, 18]);
+    assert!(
+        table.contains('∞') && home.read("results/compare-evaluations-boards-2.svg").contains('∞')
+    );
+    let runs = home.read("results/compare.csv");
+    let row = |series| runs.lines().find(|row| row.contains(series)).unwrap();
+    assert!(row("no ageing").ends_with("none: no flag of solve gives this setting"));
+    assert!(row(",encircle,").contains("--step=encircle"));
 }

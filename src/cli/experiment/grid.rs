@@ -51,10 +51,15 @@ pub fn variants(base: &SolveOptions, varied: &[Vary]) -> Result<Vec<Variant>> {
     }
     let variants: Vec<_> = grid.iter().map(|row| variant(base, row)).collect::<Result<_>>()?;
     for Vary { setting, .. } in varied {
-        if !variants.iter().any(|variant| (setting.is_used_by)(variant.options.solver)) {
+        if !variants.iter().any(|variant| (setting.is_used_by)(&variant.options)) {
             let solver = variants[0].options.solver;
             tracing::warn!("{} does nothing for --solver {solver}", setting.name);
         }
+    }
+    if variants.iter().any(|variant| variant.options.never_explores()) {
+        tracing::warn!(
+            "gwo with 1 or 2 epochs never explores, because a has fallen to 1 by its first move"
+        );
     }
     Ok(variants)
 }

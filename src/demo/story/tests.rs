@@ -64,7 +64,8 @@ fn what_is_shown_as_taken_from_a_leader_is_that_leaders_own() {
                         assert!(source.is_none_or(|rank| own(rank, index) == proposed));
                         discrete += usize::from(source.is_some());
                     }
-                    Move::Encircle { pulls, to, .. } => {
+                    Move::Ring { .. } => {}
+                    Move::Published { pulls, to, .. } => {
                         for (rank, pull) in pulls.iter().enumerate() {
                             assert!(pull.big_a.abs() <= a.unwrap());
                             assert_eq!(pull.leader == f32::from(to), own(rank, index) == proposed);

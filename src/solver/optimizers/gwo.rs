@@ -4,11 +4,12 @@ use std::fmt;
 
 use crate::solver::optimizer::uniform_pair;
 use crate::solver::trace::Move;
-use crate::solver::wolves::{Leaders, coefficient_a, encircle, mean};
+use crate::solver::wolves::{Leaders, coefficient_a, mean, pulls};
 use crate::solver::{Context, Coordinate, Optimizer};
 
 /// How a wolf moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Step {
     /// Takes each coordinate from a leader where `|A|` is below 1, and draws it afresh elsewhere.
     #[default]
@@ -21,11 +22,21 @@ pub enum Step {
     PlacementsOnly,
     /// The discrete step for the order, with random placements.
     OrderOnly,
+    /// Copies one leader, and draws afresh only in a ring around its faults, which shrinks as `a`
+    /// falls. A position then holds both stages, and its population never restarts.
+    /// [`Solver::Ga`](crate::Solver::Ga) and [`Solver::Anneal`](crate::Solver::Anneal) take it too.
+    Encircle,
 }
 
 impl Step {
-    pub const ALL: [Self; 5] =
-        [Self::Discrete, Self::Classic, Self::AlphaOnly, Self::PlacementsOnly, Self::OrderOnly];
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Discrete,
+        Self::Classic,
+        Self::AlphaOnly,
+        Self::PlacementsOnly,
+        Self::OrderOnly,
+        Self::Encircle,
+    ];
 }
 
 impl fmt::Display for Step {
@@ -36,6 +47,7 @@ impl fmt::Display for Step {
             Self::AlphaOnly => "alpha-only",
             Self::PlacementsOnly => "placements-only",
             Self::OrderOnly => "order-only",
+            Self::Encircle => "encircle",
         })
     }
 }
@@ -55,7 +67,7 @@ impl Optimizer for GreyWolves {
     fn propose(&mut self, position: &mut [Coordinate], context: &mut Context<'_>) {
         let (a, leaders) = (coefficient_a(context.epoch, context.epochs), self.leaders.positions());
         match self.step {
-            Step::Discrete => follow(position, &leaders, a, context),
+            Step::Discrete | Step::Encircle => follow(position, &leaders, a, context),
             Step::AlphaOnly => follow(position, &leaders[..1], a, context),
             Step::PlacementsOnly => {
                 follow(position, &leaders, a, context);
@@ -68,8 +80,7 @@ impl Optimizer for GreyWolves {
                 context.moves.iter_mut().for_each(|moves| moves.clear());
             }
             Step::Classic => {
-                let mut step =
-                    |x, leaders| mean(encircle(x, leaders, a, context.rng)).abs().fract();
+                let mut step = |x, leaders| mean(pulls(x, leaders, a, context.rng)).abs().fract();
                 for (index, Coordinate { pick, turn }) in position.iter_mut().enumerate() {
                     *pick = step(*pick, leaders.map(|it| it[index].pick));
                     *turn = step(*turn, leaders.map(|it| it[index].turn));

@@ -4,10 +4,13 @@
 
 mod aco;
 mod anneal;
+mod encircle;
 mod ga;
 mod gwo;
 mod pso;
 mod random;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
@@ -15,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub use gwo::Step;
 
-use super::{Coordinate, Optimizer, SolveOptions, thesis};
+use super::{Context, Coordinate, Optimizer, SolveOptions, thesis};
 
 /// Which solver to run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -89,7 +92,10 @@ pub const SOLVERS: &[SolverInfo] = &[
         about: "The improved two-stage wolf pack",
         population: 3,
         epochs: 8,
-        optimizer: Some(|options| Box::new(gwo::GreyWolves::new(options.step))),
+        optimizer: Some(|options| match options.step {
+            Step::Encircle => Box::new(encircle::EncirclingWolves::new(options.design)),
+            step => Box::new(gwo::GreyWolves::new(step)),
+        }),
     },
     SolverInfo {
         solver: Solver::Thesis,
@@ -121,7 +127,7 @@ pub const SOLVERS: &[SolverInfo] = &[
         about: "A genetic algorithm",
         population: 3,
         epochs: 4,
-        optimizer: Some(|_| Box::new(ga::GeneticAlgorithm::default())),
+        optimizer: Some(|options| Box::new(ga::GeneticAlgorithm::new(options.encircles()))),
     },
     SolverInfo {
         solver: Solver::Pso,
@@ -145,7 +151,7 @@ pub const SOLVERS: &[SolverInfo] = &[
         about: "Simulated annealing",
         population: 3,
         epochs: 2,
-        optimizer: Some(|_| Box::new(anneal::Annealing::default())),
+        optimizer: Some(|options| Box::new(anneal::Annealing::new(options.encircles()))),
     },
 ];
 
@@ -153,15 +159,20 @@ pub const SOLVERS: &[SolverInfo] = &[
 struct Scored {
     position: Vec<Coordinate>,
     fitness: f64,
+    faults: Vec<usize>,
 }
 
 impl Default for Scored {
     fn default() -> Self {
-        Self { position: Vec::new(), fitness: f64::INFINITY }
+        Self { position: Vec::new(), fitness: f64::INFINITY, faults: Vec::new() }
     }
 }
 
 impl Scored {
+    fn new(position: &[Coordinate], fitness: f64, context: &Context<'_>) -> Self {
+        Self { position: position.to_vec(), fitness, faults: context.faults().to_vec() }
+    }
+
     /// On a tie the newcomer wins, as it does among the wolves.
     fn keep_if_no_worse(&mut self, position: &[Coordinate], fitness: f64) {
         if fitness <= self.fitness {

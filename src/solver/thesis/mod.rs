@@ -12,7 +12,7 @@ use super::budget::{Budget, Deadline, population_within_memory};
 use super::field::{Field, Spot};
 use super::regions::Region;
 use super::trace::{Candidate, Decision, Event, Move, TRACED_WOLVES, Tracer};
-use super::wolves::{Leaders, Member, coefficient_a, encircle, mean};
+use super::wolves::{Leaders, Member, coefficient_a, mean, pulls};
 use super::{Evaluation, Rng, SearchResult, SolveOptions, Stage, StopReason};
 use crate::puzzle::Board;
 
@@ -242,10 +242,10 @@ impl Hunt<'_, '_> {
             let targets = leaders.map(|leader| f32::from(leader[index]));
             for (member, wolf) in wolves.iter_mut().enumerate() {
                 let from = f32::from(wolf.position[index]);
-                let pulls = encircle(from, targets, a, &mut self.rng);
+                let pulls = pulls(from, targets, a, &mut self.rng);
                 wolf.position[index] = domain.nearest(mean(pulls));
                 if let Some(moves) = moves.get_mut(member) {
-                    moves.push(Move::Encircle { from, pulls, to: wolf.position[index] });
+                    moves.push(Move::Published { from, pulls, to: wolf.position[index] });
                 }
             }
         }
