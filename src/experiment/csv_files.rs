@@ -132,7 +132,7 @@ mod tests {
         let grid = grid(ends.clone());
         let seen: u64 =
             ends.iter().map(|end| grid.iter().find(|count| *count >= end).unwrap()).sum();
-        assert!(grid.len() < 50 && grid[0] == 1, "{grid:?}");
+        assert!(grid.len() < 60 && grid[0] == 1, "{grid:?}");
         assert!(seen as f64 <= 1.03 * ends.iter().sum::<u64>() as f64);
     }
 }

@@ -24,7 +24,7 @@ pub struct Monitor {
     /// How long a run may go without ending an attempt.
     patience: Duration,
     keeps_messages: bool,
-    /// Whether this run has got anywhere yet.
+    /// Whether this process has got anywhere yet.
     has_progressed: Cell<bool>,
     pub(super) has_mail: Notify,
 }
@@ -69,7 +69,6 @@ impl Monitor {
     }
 
     pub(super) fn begin_run(&self) {
-        self.has_progressed.set(false);
         self.update(|state, now| {
             state.activity = Activity::Playing { deadline: now + self.patience };
             state.games = 0;
@@ -113,7 +112,7 @@ impl Monitor {
         self.has_mail.notify_one();
     }
 
-    /// A run that has only just begun has shown nothing yet.
+    /// A bot that has only just started has shown nothing yet.
     pub(super) fn is_well(&self) -> bool {
         let state = self.state();
         state.trouble.is_empty() && (self.has_progressed.get() || !state.is_playing())
