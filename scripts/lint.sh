@@ -28,4 +28,6 @@ actionlint
 cargo-deny --locked check licenses bans
 biome check --error-on-warnings
 # The conda build of tsc finds its own files by this variable.
-CONDA_PREFIX=$tools tsc --project jsconfig.json
+export CONDA_PREFIX=$tools
+tsc --project jsconfig.json
+scripts/check-talk.sh

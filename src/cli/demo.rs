@@ -1,7 +1,7 @@
 //! `lightup-bot demo`.
 
 use std::io::{self, Write};
-use std::net::Ipv4Addr;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -13,23 +13,21 @@ use super::input::{FormatArg, Found};
 use super::signals::{self, FirstSignal};
 use super::site_args::LevelArgs;
 use super::solver_args::SolverArgs;
-use crate::demo::{TIME_LIMIT, Talk, check_size, choose_board, serve};
+use crate::browser::find::has_display;
+use crate::demo::{FIRST_ID, TIME_LIMIT, Talk, check_size, choose_board, serve};
 use crate::files::Output;
 use crate::solver::SolveOptions;
 
 const EXAMPLES: &str = "\
-With no solver flag, it chooses settings under which the wolves have to hunt.
+With no solver flag, the wolves encircle their faults, without preprocessing and with a typical seed.
 
 Examples:
   lightup-bot demo
   lightup-bot demo --size 14x14 --solver thesis
+  lightup-bot demo --host 0.0.0.0 --port 8000
   lightup-bot demo my-board.txt --out talk.html";
 
-/// The search for a board starts at this practice ID, which at 10x10 hard has both preprocessing and
-/// a good hunt, as few boards do.
-const FIRST_ID: u64 = 13_293;
-
-/// Show the wolves at work in your own browser, with no driver
+/// Open a lesson on the Grey Wolf Optimizer in your own browser
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("size", |arg| arg.default_value("10x10").help("7x7, 10x10, 14x14, 25x25, daily, weekly or monthly")))]
@@ -40,11 +38,14 @@ pub struct Args {
     #[command(flatten)]
     pub format: FormatArg,
     /// Save one file that replays offline, instead of serving the page
-    #[arg(long, value_name = "FILE.html", conflicts_with = "port")]
+    #[arg(long, value_name = "FILE.html", conflicts_with_all = ["port", "host"])]
     out: Option<PathBuf>,
     /// The port on this machine [default: a free one]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
+    /// Let a class join from the same network, at this address of this machine, or at any with 0.0.0.0
+    #[arg(long, value_name = "ADDRESS")]
+    host: Option<IpAddr>,
     /// Only print the page's address
     #[arg(long)]
     no_open: bool,
@@ -60,21 +61,31 @@ pub fn run(args: Args) -> Result<Exit> {
     let mut talk = Talk::new(origin, &board);
     let time_limit = options.time_limit.or(Some(TIME_LIMIT));
     talk.add_chosen(&board, &SolveOptions { time_limit, ..options.clone() });
+    talk.add_race(&board);
 
     if let Some(path) = &args.out {
-        Output::Product.write_page(path, &talk.page(false))?;
+        Output::Product.write_page(path, &talk.page(false, None))?;
         writeln!(io::stdout(), "{}", path.display())?;
         return Ok(Exit::Success);
     }
     signals::run(FirstSignal::StopsAtOnce, async |stop| {
-        let port = args.port.unwrap_or(0);
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).await;
-        let listener = listener
-            .with_context(|| format!("cannot listen on port {port}; try another --port"))?;
-        let address = format!("http://{}/", listener.local_addr()?);
+        let wanted = SocketAddr::new(
+            args.host.unwrap_or(Ipv4Addr::LOCALHOST.into()),
+            args.port.unwrap_or(0),
+        );
+        let listener = TcpListener::bind(wanted).await.with_context(|| {
+            format!(
+                "cannot listen on {wanted}; try another --port, and a --host that is this machine's"
+            )
+        })?;
+        let address = format!("http://{}/", reachable(listener.local_addr()?));
+        let join = args.host.map(|_| address.clone());
         writeln!(io::stdout(), "{address}")?;
         info!("Ctrl-C stops the demo.");
-        if !args.no_open {
+        let can_open = has_display() || std::env::var_os("BROWSER").is_some();
+        if !args.no_open && !can_open {
+            info!("There is no display, so no browser was opened. Open that address yourself.");
+        } else if !args.no_open {
             // A text browser would not return until it is closed.
             std::thread::spawn(move || {
                 if let Err(error) = webbrowser::open(&address) {
@@ -82,9 +93,24 @@ pub fn run(args: Args) -> Result<Exit> {
                 }
             });
         }
-        stop.now.run_until_cancelled(serve(listener, &talk, options)).await.transpose()?;
+        stop.now
+            .run_until_cancelled(serve(listener, &talk, options, join.as_deref()))
+            .await
+            .transpose()?;
         Ok(Exit::Success)
     })
+}
+
+/// An address that others can use, in place of one that stands for all of this machine's.
+fn reachable(mut address: SocketAddr) -> SocketAddr {
+    if address.ip().is_unspecified() {
+        let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
+        let outward =
+            interfaces.filter(|interface| !interface.is_loopback() && !interface.is_link_local());
+        let found = outward.map(|interface| interface.ip()).find(IpAddr::is_ipv4);
+        address.set_ip(found.unwrap_or(Ipv4Addr::LOCALHOST.into()));
+    }
+    address
 }
 
 fn first_board(args: &Args) -> Result<Found> {

@@ -1,142 +1,154 @@
-//! Looking for a hunt that is worth watching. With the defaults, most boards need none.
+//! The demo's own boards and settings. With the defaults, most boards are solved before a wolf moves.
 
-use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 use crate::puzzle::Board;
 use crate::site::Level;
-use crate::solver::{Evaluation, SolveOptions, SolvedBy, Stage, generate, solve, solve_observed};
+use crate::solver::{Difficulty, SolveOptions, SolvedBy, Solver, Status, Step, generate, solve};
 use crate::text::count;
 
-const WOLVES: usize = 8;
-const MIN_EPOCHS: usize = 3;
-/// By this epoch `a` has been below 1 for a while.
-const LONG_EPOCHS: usize = 6;
-const MAX_EVALUATIONS: u64 = 200;
+const WOLVES: usize = 5;
+/// A race has this many runs a side, unless they take too long.
+const SEEDS: u64 = 100;
+const SEEDS_TIME: Duration = Duration::from_secs(3);
+const RACE_BUDGET: u64 = 3_000;
 
-/// Settings that the demo chose.
-pub struct Chosen {
-    pub options: SolveOptions,
-    /// Says so, and how an ordinary game would have gone.
-    pub note: String,
+/// The evaluations of a run with each seed from 1 on. `None` is a run that gave up.
+pub fn runs(board: &Board, options: &SolveOptions) -> Vec<Option<u64>> {
+    let start = Instant::now();
+    let seeds = (1..=SEEDS).take_while(|_| start.elapsed() < SEEDS_TIME);
+    seeds.map(|seed| run(board, options, seed)).collect()
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Quality {
-    Restarts,
-    Short,
-    Long,
-    /// A long hunt in which the wolves end up half as far apart as they began, or nearer.
-    ClosesIn,
+fn run(board: &Board, options: &SolveOptions, seed: u64) -> Option<u64> {
+    let budget = options.budget.or((options.solver != Solver::Thesis).then_some(RACE_BUDGET));
+    let time_limit = Some(options.time_limit.unwrap_or(SEEDS_TIME).min(SEEDS_TIME));
+    let solution = solve(
+        board,
+        &SolveOptions { seed, budget, time_limit, fallback: false, ..options.clone() },
+    );
+    (solution.status == Status::Solved).then_some(solution.evaluations)
 }
 
-/// Settings with which a pack hunts and wins, unless the user has set any but the time limit.
-pub fn choose_settings(board: &Board, given: &SolveOptions) -> Option<Chosen> {
-    if !given.is_default() {
-        return None;
-    }
-    let (_, options) = best_settings(board, given)?;
-    let ordinary = solve(board, given);
-    let evaluations = count(ordinary.evaluations, "evaluation");
-    let ordinary = match ordinary.solved_by {
-        Some(SolvedBy::Rules) => "is solved by preprocessing alone".into(),
-        Some(SolvedBy::Gwo) => format!("takes {evaluations}"),
-        _ => format!("gives up after {evaluations}"),
-    };
-    let note = format!("Chosen to show a hunt. With the defaults, this board {ordinary}.");
-    Some(Chosen { options, note })
+/// The middle run's evaluations and its seed. A run that gave up is slower than any other.
+fn median(runs: &[Option<u64>]) -> (u64, u64) {
+    let mut runs: Vec<_> = runs.iter().map(|run| run.unwrap_or(u64::MAX)).zip(1..).collect();
+    runs.sort_unstable();
+    runs[(runs.len() - 1) / 2]
 }
 
-/// A practice board with its ID, from `first` on: if possible, one on which the pack closes in.
-pub fn choose_board(level: Level, first: u64) -> Option<(u64, Board)> {
-    let ((width, height), difficulty) = (level.size().dimensions(), level.difficulty());
-    let numbered = |id| Some((id, generate(width, height, difficulty, id).ok()?));
-    let has_hunt = |(_, board): &(u64, Board)| {
-        best_settings(board, &SolveOptions::default()).is_some_and(|it| it.0 == Quality::ClosesIn)
-    };
-    let tries = 3_000 / (width * height);
-    (first..).take(tries).filter_map(numbered).find(has_hunt).or_else(|| numbered(first))
-}
-
-/// Preprocessing is given up for a better hunt, and the repair only if there is none otherwise.
-fn best_settings(board: &Board, given: &SolveOptions) -> Option<(Quality, SolveOptions)> {
-    let seeds = (200_000 / board.cells().len() as u64).clamp(10, 400);
-    let best = |preprocess, repair| {
-        best_seed(board, &SolveOptions { preprocess, repair, ..given.clone() }, seeds)
-    };
-    match best(true, true) {
-        Some(good @ (Quality::ClosesIn, _)) => Some(good),
-        other => best(false, true).into_iter().chain(other).max_by_key(|it| it.0),
-    }
-    .or_else(|| best(false, false))
-}
-
-fn best_seed(board: &Board, base: &SolveOptions, seeds: u64) -> Option<(Quality, SolveOptions)> {
-    let mut best = None;
-    for seed in 1..=seeds {
-        let options = SolveOptions { seed, population: Some(WOLVES), ..base.clone() };
-        let found = quality(board, &options);
-        if found > best.as_ref().map(|(quality, _)| *quality) {
-            best = found.map(|quality| (quality, options));
-        }
-        if found == Some(Quality::ClosesIn) {
-            break;
-        }
-    }
-    best
-}
-
-fn quality(board: &Board, options: &SolveOptions) -> Option<Quality> {
-    let bounded =
-        SolveOptions { budget: Some(MAX_EVALUATIONS), fallback: false, ..options.clone() };
-    let (mut whole_epochs, mut last_epochs) = (0, 0);
-    let solution = solve_observed(board, &bounded, &mut |it: &Evaluation<'_>| {
-        if it.member == WOLVES - 1 {
-            whole_epochs = whole_epochs.max(it.epoch);
-            last_epochs += usize::from(it.epoch == options.epochs());
-        }
-    });
-    let is_won = solution.solved_by == Some(SolvedBy::Gwo);
-    (is_won && whole_epochs >= MIN_EPOCHS).then_some(match whole_epochs {
-        _ if last_epochs > 0 => Quality::Restarts,
-        LONG_EPOCHS.. if closes_in(board, &bounded) => Quality::ClosesIn,
-        LONG_EPOCHS.. => Quality::Long,
-        _ => Quality::Short,
+/// The lesson's settings, if the user has set none but the time limit.
+pub fn lesson_settings(given: &SolveOptions) -> Option<SolveOptions> {
+    given.is_default().then(|| SolveOptions {
+        step: Step::Encircle,
+        population: Some(WOLVES),
+        ..given.clone()
     })
 }
 
-fn closes_in(board: &Board, options: &SolveOptions) -> bool {
-    let (mut pack, mut first, mut last) = (Vec::new(), 0, None);
-    solve_observed(board, options, &mut |it: &Evaluation<'_>| {
-        if it.stage == Stage::Two {
-            return;
-        }
-        pack.truncate(it.member);
-        pack.push(BTreeSet::from_iter(it.lamps()));
-        let pairs = pack.iter().flat_map(|one| pack.iter().map(move |other| (one, other)));
-        let spread = || pairs.map(|(one, other)| one.difference(other).count()).sum::<usize>();
-        match it.epoch {
-            0 if pack.len() == WOLVES => first = spread(),
-            LONG_EPOCHS.. if pack.len() == WOLVES => last = Some((first, spread())),
-            _ => {}
-        }
-    });
-    last.is_some_and(|(first, last)| 2 * last <= first)
+/// These settings without preprocessing and with a typical seed, and a note that says so.
+pub fn typical_hunt(board: &Board, options: &SolveOptions) -> (SolveOptions, String) {
+    let options = SolveOptions { preprocess: false, ..options.clone() };
+    let runs = runs(board, &options);
+    let (_, seed) = median(&runs);
+    let ordinary =
+        solve(board, &SolveOptions { time_limit: options.time_limit, ..SolveOptions::default() });
+    let evaluations = count(ordinary.evaluations, "evaluation");
+    let ordinary = match ordinary.solved_by {
+        Some(SolvedBy::Rules) => "needs no wolf".into(),
+        Some(SolvedBy::Gwo) => format!("takes {evaluations}"),
+        _ => format!("gives up after {evaluations}"),
+    };
+    let note = format!(
+        "To show a hunt, preprocessing is off and the seed is the median of {}. An ordinary game, with \
+         preprocessing and 3 wolves on the discrete step, {ordinary} here.",
+        runs.len()
+    );
+    (SolveOptions { seed, ..options }, note)
 }
+
+/// Random guesses, with the same board, seed and repair.
+pub fn control(options: &SolveOptions) -> SolveOptions {
+    SolveOptions {
+        solver: Solver::Random,
+        step: Step::default(),
+        population: None,
+        epochs: None,
+        ..options.clone()
+    }
+}
+
+/// A practice board with its ID, from `first` on: if possible, one on which the wolves matter.
+pub fn choose_board(level: Level, first: u64) -> Option<(u64, Board)> {
+    let (width, height) = level.size().dimensions();
+    let numbered = |id| Some((id, generate(width, height, level.difficulty(), id).ok()?));
+    let wolves = SolveOptions {
+        preprocess: false,
+        budget: Some(200),
+        ..lesson_settings(&SolveOptions::default())?
+    };
+    let do_wolves_matter = |(_, board): &(u64, Board)| {
+        let typical =
+            |options| median(&(1..=9).map(|seed| run(board, options, seed)).collect::<Vec<_>>()).0;
+        let evaluations = typical(&wolves);
+        (20..100).contains(&evaluations) && typical(&control(&wolves)) >= 2 * evaluations
+    };
+    let tries = 2_000 / (width * height) * usize::from(width < 25);
+    (first..).take(tries).filter_map(numbered).find(do_wolves_matter).or_else(|| numbered(first))
+}
+
+/// The second chapter's board and settings, with which `thesis` goes through both stages and wins.
+pub fn primer() -> (Board, SolveOptions) {
+    let board = generate(7, 7, Difficulty::Normal, PRIMER_ID).expect("7x7 normal can be generated");
+    let options = SolveOptions {
+        solver: Solver::Thesis,
+        population: Some(4),
+        epochs: Some(3),
+        seed: PRIMER_SEED,
+        ..SolveOptions::default()
+    };
+    (board, options)
+}
+
+const PRIMER_ID: u64 = 1;
+const PRIMER_SEED: u64 = 1;
+/// At 10x10 hard, the wolves beat random guesses by far on the practice board with this ID.
+pub const FIRST_ID: u64 = 1;
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::solver::Difficulty;
+    use crate::demo::Story;
 
     #[test]
-    fn only_default_settings_give_way_to_a_hunt() {
-        for (side, difficulty) in [(7, Difficulty::Hard), (14, Difficulty::Easy)] {
-            let board = generate(side, side, difficulty, 1).unwrap();
-            let Chosen { options, .. } = choose_settings(&board, &SolveOptions::default()).unwrap();
-            let solution = solve(&board, &options);
-            assert!(solution.solved_by == Some(SolvedBy::Gwo) && solution.evaluations >= 32);
-            let own = SolveOptions { seed: 1, ..SolveOptions::default() };
-            assert!(choose_settings(&board, &own).is_none());
+    fn the_default_hunt_is_typical_and_falls_and_its_wolves_beat_random_guesses() {
+        let (id, board) = choose_board("10x10-hard".parse().unwrap(), FIRST_ID).unwrap();
+        let (options, _) =
+            typical_hunt(&board, &lesson_settings(&SolveOptions::default()).unwrap());
+        let (solution, story) = Story::of_solving(&board, &options);
+        let [wolves, random] =
+            [&options, &control(&options)].map(|options| median(&runs(&board, options)).0);
+        assert_eq!((id, solution.evaluations), (FIRST_ID, wolves));
+        assert!(random >= 2 * wolves, "{random} against {wolves}");
+        let after_start = story.curve[WOLVES - 1..].windows(2);
+        assert!(after_start.filter(|pair| pair[1].best < pair[0].best).count() >= 3);
+        let total = |points: &[crate::demo::scene::Point]| {
+            points.iter().map(|point| point.fitness).sum::<f64>()
+        };
+        assert!(
+            total(&story.curve[story.curve.len() - WOLVES..]) < total(&story.curve[..WOLVES]) / 2.0
+        );
+    }
+
+    #[test]
+    fn the_thesis_wins_the_second_chapter_by_a_move_in_stage_two() {
+        let (board, options) = primer();
+        let (solution, story) = Story::of_solving(&board, &options);
+        assert_eq!(solution.solved_by, Some(SolvedBy::Thesis));
+        let titles: Vec<_> =
+            story.scenes.iter().filter(|scene| !scene.detail).map(|scene| &scene.title).collect();
+        for title in ["Preprocessing", "a row of numbers", "leaders pull", "Stage two", " wins"] {
+            assert!(titles.iter().any(|shown| shown.contains(title)), "{title}: {titles:?}");
         }
     }
 }

@@ -4,20 +4,23 @@ use std::rc::Rc;
 
 use super::scene::Point;
 use crate::puzzle::{Board, Pos};
-use crate::solver::trace::{Candidate, Event, Forced, TRACED_WOLVES, Tracer};
-use crate::solver::wolves::Leaders;
+use crate::solver::trace::{Candidate, Event, Forced, Move, Ranking, Tracer};
 use crate::solver::{Evaluation, Stage};
 
 const MAX_POINTS: usize = 1000;
+/// The first so many members of a pack are shown.
+const SHOWN_WOLVES: usize = 8;
 
 /// A wolf as the solver scored it.
 pub struct ScoredWolf {
     pub member: usize,
+    /// The number of the evaluation that scored it.
+    pub evaluation: u64,
     pub fitness: f64,
     pub candidate: Candidate,
 }
 
-/// A pack after one epoch, or at the moment when it was interrupted.
+/// A pack at one moment.
 #[derive(Clone)]
 pub struct Snapshot {
     pub stage: Stage,
@@ -32,57 +35,35 @@ pub struct Snapshot {
     /// How many of [`Log::settled`] belong to earlier regions.
     pub settled: usize,
     pub evaluations: u64,
+    /// The best fitness that this population has had.
+    pub best: f64,
     pub leaders: Vec<Rc<ScoredWolf>>,
+    pub ages: [f64; 3],
     /// The first few members.
     pub wolves: Vec<Rc<ScoredWolf>>,
 }
 
-/// The move of an epoch's first wolf.
-pub struct FirstMove {
+pub struct WolfMove {
     pub before: Snapshot,
     pub after: Snapshot,
+    pub wolf: Rc<ScoredWolf>,
     /// Its rank among the leaders, if it got one.
     pub rank: Option<usize>,
 }
 
 pub struct Epoch {
+    /// At its end, or at the moment when it was interrupted.
     pub pack: Snapshot,
-    pub first_move: Option<FirstMove>,
+    /// Of the wolves that are shown, and of one that wins.
+    pub moves: Vec<WolfMove>,
 }
 
-/// A population that is running. It ranks its leaders by the solver's own rule.
-#[derive(Clone)]
 struct Running {
     pack: Snapshot,
-    leaders: Leaders<f32>,
-}
-
-impl Running {
-    /// The candidate is built only if it is to be shown.
-    fn offer(
-        &mut self,
-        position: &[f32],
-        member: usize,
-        fitness: f64,
-        candidate: impl Fn() -> Candidate,
-    ) -> Option<usize> {
-        let rank = self.leaders.offer(position, fitness);
-        if rank.is_none() && member >= TRACED_WOLVES {
-            return None;
-        }
-        let wolf = Rc::new(ScoredWolf { member, fitness, candidate: candidate() });
-        let Snapshot { leaders, wolves, .. } = &mut self.pack;
-        if let Some(rank) = rank {
-            leaders.insert(rank, wolf.clone());
-            leaders.truncate(3);
-        }
-        match wolves.get_mut(member) {
-            Some(place) => *place = wolf,
-            None if member < TRACED_WOLVES => wolves.push(wolf),
-            None => {}
-        }
-        rank
-    }
+    /// The leaders as the epoch began. The published step moves all wolves by those.
+    first_leaders: Vec<Rc<ScoredWolf>>,
+    /// The wolf that waits to be ranked, unless it will not be shown.
+    scored: Option<Rc<ScoredWolf>>,
 }
 
 pub struct Log {
@@ -93,12 +74,10 @@ pub struct Log {
     pub settled: Vec<Pos>,
     pub epochs: Sample<Epoch>,
     pub curve: Sample<Point>,
+    evaluations: u64,
     populations: usize,
     /// One for each stage.
     running: [Option<Running>; 2],
-    /// The last wolf that met every clue, and its pack before it. If stage two fails, the wolf is
-    /// ranked again.
-    promising: Option<(Running, Vec<f32>, usize, Candidate)>,
     /// Which of these have been seen: a move, stage two, a restart.
     seen: [bool; 3],
 }
@@ -112,15 +91,19 @@ impl Log {
             settled: Vec::new(),
             epochs: Sample::new((100_000 / board.cells().len()).clamp(8, 256)),
             curve: Sample::new(MAX_POINTS),
+            evaluations: 0,
             populations: 0,
             running: [None, None],
-            promising: None,
             seen: [false; 3],
         }
     }
 
     fn start_population(&mut self, stage: Stage, size: usize, epochs: usize) {
         let follows_stage_one = stage == Stage::Two && self.running[0].is_some();
+        // The wolf that starts stage two is shown now, and ranked only if that fails.
+        if let Some(Running { scored: Some(wolf), pack, .. }) = &self.running[0] {
+            self.show(Stage::One, wolf.clone(), Ranking { rank: None, ages: pack.ages });
+        }
         let earlier = self.running[stage as usize].as_ref().filter(|_| !follows_stage_one);
         self.populations += 1;
         let pack = Snapshot {
@@ -129,24 +112,78 @@ impl Log {
             epochs,
             size,
             population: self.populations,
-            restarts: earlier.map_or(0, |it| it.pack.restarts + 1),
+            restarts: earlier.map_or(0, |earlier| earlier.pack.restarts + 1),
             region: self.regions.len() - 1,
             settled: self.settled.len(),
             evaluations: 0,
+            best: f64::INFINITY,
             leaders: Vec::new(),
+            ages: [0.0; 3],
             wolves: Vec::new(),
         };
-        self.running[stage as usize] = Some(Running { pack, leaders: Leaders::default() });
+        self.running[stage as usize] =
+            Some(Running { pack, first_leaders: Vec::new(), scored: None });
     }
 
     /// The wolf now shows how far stage two got, since that is what its fitness tells.
-    fn rank_again(&mut self, fitness: f64) -> Option<()> {
-        let (mut running, position, member, wolf) = self.promising.take()?;
-        let Candidate { lamps, faults, .. } = &self.running[1].as_ref()?.pack.leaders[0].candidate;
-        let wolf = || Candidate { lamps: lamps.clone(), faults: faults.clone(), ..wolf.clone() };
-        running.offer(&position, member, fitness, wolf);
-        self.running[0] = Some(running);
+    fn fail_stage_two(&mut self, fitness: f64) -> Option<()> {
+        let [Some(one), Some(two)] = &mut self.running else { return None };
+        let Candidate { lamps, faults, decisions, .. } =
+            two.pack.leaders.first()?.candidate.clone();
+        let wolf = one.scored.as_mut()?;
+        let failed = decisions.into_iter().filter(|decision| decision.held.is_none());
+        let decisions = wolf.candidate.decisions.iter().cloned().chain(failed).collect();
+        let candidate = Candidate { lamps, faults, decisions, ..wolf.candidate.clone() };
+        *wolf = Rc::new(ScoredWolf { fitness, candidate, ..**wolf });
         Some(())
+    }
+
+    fn running(&mut self, stage: Stage) -> &mut Running {
+        self.running[stage as usize].as_mut().expect("a population has started")
+    }
+
+    /// Puts a wolf into its pack, and the pack into the log.
+    fn show(&mut self, stage: Stage, wolf: Rc<ScoredWolf>, Ranking { rank, ages }: Ranking) {
+        let evaluations = self.evaluations;
+        let Running { pack, first_leaders, .. } = self.running(stage);
+        let mut before = Snapshot { evaluations: wolf.evaluation - 1, ..pack.clone() };
+        if let Some(Move::Published { .. }) = wolf.candidate.moves.first() {
+            before.leaders.clone_from(first_leaders);
+        }
+        pack.evaluations = evaluations;
+        pack.best = pack.best.min(wolf.fitness);
+        pack.ages = ages;
+        if let Some(rank) = rank {
+            pack.leaders.insert(rank, wolf.clone());
+            pack.leaders.truncate(3);
+        }
+        match pack.wolves.get_mut(wolf.member) {
+            Some(place) => *place = wolf.clone(),
+            None if wolf.member < SHOWN_WOLVES => pack.wolves.push(wolf.clone()),
+            None => {}
+        }
+
+        let pack = pack.clone();
+        let Snapshot { best, population, epoch, .. } = pack;
+        let point =
+            Point { evaluations, fitness: wolf.fitness, best, stage: stage as usize, population };
+        self.curve.push(point, false);
+        let is_told = epoch > 0
+            && wolf.evaluation == evaluations
+            && (wolf.member < SHOWN_WOLVES || wolf.fitness == 0.0);
+        let moved = is_told.then(|| WolfMove { before, after: pack.clone(), wolf, rank });
+        match self.epochs.last_mut() {
+            Some(last) if (last.pack.population, last.pack.epoch) == (population, epoch) => {
+                last.pack = pack;
+                last.moves.extend(moved);
+            }
+            _ => {
+                let kinds = [epoch > 0, stage == Stage::Two, pack.restarts > 0];
+                let is_first = (0..3).any(|kind| kinds[kind] && !self.seen[kind]);
+                self.seen = [0, 1, 2].map(|kind| kinds[kind] || self.seen[kind]);
+                self.epochs.push(Epoch { pack, moves: moved.into_iter().collect() }, is_first);
+            }
+        }
     }
 }
 
@@ -156,31 +193,28 @@ impl Tracer for Log {
     }
 
     fn evaluated(&mut self, evaluation: &Evaluation<'_>) {
-        let &Evaluation { stage, epoch, member, evaluations, fitness, candidate, .. } = evaluation;
-        let running = self.running[stage as usize].as_mut().expect("a population has started");
-        let before = (member == 0 && epoch > 0)
-            .then(|| Snapshot { evaluations: evaluations - 1, ..running.pack.clone() });
-        (running.pack.epoch, running.pack.evaluations) = (epoch, evaluations);
-        let position = (evaluation.position)();
-        if stage == Stage::One && fitness < 1.0 {
-            self.promising = Some((running.clone(), position.clone(), member, candidate()));
+        let &Evaluation { stage, epoch, member, evaluations, fitness, may_lead, candidate } =
+            evaluation;
+        self.evaluations = evaluations;
+        let running = self.running(stage);
+        running.pack.epoch = epoch;
+        if member == 0 {
+            running.first_leaders.clone_from(&running.pack.leaders);
         }
-        let rank = running.offer(&position, member, fitness, candidate);
-
-        let pack = running.pack.clone();
-        let (best, population) = (pack.leaders[0].fitness, pack.population);
-        let point = Point { evaluations, fitness, best, stage: stage as usize, population };
-        self.curve.push(point, false);
-        match self.epochs.last_mut() {
-            Some(last) if member > 0 && last.pack.population == population => last.pack = pack,
-            _ => {
-                let kinds = [epoch > 0, stage == Stage::Two, pack.restarts > 0];
-                let is_first = (0..3).any(|kind| kinds[kind] && !self.seen[kind]);
-                self.seen = [0, 1, 2].map(|kind| kinds[kind] || self.seen[kind]);
-                let first_move =
-                    before.map(|before| FirstMove { before, after: pack.clone(), rank });
-                self.epochs.push(Epoch { pack, first_move }, is_first);
-            }
+        if !may_lead && member >= SHOWN_WOLVES && member + 1 < running.pack.size {
+            return;
+        }
+        let wolf = Rc::new(ScoredWolf {
+            member,
+            evaluation: evaluations,
+            fitness,
+            candidate: candidate(),
+        });
+        if wolf.candidate.faults.is_empty() {
+            let [alpha, beta, _] = running.pack.ages;
+            self.show(stage, wolf, Ranking { rank: Some(0), ages: [0.0, alpha, beta] });
+        } else {
+            running.scored = Some(wolf);
         }
     }
 
@@ -188,12 +222,18 @@ impl Tracer for Log {
         match event() {
             Event::Preprocessed(moves) => self.forced = moves,
             Event::Region { total, cells, .. } => {
-                (self.total_regions, self.running) = (total, [None, None]);
+                self.total_regions = total;
+                self.running = [None, None];
                 self.regions.push(cells);
             }
             Event::Population { stage, size, epochs } => self.start_population(stage, size, epochs),
+            Event::Ranked(stage, ranking) => {
+                if let Some(wolf) = self.running(stage).scored.take() {
+                    self.show(stage, wolf, ranking);
+                }
+            }
             Event::RegionSolved { lamps } => self.settled.extend(lamps),
-            Event::StageTwoFailed { fitness } => drop(self.rank_again(fitness)),
+            Event::StageTwoFailed { fitness } => drop(self.fail_stage_two(fitness)),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod animation;
 mod choose;
 mod hunt;
+mod introduction;
 mod log;
 mod options;
 mod preprocessing;
@@ -15,7 +16,7 @@ mod story;
 mod talk;
 mod wolf;
 
-pub use choose::choose_board;
+pub use choose::{FIRST_ID, choose_board};
 pub use options::{DemoOptions, Speed};
 pub use presenter::Presenter;
 pub use scene::{FaultMark, Phase, Scene};
@@ -28,6 +29,14 @@ const PLAYER_SCRIPT: &str = concat!(
     include_str!("assets/charts.js"),
     include_str!("assets/lane.js"),
     include_str!("assets/player.js"),
+);
+/// What the page of the lesson needs beside the player.
+const LESSON_SCRIPT: &str = concat!(
+    include_str!("assets/landscape.js"),
+    include_str!("assets/method.js"),
+    include_str!("assets/race.js"),
+    include_str!("assets/editor.js"),
+    include_str!("assets/page.js"),
 );
 const PLAYER_HTML: &str = concat!(
     "<style>",

@@ -75,6 +75,9 @@ impl Presenter {
         let hunt =
             in_background(&self.solver, move |given| (talk.add_chosen(&to_solve, given), talk));
         let ((solution, chosen), talk) = timed(&mut game.attempt.timings.solve, hunt).await;
+        if !talk.note.is_empty() {
+            tracing::info!("{}", talk.note);
+        }
         game.attempt.solver = Some(SolveOptions { time_limit: self.solver.time_limit, ..chosen });
         let answer = game.check(tab, &board, solution);
 

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use crate::puzzle::Pos;
+use crate::solver::wolves::Pull;
 
 /// The seconds that a sentence needs to be read.
 pub const READ: f32 = 2.5;
@@ -47,15 +48,44 @@ pub struct Scene {
     pub wolf: Option<Wolf>,
     /// The ranks of the leaders from which that wolf is taking the ringed clue.
     pub follows: Vec<usize>,
+    /// The evaluation whose move it tells.
+    pub tells: Option<u64>,
+    pub instruments: Instruments,
+    /// The encircling step's rings: their centres, and their radius in cells.
+    pub circles: Option<(Vec<Pos>, f32)>,
+    /// The published step for one coordinate.
+    pub pulls: Option<Pulls>,
+    /// Rows of text, the first with the headings.
+    pub table: Vec<[&'static str; 3]>,
     /// The lamps that it clicks into the site's page.
     #[serde(skip)]
     pub clicks: Vec<Pos>,
 }
 
+/// What stands beside the large board. Each comes with those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Instruments {
+    #[default]
+    None,
+    Pack,
+    Leaders,
+    Gauge,
+    Curve,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Pulls {
+    pub from: f32,
+    pub a: f32,
+    pub each: [Pull; 3],
+    pub mean: f32,
+}
+
 impl Scene {
     pub fn new(phase: Phase, title: impl Into<String>, say: impl Into<String>) -> Self {
         let (title, say) = (title.into(), say.into());
-        let seconds = READ.max(say.len() as f32 / 30.0);
+        let seconds = READ.max(say.len() as f32 / 22.0);
         Self { phase, title, say, seconds, ..Self::default() }
     }
 }
@@ -66,6 +96,8 @@ pub struct Pack {
     pub stage: usize,
     pub epoch: usize,
     pub epochs: usize,
+    /// Says the stage and the epoch.
+    pub status: String,
     /// `None` for a solver that is no wolf pack.
     pub a: Option<f32>,
     /// All wolves, shown or not.
@@ -81,14 +113,30 @@ pub struct Pack {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Wolf {
     pub name: String,
-    /// `None` while it is moving.
+    /// The number of the evaluation that scored it.
+    pub evaluation: u64,
+    /// `None` while it is moving, and its lamps are only proposed.
     pub fitness: Option<f64>,
+    /// What a leader's age adds to its fitness.
+    pub age: f64,
+    /// Its coordinates, if they are whole numbers, each with its clue or cell.
+    pub numbers: Vec<(Pos, u8)>,
+    pub rejected: Vec<Rejected>,
     pub lamps: Vec<Pos>,
     /// All that its fitness counts.
     pub marks: Vec<(Pos, FaultMark)>,
     /// For each clue or cell, the rank of the leader that it was taken from, or `None` if it was
     /// drawn afresh.
     pub sources: Vec<(Pos, Option<usize>)>,
+}
+
+/// A choice that broke a rule, and was taken back.
+#[derive(Clone, Debug, Serialize)]
+pub struct Rejected {
+    pub at: Pos,
+    pub lamps: Vec<Pos>,
+    /// The clue that it broke, or the cell that it left with no light.
+    pub conflict: Option<Pos>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -109,7 +157,7 @@ pub enum FaultMark {
 pub struct Point {
     pub evaluations: u64,
     pub fitness: f64,
-    /// The fitness of the alpha.
+    /// The best of its population so far.
     pub best: f64,
     pub stage: usize,
     /// The line breaks where this changes.

@@ -5,8 +5,9 @@ use std::io;
 use std::sync::Arc;
 
 use axum::body::Bytes;
-use axum::extract::{DefaultBodyLimit, State};
-use axum::http::StatusCode;
+use axum::extract::{DefaultBodyLimit, Request, State};
+use axum::http::{StatusCode, header};
+use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
@@ -15,13 +16,14 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
-use super::choose_board;
+use super::choose::{choose_board, typical_hunt};
 use super::talk::{LaneSettings, TIME_LIMIT, Talk, check_size};
 use crate::input::read_boards;
 use crate::puzzle::Board;
 use crate::site::Level;
 use crate::solver::SolveOptions;
 use crate::solver::settings::{SETTINGS, Setting};
+use crate::web::is_loopback;
 
 const MAX_BYTES: usize = 1 << 20;
 
@@ -38,10 +40,19 @@ struct HuntRequest {
     title: String,
     board: String,
     lanes: Vec<LaneSettings>,
+    /// Whether the first lane is to get a typical hunt, with its solver and its sizes kept.
+    #[serde(default)]
+    typical: bool,
 }
 
-pub async fn serve(listener: TcpListener, first: &Talk, base: SolveOptions) -> io::Result<()> {
-    let page = Html(first.page(true));
+/// With an address at which to `join`, other machines may come by any name.
+pub async fn serve(
+    listener: TcpListener,
+    first: &Talk,
+    base: SolveOptions,
+    join: Option<&str>,
+) -> io::Result<()> {
+    let page = Html(first.page(true, join));
     let routes = Router::new()
         .route("/", get(async move || page))
         .route(
@@ -58,9 +69,25 @@ pub async fn serve(listener: TcpListener, first: &Talk, base: SolveOptions) -> i
                 work(server, |base| hunt(request, base)).await
             }),
         )
+        .layer(middleware::from_fn_with_state(join.is_some(), refuse_strangers))
         .layer(DefaultBodyLimit::max(MAX_BYTES))
         .with_state(Arc::new(Server { base, turn: Arc::new(Semaphore::new(1)) }));
     axum::serve(listener, routes).await
+}
+
+/// Keeps other sites' pages from using the server, also by a name of theirs that leads here.
+async fn refuse_strangers(State(is_open): State<bool>, request: Request, next: Next) -> Response {
+    let text = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
+    let host = text(header::HOST);
+    let is_local =
+        host.is_none_or(|host| format!("http://{host}").parse().is_ok_and(|url| is_loopback(&url)));
+    let is_own_page = text(header::ORIGIN)
+        .is_none_or(|origin| origin.split_once("://").is_some_and(|(_, from)| Some(from) == host));
+    if (is_open || is_local) && is_own_page {
+        return next.run(request).await;
+    }
+    let why = "The demo answers only its own page. To let other machines in, start it with --host.";
+    (StatusCode::FORBIDDEN, why).into_response()
 }
 
 /// Answers with the job's JSON, or with the sentence that says why there is none.
@@ -99,7 +126,7 @@ fn deal(level: String) -> Result<Value, String> {
 }
 
 fn hunt(
-    HuntRequest { title, board, lanes }: HuntRequest,
+    HuntRequest { title, board, lanes, typical }: HuntRequest,
     base: &SolveOptions,
 ) -> Result<Value, String> {
     let board = board.parse::<Board>().map_err(|error| error.to_string())?;
@@ -112,14 +139,25 @@ fn hunt(
         let defaults = SolveOptions { time_limit, ..SolveOptions::default() };
         talk.add_chosen(&board, &defaults);
     }
+    let mut chosen = None;
     for settings in lanes {
-        talk.add(&board, &SolveOptions { time_limit, ..options(settings, base)? });
+        let mut options = SolveOptions { time_limit, ..options(settings, base)? };
+        if let Some((seed, preprocess)) = chosen {
+            options = SolveOptions { seed, preprocess, ..options };
+        } else if typical {
+            (options, talk.note) = typical_hunt(&board, &options);
+            chosen = Some((options.seed, options.preprocess));
+        }
+        talk.add(&board, &options);
+    }
+    if talk.lanes.len() == 2 {
+        talk.add_race(&board);
     }
     Ok(json!(talk))
 }
 
 fn options(settings: LaneSettings, base: &SolveOptions) -> Result<SolveOptions, String> {
-    let LaneSettings { solver, population, epochs, seed, preprocess, repair } = settings;
+    let LaneSettings { solver, population, epochs, seed, preprocess, repair, step } = settings;
     let mut options =
         SolveOptions { population: None, epochs: None, preprocess, repair, ..base.clone() };
     let given = HashMap::from([
@@ -127,6 +165,7 @@ fn options(settings: LaneSettings, base: &SolveOptions) -> Result<SolveOptions, 
         ("population", population.map(|wolves| wolves.to_string())),
         ("epochs", epochs.map(|epochs| epochs.to_string())),
         ("seed", Some(seed)),
+        ("step", step),
     ]);
     for Setting { name, set, .. } in SETTINGS {
         if let Some(Some(value)) = given.get(name) {

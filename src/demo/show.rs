@@ -57,9 +57,8 @@ impl Show {
     /// Adds a scene after the solver's, with the pack still on show.
     fn append(&mut self, scene: Scene) {
         let scenes = &mut self.talk.lanes[0].story.scenes;
-        let (pack, evaluations) =
-            scenes.last().map_or((None, 0), |last| (last.pack, last.evaluations));
-        scenes.push(Scene { pack, evaluations, ..scene });
+        let Scene { pack, evaluations, instruments, .. } = scenes[scenes.len() - 1];
+        scenes.push(Scene { pack, evaluations, instruments, ..scene });
     }
 
     /// Plays the story, and clicks `answer` in, which is empty if there is none.

@@ -1,100 +1,151 @@
 //! One wolf's move, told slowly.
 
-use super::log::{FirstMove, ScoredWolf};
-use super::scene::{Phase, READ, Scene, Wolf};
+use super::log::{ScoredWolf, WolfMove};
+use super::scene::{Phase, Pulls, READ, Scene, Wolf};
 use super::wolf::{Describe, rounded};
 use crate::puzzle::Pos;
 use crate::solver::Stage;
-use crate::solver::trace::{Decision, Move};
+use crate::solver::ring::radius;
+use crate::solver::trace::{Decision, Fault, Move};
 use crate::solver::wolves::mean;
 use crate::text::count;
 
 pub struct SlowStep<'a> {
     describe: Describe<'a>,
-    step: &'a FirstMove,
+    step: &'a WolfMove,
     wolf: &'a ScoredWolf,
+    a: f32,
     /// What a coordinate decides.
     thing: &'static str,
 }
 
 impl<'a> SlowStep<'a> {
-    /// `None` if the solver does not tell its moves.
-    pub fn new(describe: Describe<'a>, step: &'a FirstMove) -> Option<Self> {
-        let wolf = &*step.after.wolves[0];
+    pub fn new(describe: Describe<'a>, step: &'a WolfMove) -> Self {
         let thing = if step.after.stage == Stage::One { "number" } else { "cell" };
-        (wolf.candidate.moves.len() == wolf.candidate.decisions.len()).then_some(Self {
+        Self {
             describe,
             step,
-            wolf,
+            wolf: &step.wolf,
+            a: describe.a(&step.after).unwrap_or_default(),
             thing,
-        })
+        }
     }
 
-    /// The scenes beside the pack as it was, and the one beside the pack as it is afterwards.
-    pub fn scenes(&self) -> (Vec<Scene>, Scene) {
-        let a = self.describe.a(&self.step.after).unwrap_or_default();
-        let (thing, was) = (self.thing, &self.step.before.wolves[0]);
-        let say = format!(
-            "It decides one {thing} at a time, each with a random A between −a and +a. Now a = \
-             {a:.2}."
-        );
-        let mut scenes = vec![Scene {
-            wolf: Some(Wolf { sources: Vec::new(), ..self.describe.wolf(was) }),
-            note: self.describe.fitness(was, self.step.before.stage),
-            ..Scene::new(Phase::Hunt, "Wolf 1 is about to move", say)
-        }];
-        if let Move::Published { .. } = self.wolf.candidate.moves[0] {
-            scenes.extend(self.formula());
-        } else {
-            let taken = self.example(|it| matches!(it, Move::Discrete { leader: Some(_), .. }));
-            let fresh = self.example(|it| matches!(it, Move::Discrete { leader: None, .. }));
-            let examples: Vec<usize> = taken.into_iter().chain(fresh).collect();
-            scenes.extend((0..examples.len()).filter_map(|last| self.discrete(&examples[..=last])));
-            scenes.push(self.totals());
-            scenes.push(if self.describe.0.repair { self.repair() } else { self.check() });
+    /// The scenes beside the pack as it was. There are none if the solver does not tell its moves.
+    pub fn moving(&self) -> Vec<Scene> {
+        match self.wolf.candidate.moves.first() {
+            Some(&Move::Ring { leader, abs_a }) => self.encircling(leader, abs_a),
+            Some(Move::Published { .. }) => self.formula().into_iter().collect(),
+            Some(Move::Discrete { .. }) => {
+                let taken =
+                    self.example(|made| matches!(made, Move::Discrete { leader: Some(_), .. }));
+                let fresh =
+                    self.example(|made| matches!(made, Move::Discrete { leader: None, .. }));
+                let examples: Vec<usize> = taken.into_iter().chain(fresh).collect();
+                let examples =
+                    (0..examples.len()).filter_map(|last| self.discrete(&examples[..=last]));
+                examples.chain([self.totals(), self.repair()]).collect()
+            }
+            None => Vec::new(),
         }
-        (scenes, self.rank())
+    }
+
+    fn name(&self) -> String {
+        format!(
+            "{} {}",
+            if self.describe.has_wolves() { "Wolf" } else { "Guess" },
+            self.wolf.member + 1
+        )
     }
 
     fn decisions(&self) -> &[Decision] {
         &self.wolf.candidate.decisions
     }
 
-    /// The clearest coordinate with such a move: it has lamps, keeps them, and had others before.
+    fn encircling(&self, rank: usize, abs_a: f32) -> Vec<Scene> {
+        let name = self.describe.leader(rank);
+        let leader = &self.step.before.leaders[rank];
+        let on_leader = |title, say| Scene {
+            follows: vec![rank],
+            wolf: Some(self.describe.leading_wolf(&self.step.before, rank)),
+            note: self.describe.fitness(leader),
+            ..Scene::new(Phase::Hunt, title, say)
+        };
+        let copies = format!(
+            "It picks one of the three leaders at random, here {name}, and copies all its choices. It takes no mean, \
+             and its own last position plays no part."
+        );
+        let ring = format!(
+            "Now a = {:.2}, so |A| is a random number up to that: here {abs_a:.2}. Within 1 + 2|A| = {:.1} cells of a \
+             fault, the wolf draws its choices afresh. It keeps all the others.",
+            self.a,
+            radius(abs_a)
+        );
+        let circles = Some((
+            leader.candidate.faults.iter().map(|&(place, _)| place).collect(),
+            radius(abs_a),
+        ));
+        let repair = "The choices become lamps one by one, beginning with those that failed last time. One that \
+                      breaks a rule gives way to the next, so a change can spread beyond the ring.";
+        let repair = if self.describe.0.repair {
+            self.scored(Scene::new(Phase::Hunt, "The repair", repair))
+        } else {
+            self.repair()
+        };
+        vec![
+            on_leader(format!("{} copies {name}", self.name()), copies),
+            Scene {
+                circles: circles.clone(),
+                ..on_leader("A ring around each fault".into(), ring)
+            },
+            Scene { circles, ..repair },
+        ]
+    }
+
+    /// The clearest coordinate with such a move: it has lamps, and keeps them.
     fn example(&self, is_wanted: impl Fn(&Move) -> bool) -> Option<usize> {
-        let before = &self.step.before.wolves[0].candidate.decisions;
-        let indices = (0..self.decisions().len()).rev();
-        indices.filter(|&index| is_wanted(&self.wolf.candidate.moves[index])).max_by_key(|&index| {
+        let moves = &self.wolf.candidate.moves;
+        (0..moves.len()).rev().filter(|&index| is_wanted(&moves[index])).max_by_key(|&index| {
             let Decision { proposed, held, .. } = &self.decisions()[index];
-            (!proposed.is_empty(), held.as_ref() == Some(proposed), before[index].held != *held)
+            let spread = match moves[index] {
+                Move::Published { from, pulls, .. } => {
+                    pulls.iter().filter(|pull| pull.leader != from && pull.leader > 0.0).count()
+                }
+                _ => 0,
+            };
+            (spread, !proposed.is_empty(), held.as_ref() == Some(proposed))
         })
     }
 
     /// The wolf with only these coordinates decided, before any repair.
     fn proposal(&self, indices: impl Iterator<Item = usize> + Clone) -> Wolf {
-        let Wolf { name, sources, .. } = self.describe.wolf(self.wolf);
+        let Wolf { name, sources, evaluation, .. } = self.describe.wolf(self.wolf);
         let lamps = indices.clone().flat_map(|index| self.decisions()[index].proposed.clone());
         let sources = indices.filter_map(|index| sources.get(index).copied()).collect();
-        Wolf { name, lamps: lamps.collect(), sources, ..Wolf::default() }
+        Wolf { name, evaluation, lamps: lamps.collect(), sources, ..Wolf::default() }
     }
 
     /// The scene of the last of the coordinates that are `decided`.
     fn discrete(&self, decided: &[usize]) -> Option<Scene> {
-        let (index, thing) = (*decided.last()?, self.thing);
+        let index = *decided.last()?;
         let Move::Discrete { leader, abs_a } = self.wolf.candidate.moves[index] else {
             return None;
         };
         let leader = leader.map(|rank| rank.min(self.step.before.leaders.len() - 1));
         // Cut and not rounded, so that 0.999 does not read as 1.00.
-        let drawn =
-            format!("For the ringed {thing}, |A| is {:.2}.", (abs_a * 100.0).floor() / 100.0);
+        let drawn = format!(
+            "Now a = {:.2}, so |A| is a random number up to that. For the ringed {} it is {:.2}.",
+            self.a,
+            self.thing,
+            (abs_a * 100.0).floor() / 100.0
+        );
         let (title, say) = match leader.map(|rank| self.describe.leader(rank)) {
             Some(name) => (
-                format!("It follows {name}"),
-                format!("{drawn} Below 1, a wolf copies one of the three leaders: here {name}."),
+                format!("{} follows {name}", self.name()),
+                format!("{drawn} Below 1, a wolf copies the choice of one leader: here {name}."),
             ),
             None => (
-                "It explores".into(),
+                format!("{} explores", self.name()),
                 format!("{drawn} From 1 up, a wolf ignores the leaders and draws afresh."),
             ),
         };
@@ -102,39 +153,39 @@ impl<'a> SlowStep<'a> {
             rings: vec![self.decisions()[index].at],
             follows: leader.into_iter().collect(),
             wolf: Some(self.proposal(decided.iter().copied())),
+            note: "A dashed lamp is only proposed so far.".into(),
             ..Scene::new(Phase::Hunt, title, say)
         })
     }
 
     fn totals(&self) -> Scene {
-        let wolf = self.proposal(0..self.decisions().len());
+        let wolf = self.proposal(0..self.wolf.candidate.moves.len());
         let [alpha, beta, delta, fresh] = [Some(0), Some(1), Some(2), None]
-            .map(|source| wolf.sources.iter().filter(|it| it.1 == source).count());
+            .map(|wanted| wolf.sources.iter().filter(|(_, source)| *source == wanted).count());
         let say = format!(
             "It takes {alpha} from alpha, {beta} from beta and {delta} from delta, and draws \
-             {fresh} afresh. The colours say which."
+             {fresh} afresh. The leaders' colours say which, and purple is afresh."
         );
         let title = format!("And so for every {}", self.thing);
-        Scene { wolf: Some(wolf), ..Scene::new(Phase::Hunt, title, say) }
+        let note = "These lamps are only proposed, and some would break a rule.".into();
+        Scene { wolf: Some(wolf), note, ..Scene::new(Phase::Hunt, title, say) }
     }
 
     fn repair(&self) -> Scene {
-        let is_changed = |it: &&Decision| it.held.as_ref().is_some_and(|held| *held != it.proposed);
-        let rings: Vec<Pos> = self.decisions().iter().filter(is_changed).map(|it| it.at).collect();
-        let say = match rings.len() {
-            0 => "It tries other lamps wherever a choice breaks a rule. This time it changes nothing.".into(),
-            changed => format!(
-                "Where a choice breaks a rule, it tries the next. That changes {}, ringed.",
-                count(changed, self.thing)
-            ),
+        if !self.describe.0.repair {
+            let say = "The choices become lamps one by one. Any that breaks a rule is dropped.";
+            return self.scored(Scene::new(Phase::Hunt, "The check", say));
+        }
+        let is_changed = |decision: &&Decision| {
+            decision.held.as_ref().is_some_and(|held| *held != decision.proposed)
         };
+        let rings: Vec<Pos> =
+            self.decisions().iter().filter(is_changed).map(|decision| decision.at).collect();
+        let say = format!(
+            "The choices become lamps one by one. One that would break a rule gives way to the next, which mends {}, ringed.",
+            count(rings.len(), self.thing)
+        );
         Scene { rings, ..self.scored(Scene::new(Phase::Hunt, "The repair", say)) }
-    }
-
-    fn check(&self) -> Scene {
-        let say =
-            "The choices are made one by one. Any that breaks a rule is dropped, with its lamps.";
-        self.scored(Scene::new(Phase::Hunt, "The check", say))
     }
 
     /// The published step, with the numbers of one coordinate.
@@ -143,53 +194,71 @@ impl<'a> SlowStep<'a> {
         let Move::Published { from, pulls, to } = self.wolf.candidate.moves[index] else {
             return None;
         };
-        let lines = ["α", "β", "δ"].iter().zip(pulls).map(|(name, pull)| {
-            let (leader, big_a, big_c, target) = (pull.leader, pull.big_a, pull.big_c, pull.target);
-            format!("{name}:  {leader} − ({big_a:.2})·|{big_c:.2}·{leader} − {from}| = {target:.2}")
-        });
         let say = format!(
-            "Its choice for the ringed {} is x = {from}. Each leader L pulls it to L−A·|C·L−x|. \
-             The mean, {:.2}, stands for choice {to}.",
+            "{} has x = {from} for the ringed {}. Each leader's L pulls that, by the published step. The mean, \
+             {:.2}, is rounded and wrapped round to a choice that exists: {to}. And so for the whole row.",
+            self.name(),
             self.thing,
             mean(pulls)
         );
+        let before = self.step.before.wolves.get(self.wolf.member);
         Some(Scene {
             rings: vec![self.decisions()[index].at],
             follows: (0..self.step.before.leaders.len()).collect(),
-            wolf: Some(self.proposal(index..index + 1)),
-            note: lines.collect::<Vec<_>>().join("\n"),
-            seconds: 3.0 * READ,
+            wolf: Some(
+                before.map_or_else(
+                    || self.proposal(index..index + 1),
+                    |wolf| self.describe.wolf(wolf),
+                ),
+            ),
+            pulls: Some(Pulls { from, a: self.a, each: pulls, mean: mean(pulls) }),
+            seconds: 5.0 * READ,
             ..Scene::new(Phase::Hunt, "Three leaders pull", say)
         })
     }
 
-    fn rank(&self) -> Scene {
-        let FirstMove { before, after, rank } = self.step;
-        let (was, now) = (rounded(before.wolves[0].fitness), rounded(self.wolf.fitness));
-        let last = after.leaders.len() - 1;
-        let (title, reason) = match *rank {
-            Some(rank) => (
-                format!("It is the new {}", self.describe.leader(rank)),
-                "That is among the best three so far, so the others will follow it.".into(),
-            ),
-            None if self.wolf.fitness <= after.leaders[last].fitness => {
-                ("It does not lead".into(), "It stands just where a leader already does.".into())
+    /// The last scene, beside the pack as it is afterwards.
+    pub fn ranked(&self) -> Scene {
+        let WolfMove { after, rank, .. } = self.step;
+        let name = self.name();
+        let (title, reason) = match (self.wolf.candidate.faults.first(), *rank) {
+            (None, _) => (format!("{name} wins"), "Nothing is wrong any more.".into()),
+            (Some((_, Fault::Open)), _) => {
+                (format!("{name} meets every number"), "So stage two takes over from it.".into())
             }
-            None => (
-                "It does not lead".into(),
-                format!(
-                    "That is worse than {}'s {}, so the leaders stay.",
-                    self.describe.leader(last),
-                    rounded(after.leaders[last].fitness)
-                ),
-            ),
+            (_, Some(rank)) => {
+                let aged = if after.ages.iter().any(|&age| age > 0.0) {
+                    ", with their age counted"
+                } else {
+                    ""
+                };
+                let reason = format!(
+                    "That earns it a place among the leaders{aged}. A newcomer wins a tie."
+                );
+                (format!("{name} is the new {}", self.describe.leader(rank)), reason)
+            }
+            (_, None) => {
+                let last = after.leaders.len() - 1;
+                let is_good =
+                    self.wolf.fitness <= after.leaders[last].fitness && self.describe.has_wolves();
+                let reason = if is_good {
+                    "It stands just where a leader already does."
+                } else {
+                    "That is worse than the leaders, so they stay."
+                };
+                (format!("{name} does not lead"), reason.into())
+            }
         };
-        let say = format!("Its fitness was {was}, and is now {now}. {reason}");
+        let say =
+            format!("After its move, its fitness is {}. {reason}", rounded(self.wolf.fitness));
         self.scored(Scene::new(Phase::Hunt, title, say))
     }
 
     fn scored(&self, scene: Scene) -> Scene {
-        let note = self.describe.fitness(self.wolf, self.step.after.stage);
-        Scene { wolf: Some(self.describe.wolf(self.wolf)), note, ..scene }
+        Scene {
+            wolf: Some(self.describe.wolf(self.wolf)),
+            note: self.describe.fitness(self.wolf),
+            ..scene
+        }
     }
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::hunt::HuntScenes;
 use super::log::Log;
 use super::preprocessing;
-use super::scene::{Pack, Phase, Point, Scene};
+use super::scene::{Instruments, Pack, Phase, Point, Scene};
 use super::wolf::Describe;
 use crate::puzzle::{Board, Pos};
 use crate::solver::{Solution, SolveOptions, SolvedBy, Solver, Status, StopReason, solve_traced};
@@ -27,7 +27,7 @@ impl Story {
     pub fn of_solving(board: &Board, options: &SolveOptions) -> (Solution, Self) {
         let mut log = Log::new(board);
         let solution = solve_traced(board, options, &mut log);
-        let HuntScenes { scenes: hunt, packs, shown, .. } =
+        let HuntScenes { scenes: hunt, packs, shown, instruments, .. } =
             HuntScenes::new(&log, Describe(options));
 
         let mut scenes = vec![reading(board)];
@@ -36,6 +36,11 @@ impl Story {
         forced.sort_unstable();
         let found = solution.lamps.iter().filter(|lamp| forced.binary_search(lamp).is_err());
         let (title, mut say) = ending(&solution, Describe(options));
+        let has_winner =
+            packs.last().is_none_or(|pack| pack.leaders.iter().any(|wolf| wolf.marks.is_empty()));
+        if solution.solved_by == Some(SolvedBy::Thesis) && !has_winner {
+            say += " A last pass added the lamps that alpha still lacked.";
+        }
         if shown < log.epochs.seen {
             say += &format!(" {shown} of its {} epochs were shown.", log.epochs.seen);
         }
@@ -43,7 +48,8 @@ impl Story {
         scenes.push(Scene {
             lamps: found.copied().collect(),
             rings: solution.contradiction.into_iter().collect(),
-            pack: packs.iter().rposition(|pack| pack.epoch > 0).or(packs.len().checked_sub(1)),
+            pack: packs.len().checked_sub(1),
+            instruments: if packs.is_empty() { instruments } else { Instruments::Curve },
             evaluations: solution.evaluations,
             note: advice(&solution, options, &packs).into(),
             ..Scene::new(Phase::Answer, title, say)
@@ -54,8 +60,8 @@ impl Story {
 }
 
 fn reading(board: &Board) -> Scene {
-    let say = "Light every white cell, with no lamp shining on another. A number says how many \
-               lamps touch it.";
+    let say = "A lamp lights its row and its column, as far as a wall. Light every cell, with no lamp shining on \
+               another. A number, or clue, says how many lamps touch it.";
     Scene::new(Phase::Reading, format!("Light Up, {}×{}", board.width(), board.height()), say)
 }
 

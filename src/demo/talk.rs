@@ -5,11 +5,11 @@ use std::time::Duration;
 use minijinja::{Environment, context};
 use serde::{Deserialize, Serialize};
 
-use super::choose::{Chosen, choose_settings};
-use super::{PLAYER_HTML, PLAYER_SCRIPT, Story};
+use super::choose::{control, lesson_settings, primer, runs, typical_hunt};
+use super::{LESSON_SCRIPT, PLAYER_HTML, PLAYER_SCRIPT, Story};
 use crate::puzzle::Board;
 use crate::site::Level;
-use crate::solver::{SOLVERS, Solution, SolveOptions, Solver};
+use crate::solver::{SOLVERS, Solution, SolveOptions, Solver, Step};
 
 /// For each hunt of the page, unless the user sets one.
 pub const TIME_LIMIT: Duration = Duration::from_secs(5);
@@ -34,7 +34,7 @@ pub struct Talk {
     board: String,
     rows: Vec<String>,
     /// That the demo chose the settings, if it did.
-    note: String,
+    pub note: String,
     /// Two make a race.
     pub lanes: Vec<Lane>,
 }
@@ -46,6 +46,12 @@ pub struct Lane {
     size: (usize, usize),
     /// Repeats this lane.
     command: String,
+    /// In a race, the evaluations with each seed from 1 on. `None` is a run that gave up.
+    runs: Vec<Option<u64>>,
+    /// Those of the run that is shown, if it won without the fallback.
+    won_after: Option<u64>,
+    #[serde(skip)]
+    options: SolveOptions,
     #[serde(flatten)]
     pub story: Story,
 }
@@ -60,6 +66,8 @@ pub struct LaneSettings {
     pub seed: String,
     pub preprocess: bool,
     pub repair: bool,
+    /// Release 0.1.1 had none.
+    pub step: Option<String>,
 }
 
 impl Talk {
@@ -80,28 +88,56 @@ impl Talk {
                 .flags();
         let command = format!("lightup-bot demo {} --seed={seed} {}", self.board, flags.join(" "));
         let (solver, seed) = (solver.to_string(), seed.to_string());
-        let settings = LaneSettings { solver, population, epochs, seed, preprocess, repair };
-        self.lanes.push(Lane { settings, size, command, story });
+        let step = Some(options.step.to_string());
+        let settings = LaneSettings { solver, population, epochs, seed, preprocess, repair, step };
+        let won_after =
+            (solution.solved_by.is_some() && !solution.fell_back).then_some(solution.evaluations);
+        self.lanes.push(Lane {
+            settings,
+            size,
+            command,
+            runs: Vec::new(),
+            won_after,
+            options: options.clone(),
+            story,
+        });
         solution
     }
 
-    /// The same, with settings chosen for a good hunt if those `given` are the defaults. Returns
-    /// the settings that were used, too.
+    /// The same, with the lesson's settings if those `given` are the defaults. Returns the settings
+    /// that were used, too.
     pub fn add_chosen(&mut self, board: &Board, given: &SolveOptions) -> (Solution, SolveOptions) {
-        let own = || Chosen { options: given.clone(), note: String::new() };
-        let Chosen { options, note } = choose_settings(board, given).unwrap_or_else(own);
+        let chosen = lesson_settings(given).map(|options| typical_hunt(board, &options));
+        let (options, note) = chosen.unwrap_or_else(|| (given.clone(), String::new()));
         self.note = note;
         (self.add(board, &options), options)
     }
 
-    /// A page that needs no other file. Only one that `is_served` can ask for another hunt.
-    pub fn page(&self, is_served: bool) -> String {
+    /// Runs both lanes over many seeds. If there is only one, random guesses are the other.
+    pub fn add_race(&mut self, board: &Board) {
+        if let [only] = &self.lanes[..] {
+            self.add(board, &control(&only.options));
+        }
+        self.lanes.iter_mut().for_each(|lane| lane.runs = runs(board, &lane.options));
+    }
+
+    /// A page that needs no other file. Only one that `is_served` can ask for another hunt. `join`
+    /// is the address at which others can open it.
+    pub fn page(&self, is_served: bool, join: Option<&str>) -> String {
+        let (board, options) = primer();
+        let mut primer = Self::new("A small board".into(), &board);
+        primer.add(&board, &options);
+        let qr_code = join.and_then(|address| qrcode::QrCode::new(address).ok());
         // A `<` can only be in a string, where this keeps it from ending the script.
-        let data = serde_json::json!({ "talk": self, "html": PLAYER_HTML }).to_string();
+        let data =
+            serde_json::json!({ "talk": self, "primer": primer, "html": PLAYER_HTML }).to_string();
         let page = context! {
             is_served,
+            join,
+            qr_code => qr_code.map(|code| code.render::<qrcode::render::svg::Color>().build()),
+            steps => Step::ALL.map(|step| step.to_string()),
             data => data.replace('<', "\\u003c"),
-            script => [PLAYER_SCRIPT, include_str!("assets/page.js")].concat(),
+            script => [PLAYER_SCRIPT, LESSON_SCRIPT].concat(),
             solvers => SOLVERS.iter().map(|info| info.solver.to_string()).collect::<Vec<_>>(),
             levels => Level::all().map(|level| level.to_string()).collect::<Vec<_>>(),
         };

@@ -1,10 +1,10 @@
 //! A scored wolf as it is drawn, and its fitness in words.
 
 use super::log::{ScoredWolf, Snapshot};
-use super::scene::{FaultMark, Pack, Wolf};
+use super::scene::{FaultMark, Pack, Rejected, Wolf};
 use crate::solver::trace::{Fault, Move};
 use crate::solver::wolves::coefficient_a;
-use crate::solver::{SolveOptions, Solver, Stage};
+use crate::solver::{SolveOptions, Solver};
 use crate::text::count;
 
 /// The faults of `thesis`, in the order of its weights.
@@ -40,31 +40,47 @@ impl Describe<'_> {
     }
 
     pub fn a(self, pack: &Snapshot) -> Option<f32> {
-        // The thesis lowers `a` after each epoch, and `gwo` before it.
-        let epoch = pack.epoch.saturating_sub((self.0.solver == Solver::Thesis).into());
+        let epoch = match self.0.solver {
+            // The thesis lowers `a` after each epoch, and `gwo` before it.
+            Solver::Thesis => pack.epoch.saturating_sub(1),
+            _ => pack.epoch.checked_sub(1).map_or(0, |moves| moves % pack.epochs.max(1) + 1),
+        };
         self.has_wolves().then(|| coefficient_a(epoch, pack.epochs))
     }
 
     pub fn pack(self, pack: &Snapshot) -> Pack {
-        let leader = |rank| Wolf {
-            name: self.leader(rank).into(),
-            sources: Vec::new(),
-            ..self.wolf(&pack.leaders[rank])
-        };
+        let leaders =
+            if self.has_wolves() { pack.leaders.len() } else { pack.leaders.len().min(1) };
         Pack {
             stage: pack.stage as usize,
             epoch: pack.epoch,
             epochs: pack.epochs,
+            status: self.status(pack),
             a: self.a(pack),
             size: pack.size,
             region: pack.region,
             settled: pack.settled,
-            leaders: (0..pack.leaders.len()).map(leader).collect(),
+            leaders: (0..leaders).map(|rank| self.leading_wolf(pack, rank)).collect(),
             wolves: pack.wolves.iter().map(|wolf| self.wolf(wolf)).collect(),
         }
     }
 
-    pub fn wolf(self, ScoredWolf { member, fitness, candidate }: &ScoredWolf) -> Wolf {
+    fn status(self, pack: &Snapshot) -> String {
+        let stage = ["stage one", "stage two"][pack.stage as usize];
+        match pack.epoch {
+            0 if self.0.encircles() => "random start".into(),
+            epoch if self.0.encircles() => format!("epoch {epoch}"),
+            0 => format!("{stage} · random start"),
+            epoch => format!("{stage} · epoch {epoch} of {}", pack.epochs),
+        }
+    }
+
+    pub fn leading_wolf(self, pack: &Snapshot, rank: usize) -> Wolf {
+        let wolf = self.wolf(&pack.leaders[rank]);
+        Wolf { name: self.leader(rank).into(), age: pack.ages[rank], sources: Vec::new(), ..wolf }
+    }
+
+    pub fn wolf(self, ScoredWolf { member, evaluation, fitness, candidate }: &ScoredWolf) -> Wolf {
         let mark = |fault| match fault {
             Fault::Unplaced => FaultMark::Unmet,
             Fault::Open => FaultMark::Open,
@@ -75,7 +91,20 @@ impl Describe<'_> {
             Move::Discrete { leader, .. } => Some((decision.at, leader)),
             Move::Published { .. } | Move::Ring { .. } => None,
         });
+        let decisions = candidate.decisions.iter();
+        let failed = decisions.clone().filter(|decision| decision.held.is_none());
+        let rejected = failed.map(|failed| Rejected {
+            at: failed.at,
+            lamps: failed.proposed.clone(),
+            conflict: failed.conflict,
+        });
         Wolf {
+            evaluation: *evaluation,
+            age: 0.0,
+            numbers: decisions
+                .filter_map(|decision| Some((decision.at, decision.number?)))
+                .collect(),
+            rejected: rejected.collect(),
             name: format!("{} {}", self.members()[0], member + 1),
             fitness: Some(rounded(*fitness)),
             lamps: candidate.lamps.clone(),
@@ -85,10 +114,10 @@ impl Describe<'_> {
     }
 
     /// Accounts for a fitness by the faults that are marked on the board.
-    pub fn fitness(self, wolf: &ScoredWolf, stage: Stage) -> String {
+    pub fn fitness(self, wolf: &ScoredWolf) -> String {
         let (fitness, faults) = (rounded(wolf.fitness), &wolf.candidate.faults);
         let marked = faults.len();
-        let (numbers, cells) = (count(marked, "number"), count(marked, "cell"));
+        let cells = count(marked, "cell");
         let share = format!("Fitness {fitness} = {marked}/({marked}+1): every number is met");
         match faults.first().map(|&(_, fault)| fault) {
             None => "Fitness 0: every rule is kept here.".into(),
@@ -105,12 +134,10 @@ impl Describe<'_> {
             Some(_) if wolf.fitness < 1.0 => {
                 format!("{share}, but stage two failed at {cells}, marked red.")
             }
-            Some(_) if stage == Stage::Two => {
-                format!("Fitness {fitness}: {cells}, marked red, could not be settled.")
-            }
             Some(_) => format!(
-                "Fitness {fitness}: its choice for {numbers}, marked red, broke a rule. Dark cells \
-                 do not count yet."
+                "Fitness {fitness}: at {}, framed in red, no choice held. A dashed lamp was tried and taken \
+                 back. A red line leads to the number that a try broke, or the cell that it left dark.",
+                count(marked, "place")
             ),
         }
     }

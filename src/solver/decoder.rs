@@ -1,6 +1,7 @@
 //! Turns a position into lamps, and repairs the position on the way.
 
 use super::field::{CellState, Field, Spot};
+use super::forcing::Conflict;
 use super::trace::Decision;
 use super::{Coordinate, SolveOptions};
 
@@ -52,13 +53,13 @@ impl Choice {
         (0..self.len).filter(move |bit| placement >> bit & 1 == 1).map(|bit| self.cells[bit])
     }
 
-    /// Makes the first of the placements `numbers` that holds.
+    /// Makes the first of the placements `numbers` that holds. If none does, it gives the last conflict.
     fn make(
         &self,
         field: &mut Field,
         mut numbers: impl Iterator<Item = usize>,
         forcing: bool,
-    ) -> Option<usize> {
+    ) -> Result<usize, Option<Conflict>> {
         let cells = &self.cells[..self.len];
         let (mut lamps, mut open) = (0, 0);
         for (bit, &cell) in cells.iter().enumerate() {
@@ -66,7 +67,8 @@ impl Choice {
             open |= u8::from(field.is_open(cell)) << bit;
         }
         let before = field.checkpoint();
-        numbers.find(|&number| {
+        let mut conflict = None;
+        let held = numbers.find(|&number| {
             let placement = self.placements[number];
             if placement & !open != lamps {
                 return false;
@@ -76,8 +78,10 @@ impl Choice {
                 field.choose(cell, placement >> bit & 1 == 1);
             }
             let outcome = if forcing { field.propagate() } else { field.verify() };
-            outcome.inspect_err(|_| field.undo_to(before)).is_ok()
-        })
+            conflict = outcome.inspect_err(|_| field.undo_to(before)).err();
+            outcome.is_ok()
+        });
+        held.ok_or(conflict)
     }
 }
 
@@ -96,6 +100,8 @@ pub struct Decoder {
     order: Vec<u64>,
     /// The coordinates of the last position for which no placement held.
     pub failed: Vec<usize>,
+    /// What stood in the way of each.
+    conflicts: Vec<Option<Conflict>>,
     repair: bool,
     /// Whether the three rules follow each placement, or it is only checked for a conflict.
     forcing: bool,
@@ -109,6 +115,7 @@ impl Decoder {
             choices: Vec::new(),
             order: Vec::new(),
             failed: Vec::new(),
+            conflicts: Vec::new(),
             repair: options.repair,
             forcing: options.preprocess,
             is_joined: options.encircles(),
@@ -129,26 +136,34 @@ impl Decoder {
         let start = field.checkpoint();
         let mut hopeless = false;
         self.failed.clear();
+        self.conflicts.clear();
         for (rank, index) in self.order.iter().map(|&key| key as u32 as usize).enumerate() {
-            let (choice, coordinate) = (&self.choices[index], &mut position[index]);
-            let (first, count) = (choice.number(*coordinate), choice.placements.len());
+            let choice = &self.choices[index];
+            let coordinate = &mut position[index];
+            let first = choice.number(*coordinate);
+            let count = choice.placements.len();
             if !self.repair {
-                let held = choice.make(field, first..count.min(first + 1), self.forcing);
-                self.failed.extend(held.is_none().then_some(index));
+                if let Err(conflict) = choice.make(field, first..count.min(first + 1), self.forcing)
+                {
+                    self.failed.push(index);
+                    self.conflicts.push(conflict);
+                }
                 continue;
             }
             coordinate.turn = (rank + 1) as f32 / (self.order.len() + 1) as f32;
             if self.is_joined && choice.at == choice.cells[0] && !field.is_open(choice.at) {
                 // Other choices have settled this cell. Should they leave it dark, it tries a lamp first.
                 coordinate.pick = 0.25;
-            } else if let Some(held) =
-                choice.make(field, (first..count).chain(0..first), self.forcing)
-            {
-                coordinate.pick = (held as f32 + 0.5) / count as f32;
-            } else {
-                coordinate.turn /= (self.order.len() + 1) as f32;
-                self.failed.push(index);
-                hopeless |= field.checkpoint() == start;
+                continue;
+            }
+            match choice.make(field, (first..count).chain(0..first), self.forcing) {
+                Ok(held) => coordinate.pick = (held as f32 + 0.5) / count as f32,
+                Err(conflict) => {
+                    coordinate.turn /= (self.order.len() + 1) as f32;
+                    self.failed.push(index);
+                    self.conflicts.push(conflict);
+                    hopeless |= field.checkpoint() == start;
+                }
             }
         }
         Decoded { penalty: self.failed.len(), hopeless }
@@ -160,6 +175,8 @@ impl Decoder {
             let cells = choice.cells[..choice.len].iter().copied();
             Decision {
                 at: field.pos(choice.at),
+                conflict: None,
+                number: None,
                 proposed: field.positions(choice.lamps(coordinate)),
                 held: Some(
                     field.positions(cells.filter(|&cell| field.mark(cell) == CellState::Lamp)),
@@ -167,7 +184,10 @@ impl Decoder {
             }
         };
         let mut decisions: Vec<_> = self.choices.iter().zip(proposed).map(decision).collect();
-        self.failed.iter().for_each(|&index| decisions[index].held = None);
+        for (&index, conflict) in self.failed.iter().zip(&self.conflicts) {
+            decisions[index].held = None;
+            decisions[index].conflict = conflict.map(|Conflict(spot)| field.pos(spot));
+        }
         decisions
     }
 }

@@ -26,9 +26,10 @@ pub struct Evaluation<'a> {
     pub evaluations: u64,
     /// Lower is better, and 0 solves the region.
     pub fitness: f64,
-    /// These two are built only on request.
+    /// False if it is already known that it will not lead.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the demo asks for it"))]
-    pub(crate) position: &'a dyn Fn() -> Vec<f32>,
+    pub(crate) may_lead: bool,
+    /// It is built only on request.
     pub(crate) candidate: &'a dyn Fn() -> Candidate,
 }
 

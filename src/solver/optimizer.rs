@@ -3,7 +3,7 @@
 use rand::{Rng as _, RngExt};
 
 use super::Rng;
-use super::trace::Move;
+use super::trace::{Move, Ranking};
 use crate::puzzle::Pos;
 
 /// One decision of a position: a clue in stage one, an open cell in stage two.
@@ -48,6 +48,8 @@ pub struct Context<'a> {
     pub(super) rng: &'a mut Rng,
     /// Where the wolves note how they moved, if a tracer wants to know.
     pub(super) moves: Option<&'a mut Vec<Move>>,
+    /// Where they note how they ranked the position that they were told.
+    pub(super) ranking: Option<Ranking>,
 }
 
 impl<'a> Context<'a> {

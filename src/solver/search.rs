@@ -7,7 +7,7 @@ use super::field::Field;
 use super::problem::{Problem, Score, stage_two_penalty};
 use super::regions::Region;
 use super::ring::Ring;
-use super::trace::{Event, Tracer};
+use super::trace::{Event, Ranking, Tracer};
 use super::{
     Context, Coordinate, Evaluation, Optimizer, Rng, SearchResult, SolveOptions, Stage, StopReason,
 };
@@ -119,14 +119,17 @@ impl<'o> Search<'_, 'o> {
                 second = Some(self.start(problem, Stage::Two));
                 continue;
             }
-            population.tell(score.fitness, problem.faults(population.stage), &mut self.rng);
+            let stage = population.stage;
+            let ranking = population.tell(score.fitness, problem.faults(stage), &mut self.rng);
+            self.tracer.event(&|| Event::Ranked(stage, ranking));
 
             let is_over = score.hopeless || !has_budget;
             let failed = second.take_if(|second| is_over || second.is_finished());
             if let Some(failed) = &failed {
                 let fitness = stage_two_penalty(failed.best);
                 self.tracer.event(&|| Event::StageTwoFailed { fitness });
-                first.tell(fitness, &[], &mut self.rng);
+                let ranking = first.tell(fitness, &[], &mut self.rng);
+                self.tracer.event(&|| Event::Ranked(Stage::One, ranking));
             }
             self.best = self.best.min(first.best);
             if score.hopeless && failed.is_none() {
@@ -183,7 +186,7 @@ impl<'o> Search<'_, 'o> {
             member,
             evaluations: problem.budget.spent(),
             fitness: score.fitness,
-            position: &|| position.iter().flat_map(|it| [it.pick, it.turn]).collect(),
+            may_lead: true,
             candidate: &|| {
                 problem.candidate(stage, proposed.as_deref().unwrap_or(position), &moves)
             },
@@ -229,6 +232,7 @@ impl Population<'_> {
             faults,
             rng,
             moves: None,
+            ranking: None,
         };
         (&mut *self.optimizer, &mut self.positions, context)
     }
@@ -239,12 +243,15 @@ impl Population<'_> {
         start..start + self.places.len()
     }
 
-    fn tell(&mut self, fitness: f64, faults: &[usize], rng: &mut Rng) {
+    fn tell(&mut self, fitness: f64, faults: &[usize], rng: &mut Rng) -> Ranking {
+        let best = Ranking { rank: (fitness <= self.best).then_some(0), ..Ranking::default() };
         let range = self.current();
         let (optimizer, positions, mut context) = self.parts(faults, rng);
         optimizer.tell(&positions[range], fitness, &mut context);
+        let ranking = context.ranking.unwrap_or(best);
         self.best = self.best.min(fitness);
         self.told += 1;
+        ranking
     }
 
     fn is_in_last_epoch(&self) -> bool {

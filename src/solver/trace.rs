@@ -4,9 +4,6 @@ use super::wolves::Pull;
 use super::{Evaluation, Observer, Stage};
 use crate::puzzle::Pos;
 
-/// A tracer is told the moves of at least this many wolves of a pack.
-pub const TRACED_WOLVES: usize = 8;
-
 /// The rule that forced a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rule {
@@ -47,6 +44,10 @@ pub struct Decision {
     pub proposed: Vec<Pos>,
     /// Those that it got from the repair; `None` if no placement held.
     pub held: Option<Vec<Pos>>,
+    /// If none held, the clue that its last try broke, or the cell that it left with no light.
+    pub conflict: Option<Pos>,
+    /// The coordinate's value, if that is a whole number.
+    pub number: Option<u8>,
 }
 
 /// Something that adds to a fitness.
@@ -70,6 +71,15 @@ pub struct Candidate {
     pub faults: Vec<(Pos, Fault)>,
 }
 
+/// What became of a position when its optimizer was told its fitness.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Ranking {
+    /// Its place among the leaders, from 0, if it got one. An optimizer without leaders has only a best.
+    pub rank: Option<usize>,
+    /// What ageing has added to the fitness of each leader.
+    pub ages: [f64; 3],
+}
+
 /// What happens between evaluations.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
@@ -86,6 +96,8 @@ pub enum Event {
         size: usize,
         epochs: usize,
     },
+    /// The last position of this stage has been ranked. One that solves its region may not be.
+    Ranked(Stage, Ranking),
     /// Stage one goes on, and the position that started stage two gets this fitness.
     StageTwoFailed {
         fitness: f64,

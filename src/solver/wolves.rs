@@ -46,8 +46,10 @@ pub fn coefficient_a(epoch: usize, epochs: usize) -> f32 {
 }
 
 /// Where one leader draws a coordinate `x`: to `leader - A·|C·leader - x|`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Pull {
+    /// `r1` and `r2`.
+    pub random: [f32; 2],
     pub leader: f32,
     pub big_a: f32,
     pub big_c: f32,
@@ -59,7 +61,13 @@ pub fn pulls(x: f32, leaders: [f32; 3], a: f32, rng: &mut Rng) -> [Pull; 3] {
     leaders.map(|leader| {
         let [r1, r2] = uniform_pair(rng);
         let (big_a, big_c) = (2.0 * a * r1 - a, 2.0 * r2);
-        Pull { leader, big_a, big_c, target: leader - big_a * (big_c * leader - x).abs() }
+        Pull {
+            random: [r1, r2],
+            leader,
+            big_a,
+            big_c,
+            target: leader - big_a * (big_c * leader - x).abs(),
+        }
     })
 }
 

@@ -8,7 +8,7 @@ use crate::harness::{Home, Practice, RemoteDriver, eventually, in_both_browsers,
 
 in_both_browsers!(
     wins_on_an_awkward_page_with_a_hunt_that_its_record_replays,
-    the_page_obeys_the_keys_and_its_toolbar
+    each_chapter_of_the_lesson_works
 );
 
 /// WebDriver's codes of some keys.
@@ -31,13 +31,17 @@ impl Viewer<'_> {
     }
 
     fn run(&self, script: &str) -> Value {
-        let script = format!("const find = (it) => document.querySelector(it); {script}");
+        let script = format!(
+            "const find = (part) => document.querySelector(part);
+             const shown = (part) => find('#host, [data-lightup-bot]')?.shadowRoot
+                 ?.querySelector(`section:not([hidden]) ${{part}}, footer ${{part}}`);
+             {script}"
+        );
         self.post("execute/sync", json!({ "script": script, "args": [] }))
     }
 
     fn text(&self, part: &str) -> String {
-        let player = "find('#host, [data-lightup-bot]')?.shadowRoot";
-        let text = self.run(&format!("return {player}?.querySelector('{part}').textContent"));
+        let text = self.run(&format!("return shown('{part}')?.textContent"));
         text.as_str().unwrap_or_default().into()
     }
 
@@ -68,13 +72,13 @@ fn wins_on_an_awkward_page_with_a_hunt_that_its_record_replays(browser: &str) {
     let (board, seed) = (record["board"].as_str().unwrap(), &record["seed"]);
     let unwatched = home.run(&format!("solve --json {board} --seed {seed} {}", flags.join(" ")));
     assert_eq!(unwatched.json()[0]["evaluations"], record["evaluations"]);
-    assert!(record["solved_by"] == "gwo" && record["evaluations"].as_u64() >= Some(8 * 4));
+    assert!(record["solved_by"] == "gwo" && record["evaluations"].as_u64() >= Some(5 * 2));
     let gif = gif::Decoder::new(File::open(home.path("demo.gif")).unwrap()).unwrap();
     assert_eq!((gif.width(), gif.height()), (1280, 720));
     assert!(gif.into_iter().map(Result::unwrap).count() > 5);
 }
 
-fn the_page_obeys_the_keys_and_its_toolbar(browser: &str) {
+fn each_chapter_of_the_lesson_works(browser: &str) {
     let home = Home::new();
     let (_server, _output, address) =
         serve(&mut home.command("demo --no-open"), |line| Some(line.into()));
@@ -90,30 +94,54 @@ fn the_page_obeys_the_keys_and_its_toolbar(browser: &str) {
     page.post("url", json!({ "url": address }));
     page.run(
         "window.errors = [];
-         for (const kind of ['error', 'unhandledrejection']) addEventListener(kind, (it) => errors.push(it.message ?? kind));
+         for (const kind of ['error', 'unhandledrejection']) addEventListener(kind, (event) => errors.push(event.message ?? kind));
+         console.error = (text) => errors.push(text);
          document.body.style.cssText = 'overflow: auto; margin-bottom: 200vh'",
     );
 
     let first = page.text("h2");
-    assert_eq!((&*first, &*page.text("#play")), ("Light Up, 10×10", "Play"));
-    for (on, back) in [(RIGHT, LEFT), (PAGE_DOWN, PAGE_UP), (END, HOME), ("s", HOME)] {
+    assert_eq!((&*first, &*page.text("#play")), ("The Grey Wolf Optimizer", "Play"));
+    for (on, back) in [(RIGHT, LEFT), (PAGE_DOWN, PAGE_UP), (END, HOME), ("s", HOME), ("3", "1")] {
         page.press(on);
         assert_ne!(page.text("h2"), first);
         page.press(back);
         assert_eq!(page.text("h2"), first);
     }
-    ["+"; 7].into_iter().chain([" "]).for_each(|key| page.press(key));
-    eventually("it has played to the end", || page.text("h2") == "Solved by gwo");
+    ["+"; 12].into_iter().chain([" "]).for_each(|key| page.press(key));
+    eventually("it has played every chapter", || page.text("h2") == "100 seeds");
     assert_eq!(page.run("return scrollY"), 0);
 
+    the_landscape_takes_the_solvers_step_and_can_be_touched(&page);
+
+    page.press("3");
+    while !page.text("h2").starts_with("Epoch 2") {
+        page.press(RIGHT);
+    }
+    page.run("shown('.wolves .tile:nth-child(4)').click()");
+    assert!(page.text("h2").starts_with("Wolf 4 copies"));
+
     page.set("[name=solver]", "thesis");
-    eventually("the new hunt shows", || page.text(".settings").contains("thesis"));
+    page.set("[name=epochs]", "5");
+    eventually("the new hunt shows", || {
+        page.text(".settings").contains("thesis · population 5 · 5 epochs")
+    });
+    page.run("find('#choose').click()");
+    eventually("a hunt is found", || page.text(".settings").contains("the median of"));
     page.press("s");
-    page.press(RIGHT);
-    assert_eq!(page.text("h2"), "Three leaders pull");
-    page.run("find('#race').click()");
-    eventually("the race shows", || page.text(".lane + .lane .settings").contains("random"));
-    page.press(END);
+    page.run("find('#theme').click()");
+    let before = [page.text("h2"), page.text(".say"), page.text(".settings b")];
+    assert!(before[0] == "Three leaders pull" && before[2].starts_with("thesis"), "{before:?}");
+    eventually("the address has it all", || {
+        page.run("return location.hash").to_string().contains("theme=light")
+    });
+    assert_eq!(page.run("return errors"), json!([]));
+    page.post("refresh", json!({}));
+    eventually("it is back", || {
+        [page.text("h2"), page.text(".say"), page.text(".settings b")] == before
+    });
+    page.run(
+        "window.errors = []; addEventListener('error', (event) => errors.push(event.message))",
+    );
 
     let paste = |text: &str| {
         page.run(&format!(
@@ -130,6 +158,40 @@ fn the_page_obeys_the_keys_and_its_toolbar(browser: &str) {
     driver.ask("DELETE", &page.session, &json!({}));
 }
 
+fn the_landscape_takes_the_solvers_step_and_can_be_touched(page: &Viewer<'_>) {
+    let errors = page.run(
+        "const scenes = JSON.parse(find('#data').textContent).primer.lanes[0].scenes;
+         return scenes.filter((scene) => scene.pulls).map(({ pulls: { from, a, each, mean } }) => {
+             const random = each.flatMap((pull) => pull.random);
+             return publishedStep(from, each.map((pull) => pull.leader), a, () => random.shift()).mean - mean;
+         })",
+    );
+    let errors: Vec<f64> = serde_json::from_value(errors).unwrap();
+    assert!(errors.len() > 10 && errors.iter().all(|error| error.abs() < 1e-4), "{errors:?}");
+
+    ["1", RIGHT, RIGHT, RIGHT, RIGHT, RIGHT].into_iter().for_each(|key| page.press(key));
+    let table = page.text(".pulls");
+    // Alpha stands at 1.9 across and 1.6 up, on a landscape that is 10 wide.
+    let alpha = page.run(
+        "const { left, top, width, height } = shown('canvas').getBoundingClientRect();
+         const side = Math.min(width, height);
+         return [left + width / 2 + 0.19 * side, top + height / 2 - 0.16 * side].map(Math.round)",
+    );
+    let actions = json!([
+        { "type": "pointerMove", "x": alpha[0], "y": alpha[1] },
+        { "type": "pointerDown", "button": 0 },
+        { "type": "pointerMove", "origin": "pointer", "x": 40, "y": 10 },
+        { "type": "pointerUp", "button": 0 },
+    ]);
+    page.post(
+        "actions",
+        json!({ "actions": [{ "type": "pointer", "id": "mouse", "actions": actions }] }),
+    );
+    assert!(table.contains("alpha1.90") && !page.text(".pulls").contains("alpha1.90"), "{table}");
+    page.run("shown('input').value = 0; shown('input').dispatchEvent(new Event('input'))");
+    assert_eq!(page.text(".pulls tr:nth-child(3) td:last-child"), "−0.30");
+}
+
 #[test]
 fn the_player_keeps_clear_of_a_game_on_the_presenters_board_and_obeys_the_keys() {
     let (home, driver) = (Home::new(), RemoteDriver::start("chromedriver", &[]));
@@ -142,7 +204,7 @@ fn the_player_keeps_clear_of_a_game_on_the_presenters_board_and_obeys_the_keys()
     let page = Viewer { driver: &driver, session: driver.sessions().remove(0) };
     eventually("the player shows", || page.text("h2") == "Light Up, 9×16");
 
-    let is_clear = "const text = find('[data-lightup-bot]').shadowRoot.querySelector('header');
+    let is_clear = "const text = shown('header');
         return ['.board-back', '#btnReady'].map((name) => find(name).getBoundingClientRect())
             .every((box) => box.right < text.getBoundingClientRect().left
                 && box.left >= 0 && box.top >= 0 && box.bottom <= innerHeight)";
@@ -150,7 +212,7 @@ fn the_player_keeps_clear_of_a_game_on_the_presenters_board_and_obeys_the_keys()
     let scrolled = page.run("return scrollY");
     page.press(" ");
     page.press("s");
-    assert_eq!((&*page.text("h2"), &*page.text("#play")), ("Wolf 1 is about to move", "Play"));
+    assert!(page.text("h2").starts_with("Wolf 1 copies") && page.text("#play") == "Play");
     assert_eq!(page.run("return scrollY"), scrolled);
     page.press(END);
     let record = &demo.finish().expect(0, &[]).json()[0];

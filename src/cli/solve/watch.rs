@@ -2,18 +2,24 @@
 
 use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
+use std::time::{Duration, Instant};
 
+use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::terminal;
+
+use crate::cli::Exit;
 use crate::cli::drawing::{self, Glyph};
 use crate::demo::{FaultMark, Scene, Speed, Story};
 use crate::puzzle::{Board, Pos};
+use crate::solver::wolves::Pull;
 use crate::solver::{Solution, SolveOptions};
 
 const LEGEND: &str = "* lamp  x cross  @ ringed  A the wolf's lamp  , region\n\
-                      % not met  ! lamps see each other  ? dark or open";
+                      % fault  ! lamps see each other  ? dark or open  (Space pauses)";
 const SPARKS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const CURVE_WIDTH: usize = 60;
 /// The lines of a frame that are not the board, with room for sentences that wrap.
-const TEXT_LINES: usize = 13;
+const TEXT_LINES: usize = 15;
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[J";
 
 /// Solves a board and replays how. Into a pipe or file the frames go one after another, at once.
@@ -34,13 +40,46 @@ pub fn watch(board: &Board, options: &SolveOptions, speed: Speed) -> io::Result<
             // Past anstream, which drops every escape when colours are off.
             write!(io::stdout(), "{CLEAR_SCREEN}")?;
         }
-        writeln!(out, "{}\n\n{picture}\n{LEGEND}\n\n{}", scene.title, caption(scene, &story))?;
+        let width =
+            terminal::size().ok().filter(|_| is_live).map_or(80, |(width, _)| width.max(20));
+        let [legend, caption] =
+            [LEGEND, &caption(scene, &story)].map(|text| textwrap::fill(text, usize::from(width)));
+        writeln!(out, "{}\n\n{picture}\n{legend}\n\n{caption}", scene.title)?;
         out.flush()?;
         if is_live {
-            std::thread::sleep(speed.scale(scene.seconds));
+            wait(speed.scale(scene.seconds));
         }
     }
     Ok(solution)
+}
+
+/// Leaves a frame up for this long, and from one Space to the next.
+fn wait(time: Duration) {
+    let end = Instant::now() + time;
+    let is_interrupted = || -> io::Result<bool> {
+        terminal::enable_raw_mode()?;
+        let mut is_paused = false;
+        while is_paused || event::poll(end.saturating_duration_since(Instant::now()))? {
+            match event::read()?.as_key_press_event() {
+                Some(KeyEvent { code: KeyCode::Char(' '), .. }) => is_paused = !is_paused,
+                Some(KeyEvent {
+                    code: KeyCode::Char('c'),
+                    modifiers: KeyModifiers::CONTROL,
+                    ..
+                }) => return Ok(true),
+                _ => {}
+            }
+        }
+        Ok(false)
+    };
+    let is_interrupted = is_interrupted();
+    let _ = terminal::disable_raw_mode();
+    match is_interrupted {
+        // In raw mode, Ctrl-C is a key and no signal.
+        Ok(true) => std::process::exit(Exit::Interrupted as i32),
+        Ok(false) => {}
+        Err(_) => std::thread::sleep(end.saturating_duration_since(Instant::now())),
+    }
 }
 
 fn picture(board: &Board, scene: &Scene, region: &[Pos], lamps: &[Pos], crosses: &[Pos]) -> String {
@@ -71,7 +110,7 @@ fn picture(board: &Board, scene: &Scene, region: &[Pos], lamps: &[Pos], crosses:
 
 /// The rows that fit the terminal, around those in play.
 fn crop(picture: &str, in_play: [&[Pos]; 2]) -> String {
-    let height = terminal_size::terminal_size().map_or(usize::MAX, |(_, height)| height.0.into());
+    let height = terminal::size().map_or(usize::MAX, |(_, height)| height.into());
     let (rows, room) = (picture.lines().count(), height.saturating_sub(TEXT_LINES).max(5));
     let focus = in_play.into_iter().find_map(|cells| cells.get(cells.len() / 2));
     let first =
@@ -85,9 +124,23 @@ fn crop(picture: &str, in_play: [&[Pos]; 2]) -> String {
 
 fn caption(scene: &Scene, story: &Story) -> String {
     let mut lines = vec![scene.say.clone(), scene.note.clone()];
-    if let Some(pack) = scene.pack.map(|index| &story.packs[index]) {
-        let leaders =
-            pack.leaders.iter().map(|it| format!("{} {}", it.name, it.fitness.unwrap_or_default()));
+    lines.extend(scene.table.iter().skip(1).map(|[what, _, ours]| format!("{what} {ours}.")));
+    if let Some(pulls) = &scene.pulls {
+        lines.extend(["α", "β", "δ"].iter().zip(pulls.each).map(|(name, pull)| {
+            let Pull { leader, big_a, big_c, target, .. } = pull;
+            format!(
+                "{name}:  {leader} − ({big_a:.2})·|{big_c:.2}·{leader} − {}| = {target:.2}",
+                pulls.from
+            )
+        }));
+    }
+    if let Some(pack) =
+        scene.pack.map(|index| &story.packs[index]).filter(|_| scene.evaluations > 0)
+    {
+        let leaders = pack
+            .leaders
+            .iter()
+            .map(|wolf| format!("{} {}", wolf.name, wolf.fitness.unwrap_or_default() + wolf.age));
         lines.push(format!(
             "epoch {}, fitness: {}",
             pack.epoch,

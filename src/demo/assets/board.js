@@ -1,18 +1,12 @@
 // Draws a board on a canvas, with the light that its lamps cast.
 
-const COLOURS = {
-  wall: "#04060c",
-  dark: "#4a5578",
-  lit: "#ffe483",
-  line: "#262e49",
-  text: "#eef1fb",
-  faint: "#a3acce",
-  fault: "#ff3b52",
-  open: "#8fe3ff",
-  ring: "#ff5df0",
-  leaders: ["#ffa426", "#3fb9ff", "#45dd8a"],
-  fresh: "#b78cff",
-};
+const LEADERS = ["alpha", "beta", "delta"];
+
+/** @param {ParentNode} parent @param {string} selector */
+// biome-ignore lint/correctness/noUnusedVariables: the other scripts call it
+function part(parent, selector) {
+  return /** @type {HTMLElement & HTMLCanvasElement & HTMLInputElement} */ (parent.querySelector(selector));
+}
 
 /** Clears a canvas, and fits its pixels to its box. @param {HTMLCanvasElement} canvas */
 function surface(canvas) {
@@ -21,29 +15,44 @@ function surface(canvas) {
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   pen.scale(devicePixelRatio, devicePixelRatio);
   Object.assign(pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+  const style = getComputedStyle(canvas);
+  /** @type {Map<string, string>} */
+  const known = new Map();
+  /** The theme's colour of this name, as player.css sets it. @param {string} name */
+  const colour = (name) => {
+    if (!known.has(name)) known.set(name, style.getPropertyValue(`--${name}`) || name);
+    return known.get(name) ?? name;
+  };
   return {
     pen,
     width,
     height,
-    em: parseFloat(getComputedStyle(canvas).fontSize),
+    colour,
+    em: parseFloat(style.fontSize),
     /** @type {(x: number, y: number, radius: number, fill: string, edge?: string, thickness?: number) => void} */
-    disc(x, y, radius, fill, edge, thickness = 1) {
+    disc(x, y, radius, fill, edge = "", thickness = 1) {
       pen.beginPath();
       pen.arc(x, y, Math.max(radius, 0), 0, 2 * Math.PI);
-      Object.assign(pen, { fillStyle: fill, strokeStyle: edge, lineWidth: thickness });
+      Object.assign(pen, { fillStyle: colour(fill), strokeStyle: colour(edge), lineWidth: thickness });
       if (fill) pen.fill();
       if (edge) pen.stroke();
     },
-    /** @type {(text: string, x: number, y: number, size: number, colour: string, align?: CanvasTextAlign) => void} */
-    write(text, x, y, size, colour, align = "center") {
+    /** @type {(text: string, x: number, y: number, size: number, fill: string, align?: CanvasTextAlign) => void} */
+    write(text, x, y, size, fill, align = "center") {
       const font = `600 ${size}px system-ui, sans-serif`;
-      Object.assign(pen, { font, fillStyle: colour, textAlign: align }).fillText(text, x, y);
+      Object.assign(pen, { font, fillStyle: colour(fill), textAlign: align }).fillText(text, x, y);
     },
-    /** @type {(points: number[][], colour: string, thickness: number) => void} */
-    line(points, colour, thickness) {
+    /** @type {(points: number[][], edge: string, thickness: number) => void} */
+    line(points, edge, thickness) {
       pen.beginPath();
       for (const [x, y] of points) pen.lineTo(x, y);
-      Object.assign(pen, { strokeStyle: colour, lineWidth: thickness }).stroke();
+      Object.assign(pen, { strokeStyle: colour(edge), lineWidth: thickness }).stroke();
+    },
+    /** @type {(dash: number, draw: () => void) => void} */
+    dashed(dash, draw) {
+      pen.setLineDash([dash, dash * 0.7]);
+      draw();
+      pen.setLineDash([]);
     },
   };
 }
@@ -65,9 +74,11 @@ function litCells(rows, lamps) {
  * @param {HTMLCanvasElement} canvas @param {string[]} rows @param {Picture} picture
  * @returns {(pos: Pos) => number[]} where in the viewport a cell's middle is
  */
-// biome-ignore lint/correctness/noUnusedVariables: lane.js and page.js call it
-function drawBoard(canvas, rows, { lamps, crosses, marks, sources, rings, region, crop }) {
-  const { pen, width, height, disc, write } = surface(canvas);
+// biome-ignore lint/correctness/noUnusedVariables: the other scripts call it
+function drawBoard(canvas, rows, picture) {
+  const { lamps, proposed, crosses, marks, sources, rejected, numbers } = picture;
+  const { rings, circles, region, crop } = picture;
+  const { pen, width, height, colour, disc, write, line, dashed } = surface(canvas);
   const [[top, bottom], [left, right]] = [rows.length, rows[0].length].map((length, axis) => {
     const used = crop && region?.length ? region.map((pos) => pos[axis]) : [0, length];
     return [Math.max(0, Math.min(...used) - 1), Math.min(length, Math.max(...used) + 2)];
@@ -79,9 +90,9 @@ function drawBoard(canvas, rows, { lamps, crosses, marks, sources, rings, region
   );
   /** @type {(pos: Pos) => [number, number]} */
   const middle = ([row, col]) => [x0 + (col + 0.5) * side, y0 + (row + 0.5) * side];
-  const square = (/** @type {Pos} */ pos, /** @type {string} */ colour, inset = 0) => {
+  const square = (/** @type {Pos} */ pos, /** @type {string} */ fill, inset = 0) => {
     const [x, y] = middle(pos).map((it) => it - side / 2 + inset);
-    pen.fillStyle = colour;
+    pen.fillStyle = colour(fill);
     pen.fillRect(x, y, side - 2 * inset, side - 2 * inset);
   };
   /** @type {Pos[]} */
@@ -94,28 +105,52 @@ function drawBoard(canvas, rows, { lamps, crosses, marks, sources, rings, region
   pen.rect(outline[0], outline[1], outline[2], outline[3]);
   pen.save();
   pen.clip();
-  Object.assign(pen, { fillStyle: COLOURS.line }).fill();
+  Object.assign(pen, { fillStyle: colour("grid") }).fill();
 
-  const [lit, gap] = [litCells(rows, lamps), side > 9 ? Math.max(0.5, side / 50) : -0.25];
+  const lit = litCells(rows, lamps);
+  const gap = side > 9 ? Math.max(0.5, side / 50) : -0.25;
   for (const pos of cells) {
-    const floor = lit.has(`${pos}`) ? COLOURS.lit : COLOURS.dark;
-    square(pos, symbol(pos) === "." ? floor : COLOURS.wall, gap);
+    square(pos, symbol(pos) !== "." ? "wall" : lit.has(`${pos}`) ? "lit" : "dark", gap);
+  }
+  const [centres, radius] = circles ?? [[], 0];
+  for (const [row, col] of centres.length ? cells : []) {
+    const isInside = centres.some((centre) => Math.hypot(centre[0] - row, centre[1] - col) <= radius);
+    if (isInside) square([row, col], "inside");
   }
   const filled = new Set();
   for (const [pos, rank] of sources ?? []) {
-    square(pos, rank === null ? COLOURS.fresh : COLOURS.leaders[rank], side > 9 ? side / 8 : 0);
+    square(pos, rank === null ? "fresh" : LEADERS[rank], side > 9 ? side / 8 : 0);
     filled.add(`${pos}`);
   }
   for (const pos of side > 9 ? (crosses ?? []) : []) {
-    if (!lit.has(`${pos}`)) write("×", ...middle(pos), side * 0.7, COLOURS.faint);
+    if (!lit.has(`${pos}`)) write("×", ...middle(pos), side * 0.7, "mark");
   }
   for (const pos of lamps) disc(...middle(pos), side * 0.3, "#fff", "#4d2f00", side / 7);
+  dashed(side / 7, () => {
+    for (const pos of proposed ?? []) disc(...middle(pos), side * 0.3, "", "mark", side / 11);
+    for (const pos of side > 14 ? (rejected ?? []).flatMap((choice) => choice.lamps) : []) {
+      disc(...middle(pos), side * 0.28, "", "fault", side / 13);
+    }
+  });
+  const takenBack = new Set(rejected?.map(({ at }) => `${at}`));
   for (const [pos, mark] of marks ?? []) {
-    if (mark === "unmet") square(pos, COLOURS.fault, gap);
-    if (mark === "clash") disc(...middle(pos), side * 0.3, "#fff", COLOURS.fault, side / 4);
-    if (mark === "trap") disc(...middle(pos), side * 0.42, "", COLOURS.fault, side / 9);
-    if (mark === "dark") disc(...middle(pos), side * 0.16, COLOURS.fault);
-    if (mark === "open") disc(...middle(pos), side * 0.16, COLOURS.open);
+    if (mark === "unmet" && takenBack.has(`${pos}`) && side > 14) {
+      const [x, y] = middle(pos);
+      Object.assign(pen, { strokeStyle: colour("fault"), lineWidth: side / 8 });
+      pen.strokeRect(x - side * 0.43, y - side * 0.43, side * 0.86, side * 0.86);
+    } else if (mark === "unmet") square(pos, "fault", gap);
+    if (mark === "clash") disc(...middle(pos), side * 0.3, "#fff", "fault", side / 4);
+    if (mark === "trap") disc(...middle(pos), side * 0.42, "", "fault", side / 9);
+    if (mark === "dark") disc(...middle(pos), side * 0.16, "fault");
+    if (mark === "open") disc(...middle(pos), side * 0.16, "open");
+  }
+  for (const { at, conflict } of crop ? [] : (rejected ?? [])) {
+    if (!conflict || `${at}` === `${conflict}`) continue;
+    const [from, to] = [middle(at), middle(conflict)];
+    const short = (0.42 * side) / Math.hypot(to[0] - from[0], to[1] - from[1]);
+    const along = (/** @type {number} */ share) => from.map((start, axis) => start + share * (to[axis] - start));
+    line([along(short), along(1 - short)], "fault", side / 14);
+    disc(...to, side * 0.42, "", "fault", side / 14);
   }
 
   const inPlay = new Set(region?.map(String));
@@ -125,16 +160,22 @@ function drawBoard(canvas, rows, { lamps, crosses, marks, sources, rings, region
     const isClue = /\d/.test(symbol(pos));
     if (isClue && side > 8) {
       const [x, y] = middle(pos);
-      write(symbol(pos), x, y + side / 20, side * 0.68, filled.has(`${pos}`) ? "#000" : "#fff");
+      write(symbol(pos), x, y + side / 20, side * 0.62, filled.has(`${pos}`) ? "night" : "#fff");
     }
-    if (region && !inPlay.has(`${pos}`) && !(isClue && touchesRegion(pos)))
-      square(pos, "#0f1424a8");
+    const isPlainWall = !isClue && symbol(pos) !== ".";
+    if (region && !isPlainWall && !inPlay.has(`${pos}`) && !(isClue && touchesRegion(pos))) square(pos, "veil");
   }
+  for (const centre of centres) disc(...middle(centre), (radius + 0.2) * side, "", "ring", Math.max(2, side / 12));
   pen.restore();
-  Object.assign(pen, { strokeStyle: COLOURS.dark, lineWidth: 1 });
+  Object.assign(pen, { strokeStyle: colour("edge"), lineWidth: 1 });
   pen.strokeRect(outline[0] + 0.5, outline[1] + 0.5, outline[2] - 1, outline[3] - 1);
   for (const pos of rings ?? []) {
-    disc(...middle(pos), Math.max(side * 0.68, 5), "", COLOURS.ring, Math.max(2, side / 9));
+    disc(...middle(pos), Math.max(side * 0.68, 5), "", "ring", Math.max(2, side / 9));
+  }
+  for (const [index, [pos]] of !crop && numbers && numbers.length <= 12 ? numbers.entries() : []) {
+    const [x, y] = middle(pos).map((centre) => centre - side * 0.31);
+    disc(x, y, side * 0.18, "text");
+    write("ABCDEFGHIJKL"[index], x, y + side / 80, side * 0.26, "night");
   }
   const box = canvas.getBoundingClientRect();
   return (pos) => [box.left + middle(pos)[0], box.top + middle(pos)[1]];

@@ -1,106 +1,132 @@
-// One solver's part of the player: the large board, the caption and the pack.
+// A chapter that tells one solver's story: the large board, the caption and the pack.
 
-/** @param {ParentNode} parent @param {string} selector */
-function part(parent, selector) {
-  return /** @type {HTMLElement & HTMLCanvasElement} */ (parent.querySelector(selector));
-}
+const INSTRUMENTS = ["none", "pack", "leaders", "gauge", "curve"];
 
 /** @param {Lane} lane */
 function describeSettings({ settings, size: [population, epochs] }) {
-  const { solver, seed, preprocess, repair } = settings;
+  const { solver, step, seed, preprocess, repair } = settings;
   if (!population) return solver;
+  const name = solver === "gwo" || step === "encircle" ? `${solver}, ${step} step` : solver;
   const lacks = [preprocess ? [] : "no preprocessing", repair ? [] : "no repair"].flat();
-  const sizes = [`population ${population}`, `${epochs} epochs`, `seed ${seed}`];
-  return [solver, ...sizes, ...lacks].join(" · ");
+  return [name, `population ${population}`, `${epochs} epochs`, `seed ${seed}`, ...lacks].join(" · ");
 }
 
-/**
- * @param {HTMLElement} element @param {Talk} talk @param {Lane} lane
- * @returns {(index: number) => Arrow[]} draws a scene
- */
-// biome-ignore lint/correctness/noUnusedVariables: player.js calls it
-function laneView(element, { rows, title, note }, lane) {
+/** What stands on the large board in a scene, or would with this wolf. @type {(lane: Lane, index: number, wolf?: Wolf | null) => Picture} */
+function scenePicture(lane, index, wolf = lane.scenes[index].wolf) {
+  const past = lane.scenes.slice(0, index + 1);
+  const pack = lane.packs[lane.scenes[index].pack ?? -1];
+  const crosses = past.flatMap((scene) => scene.crosses);
+  if (!wolf || !pack) return { lamps: past.flatMap((scene) => scene.lamps), crosses };
+  const forced = past.flatMap((scene) => (scene.phase === "preprocessing" ? scene.lamps : []));
+  const isScored = wolf.fitness !== null;
+  return {
+    ...wolf,
+    lamps: [...forced, ...lane.settled.slice(0, pack.settled), ...(isScored ? wolf.lamps : [])],
+    proposed: isScored ? [] : wolf.lamps,
+    region: lane.regions[pack.region],
+    crosses,
+  };
+}
+
+/** @param {string} name @param {Talk} talk @returns {Chapter} */
+// biome-ignore lint/correctness/noUnusedVariables: page.js and stage.js call it
+function storyChapter(name, talk) {
+  return { name, section: ".lane", frames: (element, seek) => storyFrames(element, talk, seek) };
+}
+
+/** @param {HTMLElement} element @param {Talk} talk @param {(frame: number) => void} seek @returns {Frame[]} */
+function storyFrames(element, { rows, title, note, lanes: [lane] }, seek) {
   const say = (/** @type {string} */ selector, /** @type {string} */ text) => {
     part(element, selector).textContent = text;
   };
   say(".settings b", describeSettings(lane));
   say(".settings span", note);
-  part(element, ".rules").style.visibility = lane.settings.preprocess ? "" : "hidden";
-  const tile = part(element, ".tile");
-  const tiles = Array.from({ length: 11 }, () => /** @type {HTMLElement} */ (tile.cloneNode(true)));
-  tile.replaceWith(...tiles);
-  tiles[2].after(part(element, ".gauge"));
+  const template = part(element, ".tile");
+  template.remove();
+  /** @type {(row: string, length: number) => HTMLElement[]} */
+  const makeTiles = (row, length) => {
+    const tiles = Array.from({ length }, () => /** @type {HTMLElement} */ (template.cloneNode(true)));
+    part(element, row).prepend(...tiles);
+    return tiles;
+  };
+  const leaderTiles = makeTiles(".leaders", 3);
+  const wolfTiles = makeTiles(".wolves", Math.max(0, ...lane.packs.map((pack) => pack.wolves.length)));
+  element.classList.toggle("crowded", wolfTiles.length > 5);
 
-  /** The scale of the distances in each region and stage. @type {Map<string, number>} */
-  const farthest = new Map();
-  for (const { region, stage, leaders, wolves } of lane.packs) {
-    const distances = [...leaders, ...wolves].map((wolf) => distance(leaders[0], wolf));
-    const key = `${region} ${stage}`;
-    farthest.set(key, Math.max(farthest.get(key) ?? 1, ...distances));
+  /** @type {(index: number, wolf: Wolf | null, extras: Partial<Picture>) => void} */
+  function drawLarge(index, wolf, extras) {
+    const numbers = wolf?.numbers.length && wolf.numbers.length <= 12 ? wolf.numbers : [];
+    say(".large figcaption", wolf ? `The lamps of ${wolf.name}` : title);
+    const letters = numbers.map((_, place) => "ABCDEFGHIJKL"[place]);
+    const values = numbers.map(([, value]) => `${value}`);
+    fillTable(part(element, ".numbers"), numbers.length ? [["", ...letters], [`${wolf?.name}`, ...values]] : []);
+    drawBoard(part(element, ".large canvas"), rows, { ...scenePicture(lane, index, wolf), ...extras });
   }
 
-  /** @type {(tile: HTMLElement, wolf: Wolf | undefined, picture: Picture) => ReturnType<typeof drawBoard>} */
-  function drawTile(tile, wolf, picture) {
+  /** @param {number} index @param {Wolf} wolf */
+  function tell(index, wolf) {
+    const move = lane.scenes.findIndex((scene) => scene.tells === wolf.evaluation);
+    if (move >= 0) return seek(move);
+    seek(index);
+    const isStart = lane.packs.some((pack) => !pack.epoch && pack.wolves.some((other) => other.evaluation === wolf.evaluation));
+    say("h2", `This is ${wolf.name}`);
+    say(".say", `Its fitness is ${wolf.fitness}. ${isStart ? "It is a random start, and has not moved." : "The move that made it is not among those kept."}`);
+    say(".note", "");
+    drawLarge(index, wolf, {});
+  }
+
+  /** @type {(tile: HTMLElement, index: number, wolf: Wolf | undefined, isCurrent: boolean) => void} */
+  function drawTile(tile, index, wolf, isCurrent) {
     tile.style.visibility = wolf ? "" : "hidden";
-    const greek = { alpha: "α ", beta: "β ", delta: "δ " }[wolf?.name ?? ""] ?? "";
-    part(tile, "b").textContent = greek + wolf?.name;
-    part(tile, "output").textContent = `${wolf?.fitness}`;
-    for (const [index, bar] of tile.querySelectorAll("i").entries()) {
-      const taken = wolf?.sources.filter(([, rank]) => (rank ?? 3) === index);
-      bar.style.flexGrow = `${taken?.length ?? 0}`;
-    }
-    const lamps = [...picture.lamps, ...(wolf?.lamps ?? [])];
-    return drawBoard(part(tile, "canvas"), rows, { ...picture, ...wolf, lamps, crop: true });
+    if (!wolf) return;
+    const greek = { alpha: "α ", beta: "β ", delta: "δ " }[wolf.name] ?? "";
+    part(tile, "b").textContent = greek + wolf.name;
+    part(tile, "output").textContent = `${wolf.fitness}${wolf.age ? ` +${wolf.age}` : ""}`;
+    part(tile, "small").textContent = wolf.numbers.length > 8 ? "" : wolf.numbers.map(([, value]) => value).join(" ");
+    tile.classList.toggle("current", isCurrent);
+    tile.onclick = () => tell(index, wolf);
+    const rings = isCurrent ? lane.scenes[index].rings : [];
+    drawBoard(part(tile, "canvas"), rows, { ...scenePicture(lane, index, wolf), rings, crop: true });
   }
 
-  return (index) => {
-    const [scene, past] = [lane.scenes[index], lane.scenes.slice(0, index + 1)];
-    const { wolf, rings, follows } = scene;
-    const pack = scene.pack === null ? undefined : lane.packs[scene.pack];
-    const forced = past.flatMap((it) => (it.phase === "preprocessing" ? it.lamps : []));
-    const fixed = [...forced, ...lane.settled.slice(0, pack?.settled ?? 0)];
-    const region = pack && lane.regions[pack.region];
-
-    element.classList.toggle("has-pack", Boolean(pack));
-    element.classList.toggle(
-      "has-sources",
-      [wolf, pack?.wolves[0]].some((it) => it?.sources.length),
-    );
+  /** @param {Scene} scene @param {number} index */
+  function draw(scene, index) {
+    const { wolf, rings, circles, follows, pulls } = scene;
+    const pack = lane.packs[scene.pack ?? -1];
+    const level = INSTRUMENTS.indexOf(scene.instruments);
+    const shown = {
+      ".rules": scene.phase === "preprocessing",
+      ".wolves": level >= 1,
+      ".leaders": level >= 2,
+      ".gauge": level >= 3 && pack?.a !== null,
+      ".curve": level >= 4 && !pulls,
+      ".table": scene.table.length > 0,
+      ".pulls": pulls !== null,
+    };
+    for (const [selector, isShown] of Object.entries(shown)) {
+      part(element, selector).classList.toggle("unseen", !isShown);
+    }
     say("h2", scene.title);
     say(".say", scene.say);
     say(".note", scene.note);
-    say(".large figcaption", wolf ? `The lamps of ${wolf.name}` : title);
+    say(".status", level ? pack.status + (pack.size > 8 ? ` · 8 of ${pack.size} shown` : "") : "");
+    fillTable(part(element, ".table"), scene.table);
+    fillTable(part(element, ".pulls"), pulls ? pullRows(pulls) : []);
     for (const [rule, item] of element.querySelectorAll("li").entries()) {
       item.classList.toggle("current", rule === scene.rule);
     }
-    const crosses = past.flatMap((it) => it.crosses);
-    const picture = wolf
-      ? { ...wolf, lamps: [...fixed, ...wolf.lamps], region }
-      : { lamps: past.flatMap((it) => it.lamps) };
-    const onLarge = drawBoard(part(element, ".large canvas"), rows, { ...picture, crosses, rings });
-    say(".status", "");
-    if (!pack) return [];
+    drawLarge(index, wolf, { rings, circles });
+    if (!level) return;
 
-    const { a, stage, epoch, epochs, size, leaders, wolves } = pack;
-    const sample = size > 8 ? ` · 8 of ${size}` : "";
-    say(".status", `stage ${["one", "two"][stage]} · epoch ${epoch} of ${epochs}${sample}`);
-    say(".gauge b", `a = ${a?.toFixed(2)}`);
-    part(element, ".gauge").style.visibility = a === null ? "hidden" : "";
-    drawGauge(part(element, ".gauge canvas"), a ?? 0);
-    say(".distances b", `Distance from ${a === null ? "the best" : "alpha"}`);
-    const scale = farthest.get(`${pack.region} ${stage}`) ?? 1;
-    drawDistances(part(element, ".distances canvas"), pack, scale);
+    say(".gauge b", `a = ${pack.a?.toFixed(2)}`);
+    part(element, ".gauge meter").value = `${pack.a ?? 0}`;
+    for (const [rank, tile] of leaderTiles.entries()) drawTile(tile, index, pack.leaders[rank], follows.includes(rank));
+    const mover = lane.scenes.find((other) => other.tells && other.tells === scene.tells && other.wolf?.evaluation === scene.tells);
+    for (const [member, tile] of wolfTiles.entries()) {
+      drawTile(tile, index, pack.wolves[member], pack.wolves[member]?.name === mover?.wolf?.name);
+    }
+    drawCurve(part(element, ".curve canvas"), lane.curve, scene.evaluations);
+  }
 
-    return tiles.flatMap((tile, at) => {
-      const [member, isFollowed] = [at < 3 ? leaders[at] : wolves[at - 3], follows.includes(at)];
-      tile.classList.toggle("current", isFollowed || (scene.slow && member?.name === wolf?.name));
-      const onTile = drawTile(tile, member, {
-        lamps: fixed,
-        region,
-        rings: isFollowed ? rings : [],
-      });
-      if (!isFollowed) return [];
-      return [{ from: onTile(rings[0]), to: onLarge(rings[0]), colour: COLOURS.leaders[at] }];
-    });
-  };
+  return lane.scenes.map((scene, index) => ({ ...scene, draw: () => draw(scene, index) }));
 }

@@ -1,40 +1,92 @@
-// The page of `lightup-bot demo`: it asks the server for the board and the hunts that are picked.
+// The page of the lesson: its address, its theme, and the hunts that it asks the server for.
 
 {
   const MAX_BYTES = 1 << 20;
-  const field = (/** @type {string} */ selector, /** @type {ParentNode} */ parent = document) =>
-    /** @type {HTMLInputElement} */ (parent.querySelector(selector));
-  const dialog = /** @type {HTMLDialogElement} */ (document.querySelector("dialog"));
+  /** The first chapter that shows the board and the settings that were picked. */
+  const HUNT = 2;
+  const field = (/** @type {string} */ selector, /** @type {ParentNode} */ parent = document) => part(parent, selector);
+  const dialog = /** @type {HTMLDialogElement} */ (document.querySelector("#editor"));
   const forms = [...document.forms];
-  /** @type {{ talk: Talk, html: string }} */
-  let { talk, html } = JSON.parse(field("#data").textContent ?? "");
+  /** @type {PageData} */
+  let { talk, primer, html } = JSON.parse(field("#data").textContent ?? "");
   /** @type {ReturnType<typeof createPlayer> | undefined} */
   let player;
   /** Counts the requests, so that a late answer does not replace a newer one. */
   let latest = 0;
+  let place = { chapter: 0, step: 0 };
+  let addressTimer = 0;
 
-  /** @param {Talk} next */
-  function show(next) {
+  /** The board and both lanes' settings, as they stand in the address. @param {Talk} shown */
+  function huntKeys(shown) {
+    const lanes = shown.lanes.flatMap(({ settings }, lane) =>
+      Object.entries(settings).map(([name, value]) => [`${lane ? "rival-" : ""}${name}`, `${value ?? ""}`]),
+    );
+    return [["board", shown.board], ...lanes];
+  }
+
+  /** Browsers limit how often the address may change, so it waits for a quiet moment. */
+  function writeAddress() {
+    const theme = document.documentElement.dataset.theme ?? "";
+    const keys = [["chapter", `${place.chapter + 1}`], ["frame", `${place.step + 1}`], ["theme", theme], ...huntKeys(talk)];
+    clearTimeout(addressTimer);
+    addressTimer = setTimeout(() => history.replaceState(null, "", `#${new URLSearchParams(keys)}`), 200);
+  }
+
+  function readAddress() {
+    const keys = new URLSearchParams(location.hash.slice(1));
+    const number = (/** @type {string} */ name) => Math.max(0, Math.floor(Number(keys.get(name)) - 1) || 0);
+    const wanted = { chapter: number("chapter"), step: number("frame") };
+    setTheme(keys.get("theme") === "light" ? "light" : "dark");
+    show(talk, wanted);
+    if (huntKeys(talk).every(([name, value]) => (keys.get(name) ?? value) === value)) return;
+    if (field("#settings").hidden) {
+      field("#status").textContent = "This file holds another hunt than the address names. `lightup-bot demo` can show any.";
+      return;
+    }
+    for (const [lane, form] of forms.entries()) {
+      for (const input of form.querySelectorAll("[name]")) {
+        const value = keys.get(`${lane ? "rival-" : ""}${input.getAttribute("name")}`);
+        if (value !== null) Object.assign(input, { value, checked: value === "true" });
+      }
+    }
+    const board = keys.get("board") ?? talk.board;
+    load({ title: board === talk.board ? talk.title : "The board in the address", board }, { at: wanted });
+  }
+
+  /** @param {string} theme */
+  function setTheme(theme) {
+    document.documentElement.dataset.theme = theme;
+    field("#host").dataset.theme = theme;
+    field("#theme").textContent = theme === "light" ? "Dark" : "Light";
+  }
+
+  /** @param {Talk} next @param {typeof place} at */
+  function show(next, at) {
     talk = next;
-    field("#race").checked = talk.lanes.length > 1;
-    for (const [index, form] of forms.entries()) {
-      const { settings, size } = talk.lanes[index] ?? talk.lanes[0];
-      form.hidden = !talk.lanes[index];
-      // A race starts against the control, with all else the same.
-      const values = form.hidden ? { ...settings, solver: "random" } : settings;
-      for (const [name, value] of Object.entries(values)) {
+    for (const [lane, form] of forms.entries()) {
+      const { settings, size } = talk.lanes[lane];
+      for (const [name, value] of Object.entries(settings)) {
         Object.assign(field(`[name=${name}]`, form), { value: value ?? "", checked: value });
       }
       field("[name=population]", form).placeholder = `${size[0]}`;
       field("[name=epochs]", form).placeholder = `${size[1]}`;
     }
-    field("#commands").replaceChildren(
-      ...talk.lanes.map(({ command }) =>
-        Object.assign(document.createElement("code"), { textContent: command }),
-      ),
-    );
+    field("#commands").textContent = talk.lanes[0].command;
+    /** @type {Chapter[]} */
+    const chapters = [
+      { name: "1 The method", section: ".method", frames: methodFrames },
+      storyChapter("2 On a board", primer),
+      storyChapter("3 Our hunt", talk),
+      { name: "4 The race", section: ".race", frames: (element) => raceFrames(element, talk) },
+    ];
     player?.close();
-    player = createPlayer(field("#host"), html, talk, {});
+    player = createPlayer(field("#host"), html, chapters, {
+      onSeek(chapter, step) {
+        place = { chapter, step };
+        writeAddress();
+      },
+    });
+    player.open(at.chapter, at.step);
   }
 
   /** @param {HTMLFormElement} form @returns {Settings} */
@@ -44,6 +96,7 @@
       named(name).value ? Math.max(0, Math.min(1e9, Math.round(named(name).valueAsNumber))) : null;
     return {
       solver: named("solver").value,
+      step: named("step").value,
       population: number("population"),
       epochs: number("epochs"),
       seed: named("seed").value,
@@ -65,20 +118,20 @@
     return answer;
   }
 
-  /** Shows a board's hunts, by the toolbar's settings or by those that the demo chooses. */
-  async function load(/** @type {Promise<Talk> | Talk} */ source, { chooses = false } = {}) {
-    const [request, isRace] = [++latest, field("#race").checked];
+  /** Shows a board's hunts, with the settings of the forms. */
+  async function load(
+    /** @type {Promise<Talk> | { title: string, board: string }} */ source,
+    { typical = false, at = { chapter: Math.max(HUNT, place.chapter), step: 0 } } = {},
+  ) {
+    const request = ++latest;
     const status = dialog.open ? field("#problem") : field("#status");
     status.textContent = "Solving…";
     try {
       const { title, board } = await source;
-      const lanes = chooses ? [] : forms.slice(0, isRace ? 2 : 1).map(settingsOf);
-      const next = await ask("hunt", { title, board, lanes });
+      const next = await ask("hunt", { title, board, lanes: forms.map(settingsOf), typical });
       if (request !== latest) return;
-      const isSameBoard = next.board === talk.board;
       dialog.close();
-      show(next);
-      if (isSameBoard) player?.seekHunt();
+      show(next, at);
       status.textContent = "";
       // The keys go back to the player, unless the presenter is tabbing through the fields.
       if (!isTabbing) /** @type {HTMLElement?} */ (document.activeElement)?.blur();
@@ -86,9 +139,8 @@
       if (request === latest) status.textContent = `Sorry: ${/** @type {Error} */ (error).message}`;
     }
   }
-  /** A new board gets a new choice of settings, if the last were the demo's own. */
-  const loadBoard = (/** @type {Promise<Talk>} */ board) =>
-    load(board, { chooses: Boolean(talk.note) && !field("#race").checked });
+  /** A new board gets a typical seed of its own, if the last one had. */
+  const loadBoard = (/** @type {Promise<Talk>} */ board) => load(board, { typical: Boolean(talk.note) });
 
   let isTabbing = false;
   addEventListener("keydown", ({ key }) => {
@@ -98,47 +150,22 @@
     isTabbing = false;
     field("#status").textContent = "";
   });
+  addEventListener("hashchange", readAddress);
   for (const form of forms) form.onchange = () => load(talk);
-  field("#race").onchange = () => load(talk);
-  field("#choose").onclick = () => load(talk, { chooses: true });
+  field("#choose").onclick = () => load(talk, { typical: true });
   field("#level").onchange = () => {
     loadBoard(ask("deal", field("#level").value));
     field("#level").value = "";
   };
+  field("#settings").onclick = () => {
+    field("nav").hidden = !field("nav").hidden;
+  };
+  field("#theme").onclick = () => {
+    setTheme(document.documentElement.dataset.theme === "light" ? "dark" : "light");
+    player?.draw();
+  };
+  const openEditor = boardEditor(dialog, (file) => loadBoard(ask("read", file)));
+  field("#edit").onclick = () => openEditor(talk.rows);
 
-  const [text, canvas] = [field("textarea"), part(dialog, "canvas")];
-  let rows = talk.rows;
-  /** Shows rows on the drawing and in the text. @param {string[]} next */
-  function edit(next) {
-    rows = next;
-    text.value = rows.join("\n");
-    return drawBoard(canvas, rows, { lamps: [] });
-  }
-  field("#edit").onclick = () => {
-    field("#problem").textContent = "";
-    dialog.showModal();
-    edit(talk.rows);
-    text.select();
-  };
-  field("#clear").onclick = () => {
-    const side = (/** @type {string} */ id) =>
-      Math.min(100, Math.max(1, field(id).valueAsNumber || 7));
-    edit(Array.from({ length: side("#height") }, () => ".".repeat(side("#width"))));
-  };
-  canvas.onclick = ({ clientX, clientY }) => {
-    const where = edit(rows);
-    const [[x, y], side] = [where([0, 0]), where([0, 1])[0] - where([0, 0])[0]];
-    const [row, col] = [clientY - y, clientX - x].map((far) => Math.round(far / side));
-    const next = (/** @type {string} */ cell, /** @type {number} */ at) =>
-      at === col ? "#01234."[".#01234".indexOf(cell)] : cell;
-    edit(rows.map((cells, at) => (at === row ? [...cells].map(next).join("") : cells)));
-  };
-  field("#use").onclick = () => loadBoard(ask("read", new Blob([text.value])));
-  field("#file").onchange = () => {
-    for (const file of field("#file").files ?? []) loadBoard(ask("read", file));
-    field("#file").value = "";
-  };
-  field("#cancel").onclick = () => dialog.close();
-
-  show(talk);
+  readAddress();
 }

@@ -1,59 +1,54 @@
-// The player: a cursor over the scenes of a talk, and the presenter's controls.
+// The player: a cursor over the frames of some chapters, and the presenter's controls.
 
-const RACE_SECONDS = 1.2;
-
-/** The frames of a talk, each with one scene for each lane. @param {Lane[]} lanes */
-function talkFrames(lanes) {
-  if (lanes.length === 1) return lanes[0].scenes.map((scene, at) => ({ ...scene, scenes: [at] }));
-  // In a race both lanes have had the same number of evaluations.
-  const epochs = lanes.flatMap((lane) => lane.scenes.filter((scene) => !scene.slow));
-  const stops = [...new Set(epochs.map((scene) => scene.evaluations))].sort((a, b) => a - b);
-  return stops.map((evaluations) => {
-    const isDue = (/** @type {Scene} */ it) => !it.slow && it.evaluations <= evaluations;
-    const scenes = lanes.map((lane) => lane.scenes.map(isDue).lastIndexOf(true));
-    return {
-      phase: "hunt",
-      seconds: RACE_SECONDS,
-      slow: false,
-      detail: false,
-      evaluations,
-      scenes,
-    };
-  });
-}
-
-/** @param {HTMLElement} host @param {string} html @param {Talk} talk @param {PlayerMode} mode */
+/** @param {HTMLElement} host @param {string} html @param {Chapter[]} chapters @param {PlayerMode} mode */
 // biome-ignore lint/correctness/noUnusedVariables: page.js and stage.js call it
-function createPlayer(host, html, talk, { speed = 1, driven = false, still = false }) {
+function createPlayer(host, html, chapters, { speed = 1, driven = false, still = false, onSeek }) {
   const root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
   root.innerHTML = html;
-  const [player, template] = [part(root, "#player"), part(root, ".lane")];
-  const input = (/** @type {string} */ id) =>
-    /** @type {HTMLInputElement} */ (root.getElementById(id));
-  const elements = talk.lanes.map(() => /** @type {HTMLElement} */ (template.cloneNode(true)));
-  template.replaceWith(...elements);
-  const views = elements.map((element, index) => laneView(element, talk, talk.lanes[index]));
-  player.classList.add(views.length > 1 ? "race" : "single", still ? "still" : "live");
+  const player = part(root, "#player");
+  player.classList.toggle("still", still);
+  const templates = /** @type {HTMLTemplateElement} */ (root.querySelector("template")).content;
+  /** @type {(selector: string) => HTMLElement} */
+  const copy = (selector) => /** @type {HTMLElement} */ (document.importNode(part(templates, selector), true));
+  let cursor = 0;
+  let playing = driven;
+  let timer = 0;
 
-  const frames = talkFrames(talk.lanes);
-  /** The frames that are shown without being asked for. */
-  const usual = [...frames.keys()].filter((index) => !frames[index].detail);
-  const slowSteps = [...frames.keys()].filter((at) => frames[at].slow && !frames[at - 1].slow);
-  let [cursor, playing, timer] = [0, driven, 0];
+  /** @type {(Frame & { chapter: number })[]} */
+  const frames = [];
+  const parts = chapters.map(({ name, section, frames: makeFrames }, chapter) => {
+    const start = frames.length;
+    const element = copy(section);
+    const mark = copy(".mark");
+    part(root, "footer").before(element);
+    part(root, "#timeline").append(mark);
+    const own = makeFrames(element, (frame) => pauseAt(start + frame));
+    frames.push(...own.map((frame) => ({ ...frame, chapter })));
+    /** The frames that are shown without being asked for. */
+    const usual = [...own.keys()].filter((frame) => !own[frame].detail).map((frame) => start + frame);
+    const slider = part(mark, "input");
+    slider.max = `${usual.length - 1}`;
+    slider.oninput = () => pauseAt(usual[slider.valueAsNumber]);
+    Object.assign(part(mark, "button"), { textContent: name, hidden: !name, onclick: () => pauseAt(start) });
+    return { start, length: own.length, element, mark, slider, usual };
+  });
+  const moves = [...frames.keys()].filter((index) => frames[index].tells && frames[index].tells !== frames[index - 1].tells);
 
   function draw() {
-    const { phase, scenes, evaluations, seconds } = frames[cursor];
-    const isLast = cursor === frames.length - 1;
-    playing &&= driven || !isLast;
-    player.dataset.phase = phase;
-    const arrows = views.flatMap((view, lane) => view(scenes[lane]));
-    drawCurves(part(root, "#curve canvas"), talk.lanes, evaluations);
-    drawArrows(part(root, "#arrows"), arrows);
-    input("play").textContent = playing ? "Pause" : "Play";
-    input("timeline").value = `${usual.filter((index) => index < cursor).length}`;
-    input("speed").textContent = `${Number(speed.toFixed(2))}×`;
+    const frame = frames[cursor];
+    playing &&= driven || cursor < frames.length - 1;
+    player.dataset.phase = frame.phase;
+    for (const [chapter, { element, mark, slider, usual }] of parts.entries()) {
+      element.hidden = chapter !== frame.chapter;
+      mark.classList.toggle("current", chapter === frame.chapter);
+      slider.value = `${usual.filter((index) => index < cursor).length}`;
+    }
+    part(root, "#play").textContent = playing ? "Pause" : "Play";
+    part(root, "#speed").textContent = `${Number(speed.toFixed(2))}×`;
+    frame.draw();
+    onSeek?.(frame.chapter, cursor - parts[frame.chapter].start);
     clearTimeout(timer);
-    if (playing && !driven) timer = setTimeout(() => step(1), (1000 * seconds) / speed);
+    if (playing && !driven) timer = setTimeout(() => step(1), (1000 * frame.seconds) / speed);
   }
 
   /** @param {number} index */
@@ -62,47 +57,41 @@ function createPlayer(host, html, talk, { speed = 1, driven = false, still = fal
     draw();
   }
 
-  /** Passes over a slow step that was not asked for. @param {number} by */
-  function step(by) {
-    let to = cursor + by;
-    while (!frames[cursor].detail && frames[to]?.detail) to += by;
-    seek(to);
+  /** @param {number} index */
+  function pauseAt(index) {
+    playing = false;
+    seek(index);
   }
 
-  const paused = (/** @type {() => void} */ act) => () => {
-    playing = false;
-    act();
-  };
+  /** The next or the last frame. It passes over the moves that were not asked for. @param {number} by */
+  function neighbour(by) {
+    let to = cursor + by;
+    while (frames[to]?.detail && frames[to].tells !== frames[cursor].tells) to += by;
+    return to;
+  }
+  const step = (/** @type {number} */ by) => seek(neighbour(by));
+
   const changeSpeed = (/** @type {number} */ factor) => () => {
     speed = Math.max(0.1, Math.min(1000, speed * factor));
     draw();
   };
+  function toggle() {
+    playing = !playing;
+    seek(!driven && cursor === frames.length - 1 ? 0 : cursor);
+  }
   /** Each action has the ID of its button, if it has one, and its keys. @type {[string, string[], () => void][]} */
   const actions = [
-    ["back", ["ArrowLeft", "ArrowUp", "PageUp"], paused(() => step(-1))],
-    ["next", ["ArrowRight", "ArrowDown", "PageDown"], paused(() => step(1))],
-    ["", ["Home"], paused(() => seek(0))],
+    ["back", ["ArrowLeft", "ArrowUp", "PageUp"], () => pauseAt(neighbour(-1))],
+    ["next", ["ArrowRight", "ArrowDown", "PageDown"], () => pauseAt(neighbour(1))],
+    ["", ["Home"], () => pauseAt(0)],
     ["", ["End"], () => seek(frames.length)],
     ["slower", ["-"], changeSpeed(0.5)],
     ["faster", ["+", "="], changeSpeed(2)],
-    [
-      "slow",
-      ["s", "S"],
-      () => seek(slowSteps.find((at) => at > cursor) ?? slowSteps.at(-1) ?? cursor),
-    ],
-    [
-      "play",
-      [" "],
-      () => {
-        playing = !playing;
-        seek(!driven && cursor === frames.length - 1 ? 0 : cursor);
-      },
-    ],
+    ["", ["s", "S"], () => seek(moves.find((index) => index > cursor) ?? moves.at(-1) ?? cursor)],
+    ["play", [" "], toggle],
   ];
-  for (const [id, , act] of actions) input(id)?.addEventListener("click", act);
-  input("slow").disabled = !slowSteps.length;
-  input("timeline").max = `${usual.length - 1}`;
-  input("timeline").oninput = paused(() => seek(usual[input("timeline").valueAsNumber]));
+  for (const [chapter, { start }] of parts.entries()) actions.push(["", [`${chapter + 1}`], () => pauseAt(start)]);
+  for (const [id, , act] of actions) root.getElementById(id)?.addEventListener("click", act);
 
   /** Takes the player's keys before the page can scroll by them. @param {KeyboardEvent} event */
   function onKey(event) {
@@ -118,18 +107,24 @@ function createPlayer(host, html, talk, { speed = 1, driven = false, still = fal
   for (const type of /** @type {const} */ (["keydown", "keyup"])) {
     addEventListener(type, onKey, { capture: true, signal: ending.signal });
   }
-  addEventListener("resize", () => requestAnimationFrame(draw), { signal: ending.signal });
+  const resizing = new ResizeObserver(() => requestAnimationFrame(() => frames[cursor].draw()));
+  resizing.observe(host);
   draw();
 
   return {
     seek,
-    /** Goes to the start of the hunt, or to the answer if there is none. */
-    seekHunt: () => seek(frames.findIndex((it) => it.evaluations > 0 || it.phase === "answer")),
+    draw,
+    /** @param {number} chapter @param {number} frame */
+    open(chapter, frame) {
+      const { start, length } = parts[chapter] ?? parts[0];
+      seek(start + Math.max(0, Math.min(length - 1, frame)));
+    },
     state: () => ({ cursor, playing, speed }),
     /** Goes on from a frame, unless the presenter has left it. @param {number} from */
     advance: (from) => (from === cursor ? step(1) : undefined),
     close() {
       ending.abort();
+      resizing.disconnect();
       clearTimeout(timer);
     },
   };

@@ -1,7 +1,8 @@
 use super::*;
 use crate::demo::FaultMark;
+use crate::puzzle::Cell;
 use crate::solver::trace::Move;
-use crate::solver::{Difficulty, SOLVERS, generate, solve};
+use crate::solver::{Difficulty, SOLVERS, Step, generate, solve};
 
 /// Boards, each with settings under which packs move, restart and reach stage two.
 fn hunts() -> impl Iterator<Item = (Board, SolveOptions)> {
@@ -17,6 +18,7 @@ fn hunts() -> impl Iterator<Item = (Board, SolveOptions)> {
                 population: Some(10),
                 epochs: Some(4),
                 budget: Some(300),
+                step: if seed % 3 == 2 { Step::Encircle } else { Step::Discrete },
                 ..SolveOptions::default()
             };
             (board.clone(), options)
@@ -36,8 +38,15 @@ fn watching_changes_nothing_and_the_scenes_add_up_to_the_answer() {
         assert!(story.scenes.is_sorted_by_key(|scene| scene.evaluations));
         titles.extend(story.scenes.into_iter().map(|scene| scene.title));
     }
-    for title in ["A new alpha", "Restart 1", "Region ", "Stage two", "The repair", "leaders pull"]
-    {
+    for title in [
+        "a new best",
+        "A ring around",
+        "Restart 1",
+        "Region ",
+        "Stage two",
+        "The repair",
+        "leaders pull",
+    ] {
         assert!(titles.contains(title), "{title}");
     }
 }
@@ -48,8 +57,9 @@ fn what_is_shown_as_taken_from_a_leader_is_that_leaders_own() {
     for (board, options) in hunts() {
         let mut log = Log::new(&board);
         solve_traced(&board, &options, &mut log);
-        for step in log.epochs.iter().filter_map(|epoch| epoch.first_move.as_ref()) {
-            let (wolf, leaders) = (&step.after.wolves[0], &step.before.leaders);
+        for step in log.epochs.iter().flat_map(|epoch| &epoch.moves) {
+            let wolf = &step.wolf;
+            let leaders = &step.before.leaders;
             let own = |rank: usize, index: usize| {
                 let decision = &leaders[rank.min(leaders.len() - 1)].candidate.decisions[index];
                 decision.held.as_ref().unwrap_or(&decision.proposed)
@@ -64,7 +74,21 @@ fn what_is_shown_as_taken_from_a_leader_is_that_leaders_own() {
                         assert!(source.is_none_or(|rank| own(rank, index) == proposed));
                         discrete += usize::from(source.is_some());
                     }
-                    Move::Ring { .. } => {}
+                    Move::Ring { leader, abs_a } => {
+                        let faults = &leaders[leader].candidate.faults;
+                        for (index, decision) in wolf.candidate.decisions.iter().enumerate() {
+                            let is_inside = faults.iter().any(|(fault, _)| {
+                                let down = fault.row.abs_diff(decision.at.row) as f32;
+                                down.hypot(fault.col.abs_diff(decision.at.col) as f32)
+                                    <= 1.0 + 2.0 * abs_a
+                            });
+                            let is_clue = board.get(decision.at) != Some(Cell::White);
+                            assert!(
+                                is_inside || !is_clue || *own(leader, index) == decision.proposed
+                            );
+                        }
+                        assert!(abs_a <= a.unwrap());
+                    }
                     Move::Published { pulls, to, .. } => {
                         for (rank, pull) in pulls.iter().enumerate() {
                             assert!(pull.big_a.abs() <= a.unwrap());
@@ -109,4 +133,24 @@ fn advice_names_what_stopped_the_hunt() {
     let thesis = advice(SolveOptions { solver: Solver::Thesis, ..short.clone() });
     assert!(thesis.contains("--epochs") && !thesis.contains("--budget"), "{thesis}");
     assert!(advice(SolveOptions { budget: Some(1), ..short }).contains("--budget"));
+}
+
+#[test]
+fn a_story_ends_on_its_last_pack_and_tells_the_move_that_wins() {
+    let mut told = 0;
+    for (board, options) in hunts() {
+        let (solution, story) =
+            Story::of_solving(&board, &SolveOptions { budget: None, ..options });
+        let shown: Vec<_> = story.scenes.iter().filter(|scene| !scene.detail).collect();
+        let [.., before, last] = shown[..] else { unreachable!() };
+        let Some(pack) = last.pack.map(|index| &story.packs[index]) else { continue };
+        if solution.stop_reason == Some(StopReason::Epochs) {
+            assert_eq!(pack.epoch, pack.epochs);
+        } else if !solution.fell_back && !last.say.contains("last pass") {
+            assert_eq!(pack.leaders[0].fitness, Some(0.0));
+            assert!(pack.epoch == 0 || before.tells == Some(solution.evaluations));
+            told += usize::from(pack.epoch > 0);
+        }
+    }
+    assert!(told > 10);
 }

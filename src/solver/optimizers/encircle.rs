@@ -3,7 +3,7 @@
 use super::Scored;
 use crate::solver::ring::AGEING;
 use crate::solver::search::Design;
-use crate::solver::trace::Move;
+use crate::solver::trace::{Move, Ranking};
 use crate::solver::{Context, Coordinate, Optimizer};
 
 pub struct EncirclingWolves {
@@ -35,9 +35,13 @@ impl Optimizer for EncirclingWolves {
             self.leaders.iter_mut().for_each(|leader| leader.fitness += AGEING);
         }
         let rank = self.leaders.partition_point(|leader| leader.fitness < fitness);
-        if rank < self.design.leaders {
+        let rank = Some(rank).filter(|&rank| rank < self.design.leaders);
+        if let Some(rank) = rank {
             self.leaders.insert(rank, Scored::new(position, fitness, context));
             self.leaders.truncate(self.design.leaders);
         }
+        let age = |leader: &Scored| leader.fitness - leader.faults.len() as f64;
+        let ages = [0, 1, 2].map(|rank| self.leaders.get(rank).map_or(0.0, age));
+        context.ranking = Some(Ranking { rank, ages });
     }
 }

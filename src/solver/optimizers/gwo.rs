@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::solver::optimizer::uniform_pair;
-use crate::solver::trace::Move;
+use crate::solver::trace::{Move, Ranking};
 use crate::solver::wolves::{Leaders, coefficient_a, mean, pulls};
 use crate::solver::{Context, Coordinate, Optimizer};
 
@@ -89,8 +89,9 @@ impl Optimizer for GreyWolves {
         }
     }
 
-    fn tell(&mut self, position: &[Coordinate], fitness: f64, _: &mut Context<'_>) {
-        self.leaders.offer(position, fitness);
+    fn tell(&mut self, position: &[Coordinate], fitness: f64, context: &mut Context<'_>) {
+        let rank = self.leaders.offer(position, fitness);
+        context.ranking = Some(Ranking { rank, ..Ranking::default() });
     }
 }
 

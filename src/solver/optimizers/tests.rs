@@ -49,6 +49,7 @@ impl Trial {
             faults: &[FAULT.row * SIDE + FAULT.col],
             rng: &mut self.rng,
             moves: None,
+            ranking: None,
         };
         act(&mut *self.optimizer, &mut context)
     }

@@ -11,13 +11,14 @@ use fitness::{FaultCounter, Faults};
 use super::budget::{Budget, Deadline, population_within_memory};
 use super::field::{Field, Spot};
 use super::regions::Region;
-use super::trace::{Candidate, Decision, Event, Move, TRACED_WOLVES, Tracer};
+use super::trace::{Candidate, Decision, Event, Move, Ranking, Tracer};
 use super::wolves::{Leaders, Member, coefficient_a, mean, pulls};
 use super::{Evaluation, Rng, SearchResult, SolveOptions, Stage, StopReason};
 use crate::puzzle::Board;
 
 pub const POPULATION: usize = 200;
 pub const EPOCHS: usize = 500;
+const MAX_TRACED_MOVES: usize = 1 << 18;
 pub const RANK: f64 = 0.1;
 pub const WEIGHTS: [f64; 6] = [5.0, 20.0, 1.0, 100.0, 100.0, 100.0];
 
@@ -205,14 +206,14 @@ impl Hunt<'_, '_> {
                 self.budget.spend();
                 decode(domains, &wolf.position, fixed, &mut lamps);
                 wolf.fitness = self.score(&mut lamps);
-                leaders.offer(&wolf.position, wolf.fitness);
+                let rank = leaders.offer(&wolf.position, wolf.fitness);
                 self.tracer.evaluated(&Evaluation {
                     stage,
                     epoch,
                     member,
                     evaluations: self.budget.spent(),
                     fitness: wolf.fitness,
-                    position: &|| wolf.position.iter().map(|&value| value.into()).collect(),
+                    may_lead: rank.is_some(),
                     candidate: &|| Candidate {
                         lamps: self.field.positions(lamps.iter().copied()),
                         decisions: decisions(self.field, domains, &wolf.position),
@@ -220,6 +221,7 @@ impl Hunt<'_, '_> {
                         faults: self.counter.locate(self.field, &lamps),
                     },
                 });
+                self.tracer.event(&|| Event::Ranked(stage, Ranking { rank, ..Ranking::default() }));
                 if self.is_over() {
                     break;
                 }
@@ -228,7 +230,7 @@ impl Hunt<'_, '_> {
         FinishedPack { leaders, wolves }
     }
 
-    /// Moves every wolf. Returns the moves of the first few, if the tracer wants them.
+    /// Moves every wolf. Returns the moves, as far as they fit in memory, if the tracer wants them.
     fn step(
         &mut self,
         wolves: &mut [Member<u8>],
@@ -236,7 +238,8 @@ impl Hunt<'_, '_> {
         leaders: &Leaders<u8>,
         a: f32,
     ) -> Vec<Vec<Move>> {
-        let mut moves = vec![Vec::new(); if self.tracer.wants_moves() { TRACED_WOLVES } else { 0 }];
+        let traced = wolves.len().min(MAX_TRACED_MOVES / domains.len().max(1));
+        let mut moves = vec![Vec::new(); if self.tracer.wants_moves() { traced } else { 0 }];
         let leaders = leaders.positions();
         for (index, domain) in domains.iter().enumerate() {
             let targets = leaders.map(|leader| f32::from(leader[index]));
@@ -276,7 +279,13 @@ fn decode(domains: &[Domain], position: &[u8], fixed: &[Spot], lamps: &mut Vec<S
 fn decisions(field: &Field, domains: &[Domain], position: &[u8]) -> Vec<Decision> {
     let decision = |(domain, &value): (&Domain, &u8)| {
         let lamps = field.positions(domain.lamps(value).iter().copied());
-        Decision { at: field.pos(domain.at), held: Some(lamps.clone()), proposed: lamps }
+        Decision {
+            at: field.pos(domain.at),
+            held: Some(lamps.clone()),
+            proposed: lamps,
+            conflict: None,
+            number: Some(value),
+        }
     };
     domains.iter().zip(position).map(decision).collect()
 }

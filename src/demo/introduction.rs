@@ -1,0 +1,79 @@
+//! The scenes that explain a solver before, and as, its hunt begins.
+
+use super::scene::{Phase, READ, Scene};
+use crate::solver::{SolveOptions, Solver, Step};
+
+/// How the step of `gwo` differs from the published one.
+pub fn differences(options: &SolveOptions) -> Option<Scene> {
+    let ours = match options.step {
+        _ if options.solver != Solver::Gwo => return None,
+        Step::Classic => return None,
+        Step::Encircle => [
+            "copies one leader, chosen at random",
+            "the radius, 1 + 2|A| cells, of a ring around each fault, inside which it chooses afresh",
+            "falls from 2 to 0, and starts again",
+            "age, so that they are replaced",
+        ],
+        _ => [
+            "copies each choice from one leader",
+            "whether a choice is copied (|A| below 1) or drawn afresh",
+            "falls from 2 to 0; then a new pack starts",
+            "are the best three of this pack",
+        ],
+    };
+    let say = "On a board, the mean of “lamp on the left” and “lamp on the right” means nothing. So our Grey Wolf \
+               Optimizer keeps the three leaders and the falling a, and changes the step.";
+    Some(Scene {
+        table: vec![
+            ["", "As published", "Ours"],
+            ["A wolf", "goes to the mean of three pulls", ours[0]],
+            ["A sets", "how far from a leader it lands", ours[1]],
+            ["C", "weighs the leader's position", "is not used"],
+            ["a", "falls from 2 to 0, once", ours[2]],
+            ["Leaders", "are the best three so far", ours[3]],
+        ],
+        seconds: 8.0 * READ,
+        ..Scene::new(Phase::Hunt, "How our step differs", say)
+    })
+}
+
+/// What one member of the population is. It stands beside the first one.
+pub fn one_wolf(options: &SolveOptions) -> Vec<Scene> {
+    let scene = |title: &str, say: &str| Scene::new(Phase::Hunt, title, say);
+    match options.solver {
+        Solver::Thesis => vec![
+            scene(
+                "A wolf is a row of numbers",
+                "On the landscape a wolf had two coordinates. In Vincent Kurniawan's thesis it has one for each clue that \
+                 still needs lamps, lettered here. Its value numbers one way to put the lamps around that clue.",
+            ),
+            scene(
+                "Fitness is the height",
+                "A wolf's fitness adds up what is wrong with its lamps, so lower is better and 0 is the answer. Stage one \
+                 looks for good lamps around the clues. Stage two then lights what is still dark.",
+            ),
+        ],
+        _ if options.encircles() => vec![scene(
+            "One guess",
+            "A guess holds a choice for every number and every cell, and an order in which to make them. A place \
+             where no choice keeps the rules is a fault. Fitness counts the faults, and scoring one guess is an evaluation.",
+        )],
+        _ => vec![scene(
+            "One guess",
+            "In stage one a guess chooses the lamps around each number, and in stage two those in the dark cells. Its \
+             fitness counts the choices that fail, so lower is better. Scoring one guess is an evaluation.",
+        )],
+    }
+}
+
+pub fn leaders(options: &SolveOptions) -> Scene {
+    let more = if options.encircles() {
+        "A leader also ages: each evaluation adds 0.5 to its fitness, shown with a plus, so that none leads for long."
+    } else {
+        "The pack follows them."
+    };
+    let say = format!(
+        "The three best wolves are alpha, beta and delta. {more} In each epoch, every wolf moves once."
+    );
+    Scene::new(Phase::Hunt, "Three leaders", say)
+}
