@@ -99,7 +99,7 @@ pub fn choose_board(level: Level, first: u64) -> Option<(u64, Board)> {
 
 /// The second chapter's board and settings, with which `thesis` goes through both stages and wins.
 pub fn primer() -> (Board, SolveOptions) {
-    let board = generate(7, 7, Difficulty::Normal, PRIMER_ID).expect("7x7 normal can be generated");
+    let board = generate(7, 7, Difficulty::Hard, PRIMER_ID).expect("7x7 hard can be generated");
     let options = SolveOptions {
         solver: Solver::Thesis,
         population: Some(4),
@@ -110,10 +110,10 @@ pub fn primer() -> (Board, SolveOptions) {
     (board, options)
 }
 
-const PRIMER_ID: u64 = 1;
-const PRIMER_SEED: u64 = 1;
+const PRIMER_ID: u64 = 547;
+const PRIMER_SEED: u64 = 3;
 /// At 10x10 hard, the wolves beat random guesses by far on the practice board with this ID.
-pub const FIRST_ID: u64 = 1;
+pub const FIRST_ID: u64 = 63;
 
 #[cfg(test)]
 mod tests {

@@ -77,7 +77,8 @@ pub async fn serve(
 
 /// Keeps other sites' pages from using the server, also by a name of theirs that leads here.
 async fn refuse_strangers(State(is_open): State<bool>, request: Request, next: Next) -> Response {
-    let text = |name| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
+    let headers = request.headers();
+    let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
     let host = text(header::HOST);
     let is_local =
         host.is_none_or(|host| format!("http://{host}").parse().is_ok_and(|url| is_loopback(&url)));
