@@ -23,14 +23,14 @@ With no solver flag, the wolves encircle their faults, without preprocessing and
 
 Examples:
   lightup-bot demo
-  lightup-bot demo --size 14x14 --solver thesis
+  lightup-bot demo --size 10x10 --solver thesis
   lightup-bot demo --host 0.0.0.0 --port 8000
   lightup-bot demo my-board.txt --out talk.html";
 
 /// Open a lesson on the Grey Wolf Optimizer in your own browser
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(mut_arg("size", |arg| arg.default_value("10x10").help("7x7, 10x10, 14x14, 25x25, daily, weekly or monthly")))]
+#[command(mut_arg("size", |arg| arg.default_value("14x14").help("7x7, 10x10, 14x14, 25x25, daily, weekly or monthly")))]
 #[command(mut_arg("difficulty", |arg| arg.default_value("hard").help("easy, normal or hard")))]
 pub struct Args {
     /// A file, a game ID, a puzz.link address, or - for standard input [default: a practice board]

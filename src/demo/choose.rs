@@ -112,8 +112,8 @@ pub fn primer() -> (Board, SolveOptions) {
 
 const PRIMER_ID: u64 = 547;
 const PRIMER_SEED: u64 = 3;
-/// At 10x10 hard, the wolves beat random guesses by far on the practice board with this ID.
-pub const FIRST_ID: u64 = 63;
+/// At 14x14 hard, the wolves beat random guesses by far on the practice board with this ID.
+pub const FIRST_ID: u64 = 16;
 
 #[cfg(test)]
 mod tests {
@@ -122,7 +122,7 @@ mod tests {
 
     #[test]
     fn the_default_hunt_is_typical_and_falls_and_its_wolves_beat_random_guesses() {
-        let (id, board) = choose_board("10x10-hard".parse().unwrap(), FIRST_ID).unwrap();
+        let (id, board) = choose_board("14x14-hard".parse().unwrap(), FIRST_ID).unwrap();
         let (options, _) =
             typical_hunt(&board, &lesson_settings(&SolveOptions::default()).unwrap());
         let (solution, story) = Story::of_solving(&board, &options);

@@ -58,8 +58,8 @@ impl<'a> HuntScenes<'a> {
             let is_last = pack.evaluations == epochs[epochs.len() - 1].pack.evaluations;
             let winning =
                 moves.last().filter(|step| is_last && step.wolf.candidate.faults.is_empty());
-            // The first move to be told is one that does some good, if there is one.
-            let example = moves.iter().min_by_key(|step| step.wolf.fitness >= step.before.best);
+            // The first move to be told is the best of its epoch.
+            let example = moves.iter().min_by(|one, other| one.wolf.fitness.total_cmp(&other.wolf.fitness));
             let example = example.filter(|_| hunt.instruments < Instruments::Gauge);
             for step in moves {
                 let is_told =
@@ -98,6 +98,11 @@ impl<'a> HuntScenes<'a> {
         for scene in &mut scenes {
             scene.wolf = Some(self.describe.wolf(wolf));
             scene.note = self.describe.fitness(wolf);
+        }
+        // Of two scenes, the first leaves the faults to the second.
+        if let [Scene { wolf: Some(wolf), note, .. }, _] = &mut scenes[..] {
+            wolf.marks.clear();
+            note.clear();
         }
         self.add(&Snapshot { evaluations: 0, ..pack.clone() }, scenes);
         self.instruments = Instruments::Pack;
@@ -176,12 +181,12 @@ impl<'a> HuntScenes<'a> {
             Some(last) if pack.stage == Stage::Two && pack.population != last.population => (
                 "Stage two".into(),
                 format!(
-                    "A good wolf's lamps at the numbers stay, and the cells that are still dark are next. {start}"
+                    "A good wolf's lamps at the clues stay, and the cells that are still dark are next. {start}"
                 ),
             ),
             Some(last) if pack.stage != last.stage => (
                 "Back to stage one".into(),
-                format!("Those lamps at the numbers left no way to light the rest. {start}"),
+                format!("Those lamps at the clues left no way to light the rest. {start}"),
             ),
             Some(last) if pack.population == last.population && pack.best < last.best => {
                 let say = format!(

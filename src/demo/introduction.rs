@@ -55,12 +55,12 @@ pub fn one_wolf(options: &SolveOptions) -> Vec<Scene> {
         ],
         _ if options.encircles() => vec![scene(
             "One guess",
-            "A guess holds a choice for every number and every cell, and an order in which to make them. A place \
+            "A guess holds a choice for every clue and every cell, and an order in which to make them. A place \
              where no choice keeps the rules is a fault. Fitness counts the faults, and scoring one guess is an evaluation.",
         )],
         _ => vec![scene(
             "One guess",
-            "In stage one a guess chooses the lamps around each number, and in stage two those in the dark cells. Its \
+            "In stage one a guess chooses the lamps around each clue, and in stage two those in the dark cells. Its \
              fitness counts the choices that fail, so lower is better. Scoring one guess is an evaluation.",
         )],
     }

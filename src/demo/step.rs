@@ -21,7 +21,7 @@ pub struct SlowStep<'a> {
 
 impl<'a> SlowStep<'a> {
     pub fn new(describe: Describe<'a>, step: &'a WolfMove) -> Self {
-        let thing = if step.after.stage == Stage::One { "number" } else { "cell" };
+        let thing = if step.after.stage == Stage::One { "clue" } else { "cell" };
         Self {
             describe,
             step,
@@ -224,7 +224,7 @@ impl<'a> SlowStep<'a> {
         let (title, reason) = match (self.wolf.candidate.faults.first(), *rank) {
             (None, _) => (format!("{name} wins"), "Nothing is wrong any more.".into()),
             (Some((_, Fault::Open)), _) => {
-                (format!("{name} meets every number"), "So stage two takes over from it.".into())
+                (format!("{name} meets every clue"), "So stage two takes over from it.".into())
             }
             (_, Some(rank)) => {
                 let aged = if after.ages.iter().any(|&age| age > 0.0) {

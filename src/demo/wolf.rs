@@ -10,9 +10,9 @@ use crate::text::count;
 /// The faults of `thesis`, in the order of its weights.
 const WEIGHTED: [(FaultMark, &str); 6] = [
     (FaultMark::Clash, "clashing lamp"),
-    (FaultMark::Unmet, "wrong number"),
+    (FaultMark::Unmet, "wrong clue"),
     (FaultMark::Dark, "dark cell"),
-    (FaultMark::Trap, "unmet edge number"),
+    (FaultMark::Trap, "unmet edge clue"),
     (FaultMark::Trap, "dark walled-in cell"),
     (FaultMark::Trap, "trapped cell"),
 ];
@@ -118,7 +118,7 @@ impl Describe<'_> {
         let (fitness, faults) = (rounded(wolf.fitness), &wolf.candidate.faults);
         let marked = faults.len();
         let cells = count(marked, "cell");
-        let share = format!("Fitness {fitness} = {marked}/({marked}+1): every number is met");
+        let share = format!("Fitness {fitness} = {marked}/({marked}+1): every clue is met");
         match faults.first().map(|&(_, fault)| fault) {
             None => "Fitness 0: every rule is kept here.".into(),
             Some(Fault::Weighted(_)) => {
@@ -136,7 +136,7 @@ impl Describe<'_> {
             }
             Some(_) => format!(
                 "Fitness {fitness}: at {}, framed in red, no choice held. A dashed lamp was tried and taken \
-                 back. A red line leads to the number that a try broke, or the cell that it left dark.",
+                 back. A red line leads to the clue that a try broke, or the cell that it left dark.",
                 count(marked, "place")
             ),
         }

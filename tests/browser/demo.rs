@@ -169,6 +169,9 @@ fn the_landscape_takes_the_solvers_step_and_can_be_touched(page: &Viewer<'_>) {
     let errors: Vec<f64> = serde_json::from_value(errors).unwrap();
     assert!(errors.len() > 10 && errors.iter().all(|error| error.abs() < 1e-4), "{errors:?}");
 
+    let trap = "return [0.3, undefined].map((a) => TRAP.height(hunt(TRAP, TRAP_SEED, a)[EPOCHS].leaders[0]) < 2)";
+    assert_eq!(page.run(trap), json!([false, true]));
+
     ["1", RIGHT, RIGHT, RIGHT, RIGHT, RIGHT].into_iter().for_each(|key| page.press(key));
     let table = page.text(".pulls");
     // Alpha stands at 1.9 across and 1.6 up, on a landscape that is 10 wide.

@@ -12,7 +12,7 @@ fn the_saved_page_has_the_whole_lesson() {
     home.run("demo --out talk.html").expect(0, &["talk.html"]);
     let page = home.read("talk.html");
     for words in [
-        "10x10-hard",
+        "14x14-hard",
         r#""phase":"preprocessing""#,
         "a row of numbers",
         "A ring around",

@@ -70,6 +70,18 @@ function litCells(rows, lamps) {
   return lit;
 }
 
+/** The edge of some overlapping circles, in short lines. @param {number[][]} centres @param {number} radius */
+function outlineOf(centres, radius) {
+  const turn = (2 * Math.PI) / 120;
+  return centres.flatMap(([x, y]) => {
+    const at = (/** @type {number} */ step) => [x + radius * Math.cos(step * turn), y + radius * Math.sin(step * turn)];
+    const isOutside = (/** @type {number[]} */ point) =>
+      centres.every((other) => Math.hypot(point[0] - other[0], point[1] - other[1]) > radius - 0.01);
+    const steps = [...Array(120).keys()].filter((step) => isOutside(at(step + 0.5)));
+    return steps.map((step) => [at(step - 0.1), at(step + 1.1)]);
+  });
+}
+
 /**
  * @param {HTMLCanvasElement} canvas @param {string[]} rows @param {Picture} picture
  * @returns {(pos: Pos) => number[]} where in the viewport a cell's middle is
@@ -122,8 +134,9 @@ function drawBoard(canvas, rows, picture) {
     square(pos, rank === null ? "fresh" : LEADERS[rank], side > 9 ? side / 8 : 0);
     filled.add(`${pos}`);
   }
+  const marked = new Set(marks?.map(([pos]) => `${pos}`));
   for (const pos of side > 9 ? (crosses ?? []) : []) {
-    if (!lit.has(`${pos}`)) write("×", ...middle(pos), side * 0.7, "mark");
+    if (!lit.has(`${pos}`) && !marked.has(`${pos}`)) write("×", ...middle(pos), side * 0.7, "mark");
   }
   for (const pos of lamps) disc(...middle(pos), side * 0.3, "#fff", "#4d2f00", side / 7);
   dashed(side / 7, () => {
@@ -145,7 +158,10 @@ function drawBoard(canvas, rows, picture) {
     if (mark === "open") disc(...middle(pos), side * 0.16, "open");
   }
   for (const { at, conflict } of crop ? [] : (rejected ?? [])) {
-    if (!conflict || `${at}` === `${conflict}`) continue;
+    // Among many faults, only a clue that seems to have its lamps needs its reason drawn.
+    const beside = lamps.filter(([row, col]) => Math.abs(row - at[0]) + Math.abs(col - at[1]) === 1);
+    const isNeeded = takenBack.size <= 4 || symbol(at) === `${beside.length}`;
+    if (!conflict || `${at}` === `${conflict}` || !isNeeded) continue;
     const [from, to] = [middle(at), middle(conflict)];
     const short = (0.42 * side) / Math.hypot(to[0] - from[0], to[1] - from[1]);
     const along = (/** @type {number} */ share) => from.map((start, axis) => start + share * (to[axis] - start));
@@ -165,7 +181,7 @@ function drawBoard(canvas, rows, picture) {
     const isPlainWall = !isClue && symbol(pos) !== ".";
     if (region && !isPlainWall && !inPlay.has(`${pos}`) && !(isClue && touchesRegion(pos))) square(pos, "veil");
   }
-  for (const centre of centres) disc(...middle(centre), (radius + 0.2) * side, "", "ring", Math.max(2, side / 12));
+  for (const arc of outlineOf(centres.map(middle), (radius + 0.2) * side)) line(arc, "ring", Math.max(2.5, side / 9));
   pen.restore();
   Object.assign(pen, { strokeStyle: colour("edge"), lineWidth: 1 });
   pen.strokeRect(outline[0] + 0.5, outline[1] + 0.5, outline[2] - 1, outline[3] - 1);

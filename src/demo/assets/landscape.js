@@ -17,8 +17,8 @@ const VALLEY = {
 
 /** A wide, shallow valley hides a narrow, deep one. @type {Landscape} */
 const TRAP = {
-  lowest: [3.2, 2.8],
-  height: (place) => Math.min(2 + 0.6 * distance(place, [-1.8, -1.4]), 2.6 * distance(place, [3.2, 2.8])),
+  lowest: [-2, 2],
+  height: (place) => Math.min(2 + 0.45 * distance(place, [2.5, -2]), 3 * distance(place, [-2, 2])),
 };
 
 /** Numbers from 0 to 1 that a seed repeats (Mulberry32). @param {number} seed */

@@ -1,7 +1,8 @@
 // The first chapter: the method as it was published, with wolves as points on a landscape.
 
-const VALLEY_SEED = 5;
-const TRAP_SEED = 1;
+const VALLEY_SEED = 2;
+/** With this one, the pack escapes the trap only if `a` starts high. */
+const TRAP_SEED = 119;
 const SMALL_A = 0.3;
 const PULL_FORMULA = "pull = L − A·|C·L − x|";
 const A_FORMULA = "A = 2a·r₁ − a";
@@ -28,9 +29,8 @@ function methodSteps() {
   });
   /** @type {(moments: Moment[]) => boolean} */
   const escapes = (moments) => TRAP.height(moments[EPOCHS].leaders[0]) < 2;
-  const seeds = Array.from({ length: 200 }, (_, index) => index + TRAP_SEED);
+  const seeds = Array.from({ length: 200 }, (_, index) => index + 1);
   const share = (/** @type {number | undefined} */ a) => seeds.filter((seed) => escapes(hunt(TRAP, seed, a))).length;
-  const seed = seeds.find((seed) => escapes(hunt(TRAP, seed)) && hunt(TRAP, seed)[0].leaders.every((leader) => leader[0] + leader[1] < 1)) ?? TRAP_SEED;
   const onTrap = { landscape: TRAP, leaders: 3 };
   return [
     {
@@ -75,7 +75,7 @@ function methodSteps() {
     },
     {
       title: "A large a explores",
-      say: "The dots are places where the wolf could land. With a at 2, |A| is often above 1, which throws a pull farther from its leader than the wolf was. The wolf may land almost anywhere.",
+      say: "The dots are places where the wolf could land. With a at 2, |A| is often above 1, which can throw a pull farther from its leader than the wolf was. The wolf may land almost anywhere.",
       formula: whole,
       leaders: 3,
       pulls: 3,
@@ -95,20 +95,20 @@ function methodSteps() {
     {
       title: "A trap",
       say: "Why explore at all? Here a wide, shallow valley draws the first leaders, and the lowest point lies in a narrow one far away.",
-      moment: hunt(TRAP, seed)[0],
+      moment: hunt(TRAP, TRAP_SEED)[0],
       ...onTrap,
     },
     {
       title: "With a small a, it is caught",
-      say: `With a held at ${SMALL_A}, the pack closes in at once, and never looks elsewhere. Of ${seeds.length} such runs, ${share(SMALL_A)} end in the deep valley.`,
-      moment: hunt(TRAP, seed, SMALL_A)[EPOCHS],
+      say: `With a held at ${SMALL_A}, the pack closes in at once, and never looks elsewhere. Of ${seeds.length} such runs, only ${share(SMALL_A)} end in the deep valley.`,
+      moment: hunt(TRAP, TRAP_SEED, SMALL_A)[EPOCHS],
       status: `after ${EPOCHS} epochs`,
       ...onTrap,
     },
     {
-      title: "With a falling from 2, it can escape",
-      say: `From the same start, a roaming wolf finds the deep valley. That is luck, and no promise: of ${seeds.length} such runs, ${share(undefined)} end there.`,
-      moment: hunt(TRAP, seed)[EPOCHS],
+      title: "With a falling a, it can escape",
+      say: `From the same start, but with a falling from 2, a roaming wolf finds the deep valley. That is luck, and no promise: of ${seeds.length} such runs, ${share(undefined)} end there.`,
+      moment: hunt(TRAP, TRAP_SEED)[EPOCHS],
       status: `after ${EPOCHS} epochs`,
       ...onTrap,
     },
@@ -123,7 +123,7 @@ function methodFrames(element, seek) {
   const slider = part(element, ".knobs input");
   /** The one wolf and its leaders, which the reader can drag. */
   const places = [[1.9, 1.6], [-0.3, 2.4], [2.6, -1.1], [-3.4, -2.6]];
-  let seed = 3;
+  let seed = 334;
   let current = -1;
   let dragged = -1;
   /** @type {(point: number[]) => Place} */

@@ -74,10 +74,10 @@
     field("#commands").textContent = talk.lanes[0].command;
     /** @type {Chapter[]} */
     const chapters = [
-      { name: "1 The method", section: ".method", frames: methodFrames },
-      storyChapter("2 On a board", primer),
-      storyChapter("3 Our hunt", talk),
-      { name: "4 The race", section: ".race", frames: (element) => raceFrames(element, talk) },
+      { name: "1 Method", section: ".method", frames: methodFrames },
+      storyChapter("2 Board", primer),
+      storyChapter("3 Hunt", talk),
+      { name: "4 Race", section: ".race", frames: (element) => raceFrames(element, talk) },
     ];
     player?.close();
     player = createPlayer(field("#host"), html, chapters, {

@@ -74,7 +74,7 @@ function raceFrames(element, { rows, lanes }) {
         const index = now ? lane.scenes.map(isPast).lastIndexOf(true) : 0;
         part(figure, "b").textContent = names[side];
         part(figure, "span").textContent = isOver && lane.won_after !== null ? `solved in ${ends[side]}` : isOver ? "gave up" : `${now} so far`;
-        drawBoard(part(figure, "canvas"), rows, { ...scenePicture(lane, index), rejected: [], numbers: [] });
+        drawBoard(part(figure, "canvas"), rows, { ...scenePicture(lane, index), numbers: [] });
       }
       drawRuns(part(element, ".runs canvas"), lanes, names, now, seeds);
     },
@@ -94,6 +94,6 @@ function raceFrames(element, { rows, lanes }) {
         : frame("One run", `${both(lanes.map((lane) => lane.won_after))} But both depend on luck, so one run proves little.`, now, 0),
     ),
     frame("Ten seeds", "Another seed gives other random numbers, and another run. Each dot is one run, placed by the evaluations that it needed. Each step of the axis is ten times as many.", last, 10),
-    frame(`${seeds} seeds`, `These are the medians. ${both(medians)} The first was faster than the second with ${wins} of the ${seeds} seeds. Compare the two heaps, and not two runs.`, last, Infinity),
+    frame(`${seeds} seeds`, `These are the medians. ${both(medians)} The upper one was faster with ${wins} of the ${seeds} seeds. Compare the two heaps, and not two runs.`, last, Infinity),
   ];
 }
