@@ -59,7 +59,8 @@ impl<'a> HuntScenes<'a> {
             let winning =
                 moves.last().filter(|step| is_last && step.wolf.candidate.faults.is_empty());
             // The first move to be told is the best of its epoch.
-            let example = moves.iter().min_by(|one, other| one.wolf.fitness.total_cmp(&other.wolf.fitness));
+            let example =
+                moves.iter().min_by(|one, other| one.wolf.fitness.total_cmp(&other.wolf.fitness));
             let example = example.filter(|_| hunt.instruments < Instruments::Gauge);
             for step in moves {
                 let is_told =

@@ -44,6 +44,8 @@ pub struct Lane {
     settings: LaneSettings,
     /// The population and the epochs, whether set or not.
     size: (usize, usize),
+    /// Whether the solver uses the step that is set.
+    uses_step: bool,
     /// Repeats this lane.
     command: String,
     /// In a race, the evaluations with each seed from 1 on. `None` is a run that gave up.
@@ -95,6 +97,7 @@ impl Talk {
         self.lanes.push(Lane {
             settings,
             size,
+            uses_step: options.solver == Solver::Gwo || options.encircles(),
             command,
             runs: Vec::new(),
             won_after,

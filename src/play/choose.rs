@@ -51,8 +51,8 @@ impl Request {
 
     /// The date to ask for, on a page that shows this puzzle.
     pub(super) fn date_for(&self, shown: &Puzzle) -> Option<String> {
-        let is_open = |date: &String| !self.is_spent(&PuzzleKey(self.level, date.clone()));
-        if self.any_date { shown.dates.iter().cloned().find(is_open) } else { self.date.clone() }
+        let is_open = |date: &&String| !self.is_spent(&PuzzleKey(self.level, date.to_string()));
+        if self.any_date { shown.dates.iter().find(is_open).cloned() } else { self.date.clone() }
     }
 
     fn is_spent(&self, key: &PuzzleKey) -> bool {

@@ -64,7 +64,7 @@ fn wins_on_an_awkward_page_with_a_hunt_that_its_record_replays(browser: &str) {
     let site = Practice::start(&home, "--quirk consent,half-played,rotate,lossy,bottom-ad");
     let flags =
         format!("--record demo.gif --speed 50 --json --browser {browser} --base-url {}", site.url);
-    let play = format!("play --size 10 --difficulty hard --id 1 {flags}");
+    let play = format!("play --size 14 --difficulty hard --id 16 {flags}");
     let record = &home.run(&play).expect(0, &[]).json()[0];
     site.assert_polite_wins(1);
 
@@ -169,7 +169,8 @@ fn the_landscape_takes_the_solvers_step_and_can_be_touched(page: &Viewer<'_>) {
     let errors: Vec<f64> = serde_json::from_value(errors).unwrap();
     assert!(errors.len() > 10 && errors.iter().all(|error| error.abs() < 1e-4), "{errors:?}");
 
-    let trap = "return [0.3, undefined].map((a) => TRAP.height(hunt(TRAP, TRAP_SEED, a)[EPOCHS].leaders[0]) < 2)";
+    // Firefox shows the page's constants only to its own `eval`.
+    let trap = "return window.eval('[0.3, undefined].map((a) => TRAP.height(hunt(TRAP, TRAP_SEED, a)[EPOCHS].leaders[0]) < 2)')";
     assert_eq!(page.run(trap), json!([false, true]));
 
     ["1", RIGHT, RIGHT, RIGHT, RIGHT, RIGHT].into_iter().for_each(|key| page.press(key));

@@ -3,10 +3,10 @@
 const INSTRUMENTS = ["none", "pack", "leaders", "gauge", "curve"];
 
 /** @param {Lane} lane */
-function describeSettings({ settings, size: [population, epochs] }) {
+function describeSettings({ settings, uses_step, size: [population, epochs] }) {
   const { solver, step, seed, preprocess, repair } = settings;
   if (!population) return solver;
-  const name = solver === "gwo" || step === "encircle" ? `${solver}, ${step} step` : solver;
+  const name = uses_step ? `${solver}, ${step} step` : solver;
   const lacks = [preprocess ? [] : "no preprocessing", repair ? [] : "no repair"].flat();
   return [name, `population ${population}`, `${epochs} epochs`, `seed ${seed}`, ...lacks].join(" · ");
 }

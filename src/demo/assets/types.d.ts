@@ -77,6 +77,7 @@ type Lane = {
   size: [population: number, epochs: number];
   command: string;
   runs: (number | null)[];
+  uses_step: boolean;
   won_after: number | null;
   scenes: Scene[];
   packs: Pack[];

@@ -8,7 +8,10 @@ use crate::solver::{Difficulty, SOLVERS, Step, generate, solve};
 fn hunts() -> impl Iterator<Item = (Board, SolveOptions)> {
     // Board 17 falls into regions.
     (0..7).chain([17]).flat_map(|seed| {
-        let board = generate(10, 10, Difficulty::Hard, seed).unwrap();
+        // Encircling wolves solve a smaller board before they move.
+        let (step, side) =
+            if seed == 2 || seed == 5 { (Step::Encircle, 16) } else { (Step::Discrete, 10) };
+        let board = generate(side, side, Difficulty::Hard, seed).unwrap();
         SOLVERS.iter().map(move |info| {
             let options = SolveOptions {
                 solver: info.solver,
@@ -18,7 +21,7 @@ fn hunts() -> impl Iterator<Item = (Board, SolveOptions)> {
                 population: Some(10),
                 epochs: Some(4),
                 budget: Some(300),
-                step: if seed % 3 == 2 { Step::Encircle } else { Step::Discrete },
+                step,
                 ..SolveOptions::default()
             };
             (board.clone(), options)
