@@ -33,6 +33,9 @@ pub fn read_entries(
         return pickle::read(bytes);
     }
     let text = text::decode(bytes);
+    if saved_page::is_xml(&text) {
+        return Err(ParseError::new("this is XML, which is not read; write the board as a grid"));
+    }
     if saved_page::is_page(&text) {
         let board = saved_page::read(&text, selectors).map_err(ParseError::new)?;
         return Ok(vec![Entry::new(Place::Board(1), Ok(board))]);

@@ -145,16 +145,8 @@ fn for_board(error: &ParseError) -> Option<String> {
         Advice::NameFormat => {
             "If the grid is right as it is, pass --format grid or --format digits."
         }
-        Advice::NameSymbols(symbols) => {
-            let quoted: Vec<_> =
-                symbols.iter().take(2).filter_map(|symbol| shlex::try_quote(symbol).ok()).collect();
-            return Some(match &quoted[..] {
-                [white, wall] => {
-                    format!("Or say what each means, as in --white={white} --wall={wall}.")
-                }
-                [only] => format!("Or say what it means, with --white={only} or --wall={only}."),
-                _ => return None,
-            });
+        Advice::NameSymbols => {
+            "If the symbols mean something else, name the white ones with --white and the walls with --wall."
         }
         Advice::PlayId => "Play it with `lightup-bot play --id`, and its --size and --difficulty.",
         Advice::PlayAddress => {

@@ -11,7 +11,7 @@ use super::hints::explain;
 use crate::files::read_limited;
 use crate::input::{MAX_BYTES, read_entries};
 use crate::puzzle::Board;
-use crate::puzzle::formats::{self, Entry, Format, ParseError, Symbols};
+use crate::puzzle::formats::{self, Entry, Format, ParseError, Symbols, game_id};
 use crate::site::Selectors;
 
 /// The flags that say how to read a grid.
@@ -93,7 +93,7 @@ impl BoardsRead {
         let argument = source.to_str().filter(|_| !source.exists());
         if let Some(text) = argument.filter(|text| formats::resembles_board(text)) {
             self.add_bytes("the argument", Ok(text.into()), parse);
-        } else if let Some(error) = argument.and_then(formats::not_a_board) {
+        } else if let Some(error) = argument.and_then(game_id::not_a_board) {
             self.errors.push(anyhow!(error).context("there is no such file"));
         } else if source.is_dir() && source != Path::new("-") {
             match files_in(source).with_context(|| name(source)) {
@@ -110,10 +110,10 @@ impl BoardsRead {
             Ok(entries) => entries,
             Err(error) => return self.errors.push(error.context(name.to_owned())),
         };
-        for Entry { place, board, warning, .. } in entries {
+        for Entry { place, board, warnings, .. } in entries {
             let origin = format!("{name}, {place}");
-            if let Some(warning) = warning {
-                warn!("{origin}: {warning}");
+            for warning in warnings {
+                warn!("{origin}: {}", explain(&warning));
             }
             match board {
                 Ok(board) => self.boards.push(Found { origin, board }),

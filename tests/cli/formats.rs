@@ -52,7 +52,7 @@ fn each_refusal_names_its_cause() {
         ("pairs.txt", "list of coordinates"),
         ("puzzle-id.txt", "play --id"),
         ("site.txt", "play ADDRESS"),
-        ("symbols.txt", "--white=e --wall=k"),
+        ("symbols.txt", "white ones with --white and the walls with --wall"),
         ("task.txt", "put its size in front"),
         ("variant.pzprv3", "variant rules"),
         ("wrong-size.txt", "the size says 9 by 9"),
@@ -138,4 +138,12 @@ fn a_page_nested_without_end_is_refused() {
 fn input_cannot_steer_the_terminal() {
     let (status, _, stderr) = to_id("-", b"\x1b[2Jhello\n");
     assert!(status == 2 && stderr.contains("hello") && !stderr.contains('\x1b'), "{stderr}");
+}
+
+#[test]
+fn a_doubtful_grid_is_converted_with_a_warning_and_xml_is_named() {
+    let (status, stdout, stderr) = to_id("-", b"_ B\nB 2\n");
+    assert_eq!((status, &*stdout), (0, "2x2:aBB2\n"));
+    assert!(stderr.contains("'B' as walls") && stderr.contains("--white"), "{stderr}");
+    assert!(to_id("-", b"<board><row>..1</row></board>").2.contains("this is XML"));
 }

@@ -3,17 +3,18 @@
 use std::ops::RangeInclusive;
 
 use super::symbols::Row;
-use super::{Entry, MAX_FAULTS, ParseError, Place, Symbols, line};
-use crate::puzzle::Board;
+use super::{Entry, Line, MAX_FAULTS, ParseError, Place, Symbols, line};
+use crate::puzzle::{Board, Cell};
 
-/// With more brackets open than this, a text is taken to hold no arrays.
+/// The most brackets that may be open at once.
 const MAX_DEPTH: usize = 64;
 
-pub(super) struct Array {
-    pub entry: Entry,
-    pub lines: RangeInclusive<usize>,
-    /// It is no board, and looks like some other table of a program, such as one of directions.
-    pub is_other_data: bool,
+#[derive(Default)]
+pub(super) struct Arrays {
+    /// The boards, good or bad, each with the lines that it takes up.
+    pub boards: Vec<(Entry, RangeInclusive<usize>)>,
+    /// The first array that looks like some other table of a program, such as one of directions.
+    pub other_data: Option<Entry>,
 }
 
 /// What stands between a pair of brackets.
@@ -28,6 +29,8 @@ struct List<'a> {
     words: usize,
     /// It is a block of code, an object, or a list of whole boards.
     is_other: bool,
+    /// It holds the arguments of a function or an index, or has such a list in it.
+    is_call: bool,
 }
 
 struct Scanner<'a> {
@@ -35,25 +38,34 @@ struct Scanner<'a> {
     /// The first stands for the text outside all brackets.
     open: Vec<List<'a>>,
     line: usize,
-    arrays: Vec<Array>,
+    arrays: Arrays,
+    faults: usize,
 }
 
-pub(super) fn read(text: &str, symbols: &Symbols) -> Vec<Array> {
-    let mut scanner = Scanner { symbols, open: vec![List::default()], line: 1, arrays: Vec::new() };
-    let mut rest = if text.contains(['[', '{']) { text } else { "" };
-    while !rest.is_empty() && scanner.open.len() <= MAX_DEPTH {
-        let (token, after) = rest.split_at(scanner.token_length(rest));
-        scanner.take(token);
-        scanner.line += token.matches('\n').count();
-        rest = after;
-        if scanner.arrays.len().is_multiple_of(MAX_FAULTS) {
-            scanner.arrays.retain(|array| !array.is_other_data);
-        }
+pub(super) fn read(lines: &[Line<'_>], symbols: &Symbols) -> Arrays {
+    if !lines.iter().any(|line| line.text.contains(['[', '{'])) {
+        return Arrays::default();
     }
-    while scanner.open.len() > 1 {
-        let list = scanner.open.pop().unwrap_or_default();
-        if !list.rows.is_empty() && list.values.is_empty() && !list.is_other {
-            scanner.refuse(list.line, "the array is not closed; was it cut off?");
+    let text = lines.iter().map(|line| line.text).collect::<Vec<_>>().join("\n");
+    let open = vec![List::default()];
+    let mut scanner = Scanner { symbols, open, line: 1, arrays: Arrays::default(), faults: 0 };
+    let mut rest = &*text;
+    while !rest.is_empty() && scanner.faults <= MAX_FAULTS {
+        let (token, after) = rest.split_at(scanner.token_length(rest));
+        if scanner.open.len() > MAX_DEPTH || (token.starts_with("/*") && !token.ends_with("*/")) {
+            scanner.refuse(scanner.line..=scanner.line, "a bracket or a comment is not closed");
+            break;
+        }
+        scanner.take(token);
+        scanner.line += token.bytes().filter(|&it| it == b'\n').count();
+        rest = after;
+    }
+    for list in scanner.open.split_off(1) {
+        let Some(last) = list.rows.last() else { continue };
+        let is_cells =
+            last.symbols.len() > 1 && last.symbols.iter().all(|it| symbols.cell(it).is_some());
+        if is_cells || (list.values.is_empty() && !list.is_other) {
+            scanner.refuse(list.line..=last.line, "the array is not closed; was it cut off?");
         }
     }
     scanner.end_bare_rows();
@@ -70,14 +82,13 @@ impl<'a> Scanner<'a> {
         let is_wall = || rest[1..].trim_start_matches(' ').starts_with([',', ']', '}']);
         let has_words =
             || rest.chars().take(80).take_while(|&it| it != '\n').any(char::is_lowercase);
-        let in_row = self
-            .open
-            .last()
-            .is_some_and(|list| list.values.last().is_some_and(|it| ".#_-".contains(it)));
+        let last_value = self.open.last().and_then(|list| list.values.last());
+        let in_row = || last_value.is_some_and(|it| ".#_-".contains(it));
         match first {
             '/' if rest.starts_with("//") => line_end(),
             '/' if rest.starts_with("/*") => rest.find("*/").map_or(rest.len(), |end| end + 2),
-            '#' if !is_wall() && (!in_row || has_words()) => line_end(),
+            '#' if rest[1..].starts_with(|it: char| it.is_ascii_digit()) && !in_row() => 1,
+            '#' if !is_wall() && (!in_row() || has_words()) => line_end(),
             '"' | '\'' => rest[1..]
                 .find([first, '\n'])
                 .filter(|&end| rest[1 + end..].starts_with(first))
@@ -96,13 +107,18 @@ impl<'a> Scanner<'a> {
             _ if is_comment || token.trim().is_empty() => {}
             "," => list.words = 0,
             "[" | "{" | "(" => {
-                list.values
-                    .truncate(list.values.len().saturating_sub(std::mem::take(&mut list.words)));
-                self.open.push(List { line: self.line, ..List::default() });
+                let words = std::mem::take(&mut list.words);
+                let is_call = token == "(" || words > 0;
+                list.values.truncate(list.values.len().saturating_sub(words));
+                list.is_call |= is_call;
+                self.open.push(List { line: self.line, is_call, ..List::default() });
             }
             "]" | "}" if is_outside && !list.rows.is_empty() => {
                 list.rows.clear();
-                self.refuse(self.line, "this bracket closes nothing; correct the array");
+                self.refuse(
+                    self.line..=self.line,
+                    "this bracket closes nothing; correct the array",
+                );
             }
             _ if is_outside => self.end_bare_rows(),
             "]" | "}" | ")" => self.close(),
@@ -123,7 +139,7 @@ impl<'a> Scanner<'a> {
     }
 
     fn close(&mut self) {
-        let List { line, values, rows, strings, is_other, .. } =
+        let List { line, values, rows, strings, is_other, is_call, .. } =
             self.open.pop().unwrap_or_default();
         let spelt = |text| line::split(text, line::is_spaced(text));
         let is_strings =
@@ -131,14 +147,17 @@ impl<'a> Scanner<'a> {
         let row = match (&values[..], rows.is_empty()) {
             _ if is_other => None,
             ([], true) => return,
-            ([], false) => self.add(rows),
-            (_, false) if rows.len() > 1 => {
-                self.refuse(line, "the array holds something that is no row; write each row out")
-            }
+            ([], false) => self.add(&rows, self.line, is_call),
+            (_, false) if rows.len() > 1 => self.refuse(
+                line..=self.line,
+                "the array holds something that is no row; write each row out",
+            ),
             (_, false) => None,
             (&[only], true) if is_strings => Some(spelt(only)),
             (_, true) if is_strings => {
-                self.add(values.iter().map(|it| Row { line, symbols: spelt(it) }).collect())
+                let rows: Vec<_> =
+                    values.iter().map(|it| Row { line, symbols: spelt(it) }).collect();
+                self.add(&rows, self.line, is_call)
             }
             (_, true) => Some(line::without_decimals(values)),
         };
@@ -159,31 +178,42 @@ impl<'a> Scanner<'a> {
     fn end_bare_rows(&mut self) {
         let rows = std::mem::take(&mut self.open[0].rows);
         if rows.len() > 1 && rows[0].symbols.len() > 1 {
-            self.add(rows);
+            self.add(&rows, rows[rows.len() - 1].line, false);
         }
     }
 
     /// Gives `None`, since a board is no row.
-    fn add(&mut self, rows: Vec<Row<'a>>) -> Option<Vec<&'a str>> {
-        let entry = self.symbols.entry(&rows);
-        let width = rows[0].symbols.len();
-        let symbols = || rows.iter().flat_map(|row| &row.symbols);
-        let is_mostly_cells =
-            2 * symbols().filter(|it| self.symbols.cell(it).is_some()).count() > symbols().count();
-        let is_rectangle = rows.len() > 2 && rows.iter().all(|row| row.symbols.len() == width);
-        let is_like_board = rows.len() > 1
-            && width > 2
-            && (is_mostly_cells || is_rectangle)
-            && !self.symbols.are_coordinates(&rows);
-        let is_other_data =
-            (entry.board.is_err() || rows.len() == 1 && width <= 3) && !is_like_board;
-        self.arrays.push(Array { entry, lines: rows[0].line..=self.line, is_other_data });
+    fn add(&mut self, rows: &[Row<'a>], last_line: usize, is_call: bool) -> Option<Vec<&'a str>> {
+        let entry = self.symbols.entry(rows);
+        let is_sure = entry.board.as_ref().is_ok_and(|it| it.cells().len() > 3 || !is_call);
+        if is_sure || self.resembles_board(rows) {
+            self.push(entry, rows[0].line..=last_line);
+        } else {
+            self.arrays.other_data.get_or_insert(entry);
+        }
         None
     }
 
-    fn refuse(&mut self, line: usize, message: &str) -> Option<Vec<&'a str>> {
-        let entry = Entry::new(Place::Line(line), Err(ParseError::new(message)));
-        self.arrays.push(Array { entry, lines: line..=self.line, is_other_data: false });
+    fn resembles_board(&self, rows: &[Row<'a>]) -> bool {
+        let width = rows[0].symbols.len();
+        let cells = || rows.iter().flat_map(|row| &row.symbols).map(|it| self.symbols.cell(it));
+        let is_mostly_cells = 2 * cells().flatten().count() > cells().count();
+        let is_rectangle = rows.len() > 2 && rows.iter().all(|row| row.symbols.len() == width);
+        let has_white = cells().any(|it| it == Some(Cell::White));
+        let is_like_board = match width {
+            0..=2 => is_mostly_cells && has_white,
+            _ => is_mostly_cells || is_rectangle,
+        };
+        rows.len() > 1 && is_like_board && !self.symbols.are_coordinates(rows)
+    }
+
+    fn refuse(&mut self, lines: RangeInclusive<usize>, message: &str) -> Option<Vec<&'a str>> {
+        self.push(Entry::new(Place::Line(*lines.start()), Err(ParseError::new(message))), lines);
         None
+    }
+
+    fn push(&mut self, entry: Entry, lines: RangeInclusive<usize>) {
+        self.faults += usize::from(entry.board.is_err());
+        self.arrays.boards.push((entry, lines));
     }
 }

@@ -32,14 +32,19 @@ impl<'a> Block<'a> {
             rows += usize::from(line.role == Role::Row);
             rows <= Board::MAX_SIDE + 1
         };
-        let lines: Vec<_> = lines
+        let mut lines: Vec<_> = lines
             .iter()
             .map(|&line| Classified::new(line, symbols))
             .take_while(is_needed)
             .collect();
+        for index in 1..lines.len() {
+            let (line, below) = (lines[index - 1], lines[index]);
+            if line.shape != below.shape {
+                lines[index - 1] = line.as_labelled_row(below, symbols).unwrap_or(line);
+            }
+        }
         let rows = lines.iter().filter(|it| it.role == Role::Row);
-        let contents =
-            rows.map(|it| if it.is_digits() { Content::Digits } else { Content::Symbols });
+        let contents = rows.map(|it| if it.is_digits { Content::Digits } else { Content::Symbols });
         let content = contents.max().unwrap_or(Content::NoRows);
         Self { lines, symbols, content }
     }
@@ -53,8 +58,8 @@ impl<'a> Block<'a> {
         Some((top..bottom + 1, shape))
     }
 
-    /// The shape of the sure rows. With none, it is that of a rectangle of unknown symbols, else of
-    /// numbers that are rows of digits, else of tags with nothing else around them.
+    /// The shape of the sure rows. With none, it is that of a rectangle of unknown symbols, or else
+    /// of numbers and tags that are too much like rows to be a heading.
     fn shape(&self, next: Option<Line<'_>>, is_alone: bool) -> Option<Shape> {
         let total = self.lines.len();
         let of_unknown_symbols = || {
@@ -62,17 +67,13 @@ impl<'a> Block<'a> {
                 .filter(|&(_, count)| count > 2 && 2 * count > total)
         };
         let of_numbers = || {
-            self.commonest_shape(Role::is_number).filter(|&(shape, count)| {
+            self.commonest_shape(|role| role != Role::Text).filter(|&(shape, count)| {
                 let is_all = count == total && (is_alone || self.symbols.format != Format::Auto);
-                is_all || !self.are_numbers_a_heading(shape, count, next)
+                is_all || !self.is_heading(shape, next)
             })
         };
-        let of_tags = || {
-            self.commonest_shape(|role| role == Role::Tag)
-                .filter(|&(_, count)| is_alone && count == total)
-        };
         let rows = self.commonest_shape(|role| role == Role::Row);
-        rows.or_else(of_unknown_symbols).or_else(of_numbers).or_else(of_tags).map(|it| it.0)
+        rows.or_else(of_unknown_symbols).or_else(of_numbers).map(|it| it.0)
     }
 
     /// The commonest shape among the lines with a wanted role, and how many have it.
@@ -84,18 +85,18 @@ impl<'a> Block<'a> {
         counts.into_iter().max_by_key(|&(_, count)| count)
     }
 
-    /// Whether `count` lines of numbers are a size or a count, and not a small grid of digits.
-    fn are_numbers_a_heading(&self, shape: Shape, count: usize, next: Option<Line<'_>>) -> bool {
-        let has_white = || {
-            let numbers = self.lines.iter().filter(|it| it.role.is_number());
-            let mut parts = numbers.flat_map(|it| line::split(it.line.text, shape.spaced));
-            parts.any(|it| self.symbols.cell(it) == Some(Cell::White))
-        };
-        let next_width = next.map(|it| Role::Number(Shape::of(it.text).width));
-        match count {
-            1 => shape.width <= 2 || !has_white(),
-            2 => !has_white() || self.lines.iter().any(|it| Some(it.role) == next_width),
-            _ => false,
+    /// Whether the numbers and tags of a shape are a size, a count or a date, and not a small grid.
+    fn is_heading(&self, shape: Shape, next: Option<Line<'_>>) -> bool {
+        let lines = self.lines.iter().filter(|it| it.role != Role::Text && it.shape == shape);
+        let mut parts = lines.clone().flat_map(|it| line::split(it.line.text, shape.spaced));
+        let has_white = parts.any(|it| self.symbols.cell(it) == Some(Cell::White));
+        let next_width = next.map(|it| Role::Number(Classified::new(it, self.symbols).shape.width));
+        let are_numbers = lines.clone().all(|it| it.role.is_number());
+        match lines.clone().count() {
+            _ if !are_numbers && (shape.width > 3 || lines.clone().any(|it| !it.is_cells)) => true,
+            1 => shape.width <= 2 || !has_white || !are_numbers,
+            2 => !has_white || lines.clone().any(|it| Some(it.role) == next_width),
+            _ => !has_white && !are_numbers,
         }
     }
 
@@ -117,7 +118,7 @@ impl<'a> Block<'a> {
             Role::Size(_) if is_last => true,
             // The last row of a file that was cut off can look like a tag.
             Role::Tag if is_last && line::split(line.text, shape.spaced).len() < shape.width => {
-                self.lines[index].shape.spaced == shape.spaced && self.is_all_cells(line)
+                self.lines[index].shape.spaced == shape.spaced && self.lines[index].is_cells
             }
             // Among digits, a long number or one with a white cell in it may be a damaged row.
             Role::Number(number)
@@ -131,11 +132,6 @@ impl<'a> Block<'a> {
             }
             _ => self.is_like_rows(index, shape),
         }
-    }
-
-    fn is_all_cells(&self, line: Line<'_>) -> bool {
-        let parts = line::split(line.text, line::is_spaced(line.text));
-        parts.iter().all(|it| self.symbols.cell(it).is_some())
     }
 
     /// It has the rows' shape and only cells. A date's `.` or `-` must also be in some other row.
@@ -152,7 +148,7 @@ impl<'a> Block<'a> {
             let is_foreign = |it: &&str| matches!(*it, "." | "-") && !is_in_other_row(it);
             this.role == Role::Tag && parts.len() > 3 && parts.iter().any(is_foreign)
         };
-        this.shape == shape && self.is_all_cells(this.line) && !is_date()
+        this.shape == shape && this.is_cells && !is_date()
     }
 
     /// A line of text has the rows' shape, and so has one just above or below it.

@@ -1,7 +1,10 @@
 //! Game IDs: `7x4:` and then the site's task string, as in Simon Tatham's puzzles.
 
-use super::{ParseError, Runs, quote, refuse, side};
+use super::{Advice, ParseError, Runs, quote, refuse, side};
 use crate::puzzle::{Board, Cell};
+
+/// The most digits in a label that touches its game ID.
+const LONGEST_LABEL: usize = 20;
 
 /// Splits `7x4b20:iBe` into `7`, `4` and `b20:iBe`.
 fn split_size(text: &str) -> Option<(&str, &str, &str)> {
@@ -23,6 +26,48 @@ pub(super) fn resembles(text: &str) -> bool {
     let has_runs = rest.contains(|symbol: char| symbol.is_ascii_lowercase() && symbol != 'x');
     let is_one_word = !rest.contains(|symbol: char| !symbol.is_alphanumeric() && symbol != '#');
     is_seed || (has_runs && is_one_word) || rest.split(' ').next().is_some_and(|s| s.contains(':'))
+}
+
+/// The game IDs that stand as words on a line, perhaps after a label. A time of day is none.
+pub(super) fn among_words(line: &str) -> impl Iterator<Item = &str> {
+    let line = if line.contains(':') { line } else { "" };
+    let words = line.split(|it: char| it.is_whitespace() || ",;\"'`<>()[]{}|=*".contains(it));
+    words.filter(|word| !word.contains('/')).filter_map(|word| {
+        let word = word.trim_end_matches(['.', '!', '?', ':']);
+        let (head, task) = word.rsplit_once(':')?;
+        let digits = head.match_indices(|it: char| it.is_ascii_digit());
+        let mut starts = digits.map(|(at, _)| at).take(LONGEST_LABEL);
+        let start = starts.find(|&at| split_size(&head[at..]).is_some())?;
+        let id = &word[start..];
+        let has_walls = task.contains(|it: char| it == 'B' || it.is_ascii_digit());
+        let is_id = has_walls || read(id).is_ok_and(|runs| !runs.stops_short);
+        (is_id && !head[start..].contains(':')).then_some(id)
+    })
+}
+
+/// The error for one word that people take for a board: a puzzle's number, or a bare task string.
+pub fn not_a_board(word: &str) -> Option<ParseError> {
+    let digits = word.matches(|it: char| it.is_ascii_digit()).count();
+    let is_number = word
+        .split(',')
+        .enumerate()
+        .all(|(nth, it)| it.parse::<u32>().is_ok() && (nth == 0 || it.len() == 3));
+    if is_number && digits > 3 && 2 * word.matches('6').count() < digits {
+        let message = format!(
+            "{} looks like the ID of a puzzle, which only the site can look up",
+            quote(word)
+        );
+        return Some(ParseError::new(message).with(Advice::PlayId));
+    }
+    let is_task = word.chars().all(|it| matches!(it, 'a'..='z' | 'B' | '0'..='4'))
+        && word.contains(|it: char| it.is_ascii_lowercase() && it != 'x')
+        && (digits > 0 || word.contains('B'));
+    is_task.then(|| {
+        ParseError::new(format!(
+            "{} looks like a task string; put its size in front, width first, as in 3x3:d2cB",
+            quote(word)
+        ))
+    })
 }
 
 /// Whether a line that resembles a game ID is a title, such as `10x10: hard`.

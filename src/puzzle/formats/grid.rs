@@ -3,8 +3,43 @@
 use super::block::Block;
 use super::line::{self, Classified, Role, Shape, StatedSize};
 use super::symbols::Row;
-use super::{Advice, Entry, Format, Line, ParseError, Symbols, quote, refuse};
+use super::{Advice, Entries, Entry, Format, Line, ParseError, Symbols, quote, refuse};
 use crate::puzzle::{Board, Cell};
+
+/// Reads each run of lines between blank ones.
+pub(super) fn read_all(
+    lines: &[Line<'_>],
+    symbols: &Symbols,
+    entries: &mut Entries,
+) -> Result<(), ParseError> {
+    let mut reader = Reader::new(symbols);
+    let mut blocks = lines.split(|it| it.is_blank()).filter(|it| !it.is_empty()).peekable();
+    let has_other_forms = !entries.list.is_empty();
+    let mut is_first = !has_other_forms;
+    while let Some(block) = blocks.next() {
+        let next = blocks.peek().map(|it| it[0]);
+        let is_alone = std::mem::take(&mut is_first) && next.is_none();
+        let Some(entry) = reader.read(block, next, is_alone) else { continue };
+        if !(has_other_forms && is_ruled_line_or_code(block, &entry)) {
+            entries.push(entry)?;
+        }
+    }
+    Ok(())
+}
+
+/// Whether what was taken for a grid is a ruled line, or statements with as many words each.
+fn is_ruled_line_or_code(block: &[Line<'_>], entry: &Entry) -> bool {
+    let line = line::trim(block[entry.place.number() - block[0].number].text);
+    let Ok(board) = &entry.board else {
+        // A grid whose symbols are words repeats them.
+        let words: Vec<_> = line::split(line, true).into_iter().filter(|it| it.len() > 1).collect();
+        let has_words = words.iter().filter(|it| it.contains(char::is_lowercase)).count() > 1;
+        let is_prose = has_words && (1..words.len()).all(|nth| !words[..nth].contains(&words[nth]));
+        return is_prose || line.contains(['(', ')', '{', '}', '[', ']', '=']);
+    };
+    let is_ruled = line.chars().all(|it| it != '.' && line.starts_with(it));
+    board.height() == 1 && (is_ruled || line == "...")
+}
 
 /// Reads the grids of one text, in order.
 pub(super) struct Reader<'a> {
@@ -46,8 +81,9 @@ impl<'a> Reader<'a> {
             .entry(rows, shape, &numbers)
             .unwrap_or_else(|(line, error)| Entry::new(line.place(), Err(error)));
         if let Ok(board) = &entry.board {
-            entry.warning = self.warning(board, rows[0].line, &numbers).or(entry.warning);
-            entry.is_plain_grid = !rows.iter().all(|it| it.is_digits());
+            let warning = self.warning(board, rows[0].line, &numbers);
+            entry.warnings.extend(warning.map(ParseError::new));
+            entry.is_plain_grid = !rows.iter().all(|it| it.is_digits);
         }
         Some(entry)
     }

@@ -18,14 +18,18 @@ pub(super) fn is_spaced(line: &str) -> bool {
 
 /// The line's words if `spaced`, and else its characters. It stops once a row is too long.
 pub(super) fn split(line: &str, spaced: bool) -> Vec<&str> {
-    let words = line.split(is_separator).filter(|word| !word.is_empty());
-    let mut parts = Vec::new();
-    for part in words.flat_map(|word| word.split_inclusive(|_| !spaced)).take(Board::MAX_SIDE + 1) {
-        match part {
-            // Editors turn three dots into an ellipsis.
-            "…" => parts.extend(["."; 3]),
-            _ => parts.push(part),
-        }
+    let mut parts = Vec::with_capacity(line.len().min(Board::MAX_SIDE));
+    let mut push = |part| match part {
+        _ if parts.len() > Board::MAX_SIDE => {}
+        "" => {}
+        // Editors turn three dots into an ellipsis.
+        "…" => parts.extend(["."; 3]),
+        _ => parts.push(part),
+    };
+    if spaced {
+        line.split(is_separator).for_each(&mut push);
+    } else {
+        line.matches(|it| !is_separator(it)).for_each(&mut push);
     }
     if spaced { without_decimals(parts) } else { parts }
 }
@@ -47,16 +51,21 @@ pub(super) fn without_decimals<'a>(mut words: Vec<&'a str>) -> Vec<&'a str> {
 /// The symbols of a row, whose cells either all touch or all stand apart.
 pub(super) fn row<'a>(line: &'a str, symbols: &Symbols) -> Result<Vec<&'a str>, ParseError> {
     let (line, spaced) = (trim(line), is_spaced(line));
+    if spaced && line.contains(": ") {
+        refuse!("a label stands before this row; put it on a line of its own");
+    }
     let parts = split(line, spaced || symbols.named(line).is_some());
     let is_run = |word: &&&str| {
-        let is_cells = word.parse::<i8>().is_err() && symbols.cell(word).is_none();
-        is_cells && word.len() > 1 && split(word, false).iter().all(|it| symbols.cell(it).is_some())
+        let is_cells = || word.parse::<i8>().is_err() && symbols.cell(word).is_none();
+        word.len() > 1
+            && is_cells()
+            && split(word, false).iter().all(|it| symbols.cell(it).is_some())
     };
     if let Some(word) = parts.iter().find(is_run) {
         refuse!("{} is more than one cell; separate all cells or none", quote(word));
     }
     let delimiters: &[char] = if line.contains([',', ';']) { &[',', ';'] } else { &['\t'] };
-    if line.split(delimiters).any(|field| trim(field).is_empty()) {
+    if spaced && line.split(delimiters).any(|field| trim(field).is_empty()) {
         refuse!("this row has an empty cell; write `.` for a white one");
     }
     Ok(parts)
@@ -67,13 +76,6 @@ pub(super) fn row<'a>(line: &'a str, symbols: &Symbols) -> Result<Vec<&'a str>, 
 pub(super) struct Shape {
     pub width: usize,
     pub spaced: bool,
-}
-
-impl Shape {
-    pub fn of(line: &str) -> Self {
-        let spaced = is_spaced(line);
-        Self { width: split(line, spaced).len(), spaced }
-    }
 }
 
 /// The two sides of a board, in either order.
@@ -92,15 +94,38 @@ pub(super) struct Classified<'a> {
     pub line: Line<'a>,
     pub role: Role,
     pub shape: Shape,
+    pub is_digits: bool,
+    /// Each of its symbols can stand for a cell.
+    pub is_cells: bool,
 }
 
 impl<'a> Classified<'a> {
     pub fn new(line: Line<'a>, symbols: &Symbols) -> Self {
-        Self { line, role: Role::of(line.text, symbols), shape: Shape::of(line.text) }
+        let spaced = is_spaced(line.text);
+        let parts = split(line.text, spaced);
+        Self {
+            line,
+            role: Role::of(trim(line.text), &parts, symbols),
+            shape: Shape { width: parts.len(), spaced },
+            is_digits: parts.iter().all(|part| part.bytes().all(|it| it.is_ascii_digit())),
+            is_cells: parts.iter().all(|it| symbols.cell(it).is_some()),
+        }
     }
 
-    pub fn is_digits(self) -> bool {
-        split(self.line.text, true).iter().all(|word| word.bytes().all(|it| it.is_ascii_digit()))
+    /// This line as a row, if it is a label and then a row like the one `below`.
+    pub fn as_labelled_row(self, below: Self, symbols: &Symbols) -> Option<Self> {
+        let is_label =
+            |word: &str| word.len() > 1 && (word.ends_with('.') || word.starts_with('#'));
+        let text = self.line.text;
+        let numbered = || text.split_once(' ').filter(|it| is_label(it.0));
+        let (_, text) =
+            text.split_once(": ").or_else(numbered).filter(|_| below.shape.width > 1)?;
+        let row = Self::new(Line { text, ..self.line }, symbols);
+        let is_row = row.role == Role::Row || (row.is_digits && row.is_cells && below.is_digits);
+        let has_white =
+            split(text, row.shape.spaced).iter().any(|it| symbols.cell(it) == Some(Cell::White));
+        let is_alike = is_row && has_white && row.shape == below.shape && below.is_cells;
+        is_alike.then_some(Self { line: self.line, role: Role::Row, ..row })
     }
 }
 
@@ -122,31 +147,31 @@ impl Role {
         matches!(self, Self::Size(_) | Self::Number(_))
     }
 
-    pub fn of(line: &str, symbols: &Symbols) -> Self {
-        let line = trim(line);
+    fn of(line: &str, parts: &[&str], symbols: &Symbols) -> Self {
         let is_cell = |symbol: &&str| symbols.cell(symbol).is_some();
         let is_word = |word: &str| {
             word.chars().nth(1).is_some()
                 && !is_cell(&word)
                 && !split(word, false).iter().all(is_cell)
         };
-        match line.strip_prefix('#').map(trim) {
-            Some(rest) if rest.is_empty() || Self::of_numbers(rest).is_some() => Self::Tag,
-            _ => Self::of_numbers(line).unwrap_or_else(|| {
-                let has_word = line.split(|it: char| !it.is_alphabetic()).any(is_word);
-                let parts = split(line, is_spaced(line) || is_cell(&line));
-                let is_mostly_cells =
-                    2 * parts.iter().copied().filter(is_cell).count() > parts.len();
-                if has_word || !is_mostly_cells || line.starts_with("//") {
-                    Self::Text
-                } else {
-                    Self::Row
-                }
-            }),
+        let is_tag = |rest: &str| rest.is_empty() || Self::of_numbers(rest).is_some();
+        if line.strip_prefix('#').map(trim).is_some_and(is_tag) {
+            return Self::Tag;
         }
+        let is_row = || match parts.iter().copied().filter(is_cell).count() {
+            cells if cells == parts.len() || is_cell(&line) => true,
+            cells => {
+                let has_word = line.split(|it: char| !it.is_alphabetic()).any(is_word);
+                2 * cells > parts.len() && !has_word && !line.starts_with("//")
+            }
+        };
+        Self::of_numbers(line).unwrap_or_else(|| if is_row() { Self::Row } else { Self::Text })
     }
 
     fn of_numbers(line: &str) -> Option<Self> {
+        if !line.starts_with(|it: char| it.is_ascii_digit()) {
+            return None;
+        }
         let number = |text: &str| trim(text).parse::<usize>().ok().filter(|_| !text.contains('+'));
         let is_ordinal = line.len() < 4 && line.strip_suffix('.').and_then(number).is_some();
         let size = || {

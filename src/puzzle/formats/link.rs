@@ -12,6 +12,7 @@ const LONGEST_RUN: usize = 20;
 
 /// The addresses on a line. Among other words, as in a title, only puzzles' addresses count.
 pub(super) fn addresses(line: &str) -> impl Iterator<Item = &str> {
+    let line = if line.contains('/') { line } else { "" };
     let words = line.split(|symbol: char| symbol.is_whitespace() || ",;\"'<>()[]".contains(symbol));
     words.filter(move |word| {
         let is_alone = word.len() == line.len();

@@ -19,7 +19,7 @@ use std::fmt;
 pub use symbols::Symbols;
 pub use text::read;
 #[cfg(feature = "cli")]
-pub use text::{not_a_board, resembles_board};
+pub use text::resembles_board;
 
 use super::{Board, BoardError, Cell};
 
@@ -30,7 +30,7 @@ const MAX_CELLS: usize = 50_000_000;
 /// With more bad boards than this, an input is taken to be no file of boards at all.
 const MAX_FAULTS: usize = 1000;
 
-/// Why some text holds no board.
+/// Why some text holds no board, or may not hold the one that was meant.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct ParseError {
@@ -45,8 +45,8 @@ pub enum Advice {
     SettleDash,
     /// Name the format, so that nothing has to be guessed.
     NameFormat,
-    /// Say what these mean. The commonest comes first.
-    NameSymbols(Vec<String>),
+    /// Say which symbols are white cells and which are walls.
+    NameSymbols,
     /// It is the number of a puzzle on the site.
     PlayId,
     /// It is an address of the site.
@@ -109,6 +109,13 @@ pub enum Place {
     Board(usize),
 }
 
+impl Place {
+    fn number(self) -> usize {
+        let (Self::Line(number) | Self::Board(number)) = self;
+        number
+    }
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -123,15 +130,15 @@ impl fmt::Display for Place {
 pub struct Entry {
     pub place: Place,
     pub board: Result<Board, ParseError>,
-    /// A reason to think that the board, though sound, is not the one that was meant.
-    pub warning: Option<&'static str>,
+    /// Reasons to think that the board, though it was read, is not the one that was meant.
+    pub warnings: Vec<ParseError>,
     /// Whether it is a grid of one row a line, and not of digits.
     pub is_plain_grid: bool,
 }
 
 impl Entry {
     pub fn new(place: Place, board: Result<Board, ParseError>) -> Self {
-        Self { place, board, warning: None, is_plain_grid: false }
+        Self { place, board, warnings: Vec::new(), is_plain_grid: false }
     }
 
     /// The board, or its error with the place in front.
@@ -142,10 +149,20 @@ impl Entry {
 
     fn of_runs(line: Line, runs: Result<Runs, ParseError>) -> Self {
         let stops_short = runs.as_ref().is_ok_and(|runs| runs.stops_short);
-        let warning =
-            stops_short.then_some("the board stops short and the rest is white; was it cut off?");
-        Self { warning, ..Self::new(line.place(), runs.map(|runs| runs.board)) }
+        let mut entry = Self::new(line.place(), runs.map(|runs| runs.board));
+        entry.warn_if(stops_short, "the board stops short and the rest is white; was it cut off?");
+        entry
     }
+
+    fn warn_if(&mut self, condition: bool, message: &str) {
+        self.warnings.extend(condition.then(|| ParseError::new(message)));
+    }
+}
+
+/// The lines that a form takes from the start of a text, and the boards in them.
+struct Part {
+    length: usize,
+    boards: Vec<Entry>,
 }
 
 /// A board from a run-length form, which may leave out the white cells at its end.
@@ -174,6 +191,17 @@ impl Line<'_> {
     fn place(self) -> Place {
         Place::Line(self.number)
     }
+
+    fn is_blank(self) -> bool {
+        line::trim(self.text).is_empty()
+    }
+
+    /// Whether it may go on with the grid above it. Every other form has one of these marks.
+    fn may_be_row(self) -> bool {
+        !self.is_blank()
+            && !self.text.contains(['[', '{', ':', '/'])
+            && !self.text.contains("pzprv3")
+    }
 }
 
 /// The boards of one input, held to the limits.
@@ -196,6 +224,10 @@ impl Entries {
         Self::allow(self.cells)?;
         self.list.push(entry);
         Ok(())
+    }
+
+    fn extend(&mut self, entries: impl IntoIterator<Item = Entry>) -> Result<(), ParseError> {
+        entries.into_iter().try_for_each(|entry| self.push(entry))
     }
 
     fn allow(cells: usize) -> Result<(), ParseError> {

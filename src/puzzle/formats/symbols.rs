@@ -1,11 +1,9 @@
 //! Which symbols mean what. Grids and arrays both come here as rows of symbols.
 
-use std::collections::BTreeMap;
-
 use super::{Advice, Entry, Format, ParseError, Place, quote, refuse};
 use crate::puzzle::{Board, Cell, Pos};
 
-/// The most unknown symbols that a message lists.
+/// The most symbols that a message lists.
 const MAX_LISTED: usize = 8;
 
 /// How to read the symbols of a grid or an array. `white` and `wall` overrule the format.
@@ -30,8 +28,8 @@ impl From<Format> for Symbols {
 
 impl Symbols {
     pub(super) fn named(&self, symbol: &str) -> Option<Cell> {
-        let is_in = |list: &[String]| list.iter().any(|it| it == symbol);
-        is_in(&self.white).then_some(Cell::White).or(is_in(&self.wall).then_some(Cell::Wall))
+        let lists = [(&self.white, Cell::White), (&self.wall, Cell::Wall)];
+        lists.iter().find(|(list, _)| list.iter().any(|it| it == symbol)).map(|it| it.1)
     }
 
     /// What a symbol can stand for. In [`Format::Auto`], its grid may yet rule that out.
@@ -52,9 +50,39 @@ impl Symbols {
         let mut line = rows[0].line;
         let board = self.board(rows, &mut line);
         let is_one_line = board.as_ref().is_ok_and(|it| it.height() == 1 && it.width() > 3);
-        let warning = (is_one_line && self.format == Format::Auto)
-            .then_some("this board has one row; if it should have more, give each its own line");
-        Entry { warning, ..Entry::new(Place::Line(line), board) }
+        let doubt = board.as_ref().ok().and_then(|board| self.contradiction(board, rows));
+        let mut entry = Entry::new(Place::Line(line), board);
+        entry.warnings.extend(doubt);
+        entry.warn_if(
+            is_one_line && self.format == Format::Auto,
+            "this board has one row; if it should have more, give each its own line",
+        );
+        entry
+    }
+
+    /// A clue with too few white cells beside it suggests that the symbols mean something else.
+    fn contradiction(&self, board: &Board, rows: &[Row<'_>]) -> Option<ParseError> {
+        let whites = |pos| board.neighbours(pos).filter(|&it| board.get(it) == Some(Cell::White));
+        let (pos, _) = board.iter().find(|&(pos, cell)| {
+            matches!(cell, Cell::Clue(clue) if whites(pos).count() < usize::from(clue))
+        })?;
+        let taken_as = |name: &str, is_meant: fn(Cell) -> bool| {
+            let list = listed(rows, |it| self.cell(it).is_some_and(is_meant));
+            (!list.is_empty()).then(|| format!("{} as {name}", list.join(", ")))
+        };
+        let meanings = [
+            taken_as("white", |it| it == Cell::White),
+            taken_as("walls", |it| it == Cell::Wall),
+            taken_as("clues", |it| matches!(it, Cell::Clue(_))),
+        ];
+        let message = format!(
+            "the {} in row {}, column {} has too few white cells beside it; the grid was read with {}",
+            rows[pos.row].symbols[pos.col],
+            pos.row + 1,
+            pos.col + 1,
+            meanings.into_iter().flatten().collect::<Vec<_>>().join(" and "),
+        );
+        Some(ParseError::new(message).with(Advice::NameSymbols))
     }
 
     fn board(&self, rows: &[Row<'_>], at: &mut usize) -> Result<Board, ParseError> {
@@ -64,25 +92,21 @@ impl Symbols {
         if self.format == Format::Auto && self.are_coordinates(rows) {
             refuse!(Advice::NameFormat => "this is a list of coordinates, which is not read; write the board as a grid");
         }
-        let mut counts = BTreeMap::new();
-        for &symbol in rows.iter().flat_map(|row| &row.symbols) {
-            *counts.entry(symbol).or_insert(0) += 1;
-        }
-        let has = |symbol| counts.contains_key(symbol) && self.named(symbol).is_none();
+        let all = || rows.iter().flat_map(|row| &row.symbols).copied();
+        let has = |symbol| self.named(symbol).is_none() && all().any(|it| it == symbol);
         if self.format == Format::Auto && has(".") && has("-") {
             refuse!(Advice::SettleDash => "the grid mixes `.` and `-`, so `-` may be white or a wall");
         }
-        let has_other =
-            |symbol, cell| counts.keys().any(|&it| it != symbol && self.cell(it) == Some(cell));
+        let has_other = |symbol, cell| all().any(|it| it != symbol && self.cell(it) == Some(cell));
+        let is_five_unknown = has("5") && has_other("5", Cell::Wall);
+        let is_six_unknown = has("6") && has_other("6", Cell::White);
+        let is_star_unknown = has("*") && !self.are_stars_lamps(rows, has("#"));
         let is_unknown = |symbol: &str| match symbol {
-            "5" if has("5") && has_other("5", Cell::Wall) => true,
-            "6" if has("6") && has_other("6", Cell::White) => true,
-            "*" if has("*") && !self.are_stars_lamps(rows, has("#")) => true,
+            "5" if is_five_unknown => true,
+            "6" if is_six_unknown => true,
+            "*" if is_star_unknown => true,
             _ => self.cell(symbol).is_none(),
         };
-        let mut unknown: Vec<&str> = counts.keys().copied().filter(|it| is_unknown(it)).collect();
-        unknown.sort_by_key(|symbol| std::cmp::Reverse(counts[symbol]));
-        unknown.truncate(MAX_LISTED);
 
         let width = rows[0].symbols.len();
         for Row { line, symbols } in rows {
@@ -90,8 +114,13 @@ impl Symbols {
             if symbols.len() > Board::MAX_SIDE {
                 refuse!("this row has more than {} cells, which is the limit", Board::MAX_SIDE);
             }
-            if symbols.iter().any(|symbol| unknown.contains(symbol)) {
-                return Err(unknown_symbols(&unknown));
+            if symbols.iter().any(|symbol| is_unknown(symbol)) {
+                let unknown = listed(rows, is_unknown);
+                let verb = if unknown.len() == 1 { "is no cell" } else { "are no cells" };
+                refuse!(Advice::NameSymbols =>
+                    "{} {verb}; write `.` for white, `#` for a wall and 0 to 4 for a clue",
+                    unknown.join(", ")
+                );
             }
             if symbols.len() != width {
                 refuse!(
@@ -141,17 +170,14 @@ impl Symbols {
     }
 }
 
-fn unknown_symbols(symbols: &[&str]) -> ParseError {
-    let quoted = symbols.iter().map(|symbol| match symbol.parse::<char>() {
-        Ok(symbol) => format!("{symbol:?}"),
-        Err(_) => quote(symbol),
-    });
-    let (list, verb) = (
-        quoted.collect::<Vec<_>>().join(", "),
-        if symbols.len() == 1 { "is no cell" } else { "are no cells" },
-    );
-    ParseError::new(format!(
-        "{list} {verb}; write `.` for white, `#` for a wall and 0 to 4 for a clue"
-    ))
-    .with(Advice::NameSymbols(symbols.iter().map(|&symbol| symbol.into()).collect()))
+/// The wanted symbols of some rows in quotes, each once.
+fn listed(rows: &[Row<'_>], is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+    let mut list = Vec::new();
+    for &symbol in rows.iter().flat_map(|row| &row.symbols) {
+        if list.len() < MAX_LISTED && is_wanted(symbol) && !list.contains(&symbol) {
+            list.push(symbol);
+        }
+    }
+    let quoted = |it: &str| it.parse::<char>().map_or_else(|_| quote(it), |it| format!("{it:?}"));
+    list.into_iter().map(quoted).collect()
 }

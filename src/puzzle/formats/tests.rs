@@ -40,6 +40,29 @@ fn pzprv3(board: &Board) -> String {
     )
 }
 
+const FORMS: usize = 11;
+
+fn written(board: &Board, form: usize) -> String {
+    let digits = grid(board, "6", "5", ",");
+    let id = board.game_id();
+    let (size, task) = id.split_once(':').unwrap();
+    match form {
+        0 => grid(board, ".", "#", ""),
+        1 => grid(board, "-", "x", " "),
+        2 => grid(board, "6", "5", ""),
+        3 => format!("[problem]\n{}", grid(board, "-", "x", " ")),
+        4 => format!("[[{}]]", digits.trim_end().replace('\n', "],[")),
+        5 => {
+            format!("int[][] board = {{\n  {{{}}}\n}};", digits.trim_end().replace('\n', "},\n  {"))
+        }
+        6 => pzprv3(board),
+        7 => pzprv3(board).replace('\n', "/"),
+        8 => link::write(board),
+        9 => format!("SAVEFILE:5:Simon\nPARAMS  :3:{size}\nDESC    :9:{task}"),
+        _ => id,
+    }
+}
+
 fn pickled(boards: &[Board]) -> Vec<u8> {
     let digits = |board| -> Vec<Vec<u8>> {
         let grid = grid(board, "6", "5", "");
@@ -123,6 +146,40 @@ proptest! {
         prop_assert!(boards.is_empty() || (boards == [board] && !is_size_wrong), "{text}");
         // Only digits are ever in doubt.
         prop_assert!(!boards.is_empty() || is_size_wrong || white == "6", "{text}");
+    }
+
+    #[test]
+    fn each_board_among_other_forms_and_labels_is_read_back_or_reported(
+        parts in prop::collection::vec((
+            boards().prop_filter("a number may be a row", |it| it.width().min(it.height()) > 1),
+            0..FORMS,
+            "|Tuesday: |2\\. |#3 |Puzzle 4\n|5\n|# by me\n",
+            prop::bool::weighted(0.2),
+        ), 2..5),
+    ) {
+        let mut text = String::new();
+        let mut expected = Vec::new();
+        for (board, form, label, is_damaged) in parts {
+            let mut body = written(&board, form);
+            let is_grid = form < 3;
+            let is_damaged = is_damaged && is_grid && board.width().min(board.height()) > 2;
+            if is_damaged {
+                body.replace_range(..1, "?");
+            }
+            let may_be_refused = is_damaged || (label.ends_with(' ') && (is_grid || form == 3));
+            let first = text.lines().count() + 1;
+            text += &format!("{label}{}\n\n", body.trim_end());
+            expected.push((board, first..=text.lines().count(), may_be_refused || form == 2));
+        }
+        let entries = read(&text, &Symbols::default()).unwrap();
+        for (board, lines, may_be_refused) in expected {
+            let mut here = entries.iter().filter(|it| lines.contains(&it.place.number()));
+            let is_accounted_for = here.any(|it| match &it.board {
+                Ok(read) => *read == board,
+                Err(_) => may_be_refused,
+            });
+            prop_assert!(is_accounted_for, "lines {lines:?} of\n{text}{entries:?}");
+        }
     }
 
     #[test]
@@ -239,7 +296,7 @@ fn doubts_what_may_be_cut() {
         read(text, &Format::Auto.into())
             .unwrap()
             .iter()
-            .map(|entry| entry.warning.is_some())
+            .map(|entry| !entry.warnings.is_empty())
             .collect()
     };
     assert_eq!(doubts("akari/3/3/jcg.\nakari/3/3/jc\n3x3:d2"), [false, true, true]);
@@ -282,4 +339,39 @@ fn a_first_row_with_no_good_cell_is_not_taken_for_a_title() {
     for text in ["***\n.2.\n..#", "ooo\n.2.\n..#"] {
         assert!(text.parse::<Board>().unwrap_err().to_string().contains("is no cell"), "{text}");
     }
+}
+
+#[test]
+fn no_form_hides_another() {
+    let found = |text: &str| -> Vec<String> {
+        let entries = read(text, &Symbols::default()).unwrap();
+        let describe = |it: Entry| it.board.map_or(it.place.to_string(), |it| it.game_id());
+        entries.into_iter().map(describe).collect()
+    };
+    let history = "history:{\n \"datas\": [\n  [[6,6],[6,1]]\n ]\n}";
+    for (text, expected) in [
+        ("Mon:2x2:c1, Tue: `2x2:b1a`.", ["2x2:c1", "2x2:b1a"]),
+        ("2x2:c1 [[6,6],[1,6]]", ["2x2:c1", "2x2:b1a"]),
+        ("[6,6]\n[6,1]\n\n..\n1.", ["2x2:c1", "2x2:b1a"]),
+        ("[problem]\n- -\n- 1\n2x2:b1a", ["2x2:c1", "2x2:b1a"]),
+        ("[problem]\n- -\n- 1\n[solution]\no -\n- 1\n\n..\n1.", ["2x2:c1", "2x2:b1a"]),
+        (&format!("pzprv3\nlightup\n2\n2\n. .\n. 1\n{history}\n..\n1."), ["2x2:c1", "2x2:b1a"]),
+        ("// 2x2:c1\n..\n.1\n\n#0\n0.", ["2x2:c1", "2x2:B00a"]),
+        ("[[6,6],[6,1]]\n\nooo\no1o\nooo", ["2x2:c1", "line 3"]),
+        ("[[6,6],[6,1]]\n[[6,6],[6,9]]", ["2x2:c1", "line 2"]),
+        ("[[6,6],[6,1\n\n2x2:c1", ["line 1", "2x2:c1"]),
+    ] {
+        assert_eq!(found(text), expected, "{text}");
+    }
+    let program =
+        "import os\nimport re\nimport sys\n\n#####\nSTEPS = [[0,1],[1,0]]\nb = [[6,6],[6,1]]";
+    assert_eq!(found(program), ["2x2:c1"]);
+}
+
+#[test]
+fn a_grid_that_contradicts_itself_says_how_it_was_read() {
+    let entries = read("_ B\nB 2\n", &Symbols::default()).unwrap();
+    let warning = &entries[0].warnings[0];
+    assert!(warning.message.ends_with("'_' as white and 'B' as walls and '2' as clues"));
+    assert_eq!(warning.advice, Some(Advice::NameSymbols));
 }

@@ -1,170 +1,116 @@
-//! Tells the forms in a text apart, and hands each part to its reader.
+//! Splits a text into parts, and hands each part to its reader.
+//!
+//! The forms that name themselves take their lines first, then the arrays take theirs, and what is
+//! left is read as grids. No form changes how the lines of another are read.
 
-use super::{Advice, Entries, Entry, Format, Line, MAX_LINES, ParseError, Symbols};
+use super::{Entries, Entry, Format, Line, MAX_LINES, ParseError, Part, Symbols};
 use super::{array, game_id, grid, line, link, pzprv3, quote, refuse, saved_game};
 use crate::puzzle::Board;
 
 /// The most bytes in a line: twice what the largest board needs in any form.
 pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Blank,
-    Pzprv3,
-    SavedGame,
-    Links,
-    GameId,
-    /// A row of a grid, its size or its title.
-    Other,
-}
-
-impl Kind {
-    fn of(line: &str) -> Self {
-        let text = line::trim(line);
-        if text.is_empty() {
-            Self::Blank
-        } else if pzprv3::begins(text) {
-            Self::Pzprv3
-        } else if text.starts_with("SAVEFILE:") {
-            Self::SavedGame
-        } else if link::addresses(text).next().is_some() {
-            Self::Links
-        } else if game_id::resembles(text) {
-            Self::GameId
-        } else {
-            Self::Other
-        }
-    }
-}
-
 /// Reads every board of a text whose lines end in `\n`. A bad board does not hide the others.
 pub fn read(text: &str, symbols: &Symbols) -> Result<Vec<Entry>, ParseError> {
-    if text.lines().nth(MAX_LINES).is_some() {
-        refuse!("there are more than {MAX_LINES} lines; split the file");
-    }
-    let mut lines: Vec<Line> =
-        text.lines().zip(1..).map(|(text, number)| Line { number, text }).collect();
-    if let Some(line) = lines.iter().find(|line| line.text.len() > MAX_LINE_BYTES) {
-        refuse!("{} is over the limit of {} MiB a line", line.place(), MAX_LINE_BYTES >> 20);
-    }
-
-    if let Some(error) = not_a_board(text.trim())
-        .filter(|_| symbols.format == Format::Auto && symbols.white.is_empty())
-    {
+    let all = numbered_lines(text)?;
+    let may_guess = symbols.format == Format::Auto && symbols.white.is_empty();
+    if let Some(error) = game_id::not_a_board(text.trim()).filter(|_| may_guess) {
         return Err(error);
     }
 
     let mut entries = Entries::default();
-    if saved_game::has_sections(&lines) {
-        saved_game::sections(&lines, symbols).try_for_each(|entry| entries.push(entry))?;
-        return Ok(entries.list);
+    let mut lines = all.clone();
+    let mut start = 0;
+    while start < lines.len() {
+        let rest = &lines[start..];
+        let part = saved_game::sections(rest, symbols)
+            .or_else(|| saved_game::tatham(rest))
+            .or_else(|| pzprv3::read(rest));
+        let Some(Part { length, boards }) = part else {
+            start += 1;
+            continue;
+        };
+        entries.extend(boards)?;
+        clear(&mut lines[start..start + length]);
+        start += length;
     }
-    // The history in a pzprv3 file is an array too.
-    let arrays = if text.contains("pzprv3") { Vec::new() } else { array::read(text, symbols) };
-    let (other_data, arrays): (Vec<_>, Vec<_>) =
-        arrays.into_iter().partition(|it| it.is_other_data);
-    for array in &arrays {
-        let inside = lines.iter_mut().take(*array.lines.end()).skip(array.lines.start() - 1);
-        inside.for_each(|line| line.text = "");
+    // An array may share its line with an ID or a link, so both readers see that line.
+    let arrays = array::read(&lines, symbols);
+    for index in 0..lines.len() {
+        if read_line(&lines[index..], &mut entries)? {
+            lines[index].text = "";
+        }
     }
-    let is_code = !arrays.is_empty();
-    arrays.into_iter().try_for_each(|array| entries.push(array.entry))?;
-    read_lines(&lines, symbols, &mut |entry| {
-        // Around arrays stands code, of which only a sound grid is more than noise.
-        let is_noise =
-            is_code && !entry.board.as_ref().is_ok_and(|it| it.height().min(it.width()) > 1);
-        if is_noise { Ok(()) } else { entries.push(entry) }
-    })?;
-    entries.list.sort_by_key(|entry| entry.place);
+    let has_arrays = !arrays.boards.is_empty();
+    for (entry, taken) in arrays.boards {
+        clear(&mut lines[taken.start() - 1..*taken.end()]);
+        entries.push(entry)?;
+    }
+    grid::read_all(&lines, symbols, &mut entries)?;
 
-    if !is_code
-        && entries.cells == 0
-        && let Some(array) = other_data.into_iter().next()
-    {
-        return Ok(vec![array.entry]);
+    if let Some(entry) = arrays.other_data.filter(|_| !has_arrays && entries.cells == 0) {
+        entries.list.retain(|it| it.place < entry.place);
+        entries.list.push(entry);
     }
-    if entries.list.is_empty() {
-        let Some(line) = lines.iter().find(|line| Kind::of(line.text) != Kind::Blank) else {
+    let mut list = entries.list;
+    list.sort_by_key(|entry| entry.place);
+    // A comment may give the ID of the board below it.
+    list.dedup_by(|below, above| {
+        let text = all[above.place.number() - 1].text;
+        let is_comment = text.starts_with("# ") || text.starts_with("//");
+        is_comment && text.contains(':') && above.board.is_ok() && above.board == below.board
+    });
+    if list.is_empty() {
+        let Some(line) = all.iter().find(|line| !line.is_blank()) else {
             refuse!("it is empty; give a grid, a game ID or a puzz.link address");
         };
         refuse!("there is no grid, game ID or puzz.link address in {}", quote(line.text));
     }
-    Ok(entries.list)
+    Ok(list)
 }
 
-fn read_lines(
-    lines: &[Line<'_>],
-    symbols: &Symbols,
-    found: &mut dyn FnMut(Entry) -> Result<(), ParseError>,
-) -> Result<(), ParseError> {
-    let mut kinds: Vec<Kind> = lines.iter().map(|line| Kind::of(line.text)).collect();
-    let mut below = Kind::Blank;
-    for (kind, line) in kinds.iter_mut().zip(lines).rev().filter(|it| *it.0 != Kind::Blank) {
-        let is_title =
-            *kind == Kind::GameId && game_id::is_title(line::trim(line.text), below == Kind::Other);
-        *kind = if is_title { Kind::Blank } else { *kind };
-        below = *kind;
+fn numbered_lines(text: &str) -> Result<Vec<Line<'_>>, ParseError> {
+    let lines = text.lines().zip(1..).map(|(text, number)| Line { number, text });
+    let lines: Vec<Line> = lines.take(MAX_LINES + 1).collect();
+    if lines.len() > MAX_LINES {
+        refuse!("there are more than {MAX_LINES} lines; split the file");
     }
-
-    let (mut grids, mut start) = (grid::Reader::new(symbols), 0);
-    let first = kinds.iter().position(|&kind| kind != Kind::Blank);
-    while let Some(&line) = lines.get(start) {
-        let is_block = matches!(kinds[start], Kind::Pzprv3 | Kind::SavedGame | Kind::Other);
-        let more = kinds[start + 1..].iter().take_while(|&&kind| is_block && kind == Kind::Other);
-        let (block, text) = (&lines[start..=start + more.count()], line::trim(line.text));
-        match kinds[start] {
-            Kind::Blank => {}
-            Kind::GameId => found(Entry::of_runs(line, game_id::read(text)))?,
-            Kind::Links => link::addresses(text)
-                .try_for_each(|it| found(Entry::of_runs(line, link::read(it))))?,
-            Kind::Pzprv3 => found(pzprv3::read(block))?,
-            Kind::SavedGame => found(Entry::of_runs(line, saved_game::tatham(block)))?,
-            Kind::Other => {
-                let next = (start + block.len()..lines.len()).find(|&it| kinds[it] != Kind::Blank);
-                let is_alone = next.is_none() && first == Some(start);
-                grids
-                    .read(block, next.map(|it| lines[it]), is_alone)
-                    .map_or(Ok(()), &mut *found)?;
-            }
-        }
-        start += block.len();
+    if let Some(line) = lines.iter().find(|line| line.text.len() > MAX_LINE_BYTES) {
+        refuse!("{} is over the limit of {} MiB a line", line.place(), MAX_LINE_BYTES >> 20);
     }
-    Ok(())
+    Ok(lines)
 }
 
-/// The error for one word that people take for a board: a puzzle's number, or a bare task string.
-pub fn not_a_board(word: &str) -> Option<ParseError> {
-    let digits = word.matches(|it: char| it.is_ascii_digit()).count();
-    let is_number = word
-        .split(',')
-        .enumerate()
-        .all(|(nth, it)| it.parse::<u32>().is_ok() && (nth == 0 || it.len() == 3));
-    if is_number && digits > 3 && 2 * word.matches('6').count() < digits {
-        let message = format!(
-            "{} looks like the ID of a puzzle, which only the site can look up",
-            quote(word)
-        );
-        return Some(ParseError::new(message).with(Advice::PlayId));
+fn clear(lines: &mut [Line<'_>]) {
+    lines.iter_mut().for_each(|line| line.text = "");
+}
+
+/// Reads the links and game IDs on the first line, and says whether that line is dealt with.
+fn read_line(lines: &[Line<'_>], entries: &mut Entries) -> Result<bool, ParseError> {
+    let text = line::trim(lines[0].text);
+    let before = entries.list.len();
+    let entry = |runs| Entry::of_runs(lines[0], runs);
+    entries.extend(link::addresses(text).map(link::read).map(entry))?;
+    entries.extend(game_id::among_words(text).map(game_id::read).map(entry))?;
+    if entries.list.len() > before || !game_id::resembles(text) {
+        return Ok(entries.list.len() > before);
     }
-    let is_task = word.chars().all(|it| matches!(it, 'a'..='z' | 'B' | '0'..='4'))
-        && word.contains(|it: char| it.is_ascii_lowercase() && it != 'x')
-        && (digits > 0 || word.contains('B'));
-    is_task.then(|| {
-        ParseError::new(format!(
-            "{} looks like a task string; put its size in front, width first, as in 3x3:d2cB",
-            quote(word)
-        ))
-    })
+    let below = lines[1..].iter().find(|it| !it.is_blank());
+    let is_above_grid = below.is_some_and(|it| !it.text.contains([':', '/']));
+    if !game_id::is_title(text, is_above_grid) {
+        entries.push(entry(game_id::read(text)))?;
+    }
+    Ok(true)
 }
 
 /// Whether `text` is written like a board, and so is hardly the name of a file.
 #[cfg(feature = "cli")]
 pub fn resembles_board(text: &str) -> bool {
-    let is_id = |text: &str| game_id::resembles(text) && text.contains([':', '#']);
     text.contains('\n')
-        || is_id(text)
+        || (game_id::resembles(text) && text.contains([':', '#']))
         || text.starts_with("[[")
-        || matches!(Kind::of(text), Kind::Links | Kind::Pzprv3)
+        || text.starts_with("pzprv3/")
+        || link::addresses(line::trim(text)).next().is_some()
 }
 
 /// Reads one board in any text form.
