@@ -10,18 +10,12 @@ use super::line::{self, Classified, Role, Shape};
 use super::{Format, Line, Symbols};
 use crate::puzzle::{Board, Cell};
 
-/// What the sure rows of a block hold.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Content {
-    NoRows,
-    Digits,
-    Symbols,
-}
-
 pub(super) struct Block<'a> {
     pub lines: Vec<Classified<'a>>,
     symbols: &'a Symbols,
-    content: Content,
+    has_rows: bool,
+    /// No sure row holds anything but digits.
+    may_be_digits: bool,
 }
 
 impl<'a> Block<'a> {
@@ -39,14 +33,14 @@ impl<'a> Block<'a> {
             .collect();
         for index in 1..lines.len() {
             let (line, below) = (lines[index - 1], lines[index]);
-            if line.shape != below.shape {
+            if line.shape != below.shape && below.shape.width > 1 {
                 lines[index - 1] = line.as_labelled_row(below, symbols).unwrap_or(line);
             }
         }
         let rows = lines.iter().filter(|it| it.role == Role::Row);
-        let contents = rows.map(|it| if it.is_digits { Content::Digits } else { Content::Symbols });
-        let content = contents.max().unwrap_or(Content::NoRows);
-        Self { lines, symbols, content }
+        let has_rows = rows.clone().next().is_some();
+        let may_be_digits = rows.clone().all(|it| it.is_digits);
+        Self { lines, symbols, has_rows, may_be_digits }
     }
 
     /// The lines of the grid and their shape, if there is one. `next` is the first line of the block
@@ -87,14 +81,17 @@ impl<'a> Block<'a> {
 
     /// Whether the numbers and tags of a shape are a size, a count or a date, and not a small grid.
     fn is_heading(&self, shape: Shape, next: Option<Line<'_>>) -> bool {
-        let lines = self.lines.iter().filter(|it| it.role != Role::Text && it.shape == shape);
+        let is_narrow = !shape.spaced && shape.width <= 3;
+        let lines = self
+            .lines
+            .iter()
+            .filter(|it| it.shape == shape && (it.role.is_number() || (is_narrow && it.is_cells)));
         let mut parts = lines.clone().flat_map(|it| line::split(it.line.text, shape.spaced));
         let has_white = parts.any(|it| self.symbols.cell(it) == Some(Cell::White));
         let next_width = next.map(|it| Role::Number(Classified::new(it, self.symbols).shape.width));
         let are_numbers = lines.clone().all(|it| it.role.is_number());
         match lines.clone().count() {
-            _ if !are_numbers && (shape.width > 3 || lines.clone().any(|it| !it.is_cells)) => true,
-            1 => shape.width <= 2 || !has_white || !are_numbers,
+            0 | 1 => shape.width <= 2 || !has_white || !are_numbers,
             2 => !has_white || lines.clone().any(|it| Some(it.role) == next_width),
             _ => !has_white && !are_numbers,
         }
@@ -104,11 +101,11 @@ impl<'a> Block<'a> {
     fn is_row(&self, index: usize, shape: Shape) -> bool {
         let Classified { line, role, .. } = self.lines[index];
         let is_last = index + 1 == self.lines.len();
-        let may_be_digits = self.content != Content::Symbols;
+        let may_be_digits = self.may_be_digits;
         match role {
             Role::Row => true,
             Role::Text => {
-                (self.content == Content::NoRows && self.is_in_rectangle(index, shape))
+                (!self.has_rows && self.is_in_rectangle(index, shape))
                     || line::resembles_row(line::trim(line.text), shape, self.symbols)
             }
             // As a row, a size that fits would put a clue in a corner with too few white cells.
@@ -164,7 +161,7 @@ impl<'a> Block<'a> {
         let may_be_row = |it: &&Classified<'_>| match it.role {
             Role::Row => true,
             Role::Text => false,
-            _ if self.content == Content::Symbols => it.shape == shape,
+            _ if !self.may_be_digits => it.shape == shape,
             _ => it.line.text.len() >= shape.width,
         };
         self.lines[index + 1..].iter().take(Board::MAX_SIDE + 1).filter(may_be_row).count()

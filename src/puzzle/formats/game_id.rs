@@ -47,6 +47,9 @@ pub(super) fn among_words(line: &str) -> impl Iterator<Item = &str> {
 
 /// The error for one word that people take for a board: a puzzle's number, or a bare task string.
 pub fn not_a_board(word: &str) -> Option<ParseError> {
+    if word.contains('\n') {
+        return None;
+    }
     let digits = word.matches(|it: char| it.is_ascii_digit()).count();
     let is_number = word
         .split(',')

@@ -102,9 +102,7 @@ impl<'a> Reader<'a> {
         let entry = self.symbols.entry(&symbols.collect::<Result<Vec<_>, _>>()?);
         if let Ok(board) = &entry.board {
             self.check_top_row(board, top).map_err(|error| (top.line, error))?;
-            if let Some((line, size)) = stated_size(numbers) {
-                check_size(board, size).map_err(|error| (line, error))?;
-            }
+            check_size(board, numbers)?;
         }
         Ok(entry)
     }
@@ -170,23 +168,22 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// A size is a pair of numbers on one line, or else on two lines in a row.
-fn stated_size<'a>(numbers: &[Classified<'a>]) -> Option<(Line<'a>, StatedSize)> {
+/// Holds a board against the size above it: a pair of numbers on one line, or else on two in a row.
+fn check_size<'a>(board: &Board, numbers: &[Classified<'a>]) -> Result<(), (Line<'a>, ParseError)> {
     let on_one_line = numbers.iter().rev().find_map(|it| match it.role {
         Role::Size(size) => Some((it.line, size)),
         _ => None,
     });
-    on_one_line.or_else(|| {
+    let size = on_one_line.or_else(|| {
         let [first, second] = numbers.last_chunk()?;
         let (Role::Number(a), Role::Number(b)) = (first.role, second.role) else { return None };
         (first.line.number + 1 == second.line.number).then_some((first.line, StatedSize(a, b)))
-    })
-}
-
-fn check_size(board: &Board, size: StatedSize) -> Result<(), ParseError> {
-    let (StatedSize(a, b), width, height) = (size, board.width(), board.height());
-    if !size.fits(width, height) {
-        refuse!("the size says {a} by {b}, and the grid is {width} wide and {height} tall");
-    }
-    Ok(())
+    });
+    let (width, height) = (board.width(), board.height());
+    let Some((line, StatedSize(a, b))) = size.filter(|it| !it.1.fits(width, height)) else {
+        return Ok(());
+    };
+    let message =
+        format!("the size says {a} by {b}, and the grid is {width} wide and {height} tall");
+    Err((line, ParseError::new(message)))
 }

@@ -13,11 +13,19 @@ pub(super) fn trim(line: &str) -> &str {
 }
 
 pub(super) fn is_spaced(line: &str) -> bool {
-    trim(line).contains(is_separator)
+    !is_one_ascii_word(line) && trim(line).contains(is_separator)
+}
+
+/// Most rows are, and this test has no branch to slow it.
+fn is_one_ascii_word(line: &str) -> bool {
+    line.bytes().fold(true, |all, it| all & matches!(it, b'#' | b'*' | b'-'..=b':' | b'A'..=b'z'))
 }
 
 /// The line's words if `spaced`, and else its characters. It stops once a row is too long.
 pub(super) fn split(line: &str, spaced: bool) -> Vec<&str> {
+    if !spaced && line.len() <= Board::MAX_SIDE && is_one_ascii_word(line) {
+        return (0..line.len()).map(|at| &line[at..=at]).collect();
+    }
     let mut parts = Vec::with_capacity(line.len().min(Board::MAX_SIDE));
     let mut push = |part| match part {
         _ if parts.len() > Board::MAX_SIDE => {}
@@ -103,28 +111,24 @@ impl<'a> Classified<'a> {
     pub fn new(line: Line<'a>, symbols: &Symbols) -> Self {
         let spaced = is_spaced(line.text);
         let parts = split(line.text, spaced);
+        let cells = parts.iter().filter(|it| symbols.cell(it).is_some()).count();
         Self {
             line,
-            role: Role::of(trim(line.text), &parts, symbols),
+            role: Role::of(trim(line.text), cells, parts.len(), symbols),
             shape: Shape { width: parts.len(), spaced },
             is_digits: parts.iter().all(|part| part.bytes().all(|it| it.is_ascii_digit())),
-            is_cells: parts.iter().all(|it| symbols.cell(it).is_some()),
+            is_cells: cells == parts.len(),
         }
     }
 
     /// This line as a row, if it is a label and then a row like the one `below`.
     pub fn as_labelled_row(self, below: Self, symbols: &Symbols) -> Option<Self> {
-        let is_label =
-            |word: &str| word.len() > 1 && (word.ends_with('.') || word.starts_with('#'));
-        let text = self.line.text;
-        let numbered = || text.split_once(' ').filter(|it| is_label(it.0));
-        let (_, text) =
-            text.split_once(": ").or_else(numbered).filter(|_| below.shape.width > 1)?;
+        let (label, text) = self.line.text.split_once(": ").or(self.line.text.split_once(' '))?;
+        let is_numbered = label.len() > 1 && (label.ends_with('.') || label.starts_with('#'));
         let row = Self::new(Line { text, ..self.line }, symbols);
         let is_row = row.role == Role::Row || (row.is_digits && row.is_cells && below.is_digits);
-        let has_white =
-            split(text, row.shape.spaced).iter().any(|it| symbols.cell(it) == Some(Cell::White));
-        let is_alike = is_row && has_white && row.shape == below.shape && below.is_cells;
+        let is_labelled = is_numbered || (self.line.text.contains(": ") && !text.contains(':'));
+        let is_alike = is_labelled && is_row && row.shape == below.shape && below.is_cells;
         is_alike.then_some(Self { line: self.line, role: Role::Row, ..row })
     }
 }
@@ -147,7 +151,7 @@ impl Role {
         matches!(self, Self::Size(_) | Self::Number(_))
     }
 
-    fn of(line: &str, parts: &[&str], symbols: &Symbols) -> Self {
+    fn of(line: &str, cells: usize, width: usize, symbols: &Symbols) -> Self {
         let is_cell = |symbol: &&str| symbols.cell(symbol).is_some();
         let is_word = |word: &str| {
             word.chars().nth(1).is_some()
@@ -158,14 +162,10 @@ impl Role {
         if line.strip_prefix('#').map(trim).is_some_and(is_tag) {
             return Self::Tag;
         }
-        let is_row = || match parts.iter().copied().filter(is_cell).count() {
-            cells if cells == parts.len() || is_cell(&line) => true,
-            cells => {
-                let has_word = line.split(|it: char| !it.is_alphabetic()).any(is_word);
-                2 * cells > parts.len() && !has_word && !line.starts_with("//")
-            }
-        };
-        Self::of_numbers(line).unwrap_or_else(|| if is_row() { Self::Row } else { Self::Text })
+        let has_word = || line.split(|it: char| !it.is_alphabetic()).any(is_word);
+        let is_mostly_cells = || 2 * cells > width && !has_word() && !line.starts_with("//");
+        let is_row = cells == width || is_cell(&line) || is_mostly_cells();
+        Self::of_numbers(line).unwrap_or(if is_row { Self::Row } else { Self::Text })
     }
 
     fn of_numbers(line: &str) -> Option<Self> {

@@ -2,6 +2,7 @@
 
 mod array;
 mod block;
+mod doubt;
 pub mod game_id;
 mod grid;
 mod line;

@@ -1,10 +1,24 @@
 //! Which symbols mean what. Grids and arrays both come here as rows of symbols.
 
+use std::sync::LazyLock;
+
+use super::doubt::contradiction;
 use super::{Advice, Entry, Format, ParseError, Place, quote, refuse};
 use crate::puzzle::{Board, Cell, Pos};
 
 /// The most symbols that a message lists.
 const MAX_LISTED: usize = 8;
+
+/// What each byte stands for in each [`Format`]. A table is much faster here than a `match`.
+static MEANINGS: LazyLock<[[Option<Cell>; 256]; 4]> = LazyLock::new(|| {
+    [("._-*6", "#xXB5"), ("._-*", "#xXB"), ("6", "5"), (".+#", "-")].map(|(white, wall)| {
+        std::array::from_fn(|byte| match byte as u8 {
+            digit @ b'0'..=b'4' => Some(Cell::Clue(digit - b'0')),
+            byte if white.as_bytes().contains(&byte) => Some(Cell::White),
+            byte => wall.as_bytes().contains(&byte).then_some(Cell::Wall),
+        })
+    })
+});
 
 /// How to read the symbols of a grid or an array. `white` and `wall` overrule the format.
 #[derive(Clone, Debug, Default)]
@@ -33,16 +47,17 @@ impl Symbols {
     }
 
     /// What a symbol can stand for. In [`Format::Auto`], its grid may yet rule that out.
+    #[inline(always)]
     pub(super) fn cell(&self, symbol: &str) -> Option<Cell> {
-        use Format::{Auto, Digits, Grid, Pzprv3};
-        self.named(symbol).or(match (self.format, symbol.as_bytes()) {
-            (_, &[digit @ b'0'..=b'4']) => Some(Cell::Clue(digit - b'0')),
-            (Auto | Grid, b"." | b"_" | b"-" | b"*") | (Auto | Digits, b"6") => Some(Cell::White),
-            (Auto | Grid, b"#" | b"x" | b"X" | b"B") | (Auto | Digits, b"5") => Some(Cell::Wall),
-            (Pzprv3, b"." | b"+" | b"#") => Some(Cell::White),
-            (Pzprv3, b"-") => Some(Cell::Wall),
+        let usual = match *symbol.as_bytes() {
+            [byte] => MEANINGS[self.format as usize][usize::from(byte)],
             _ => None,
-        })
+        };
+        if self.white.is_empty() && self.wall.is_empty() {
+            usual
+        } else {
+            self.named(symbol).or(usual)
+        }
     }
 
     /// The board of some rows, of which there is at least one, or its first fault.
@@ -50,7 +65,7 @@ impl Symbols {
         let mut line = rows[0].line;
         let board = self.board(rows, &mut line);
         let is_one_line = board.as_ref().is_ok_and(|it| it.height() == 1 && it.width() > 3);
-        let doubt = board.as_ref().ok().and_then(|board| self.contradiction(board, rows));
+        let doubt = board.as_ref().ok().and_then(|board| contradiction(board, rows, self));
         let mut entry = Entry::new(Place::Line(line), board);
         entry.warnings.extend(doubt);
         entry.warn_if(
@@ -58,31 +73,6 @@ impl Symbols {
             "this board has one row; if it should have more, give each its own line",
         );
         entry
-    }
-
-    /// A clue with too few white cells beside it suggests that the symbols mean something else.
-    fn contradiction(&self, board: &Board, rows: &[Row<'_>]) -> Option<ParseError> {
-        let whites = |pos| board.neighbours(pos).filter(|&it| board.get(it) == Some(Cell::White));
-        let (pos, _) = board.iter().find(|&(pos, cell)| {
-            matches!(cell, Cell::Clue(clue) if whites(pos).count() < usize::from(clue))
-        })?;
-        let taken_as = |name: &str, is_meant: fn(Cell) -> bool| {
-            let list = listed(rows, |it| self.cell(it).is_some_and(is_meant));
-            (!list.is_empty()).then(|| format!("{} as {name}", list.join(", ")))
-        };
-        let meanings = [
-            taken_as("white", |it| it == Cell::White),
-            taken_as("walls", |it| it == Cell::Wall),
-            taken_as("clues", |it| matches!(it, Cell::Clue(_))),
-        ];
-        let message = format!(
-            "the {} in row {}, column {} has too few white cells beside it; the grid was read with {}",
-            rows[pos.row].symbols[pos.col],
-            pos.row + 1,
-            pos.col + 1,
-            meanings.into_iter().flatten().collect::<Vec<_>>().join(" and "),
-        );
-        Some(ParseError::new(message).with(Advice::NameSymbols))
     }
 
     fn board(&self, rows: &[Row<'_>], at: &mut usize) -> Result<Board, ParseError> {
@@ -94,18 +84,18 @@ impl Symbols {
         }
         let all = || rows.iter().flat_map(|row| &row.symbols).copied();
         let has = |symbol| self.named(symbol).is_none() && all().any(|it| it == symbol);
-        if self.format == Format::Auto && has(".") && has("-") {
+        if self.format == Format::Auto && has("-") && has(".") {
             refuse!(Advice::SettleDash => "the grid mixes `.` and `-`, so `-` may be white or a wall");
         }
         let has_other = |symbol, cell| all().any(|it| it != symbol && self.cell(it) == Some(cell));
         let is_five_unknown = has("5") && has_other("5", Cell::Wall);
         let is_six_unknown = has("6") && has_other("6", Cell::White);
         let is_star_unknown = has("*") && !self.are_stars_lamps(rows, has("#"));
-        let is_unknown = |symbol: &str| match symbol {
-            "5" if is_five_unknown => true,
-            "6" if is_six_unknown => true,
-            "*" if is_star_unknown => true,
-            _ => self.cell(symbol).is_none(),
+        let is_unknown = |symbol: &str| {
+            (is_five_unknown && symbol == "5")
+                || (is_six_unknown && symbol == "6")
+                || (is_star_unknown && symbol == "*")
+                || self.cell(symbol).is_none()
         };
 
         let width = rows[0].symbols.len();
@@ -171,7 +161,7 @@ impl Symbols {
 }
 
 /// The wanted symbols of some rows in quotes, each once.
-fn listed(rows: &[Row<'_>], is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+pub(super) fn listed(rows: &[Row<'_>], is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
     let mut list = Vec::new();
     for &symbol in rows.iter().flat_map(|row| &row.symbols) {
         if list.len() < MAX_LISTED && is_wanted(symbol) && !list.contains(&symbol) {
