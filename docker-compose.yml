@@ -3,7 +3,7 @@
 # On the practice site:       docker compose -f docker-compose.yml -f docker/practice.yml up --exit-code-from bot
 # On Selenium Grid:           LIGHTUP_JOBS=3 docker compose --profile grid up --scale node=3 grid-bot
 #
-# docs/batches.md and docs/server.md have the variables.
+# docs/docker.md and docs/server.md have the variables.
 
 x-settings: &settings
   LIGHTUP_SIZE: ${LIGHTUP_SIZE:-7x7}
