@@ -46,7 +46,13 @@ pub(super) fn read(lines: &[Line<'_>], symbols: &Symbols) -> Arrays {
     if !lines.iter().any(|line| line.text.contains(['[', '{'])) {
         return Arrays::default();
     }
-    let text = lines.iter().map(|line| line.text).collect::<Vec<_>>().join("\n");
+    // A spreadsheet puts an array in quotes, and a label in front of one may look like a comment.
+    let texts = lines.iter().map(|line| {
+        let text = line::trim(line.text);
+        let is_labelled = text.starts_with(['#', '/']) && text.ends_with("]]");
+        text.find("[[").filter(|&at| at == 0 || is_labelled).map_or(line.text, |at| &text[at..])
+    });
+    let text = texts.collect::<Vec<_>>().join("\n");
     let open = vec![List::default()];
     let mut scanner = Scanner { symbols, open, line: 1, arrays: Arrays::default(), faults: 0 };
     let mut rest = &*text;
@@ -77,7 +83,7 @@ impl<'a> Scanner<'a> {
     fn token_length(&self, rest: &str) -> usize {
         let first = rest.chars().next().unwrap_or_default();
         let line_end = || rest.find('\n').unwrap_or(rest.len());
-        let is_end = |it: char| it.is_whitespace() || "[]{}(),;:=\"'".contains(it);
+        let is_end = |it: char| it.is_whitespace() || "[]{}(),;:=\"".contains(it);
         // A `#` without quotes may also be a wall.
         let is_wall = || rest[1..].trim_start_matches(' ').starts_with([',', ']', '}']);
         let has_words =
@@ -145,6 +151,9 @@ impl<'a> Scanner<'a> {
         let is_strings =
             strings == values.len() && values.iter().all(|it| self.symbols.named(it).is_none());
         let row = match (&values[..], rows.is_empty()) {
+            ([], false) if is_other && !is_call && self.resembles_board(&rows) => {
+                self.refuse(line..=self.line, "the rows of an array need commas between them")
+            }
             _ if is_other => None,
             ([], true) => return,
             ([], false) => self.add(&rows, self.line, is_call),

@@ -352,6 +352,9 @@ fn no_form_hides_another() {
     for (text, expected) in [
         ("Mon:2x2:c1, Tue: `2x2:b1a`.", ["2x2:c1", "2x2:b1a"]),
         ("2x2:c1 [[6,6],[1,6]]", ["2x2:c1", "2x2:b1a"]),
+        ("\"[[6,6],[6,1]]\",,\n2x2:b1a,,", ["2x2:c1", "2x2:b1a"]),
+        ("Al's: [[6,6],[6,1]] Bo's\n# Tuesday: [[6,6],[1,6]]", ["2x2:c1", "2x2:b1a"]),
+        ("[[6,6,6];[6,1,6]]\nTuesday: 2x2: c1", ["line 1", "2x2:c1"]),
         ("[6,6]\n[6,1]\n\n..\n1.", ["2x2:c1", "2x2:b1a"]),
         ("[problem]\n- -\n- 1\n2x2:b1a", ["2x2:c1", "2x2:b1a"]),
         ("[problem]\n- -\n- 1\n[solution]\no -\n- 1\n\n..\n1.", ["2x2:c1", "2x2:b1a"]),

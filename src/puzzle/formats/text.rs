@@ -92,9 +92,15 @@ fn read_line(lines: &[Line<'_>], entries: &mut Entries) -> Result<bool, ParseErr
     let entry = |runs| Entry::of_runs(lines[0], runs);
     entries.extend(link::addresses(text).map(link::read).map(entry))?;
     entries.extend(game_id::among_words(text).map(game_id::read).map(entry))?;
-    if entries.list.len() > before || !game_id::resembles(text) {
-        return Ok(entries.list.len() > before);
+    if entries.list.len() > before {
+        return Ok(true);
     }
+    let after_label = text.split_once(": ").map(|it| it.1).filter(|it| it.contains(": "));
+    let Some(text) =
+        [Some(text), after_label].into_iter().flatten().find(|it| game_id::resembles(it))
+    else {
+        return Ok(false);
+    };
     let below = lines[1..].iter().find(|it| !it.is_blank());
     let is_above_grid = below.is_some_and(|it| !it.text.contains([':', '/']));
     if !game_id::is_title(text, is_above_grid) {
