@@ -32,6 +32,7 @@ jobs:
       - uses: dtolnay/rust-toolchain@1.95.0
       - uses: Swatinem/rust-cache@v2
       - if: runner.os == 'Windows'
+        shell: pwsh
         run: $env:ChromeWebDriver, $env:GeckoWebDriver | Add-Content $env:GITHUB_PATH
       - run: cargo test --locked --no-fail-fast -- --test-threads 2
 

@@ -61,7 +61,7 @@ pub fn typical_hunt(board: &Board, options: &SolveOptions) -> (SolveOptions, Str
     };
     let note = format!(
         "To show a hunt, preprocessing is off and the seed is the median of {}. An ordinary game, with \
-         preprocessing and 3 wolves on the discrete step, {ordinary} here.",
+         preprocessing and 3 wolves that use no rings, {ordinary} here.",
         runs.len()
     );
     (SolveOptions { seed, ..options }, note)

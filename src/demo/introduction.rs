@@ -11,14 +11,14 @@ pub fn differences(options: &SolveOptions) -> Option<Scene> {
         Step::Encircle => [
             "copies one leader, chosen at random",
             "the radius, 1 + 2|A| cells, of a ring around each fault, inside which it chooses afresh",
-            "falls from 2 to 0, and starts again",
-            "age, so that they are replaced",
+            "falls from just under 2 to 0, and then starts again",
+            "are renewed after each wolf, and age",
         ],
         _ => [
             "copies each choice from one leader",
             "whether a choice is copied (|A| below 1) or drawn afresh",
-            "falls from 2 to 0; then a new pack starts",
-            "are the best three of this pack",
+            "falls from just under 2 to 0; then a new pack starts",
+            "are this pack's best, renewed after each wolf",
         ],
     };
     let say = "On a board, the mean of “lamp on the left” and “lamp on the right” means nothing. So our Grey Wolf \
@@ -30,7 +30,7 @@ pub fn differences(options: &SolveOptions) -> Option<Scene> {
             ["A sets", "how far from a leader it lands", ours[1]],
             ["C", "weighs the leader's position", "is not used"],
             ["a", "falls from 2 to 0, once", ours[2]],
-            ["Leaders", "are the best three so far", ours[3]],
+            ["Leaders", "are the best so far, renewed each epoch", ours[3]],
         ],
         seconds: 8.0 * READ,
         ..Scene::new(Phase::Hunt, "How our step differs", say)
@@ -45,18 +45,18 @@ pub fn one_wolf(options: &SolveOptions) -> Vec<Scene> {
             scene(
                 "A wolf is a row of numbers",
                 "On the landscape a wolf had two coordinates. In Vincent Kurniawan's thesis it has one for each clue that \
-                 still needs lamps, lettered here. Its value numbers one way to put the lamps around that clue.",
+                 still needs lamps, lettered here. Its value counts through the ways to put lamps around that clue.",
             ),
             scene(
                 "Fitness is the height",
-                "A wolf's fitness adds up what is wrong with its lamps, so lower is better and 0 is the answer. Stage one \
-                 looks for good lamps around the clues. Stage two then lights what is still dark.",
+                "Fitness adds up what is wrong, so 0 is the answer. A cell that can never be lit costs most. Stage one \
+                 looks for good lamps around the clues, and stage two lights the rest.",
             ),
         ],
         _ if options.encircles() => vec![scene(
             "One guess",
-            "A guess holds a choice for every clue and every cell, and an order in which to make them. A place \
-             where no choice keeps the rules is a fault. Fitness counts the faults, and scoring one guess is an evaluation.",
+            "A guess chooses the lamps around each clue, lamp or none for each cell, and an order. A place \
+             where no choice keeps the rules is a fault. Fitness counts the faults, and scoring a guess is an evaluation.",
         )],
         _ => vec![scene(
             "One guess",
@@ -69,6 +69,8 @@ pub fn one_wolf(options: &SolveOptions) -> Vec<Scene> {
 pub fn leaders(options: &SolveOptions) -> Scene {
     let more = if options.encircles() {
         "A leader also ages: each evaluation adds 0.5 to its fitness, shown with a plus, so that none leads for long."
+    } else if options.solver == Solver::Thesis {
+        "The pack follows those that lead when an epoch begins."
     } else {
         "The pack follows them."
     };

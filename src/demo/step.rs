@@ -85,8 +85,8 @@ impl<'a> SlowStep<'a> {
             leader.candidate.faults.iter().map(|&(place, _)| place).collect(),
             radius(abs_a),
         ));
-        let repair = "The choices become lamps one by one, beginning with those that failed last time. One that \
-                      breaks a rule gives way to the next, so a change can spread beyond the ring.";
+        let repair = "The choices become lamps in turn, past failures first. One that breaks a rule gives way, so \
+                      a change can spread beyond the ring. The small boards are from before the move.";
         let repair = if self.describe.0.repair {
             self.scored(Scene::new(Phase::Hunt, "The repair", repair))
         } else {

@@ -136,7 +136,7 @@ impl Describe<'_> {
             }
             Some(_) => format!(
                 "Fitness {fitness}: at {}, framed in red, no choice held. A dashed lamp was tried and taken \
-                 back. A red line leads to the clue that a try broke, or the cell that it left dark.",
+                 back. If that try failed farther away, a red line leads there.",
                 count(marked, "place")
             ),
         }

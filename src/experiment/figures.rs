@@ -250,9 +250,14 @@ impl Results {
             best,
         );
         let figure = self.search_figure("best-fitness", "Best fitness against epoch", family);
+        let has_rings = self.groups.iter().any(|group| group.variant.options.encircles());
         figure.with_curves(
             "Epoch, counted through all restarts",
-            "Mean best fitness (lower is better)",
+            if has_rings {
+                "Mean best fitness (encircle also counts cells)"
+            } else {
+                "Mean best fitness (lower is better)"
+            },
             lines,
         )
     }

@@ -140,18 +140,29 @@ where
         let marked = finite
             .enumerate()
             .filter(|(nth, point)| point.interval.is_some() || nth % 6 == index % 6);
-        chart
-            .draw_series(marked.map(|(_, point)| marker(index, place(point.x, point.y))))?
-            .label(shorten(&line.label, MAX_LABEL))
-            .legend(move |(x, y)| marker(index, (x + 10, y)));
+        chart.draw_series(marked.map(|(_, point)| marker(index, place(point.x, point.y))))?;
     }
     if has_legend {
-        let beside =
-            SeriesLabelPosition::Coordinate(chart.plotting_area().dim_in_pixel().0 as i32 + 10, 0);
-        let mut legend = chart.configure_series_labels();
-        legend.position(beside).legend_area_size(22).label_font(("sans-serif", 16, &INK)).draw()?;
+        legend(page, figure)?;
     }
     Ok(())
+}
+
+/// A legend cannot leave its chart's area, so this one has an empty chart in the right margin.
+fn legend(page: &Area, figure: &Figure) -> Drawn<()> {
+    let mut chart = ChartBuilder::on(page)
+        .margin_top(74)
+        .margin_left(WIDTH - LEGEND_WIDTH + 8)
+        .build_cartesian_2d(0..1, 0..1)?;
+    for (index, line) in figure.lines.iter().enumerate() {
+        chart
+            .draw_series(None::<Pixel<(i32, i32)>>)?
+            .label(shorten(&line.label, MAX_LABEL))
+            .legend(move |at| marker(index, at));
+    }
+    let mut labels = chart.configure_series_labels();
+    labels.position(SeriesLabelPosition::UpperLeft).legend_area_size(12);
+    labels.label_font(("sans-serif", 16, &INK)).draw()
 }
 
 fn marker<'a, C: Clone + 'static>(index: usize, at: C) -> DynElement<'static, SVGBackend<'a>, C> {

@@ -11,10 +11,6 @@ pub const AGEING: f64 = 0.5;
 
 /// Which picks are drawn afresh. All but the first are controls in experiments.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    not(any(test, feature = "cli")),
-    expect(dead_code, reason = "only experiments use the controls")
-)]
 pub enum Ring {
     /// Those within [`radius`] of a fault.
     Shrinking,

@@ -1,11 +1,16 @@
 // Draws a board on a canvas, with the light that its lamps cast.
 
+/** Letters that the formula does not use. */
+const COORDINATE_NAMES = "PQRSTUVWYZMN";
+
 const LEADERS = ["alpha", "beta", "delta"];
 
 /** @param {ParentNode} parent @param {string} selector */
 // biome-ignore lint/correctness/noUnusedVariables: the other scripts call it
 function part(parent, selector) {
-  return /** @type {HTMLElement & HTMLCanvasElement & HTMLInputElement} */ (parent.querySelector(selector));
+  return /** @type {HTMLElement & HTMLCanvasElement & HTMLInputElement} */ (
+    parent.querySelector(selector)
+  );
 }
 
 /** Clears a canvas, and fits its pixels to its box. @param {HTMLCanvasElement} canvas */
@@ -33,7 +38,11 @@ function surface(canvas) {
     disc(x, y, radius, fill, edge = "", thickness = 1) {
       pen.beginPath();
       pen.arc(x, y, Math.max(radius, 0), 0, 2 * Math.PI);
-      Object.assign(pen, { fillStyle: colour(fill), strokeStyle: colour(edge), lineWidth: thickness });
+      Object.assign(pen, {
+        fillStyle: colour(fill),
+        strokeStyle: colour(edge),
+        lineWidth: thickness,
+      });
       if (fill) pen.fill();
       if (edge) pen.stroke();
     },
@@ -74,9 +83,14 @@ function litCells(rows, lamps) {
 function outlineOf(centres, radius) {
   const turn = (2 * Math.PI) / 120;
   return centres.flatMap(([x, y]) => {
-    const at = (/** @type {number} */ step) => [x + radius * Math.cos(step * turn), y + radius * Math.sin(step * turn)];
+    const at = (/** @type {number} */ step) => [
+      x + radius * Math.cos(step * turn),
+      y + radius * Math.sin(step * turn),
+    ];
     const isOutside = (/** @type {number[]} */ point) =>
-      centres.every((other) => Math.hypot(point[0] - other[0], point[1] - other[1]) > radius - 0.01);
+      centres.every(
+        (other) => Math.hypot(point[0] - other[0], point[1] - other[1]) > radius - 0.01,
+      );
     const steps = [...Array(120).keys()].filter((step) => isOutside(at(step + 0.5)));
     return steps.map((step) => [at(step - 0.1), at(step + 1.1)]);
   });
@@ -126,7 +140,9 @@ function drawBoard(canvas, rows, picture) {
   }
   const [centres, radius] = circles ?? [[], 0];
   for (const [row, col] of centres.length ? cells : []) {
-    const isInside = centres.some((centre) => Math.hypot(centre[0] - row, centre[1] - col) <= radius);
+    const isInside = centres.some(
+      (centre) => Math.hypot(centre[0] - row, centre[1] - col) <= radius,
+    );
     if (isInside) square([row, col], "inside");
   }
   const filled = new Set();
@@ -159,12 +175,15 @@ function drawBoard(canvas, rows, picture) {
   }
   for (const { at, conflict } of crop ? [] : (rejected ?? [])) {
     // Among many faults, only a clue that seems to have its lamps needs its reason drawn.
-    const beside = lamps.filter(([row, col]) => Math.abs(row - at[0]) + Math.abs(col - at[1]) === 1);
+    const beside = lamps.filter(
+      ([row, col]) => Math.abs(row - at[0]) + Math.abs(col - at[1]) === 1,
+    );
     const isNeeded = takenBack.size <= 4 || symbol(at) === `${beside.length}`;
     if (!conflict || `${at}` === `${conflict}` || !isNeeded) continue;
     const [from, to] = [middle(at), middle(conflict)];
     const short = (0.42 * side) / Math.hypot(to[0] - from[0], to[1] - from[1]);
-    const along = (/** @type {number} */ share) => from.map((start, axis) => start + share * (to[axis] - start));
+    const along = (/** @type {number} */ share) =>
+      from.map((start, axis) => start + share * (to[axis] - start));
     line([along(short), along(1 - short)], "fault", side / 14);
     disc(...to, side * 0.42, "", "fault", side / 14);
   }
@@ -179,9 +198,11 @@ function drawBoard(canvas, rows, picture) {
       write(symbol(pos), x, y + side / 20, side * 0.62, filled.has(`${pos}`) ? "night" : "#fff");
     }
     const isPlainWall = !isClue && symbol(pos) !== ".";
-    if (region && !isPlainWall && !inPlay.has(`${pos}`) && !(isClue && touchesRegion(pos))) square(pos, "veil");
+    if (region && !isPlainWall && !inPlay.has(`${pos}`) && !(isClue && touchesRegion(pos)))
+      square(pos, "veil");
   }
-  for (const arc of outlineOf(centres.map(middle), (radius + 0.2) * side)) line(arc, "ring", Math.max(2.5, side / 9));
+  for (const arc of outlineOf(centres.map(middle), (radius + 0.2) * side))
+    line(arc, "ring", Math.max(2.5, side / 9));
   pen.restore();
   Object.assign(pen, { strokeStyle: colour("edge"), lineWidth: 1 });
   pen.strokeRect(outline[0] + 0.5, outline[1] + 0.5, outline[2] - 1, outline[3] - 1);
@@ -191,7 +212,7 @@ function drawBoard(canvas, rows, picture) {
   for (const [index, [pos]] of !crop && numbers && numbers.length <= 12 ? numbers.entries() : []) {
     const [x, y] = middle(pos).map((centre) => centre - side * 0.31);
     disc(x, y, side * 0.18, "text");
-    write("ABCDEFGHIJKL"[index], x, y + side / 80, side * 0.26, "night");
+    write(COORDINATE_NAMES[index], x, y + side / 80, side * 0.26, "night");
   }
   const box = canvas.getBoundingClientRect();
   return (pos) => [box.left + middle(pos)[0], box.top + middle(pos)[1]];

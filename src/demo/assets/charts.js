@@ -18,7 +18,11 @@ function drawCurve(canvas, curve, now) {
     band * (stages.indexOf(stage) + 1) - 0.45 * em - ((band - em) * fitness) / tops[stage];
   for (const stage of stages) {
     for (const fitness of [0, tops[stage]]) {
-      line([left, right].map((across) => [across, y(stage, fitness)]), "edge", 1);
+      line(
+        [left, right].map((across) => [across, y(stage, fitness)]),
+        "edge",
+        1,
+      );
       write(`${fitness}`, left - 0.4 * em, y(stage, fitness), 0.8 * em, "faint", "right");
     }
     const name = stages.length > 1 ? ["stage one", "stage two"][stage] : "";
@@ -45,7 +49,9 @@ function fillTable(table, rows) {
   const lines = rows.map((cells, row) => {
     const line = document.createElement("tr");
     for (const [column, textContent] of cells.entries()) {
-      line.append(Object.assign(document.createElement(row && column ? "td" : "th"), { textContent }));
+      line.append(
+        Object.assign(document.createElement(row && column ? "td" : "th"), { textContent }),
+      );
     }
     return line;
   });

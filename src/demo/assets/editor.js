@@ -14,7 +14,8 @@ function boardEditor(dialog, use) {
     return drawBoard(canvas, rows, { lamps: [] });
   }
   part(dialog, "#clear").onclick = () => {
-    const side = (/** @type {string} */ id) => Math.min(100, Math.max(1, part(dialog, id).valueAsNumber || 7));
+    const side = (/** @type {string} */ id) =>
+      Math.min(100, Math.max(1, part(dialog, id).valueAsNumber || 7));
     edit(Array.from({ length: side("#height") }, () => ".".repeat(side("#width"))));
   };
   canvas.onclick = ({ clientX, clientY }) => {

@@ -39,20 +39,36 @@ function publishedStep(from, leaders, a, random) {
     const r2 = random();
     const big_a = 2 * a * r1 - a;
     const big_c = 2 * r2;
-    return { random: [r1, r2], leader, big_a, big_c, target: leader - big_a * Math.abs(big_c * leader - from) };
+    return {
+      random: [r1, r2],
+      leader,
+      big_a,
+      big_c,
+      target: leader - big_a * Math.abs(big_c * leader - from),
+    };
   });
   return { from, a, each, mean: each.reduce((sum, pull) => sum + pull.target, 0) / each.length };
 }
 
 /** The step for both coordinates. @type {(wolf: Place, leaders: Place[], a: number, random: () => number) => Pulls[]} */
 const moveWolf = (wolf, leaders, a, random) =>
-  wolf.map((from, axis) => publishedStep(from, leaders.map((leader) => leader[axis]), a, random));
+  wolf.map((from, axis) =>
+    publishedStep(
+      from,
+      leaders.map((leader) => leader[axis]),
+      a,
+      random,
+    ),
+  );
 
 /** The random start, and the pack after each epoch. `fixedA` keeps `a` from falling. @type {(landscape: Landscape, seed: number, fixedA?: number) => Moment[]} */
 function hunt({ height }, seed, fixedA) {
   const random = seeded(seed);
-  const best = (/** @type {Place[]} */ places) => [...places].sort((one, other) => height(one) - height(other)).slice(0, 3);
-  const start = Array.from({ length: PACK_SIZE }, () => [0, 1].map(() => (2 * random() - 1) * REACH * 0.94));
+  const best = (/** @type {Place[]} */ places) =>
+    [...places].sort((one, other) => height(one) - height(other)).slice(0, 3);
+  const start = Array.from({ length: PACK_SIZE }, () =>
+    [0, 1].map(() => (2 * random() - 1) * REACH * 0.94),
+  );
   const moments = [{ a: fixedA ?? 2, wolves: start, before: start, leaders: best(start) }];
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
     const { wolves: before, leaders } = moments[epoch];
@@ -79,9 +95,18 @@ function drawLandscape(canvas, landscape) {
 
   const pixels = 400;
   const image = new ImageData(pixels, pixels);
-  const rgb = [1, 3, 5].map((index) => parseInt(colour("valley").trim().slice(index, index + 2), 16));
+  const rgb = [1, 3, 5].map((index) =>
+    parseInt(
+      colour("valley")
+        .trim()
+        .slice(index, index + 2),
+      16,
+    ),
+  );
   for (let index = 0; index < pixels * pixels; index++) {
-    const place = [index % pixels, pixels - 1 - Math.floor(index / pixels)].map((pixel) => (((pixel + 0.5) / pixels) * 2 - 1) * REACH);
+    const place = [index % pixels, pixels - 1 - Math.floor(index / pixels)].map(
+      (pixel) => (((pixel + 0.5) / pixels) * 2 - 1) * REACH,
+    );
     const band = Math.floor(landscape.height(place) / 0.6);
     for (const [channel, value] of rgb.entries()) image.data[4 * index + channel] = value;
     image.data[4 * index + 3] = 255 * 0.8 ** band;
@@ -94,7 +119,13 @@ function drawLandscape(canvas, landscape) {
   Object.assign(pen, { fillStyle: colour("dusk") }).fill();
   pen.drawImage(bands, left, top, side, side);
   for (const tick of [-4, -2, 0, 2, 4]) {
-    write(`${tick}`.replace("-", "−"), toScreen([tick, 0])[0], top + side - 0.7 * em, 0.8 * em, "faint");
+    write(
+      `${tick}`.replace("-", "−"),
+      toScreen([tick, 0])[0],
+      top + side - 0.7 * em,
+      0.8 * em,
+      "faint",
+    );
   }
   write("✕", ...toScreen(landscape.lowest), em, "text");
   return { ...tools, scale, toScreen, fromScreen };

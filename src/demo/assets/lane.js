@@ -8,7 +8,9 @@ function describeSettings({ settings, uses_step, size: [population, epochs] }) {
   if (!population) return solver;
   const name = uses_step ? `${solver}, ${step} step` : solver;
   const lacks = [preprocess ? [] : "no preprocessing", repair ? [] : "no repair"].flat();
-  return [name, `population ${population}`, `${epochs} epochs`, `seed ${seed}`, ...lacks].join(" · ");
+  return [name, `population ${population}`, `${epochs} epochs`, `seed ${seed}`, ...lacks].join(
+    " · ",
+  );
 }
 
 /** What stands on the large board in a scene, or would with this wolf. @type {(lane: Lane, index: number, wolf?: Wolf | null) => Picture} */
@@ -45,22 +47,39 @@ function storyFrames(element, { rows, title, note, lanes: [lane] }, seek) {
   template.remove();
   /** @type {(row: string, length: number) => HTMLElement[]} */
   const makeTiles = (row, length) => {
-    const tiles = Array.from({ length }, () => /** @type {HTMLElement} */ (template.cloneNode(true)));
+    const tiles = Array.from(
+      { length },
+      () => /** @type {HTMLElement} */ (template.cloneNode(true)),
+    );
     part(element, row).prepend(...tiles);
     return tiles;
   };
   const leaderTiles = makeTiles(".leaders", 3);
-  const wolfTiles = makeTiles(".wolves", Math.max(0, ...lane.packs.map((pack) => pack.wolves.length)));
+  const wolfTiles = makeTiles(
+    ".wolves",
+    Math.max(0, ...lane.packs.map((pack) => pack.wolves.length)),
+  );
   element.classList.toggle("crowded", wolfTiles.length > 5);
 
   /** @type {(index: number, wolf: Wolf | null, extras: Partial<Picture>) => void} */
   function drawLarge(index, wolf, extras) {
     const numbers = wolf?.numbers.length && wolf.numbers.length <= 12 ? wolf.numbers : [];
     say(".large figcaption", wolf ? `The lamps of ${wolf.name}` : title);
-    const letters = numbers.map((_, place) => "ABCDEFGHIJKL"[place]);
+    const letters = numbers.map((_, place) => COORDINATE_NAMES[place]);
     const values = numbers.map(([, value]) => `${value}`);
-    fillTable(part(element, ".numbers"), numbers.length ? [["", ...letters], [`${wolf?.name}`, ...values]] : []);
-    drawBoard(part(element, ".large canvas"), rows, { ...scenePicture(lane, index, wolf), ...extras });
+    fillTable(
+      part(element, ".numbers"),
+      numbers.length
+        ? [
+            ["", ...letters],
+            [`${wolf?.name}`, ...values],
+          ]
+        : [],
+    );
+    drawBoard(part(element, ".large canvas"), rows, {
+      ...scenePicture(lane, index, wolf),
+      ...extras,
+    });
   }
 
   /** @param {number} index @param {Wolf} wolf */
@@ -68,9 +87,14 @@ function storyFrames(element, { rows, title, note, lanes: [lane] }, seek) {
     const move = lane.scenes.findIndex((scene) => scene.tells === wolf.evaluation);
     if (move >= 0) return seek(move);
     seek(index);
-    const isStart = lane.packs.some((pack) => !pack.epoch && pack.wolves.some((other) => other.evaluation === wolf.evaluation));
+    const isStart = lane.packs.some(
+      (pack) => !pack.epoch && pack.wolves.some((other) => other.evaluation === wolf.evaluation),
+    );
     say("h2", `This is ${wolf.name}`);
-    say(".say", `Its fitness is ${wolf.fitness}. ${isStart ? "It is a random start, and has not moved." : "The move that made it is not among those kept."}`);
+    say(
+      ".say",
+      `Its fitness is ${wolf.fitness}. ${isStart ? "It is a random start, and has not moved." : "The move that made it is not among those kept."}`,
+    );
     say(".note", "");
     drawLarge(index, wolf, {});
   }
@@ -82,11 +106,16 @@ function storyFrames(element, { rows, title, note, lanes: [lane] }, seek) {
     const greek = { alpha: "α ", beta: "β ", delta: "δ " }[wolf.name] ?? "";
     part(tile, "b").textContent = greek + wolf.name;
     part(tile, "output").textContent = `${wolf.fitness}${wolf.age ? ` +${wolf.age}` : ""}`;
-    part(tile, "small").textContent = wolf.numbers.length > 8 ? "" : wolf.numbers.map(([, value]) => value).join(" ");
+    part(tile, "small").textContent =
+      wolf.numbers.length > 8 ? "" : wolf.numbers.map(([, value]) => value).join(" ");
     tile.classList.toggle("current", isCurrent);
     tile.onclick = () => tell(index, wolf);
     const rings = isCurrent ? lane.scenes[index].rings : [];
-    drawBoard(part(tile, "canvas"), rows, { ...scenePicture(lane, index, wolf), rings, crop: true });
+    drawBoard(part(tile, "canvas"), rows, {
+      ...scenePicture(lane, index, wolf),
+      rings,
+      crop: true,
+    });
   }
 
   /** @param {Scene} scene @param {number} index */
@@ -120,8 +149,12 @@ function storyFrames(element, { rows, title, note, lanes: [lane] }, seek) {
 
     say(".gauge b", `a = ${pack.a?.toFixed(2)}`);
     part(element, ".gauge meter").value = `${pack.a ?? 0}`;
-    for (const [rank, tile] of leaderTiles.entries()) drawTile(tile, index, pack.leaders[rank], follows.includes(rank));
-    const mover = lane.scenes.find((other) => other.tells && other.tells === scene.tells && other.wolf?.evaluation === scene.tells);
+    for (const [rank, tile] of leaderTiles.entries())
+      drawTile(tile, index, pack.leaders[rank], follows.includes(rank));
+    const mover = lane.scenes.find(
+      (other) =>
+        other.tells && other.tells === scene.tells && other.wolf?.evaluation === scene.tells,
+    );
     for (const [member, tile] of wolfTiles.entries()) {
       drawTile(tile, index, pack.wolves[member], pack.wolves[member]?.name === mover?.wolf?.name);
     }

@@ -18,7 +18,7 @@ function methodSteps() {
     title: epoch === 1 ? "An epoch" : "The pack closes in",
     say:
       epoch === 1
-        ? "In one epoch, every wolf makes that move once, and is scored. Then the three best points found so far become the leaders. The dashed ring holds the pack."
+        ? "In one epoch, every wolf makes that move once, and is scored. It stops at the landscape's edge. Then the three best points found so far become the leaders. The dashed ring holds the pack."
         : "From epoch to epoch, a falls in a straight line from 2 towards 0. So the pack first roams, and then the ring shrinks around the leaders.",
     status: `epoch ${epoch} of ${EPOCHS} · a = ${moment.a.toFixed(1)}`,
     formula: `${whole}\na = 2·(1 − epochs done ÷ all epochs)`,
@@ -30,7 +30,8 @@ function methodSteps() {
   /** @type {(moments: Moment[]) => boolean} */
   const escapes = (moments) => TRAP.height(moments[EPOCHS].leaders[0]) < 2;
   const seeds = Array.from({ length: 200 }, (_, index) => index + 1);
-  const share = (/** @type {number | undefined} */ a) => seeds.filter((seed) => escapes(hunt(TRAP, seed, a))).length;
+  const share = (/** @type {number | undefined} */ a) =>
+    seeds.filter((seed) => escapes(hunt(TRAP, seed, a))).length;
   const onTrap = { landscape: TRAP, leaders: 3 };
   return [
     {
@@ -50,7 +51,7 @@ function methodSteps() {
     },
     {
       title: "One leader's pull",
-      say: "Take one wolf, and one of its coordinates, x. Alpha has L there. The pull is a point near L: the wolf's distance from L, times A, is taken off L. The table works this out for the horizontal coordinate.",
+      say: "Take one wolf, and one of its coordinates, x. Alpha has L there. The pull is a point near L. With two random numbers, A and C, the wolf's distance from C·L, times A, is taken off L. The table has the horizontal coordinate, rounded.",
       formula: PULL_FORMULA,
       leaders: 1,
       pulls: 1,
@@ -122,7 +123,12 @@ function methodFrames(element, seek) {
   const canvas = part(element, "canvas");
   const slider = part(element, ".knobs input");
   /** The one wolf and its leaders, which the reader can drag. */
-  const places = [[1.9, 1.6], [-0.3, 2.4], [2.6, -1.1], [-3.4, -2.6]];
+  const places = [
+    [1.9, 1.6],
+    [-0.3, 2.4],
+    [2.6, -1.1],
+    [-3.4, -2.6],
+  ];
   let seed = 334;
   let current = -1;
   let dragged = -1;
@@ -139,7 +145,9 @@ function methodFrames(element, seek) {
     if (step.pulls) drawPulls(view, step);
     const leaders = (step.moment?.leaders ?? places).slice(0, step.leaders ?? 0).map(toScreen);
     // Leaders that would hide one another get their letters beside them.
-    const isCrowded = leaders.some((one, rank) => leaders.slice(0, rank).some((other) => distance(one, other) < 1.4 * em));
+    const isCrowded = leaders.some((one, rank) =>
+      leaders.slice(0, rank).some((other) => distance(one, other) < 1.4 * em),
+    );
     for (const [rank, [x, y]] of [...leaders.entries()].reverse()) {
       /** @type {[number, number]} */
       const label = isCrowded ? [x + 2.4 * em * (rank - 1), y - 2.6 * em] : [x, y];
@@ -150,12 +158,19 @@ function methodFrames(element, seek) {
   }
 
   /** @param {ReturnType<typeof drawLandscape>} view @param {Moment} moment @param {MethodStep} step */
-  function drawPack({ em, scale, disc, line, dashed, toScreen }, { wolves, before }, { showsRing }) {
-    const middle = [0, 1].map((axis) => wolves.reduce((sum, wolf) => sum + wolf[axis], 0) / wolves.length);
+  function drawPack(
+    { em, scale, disc, line, dashed, toScreen },
+    { wolves, before },
+    { showsRing },
+  ) {
+    const middle = [0, 1].map(
+      (axis) => wolves.reduce((sum, wolf) => sum + wolf[axis], 0) / wolves.length,
+    );
     const radius = Math.max(...wolves.map((wolf) => distance(wolf, middle))) * scale + 0.6 * em;
     if (showsRing) {
       dashed(em / 2, () => disc(...toScreen(middle), radius, "", "ring", em / 7));
-      for (const [index, wolf] of wolves.entries()) line([before[index], wolf].map(toScreen), "trail", em / 14);
+      for (const [index, wolf] of wolves.entries())
+        line([before[index], wolf].map(toScreen), "trail", em / 14);
     }
     for (const wolf of wolves) disc(...toScreen(wolf), 0.36 * em, "text", "night", 2);
   }
@@ -168,7 +183,11 @@ function methodFrames(element, seek) {
     part(element, ".knobs output").textContent = a.toFixed(1);
     const random = seeded(1);
     for (let dot = 0; showsCloud && dot < 400; dot++) {
-      disc(...toScreen(moveWolf(wolf, leaders, a, random).map(({ mean }) => mean)), em / 9, "trail");
+      disc(
+        ...toScreen(moveWolf(wolf, leaders, a, random).map(({ mean }) => mean)),
+        em / 9,
+        "trail",
+      );
     }
     // All three pull, so that alpha's numbers stay the same when the others join it.
     const [across, up] = moveWolf(wolf, places.slice(0, 3), a, seeded(seed));
@@ -178,7 +197,9 @@ function methodFrames(element, seek) {
     for (const [rank, leader] of leaders.entries()) {
       const pull = toScreen([across.each[rank].target, up.each[rank].target]);
       line([toScreen(leader), pull], LEADERS[rank], em / 6);
-      dashed(em / 4, () => line([pull, pulls === 3 ? landing : toScreen(wolf)], LEADERS[rank], em / 12));
+      dashed(em / 4, () =>
+        line([pull, pulls === 3 ? landing : toScreen(wolf)], LEADERS[rank], em / 12),
+      );
       disc(...pull, 0.34 * em, "night", LEADERS[rank], em / 6);
       if (pulls === 1) write("pull", pull[0], pull[1] + 1.1 * em, 0.9 * em, "text");
     }
@@ -197,7 +218,8 @@ function methodFrames(element, seek) {
     const { pulls } = steps[current];
     const movable = pulls ? [...places.keys()].filter((index) => index < pulls || index === 3) : [];
     const far = (/** @type {number} */ index) => distance(places[index], pointed(event));
-    dragged = movable.sort((one, other) => far(one) - far(other)).find((index) => far(index) < 1) ?? -1;
+    dragged =
+      movable.sort((one, other) => far(one) - far(other)).find((index) => far(index) < 1) ?? -1;
     if (dragged < 0) return;
     canvas.setPointerCapture(event.pointerId);
     seek(current);

@@ -4,7 +4,8 @@
   const MAX_BYTES = 1 << 20;
   /** The first chapter that shows the board and the settings that were picked. */
   const HUNT = 2;
-  const field = (/** @type {string} */ selector, /** @type {ParentNode} */ parent = document) => part(parent, selector);
+  const field = (/** @type {string} */ selector, /** @type {ParentNode} */ parent = document) =>
+    part(parent, selector);
   const dialog = /** @type {HTMLDialogElement} */ (document.querySelector("#editor"));
   const forms = [...document.forms];
   /** @type {PageData} */
@@ -19,7 +20,10 @@
   /** The board and both lanes' settings, as they stand in the address. @param {Talk} shown */
   function huntKeys(shown) {
     const lanes = shown.lanes.flatMap(({ settings }, lane) =>
-      Object.entries(settings).map(([name, value]) => [`${lane ? "rival-" : ""}${name}`, `${value ?? ""}`]),
+      Object.entries(settings).map(([name, value]) => [
+        `${lane ? "rival-" : ""}${name}`,
+        `${value ?? ""}`,
+      ]),
     );
     return [["board", shown.board], ...lanes];
   }
@@ -27,20 +31,30 @@
   /** Browsers limit how often the address may change, so it waits for a quiet moment. */
   function writeAddress() {
     const theme = document.documentElement.dataset.theme ?? "";
-    const keys = [["chapter", `${place.chapter + 1}`], ["frame", `${place.step + 1}`], ["theme", theme], ...huntKeys(talk)];
+    const keys = [
+      ["chapter", `${place.chapter + 1}`],
+      ["frame", `${place.step + 1}`],
+      ["theme", theme],
+      ...huntKeys(talk),
+    ];
     clearTimeout(addressTimer);
-    addressTimer = setTimeout(() => history.replaceState(null, "", `#${new URLSearchParams(keys)}`), 200);
+    addressTimer = setTimeout(
+      () => history.replaceState(null, "", `#${new URLSearchParams(keys)}`),
+      200,
+    );
   }
 
   function readAddress() {
     const keys = new URLSearchParams(location.hash.slice(1));
-    const number = (/** @type {string} */ name) => Math.max(0, Math.floor(Number(keys.get(name)) - 1) || 0);
+    const number = (/** @type {string} */ name) =>
+      Math.max(0, Math.floor(Number(keys.get(name)) - 1) || 0);
     const wanted = { chapter: number("chapter"), step: number("frame") };
     setTheme(keys.get("theme") === "light" ? "light" : "dark");
     show(talk, wanted);
     if (huntKeys(talk).every(([name, value]) => (keys.get(name) ?? value) === value)) return;
     if (field("#settings").hidden) {
-      field("#status").textContent = "This file holds another hunt than the address names. `lightup-bot demo` can show any.";
+      field("#status").textContent =
+        "This file holds another hunt than the address names. `lightup-bot demo` can show any.";
       return;
     }
     for (const [lane, form] of forms.entries()) {
@@ -50,7 +64,10 @@
       }
     }
     const board = keys.get("board") ?? talk.board;
-    load({ title: board === talk.board ? talk.title : "The board in the address", board }, { at: wanted });
+    load(
+      { title: board === talk.board ? talk.title : "The board in the address", board },
+      { at: wanted },
+    );
   }
 
   /** @param {string} theme */
@@ -140,7 +157,8 @@
     }
   }
   /** A new board gets a typical seed of its own, if the last one had. */
-  const loadBoard = (/** @type {Promise<Talk>} */ board) => load(board, { typical: Boolean(talk.note) });
+  const loadBoard = (/** @type {Promise<Talk>} */ board) =>
+    load(board, { typical: Boolean(talk.note) });
 
   let isTabbing = false;
   addEventListener("keydown", ({ key }) => {

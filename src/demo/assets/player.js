@@ -9,7 +9,8 @@ function createPlayer(host, html, chapters, { speed = 1, driven = false, still =
   player.classList.toggle("still", still);
   const templates = /** @type {HTMLTemplateElement} */ (root.querySelector("template")).content;
   /** @type {(selector: string) => HTMLElement} */
-  const copy = (selector) => /** @type {HTMLElement} */ (document.importNode(part(templates, selector), true));
+  const copy = (selector) =>
+    /** @type {HTMLElement} */ (document.importNode(part(templates, selector), true));
   let cursor = 0;
   let playing = driven;
   let timer = 0;
@@ -25,14 +26,22 @@ function createPlayer(host, html, chapters, { speed = 1, driven = false, still =
     const own = makeFrames(element, (frame) => pauseAt(start + frame));
     frames.push(...own.map((frame) => ({ ...frame, chapter })));
     /** The frames that are shown without being asked for. */
-    const usual = [...own.keys()].filter((frame) => !own[frame].detail).map((frame) => start + frame);
+    const usual = [...own.keys()]
+      .filter((frame) => !own[frame].detail)
+      .map((frame) => start + frame);
     const slider = part(mark, "input");
     slider.max = `${usual.length - 1}`;
     slider.oninput = () => pauseAt(usual[slider.valueAsNumber]);
-    Object.assign(part(mark, "button"), { textContent: name, hidden: !name, onclick: () => pauseAt(start) });
+    Object.assign(part(mark, "button"), {
+      textContent: name,
+      hidden: !name,
+      onclick: () => pauseAt(start),
+    });
     return { start, length: own.length, element, mark, slider, usual };
   });
-  const moves = [...frames.keys()].filter((index) => frames[index].tells && frames[index].tells !== frames[index - 1].tells);
+  const moves = [...frames.keys()].filter(
+    (index) => frames[index].tells && frames[index].tells !== frames[index - 1].tells,
+  );
 
   function draw() {
     const frame = frames[cursor];
@@ -90,7 +99,8 @@ function createPlayer(host, html, chapters, { speed = 1, driven = false, still =
     ["", ["s", "S"], () => seek(moves.find((index) => index > cursor) ?? moves.at(-1) ?? cursor)],
     ["play", [" "], toggle],
   ];
-  for (const [chapter, { start }] of parts.entries()) actions.push(["", [`${chapter + 1}`], () => pauseAt(start)]);
+  for (const [chapter, { start }] of parts.entries())
+    actions.push(["", [`${chapter + 1}`], () => pauseAt(start)]);
   for (const [id, , act] of actions) root.getElementById(id)?.addEventListener("click", act);
 
   /** Takes the player's keys before the page can scroll by them. @param {KeyboardEvent} event */

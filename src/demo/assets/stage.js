@@ -61,7 +61,10 @@ function demoStage(page) {
       root.append(host);
       arrange();
       addEventListener("resize", arrange);
-      const player = createPlayer(host, html, [storyChapter("", talk)], { ...mode, driven: !mode.isOver });
+      const player = createPlayer(host, html, [storyChapter("", talk)], {
+        ...mode,
+        driven: !mode.isOver,
+      });
       if (mode.isOver) player.seek(Infinity);
       window.lightupDemo = {
         ...player,
