@@ -12,4 +12,4 @@ for step in encircle discrete; do
     sed -n "s|^<script id=\"data\"[^>]*>\(.*\)</script>$|const $step: PageData = \1;|p" "$work/page.html" >>"$work/talks.ts"
 done
 [ "$(wc -l <"$work/talks.ts")" -eq 2 ]
-tsc --strict --noEmit --lib es2022 "$work/talks.ts" src/demo/assets/types.d.ts
+tsc --strict --noEmit --lib es2022,dom "$work/talks.ts" src/demo/assets/types.d.ts
