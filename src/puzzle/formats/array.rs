@@ -14,7 +14,7 @@ pub(super) struct Arrays {
     /// The boards, good or bad, each with the lines that it takes up.
     pub boards: Vec<(Entry, RangeInclusive<usize>)>,
     /// The first array that looks like some other table of a program, such as one of directions.
-    pub other_data: Option<Entry>,
+    pub other_data: Option<(Entry, RangeInclusive<usize>)>,
 }
 
 /// What stands between a pair of brackets.
@@ -198,7 +198,7 @@ impl<'a> Scanner<'a> {
         if is_sure || self.resembles_board(rows) {
             self.push(entry, rows[0].line..=last_line);
         } else {
-            self.arrays.other_data.get_or_insert(entry);
+            self.arrays.other_data.get_or_insert((entry, rows[0].line..=last_line));
         }
         None
     }

@@ -31,6 +31,9 @@ pub fn read(text: &str, symbols: &Symbols) -> Result<Vec<Entry>, ParseError> {
             continue;
         };
         entries.extend(boards)?;
+        if length == 1 {
+            read_line(rest, &mut entries)?;
+        }
         clear(&mut lines[start..start + length]);
         start += length;
     }
@@ -48,8 +51,9 @@ pub fn read(text: &str, symbols: &Symbols) -> Result<Vec<Entry>, ParseError> {
     }
     grid::read_all(&lines, symbols, &mut entries)?;
 
-    if let Some(entry) = arrays.other_data.filter(|_| !has_arrays && entries.cells == 0) {
-        entries.list.retain(|it| it.place < entry.place);
+    // With no board at all, a table that was passed over may have been meant as one.
+    if let Some((entry, taken)) = arrays.other_data.filter(|_| !has_arrays && entries.cells == 0) {
+        entries.list.retain(|it| !taken.contains(&it.place.number()));
         entries.list.push(entry);
     }
     let mut list = entries.list;
