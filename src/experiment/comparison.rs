@@ -122,6 +122,9 @@ impl Results {
         let clause = match ranked.len() {
             _ if low.value.is_infinite() => "no search found an answer".into(),
             1 => format!("a success took {lowest} evaluations"),
+            _ if lowest == highest => {
+                format!("a success took {lowest} evaluations with every setting")
+            }
             _ if high.value.is_infinite() => format!(
                 "“{best}” needed the fewest evaluations for a success ({lowest}), and “{worst}” had no success"
             ),
