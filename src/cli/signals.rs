@@ -51,7 +51,7 @@ async fn obey(
     interrupted.cancel();
     if first == FirstSignal::FinishesGames {
         stop.stop_soon();
-        tracing::info!("Finishing the games in progress. Press Ctrl-C again to stop at once.");
+        tracing::info!("Finishing any games in progress. Press Ctrl-C again to stop at once.");
         let _ = tokio::time::timeout(GRACE, signals.next()).await;
     }
     stop.stop_now();
