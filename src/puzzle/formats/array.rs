@@ -49,8 +49,12 @@ pub(super) fn read(lines: &[Line<'_>], symbols: &Symbols) -> Arrays {
     // A spreadsheet puts an array in quotes, and a label in front of one may look like a comment.
     let texts = lines.iter().map(|line| {
         let text = line::trim(line.text);
-        let is_labelled = text.starts_with(['#', '/']) && text.ends_with("]]");
-        text.find("[[").filter(|&at| at == 0 || is_labelled).map_or(line.text, |at| &text[at..])
+        let is_label = |label: &str| {
+            text.ends_with("]]") && label.contains(['#', '/']) && !label.contains(['[', '{', '('])
+        };
+        text.find("[[")
+            .filter(|&at| at == 0 || is_label(&text[..at]))
+            .map_or(line.text, |at| &text[at..])
     });
     let text = texts.collect::<Vec<_>>().join("\n");
     let open = vec![List::default()];

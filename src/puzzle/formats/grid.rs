@@ -20,7 +20,7 @@ pub(super) fn read_all(
         let next = blocks.peek().map(|it| it[0]);
         let is_alone = std::mem::take(&mut is_first) && next.is_none();
         let Some(entry) = reader.read(block, next, is_alone) else { continue };
-        if !(has_other_forms && is_ruled_line_or_code(block, &entry)) {
+        if !(has_other_forms && is_ruled_line_or_code(block, &entry, symbols)) {
             entries.push(entry)?;
         }
     }
@@ -28,14 +28,17 @@ pub(super) fn read_all(
 }
 
 /// Whether what was taken for a grid is a ruled line, or statements with as many words each.
-fn is_ruled_line_or_code(block: &[Line<'_>], entry: &Entry) -> bool {
+fn is_ruled_line_or_code(block: &[Line<'_>], entry: &Entry, symbols: &Symbols) -> bool {
     let line = line::trim(block[entry.place.number() - block[0].number].text);
     let Ok(board) = &entry.board else {
         // A grid whose symbols are words repeats them.
         let words: Vec<_> = line::split(line, true).into_iter().filter(|it| it.len() > 1).collect();
         let has_words = words.iter().filter(|it| it.contains(char::is_lowercase)).count() > 1;
         let is_prose = has_words && (1..words.len()).all(|nth| !words[..nth].contains(&words[nth]));
-        return is_prose || line.contains(['(', ')', '{', '}', '[', ']', '=']);
+        let mut lines = block.iter().map(|&line| Classified::new(line, symbols));
+        let has_row =
+            lines.any(|line| line.is_cells && line.shape.width > 1 && line.role != Role::Tag);
+        return !has_row && (is_prose || line.contains(['(', ')', '{', '}', '[', ']', '=']));
     };
     let is_ruled = line.chars().all(|it| it != '.' && line.starts_with(it));
     board.height() == 1 && (is_ruled || line == "...")

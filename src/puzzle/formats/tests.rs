@@ -357,6 +357,8 @@ fn no_form_hides_another() {
         ("[[6,6,6];[6,1,6]]\nTuesday: 2x2: c1", ["line 1", "2x2:c1"]),
         ("pzprv3/lightup/2/2/. ./. 1/ or 2x2:b1a", ["2x2:c1", "2x2:b1a"]),
         ("[[0,1],[1,0]]\n\n..\n.1?", ["line 1", "line 4"]),
+        ("2x2:c1\n\n...\n.=.\n...", ["2x2:c1", "line 4"]),
+        ("2x2:c1\nFrom https://example.org: [[6,6],[1,6]]", ["2x2:c1", "2x2:b1a"]),
         ("[6,6]\n[6,1]\n\n..\n1.", ["2x2:c1", "2x2:b1a"]),
         ("[problem]\n- -\n- 1\n2x2:b1a", ["2x2:c1", "2x2:b1a"]),
         ("[problem]\n- -\n- 1\n[solution]\no -\n- 1\n\n..\n1.", ["2x2:c1", "2x2:b1a"]),
