@@ -113,6 +113,13 @@ fn each_written_form_reads_back_as_an_argument() {
 }
 
 #[test]
+fn a_pzprv3_file_of_any_version_is_read_as_an_argument() {
+    for name in ["pzprv3", "pzprv3.1", " pzprv3"] {
+        assert_eq!(to_id(format!("{name}/lightup/2/2/. ./. 1"), b"").1, "2x2:c1\n", "{name}");
+    }
+}
+
+#[test]
 fn a_bad_board_is_reported_with_its_line_and_the_others_are_read() {
     let (status, stdout, stderr) = to_id("-", b"..\n.#\n\n..\n.?\n\n1x1:a\nakari/2/1/g\n");
     assert_eq!((status, &*stdout), (2, "2x2:cB\n1x1:a\n2x1:b\n"));

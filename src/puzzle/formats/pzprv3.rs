@@ -5,6 +5,12 @@ use crate::puzzle::Board;
 
 const NAME: &str = "pzprv3";
 
+/// Whether a text opens such a file, with no label. Later versions write `pzprv3.1`.
+#[cfg(feature = "cli")]
+pub(super) fn begins(text: &str) -> bool {
+    text.strip_prefix(NAME).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '/']))
+}
+
 /// Reads the files that begin on the first line, perhaps after a label. A `/` breaks a line too.
 pub(super) fn read(lines: &[Line<'_>]) -> Option<Part> {
     let (label, files) = lines[0].text.split_once(NAME)?;

@@ -119,7 +119,7 @@ pub fn resembles_board(text: &str) -> bool {
     text.contains('\n')
         || (game_id::resembles(text) && text.contains([':', '#']))
         || text.starts_with("[[")
-        || text.starts_with("pzprv3/")
+        || pzprv3::begins(line::trim(text))
         || link::addresses(line::trim(text)).next().is_some()
 }
 
