@@ -116,7 +116,13 @@ fn set_selector(key: &str) -> String {
 }
 
 fn for_results(error: &ResultsError) -> Option<&'static str> {
-    matches!(error, ResultsError::NotResults(_)).then_some("Name another with --results.")
+    match error {
+        ResultsError::NotResults(_) => Some("Name another with --results."),
+        ResultsError::Read { source, .. } if source.kind() == std::io::ErrorKind::NotFound => {
+            Some("Play a batch first, or name its results file.")
+        }
+        _ => None,
+    }
 }
 
 fn for_write(error: &WriteError) -> String {

@@ -44,10 +44,6 @@ pub fn run(results: &Path, args: Args) -> Result<Exit> {
         ending == "html" || ending == "htm" || ending == "csv",
         "{out} is no name for a report; give --out a name that ends in .html or .csv"
     );
-    ensure!(
-        !matches!(results.try_exists(), Ok(false)),
-        "cannot read {source}: there is no such file. Play a batch first, or name its results file"
-    );
     let is_source =
         results.is_file() && same_file::is_same_file(&args.out, results).unwrap_or(false);
     ensure!(!is_source, "the report would overwrite {source}; name another file with --out");

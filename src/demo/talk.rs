@@ -97,7 +97,7 @@ impl Talk {
         self.lanes.push(Lane {
             settings,
             size,
-            uses_step: options.solver == Solver::Gwo || options.encircles(),
+            uses_step: options.uses_step(),
             command,
             runs: Vec::new(),
             won_after,

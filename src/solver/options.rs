@@ -73,6 +73,11 @@ impl SolveOptions {
             && matches!(self.solver, Solver::Gwo | Solver::Ga | Solver::Anneal)
     }
 
+    /// Whether the solver takes any notice of `step`.
+    pub(crate) fn uses_step(&self) -> bool {
+        self.solver == Solver::Gwo || self.encircles()
+    }
+
     /// Whether `a` has fallen to 1 by a pack's first move, so that no wolf ever draws afresh.
     #[cfg(feature = "cli")]
     pub(crate) fn never_explores(&self) -> bool {

@@ -78,7 +78,7 @@ pub const SETTINGS: &[Setting] = &[
         values: Values::Choice(|| Step::ALL.map(|step| (step.to_string(), "")).into()),
         get: |options| Some(options.step.to_string()),
         set: |options, text| choice(text, Step::ALL).map(|step| options.step = step),
-        is_used_by: |options| options.solver == Solver::Gwo || options.encircles(),
+        is_used_by: SolveOptions::uses_step,
     },
     Setting {
         name: "seed",

@@ -56,7 +56,7 @@ fn what_is_no_results_file_is_refused() {
     fs::write(home.path("notes.txt"), "my notes").unwrap();
     fs::write(home.path("one.jsonl"), r#"{"format":1,"level":"daily","outcome":"won"}"#).unwrap();
     home.run("report notes.txt").expect(2, &["line 1", "one JSON object a line"]);
-    home.run("report missing.jsonl").expect(2, &["missing.jsonl"]);
+    home.run("report missing.jsonl").expect(2, &["missing.jsonl", "Play a batch first"]);
     home.run("report one.jsonl --out ./one.jsonl").expect(2, &["ends in .html"]);
     fs::rename(home.path("one.jsonl"), home.path("one.html")).unwrap();
     home.run("report one.html --out ./one.html").expect(2, &["would overwrite"]);

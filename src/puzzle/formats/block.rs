@@ -101,7 +101,6 @@ impl<'a> Block<'a> {
     fn is_row(&self, index: usize, shape: Shape) -> bool {
         let Classified { line, role, .. } = self.lines[index];
         let is_last = index + 1 == self.lines.len();
-        let may_be_digits = self.may_be_digits;
         match role {
             Role::Row => true,
             Role::Text => {
@@ -110,7 +109,7 @@ impl<'a> Block<'a> {
             }
             // As a row, a size that fits would put a clue in a corner with too few white cells.
             Role::Size(size) if size.fits(shape.width, self.rows_below(index, shape)) => {
-                may_be_digits && line.text.contains('6') && self.is_like_rows(index, shape)
+                self.may_be_digits && line.text.contains('6') && self.is_like_rows(index, shape)
             }
             Role::Size(_) if is_last => true,
             // The last row of a file that was cut off can look like a tag.
@@ -119,7 +118,7 @@ impl<'a> Block<'a> {
             }
             // Among digits, a long number or one with a white cell in it may be a damaged row.
             Role::Number(number)
-                if may_be_digits
+                if self.may_be_digits
                     && number != shape.width
                     && number != self.rows_below(index, shape) =>
             {

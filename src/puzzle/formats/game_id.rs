@@ -28,6 +28,15 @@ pub(super) fn resembles(text: &str) -> bool {
     is_seed || (has_runs && is_one_word) || rest.split(' ').next().is_some_and(|s| s.contains(':'))
 }
 
+fn has_walls(task: &str) -> bool {
+    task.contains(|symbol: char| symbol == 'B' || symbol.is_ascii_digit())
+}
+
+/// Whether a game ID is sound, and fills its board.
+fn is_whole(id: &str) -> bool {
+    read(id).is_ok_and(|runs| !runs.stops_short)
+}
+
 /// The game IDs that stand as words on a line, perhaps after a label. A time of day is none.
 pub(super) fn among_words(line: &str) -> impl Iterator<Item = &str> {
     let line = if line.contains(':') { line } else { "" };
@@ -39,8 +48,7 @@ pub(super) fn among_words(line: &str) -> impl Iterator<Item = &str> {
         let mut starts = digits.map(|(at, _)| at).take(LONGEST_LABEL);
         let start = starts.find(|&at| split_size(&head[at..]).is_some())?;
         let id = &word[start..];
-        let has_walls = task.contains(|it: char| it == 'B' || it.is_ascii_digit());
-        let is_id = has_walls || read(id).is_ok_and(|runs| !runs.stops_short);
+        let is_id = has_walls(task) || is_whole(id);
         (is_id && !head[start..].contains(':')).then_some(id)
     })
 }
@@ -76,10 +84,10 @@ pub fn not_a_board(word: &str) -> Option<ParseError> {
 /// Whether a line that resembles a game ID is a title, such as `10x10: hard`.
 pub(super) fn is_title(text: &str, is_above_grid: bool) -> bool {
     let after = text.split_once(':').map_or("", |(_, after)| after);
-    let has_walls = after.contains(|it: char| it == 'B' || it.is_ascii_digit());
+    let has_walls = has_walls(after);
     let is_words =
         !has_walls || after.trim().contains(|it| !matches!(it, 'a'..='z' | 'B' | '0'..='9'));
-    let is_whole = read(text).is_ok_and(|runs| !runs.stops_short);
+    let is_whole = is_whole(text);
     is_words
         && (after.starts_with(' ') && (is_above_grid || !is_whole)
             || is_above_grid && !is_whole && !has_walls)

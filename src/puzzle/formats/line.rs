@@ -16,7 +16,7 @@ pub(super) fn is_spaced(line: &str) -> bool {
     !is_one_ascii_word(line) && trim(line).contains(is_separator)
 }
 
-/// Most rows are, and this test has no branch to slow it.
+/// Whether a line is ASCII with no separator, as most rows are. It avoids branches for speed.
 fn is_one_ascii_word(line: &str) -> bool {
     line.bytes().fold(true, |all, it| all & matches!(it, b'#' | b'*' | b'-'..=b':' | b'A'..=b'z'))
 }
@@ -26,18 +26,14 @@ pub(super) fn split(line: &str, spaced: bool) -> Vec<&str> {
     if !spaced && line.len() <= Board::MAX_SIDE && is_one_ascii_word(line) {
         return (0..line.len()).map(|at| &line[at..=at]).collect();
     }
-    let mut parts = Vec::with_capacity(line.len().min(Board::MAX_SIDE));
-    let mut push = |part| match part {
-        _ if parts.len() > Board::MAX_SIDE => {}
-        "" => {}
-        // Editors turn three dots into an ellipsis.
-        "…" => parts.extend(["."; 3]),
-        _ => parts.push(part),
-    };
-    if spaced {
-        line.split(is_separator).for_each(&mut push);
-    } else {
-        line.matches(|it| !is_separator(it)).for_each(&mut push);
+    let words = line.split(is_separator).filter(|word| !word.is_empty());
+    let mut parts = Vec::new();
+    for part in words.flat_map(|word| word.split_inclusive(|_| !spaced)).take(Board::MAX_SIDE + 1) {
+        match part {
+            // Editors turn three dots into an ellipsis.
+            "…" => parts.extend(["."; 3]),
+            _ => parts.push(part),
+        }
     }
     if spaced { without_decimals(parts) } else { parts }
 }

@@ -201,7 +201,7 @@ impl Line<'_> {
     fn may_be_row(self) -> bool {
         !self.is_blank()
             && !self.text.contains(['[', '{', ':', '/'])
-            && !self.text.contains("pzprv3")
+            && !self.text.contains(pzprv3::NAME)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Entry, Format, Line, ParseError, Part, Symbols, line, quote, refuse, side};
 use crate::puzzle::Board;
 
-const NAME: &str = "pzprv3";
+pub(super) const NAME: &str = "pzprv3";
 
 /// Whether a text opens such a file, with no label. Later versions write `pzprv3.1`.
 #[cfg(feature = "cli")]
@@ -77,7 +77,8 @@ fn after_grid(lines: &[Line<'_>], entry: &mut Entry) -> usize {
     };
     let mut length = lines.iter().take_while(is_row).count();
     if length > 0 && width.is_some() {
-        entry.warn_if(true, &format!("the rows from {} on are not part of it", lines[0].place()));
+        let message = format!("the rows from {} on are not part of it", lines[0].place());
+        entry.warnings.push(ParseError::new(message));
     }
     let mut open = 0;
     for line in &lines[length..] {
