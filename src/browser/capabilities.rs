@@ -64,7 +64,12 @@ impl SessionConfig<'_> {
     fn firefox(&self) -> Value {
         json!({
             "args": if self.headless { vec!["-headless"] } else { vec![] },
-            "prefs": { "general.smoothScroll": false, "browser.sessionhistory.max_total_viewers": 0 },
+            "prefs": {
+                "general.smoothScroll": false,
+                "browser.sessionhistory.max_total_viewers": 0,
+                // The popup blocker.
+                "dom.disable_open_during_load": true,
+            },
         })
     }
 }

@@ -1,12 +1,10 @@
 //! A driver process as an owned value: dropping it ends the driver and its browser.
 
 use std::net::TcpListener;
-use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
-use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncRead, BufReader};
 use tokio::sync::broadcast::{
     self,
@@ -18,6 +16,7 @@ use url::Url;
 use super::error::{BrowserError, Cause};
 use super::find::is_snap;
 use super::refusal::{Reason, Refusal};
+use super::scratch::Scratch;
 use super::{Browser, Installation};
 
 const START_DEADLINE: Duration = Duration::from_secs(20);
@@ -27,7 +26,7 @@ const LISTENING: [&str; 2] = ["started successfully", "Listening on"];
 pub struct Driver {
     child: Box<dyn ChildWrapper>,
     /// Holds the browser's profile, which a killed browser would leave behind.
-    scratch: TempDir,
+    scratch: Scratch,
     /// Whether a killed browser would leave files elsewhere too, as under snap and on macOS.
     pub needs_quit: bool,
     /// The latest lines that the driver and its browser have printed.
@@ -39,14 +38,14 @@ pub struct Driver {
 impl Driver {
     /// Starts the driver on a free port, and returns it with its address.
     pub async fn start(installation: &Installation) -> Result<(Self, Url), BrowserError> {
-        let mut started = Self::start_once(installation, scratch_folder()?).await;
+        let mut started = Self::start_once(installation, Scratch::new()?).await;
         // Another program can take the port between the choice and the driver's start.
         let is_taken = |error: &Cause| {
             matches!(error.downcast_ref(), Some(Refusal { reason: Reason::PortTaken, .. }))
         };
         for _ in 0..3 {
             if started.as_ref().is_err_and(is_taken) {
-                started = Self::start_once(installation, scratch_folder()?).await;
+                started = Self::start_once(installation, Scratch::new()?).await;
             }
         }
         let path = installation.driver_path.clone();
@@ -56,7 +55,7 @@ impl Driver {
     /// The port is chosen here, because chromedriver does not always say which one it took.
     async fn start_once(
         installation: &Installation,
-        scratch: TempDir,
+        scratch: Scratch,
     ) -> Result<(Self, Url), Cause> {
         let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port();
         let mut driver = Self::spawn(installation, port, scratch)?;
@@ -89,7 +88,9 @@ impl Driver {
         fatal.unwrap_or_else(|| lines[lines.len().saturating_sub(3)..].join(" "))
     }
 
-    fn spawn(installation: &Installation, port: u16, scratch: TempDir) -> std::io::Result<Self> {
+    fn spawn(installation: &Installation, port: u16, scratch: Scratch) -> std::io::Result<Self> {
+        // So the folder stays in use for as long as the driver lives.
+        let lock = scratch.lock()?;
         let mut command = CommandWrap::with_new(&installation.driver_path, |command| {
             command
                 .arg(format!("--port={port}"))
@@ -98,7 +99,7 @@ impl Driver {
                     // Its fixed default would clash between jobs.
                     Browser::Firefox => "--websocket-port=0",
                 })
-                .stdin(Stdio::null())
+                .stdin(lock)
                 .stdout(Stdio::piped())
                 .stderr(Stdio::piped());
             // A snap cannot see this process's temporary folder.
@@ -145,9 +146,11 @@ impl Driver {
         if let Some(watchdog) = &mut self.watchdog {
             let _ = watchdog.kill().await;
         }
+        let folder = self.scratch.path().to_owned();
+        drop(self);
         // A dying browser can still write to its profile for a moment.
         for _ in 0..10 {
-            if std::fs::remove_dir_all(&self.scratch).is_ok() {
+            if std::fs::remove_dir_all(&folder).is_ok() || !folder.exists() {
                 break;
             }
             tokio::time::sleep(Duration::from_millis(30)).await;
@@ -158,23 +161,6 @@ impl Driver {
 impl Drop for Driver {
     fn drop(&mut self) {
         let _ = self.child.start_kill();
-    }
-}
-
-/// A new temporary folder, with a path that is short enough for the socket that Chrome puts in it.
-pub fn scratch_folder() -> Result<TempDir, BrowserError> {
-    const LONGEST: usize = 62;
-    let make = |path: PathBuf| {
-        // The library's own message would repeat the path.
-        let source = |error: std::io::Error| error.kind().into();
-        TempDir::with_prefix_in("lightup-", &path)
-            .map_err(|error| BrowserError::NoTempFolder { path, source: source(error) })
-    };
-    let folder = make(std::env::temp_dir())?;
-    if cfg!(unix) && folder.path().as_os_str().len() > LONGEST {
-        make("/tmp".into())
-    } else {
-        Ok(folder)
     }
 }
 

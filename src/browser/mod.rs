@@ -11,14 +11,15 @@ mod launch;
 mod options;
 mod refusal;
 mod relay;
+mod scratch;
 mod session;
 mod version;
 
-#[cfg(feature = "cli")]
-pub use driver::scratch_folder;
 pub use error::BrowserError;
 pub use installation::Installation;
 pub use options::{Browser, BrowserOptions, WindowSize};
 #[cfg(feature = "cli")]
 pub use refusal::Reason;
-pub use session::Session;
+#[cfg(feature = "cli")]
+pub use scratch::Scratch;
+pub use session::{Programs, Session};

@@ -70,6 +70,8 @@ pub struct BrowserOptions {
     pub(crate) progress: fn(Option<u64>) -> OnProgress,
     /// By default, whether there is no display.
     pub headless: bool,
+    /// Whether a window stays open after the last game, until a person closes it.
+    pub keep_open: bool,
     /// Whether Chrome may keep its sandbox.
     pub sandbox: bool,
     /// 1280x960 by default.
@@ -89,6 +91,7 @@ impl Default for BrowserOptions {
             driver_mirror: None,
             progress: |_| Box::new(|_| {}),
             headless: !super::find::has_display(),
+            keep_open: false,
             sandbox: true,
             window: WindowSize::Pixels(1280, 960),
             timeout: Duration::from_secs(30),

@@ -14,7 +14,8 @@ use tokio::time::timeout;
 use url::Url;
 
 use super::driver::Driver;
-use super::{BrowserError, BrowserOptions, WindowSize};
+use super::{Browser, BrowserError, BrowserOptions, WindowSize};
+use crate::text::printable;
 
 /// How much longer than its own deadline the driver may take, before it counts as hung.
 const SLACK: Duration = Duration::from_secs(3);
@@ -22,19 +23,32 @@ const CLOSE_DEADLINE: Duration = Duration::from_millis(2500);
 /// The key under which WebDriver sends an element's ID.
 const ELEMENT_KEY: &str = "element-6066-11e4-a52e-4f735466cecf";
 
+/// A browser and its driver, each with its version, as the driver names them.
+#[derive(Clone, Debug)]
+pub struct Programs {
+    pub browser: String,
+    pub driver: String,
+}
+
 /// An open browser. Call [`Session::close`] on every path: a remote one outlives a drop.
 pub struct Session {
     client: Client,
     driver: Option<Driver>,
     timeout: Duration,
+    has_window: bool,
     lost: AtomicBool,
 }
 
 impl Session {
     pub async fn open(options: &BrowserOptions) -> Result<Self, BrowserError> {
         let (client, driver) = super::launch::launch(options).await?;
-        let session =
-            Self { client, driver, timeout: options.timeout, lost: AtomicBool::new(false) };
+        let session = Self {
+            client,
+            driver,
+            timeout: options.timeout,
+            has_window: !options.headless,
+            lost: AtomicBool::new(false),
+        };
         match session.resize(options).await.and(session.keep_awake().await) {
             // Some window managers refuse. The page is measured before every click anyway.
             Ok(()) | Err(BrowserError::Command { .. }) => Ok(session),
@@ -67,7 +81,7 @@ impl Session {
     /// and each pointer move waits for a frame. A tab with a screencast is always drawn; nobody
     /// reads this one. Firefox needs neither command.
     async fn keep_awake(&self) -> Result<(), BrowserError> {
-        if self.client.capabilities().is_some_and(|granted| granted.contains_key("moz:profile")) {
+        if self.browser() == Browser::Firefox {
             return Ok(());
         }
         for (name, params) in [
@@ -78,6 +92,53 @@ impl Session {
             self.command("keeping its tab awake", self.client.issue_cmd(command)).await?;
         }
         Ok(())
+    }
+
+    /// Leaves the tab no earlier page to go back to.
+    pub async fn forget_history(&self) -> Result<(), BrowserError> {
+        let forgotten = if self.browser() == Browser::Firefox {
+            // It has no such command, but keeps only 50 entries, and these are all of this page.
+            let script = "if (history.length === 1 || window.lightupHasNoHistory) return;
+                for (let entry = 0; entry < 50; entry++) history.pushState(history.state, '');
+                window.lightupHasNoHistory = true;";
+            self.run(script, Vec::new()).await
+        } else {
+            let command = DevTools(json!({ "cmd": "Page.resetNavigationHistory", "params": {} }));
+            self.command("clearing its history", self.client.issue_cmd(command)).await.map(drop)
+        };
+        // The page may be navigating, which the next look at it will show.
+        forgotten.or_else(|error| if error.is_command() { Ok(()) } else { Err(error) })
+    }
+
+    fn browser(&self) -> Browser {
+        let is_firefox = self.granted("/browserName").as_deref() == Some("firefox");
+        if is_firefox { Browser::Firefox } else { Browser::Chrome }
+    }
+
+    pub fn programs(&self) -> Programs {
+        let named = |name: String, version: Option<String>| match version {
+            Some(version) => format!("{name} {version}"),
+            None => name,
+        };
+        let browser = self.browser();
+        let driver_version = self.granted(match browser {
+            Browser::Chrome => "/chrome/chromedriverVersion",
+            Browser::Firefox => "/moz:geckodriverVersion",
+        });
+        Programs {
+            browser: named(browser.to_string(), self.granted("/browserVersion")),
+            driver: named(browser.driver_name().into(), driver_version),
+        }
+    }
+
+    /// The first word of a capability that the driver has granted, by its JSON pointer.
+    fn granted(&self, pointer: &str) -> Option<String> {
+        let capabilities = json!(self.client.capabilities()?);
+        capabilities.pointer(pointer)?.as_str()?.split_whitespace().next().map(printable)
+    }
+
+    pub fn has_window(&self) -> bool {
+        self.has_window
     }
 
     /// Closes the tabs and windows that the page has opened, which would pile up.

@@ -10,9 +10,7 @@ use super::config::{self, Settings};
 use super::signals::{self, FirstSignal};
 use super::site_args::{BrowserArgs, LevelArgs, SiteArgs};
 use super::{Exit, hints};
-use crate::browser::{
-    Browser, BrowserError, BrowserOptions, Installation, Session, find, scratch_folder,
-};
+use crate::browser::{Browser, BrowserError, BrowserOptions, Installation, Scratch, Session, find};
 use crate::files::Output;
 use crate::records::results::ResultsFile;
 use crate::records::summary::duration;
@@ -124,6 +122,7 @@ pub fn run(args: Args, named_config: Option<&Path>, settings: Settings) -> Resul
                 selectors: args.site.selectors(&settings.selectors),
                 browser: options,
                 screenshots: args.screenshots,
+                results: Some(args.results),
                 ..BatchOptions::new(args.site.site(), args.level.levels()[..1].into())
             };
             check_site(&mut checklist, game, args.play, stop).await?;
@@ -232,7 +231,7 @@ async fn check_page(
 }
 
 async fn practice_game(browser: BrowserOptions, stop: &StopHandle) -> Result<String> {
-    let folder = scratch_folder()?;
+    let folder = Scratch::new()?;
     let options = BatchOptions::new(Site::Practice, vec!["7x7-normal".parse()?]);
     let game =
         win(BatchOptions { browser, screenshots: folder.path().into(), ..options }, stop).await?;

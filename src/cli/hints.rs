@@ -66,10 +66,12 @@ fn for_game(error: &GameError) -> Option<&'static str> {
 
 fn for_site(error: &SiteError) -> Option<String> {
     Some(String::from(match error {
-        SiteError::Unreachable { .. }
-        | SiteError::ServerError { .. }
-        | SiteError::MissingFiles { .. } => {
+        SiteError::Unreachable { .. } | SiteError::ServerError { .. } => {
             "Check the network and --base-url, or play offline with --practice."
+        }
+        SiteError::MissingFiles { .. } => {
+            "The host of those files is down, or a firewall, a proxy or a DNS filter blocks it. \
+             Let the browser reach that host."
         }
         SiteError::Refused(_) => "Check --base-url, or play offline with --practice.",
         SiteError::UnknownId { .. } => {
@@ -98,8 +100,8 @@ fn for_site(error: &SiteError) -> Option<String> {
         }
         SiteError::ClicksIgnored { .. } => {
             return Some(format!(
-                "If those are an empty cell's, try the other --input. If they are a lamp's, the \
-                 site's markup has changed. {}",
+                "If those are an empty cell's, the page ignores the clicks, and --input auto tries \
+                 both kinds. If they are a lamp's, the site's markup has changed. {}",
                 set_selector("lamp")
             ));
         }

@@ -16,6 +16,7 @@ use crate::clock;
 use crate::run::Count;
 use crate::site::{Address, Level, Size, parse_id};
 use crate::text::parse_duration;
+use crate::web::is_loopback;
 
 /// Parses an address, and leaves it out of an error, since it may hold a password.
 #[derive(Clone)]
@@ -35,18 +36,18 @@ impl<T: Clone + Send + Sync + 'static> TypedValueParser for Secret<T> {
     }
 }
 
-/// An http or https address. `localhost:4444` and `www.puzzle-light-up.com` get their scheme, and
-/// `4444` is a port of this machine.
+/// An http or https address. `4444` is a port of this machine. With no scheme, this machine and a
+/// host with a port get plain HTTP, and all else HTTPS.
 pub fn address(text: &str) -> Result<Url, &'static str> {
     let text = text.trim();
     let host = text.split('/').next().unwrap_or_default();
+    // A login must not go out in the clear unless the user says so.
+    let is_plain = |url: Url| (is_loopback(&url) || url.port().is_some()) && !host.contains('@');
     let front = match text {
-        _ if text.contains("://") => "",
+        _ if text[host.len()..].starts_with("//") && host.ends_with(':') => "",
         _ if host.parse::<u16>().is_ok() => "http://localhost:",
         _ if host.starts_with(':') => "http://localhost",
-        // A login must not go out in the clear unless the user says so.
-        _ if host.contains('@') => "https://",
-        _ if text.contains(':') || text.starts_with("localhost") => "http://",
+        _ if Url::parse(&format!("https://{text}")).is_ok_and(is_plain) => "http://",
         _ => "https://",
     };
     let url = Url::parse(&format!("{front}{text}")).ok().filter(|url| {
@@ -180,6 +181,24 @@ mod tests {
             ("http://me:p@s/s#?%40@grid/", "http://me:p%40s%2Fs%23%3F%40@grid/"),
         ] {
             assert_eq!(login_address(text).unwrap().as_str(), url);
+        }
+    }
+
+    #[test]
+    fn only_this_machine_and_a_port_imply_plain_http() {
+        for (text, scheme) in [
+            ("host.example/bot1:KEY", "https"),
+            ("host.example?key=a:b", "https"),
+            ("host.example/to?url=http://a", "https"),
+            ("host.example:443/topic", "https"),
+            ("localhost.example/topic", "https"),
+            ("localhostel.example", "https"),
+            ("[2001:db8::1]/topic", "https"),
+            ("LOCALHOST/topic", "http"),
+            ("127.0.0.1/topic", "http"),
+            ("grid:4444/wd/hub", "http"),
+        ] {
+            assert_eq!(receiver_address(text).unwrap().scheme(), scheme, "{text}");
         }
     }
 

@@ -93,6 +93,9 @@ pub struct Args {
     site: RunArgs,
     #[command(flatten)]
     browser: BrowserArgs,
+    /// Leave the window open after the game, until you close it
+    #[arg(long)]
+    keep_open: bool,
     /// How clicks reach the page
     #[arg(long, value_enum, ignore_case = true, default_value_t)]
     input: Input,
@@ -132,9 +135,9 @@ struct OutputArgs {
     /// Which games leave a screenshot
     #[arg(long, value_enum, value_name = "WHICH", ignore_case = true, default_value_t)]
     keep_screenshots: KeepScreenshots,
-    /// Append each game to this JSON Lines file [default: results.jsonl, for a batch]
-    #[arg(long, value_name = "FILE")]
-    results: Option<PathBuf>,
+    /// Append each game to this JSON Lines file
+    #[arg(long, value_name = "FILE", default_value = RESULTS)]
+    results: PathBuf,
     /// Play only what the last such batch in that file still lacks, and dated puzzles not yet won
     #[arg(long)]
     resume: bool,
@@ -146,7 +149,7 @@ struct OutputArgs {
     quiet: bool,
 }
 
-/// Where a batch goes when no file is named.
+/// Where the records go when no file is named.
 pub const RESULTS: &str = "results.jsonl";
 
 #[derive(clap::Args)]
@@ -180,6 +183,7 @@ impl Args {
             solver: self.solver.options(),
             screenshots: output.screenshots,
             keep_screenshots: output.keep_screenshots,
+            results: Some(output.results),
             resume: output.resume || is_scheduled,
             ..self.site.options(self.level.levels(), &self.browser, &self.format.selectors)
         };
@@ -194,6 +198,10 @@ impl Args {
                 );
                 options.levels = vec![level];
             }
+            ensure!(
+                id.is_none() || level.is_some() || self.level.is_given(),
+                "the address has an ID and no level; add its --size and --difficulty"
+            );
             options.id = options.id.or(id);
         }
         ensure!(
@@ -212,14 +220,14 @@ impl Args {
             options.board = Some(self.format.first(source)?.board);
             options.levels = Level::all().take(1).collect();
         }
-        options.results = output.results.or(options.is_resumable().then(|| RESULTS.into()));
         // After a reboot the network may come up later than the bot.
         options.wait_from_start |= is_scheduled;
-        if server.keep_days.is_some() && options.results.is_none() {
-            tracing::warn!(
-                "--keep-days deletes only what records name, and this game has no --results"
-            );
-        }
+        ensure!(
+            !self.keep_open || !(options.browser.headless || is_scheduled),
+            "--keep-open needs a window and a run that ends, so it goes with a display, and with \
+             neither --headless nor --every"
+        );
+        options.browser.keep_open = self.keep_open || demo.is_wanted();
         ensure!(
             !demo.is_wanted() || !(options.has_many_games() || is_scheduled),
             "a demo is one game. Give one level, and leave out --count and --every."

@@ -224,6 +224,7 @@ impl BrowserArgs {
                 Box::new(move |done| bar.set_position(done))
             },
             headless: self.headless || !(self.headed || find::has_display()),
+            keep_open: false,
             sandbox: !self.no_sandbox,
             window: self.window.unwrap_or(BrowserOptions::default().window),
             timeout: self.timeout,

@@ -53,6 +53,7 @@ value_enum!(Browser {
 });
 
 value_enum!(Input {
+    Auto "auto": "The pointer in a window where no press can stray, and script elsewhere",
     Pointer "pointer": "Real pointer actions, in batches",
     Script "script": "Mouse events made by script, which is faster",
 });

@@ -1,14 +1,10 @@
 //! The worker that plays a game before an audience.
 
-use std::time::Duration;
-
-use tokio::time::sleep;
-
 use super::show::Show;
 use super::{DemoOptions, Talk};
 use crate::play::{Ending, Game, in_background, keep_evidence, timed};
 use crate::records::KeepScreenshots;
-use crate::run::{BrowserWindow, Window, Worker};
+use crate::run::{BrowserWindow, Worker};
 use crate::site::{Input, Tab};
 use crate::solver::SolveOptions;
 
@@ -35,7 +31,7 @@ impl Worker for Presenter {
         let attempt = game.attempt;
         if let Some(show) = &show {
             if let (Ending::Verdict(_), Some(solution)) = (&attempt.ending, &attempt.solution) {
-                let _ = tab.await_lamps(&solution.lamps).await;
+                tab.await_lamps(&solution.lamps).await;
             }
             let _ = show.hide(&tab).await;
         }
@@ -47,17 +43,6 @@ impl Worker for Presenter {
             attempt.unsaved = show.finish(&tab, &attempt.ending, solved_by).await.err();
         }
         attempt.timeline = tab.timeline();
-    }
-
-    async fn linger(&mut self) {
-        if self.demo.headless || self.window.is_lost() {
-            return;
-        }
-        tracing::info!("Close the window, or press Ctrl-C, to end.");
-        while !self.window.is_lost() {
-            sleep(Duration::from_millis(200)).await;
-            let _ = self.window.tab().session.run::<()>("", Vec::new()).await;
-        }
     }
 }
 

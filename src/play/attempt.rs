@@ -1,6 +1,7 @@
 //! What happened in one try at a game.
 
 use super::GameError;
+use crate::browser::Programs;
 use crate::files::WriteError;
 use crate::records::{Outcome, Timings};
 use crate::site::{Puzzle, Verdict};
@@ -17,7 +18,7 @@ pub struct Attempt {
     pub solution: Option<Solution>,
     /// The solver's settings, if the worker chose others than the batch's.
     pub solver: Option<SolveOptions>,
-    /// Whether it got as far as the clicks that complete the board.
+    /// Whether it got as far as the click that completes the board.
     pub reached_done: bool,
     /// Whether the site may have counted an answer.
     pub is_submitted: bool,
@@ -25,6 +26,8 @@ pub struct Attempt {
     /// Whether the worker wants no other attempt, whatever the fault.
     pub is_final: bool,
     pub timings: Timings,
+    /// The browser and the driver that played.
+    pub programs: Option<Programs>,
     /// Its steps and the statuses of its pages, one a line.
     pub timeline: String,
     pub png: Option<Vec<u8>>,

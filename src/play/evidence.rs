@@ -16,8 +16,10 @@ pub async fn keep_evidence(tab: &Tab<'_>, attempt: &mut Attempt, keep: KeepScree
         return;
     }
     let screenshot = async {
-        if let (Ending::Verdict(_), Some(solution)) = (&attempt.ending, &attempt.solution) {
-            let _ = tab.await_lamps(&solution.lamps).await;
+        if let (Ending::Verdict(_), Some(solution)) = (&attempt.ending, &attempt.solution)
+            && !tab.await_lamps(&solution.lamps).await
+        {
+            tracing::warn!("the screenshot lacks the answer, because the page does not show it");
         }
         if outcome != Outcome::Won {
             attempt.html = tab.session.source().await.ok();

@@ -103,14 +103,15 @@ impl Game<'_> {
         lamps: &[Pos],
         input: Input,
     ) -> Result<Ending, Ending> {
-        let placed = self.click(page, board, lamps, input).await?;
-        if placed == Placed::InGame {
+        if self.click(page, board, lamps, input).await? == Placed::InGame {
             self.begin_submit()?;
             timed(&mut self.attempt.timings.submit, page.press_done()).await?;
         }
-        let verdict = timed(&mut self.attempt.timings.submit, page.verdict()).await?;
-        self.attempt.is_submitted = verdict.is_some() || placed == Placed::InGame;
-        Ok(Ending::Verdict(verdict.ok_or(SiteError::Reloaded)?))
+        let answer = timed(&mut self.attempt.timings.submit, page.answer()).await?;
+        let puzzle = self.attempt.puzzle.as_ref().expect("the game was opened");
+        let verdict = answer.verdict_on(puzzle)?;
+        self.attempt.is_submitted = true;
+        Ok(Ending::Verdict(verdict))
     }
 
     fn begin_submit(&mut self) -> Result<(), SiteError> {
@@ -124,20 +125,14 @@ impl Game<'_> {
 
     /// A worker calls this before it does anything else, so that a refusal holds the others at once.
     pub async fn end(&mut self, page: &impl GamePage, ending: Ending) {
-        let Ending::Failed(GameError::Site(mut error)) = ending else {
+        let Ending::Failed(GameError::Site(error)) = ending else {
             return self.attempt.ending = ending;
         };
         self.attempt.is_submitted &= !error.is_request_declined();
         if error.is_site_saying_no() {
             self.hold.cancel();
         }
-        if error.is_page_misbehaving() {
-            let files = page.missing_files().await.join(", ");
-            if !files.is_empty() {
-                error = SiteError::MissingFiles { files, source: error.into() };
-            }
-        }
-        self.attempt.ending = error.into();
+        self.attempt.ending = error.or_missing_files(page).await.into();
     }
 
     /// Comes before everything that sends the site a request.

@@ -74,9 +74,15 @@ impl Page<'_> {
     pub fn render(&self) -> String {
         let puzzle = |puzzle: &Option<(u64, Board)>| {
             let (id, board) = puzzle.as_ref()?;
-            Some(
-                context! { id, width => board.width(), height => board.height(), task => to_task(board) },
-            )
+            let digits = id.to_string();
+            let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+            Some(context! {
+                id,
+                shown_id => groups.collect::<Vec<_>>().join(","),
+                width => board.width(),
+                height => board.height(),
+                task => to_task(board),
+            })
         };
         let board = self.puzzle.as_ref().map(|(_, board)| board);
         let level = board.filter(|_| self.is_own).map_or(self.level.to_string(), own_label);

@@ -12,7 +12,6 @@ use crate::solver::generate;
 const LAST_ID: u64 = 9_999_999;
 /// Generated boards are kept this long, since Done asks for each a second time.
 const REMEMBERED: usize = 32;
-const DATES_ON_OFFER: usize = 30;
 const DAY: u64 = 24 * 60 * 60;
 
 pub struct Puzzles {
@@ -82,7 +81,8 @@ fn release_days(level: Level) -> Vec<u64> {
         Size::Monthly => |&day| iso_date(day).ends_with("-01"),
     };
     let today = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / DAY;
-    (0..=today).rev().filter(is_release).take(DATES_ON_OFFER).collect()
+    let on_offer = if level.size() == Size::Monthly { 5 } else { 30 };
+    (0..=today).rev().filter(is_release).take(on_offer).collect()
 }
 
 fn iso_date(day: u64) -> String {

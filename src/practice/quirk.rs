@@ -72,4 +72,12 @@ pub enum Quirk {
     MovedVerdict,
     /// A lamp's class and the ID of Done have other names
     Renamed,
+    /// After a win, the third move sends the tab back in its history, once
+    GoesBack,
+    /// The second Done is answered with the page of the first, as by a cache, and is not judged
+    StaleResult,
+    /// Each page ignores the kind of press that comes first, real or made by script
+    OneInput,
+    /// The game's script is on another host, which cannot be reached
+    BlockedHost,
 }

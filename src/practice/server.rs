@@ -174,6 +174,9 @@ impl SiteState {
     }
 
     fn answer(&self, level: Level, request: &FormFields) -> Response {
+        if let Some(page) = self.trouble().first_result.take_if(|_| request.ready.is_some()) {
+            return Html(page).into_response();
+        }
         let numbered = |id: u64| Some((id, self.puzzles.board(level, id)?));
         let named = |id: &str| numbered(id.trim().replace(',', "").parse().ok()?);
         let any = || numbered(self.puzzles.pick(level));
@@ -224,7 +227,12 @@ impl SiteState {
             is_plain: self.is_plain,
             is_own: self.puzzles.are_own(),
         };
-        ([(header::CACHE_CONTROL, "no-store")], Html(page.render())).into_response()
+        let html = page.render();
+        if arrival == Arrival::Won {
+            self.trouble().remember(&self.quirks, &html);
+        }
+        // Nothing forbids caching, so Back can show a win again.
+        Html(html).into_response()
     }
 }
 

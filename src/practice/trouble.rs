@@ -16,6 +16,8 @@ pub struct Trouble {
     wins: u64,
     /// The first two puzzles that were judged.
     judged: Vec<u64>,
+    /// The page that answered the first Done, until it has been sent again.
+    pub first_result: Option<String>,
     spell_began: Option<Instant>,
     last_refusal: Option<Instant>,
 }
@@ -59,6 +61,13 @@ impl Trouble {
             }
             _ => None,
         })
+    }
+
+    /// Keeps the page of the first win, to send it again.
+    pub fn remember(&mut self, quirks: &[Quirk], page: &str) {
+        if self.wins == 1 && quirks.contains(&Quirk::StaleResult) {
+            self.first_result = Some(page.into());
+        }
     }
 
     /// Notes a Done, and gives the answer that takes the place of its verdict, if there is one.

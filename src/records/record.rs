@@ -93,6 +93,8 @@ pub struct Record {
     /// The site's own words, or the error.
     #[serde(default)]
     pub message: String,
+    /// The time that the site gave for a win, from serving the puzzle to Done.
+    pub site_seconds: Option<f64>,
     /// Who found the answer. A solver that only a later version has is read as `None`.
     #[serde(default, deserialize_with = "known_solver")]
     pub solved_by: Option<SolvedBy>,
@@ -138,6 +140,10 @@ pub struct Record {
     /// The same for all games of one batch, resumed or not; empty for a single game.
     #[serde(default)]
     pub batch: String,
+    /// The browser that played, with its version.
+    pub browser: Option<String>,
+    /// Its driver, with its version.
+    pub driver: Option<String>,
     /// The version of lightup-bot that played. Release 0.1.0 wrote none.
     pub version: Option<String>,
 }

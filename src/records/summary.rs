@@ -19,6 +19,8 @@ struct GameTimes {
     games: usize,
     /// The milliseconds of each game that was won.
     wins: Vec<f64>,
+    /// The same by the site's clock, where it gave a time.
+    site_times: Vec<f64>,
 }
 
 #[derive(Debug, Serialize)]
@@ -29,6 +31,9 @@ pub struct SummaryRow {
     /// Of the games that were won.
     pub median: String,
     pub p95: String,
+    /// By the site's clock.
+    pub site_best: String,
+    pub site_median: String,
 }
 
 impl Summary {
@@ -38,6 +43,7 @@ impl Summary {
         tally.games += 1;
         if record.outcome == Outcome::Won {
             tally.wins.push(record.timings_ms.total());
+            tally.site_times.extend(record.site_seconds.map(|seconds| 1000.0 * seconds));
         }
     }
 
@@ -51,21 +57,24 @@ impl Summary {
     }
 
     pub fn total(&self) -> SummaryRow {
-        let games = self.levels.values().map(|tally| tally.games).sum();
-        GameTimes {
-            games,
-            wins: self.levels.values().flat_map(|tally| &tally.wins).copied().collect(),
+        let mut total = GameTimes::default();
+        for level in self.levels.values() {
+            total.games += level.games;
+            total.wins.extend(&level.wins);
+            total.site_times.extend(&level.site_times);
         }
-        .row("all")
+        total.row("all")
     }
 }
 
 impl GameTimes {
     fn row(mut self, level: &str) -> SummaryRow {
-        let mut time = |share| quantile(&mut self.wins, share).map_or("-".into(), duration);
+        let time = |times: &mut [f64], share| quantile(times, share).map_or("-".into(), duration);
         SummaryRow {
-            median: time(0.5),
-            p95: time(0.95),
+            median: time(&mut self.wins, 0.5),
+            p95: time(&mut self.wins, 0.95),
+            site_best: time(&mut self.site_times, 0.0),
+            site_median: time(&mut self.site_times, 0.5),
             level: level.into(),
             games: self.games,
             wins: self.wins.len(),

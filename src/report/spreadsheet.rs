@@ -6,7 +6,7 @@ use crate::text::spreadsheet_text;
 /// A heading, and how to get its cell.
 type Column = (&'static str, fn(&Record) -> String);
 
-const COLUMNS: [Column; 16] = [
+const COLUMNS: [Column; 17] = [
     ("time_utc", |game| {
         game.timestamp().map_or(game.time.clone(), |time| time.strftime("%F %T").to_string())
     }),
@@ -27,6 +27,7 @@ const COLUMNS: [Column; 16] = [
         game.screenshot.as_ref().map(|path| path.display().to_string()).unwrap_or_default()
     }),
     ("board", |game| game.board.clone().unwrap_or_default()),
+    ("site_seconds", |game| game.site_seconds.map(|time| time.to_string()).unwrap_or_default()),
 ];
 
 pub struct Spreadsheet(csv::Writer<Vec<u8>>);

@@ -58,7 +58,9 @@ impl Failure {
                 Markup(_) | PageCovered(_) => Self::Markup,
                 Held => Self::Interrupted,
                 WrongPuzzle { .. } | PuzzleChanged | AlreadySolved => Self::OtherPuzzle,
-                Covered { .. } | ClicksIgnored { .. } | Reloaded => Self::Stuck,
+                Covered { .. } | ClicksIgnored { .. } | NoVerdict | LeftGame | OtherResult => {
+                    Self::Stuck
+                }
             },
         }
     }

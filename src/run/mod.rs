@@ -33,4 +33,4 @@ pub use single::{PlayOptions, play};
 pub use stop::StopHandle;
 pub use worker::BrowserWindow;
 #[cfg(feature = "cli")]
-pub use worker::{Window, Worker};
+pub use worker::Worker;

@@ -61,7 +61,7 @@ impl<'a, W: Worker> Slot<'a, W> {
             let attempt = self.attempt(task, &hold, &stop).await;
             task.add(attempt);
         } else {
-            stop.now.run_until_cancelled(self.worker.linger()).await;
+            stop.now.run_until_cancelled(self.worker.window().linger()).await;
             self.close().await;
         }
         self.is_open = self.worker.window().is_open();
@@ -86,6 +86,7 @@ impl<'a, W: Worker> Slot<'a, W> {
             }
         }
         self.failed_starts = 0;
+        attempt.programs = self.worker.window().programs();
         let (request, mut before_submit) = task.begin_attempt();
         let game = Game { request, attempt: &mut attempt, hold, before_submit: &mut before_submit };
         stop.now.run_until_cancelled(self.worker.attempt(game)).await;

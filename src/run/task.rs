@@ -115,6 +115,13 @@ fn record_of(attempt: &Attempt, ending: &Ending, blank: &Record) -> Record {
         time: clock::format(clock::now()),
         ..blank.clone()
     };
+    if let Ending::Verdict(verdict) = ending {
+        record.site_seconds = verdict.seconds();
+    }
+    if let Some(programs) = &attempt.programs {
+        record.browser = Some(programs.browser.clone());
+        record.driver = Some(programs.driver.clone());
+    }
     if let Some(puzzle) = &attempt.puzzle {
         record.puzzle_id = puzzle.id;
         record.date.clone_from(&puzzle.date);

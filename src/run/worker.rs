@@ -7,7 +7,7 @@ use tokio::time::timeout;
 use url::Url;
 
 use super::BatchOptions;
-use crate::browser::{BrowserError, BrowserOptions, Session};
+use crate::browser::{BrowserError, BrowserOptions, Programs, Session};
 use crate::play::Game;
 use crate::site::{Selectors, Tab};
 
@@ -22,11 +22,6 @@ pub trait Worker: Send {
 
     /// Is called with the window open, and may be dropped at any point.
     fn attempt(&mut self, game: Game<'_>) -> impl Future<Output = ()> + Send;
-
-    /// Is called when no games are left, before the window is closed.
-    fn linger(&mut self) -> impl Future<Output = ()> + Send {
-        async {}
-    }
 }
 
 /// A worker's browser, which can be lost and opened again.
@@ -38,6 +33,16 @@ pub trait Window: Send {
     fn is_lost(&self) -> bool;
 
     fn open(&mut self) -> impl Future<Output = Result<(), BrowserError>> + Send;
+
+    /// The browser and the driver, once it is open.
+    fn programs(&self) -> Option<Programs> {
+        None
+    }
+
+    /// Is called when no games are left, before it is closed.
+    fn linger(&mut self) -> impl Future<Output = ()> + Send {
+        async {}
+    }
 
     fn close(&mut self) -> impl Future<Output = ()> + Send;
 }
@@ -91,6 +96,17 @@ impl Window for BrowserWindow {
             opened.map_err(|error| BrowserError::Lost { doing: "starting", source: error.into() });
         self.session = Some(session??);
         Ok(())
+    }
+
+    fn programs(&self) -> Option<Programs> {
+        self.session.as_ref().map(Session::programs)
+    }
+
+    async fn linger(&mut self) {
+        if self.options.keep_open && !self.options.headless && !self.is_lost() {
+            tracing::info!("Close the window, or press Ctrl-C, to end.");
+            self.tab().wait_until_closed().await;
+        }
     }
 
     async fn close(&mut self) {

@@ -14,11 +14,17 @@ pub struct Address {
     pub id: Option<u64>,
 }
 
+/// The fields of a query that are read, or that only track a visitor.
+const HARMLESS_KEYS: [&str; 4] = ["specific", "specid", "fbclid", "gclid"];
+
 const BAD_LEVEL: &str = "its `size` is no level of the site, which has 0 to 14";
 const BAD_ID: &str = "its puzzle ID is no number";
 const BAD_SHARE_LINK: &str = "this Share link is damaged or cut off; copy it again";
 const POSITION: &str = "it is a shared position, which names neither level nor puzzle; open it, \
                         and paste the link of its Share button";
+const UNKNOWN: &str = "the bot cannot tell which puzzle it shows. Paste the Share link of a puzzle \
+                       on puzzle-light-up.com, or name the puzzle with --size, --difficulty, --id \
+                       or --date";
 
 impl Address {
     /// Reads `?size=9`, the same with `&specid=5143742`, and the Share link's `?e=`.
@@ -29,6 +35,15 @@ impl Address {
             None if field("pl").is_some() => return Err(POSITION),
             None => (field("size"), field("specid")),
         };
+        // Without a level, only a site's front page is known to show no particular puzzle.
+        let is_harmless = |key: &str| key.starts_with("utm_") || HARMLESS_KEYS.contains(&key);
+        let is_front_page = ["/", "/index.php"].contains(&url.path())
+            && url.fragment().is_none_or(str::is_empty)
+            && url.query_pairs().all(|(key, _)| is_harmless(&key));
+        let is_mobile_site = url.domain().is_some_and(|host| host.ends_with("puzzles-mobile.com"));
+        if (size.is_none() && !is_front_page) || field("date").is_some() || is_mobile_site {
+            return Err(UNKNOWN);
+        }
         let level = |size: String| Level::all().nth(size.trim().parse().ok()?);
         let mut site = url.clone();
         site.set_query(None);
@@ -76,6 +91,12 @@ mod tests {
             ("?size=15", BAD_LEVEL),
             ("?size=1&specid=x", BAD_ID),
             ("?pl=abc", POSITION),
+            ("?utm_source=x&fbclid=1", "/ - None"),
+            ("light-up/random/25x25-hard", UNKNOWN),
+            ("hall.php?hallsize=11", UNKNOWN),
+            ("?level=11", UNKNOWN),
+            ("#/25x25-hard", UNKNOWN),
+            ("?size=13&date=2026-01-31", UNKNOWN),
         ] {
             let found =
                 match Address::parse(&format!("https://fr.example.org/{rest}").parse().unwrap()) {

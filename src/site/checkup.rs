@@ -37,6 +37,7 @@ impl Tab<'_> {
     pub async fn check_up(&self, level: Level) -> Result<Vec<(&'static str, Finding)>, SiteError> {
         match self.open(level).await {
             Err(error @ (SiteError::NoGame | SiteError::NoBoard | SiteError::Markup(_))) => {
+                let error = error.or_missing_files(self).await;
                 let rest = Finding::NotChecked("the page must show its board first");
                 return Ok(vec![("page", Finding::Fails(error)), ("the rest", rest)]);
             }

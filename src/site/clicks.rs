@@ -6,7 +6,7 @@ use tokio::time::{Instant, sleep};
 
 use super::page::Mark;
 use super::tab::POLL;
-use super::{BeforeLastClicks, GamePage, Placed, SiteError, Tab};
+use super::{BeforeLastClick, GamePage, Placed, SiteError, Tab};
 use crate::browser::BrowserError;
 use crate::puzzle::{Board, Pos};
 use crate::text::count;
@@ -20,8 +20,11 @@ const ROUNDS: usize = 10;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Input {
-    /// Real pointer actions, in batches.
+    /// The pointer in a window where no press can stray, and script elsewhere. If the page ignores
+    /// one, the other is tried.
     #[default]
+    Auto,
+    /// Real pointer actions, in batches.
     Pointer,
     /// Mouse events made by script, which is faster.
     Script,
@@ -51,8 +54,13 @@ impl Tab<'_> {
         board: &Board,
         lamps: &[Pos],
         input: Input,
-        before_last: BeforeLastClicks<'_>,
+        before_last: BeforeLastClick<'_>,
     ) -> Result<Placed, SiteError> {
+        let mut by_pointer = match input {
+            Input::Auto => self.session.has_window() && self.call("canGuard", json!([])).await?,
+            named => named == Input::Pointer,
+        };
+        let mut first_marks = None;
         let mut classes = None;
         for round in 0..ROUNDS {
             let Some(marks) = self.marks(board).await? else { return Ok(Placed::PageLeft) };
@@ -63,11 +71,17 @@ impl Tab<'_> {
             if round == 1 {
                 classes = Some(self.classes_of_cell(board, wrong[0]).await);
             }
-            self.log(&format!("clicking {}", count(wrong.len(), "cell")));
-            self.click(board, &wrong, input, before_last).await?;
-            if input == Input::Pointer {
-                self.session.close_other_tabs().await?;
+            // The page has ignored every click so far.
+            by_pointer ^= input == Input::Auto && first_marks.as_ref() == Some(&marks);
+            first_marks.get_or_insert(marks);
+            let way = if by_pointer { "with the pointer" } else { "by script" };
+            self.log(&format!("clicking {} {way}", count(wrong.len(), "cell")));
+            if by_pointer {
+                // A press that is on its way when the tab goes back would land on the earlier page.
+                self.session.forget_history().await?;
             }
+            self.click(board, &wrong, by_pointer, before_last).await?;
+            self.session.close_other_tabs().await?;
         }
         let lamp = self.selectors.named("lamp");
         Err(SiteError::ClicksIgnored { classes: classes.unwrap_or_default(), lamp })
@@ -96,16 +110,17 @@ impl Tab<'_> {
         &self,
         board: &Board,
         cells: &[Pos],
-        input: Input,
-        before_last: BeforeLastClicks<'_>,
+        by_pointer: bool,
+        before_last: BeforeLastClick<'_>,
     ) -> Result<(), SiteError> {
         let mut left: Vec<usize> = cells.iter().map(|&pos| board.index(pos)).collect();
         let mut progress = Instant::now();
         while let Some(&first) = left.first() {
-            if input == Input::Script || left.len() <= CLICKS_AT_ONCE {
+            // The last click comes alone, since the page may press Done at it.
+            if left.len() == 1 {
                 before_last()?;
             }
-            let pressed = match self.press(&left, input).await {
+            let pressed = match self.press(&left[..(left.len() - 1).max(1)], by_pointer).await {
                 // The page navigated or the window shrank. Reading back will tell which.
                 Err(cause) if cause.is_command() => {
                     tracing::debug!("{cause}");
@@ -128,8 +143,8 @@ impl Tab<'_> {
     }
 
     /// Presses as many of these cells as are in reach at once.
-    async fn press(&self, cells: &[usize], input: Input) -> Result<Vec<Target>, BrowserError> {
-        if input == Input::Script {
+    async fn press(&self, cells: &[usize], by_pointer: bool) -> Result<Vec<Target>, BrowserError> {
+        if !by_pointer {
             return self.call("press", json!([cells])).await;
         }
         let Aim { targets, origin, middle } =

@@ -92,7 +92,41 @@ function describePage(page) {
     return { name: describe(top instanceof HTMLIFrameElement ? top : cover), isWhole, buttons };
   }
 
+  /** Whether a script or a style sheet failed to arrive. @param {URL} url @param {string} as */
+  function isMissing(url, as) {
+    if (url.origin === location.origin) {
+      const loads = /** @type {PerformanceResourceTiming[]} */ (
+        performance.getEntriesByName(url.href)
+      );
+      return loads.some(({ responseStatus }) => responseStatus === 0 || responseStatus >= 400);
+    }
+    // Adverts may be blocked without harm, so other hosts count only if there is no board.
+    if (board) return false;
+    // A page is not told the status of another host's file, but it can ask for the file again.
+    // Only `fetch` reports a failed connection in Firefox, and only a preload an error status.
+    return new Promise((resolve) => {
+      const fail = () => resolve(true);
+      const link = Object.assign(document.createElement("link"), { rel: "preload", as, href: url });
+      link.onerror = fail;
+      link.onload = () => fetch(url, { mode: "no-cors" }).then(() => resolve(false), fail);
+      setTimeout(fail, 900);
+      document.head.append(link);
+    });
+  }
+
   return {
+    /** The scripts and styles that did not arrive, each with its host. */
+    async missingFiles() {
+      const files = page.all("script[src]:not([async]), link[rel=stylesheet][href]");
+      const names = files.map(async (file) => {
+        const isStyle = file instanceof HTMLLinkElement;
+        const url = new URL(isStyle ? file.href : file.src);
+        const isLacking = /^https?:/.test(url.href) && isMissing(url, isStyle ? "style" : "script");
+        return (await isLacking) ? [url.host + url.pathname] : [];
+      });
+      return (await Promise.all(names)).flat();
+    },
+
     /** @param {keyof typeof candidates} kind */
     list: (kind) => candidates[kind]().slice(0, 12).map(describe),
 

@@ -77,7 +77,10 @@ impl Tab<'_> {
     }
 
     /// A description that cannot be had must not hide the error that it was meant for.
-    async fn describe<T: DeserializeOwned + Default>(&self, method: &str, args: Value) -> T {
+    pub(super) async fn describe<T>(&self, method: &str, args: Value) -> T
+    where
+        T: DeserializeOwned + Default,
+    {
         let script = include_str!("describe.js");
         let described = self.call_through(script, "describePage(page)", method, args).await;
         described.inspect_err(|error| tracing::debug!("{error}")).unwrap_or_default()

@@ -1,7 +1,7 @@
 //! What can go wrong on the site.
 
-use super::Level;
 use super::page::MarkupError;
+use super::{GamePage, Level};
 use crate::browser::BrowserError;
 use crate::puzzle::Pos;
 
@@ -59,7 +59,11 @@ pub enum SiteError {
     #[error(
         "the page came back with its Done button, and no verdict that `selectors.verdict` finds"
     )]
-    Reloaded,
+    NoVerdict,
+    #[error("the tab has left the game, for a page that is no answer to its Done")]
+    LeftGame,
+    #[error("the site answers Done with the result of another puzzle")]
+    OtherResult,
     #[error("the site brings back a solved puzzle in place of a new one")]
     AlreadySolved,
 }
@@ -69,10 +73,18 @@ impl SiteError {
         matches!(self, Self::Challenge(_) | Self::Blocked(_) | Self::RateLimited)
     }
 
-    /// Whether a missing script or style could be the cause.
-    pub fn is_page_misbehaving(&self) -> bool {
-        use SiteError::{ClicksIgnored, Covered, Markup, NoBoard};
-        matches!(self, NoBoard | Markup(_) | Covered { .. } | ClicksIgnored { .. })
+    /// Blames the scripts and styles that the page lacks, if they could be the cause.
+    pub async fn or_missing_files(self, page: &impl GamePage) -> Self {
+        use SiteError::{ClicksIgnored, Covered, Markup, NoBoard, Unreachable};
+        let (NoBoard | Markup(_) | Covered { .. } | ClicksIgnored { .. } | Unreachable { .. }) =
+            self
+        else {
+            return self;
+        };
+        match page.missing_files().await.join(", ") {
+            files if files.is_empty() => self,
+            files => Self::MissingFiles { files, source: self.into() },
+        }
     }
 
     /// Whether it was met on the board of the game, which the page has therefore not submitted.

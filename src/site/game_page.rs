@@ -17,7 +17,15 @@ pub struct Puzzle {
     pub is_solved: bool,
 }
 
-/// The site's answer to Done.
+/// The page that answers a Done, and the puzzle that it is about.
+pub struct Answer {
+    pub verdict: Verdict,
+    pub board: Board,
+    pub id: Option<u64>,
+    pub date: Option<String>,
+}
+
+/// What the site says of a game.
 #[derive(Clone, Debug)]
 pub struct Verdict {
     pub won: bool,
@@ -34,8 +42,8 @@ pub enum Placed {
     PageLeft,
 }
 
-/// Is called before clicks that may complete the board. An error keeps them from being made.
-pub type BeforeLastClicks<'a> = &'a mut (dyn FnMut() -> Result<(), SiteError> + Send);
+/// Is called before the click that may complete the board. An error keeps it from being made.
+pub type BeforeLastClick<'a> = &'a mut (dyn FnMut() -> Result<(), SiteError> + Send);
 
 pub trait GamePage: Sync {
     /// Opens a level, and waits until its board is built.
@@ -62,16 +70,16 @@ pub trait GamePage: Sync {
         board: &Board,
         lamps: &[Pos],
         input: Input,
-        before_last: BeforeLastClicks<'_>,
+        before_last: BeforeLastClick<'_>,
     ) -> impl Future<Output = Result<Placed, SiteError>> + Send;
 
     /// Presses Done, unless the page is already leaving the game.
     fn press_done(&self) -> impl Future<Output = Result<(), SiteError>> + Send;
 
-    /// Waits for the next page, and reads its verdict. A game without one gives `None`.
-    fn verdict(&self) -> impl Future<Output = Result<Option<Verdict>, SiteError>> + Send;
+    /// Waits for the next page, which must be the answer to this page's Done.
+    fn answer(&self) -> impl Future<Output = Result<Answer, SiteError>> + Send;
 
-    /// The site's own scripts and styles that the page failed to load.
+    /// The scripts and styles that the page failed to load, each with its host.
     fn missing_files(&self) -> impl Future<Output = Vec<String>> + Send;
 
     /// Adds a line to the timeline that a failed game leaves.
@@ -84,6 +92,59 @@ impl Puzzle {
     }
 }
 
+impl Answer {
+    /// The verdict, unless anything on the page names another puzzle.
+    pub fn verdict_on(self, puzzle: &Puzzle) -> Result<Verdict, SiteError> {
+        let is_other_id = self.id.zip(puzzle.id).is_some_and(|(shown, own)| shown != own);
+        let dates = self.date.as_ref().zip(puzzle.date.as_ref());
+        let is_other_date = dates.is_some_and(|(shown, own)| shown != own);
+        if self.board != puzzle.board || is_other_id || is_other_date {
+            return Err(SiteError::OtherResult);
+        }
+        Ok(self.verdict)
+    }
+}
+
+impl Verdict {
+    /// The time in the message of a win, such as `00:27.31` or `1d 02:03:04`, in any language.
+    pub fn seconds(&self) -> Option<f64> {
+        let is_clock = |character: char| character.is_ascii_digit() || ":.,".contains(character);
+        let words = self.message.split(|character| !is_clock(character));
+        let mut clocks = words.map(|word| word.trim_matches([':', '.', ',']));
+        let clock = clocks.find(|word| word.contains(':')).filter(|_| self.won)?;
+        let (before, _) = self.message.split_once(clock)?;
+        let days = before.strip_suffix("d ").and_then(|text| {
+            text.rsplit(|character: char| !character.is_ascii_digit()).next()?.parse().ok()
+        });
+        let seconds = clock.split(':').try_fold(0.0, |sum, part| {
+            Some(60.0 * sum + part.replace(',', ".").parse::<f64>().ok()?)
+        })?;
+        Some(((days.unwrap_or(0.0) * 86_400.0 + seconds) * 1000.0).round() / 1000.0)
+    }
+}
+
 /// Tells a puzzle from every other: its level, and its date or else its game ID.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct PuzzleKey(pub Level, pub String);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_of_a_win_is_read_in_any_language() {
+        for (message, seconds) in [
+            ("Congratulations! You have solved the puzzle in 00:01.45", Some(1.45)),
+            ("Félicitations ! Vous avez résolu le casse-tête en 02:27.31.", Some(147.31)),
+            ("Glückwunsch: Rätsel 7 in 01:02:03,5 gelöst", Some(3723.5)),
+            ("おめでとう！00:30.63でパズルを解きました", Some(30.63)),
+            ("פתרת ב-\u{200f}00:05.10", Some(5.1)),
+            ("Solved in 2d 01:00:00.25", Some(176_400.25)),
+            ("Solved 00:09", Some(9.0)),
+            ("Well done: 25x25 is solved.", None),
+        ] {
+            assert_eq!(Verdict { won: true, message: message.into() }.seconds(), seconds);
+            assert_eq!(Verdict { won: false, message: message.into() }.seconds(), None);
+        }
+    }
+}

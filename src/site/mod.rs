@@ -22,7 +22,7 @@ pub use address::parse_id;
 pub use checkup::Finding;
 pub use clicks::Input;
 pub use error::SiteError;
-pub use game_page::{BeforeLastClicks, GamePage, Placed, Puzzle, PuzzleKey, Verdict};
+pub use game_page::{Answer, BeforeLastClick, GamePage, Placed, Puzzle, PuzzleKey, Verdict};
 pub use level::{LIVE_SITE, Level, LevelError, Size};
 #[cfg(any(test, feature = "cli"))]
 pub use page::MarkupError;

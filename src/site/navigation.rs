@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::time::Instant;
+use url::Url;
 
 use super::describe::plain;
 use super::tab::PageState;
 use super::{
-    BeforeLastClicks, GamePage, Input, Level, Placed, Puzzle, SiteError, Tab, Verdict,
-    timeline_entry,
+    Answer, BeforeLastClick, GamePage, Input, Level, Placed, Puzzle, SiteError, Tab, Verdict,
+    saved_page, timeline_entry,
 };
 use crate::browser::BrowserError;
 use crate::puzzle::{Board, Pos};
@@ -22,7 +23,8 @@ const BROKEN_PAGE_GRACE: Duration = Duration::from_secs(5);
 impl GamePage for Tab<'_> {
     async fn open(&self, level: Level) -> Result<(), SiteError> {
         self.log(&format!("opening {level}"));
-        match self.session.goto(&level.url(self.site)).await {
+        let site = self.log_in().await?;
+        match self.session.goto(&level.url(&site)).await {
             Err(BrowserError::Command { source, .. }) => {
                 Err(self.unreachable(network_cause(&source.to_string())))
             }
@@ -72,9 +74,8 @@ impl GamePage for Tab<'_> {
             return Err(self.mismatch("robot").await);
         }
         self.log(&format!("read the board {}", shown.board.game_id()));
-        let digits = |text: String| text.chars().filter(char::is_ascii_digit).collect::<String>();
         Ok(Puzzle {
-            id: state.puzzle_id.and_then(|id| digits(id).parse().ok()),
+            id: puzzle_id(&state),
             date: state.date.as_ref().map(plain),
             dates: state.dates.iter().map(plain).collect(),
             is_solved: shown.is_solved(),
@@ -87,7 +88,7 @@ impl GamePage for Tab<'_> {
         board: &Board,
         lamps: &[Pos],
         input: Input,
-        before_last: BeforeLastClicks<'_>,
+        before_last: BeforeLastClick<'_>,
     ) -> Result<Placed, SiteError> {
         self.place_lamps(board, lamps, input, before_last).await
     }
@@ -98,7 +99,7 @@ impl GamePage for Tab<'_> {
         Ok(())
     }
 
-    async fn verdict(&self) -> Result<Option<Verdict>, SiteError> {
+    async fn answer(&self) -> Result<Answer, SiteError> {
         let state = self.wait(|state| !state.same_document && state.parsed).await?;
         if state.same_document {
             return Err(self.unreachable("it did not answer Done in time"));
@@ -110,25 +111,26 @@ impl GamePage for Tab<'_> {
         ));
         // A green message is not enough: "So Far So Good" is green too, and keeps Done.
         let won = state.success && state.solved_flag && !state.has_done;
-        match state {
-            _ if won => Ok(Some(Verdict { won, message })),
-            PageState { has_done: true, .. } => {
-                Ok((!message.is_empty()).then_some(Verdict { won, message }))
+        Err(match state {
+            PageState { answers_done: false, .. } => SiteError::LeftGame,
+            _ if won || (state.has_done && !message.is_empty()) => {
+                return self.read_answer(Verdict { won, message }).await;
             }
-            PageState { status: status @ 400.., .. } => Err(SiteError::Refused(status)),
-            PageState { has_game: false, .. } => Err(SiteError::NoGame),
-            PageState { success: true, .. } => Err(self.mismatch("solved_flag").await),
+            PageState { has_done: true, .. } => SiteError::NoVerdict,
+            PageState { status: status @ 400.., .. } => SiteError::Refused(status),
+            PageState { has_game: false, .. } => SiteError::NoGame,
+            PageState { success: true, .. } => self.mismatch("solved_flag").await,
             _ => {
                 // The texts are told by their place beside the board, which is built late.
                 self.wait_at_most(BROKEN_PAGE_GRACE, |state| state.html.is_some()).await?;
-                Err(self.mismatch("success").await)
+                self.mismatch("success").await
             }
-        }
+        })
     }
 
     async fn missing_files(&self) -> Vec<String> {
-        let paths: Vec<String> = self.call("missingFiles", json!([])).await.unwrap_or_default();
-        paths.iter().take(3).map(plain).collect()
+        let files: Vec<String> = self.describe("missingFiles", json!([])).await;
+        files.iter().take(3).map(plain).collect()
     }
 
     fn log(&self, step: &str) {
@@ -137,17 +139,45 @@ impl GamePage for Tab<'_> {
 }
 
 impl Tab<'_> {
+    /// Gives the browser the site's login, if it has one, and returns the address without it. So no
+    /// page that is played or saved has the password in its address.
+    async fn log_in(&self) -> Result<Url, BrowserError> {
+        let mut site = self.site.clone();
+        let _ = site.set_password(None);
+        let _ = site.set_username("");
+        if site != *self.site {
+            // Any file will do. If the site is down, the next request says so.
+            let _ = self.session.goto(&self.site.join("robots.txt").expect("it is a path")).await;
+            self.session.goto(&"about:blank".parse().expect("it is an address")).await?;
+        }
+        Ok(site)
+    }
+
+    /// Finds out which puzzle the page with this verdict is about.
+    async fn read_answer(&self, verdict: Verdict) -> Result<Answer, SiteError> {
+        // The page's script may draw the browser's saved game, so the board that was sent counts.
+        let sent = saved_page::sent_board(&self.session.source().await?, self.selectors);
+        let state = self.wait(|state| sent.is_some() || state.html.is_some()).await?;
+        if !state.answers_done {
+            return Err(SiteError::LeftGame);
+        }
+        let board = sent.map_or_else(|| self.board_of(&state).map(|shown| shown.board), Ok)?;
+        Ok(Answer { verdict, board, id: puzzle_id(&state), date: state.date.map(plain) })
+    }
+
     async fn await_board(&self) -> Result<(), SiteError> {
         let start = Instant::now();
-        let has_none = |state: &PageState| {
-            let waited = start.elapsed();
-            let is_broken =
-                (state.lacks_files || state.has_other_board) && waited > BROKEN_PAGE_GRACE;
-            state.loaded && (is_broken || !state.has_game && waited > NO_GAME_GRACE)
+        let is_built = |state: &PageState| !state.same_document && state.html.is_some();
+        let is_late = |state: &PageState| {
+            let grace = if state.has_game { BROKEN_PAGE_GRACE } else { NO_GAME_GRACE };
+            !state.same_document && state.loaded && start.elapsed() > grace
         };
-        let state = self
-            .wait(|state| !state.same_document && (state.html.is_some() || has_none(state)))
-            .await?;
+        let mut state = self.wait(|state| is_built(state) || is_late(state)).await?;
+        // A page that has all its files may just be slow.
+        if state.has_game && state.game_is_empty && self.missing_files().await.is_empty() {
+            let left = self.session.timeout().saturating_sub(start.elapsed());
+            state = self.wait_at_most(left, is_built).await?;
+        }
         self.log(&format!("the page came with status {}", state.status));
         Err(match state {
             PageState { same_document: true, .. } => self.unreachable("it did not answer in time"),
@@ -170,6 +200,11 @@ impl Tab<'_> {
             started => started,
         }
     }
+}
+
+fn puzzle_id(state: &PageState) -> Option<u64> {
+    let digits: String = state.puzzle_id.as_ref()?.chars().filter(char::is_ascii_digit).collect();
+    digits.parse().ok()
 }
 
 /// Picks the network's part out of a driver's message about a failed navigation.

@@ -1,19 +1,19 @@
 // Reads and acts on the site's page. This is the body of a WebDriver script, sent whole with
 // each call, since any call may find a new document. `selectors` comes from selectors.rs.
 
-/** @param {Selectors} selectors */
+/** @param {Selectors} selectors @param {string} token Tells this attempt from every other. */
 // biome-ignore lint/correctness/noUnusedVariables: tab.rs calls it
-function sitePage(selectors) {
+function sitePage(selectors, token) {
   const one = (/** @type {string} */ selector) =>
     /** @type {HTMLInputElement?} */ (document.querySelector(selector));
   const all = (/** @type {string} */ selector) =>
     /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll(selector)]);
 
-  window.lightupBot ??= { declinedAt: 0 };
+  window.lightupBot ??= { declinedAt: 0, styles: new Map() };
   /** What the bot remembers about this document. */
   const memory = window.lightupBot;
   /** Whether the game was opened in this document, and the page has not begun to leave it. */
-  const isInGame = () => Boolean(memory.guard && !memory.isLeaving);
+  const isInGame = () => memory.token === token && !memory.isLeaving;
   const board = () => one(selectors.board);
   const game = () => one(selectors.game) ?? board()?.parentElement;
 
@@ -132,10 +132,24 @@ function sitePage(selectors) {
     return find();
   }
 
-  /** Lets the board spill out of any box that would clip or scroll it. */
+  /** Changes a style until `restoreStyles`. @param {HTMLElement} element @param {object} style */
+  function restyle(element, style) {
+    if (!memory.styles.has(element)) memory.styles.set(element, element.style.cssText);
+    Object.assign(element.style, style);
+  }
+
+  function restoreStyles() {
+    for (const [element, style] of memory.styles) element.style.cssText = style;
+    memory.styles.clear();
+  }
+
+  /**
+   * Takes the scrollbars away, and lets the board spill out of every box around it. That includes
+   * `body`, which is one viewport high, and clips as soon as the root has an `overflow` of its own.
+   */
   function unclip() {
-    for (let box = game()?.parentElement; box && box !== document.body; box = box.parentElement) {
-      box.style.overflow = "visible";
+    for (let box = game()?.parentElement; box; box = box.parentElement) {
+      restyle(box, { overflow: box === document.documentElement ? "hidden" : "visible" });
     }
   }
 
@@ -162,19 +176,6 @@ function sitePage(selectors) {
     return status === 403 && Boolean(one(question));
   }
 
-  /** The paths of the site's own scripts and styles that did not arrive. */
-  function missingFiles() {
-    const failed = (/** @type {string} */ url) =>
-      performance.getEntriesByName(url).some((entry) => {
-        const status = /** @type {PerformanceResourceTiming} */ (entry).responseStatus;
-        return status === 0 || status >= 400;
-      });
-    return all("script[src], link[rel=stylesheet]")
-      .map((file) => (file instanceof HTMLLinkElement ? file.href : file.src))
-      .filter((url) => url.startsWith(`${location.origin}/`) && failed(url))
-      .map((url) => new URL(url).pathname);
-  }
-
   const verdicts = () => [...all(selectors.verdict), ...all(selectors.success)].filter(shows);
 
   return {
@@ -187,10 +188,11 @@ function sitePage(selectors) {
     game,
     cells,
     freeBox,
+    restyle,
+    restoreStyles,
     unclip,
     nextFrame,
     verdicts,
-    missingFiles,
 
     /** Everything that the bot wants to know, at one moment. */
     state() {
@@ -203,7 +205,8 @@ function sitePage(selectors) {
       const isBuilt = Boolean(board()?.childElementCount);
       const hasOtherBoard = !isBuilt && Boolean(likelyBoard());
       return {
-        sameDocument: Boolean(memory.guard),
+        sameDocument: memory.token === token,
+        answersDone: Boolean(arrival?.name.endsWith(`#${token}`)),
         heldAddress: memory.guard?.takeHeldAddress() ?? null,
         leaving: Boolean(memory.isLeaving),
         parsed: document.readyState !== "loading",
@@ -214,8 +217,6 @@ function sitePage(selectors) {
         consent: declineConsent(),
         hasGame: Boolean(game()) || hasOtherBoard,
         gameIsEmpty: !hasOtherBoard && !game()?.querySelector(":scope * *"),
-        hasOtherBoard,
-        lacksFiles: !board() && missingFiles().length > 0,
         html: isBuilt ? document.documentElement.outerHTML : null,
         puzzleId: one(selectors.puzzle_id)?.textContent ?? null,
         date: one(selectors.date)?.value ?? null,
@@ -232,7 +233,13 @@ function sitePage(selectors) {
 
     /** Marks this document as the game's, so that a navigation shows, and turns auto-submit off. */
     attach() {
+      memory.token = token;
       memory.guard ??= createGuard(selectors);
+      // A fragment is not sent to the site, and the page that answers this form keeps it in its
+      // address. No page from the history or the cache can have it.
+      const form = one(selectors.done)?.form;
+      const [action] = (form?.getAttribute("action") ?? "").split("#");
+      form?.setAttribute("action", `${action}#${token}`);
       addEventListener("beforeunload", () => {
         memory.isLeaving = true;
       });
@@ -272,8 +279,7 @@ function sitePage(selectors) {
     /** Presses a button of the game's form, if it is there. @param {"done" | "new_puzzle" | "date_button"} key */
     submit(key) {
       const button = isInGame() ? one(selectors[key]) : null;
-      memory.guard?.stop();
-      memory.guard?.holdNavigation(false);
+      this.release();
       declare();
       button?.click();
       return Boolean(button);
@@ -288,7 +294,7 @@ function sitePage(selectors) {
         );
       }
       // This may be a notice, in which no game was opened.
-      memory.guard ??= createGuard(selectors);
+      memory.token = token;
       document.body.appendChild(form).submit();
       return true;
     },
@@ -303,6 +309,15 @@ function sitePage(selectors) {
     has: (key) => Boolean(one(selectors[key])),
 
     hasDeclined: () => memory.declinedAt > 0,
+
+    /** Whether this browser has all that guard.js needs to keep every real press on the board. */
+    canGuard: () => CSS.supports("interactivity", "inert") && Boolean(window.navigation),
+
+    /** Lets a person use the page. */
+    release() {
+      memory.guard?.stop();
+      memory.guard?.holdNavigation(false);
+    },
 
     /** Whether the pointer could press this cell. @param {number} index */
     canReach: async (index) => (await reachable([index])).length > 0,

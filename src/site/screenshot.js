@@ -34,25 +34,36 @@ function screenshotPage(page) {
   return {
     /** Where the verdict, the board and the puzzle's ID stand, and what the adverts leave free. */
     measure() {
+      page.memory.scroll = [scrollX, scrollY];
       page.unclip();
-      page.memory.rootStyle ??= root.style.cssText;
       // Scrolling cannot go past the document's edges, and `position` can, in either direction.
-      Object.assign(root.style, { position: "relative", overflow: "hidden", left: 0, top: 0 });
+      page.restyle(root, { position: "relative", left: 0, top: 0 });
       scrollTo({ left: 0, top: 0, behavior: "instant" });
       const texts = [...page.verdicts(), ...page.all(page.selectors.info)].flatMap(textBoxes);
       const boards = page.all(page.selectors.board).map((board) => board.getBoundingClientRect());
-      return [around([...boards, ...texts], MARGIN), around([page.freeBox()], -2)];
+      const cells = page.cells().map((cell) => {
+        const { left, top, width } = cell.getBoundingClientRect();
+        // No digit or lamp reaches into a corner.
+        const corner = [left, top].map((side) =>
+          Math.floor((side + 0.16 * width) * devicePixelRatio),
+        );
+        return { corner, classes: cell.className, isWhite: cell.matches(page.selectors.white) };
+      });
+      const subject = around([...boards, ...texts], MARGIN);
+      return { subject, free: around([page.freeBox()], -2), cells };
     },
 
     /** @param {number} x @param {number} y */
     async shift(x, y) {
-      root.style.left = `${x / devicePixelRatio}px`;
-      root.style.top = `${y / devicePixelRatio}px`;
+      page.restyle(root, { left: `${x / devicePixelRatio}px`, top: `${y / devicePixelRatio}px` });
+      scrollTo({ left: 0, top: 0, behavior: "instant" });
       await page.nextFrame();
     },
 
     restore() {
-      root.style.cssText = page.memory.rootStyle ?? "";
+      page.restoreStyles();
+      const [left, top] = page.memory.scroll ?? [scrollX, scrollY];
+      scrollTo({ left, top, behavior: "instant" });
     },
   };
 }

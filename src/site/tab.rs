@@ -23,7 +23,9 @@ pub(super) const POLL: Duration = Duration::from_millis(20);
 pub(super) struct PageState {
     /// Whether this is still the document in which the game was opened.
     pub same_document: bool,
-    /// Whether that document has begun to navigate.
+    /// Whether this document is the answer to that one's form.
+    pub answers_done: bool,
+    /// Whether the game's document has begun to navigate.
     pub leaving: bool,
     /// Where the page tried to go during the clicks.
     held_address: Option<String>,
@@ -36,9 +38,6 @@ pub(super) struct PageState {
     pub has_game: bool,
     /// Whether the place for the board holds no more than a spinner.
     pub game_is_empty: bool,
-    /// Whether there is a grid of cells that `selectors.board` does not find.
-    pub has_other_board: bool,
-    pub lacks_files: bool,
     /// The whole page, once its board is built.
     pub html: Option<String>,
     pub puzzle_id: Option<String>,
@@ -58,11 +57,22 @@ pub struct Tab<'a> {
     pub(super) site: &'a Url,
     pub(super) selectors: &'a Selectors,
     pub(super) timeline: Mutex<String>,
+    /// Tells this attempt's pages from those of every other.
+    token: String,
 }
 
 impl<'a> Tab<'a> {
     pub fn new(session: &'a Session, site: &'a Url, selectors: &'a Selectors) -> Self {
-        Self { session, site, selectors, timeline: Mutex::default() }
+        let token = format!("lightup-bot-{:016x}", rand::random::<u64>());
+        Self { session, site, selectors, timeline: Mutex::default(), token }
+    }
+
+    /// Leaves the page to a person, until the window is closed.
+    pub async fn wait_until_closed(&self) {
+        while !self.session.is_lost() {
+            let _ = self.call::<()>("release", json!([])).await;
+            sleep(Duration::from_millis(200)).await;
+        }
     }
 
     pub fn timeline(&self) -> String {
@@ -147,9 +157,13 @@ impl<'a> Tab<'a> {
         method: &str,
         args: Value,
     ) -> Result<T, BrowserError> {
-        let call = format!("return {layer}[arguments[1]](...arguments[2]);");
-        let body = format!("{SCRIPT}\n{script}\nconst page = sitePage(arguments[0]);\n{call}");
-        self.session.run(&body, vec![self.selectors.for_script(), method.into(), args]).await
+        let body = format!(
+            "{SCRIPT}\n{script}
+            const page = sitePage(arguments[0], arguments[1]);
+            return {layer}[arguments[2]](...arguments[3]);"
+        );
+        let args = vec![self.selectors.for_script(), json!(self.token), method.into(), args];
+        self.session.run(&body, args).await
     }
 
     pub(super) fn unreachable(&self, cause: impl Into<String>) -> SiteError {

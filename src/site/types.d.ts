@@ -33,9 +33,13 @@ type Box = { left: number; top: number; right: number; bottom: number };
 interface Window {
   lightupBot?: {
     declinedAt: number;
+    /** The attempt whose game was opened in this document. */
+    token?: string;
     isLeaving?: boolean;
     guard?: ReturnType<typeof createGuard>;
-    rootStyle?: string;
+    /** The elements that the bot has restyled, with their own styles. */
+    styles: Map<HTMLElement, string>;
+    scroll?: [number, number];
   };
   navigation?: EventTarget;
 }

@@ -2,10 +2,14 @@
 
 use crate::harness::{Home, Output, Practice, in_both_browsers};
 
-in_both_browsers!(no_press_reaches_an_advert, the_page_stays_until_the_clicks_are_over);
+in_both_browsers!(
+    no_press_reaches_an_advert,
+    the_page_stays_until_the_clicks_are_over,
+    the_pointer_plays_in_a_tab_that_cannot_go_back
+);
 
 fn play(home: &Home, site: &Practice, flags: &str) -> Output {
-    home.run(&format!("play --json --retries 0 --base-url {} {flags}", site.url))
+    home.run(&format!("play --json --input pointer --retries 0 --base-url {} {flags}", site.url))
 }
 
 fn no_press_reaches_an_advert(browser: &str) {
@@ -25,11 +29,18 @@ fn the_page_stays_until_the_clicks_are_over(browser: &str) {
     site.assert_polite_wins(1);
 }
 
-#[test]
-fn a_screenshot_that_shows_only_an_advert_gets_a_warning() {
+fn the_pointer_plays_in_a_tab_that_cannot_go_back(browser: &str) {
     let home = Home::new();
-    let site = Practice::start(&home, "--quirk ad-on-result");
-    play(&home, &site, "--input script").expect(0, &["the screenshot shows only"]);
+    let site = Practice::start(&home, "--quirk goes-back");
+    play(&home, &site, &format!("--count 2 --browser {browser}")).expect(0, &[]);
+    site.assert_polite_wins(2);
+}
+
+#[test]
+fn no_press_by_script_reaches_an_advert() {
+    let home = Home::new();
+    let site = Practice::start(&home, "--quirk popup,iframe-ad,modal-ad,shadow-ad,redirect");
+    home.run(&format!("play --size 14 --retries 0 --base-url {}", site.url)).expect(0, &[]);
     site.assert_polite_wins(1);
 }
 

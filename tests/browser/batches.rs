@@ -107,7 +107,7 @@ fn a_page_without_its_script_is_an_outage() {
     let game = home.start(&format!("{BATCH} --timeout 2s --max-outage 1m --base-url {address}"));
     eventually("it waits", || game.log("err").contains("all jobs wait"));
     is_back.store(true, Ordering::Relaxed);
-    game.finish().expect(0, &["the page came without /game.js"]);
+    game.finish().expect(0, &["the page came without 127.0.0.1:", "/game.js"]);
 }
 
 #[test]

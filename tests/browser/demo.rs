@@ -245,20 +245,27 @@ fn closing_the_window_ends_the_demo_as_a_failure() {
 fn a_window_stays_open_on_the_result() {
     let home = Home::new();
     let mut xvfb = std::process::Command::new("Xvfb");
-    let (_screen, _output, display) = crate::harness::serve(
-        xvfb.args(["-displayfd", "1", "-screen", "0", "1280x800x24"]),
-        |line| Some(format!(":{line}")),
-    );
-    let mut demo = crate::harness::Running::start(
-        home.command("play --practice --demo --speed 1000 --board 3x3:d2cB --window 800x600")
-            .env("DISPLAY", display)
-            .env_remove("LIGHTUP_HEADLESS"),
-    );
-    eventually("the game is over", || {
-        demo.log("err").contains("Close the window") || demo.process.0.try_wait().unwrap().is_some()
-    });
-    assert!(!home.processes().is_empty(), "{}", demo.log("err"));
-    demo.signal("INT");
-    demo.finish().expect(0, &["won"]);
-    home.assert_nothing_is_left();
+    let (_screen, _output, display) =
+        serve(xvfb.args(["-displayfd", "1", "-screen", "0", "1280x800x24"]), |line| {
+            Some(format!(":{line}"))
+        });
+    // In a window the pointer comes first, and this page ignores it.
+    let site = Practice::start(&home, "--quirk one-input");
+    for flags in [
+        "--practice --demo --speed 1000 --board 3x3:d2cB --window 800x600",
+        &format!("--keep-open --retries 0 --base-url {}", site.url),
+    ] {
+        let mut play = home.command(&format!("play {flags}"));
+        let mut game = crate::harness::Running::start(
+            play.env("DISPLAY", &display).env_remove("LIGHTUP_HEADLESS"),
+        );
+        eventually("the game is over", || {
+            game.log("err").contains("Close the window")
+                || game.process.0.try_wait().unwrap().is_some()
+        });
+        assert!(!home.processes().is_empty(), "{}", game.log("err"));
+        game.signal("INT");
+        game.finish().expect(0, &["won"]);
+        home.assert_nothing_is_left();
+    }
 }

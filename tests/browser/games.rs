@@ -2,17 +2,14 @@
 
 use std::error::Error;
 
-use lightup_bot::{
-    Batch, BatchOptions, Board, ErrorKind, Outcome, PlayOptions, Site, SolveOptions, StopHandle,
-};
+use lightup_bot::{Batch, BatchOptions, ErrorKind, Outcome, PlayOptions, Site, StopHandle};
 use serde_json::Value;
 
 use crate::harness::{Home, Practice, RemoteDriver, in_both_browsers};
 
 in_both_browsers!(
     wins_through_every_quirk_at_once,
-    wins_by_script_when_the_page_presses_done_first,
-    shows_a_board_larger_than_the_window_whole
+    wins_by_script_when_the_page_presses_done_first
 );
 
 #[test]
@@ -24,13 +21,18 @@ fn wins_and_gives_a_readable_summary() {
         &[
             "10x10-hard",
             "5143742",
+            ", through chromedriver 1",
             "gwo (",
             "click ",
             "won: Congratulations",
             "_10x10-hard_5143742.png",
         ],
     );
-    assert!(!home.path("results.jsonl").exists());
+    let [record] = &home.records()[..] else { panic!("the game is not recorded once") };
+    let seconds = record["site_seconds"].as_f64().unwrap();
+    assert!(record["message"].as_str().unwrap().ends_with(&format!("00:{seconds:05.2}")));
+    home.run("report").expect(0, &[]);
+    assert!(home.read("report.html").contains("1 of 1 games won"));
     home.assert_nothing_is_left();
 }
 
@@ -41,7 +43,7 @@ fn wins_through_every_quirk_at_once(browser: &str) {
         "--quirk consent,half-played,rotate,bottom-ad,ad-block-notice,french,hanging-ad,lossy",
     );
     let output = home.run(&format!(
-        "play --size 14 --window 900x500 --json --browser {browser} --base-url {}",
+        "play --size 14 --input pointer --window 1000x500 --json --browser {browser} --base-url {}",
         site.url
     ));
     let record = &output.expect(0, &["Félicitations"]).json()[0];
@@ -58,37 +60,6 @@ fn wins_by_script_when_the_page_presses_done_first(browser: &str) {
     ))
     .expect(0, &[]);
     site.assert_polite_wins(1);
-}
-
-fn shows_a_board_larger_than_the_window_whole(browser: &str) {
-    let home = Home::new();
-    let site = Practice::start(&home, "--quirk bottom-ad,rtl");
-    let flags = format!("--window 800x600 --json --browser {browser} --base-url {}", site.url);
-    let output = home.run(&format!("play --size daily --input script {flags}"));
-    assert_picture_shows_the_answer(&home, &output.expect(0, &[]).json()[0]);
-    site.assert_polite_wins(1);
-}
-
-/// Finds the board in the screenshot, and compares a corner pixel of each cell with the answer.
-fn assert_picture_shows_the_answer(home: &Home, record: &Value) {
-    let (frame, lamp, green) = ([0x56, 0x60, 0x8a], [0xff, 0xd4, 0x51], [0x7e, 0xe2, 0xa0]);
-    let picture =
-        image::open(home.path(record["screenshot"].as_str().unwrap())).unwrap().into_rgb8();
-    let of_colour =
-        |colour: [u8; 3]| picture.enumerate_pixels().filter(move |pixel| pixel.2.0 == colour);
-    let left = of_colour(frame).map(|pixel| pixel.0).min().unwrap() + 2;
-    let top = of_colour(frame).map(|pixel| pixel.1).min().unwrap() + 2;
-    assert!(of_colour(green).any(|pixel| pixel.1 < top), "the verdict is not above the board");
-
-    let board: Board = record["board"].as_str().unwrap().parse().unwrap();
-    let cells = (0..board.height()).flat_map(|row| (0..board.width()).map(move |col| [row, col]));
-    let shown = cells.filter(|&[row, col]| {
-        picture.get_pixel(left + 18 * col as u32 + 3, top + 18 * row as u32 + 15).0 == lamp
-    });
-    assert_eq!(
-        shown.map(Into::into).collect::<Vec<lightup_bot::Pos>>(),
-        lightup_bot::solve(&board, &SolveOptions::default()).lamps
-    );
 }
 
 #[test]
@@ -110,6 +81,14 @@ fn reports_no_win_that_the_page_does_not() {
                 .contains("board-back")
         );
     }
+}
+
+#[test]
+fn a_page_that_ignores_clicks_by_script_gets_the_pointer() {
+    let home = Home::new();
+    let site = Practice::start(&home, "--quirk one-input");
+    home.run(&format!("play --retries 0 --base-url {}", site.url)).expect(0, &["won"]);
+    site.assert_polite_wins(1);
 }
 
 #[test]

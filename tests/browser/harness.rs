@@ -22,7 +22,9 @@ impl RemoteDriver {
     pub fn start(program: &str, flags: &[&str]) -> Self {
         let log = tempfile::NamedTempFile::new().unwrap();
         let mut command = Command::new(program);
-        command.arg("--port=0").args(flags).args(
+        // Given port 0, chromedriver picks one that is free for IPv6, and may be taken for IPv4.
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        command.arg(format!("--port={port}")).args(flags).args(
             (program == "chromedriver").then(|| format!("--log-path={}", log.path().display())),
         );
         #[cfg(unix)]

@@ -18,6 +18,7 @@ mod fetching;
 mod games;
 mod grid;
 mod harness;
+mod pictures;
 #[cfg(target_os = "linux")]
 mod server;
 mod site;

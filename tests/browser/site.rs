@@ -1,8 +1,13 @@
-//! Pasted addresses, earlier dates, `doctor --site`, and screenshots of unusual pages.
+//! Pasted addresses, earlier dates, logins and `doctor --site`.
 
-use crate::harness::{Home, Practice, in_both_browsers};
+use std::fs;
 
-in_both_browsers!(asks_for_a_puzzle_as_the_site_does);
+use axum::http::StatusCode;
+use axum::response::IntoResponse;
+
+use crate::harness::{Home, Practice, Server, in_both_browsers};
+
+in_both_browsers!(asks_for_a_puzzle_as_the_site_does, a_blocked_host_of_the_script_is_named);
 
 fn asks_for_a_puzzle_as_the_site_does(browser: &str) {
     let home = Home::new();
@@ -42,44 +47,46 @@ fn the_doctor_checks_a_site_and_plays_nothing() {
     home.run("doctor --site").expect(3, &["cannot be reached"]);
 }
 
-/// A board pieced together in a small window has the same grid as one taken whole.
-#[cfg(target_os = "linux")]
 #[test]
-fn a_screenshot_has_no_seam_at_a_scale_of_one_and_a_quarter() {
-    use std::os::unix::fs::PermissionsExt;
+fn the_login_of_a_site_is_sent_and_no_file_holds_its_password() {
     let home = Home::new();
-    let chrome = ["chromium", "chromium-browser", "google-chrome"]
-        .into_iter()
-        .find_map(|it| which::which(it).ok());
-    let script =
-        format!("#!/bin/sh\nexec {:?} --force-device-scale-factor=1.25 \"$@\"\n", chrome.unwrap());
-    home.write("chrome", script);
-    std::fs::set_permissions(home.path("chrome"), PermissionsExt::from_mode(0o755)).unwrap();
-    let [small, large] = ["701x503", "1301x1103"].map(|window| {
-        let flags = format!("--input script --json --browser-path ./chrome --window {window}");
-        let record =
-            &home.run(&format!("play --practice --size monthly {flags}")).expect(0, &[]).json()[0];
-        let picture =
-            image::open(home.path(record["screenshot"].as_str().unwrap())).unwrap().into_rgb8();
-        // The columns and the rows that are mostly grid line.
-        let lines = picture.enumerate_pixels().filter(|pixel| pixel.2.0 == [0x56, 0x60, 0x8a]);
-        let mut counts = [[0; 2000]; 2];
-        for (x, y, _) in lines {
-            counts[0][x as usize] += 1;
-            counts[1][y as usize] += 1;
+    let site = Practice::start(&home, "");
+    let address = site.url.clone();
+    let guard = async move |request: axum::extract::Request| {
+        // The base64 of `me:s3cret`.
+        if request.headers().get("authorization").is_none_or(|login| login != "Basic bWU6czNjcmV0")
+        {
+            return (StatusCode::UNAUTHORIZED, [("www-authenticate", "Basic realm=a")], "Log in")
+                .into_response();
         }
-        counts.map(|counts| (0..2000).filter(|&at| counts[at] > 800).collect::<Vec<usize>>())
-    });
-    for (small, large) in small.iter().zip(&large) {
-        let span = |lines: &[usize]| lines[lines.len() - 1] - lines[0];
-        assert!(
-            span(large) >= 900 && span(small).abs_diff(span(large)) <= 1,
-            "{small:?} {large:?}"
-        );
-        let cells = small.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 2);
-        assert!(
-            cells.clone().count() >= 40 && cells.clone().all(|gap| (21..=23).contains(&gap)),
-            "{small:?}"
-        );
+        let page = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+        let (head, body) = request.into_parts();
+        let sent = page.request(head.method, format!("{address}{}", &head.uri.to_string()[1..]));
+        let body = axum::body::to_bytes(body, usize::MAX).await.unwrap();
+        let answer = sent.headers(head.headers).body(body).send().await.unwrap();
+        (answer.status(), answer.headers().clone(), answer.bytes().await.unwrap()).into_response()
+    };
+    #[allow(deprecated, reason = "it is the provider that the program uses")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let front = Server::start(axum::Router::new().fallback(guard));
+    for browser in ["chrome", "firefox"] {
+        let play = format!("play --retries 0 --browser {browser} --base-url http://me:s3cret@");
+        home.run(&format!("{play}{}", front.address)).expect(0, &["won"]);
+        let down = home.run(&format!("{play}127.0.0.1:2"));
+        assert!(!down.expect(3, &["cannot be reached"]).stderr.contains("s3cret"));
     }
+    let files = fs::read_dir(home.path("screenshots")).unwrap().map(|file| file.unwrap().path());
+    let files: Vec<_> = files.chain([home.path("results.jsonl")]).collect();
+    assert!(files.iter().any(|file| file.extension().unwrap() == "html"));
+    for file in files {
+        assert!(!String::from_utf8_lossy(&fs::read(&file).unwrap()).contains("s3cret"), "{file:?}");
+    }
+}
+
+fn a_blocked_host_of_the_script_is_named(browser: &str) {
+    let home = Home::new();
+    let site = Practice::start(&home, "--quirk blocked-host");
+    let play = format!("play --retries 0 --timeout 2s --browser {browser} --base-url {}", site.url);
+    let output = home.run(&play);
+    assert!(!output.expect(3, &["without localhost:1/game.js"]).stderr.contains("--base-url"));
 }

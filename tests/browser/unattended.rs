@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::harness::{Home, Output, Practice, in_both_browsers};
 
-in_both_browsers!(an_outage_costs_no_game);
+in_both_browsers!(an_outage_costs_no_game, the_page_of_an_earlier_win_is_no_verdict);
 
 fn play(home: &Home, site: &Practice, flags: &str) -> Output {
     home.run(&format!(
@@ -33,8 +33,24 @@ fn assert_same_wins(home: &Home, site: Practice, games: usize) {
 fn a_tab_that_opens_in_a_long_batch_of_clicks_costs_no_retry() {
     let home = Home::new();
     let site = Practice::start(&home, "--quirk popup");
-    play(&home, &site, "--size 25 --retries 0 --timeout 10s").expect(0, &[]);
+    play(&home, &site, "--size 25 --input pointer --retries 0 --timeout 10s").expect(0, &[]);
     assert_same_wins(&home, site, 1);
+}
+
+fn the_page_of_an_earlier_win_is_no_verdict(browser: &str) {
+    // With an ID, the earlier page is even of the same puzzle.
+    for (quirk, flags, words) in [
+        ("goes-back", "--size 14 --id 5", "no answer to its Done"),
+        ("stale-result", "", "the result of another puzzle"),
+    ] {
+        let home = Home::new();
+        let site = Practice::start(&home, &format!("--quirk {quirk}"));
+        let flags = format!("--count 2 --input script --browser {browser} {flags}");
+        let output = play(&home, &site, &flags);
+        assert_eq!(column(&home.records(), "outcome"), ["won", "won"]);
+        site.assert_polite_wins(2);
+        output.expect(0, &[words]);
+    }
 }
 
 fn an_outage_costs_no_game(browser: &str) {
@@ -114,7 +130,7 @@ fn a_minimised_window_does_not_stall_the_clicks_and_a_removed_folder_is_made_aga
     let address = at_first_done(&site, move || to_lock.lock().unwrap());
     let batch = home.start(&format!(
         "play --count 2 --results out/results.jsonl --screenshots out/shots --base-url {address} \
-         --webdriver {}",
+         --input pointer --webdriver {}",
         driver.address
     ));
     eventually("the batch waits", || batch.log("err").contains("holds its lock"));

@@ -101,7 +101,7 @@ async fn batches() {
     assert_eq!((&options.screenshots, &options.results), (&"screenshots".into(), &None::<PathBuf>));
     assert_ne!(options.input, Input::Script);
     assert!(![KeepScreenshots::All, KeepScreenshots::Failures].contains(&options.keep_screenshots));
-    assert_eq!((Input::Pointer, KeepScreenshots::None), (options.input, options.keep_screenshots));
+    assert_eq!((Input::Auto, KeepScreenshots::None), (options.input, options.keep_screenshots));
     // This enum is exhaustive, so a new variant would break a caller.
     let (Count::Games(_) | Count::Forever) = options.count;
     options.count = Count::Games(3_u32);

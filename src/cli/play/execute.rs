@@ -29,6 +29,7 @@ pub fn run(plan: Plan) -> Result<Exit> {
     check(&batch).map_err(PlayError::from)?;
     let is_scheduled = service.every.is_some();
     let is_batch = batch.has_many_games();
+    let keeps_open = batch.browser.keep_open;
     let is_endless = is_scheduled || (is_batch && batch.count == Count::Forever);
     let first_signal = if is_batch || is_scheduled {
         FirstSignal::FinishesGames
@@ -68,9 +69,9 @@ pub fn run(plan: Plan) -> Result<Exit> {
         }
         Ok(if printer.all_won() { Exit::Success } else { Exit::Unsolved })
     })?;
-    // Ctrl-C is a fine way to leave a demo that has been won.
-    let is_won_demo = demo.is_some() && printer.has_games() && printer.all_won();
-    Ok(if is_won_demo && exit == Exit::Interrupted { Exit::Success } else { exit })
+    // Ctrl-C is a fine way to close a window that was kept open after the wins.
+    let is_over = keeps_open && printer.is_complete() && printer.all_won();
+    Ok(if is_over && exit == Exit::Interrupted { Exit::Success } else { exit })
 }
 
 /// Refuses what no later round could get past.

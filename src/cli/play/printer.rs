@@ -42,12 +42,15 @@ pub struct Printer {
     /// With the games from before a resume.
     summary: Summary,
     earlier_games: u64,
+    to_play: Option<u64>,
     games: u64,
     wins: u64,
     /// The puzzles that were left without a verdict. They are no part of `games`.
     replaced: u64,
     /// The dated levels that had their wins already.
     up_to_date: Vec<String>,
+    /// The browser and the driver of the latest game.
+    programs: Option<String>,
     start: Instant,
     error: Option<io::Error>,
 }
@@ -69,10 +72,12 @@ impl Printer {
             bar: None,
             summary: Summary::default(),
             earlier_games: 0,
+            to_play: None,
             games: 0,
             wins: 0,
             replaced: 0,
             up_to_date: Vec::new(),
+            programs: None,
             start: Instant::now(),
             error: None,
         }
@@ -110,6 +115,7 @@ impl Printer {
 
     fn game(&mut self, game: &Finished<'_>) -> io::Result<()> {
         let Finished { record, games: to_play, .. } = *game;
+        self.to_play = to_play;
         self.results.take_if(|_| !game.is_saved);
         if game.is_replaced {
             self.replaced += 1;
@@ -122,6 +128,11 @@ impl Printer {
             bar.set_message(format!("games, {} won", self.wins));
             to_play.inspect(|&games| bar.set_length(games));
             bar.set_position(self.games);
+        }
+        if let Some(programs) = programs(record).filter(|_| self.style == Style::Lines)
+            && self.programs.replace(programs.clone()).as_ref() != Some(&programs)
+        {
+            tracing::info!("Playing in {programs}.");
         }
         let progress = self.progress(to_play);
         if self.style == Style::Json && self.bar.as_ref().is_some_and(ProgressBar::is_hidden) {
@@ -179,6 +190,11 @@ impl Printer {
         self.games > 0
     }
 
+    /// Whether every game that was asked for has been played.
+    pub fn is_complete(&self) -> bool {
+        self.to_play == Some(self.games)
+    }
+
     pub fn all_won(&self) -> bool {
         let total = self.summary.total();
         total.wins == total.games
@@ -204,6 +220,10 @@ fn solver(record: &Record) -> Option<String> {
     })
 }
 
+fn programs(record: &Record) -> Option<String> {
+    Some(format!("{}, through {}", record.browser.as_ref()?, record.driver.as_ref()?))
+}
+
 fn full(record: &Record) -> String {
     let phases = record.timings_ms.phases().into_iter().filter(|(_, ms)| *ms > 0.0);
     let phases: Vec<String> = phases.map(|(name, ms)| format!("{name} {}", duration(ms))).collect();
@@ -216,6 +236,7 @@ fn full(record: &Record) -> String {
     let lines = [
         ("Level", Some(record.level.clone())),
         ("Puzzle", record.puzzle()),
+        ("Browser", programs(record)),
         ("Solved by", solver(record)),
         ("Time", (!phases.is_empty()).then(|| phases.join(", "))),
         ("Attempts", (record.attempts > 1).then(|| record.attempts.to_string())),
@@ -263,7 +284,7 @@ fn table(summary: &Summary) -> Table {
         "median",
         "95th percentile",
     ]);
-    for SummaryRow { level, games, wins, median, p95 } in rows {
+    for SummaryRow { level, games, wins, median, p95, .. } in rows {
         table.add_row([level, games.to_string(), wins.to_string(), median, p95]);
     }
     table

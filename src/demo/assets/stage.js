@@ -9,33 +9,26 @@ function demoStage(page) {
   const root = document.documentElement;
   const game = page.game();
   const host = document.createElement("div");
-  const styles = [root.style.cssText, game?.style.cssText ?? ""];
   let isZoomed = true;
 
-  function restore() {
-    root.style.cssText = styles[0];
-    if (game) game.style.cssText = styles[1];
-  }
-
   function arrange() {
-    restore();
+    page.restoreStyles();
     host.style.cssText = "display: none";
-    root.style.overflow = "hidden";
+    page.unclip();
     const { left, top, right, bottom } = page.freeBox();
     host.style.cssText = `position: fixed; z-index: 4000; left: ${left}px; top: ${top}px;
       width: ${right - left}px; height: ${bottom - top}px`;
     if (!game?.parentElement) return;
 
     // The site centres everything in the board's column, so that column moves and narrows.
-    page.unclip();
     const room = (right - left) * SITE_SHARE - 2 * GAP;
     const column = game.parentElement.getBoundingClientRect();
     const shift = left + GAP - column.left - scrollX;
     const margin = `0 ${column.width - room - shift}px 0 ${shift}px`;
-    Object.assign(root.style, { position: "relative", margin });
+    page.restyle(root, { position: "relative", margin });
     if (!isZoomed) return;
 
-    Object.assign(game.style, { transform: "none", transformOrigin: "0 0", left: "0" });
+    page.restyle(game, { transform: "none", transformOrigin: "0 0", left: "0" });
     const box = game.getBoundingClientRect();
     const controls = page.all("input, button").filter((it) => game.closest("form")?.contains(it));
     const edges = [...controls, ...page.verdicts(), ...page.all(page.selectors.info), game]
@@ -76,7 +69,7 @@ function demoStage(page) {
           player.close();
           removeEventListener("resize", arrange);
           host.remove();
-          restore();
+          page.restoreStyles();
           delete window.lightupDemo;
         },
       };

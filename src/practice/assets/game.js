@@ -14,7 +14,12 @@
     /** @type {HTMLInputElement} */ (document.getElementsByName(name)[0]);
   const { arrival, quirks = "", other } = document.body.dataset;
   const quirk = (/** @type {string} */ name) => quirks.split(" ").includes(name);
-  const slot = `practice.game.${field("size").value}`;
+  // Each date has a save of its own.
+  const slot = `practice.game.${field("size").value}${field("date") ? `.${field("date").value}` : ""}`;
+
+  // As on the real site, a reload then sends no form again. A result page stays in the history.
+  if (field("ready")) history.replaceState(null, "", location.href);
+  addEventListener("beforeunload", () => scrollTo(0, 0));
 
   /** One character a cell: `.`, `B` or a digit. @param {PracticePuzzle} puzzle */
   const expand = (puzzle) =>
@@ -41,6 +46,7 @@
     /** @type {Game?} */
     const saved = JSON.parse(localStorage.getItem(slot) ?? "null");
     if (arrival === "afresh") return sent;
+    // A result page has no lamps of its own, and draws the saved ones.
     if (saved?.task === sent.task && (!saved.solved || !byId("btnNew"))) return saved;
     if (arrival !== "visit" || saved?.solved) return sent;
     if (saved && byId("btnNew")) return saved;
@@ -122,8 +128,13 @@
       return cell;
     });
     draw();
+    byId("game").replaceChildren(back);
+    fit();
+  }
 
-    // Small boards are enlarged, by a transform as on the real site, in steps that keep cells on whole pixels.
+  /** Enlarges a small board, by a transform as on the real site, in steps that keep cells on whole pixels. */
+  function fit() {
+    const [width, height] = [game.width * PITCH + 1, game.height * PITCH + 1];
     const room = Math.min(
       byId("puzzleContainerOverflowDiv").clientWidth / (width + 10),
       (innerHeight - 330) / (height + 10),
@@ -133,7 +144,6 @@
     byId("game").style.cssText =
       `width: ${width + 10}px; height: ${height + 10}px; transform: scale(${zoom}); ` +
       `left: ${-Math.round(spillX / 2)}px; margin-bottom: ${spillY}px;`;
-    byId("game").replaceChildren(back);
   }
 
   /** @param {number} mark @param {boolean} secondary */
@@ -193,9 +203,12 @@
         if (arrival === "won") save();
         if (arrival === "afresh") localStorage.removeItem(slot);
         field("param").value = game.id;
-        byId("puzzleID")?.append(Number(game.id).toLocaleString("en-US"));
+        byId("puzzleID")?.replaceChildren(Number(game.id).toLocaleString("en-US"));
         build();
         byId("puzzleControls").hidden = false;
+        addEventListener("resize", fit);
+        // In a narrow window this scrolls the page down, past the menu.
+        cells[0].focus();
       },
       arrival === "won" && quirk("slow-result") ? 2500 : 30,
     ),

@@ -16,11 +16,18 @@
     byId("hallOfFame").textContent = "The practice site keeps no scores, but well played.";
   });
 
+  const template = (/** @type {string} */ id) =>
+    /** @type {HTMLTemplateElement} */ (byId(id)).content.cloneNode(true);
+
+  // The real site complains if its advert is hidden.
+  setTimeout(() => {
+    const isHidden = byId("bannerTop")?.checkVisibility({ opacityProperty: true }) === false;
+    if (isHidden || quirk("ad-block-notice")) byId("ajaxResponse").append(template("adBlockNotice"));
+  }, 200);
+
   function askConsent() {
     if (byId("snigel-cmp-framework")) return;
-    document.body.append(
-      /** @type {HTMLTemplateElement} */ (byId("consent")).content.cloneNode(true),
-    );
+    document.body.append(template("consent"));
     const close = () => {
       localStorage.setItem("consent", "answered");
       byId("snigel-cmp-framework").hidden = true;
@@ -94,13 +101,30 @@
     });
   }
 
-  if (quirk("reload") && !sessionStorage.getItem("reloaded")) {
+  /** Acts at the third move, once in this browser. @param {string} name @param {() => void} act */
+  function onceAtThirdMove(name, act) {
     let moves = 0;
     document.addEventListener("mouseup", () => {
-      if (++moves !== 3) return;
-      sessionStorage.setItem("reloaded", "yes");
-      location.reload();
+      if (++moves !== 3 || localStorage.getItem(name)) return;
+      localStorage.setItem(name, "done");
+      act();
     });
+  }
+
+  if (quirk("reload")) onceAtThirdMove("reloaded", () => location.reload());
+  if (quirk("goes-back")) {
+    if (sessionStorage.getItem("won")) onceAtThirdMove("went-back", () => history.back());
+    if (document.body.dataset.arrival === "won") sessionStorage.setItem("won", "yes");
+  }
+
+  if (quirk("one-input")) {
+    /** @type {boolean | undefined} */
+    let ignoresRealPresses;
+    const filter = (/** @type {Event} */ event) => {
+      ignoresRealPresses ??= event.isTrusted;
+      if (event.isTrusted === ignoresRealPresses) event.stopPropagation();
+    };
+    addEventListener("mousedown", filter, { capture: true });
   }
 
   if (quirk("consent") && !localStorage.getItem("consent")) {

@@ -13,7 +13,9 @@ use crate::browser::{Browser, BrowserError};
 use crate::play::{Ending, Game};
 use crate::puzzle::{Board, Pos};
 use crate::run::worker::{Window, Worker};
-use crate::site::{BeforeLastClicks, GamePage, Input, Level, Placed, Puzzle, SiteError, Verdict};
+use crate::site::{
+    Answer, BeforeLastClick, GamePage, Input, Level, Placed, Puzzle, SiteError, Verdict,
+};
 use crate::solver::{SolveOptions, solve};
 
 pub struct SimulatedWorker {
@@ -55,8 +57,10 @@ struct Profile {
     shown: Option<(Level, Puzzle)>,
     /// The unfinished game of each level, which takes the place of the puzzle that is sent.
     saved: HashMap<Level, Puzzle>,
-    /// What the next page says: whether the game is won, or `None` after a reload.
-    next_page: Option<Result<Option<bool>, SiteError>>,
+    /// The puzzle that the next page is about, and whether it is won.
+    next_page: Option<Result<(Puzzle, bool), SiteError>>,
+    /// The last win, whose page is in the history and the cache.
+    last_win: Option<Puzzle>,
 }
 
 impl SimulatedBrowser {
@@ -119,7 +123,19 @@ impl SimulatedBrowser {
         self.profile(|profile| profile.saved.insert(level, Puzzle { is_solved, ..puzzle }));
     }
 
+    /// Whether this mishap makes the page of the last win the next one.
+    fn shows_last_win(&self, mishap: Mishap) -> bool {
+        let last_win = self.profile(|profile| profile.last_win.clone());
+        let other = last_win.filter(|won| won.board != self.shown().1.board);
+        let Some(won) = other.filter(|_| self.world().strikes(mishap)) else { return false };
+        self.profile(|profile| profile.next_page = Some(Ok((won, true))));
+        true
+    }
+
     fn submit(&self) {
+        if self.shows_last_win(Mishap::StaleResult) {
+            return;
+        }
         let (level, puzzle) = self.shown();
         let mut world = self.world();
         let answer = world.judge(level, &puzzle);
@@ -127,7 +143,10 @@ impl SimulatedBrowser {
             if matches!(answer, Ok(true)) && !world.has(Spell::SlowResult) {
                 profile.saved.remove(&level);
             }
-            profile.next_page = Some(answer.map(Some));
+            if matches!(answer, Ok(true)) {
+                profile.last_win = Some(puzzle.clone());
+            }
+            profile.next_page = Some(answer.map(|won| (puzzle, won)));
             profile.has_crashed |= world.has(Spell::CrashOnSubmit);
         });
     }
@@ -179,13 +198,20 @@ impl GamePage for SimulatedBrowser {
         _: &Board,
         _: &[Pos],
         _: Input,
-        before_last: BeforeLastClicks<'_>,
+        before_last: BeforeLastClick<'_>,
     ) -> Result<Placed, SiteError> {
         self.step().await?;
         if self.shown().1.is_solved {
             return Ok(Placed::InGame);
         }
         self.save_game(false);
+        if self.world().strikes(Mishap::Reload) {
+            self.profile(|profile| profile.next_page = Some(Err(SiteError::LeftGame)));
+            return Ok(Placed::PageLeft);
+        }
+        if self.shows_last_win(Mishap::GoesBack) {
+            return Ok(Placed::PageLeft);
+        }
         before_last()?;
         let submits_itself = self.world().has(Spell::AutoSubmit);
         if submits_itself {
@@ -194,10 +220,6 @@ impl GamePage for SimulatedBrowser {
         self.step().await?;
         if self.world().strikes(Mishap::Covered) {
             return Err(SiteError::ClicksIgnored { classes: String::new(), lamp: String::new() });
-        }
-        if self.world().strikes(Mishap::Reload) {
-            self.profile(|profile| profile.next_page = Some(Ok(None)));
-            return Ok(Placed::PageLeft);
         }
         self.save_game(true);
         if submits_itself {
@@ -214,10 +236,11 @@ impl GamePage for SimulatedBrowser {
         Ok(())
     }
 
-    async fn verdict(&self) -> Result<Option<Verdict>, SiteError> {
+    async fn answer(&self) -> Result<Answer, SiteError> {
         self.step().await?;
         let page = self.profile(|profile| profile.next_page.take().expect("the page has left"));
-        Ok(self.tell(page)?.map(|won| Verdict { won, message: "the verdict".into() }))
+        let (Puzzle { board, id, date, .. }, won) = self.tell(page)?;
+        Ok(Answer { verdict: Verdict { won, message: "the verdict".into() }, board, id, date })
     }
 
     async fn missing_files(&self) -> Vec<String> {

@@ -5,7 +5,7 @@ use std::fs;
 use std::time::Duration;
 
 use super::scenario::{Aftermath, Scenario};
-use super::world::{DAY, HOUR, Spell};
+use super::world::{DAY, HOUR, Mishap, Spell};
 use crate::records::{Outcome, Record};
 use crate::run::Count;
 use crate::site::{Level, PuzzleKey};
@@ -100,7 +100,11 @@ fn a_run_whose_faults_end_in_time_finishes(scenario: &Scenario, aftermath: &Afte
     // A run that meets a fault before its first board takes that for a wrong setting.
     let may_give_up = last.records.iter().all(|record| record.board.is_none())
         && (!options.wait_from_start || spells().any(|(spell, _)| *spell == BrowserMissing));
-    let is_in_time = calm < options.max_outage.as_secs() && scenario.faults.mishaps.len() <= 5;
+    // A game whose page misbehaves is tried again twice.
+    let misbehaviour = scenario.faults.mishaps.iter().filter(|(mishap, _)| *mishap != Mishap::Crash);
+    let is_in_time = calm < options.max_outage.as_secs()
+        && scenario.faults.mishaps.len() <= 5
+        && misbehaviour.count() <= 2;
     let is_named = options.id.is_some() || !options.has_many_games();
     if last.launch.stop.is_some()
         || spells().any(|(spell, _)| is_fatal(*spell))

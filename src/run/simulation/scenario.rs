@@ -268,7 +268,7 @@ fn random_faults(rng: &mut impl Rng, levels: &[Level]) -> FaultPlan {
     }
     faults.spells.sort_by_key(|(_, time)| time.start);
     let mishaps = [Mishap::Crash, Mishap::Crash, Mishap::Crash, Mishap::Reload, Mishap::Covered];
-    for mishap in mishaps {
+    for mishap in mishaps.into_iter().chain([Mishap::GoesBack, Mishap::StaleResult]) {
         if rng.random_bool(0.4) {
             faults.mishaps.push((mishap, rng.random_range(0..40)));
         }

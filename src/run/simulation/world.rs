@@ -54,6 +54,10 @@ pub enum Mishap {
     Crash,
     Reload,
     Covered,
+    /// The tab goes back to the last game's result, in the middle of the clicks.
+    GoesBack,
+    /// A cache answers Done with the last game's result, and the site never sees it.
+    StaleResult,
 }
 
 #[derive(Clone, Debug, Default)]
