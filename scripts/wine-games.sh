@@ -20,7 +20,7 @@ bot() { wine "$program" "$@" --practice --webdriver "http://127.0.0.1:$port" --h
 wins() { [ "$(grep -c '"outcome":"won"' results.jsonl)" = "$1" ] && [ "$(wc -l <results.jsonl)" = "$1" ]; }
 
 say "A game"
-check "it is won" bot play --size 10x10 --difficulty hard
+check "it is won" bot play --size 10x10 --difficulty hard --results one.jsonl
 
 say "A batch, and its resume"
 check "the batch ends well" bot play --count 2

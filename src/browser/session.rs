@@ -49,7 +49,11 @@ impl Session {
             has_window: !options.headless,
             lost: AtomicBool::new(false),
         };
-        match session.resize(options).await.and(session.keep_awake().await) {
+        let mut prepared = session.resize(options).await;
+        if session.has_window {
+            prepared = prepared.and(session.keep_awake().await);
+        }
+        match prepared {
             // Some window managers refuse. The page is measured before every click anyway.
             Ok(()) | Err(BrowserError::Command { .. }) => Ok(session),
             Err(error) => {
@@ -79,7 +83,7 @@ impl Session {
 
     /// Chrome draws no frames for a tab that is hidden, by another tab or in a minimised window,
     /// and each pointer move waits for a frame. A tab with a screencast is always drawn; nobody
-    /// reads this one. Firefox needs neither command.
+    /// reads this one, and it slows the page. Firefox needs neither command.
     async fn keep_awake(&self) -> Result<(), BrowserError> {
         if self.browser() == Browser::Firefox {
             return Ok(());
@@ -88,26 +92,41 @@ impl Session {
             ("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
             ("Page.startScreencast", json!({ "maxWidth": 16, "maxHeight": 16 })),
         ] {
-            let command = DevTools(json!({ "cmd": name, "params": params }));
+            let command = Post::devtools(name, params);
             self.command("keeping its tab awake", self.client.issue_cmd(command)).await?;
         }
         Ok(())
     }
 
-    /// Leaves the tab no earlier page to go back to.
-    pub async fn forget_history(&self) -> Result<(), BrowserError> {
-        let forgotten = if self.browser() == Browser::Firefox {
+    /// Has Chrome run a script in each new document, before the page's own. Firefox cannot, so this
+    /// is only for what saves time.
+    pub async fn preload(&self, script: &str) {
+        if self.browser() == Browser::Chrome {
+            let source = json!({ "source": script });
+            let command = Post::devtools("Page.addScriptToEvaluateOnNewDocument", source);
+            let _ = self.command("preparing its pages", self.client.issue_cmd(command)).await;
+        }
+    }
+
+    /// Comes before real presses. One that is on its way when the tab goes back would land on the
+    /// earlier page, so this leaves the tab none to go back to.
+    pub async fn prepare_for_pointer(&self) -> Result<(), BrowserError> {
+        let prepared = self.keep_awake().await.and(self.forget_history().await);
+        // The page may be navigating, which the next look at it will show.
+        prepared.or_else(|error| if error.is_command() { Ok(()) } else { Err(error) })
+    }
+
+    async fn forget_history(&self) -> Result<(), BrowserError> {
+        if self.browser() == Browser::Firefox {
             // It has no such command, but keeps only 50 entries, and these are all of this page.
             let script = "if (history.length === 1 || window.lightupHasNoHistory) return;
                 for (let entry = 0; entry < 50; entry++) history.pushState(history.state, '');
                 window.lightupHasNoHistory = true;";
             self.run(script, Vec::new()).await
         } else {
-            let command = DevTools(json!({ "cmd": "Page.resetNavigationHistory", "params": {} }));
+            let command = Post::devtools("Page.resetNavigationHistory", json!({}));
             self.command("clearing its history", self.client.issue_cmd(command)).await.map(drop)
-        };
-        // The page may be navigating, which the next look at it will show.
-        forgotten.or_else(|error| if error.is_command() { Ok(()) } else { Err(error) })
+        }
     }
 
     fn browser(&self) -> Browser {
@@ -172,7 +191,9 @@ impl Session {
 
     /// Navigates, and returns once the DOM is built.
     pub async fn goto(&self, url: &Url) -> Result<(), BrowserError> {
-        self.command("loading the page", self.client.goto(url.as_str())).await
+        // fantoccini's own `goto` first asks where the tab is.
+        let command = Post { path: "url", body: json!({ "url": url.as_str() }) };
+        self.command("loading the page", self.client.issue_cmd(command)).await.map(drop)
     }
 
     /// Runs the body of a JavaScript function, and awaits the promise if it returns one.
@@ -248,16 +269,26 @@ impl Session {
     }
 }
 
-/// A command of Chrome's DevTools protocol.
+/// A command that is posted to a path under the session.
 #[derive(Debug)]
-struct DevTools(Value);
+struct Post {
+    path: &'static str,
+    body: Value,
+}
 
-impl WebDriverCompatibleCommand for DevTools {
+impl Post {
+    /// A command of Chrome's DevTools protocol.
+    fn devtools(name: &str, params: Value) -> Self {
+        Self { path: "goog/cdp/execute", body: json!({ "cmd": name, "params": params }) }
+    }
+}
+
+impl WebDriverCompatibleCommand for Post {
     fn endpoint(&self, base: &Url, session: Option<&str>) -> Result<Url, url::ParseError> {
-        base.join(&format!("session/{}/goog/cdp/execute", session.unwrap_or_default()))
+        base.join(&format!("session/{}/{}", session.unwrap_or_default(), self.path))
     }
 
     fn method_and_body(&self, _: &Url) -> (http::Method, Option<String>) {
-        (http::Method::POST, Some(self.0.to_string()))
+        (http::Method::POST, Some(self.body.to_string()))
     }
 }

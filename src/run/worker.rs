@@ -95,6 +95,7 @@ impl Window for BrowserWindow {
         let session =
             opened.map_err(|error| BrowserError::Lost { doing: "starting", source: error.into() });
         self.session = Some(session??);
+        self.tab().prepare().await;
         Ok(())
     }
 

@@ -77,8 +77,7 @@ impl Tab<'_> {
             let way = if by_pointer { "with the pointer" } else { "by script" };
             self.log(&format!("clicking {} {way}", count(wrong.len(), "cell")));
             if by_pointer {
-                // A press that is on its way when the tab goes back would land on the earlier page.
-                self.session.forget_history().await?;
+                self.session.prepare_for_pointer().await?;
             }
             self.click(board, &wrong, by_pointer, before_last).await?;
             self.session.close_other_tabs().await?;

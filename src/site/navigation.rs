@@ -10,7 +10,7 @@ use super::describe::plain;
 use super::tab::PageState;
 use super::{
     Answer, BeforeLastClick, GamePage, Input, Level, Placed, Puzzle, SiteError, Tab, Verdict,
-    saved_page, timeline_entry,
+    timeline_entry,
 };
 use crate::browser::BrowserError;
 use crate::puzzle::{Board, Pos};
@@ -114,7 +114,7 @@ impl GamePage for Tab<'_> {
         Err(match state {
             PageState { answers_done: false, .. } => SiteError::LeftGame,
             _ if won || (state.has_done && !message.is_empty()) => {
-                return self.read_answer(Verdict { won, message }).await;
+                return self.read_answer(state, Verdict { won, message }).await;
             }
             PageState { has_done: true, .. } => SiteError::NoVerdict,
             PageState { status: status @ 400.., .. } => SiteError::Refused(status),
@@ -154,14 +154,12 @@ impl Tab<'_> {
     }
 
     /// Finds out which puzzle the page with this verdict is about.
-    async fn read_answer(&self, verdict: Verdict) -> Result<Answer, SiteError> {
+    async fn read_answer(&self, state: PageState, verdict: Verdict) -> Result<Answer, SiteError> {
         // The page's script may draw the browser's saved game, so the board that was sent counts.
-        let sent = saved_page::sent_board(&self.session.source().await?, self.selectors);
-        let state = self.wait(|state| sent.is_some() || state.html.is_some()).await?;
-        if !state.answers_done {
-            return Err(SiteError::LeftGame);
-        }
-        let board = sent.map_or_else(|| self.board_of(&state).map(|shown| shown.board), Ok)?;
+        let board = match state.sent_board.parse() {
+            Ok(sent) => sent,
+            Err(_) => self.board_of(&self.wait(|state| state.html.is_some()).await?)?.board,
+        };
         Ok(Answer { verdict, board, id: puzzle_id(&state), date: state.date.map(plain) })
     }
 

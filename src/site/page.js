@@ -218,6 +218,7 @@ function sitePage(selectors, token) {
         hasGame: Boolean(game()) || hasOtherBoard,
         gameIsEmpty: !hasOtherBoard && !game()?.querySelector(":scope * *"),
         html: isBuilt ? document.documentElement.outerHTML : null,
+        sentBoard: `${one(selectors.width)?.value}x${one(selectors.height)?.value}:${window.task ?? "?"}`,
         puzzleId: one(selectors.puzzle_id)?.textContent ?? null,
         date: one(selectors.date)?.value ?? null,
         dates: [...(one(selectors.date)?.querySelectorAll("option") ?? [])].map(
@@ -269,9 +270,15 @@ function sitePage(selectors, token) {
       } of targets) {
         const cell = document.elementFromPoint(clientX, clientY);
         if (!cell?.closest(selectors.white)) continue;
-        const event = { bubbles: true, cancelable: true, clientX, clientY, button: 0 };
-        cell.dispatchEvent(new MouseEvent("mousedown", { ...event, buttons: 1 }));
-        (cell.isConnected ? cell : document).dispatchEvent(new MouseEvent("mouseup", event));
+        const { x, y } = cell.getBoundingClientRect();
+        // To work the offsets out, Chrome would lay the page out again between press and release.
+        const event = (/** @type {string} */ type, /** @type {number} */ buttons) =>
+          Object.defineProperties(
+            new MouseEvent(type, { bubbles: true, cancelable: true, clientX, clientY, buttons }),
+            { offsetX: { value: clientX - x }, offsetY: { value: clientY - y } },
+          );
+        cell.dispatchEvent(event("mousedown", 1));
+        (cell.isConnected ? cell : document).dispatchEvent(event("mouseup", 0));
       }
       return targets;
     },

@@ -18,8 +18,10 @@ pub fn read(html: &str, selectors: &Selectors) -> Result<Board, MarkupError> {
         )));
     }
     let page = Html::parse_document(html);
-    let size = size(&page, selectors);
-    if let Some(holder) = page.select(&selectors.parsed("board")).next() {
+    let find = |key| page.select(&selectors.parsed(key)).next();
+    let side = |key| find(key)?.attr("value")?.trim().parse().ok();
+    let size = side("width").zip(side("height"));
+    if let Some(holder) = find("board") {
         let board = PageBoard::read(holder, selectors)?.board;
         if let Some((width, height)) = size.filter(|&size| size != (board.width(), board.height()))
         {
@@ -29,31 +31,17 @@ pub fn read(html: &str, selectors: &Selectors) -> Result<Board, MarkupError> {
         }
         return Ok(board);
     }
-    let Some((task, (width, height))) = task(html).zip(size) else {
+    let task = html.split("var task").skip(1).find_map(|rest| {
+        let quoted = rest.trim_start().strip_prefix('=')?.trim_start();
+        quoted.strip_prefix(['\'', '"'])?.split(['\'', '"']).next()
+    });
+    let Some((task, (width, height))) = task.zip(size) else {
         return Err(MarkupError::new(
             "this page holds no Light Up board: `selectors.board` finds no cells, and there is no \
              `var task` with a size. Save the page again while the puzzle shows",
         ));
     };
     game_id::from_task(width, height, task).map_err(|error| MarkupError::new(error.to_string()))
-}
-
-/// The puzzle that the server sent, whatever the page's script has drawn since.
-pub(super) fn sent_board(html: &str, selectors: &Selectors) -> Option<Board> {
-    let (width, height) = size(&Html::parse_document(html), selectors)?;
-    game_id::from_task(width, height, task(html)?).ok()
-}
-
-fn size(page: &Html, selectors: &Selectors) -> Option<(usize, usize)> {
-    let side = |key| page.select(&selectors.parsed(key)).next()?.attr("value")?.trim().parse().ok();
-    side("width").zip(side("height"))
-}
-
-fn task(html: &str) -> Option<&str> {
-    html.split("var task").skip(1).find_map(|rest| {
-        let quoted = rest.trim_start().strip_prefix('=')?.trim_start();
-        quoted.strip_prefix(['\'', '"'])?.split(['\'', '"']).next()
-    })
 }
 
 /// Whether a text is HTML. An address between `<` and `>` is not.

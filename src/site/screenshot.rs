@@ -88,11 +88,13 @@ impl Tab<'_> {
     /// a whole one, it is of the viewport.
     pub async fn screenshot(&self) -> Result<Vec<u8>, BrowserError> {
         let mut lack = None;
-        // The consent dialog can arrive at any moment, and each look at the page declines it.
-        for _ in 0..2 {
-            let state = self.wait_at_most(REDRAW_DEADLINE, |_| true).await;
-            if !state.is_ok_and(|state| state.html.is_some()) {
+        for try_number in 0..2 {
+            if !self.call("has", json!(["board"])).await.unwrap_or(false) {
                 break;
+            }
+            // The consent dialog can arrive at any moment, and each look at the page declines it.
+            if try_number > 0 {
+                let _ = self.wait_at_most(REDRAW_DEADLINE, |_| true).await;
             }
             let stitched = self.stitch().await;
             let _ = self.call_screenshot::<()>("restore", json!([])).await;

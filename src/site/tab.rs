@@ -40,6 +40,8 @@ pub(super) struct PageState {
     pub game_is_empty: bool,
     /// The whole page, once its board is built.
     pub html: Option<String>,
+    /// The game ID of the puzzle that the server sent, if the page still names that.
+    pub sent_board: String,
     pub puzzle_id: Option<String>,
     pub date: Option<String>,
     /// The dates on offer.
@@ -65,6 +67,12 @@ impl<'a> Tab<'a> {
     pub fn new(session: &'a Session, site: &'a Url, selectors: &'a Selectors) -> Self {
         let token = format!("lightup-bot-{:016x}", rand::random::<u64>());
         Self { session, site, selectors, timeline: Mutex::default(), token }
+    }
+
+    /// Turns auto-submit off ahead of the first page, which then need not build its board twice.
+    pub async fn prepare(&self) {
+        let setting = "localStorage.setItem('puzzleSettings.global.auto-submit', 'false')";
+        self.session.preload(&format!("if (self === top) try {{ {setting} }} catch {{}}")).await;
     }
 
     /// Leaves the page to a person, until the window is closed.

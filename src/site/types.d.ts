@@ -6,6 +6,8 @@ type Selectors = Record<
   | "board"
   | "white"
   | "black"
+  | "width"
+  | "height"
   | "puzzle_id"
   | "date"
   | "date_button"
@@ -42,4 +44,6 @@ interface Window {
     scroll?: [number, number];
   };
   navigation?: EventTarget;
+  /** The puzzle that the server sent. */
+  task?: string;
 }

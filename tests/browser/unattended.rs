@@ -38,15 +38,14 @@ fn a_tab_that_opens_in_a_long_batch_of_clicks_costs_no_retry() {
 }
 
 fn the_page_of_an_earlier_win_is_no_verdict(browser: &str) {
-    // With an ID, the earlier page is even of the same puzzle.
-    for (quirk, flags, words) in [
-        ("goes-back", "--size 14 --id 5", "no answer to its Done"),
-        ("stale-result", "", "the result of another puzzle"),
+    for (setup, words) in [
+        // With one board, the earlier page is even of the same puzzle.
+        ("goes-back --boards 3x3:d2cB", "no answer to its Done"),
+        ("stale-result", "the result of another puzzle"),
     ] {
         let home = Home::new();
-        let site = Practice::start(&home, &format!("--quirk {quirk}"));
-        let flags = format!("--count 2 --input script --browser {browser} {flags}");
-        let output = play(&home, &site, &flags);
+        let site = Practice::start(&home, &format!("--quirk {setup}"));
+        let output = play(&home, &site, &format!("--count 2 --input script --browser {browser}"));
         assert_eq!(column(&home.records(), "outcome"), ["won", "won"]);
         site.assert_polite_wins(2);
         output.expect(0, &[words]);

@@ -22,7 +22,8 @@
   // The real site complains if its advert is hidden.
   setTimeout(() => {
     const isHidden = byId("bannerTop")?.checkVisibility({ opacityProperty: true }) === false;
-    if (isHidden || quirk("ad-block-notice")) byId("ajaxResponse").append(template("adBlockNotice"));
+    if (isHidden || quirk("ad-block-notice"))
+      byId("ajaxResponse").append(template("adBlockNotice"));
   }, 200);
 
   function askConsent() {
@@ -113,7 +114,16 @@
 
   if (quirk("reload")) onceAtThirdMove("reloaded", () => location.reload());
   if (quirk("goes-back")) {
-    if (sessionStorage.getItem("won")) onceAtThirdMove("went-back", () => history.back());
+    const goBack = () => {
+      history.back();
+      // A quick Done would overtake that, so it waits.
+      const delay = (/** @type {SubmitEvent} */ event) => {
+        event.preventDefault();
+        setTimeout(() => event.submitter?.click(), 1000);
+      };
+      addEventListener("submit", delay, { once: true });
+    };
+    if (sessionStorage.getItem("won")) onceAtThirdMove("went-back", goBack);
     if (document.body.dataset.arrival === "won") sessionStorage.setItem("won", "yes");
   }
 

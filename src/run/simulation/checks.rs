@@ -101,7 +101,8 @@ fn a_run_whose_faults_end_in_time_finishes(scenario: &Scenario, aftermath: &Afte
     let may_give_up = last.records.iter().all(|record| record.board.is_none())
         && (!options.wait_from_start || spells().any(|(spell, _)| *spell == BrowserMissing));
     // A game whose page misbehaves is tried again twice.
-    let misbehaviour = scenario.faults.mishaps.iter().filter(|(mishap, _)| *mishap != Mishap::Crash);
+    let misbehaviour =
+        scenario.faults.mishaps.iter().filter(|(mishap, _)| *mishap != Mishap::Crash);
     let is_in_time = calm < options.max_outage.as_secs()
         && scenario.faults.mishaps.len() <= 5
         && misbehaviour.count() <= 2;
