@@ -9,7 +9,7 @@ use url::Url;
 use super::BatchOptions;
 use crate::browser::{BrowserError, BrowserOptions, Programs, Session};
 use crate::play::Game;
-use crate::site::{Selectors, Tab};
+use crate::site::{Input, Selectors, Tab};
 
 /// How long a browser that is still starting is waited for, so that it can be closed.
 const OPENING_GRACE: Duration = Duration::from_millis(2500);
@@ -51,6 +51,8 @@ pub struct BrowserWindow {
     site: Url,
     selectors: Selectors,
     options: BrowserOptions,
+    /// Whether the clicks will come by script. The pointer is slower on a board that was built once.
+    is_by_script: bool,
     session: Option<Session>,
     /// A task of its own, because a request for a session that is dropped halfway would leave a
     /// browser open on a remote driver.
@@ -64,6 +66,7 @@ impl BrowserWindow {
             site: site.clone(),
             selectors: options.selectors.clone(),
             options: options.browser.clone(),
+            is_by_script: options.browser.headless && options.input != Input::Pointer,
             session: None,
             opening: None,
         })
@@ -95,7 +98,9 @@ impl Window for BrowserWindow {
         let session =
             opened.map_err(|error| BrowserError::Lost { doing: "starting", source: error.into() });
         self.session = Some(session??);
-        self.tab().prepare().await;
+        if self.is_by_script {
+            self.tab().prepare().await;
+        }
         Ok(())
     }
 
