@@ -22,7 +22,8 @@ fn random_puzzle(side: usize, rng: &mut impl RngExt) -> Kakurasu {
         rows[row] += col + 1;
         cols[col] += row + 1;
     }
-    Kakurasu::new(rows, cols).expect("the size is allowed")
+    let shown = |targets: Vec<usize>| targets.into_iter().map(Some).collect();
+    Kakurasu::new(shown(rows), shown(cols)).expect("the size is allowed")
 }
 
 /// Counts solutions up to two, by trying both values of each cell from `cell` on. `rows` and `cols`
@@ -71,7 +72,9 @@ fn main() {
         print!("{:5} {unique:7} {median:>10.2?} {slowest:>10.2?}", format!("{side}x{side}"));
         if has_patience {
             let (brute_counts, times) = measure(&puzzles, |puzzle| {
-                brute_force(&mut puzzle.rows().to_vec(), &mut puzzle.cols().to_vec(), 0)
+                let [mut rows, mut cols] = [puzzle.rows(), puzzle.cols()]
+                    .map(|targets| targets.iter().flatten().copied().collect::<Vec<_>>());
+                brute_force(&mut rows, &mut cols, 0)
             });
             assert_eq!(brute_counts, counts, "the two solvers disagree");
             let brute = times[GRIDS / 2];

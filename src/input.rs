@@ -32,7 +32,7 @@ pub fn read_entries(
     if pickle::begins(bytes) {
         return pickle::read(bytes);
     }
-    let text = text::decode(bytes);
+    let text = text::decode(bytes).map_err(ParseError::new)?;
     if saved_page::is_xml(&text) {
         return Err(ParseError::new("this is XML, which is not read; write the board as a grid"));
     }

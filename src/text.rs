@@ -6,9 +6,17 @@ use std::time::Duration;
 use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "it is not text, but a picture, a workbook or the like, or else UTF-16 with no byte-order mark; \
+     save it as text or CSV in UTF-8"
+)]
+pub struct NotText;
+
 /// Decodes UTF-8, or UTF-16 with a byte-order mark. What cannot be decoded becomes U+FFFD.
-pub fn decode(bytes: &[u8]) -> String {
-    normalize(&UTF_8.decode(bytes).0)
+pub fn decode(bytes: &[u8]) -> Result<String, NotText> {
+    let (text, ..) = UTF_8.decode(bytes);
+    if text.contains('\0') { Err(NotText) } else { Ok(normalize(&text)) }
 }
 
 /// The same decoding for a stream, which keeps its NULs and line ends.
@@ -16,10 +24,10 @@ pub fn decoding(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).bom_override(true).build(bytes)
 }
 
-/// Ends every line in `\n`. Drops byte-order marks (joined files have several), DOS's end-of-file
-/// mark, and NULs, which leaves ASCII in UTF-16 without a mark readable.
+/// Ends every line in `\n`. Drops byte-order marks (joined files have several) and DOS's
+/// end-of-file mark.
 pub fn normalize(text: &str) -> String {
-    let text = text.replace(['\0', '\u{FEFF}'], "");
+    let text = text.replace('\u{FEFF}', "");
     // `\r\r\n` is what a Windows program makes of writing `\r\n` as text.
     text.trim_end_matches('\x1A').replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
 }
@@ -55,6 +63,13 @@ pub fn rounded(time: Duration) -> String {
     humantime::format_duration(Duration::from_secs(seconds)).to_string()
 }
 
+/// Such as `5,143,742`.
+pub fn with_commas(number: u64) -> String {
+    let digits = number.to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
+}
+
 /// `3 lamps`, or `1 lamp`.
 pub fn count(number: impl ToString, thing: &str) -> String {
     let number = number.to_string();
@@ -72,16 +87,13 @@ mod tests {
 
     #[test]
     fn every_encoding_and_line_end_gives_the_same_text() {
-        for (mark, text) in [("\u{FEFF}", "é漢🙂\n.2.\n"), ("", "title\n.2.\n")] {
-            for end in ["\n", "\r\n", "\r", "\r\r\n"] {
-                let saved = mark.to_owned() + &text.replace('\n', end);
-                let utf16 = |to: fn(u16) -> [u8; 2]| saved.encode_utf16().flat_map(to).collect();
-                for bytes in
-                    [saved.clone().into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
-                {
-                    let bytes: Vec<u8> = bytes;
-                    assert_eq!(decode(&bytes), text);
-                }
+        let text = "é漢🙂\n.2.\n";
+        for end in ["\n", "\r\n", "\r", "\r\r\n"] {
+            let saved = format!("\u{FEFF}{}", text.replace('\n', end));
+            let utf16 = |to: fn(u16) -> [u8; 2]| saved.encode_utf16().flat_map(to).collect();
+            for bytes in [saved.clone().into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+                let bytes: Vec<u8> = bytes;
+                assert_eq!(decode(&bytes).unwrap(), text);
             }
         }
     }

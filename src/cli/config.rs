@@ -183,12 +183,23 @@ impl Settings {
 
 fn read_table(path: &Path) -> Result<Table> {
     // Settings pasted from a web page come with no-break spaces.
-    let text = decode(&read_limited(File::open(path)?, MAX_BYTES)?).replace('\u{a0}', " ");
+    let text = decode(&read_limited(File::open(path)?, MAX_BYTES)?)?.replace('\u{a0}', " ");
+    // A repair is pasted at the end with its heading, which the file may have already.
+    let mut has_heading = false;
+    let is_heading = |line: &str| line.split('#').next().map(str::trim) == Some("[selectors]");
+    let lines = text.lines().map(|line| {
+        if is_heading(line) && std::mem::replace(&mut has_heading, true) { "" } else { line }
+    });
+    let text = lines.collect::<Vec<_>>().join("\n");
     // The parser's own message quotes the line, which may hold a password.
     text.parse().map_err(|error: toml::de::Error| {
         let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
         let line = before.iter().filter(|&&byte| byte == b'\n').count() + 1;
-        anyhow!("line {line}: {}. Write each setting as name = \"value\"", error.message())
+        let advice = match error.message().starts_with("duplicate key") {
+            true => "An earlier line sets it too, so keep one of them",
+            false => "Write each setting as name = \"value\"",
+        };
+        anyhow!("line {line}: {}. {advice}", error.message())
     })
 }
 
@@ -203,7 +214,9 @@ fn set_selector(
     let known =
         nearest(&key.replace('-', "_").to_lowercase(), keys.into_iter()).map_err(|near| {
             let advice = match near {
-                _ if flag_for(play, key).is_ok() => "Move it above the line [selectors].".into(),
+                _ if flag_for(play, key).is_ok() => {
+                    "Set it above the line [selectors], where it may have a line already.".into()
+                }
                 Some(near) => format!("Did you mean `{near}`?"),
                 None => format!("The selectors are {}.", keys.join(", ")),
             };

@@ -16,7 +16,7 @@ use super::solver_args::SolverArgs;
 use super::{Exit, logging};
 use crate::experiment::rivals::Rivals;
 use crate::experiment::{BoardSet, EXPERIMENTS, Experiment, Plan, Results, Settings, TUNING};
-use crate::files::Output;
+use crate::files::{FolderWriter, Output};
 use crate::report::experiment_files;
 use crate::site::Level;
 use crate::solver::SolveOptions;
@@ -47,7 +47,7 @@ pub struct Args {
     boards: Vec<PathBuf>,
     #[command(flatten)]
     format: FormatArg,
-    /// The folder for the results; files of an earlier run of the experiment are replaced
+    /// The folder for the results. Whatever they would replace moves to earlier/TIME/ in it
     #[arg(long, value_name = "DIR", default_value = "results")]
     out: PathBuf,
     /// Boards of each level [default: all that are given, or 20 generated ones]
@@ -107,6 +107,7 @@ fn run_all(args: &Args) -> Result<()> {
     let grid = args.vary.first().map(|_| grid::variants(&given, &args.vary)).transpose()?;
     let sets = args.sets(seed)?;
     Output::Product.check_folder(&args.out)?;
+    let out = &mut FolderWriter::new(&args.out);
 
     let limit = |mut plan: Plan| {
         plan.adjust(|options| {
@@ -130,7 +131,7 @@ fn run_all(args: &Args) -> Result<()> {
                 let rivals = Rivals::new(&sets, seed).context(
                     "rivals needs two boards in a file: one to tune on, and one to report",
                 )?;
-                let tuning = args.run(limit(rivals.tuning()), seed, TUNING.seeds)?;
+                let tuning = args.run(limit(rivals.tuning()), seed, TUNING.seeds, out)?;
                 limit(rivals.comparison(experiment, &tuning))
             }
             Settings::Fixed(variants) => {
@@ -140,7 +141,7 @@ fn run_all(args: &Args) -> Result<()> {
                 limit(Plan::new(experiment, only.map_or(&sets, std::slice::from_ref), &variants()))
             }
         };
-        let results = args.run(plan, seed, args.seeds.unwrap_or(experiment.seeds))?;
+        let results = args.run(plan, seed, args.seeds.unwrap_or(experiment.seeds), out)?;
         let table = if is_fixed(experiment) { results.summary() } else { results.comparison() };
         let finding = results.finding();
         writeln!(io::stdout(), "## {}\n\n{finding}\n\n{}", experiment.about, table.markdown())?;
@@ -152,14 +153,14 @@ fn run_all(args: &Args) -> Result<()> {
 
 impl Args {
     /// Runs a plan, and writes its files.
-    fn run(&self, plan: Plan, seed: u64, seeds: u32) -> Result<Results> {
+    fn run(&self, plan: Plan, seed: u64, seeds: u32, out: &mut FolderWriter) -> Result<Results> {
         let bar = logging::progress(Some(plan.runs() as u64 * u64::from(seeds)));
         bar.set_message(plan.experiment.name);
         let results = plan.run(seed, seeds, || bar.inc(1));
         let words: Vec<_> =
             std::env::args_os().skip(1).map(|it| it.display().to_string()).collect();
         let command = format!("lightup-bot {}", shlex::try_join(words.iter().map(String::as_str))?);
-        experiment_files::write(&results, &command, &self.out)?;
+        experiment_files::write(&results, &command, out)?;
         Ok(results)
     }
 

@@ -8,12 +8,11 @@ mod wordsearch;
 use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 use comfy_table::{Table, presets};
 
 use super::{Exit, input};
-use crate::text;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -55,7 +54,7 @@ fn exit(is_success: bool) -> Exit {
 }
 
 fn read_text(path: &Path) -> Result<String> {
-    let text = text::decode(&input::read_bytes(path).with_context(|| input::name(path))?);
+    let text = input::read_text(path)?;
     if let Some(index) = text.lines().position(|line| line.contains(char::REPLACEMENT_CHARACTER)) {
         bail!("{}: line {} is not UTF-8; save the file as UTF-8", input::name(path), index + 1);
     }

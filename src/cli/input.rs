@@ -13,6 +13,7 @@ use crate::input::{MAX_BYTES, read_entries};
 use crate::puzzle::Board;
 use crate::puzzle::formats::{self, Entry, Format, ParseError, Symbols, game_id};
 use crate::site::Selectors;
+use crate::text;
 
 /// The flags that say how to read a grid.
 #[derive(clap::Args)]
@@ -137,8 +138,13 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// The text of a file or of `-`.
+pub fn read_text(source: &Path) -> Result<String> {
+    read_bytes(source).and_then(|bytes| Ok(text::decode(&bytes)?)).with_context(|| name(source))
+}
+
 /// The bytes of a file or of `-`, up to the limit.
-pub fn read_bytes(source: &Path) -> Result<Vec<u8>> {
+fn read_bytes(source: &Path) -> Result<Vec<u8>> {
     if source == Path::new("-") {
         if io::stdin().is_terminal() {
             info!("reading standard input; end with Ctrl-D");

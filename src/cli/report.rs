@@ -1,5 +1,6 @@
 //! `lightup-bot report`.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,7 @@ use jiff::Timestamp;
 
 use super::Exit;
 use super::parsers::since;
-use crate::files::Output;
+use crate::files::{FolderWriter, Output};
 use crate::report::html;
 use crate::report::overview::{Filter, Overview};
 use crate::report::spreadsheet::Spreadsheet;
@@ -70,6 +71,17 @@ pub fn run(results: &Path, args: Args) -> Result<Exit> {
         Some(spreadsheet) => spreadsheet.into_bytes(),
         None => html::render(overview, results, &args.out).into_bytes(),
     };
+    // The last report is made again from the records, and any other file of that name is kept.
+    let is_report = |old: Vec<u8>| {
+        let head = String::from_utf8_lossy(&old);
+        head.contains("<title>lightup-bot: ") || head.starts_with("\u{feff}\"time_utc\",")
+    };
+    if let (Some(folder), Some(name)) = (args.out.parent(), args.out.file_name())
+        && args.out.is_file()
+        && !fs::read(&args.out).is_ok_and(is_report)
+    {
+        FolderWriter::new(folder).move_aside(name)?;
+    }
     Output::Product.write(&args.out, bytes)?;
     writeln!(io::stdout(), "{out}")?;
     Ok(Exit::Success)

@@ -79,7 +79,7 @@ pub fn run(mut args: Args) -> Result<Exit> {
     let input = args.format.read(&args.sources)?;
     let exit = match args.to {
         Some(form) => convert(&input.boards, form)?,
-        None => solve(&input.boards, &args, image.as_ref())?,
+        None => solve(&input.boards, &args, image)?,
     };
     Ok(if input.errors.is_empty() { exit } else { Exit::BadInput })
 }
@@ -96,7 +96,7 @@ fn convert(boards: &[Found], form: Form) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn solve(boards: &[Found], args: &Args, image: Option<&ImageFile>) -> Result<Exit> {
+fn solve(boards: &[Found], args: &Args, mut image: Option<ImageFile>) -> Result<Exit> {
     let mut options = args.solver.options();
     options.unique = args.unique;
     let mut stdout = anstream::stdout().lock();
@@ -114,7 +114,7 @@ fn solve(boards: &[Found], args: &Args, image: Option<&ImageFile>) -> Result<Exi
         };
         tell(None);
         tally.add(&solution);
-        if let Some(image) = image {
+        if let Some(image) = &mut image {
             image.save(board, &solution, number, boards.len())?;
         }
         if args.json {

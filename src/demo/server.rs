@@ -18,9 +18,10 @@ use tokio::sync::Semaphore;
 
 use super::choose::{choose_board, typical_hunt};
 use super::talk::{LaneSettings, TIME_LIMIT, Talk, check_size};
-use crate::input::read_boards;
+use crate::input::read_entries;
 use crate::puzzle::Board;
-use crate::site::Level;
+use crate::puzzle::formats::Symbols;
+use crate::site::{Level, Selectors};
 use crate::solver::SolveOptions;
 use crate::solver::settings::{SETTINGS, Setting};
 use crate::web::is_loopback;
@@ -109,15 +110,21 @@ async fn work(
 }
 
 fn read(bytes: &[u8]) -> Result<Value, String> {
-    let boards = read_boards(bytes).map_err(|error| error.to_string())?;
-    let title = match boards.len() {
+    let entries = read_entries(bytes, &Symbols::default(), &Selectors::default());
+    let entries = entries.map_err(|error| error.to_string())?;
+    let title = match entries.len() {
         1 => "Your board".into(),
         boards => format!("The first of your {boards} boards"),
     };
-    let board = boards.into_iter().next().ok_or("there is no board")?;
-    let board = board.map_err(|error| error.to_string())?;
+    // A board that was cut in two is noticed at its second half.
+    let warnings = entries.iter().take(2).flat_map(|entry| {
+        entry.warnings.iter().map(|warning| format!("{}: {warning}", entry.place))
+    });
+    let warnings: Vec<String> = warnings.collect();
+    let first = entries.into_iter().next().ok_or("there is no board")?;
+    let board = first.into_board().map_err(|error| error.to_string())?;
     check_size(&board)?;
-    Ok(json!({ "title": title, "board": board.game_id() }))
+    Ok(json!({ "title": title, "board": board.game_id(), "warnings": warnings }))
 }
 
 fn deal(level: String) -> Result<Value, String> {

@@ -135,6 +135,31 @@ pub const EXPERIMENTS: &[Experiment] = &[
     SWEEP,
 ];
 
+/// The boards that the thesis's program solved with and without preprocessing, of 100 from the site.
+/// The counts are from the run notes that Vincent Kurniawan published with it.
+const PUBLISHED: [(&str, u8, Option<u8>); 10] = [
+    ("7x7-easy", 99, Some(48)),
+    ("7x7-normal", 55, Some(26)),
+    ("7x7-hard", 34, Some(21)),
+    ("10x10-easy", 96, Some(11)),
+    ("10x10-normal", 37, Some(8)),
+    ("10x10-hard", 24, None),
+    ("14x14-easy", 96, None),
+    ("14x14-normal", 22, None),
+    ("14x14-hard", 9, None),
+    ("25x25-easy", 96, None),
+];
+
+/// What the thesis reports for a set of this name, or nothing.
+pub(super) fn published(set: &str, variant: &Variant) -> String {
+    let solved = match PUBLISHED.iter().find(|(level, ..)| *level == set) {
+        _ if ["daily", "weekly", "monthly"].contains(&set) => return "none".into(),
+        Some(&(_, with, _)) if variant.options.preprocess => Some(with),
+        row => row.and_then(|&(.., without)| without),
+    };
+    solved.map(|solved| format!("{solved} of 100")).unwrap_or_default()
+}
+
 /// The thesis's pack at each of `values`, with and without preprocessing.
 fn thesis<T: Copy + ToString>(values: &[T], set: impl Fn(&mut SolveOptions, T)) -> Vec<Variant> {
     let with = Variant::of("with preprocessing", Solver::Thesis);

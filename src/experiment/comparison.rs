@@ -1,6 +1,6 @@
 //! Each setting over all the boards of a collection, tested against the first of its kind.
 
-use super::statistics::{holm, wilcoxon};
+use super::statistics::{Estimate, holm, wilcoxon};
 use super::summary::{RunsByBoard, cost};
 use super::tables::{self, Table};
 use super::{Results, Variant};
@@ -80,9 +80,7 @@ impl Results {
                 tables::cell(searched.share(|run| run.is_solved), percent),
                 tables::cell(ert, |ert| tables::number(ert.value)),
                 tables::cell(ert, tables::interval),
-                tables::cell(searched.ms_per_success(), |ms| {
-                    format!("{ms:.3}").replace("inf", "∞")
-                }),
+                tables::cell(searched.ms_per_success(), tables::milliseconds),
                 tables::cell(
                     p,
                     |p| if p < 0.001 { "under 0.001".into() } else { format!("{p:.3}") },
@@ -94,21 +92,21 @@ impl Results {
         rows.collect()
     }
 
-    /// One sentence on what the experiment found, with a clause for each collection.
+    /// What the experiment found: a sentence for each collection and family, the clear ones first.
     pub fn finding(&self) -> String {
-        let clauses: Vec<String> = self.by_collection().iter().filter_map(Self::extremes).collect();
-        if clauses.is_empty() {
+        let mut findings = Vec::new();
+        for part in self.by_collection() {
+            findings.extend(part.families().into_iter().filter_map(|family| part.extremes(family)));
+        }
+        if findings.is_empty() {
             return "No run needed a search, so the settings made no difference.".into();
         }
-        format!("On {}.", clauses.join("; on "))
+        findings.sort_by_key(|(is_clear, _)| !is_clear);
+        findings.into_iter().map(|(_, sentence)| sentence).collect::<Vec<_>>().join(" ")
     }
 
-    /// Its best and its worst setting, in the family that searched most.
-    fn extremes(&self) -> Option<String> {
-        let effort = |family: &&str| {
-            self.members(family)[0].1.runs().map(|run| run.solution.evaluations).sum::<u64>()
-        };
-        let family = self.families().into_iter().max_by_key(effort)?;
+    /// A family's best setting against the worst that is clearly worse, and whether there is one.
+    fn extremes(&self, family: &str) -> Option<(bool, String)> {
         let members = self.members(family);
         let mut ranked: Vec<_> = members
             .iter()
@@ -116,28 +114,28 @@ impl Results {
             .collect();
         ranked.sort_by(|(_, one), (_, other)| one.value.total_cmp(&other.value));
         let (best, low) = ranked.first()?;
-        let (worst, high) = ranked.last()?;
-        let place = format!("the boards of “{}” {family}", self.groups[0].collection);
-        let [lowest, highest] = [low, high].map(|ert| tables::number(ert.value));
-        let clause = match ranked.len() {
-            _ if low.value.is_infinite() => "no search found an answer".into(),
-            1 => format!("a success took {lowest} evaluations"),
-            _ if lowest == highest => {
-                format!("a success took {lowest} evaluations with every setting")
+        let lowest = tables::number(low.value);
+        let highest = tables::number(ranked.last()?.1.value);
+        let is_worse = |ert: &Estimate| ert.low > low.high || ert.value.is_infinite();
+        let worse = ranked.iter().rfind(|(_, ert)| is_worse(ert) && low.value.is_finite());
+        let leader = format!("“{best}” needed the fewest evaluations for a success ({lowest})");
+        let clause = match worse {
+            Some((worst, high)) if high.value.is_infinite() => {
+                format!("{leader}, and “{worst}” had no success")
             }
-            _ if high.value.is_infinite() => format!(
-                "“{best}” needed the fewest evaluations for a success ({lowest}), and “{worst}” had no success"
+            Some((worst, high)) => format!(
+                "{leader}, and “{worst}” {} times as many ({})",
+                tables::number(high.value / low.value),
+                tables::number(high.value)
             ),
-            _ if low.high >= high.low => {
-                format!(
-                    "a success took {lowest} to {highest} evaluations, and the settings' intervals overlap"
-                )
-            }
-            _ => format!(
-                "“{best}” needed the fewest evaluations for a success ({lowest}) and “{worst}” the most ({highest})"
+            None if low.value.is_infinite() => "no search found an answer".into(),
+            None if lowest == highest => format!("a success took {lowest} evaluations"),
+            None => format!(
+                "a success took {lowest} to {highest} evaluations, and the settings' intervals overlap"
             ),
         };
-        Some(format!("{}, {clause}", place.trim_end()))
+        let place = format!("On the boards of “{}” {family}", self.groups[0].collection);
+        Some((worse.is_some(), format!("{}, {clause}.", place.trim_end())))
     }
 
     /// Says so if preprocessing or a random start ended most runs, so that they measured little.

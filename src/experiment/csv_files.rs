@@ -85,7 +85,13 @@ impl Results {
             let sizes = group.boards.iter().map(|runs| runs[0].board.board.cells().len());
             let dimension = sizes.max().unwrap_or_default();
             let runs = group.boards.iter().flatten();
-            let grid = grid(runs.clone().map(|run| run.solution.evaluations).collect());
+            // IOHanalyzer charges every failed run the largest count, whatever its own was.
+            let longest = runs.clone().max_by_key(|run| run.solution.evaluations);
+            let ends = runs
+                .clone()
+                .filter(|run| run.is_solved)
+                .chain(longest.filter(|run| !run.is_solved));
+            let grid = grid(ends.map(|run| run.solution.evaluations).collect());
             for (run, number) in runs.zip(1..).filter(|(run, _)| run.has_searched()) {
                 for &evaluations in &grid {
                     let best = run.best(|best| best.evaluations <= evaluations);
@@ -119,7 +125,9 @@ fn grid(mut ends: Vec<u64>) -> Vec<u64> {
     // These give the curves their beginning.
     let first = counts.first().map_or(0, |&(count, _)| count);
     let early = (0..).map(|power| 4_u64.pow(power)).take_while(|&count| count < first);
-    early.chain(counts.iter().map(|&(count, _)| count)).collect()
+    let grid: Vec<u64> = early.chain(counts.iter().map(|&(count, _)| count)).collect();
+    // IOHanalyzer fails on a group with a single count.
+    if grid == [1] { vec![0, 1] } else { grid }
 }
 
 #[cfg(test)]
@@ -133,6 +141,7 @@ mod tests {
         let seen: u64 =
             ends.iter().map(|end| grid.iter().find(|count| *count >= end).unwrap()).sum();
         assert!(grid.len() < 60 && grid[0] == 1, "{grid:?}");
+        assert_eq!(super::grid(vec![1, 1]), [0, 1]);
         assert!(seen as f64 <= 1.03 * ends.iter().sum::<u64>() as f64);
     }
 }

@@ -75,16 +75,17 @@ impl Run {
     }
 
     /// The best fitness at the last moment that `is_past`. It is the sum over the regions, in which
-    /// one that is yet to come counts with its first fitness, so it never rises.
+    /// one that is yet to come counts with its first fitness, so it never rises. Until the whole
+    /// board is solved it is at least 1.
     pub fn best(&self, is_past: impl Fn(&Best) -> bool) -> f64 {
         let Some(last) = self.regions.last().and_then(|region| region.last()) else { return 0.0 };
         // The thesis's last pass can end a run without an evaluation.
-        if is_past(&Best { evaluations: self.solution.evaluations, ..*last }) {
-            return last.fitness.min(self.fitness().unwrap_or_default());
+        if self.is_solved && is_past(&Best { evaluations: self.solution.evaluations, ..*last }) {
+            return 0.0;
         }
         let best =
             |region: &Vec<Best>| region[region.partition_point(&is_past).saturating_sub(1)].fitness;
-        self.regions.iter().map(best).sum()
+        self.regions.iter().map(best).sum::<f64>().max(1.0)
     }
 
     /// The epoch of its last improvement.

@@ -3,9 +3,11 @@
 use comfy_table::{CellAlignment, presets};
 use serde::{Deserialize, Serialize};
 
+use super::catalog::published;
 use super::statistics::Estimate;
 use super::summary::{RunsByBoard, Spread};
 use super::{Results, Run};
+use crate::text::with_commas;
 
 /// Rows of text under a row of headings. The first columns name things, and the rest are numbers.
 #[derive(Serialize, Deserialize)]
@@ -38,23 +40,30 @@ impl Results {
             ]
         } else {
             [
-                ("Median", |it| cell(evaluations(it), |it| it.median.to_string())),
-                ("Most", |it| cell(evaluations(it), |it| it.most.to_string())),
+                ("Median", |it| cell(evaluations(it), |it| number(it.median))),
+                ("Most", |it| cell(evaluations(it), |it| with_commas(it.most as u64))),
             ]
         });
-        self.table(&columns)
+        let mut table = self.table(&columns);
+        if self.experiment.name == "levels" {
+            let published = self.groups.iter().map(|group| published(&group.set, &group.variant));
+            let cells = ["Solved in the thesis".into()].into_iter().chain(published);
+            let after_ours = table.names + 2;
+            table.rows.iter_mut().zip(cells).for_each(|(row, cell)| row.insert(after_ours, cell));
+        }
+        table
     }
 
     /// For each set, the figures that the machine decides.
     pub fn times(&self) -> Table {
-        fn milliseconds(summary: &RunsByBoard<'_>, pick: fn(Spread) -> f64) -> String {
+        fn time(summary: &RunsByBoard<'_>, pick: fn(Spread) -> f64) -> String {
             let sample = summary.sample(|run| Some(run.solution.elapsed.as_secs_f64() * 1e3));
-            cell(sample, |it| format!("{:.3}", pick(it)))
+            cell(sample, |it| milliseconds(pick(it)))
         }
         self.table(&[
-            ("Median ms", |it| milliseconds(it, |it| it.median)),
-            ("Mean ms", |it| milliseconds(it, |it| it.mean)),
-            ("Most ms", |it| milliseconds(it, |it| it.most)),
+            ("Median ms", |it| time(it, |it| it.median)),
+            ("Mean ms", |it| time(it, |it| it.mean)),
+            ("Most ms", |it| time(it, |it| it.most)),
         ])
     }
 
@@ -77,7 +86,16 @@ pub(super) fn cell<T>(value: Option<T>, show: impl FnOnce(T) -> String) -> Strin
 }
 
 pub(super) fn number(value: f64) -> String {
-    if value.is_infinite() { "∞".into() } else { format!("{value:.1}") }
+    match value {
+        f64::INFINITY => "∞".into(),
+        ..99.95 => format!("{value:.1}"),
+        _ => with_commas(value.round() as u64),
+    }
+}
+
+/// With three digits or more.
+pub(super) fn milliseconds(value: f64) -> String {
+    if value < 10.0 { format!("{value:.3}") } else { number(value) }
 }
 
 pub(super) fn interval(Estimate { low, high, .. }: Estimate) -> String {

@@ -5,6 +5,7 @@
 //! line's shadings agree is settled, which shortens the list of the line that crosses there. When
 //! that stalls, the search tries the cell that the two lists make most certain.
 
+use std::collections::BTreeSet;
 use std::str::FromStr;
 
 /// The most rows or columns.
@@ -12,6 +13,9 @@ pub const MAX_SIDE: usize = 12;
 
 /// The shaded cells of a line: bit `i` is the cell worth `i + 1`.
 type Shading = u16;
+
+/// What a line adds up to, unless that is hidden.
+pub type Target = Option<usize>;
 
 /// Which cells are shaded, row by row.
 pub type Answer = Vec<Vec<bool>>;
@@ -21,7 +25,7 @@ pub type Answer = Vec<Vec<bool>>;
 pub enum Error {
     #[error("a puzzle has 1 to {MAX_SIDE} rows and columns, and this one has {0} and {1}")]
     Size(usize, usize),
-    #[error("{0:?} is no target; write whole numbers from 0, such as 2,4,9")]
+    #[error("{0:?} is no target; write whole numbers from 0, and - for a hidden one, as in 2,-,9")]
     Target(String),
     #[error("{0} targets make no square; give those of another shape with --rows and --cols")]
     NotSquare(usize),
@@ -29,17 +33,22 @@ pub enum Error {
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Kakurasu {
-    rows: Vec<usize>,
-    cols: Vec<usize>,
+    rows: Vec<Target>,
+    cols: Vec<Target>,
 }
 
-/// Reads targets that commas, slashes or spaces separate.
-pub fn targets(text: &str) -> Result<Vec<usize>, Error> {
-    let fields = text.trim_matches([',', ';', '/', ' ']).split([',', ';', '/']);
-    let words = fields.flat_map(|field| field.trim().split(' '));
-    words
-        .map(|word| word.parse().map_err(|_| Error::Target(word.chars().take(20).collect())))
-        .collect()
+/// Reads targets that commas, slashes or spaces separate. An empty one may be a slip, and is refused.
+pub fn targets(text: &str) -> Result<Vec<Target>, Error> {
+    let mut targets = Vec::new();
+    for field in text.trim().trim_matches(['[', ']']).split([',', ';', '/']) {
+        for word in field.split_whitespace().chain(field.trim().is_empty().then_some("")) {
+            targets.push(match word {
+                "-" | "?" => None,
+                _ => Some(word.parse().map_err(|_| Error::Target(format!("{word:.20}")))?),
+            });
+        }
+    }
+    Ok(targets)
 }
 
 /// Reads the form of puzzle-kakurasu.com: the columns' targets, then the rows'.
@@ -57,7 +66,7 @@ impl FromStr for Kakurasu {
 }
 
 impl Kakurasu {
-    pub fn new(rows: Vec<usize>, cols: Vec<usize>) -> Result<Self, Error> {
+    pub fn new(rows: Vec<Target>, cols: Vec<Target>) -> Result<Self, Error> {
         if [&rows, &cols].iter().all(|targets| (1..=MAX_SIDE).contains(&targets.len())) {
             Ok(Self { rows, cols })
         } else {
@@ -65,11 +74,11 @@ impl Kakurasu {
         }
     }
 
-    pub fn rows(&self) -> &[usize] {
+    pub fn rows(&self) -> &[Target] {
         &self.rows
     }
 
-    pub fn cols(&self) -> &[usize] {
+    pub fn cols(&self) -> &[Target] {
         &self.cols
     }
 
@@ -80,11 +89,9 @@ impl Kakurasu {
         let cols = self.cols.iter().map(|&target| shadings(height, target));
         let state = State { height, lines: rows.chain(cols).collect() };
 
-        // Both sums count each shaded cell as its row's number times its column's.
-        let moment = |targets: &[usize]| targets.iter().zip(1..).map(|(t, n)| t * n).sum::<usize>();
         let mut found = Vec::new();
         if state.lines.iter().all(|line| !line.is_empty())
-            && moment(&self.rows) == moment(&self.cols)
+            && !moments(&self.rows, width).is_disjoint(&moments(&self.cols, height))
         {
             state.search((0..height + width).collect(), &mut found);
         }
@@ -92,10 +99,19 @@ impl Kakurasu {
     }
 }
 
+/// The sums that the targets can have, each times its line's number. The rows and the columns must
+/// share one, since both count a shaded cell as its row's number times its column's.
+fn moments(targets: &[Target], length: usize) -> BTreeSet<usize> {
+    targets.iter().zip(1..).fold([0].into(), |sums, (target, number)| {
+        let values = target.map_or(0..=length * (length + 1) / 2, |target| target..=target);
+        values.flat_map(|value| sums.iter().map(move |sum| sum + value * number)).collect()
+    })
+}
+
 /// Every shading of `length` cells that adds up to `target`.
-fn shadings(length: usize, target: usize) -> Vec<Shading> {
+fn shadings(length: usize, target: Target) -> Vec<Shading> {
     let sum = |shading| (0..length).filter(|&at| has(shading, at)).map(|at| at + 1).sum::<usize>();
-    (0..1 << length).filter(|&shading| sum(shading) == target).collect()
+    (0..1 << length).filter(|&shading| target.is_none_or(|target| sum(shading) == target)).collect()
 }
 
 fn has(shading: Shading, at: usize) -> bool {
@@ -176,8 +192,10 @@ mod tests {
 
     fn puzzle_of(grid: &Answer) -> Kakurasu {
         let (height, width) = (grid.len(), grid[0].len());
-        let row = |row: usize| (0..width).filter(|&col| grid[row][col]).map(|col| col + 1).sum();
-        let col = |col: usize| (0..height).filter(|&row| grid[row][col]).map(|row| row + 1).sum();
+        let row =
+            |row: usize| Some((0..width).filter(|&col| grid[row][col]).map(|col| col + 1).sum());
+        let col =
+            |col: usize| Some((0..height).filter(|&row| grid[row][col]).map(|row| row + 1).sum());
         Kakurasu::new((0..height).map(row).collect(), (0..width).map(col).collect()).unwrap()
     }
 
@@ -192,7 +210,8 @@ mod tests {
         assert!(counts.values().any(|&count| count > 1));
         for (rows, cols) in counts.keys() {
             // The second passes the check of the two sums, and often has no solution.
-            let shifted = vec![rows[0] + 2, rows[1].saturating_sub(1), rows[2]];
+            let shifted =
+                vec![rows[0].map(|sum| sum + 2), rows[1].map(|sum| sum.saturating_sub(1)), rows[2]];
             for rows in [rows.clone(), shifted] {
                 let count = counts.get(&(rows.clone(), cols.clone())).copied().unwrap_or(0);
                 let puzzle = Kakurasu::new(rows, cols.clone()).unwrap();
@@ -200,6 +219,24 @@ mod tests {
                 assert_eq!(found.len(), count.min(2), "{puzzle:?}");
                 assert!(found.iter().all(|grid| puzzle_of(grid) == puzzle));
             }
+        }
+    }
+
+    #[test]
+    fn a_hidden_target_allows_any_sum() {
+        let grids = (0..1 << 9).map(|bits: Shading| -> Answer {
+            (0..3).map(|row| (0..3).map(|col| has(bits, 3 * row + col)).collect()).collect()
+        });
+        let puzzles: Vec<Kakurasu> = grids.map(|grid| puzzle_of(&grid)).collect();
+        let hide = |puzzle: &Kakurasu| Kakurasu {
+            rows: vec![None, puzzle.rows[1], puzzle.rows[2]],
+            cols: vec![puzzle.cols[0], puzzle.cols[1], None],
+        };
+        for hidden in puzzles.iter().map(hide) {
+            let count = puzzles.iter().filter(|other| hide(other) == hidden).count();
+            let found = hidden.solve();
+            assert_eq!(found.len(), count.min(2), "{hidden:?}");
+            assert!(found.iter().all(|grid| hide(&puzzle_of(grid)) == hidden));
         }
     }
 

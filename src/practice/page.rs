@@ -7,6 +7,7 @@ use super::Quirk;
 use crate::puzzle::formats::game_id::to_task;
 use crate::puzzle::{Board, Cell, Pos, Violation};
 use crate::site::Level;
+use crate::text::with_commas;
 
 /// How the player came to the page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -74,11 +75,9 @@ impl Page<'_> {
     pub fn render(&self) -> String {
         let puzzle = |puzzle: &Option<(u64, Board)>| {
             let (id, board) = puzzle.as_ref()?;
-            let digits = id.to_string();
-            let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
             Some(context! {
                 id,
-                shown_id => groups.collect::<Vec<_>>().join(","),
+                shown_id => with_commas(*id),
                 width => board.width(),
                 height => board.height(),
                 task => to_task(board),

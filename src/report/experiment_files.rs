@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::charts;
 use crate::experiment::tables::Table;
 use crate::experiment::{EXPERIMENTS, Results};
-use crate::files::Output;
+use crate::files::FolderWriter;
 
 /// One experiment's part of the page. It is saved, so that a later run can make the page anew.
 #[derive(Serialize, Deserialize)]
@@ -28,10 +28,16 @@ struct Section {
     charts: Vec<String>,
 }
 
-/// Writes the runs, the tables and the charts, over those of an earlier run.
-pub fn write(results: &Results, command: &str, folder: &Path) -> Result<()> {
+/// Writes the runs, the tables and the charts.
+pub fn write(results: &Results, command: &str, out: &mut FolderWriter) -> Result<()> {
     let name = results.experiment.name;
-    let write = |file: &str, content: &[u8]| Output::Product.write(&folder.join(file), content);
+    let folder = out.folder.clone();
+    // An earlier run may have had charts that this one lacks.
+    let earlier_charts = saved(&folder, name).into_iter().flat_map(|section| section.charts);
+    for chart in earlier_charts.filter(|chart| !chart.contains(std::path::is_separator)) {
+        out.move_aside(format!("{chart}.svg"))?;
+    }
+    let mut write = |file: &str, content: &[u8]| out.write(file, content);
     let (mut runs, mut curves) = (Vec::new(), Vec::new());
     results.runs_csv(&mut runs)?;
     results.curves_csv(&mut curves)?;
@@ -58,15 +64,16 @@ pub fn write(results: &Results, command: &str, folder: &Path) -> Result<()> {
         charts,
     };
     write(&format!("{}.json", section.name), &serde_json::to_vec(&section)?)?;
-    Ok(write("index.html", page(folder).as_bytes())?)
+    Ok(write("index.html", page(&folder).as_bytes())?)
+}
+
+fn saved(folder: &Path, name: &str) -> Option<Section> {
+    serde_json::from_slice(&fs::read(folder.join(format!("{name}.json"))).ok()?).ok()
 }
 
 /// All the experiments in a folder.
 fn page(folder: &Path) -> String {
-    let sections = EXPERIMENTS.iter().filter_map(|experiment| {
-        let saved = fs::read(folder.join(format!("{}.json", experiment.name))).ok()?;
-        serde_json::from_slice::<Section>(&saved).ok()
-    });
+    let sections = EXPERIMENTS.iter().filter_map(|experiment| saved(folder, experiment.name));
     let page = context! { sections => sections.collect::<Vec<_>>() };
     Environment::new()
         .render_named_str("experiments.html", include_str!("experiments.html"), page)

@@ -152,6 +152,8 @@ fn each_chapter_of_the_lesson_works(browser: &str) {
     let shown = |part: &str| page.run(&format!("return find('{part}').textContent")).to_string();
     paste("'.'.repeat(2e6)");
     eventually("that is refused", || shown("#problem").contains("1 MiB"));
+    paste("'4x4:d2'");
+    eventually("its warning shows", || shown("#status").contains("stops short"));
     paste(r"'<img src=x onerror=errors.push(1)>\n...\n.2.\n..#'");
     eventually("the pasted board shows", || shown("#commands").contains("demo 3x3:d2cB "));
     assert_eq!(page.run("return errors"), json!([]));

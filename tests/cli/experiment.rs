@@ -192,3 +192,41 @@ fn collections_are_reported_apart_and_a_setting_with_no_flag_has_no_command() {
     assert!(row("no ageing").ends_with("none: no flag of solve gives this setting"));
     assert!(row(",encircle,").contains("--step=encircle"));
 }
+
+#[test]
+fn what_a_run_would_replace_moves_to_a_folder_of_its_own() {
+    let home = Home::new();
+    home.write("results/index.html", "my page");
+    home.write("hard.txt", boards(7, Difficulty::Hard, 1));
+    let sweep = "experiment sweep --boards hard.txt --no-preprocess --vary";
+    home.run(&format!("{sweep} solver=gwo,ga")).expect(0, &["earlier", "no-preprocess |"]);
+    let first = home.read("results/sweep.csv");
+    home.run(&format!("{sweep} epochs=4")).expect(0, &["earlier"]);
+    let earlier = std::fs::read_dir(home.path("results/earlier")).unwrap();
+    let mut earlier: Vec<_> = earlier.map(|folder| folder.unwrap().path()).collect();
+    earlier.sort();
+    let read = |run: usize, file| std::fs::read_to_string(earlier[run].join(file)).unwrap();
+    assert_eq!([read(0, "index.html"), read(1, "sweep.csv")], ["my page", &first]);
+    assert!(read(1, "index.html").contains("solver=gwo,ga"));
+    assert_ne!(home.read("results/sweep.csv"), first);
+}
+
+#[test]
+fn a_curve_reaches_zero_only_when_the_whole_board_is_solved() {
+    let home = Home::new();
+    // With preprocessing these boards fall into several regions.
+    home.write("hard.txt", boards(25, Difficulty::Hard, 3));
+    home.run("experiment sweep --boards hard.txt --vary budget=1000").expect(0, &[]);
+    let ends = column(&home, "sweep", "evaluations");
+    for row in home.read("results/sweep-curves.csv").lines().skip(1) {
+        let [at, best, .., run] = row.split(',').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let end: u64 = ends[run.parse::<usize>().unwrap() - 1].parse().unwrap();
+        assert_eq!(best == "0.0", at.parse::<u64>().unwrap() >= end, "run {run} at {at}");
+    }
+}
+
+#[test]
+fn the_levels_stand_beside_the_counts_of_the_thesis() {
+    let output = Home::new().run("experiment levels --size 7 --difficulty easy --count 1");
+    output.expect(0, &["Solved in the thesis", "99 of 100", "48 of 100"]);
+}

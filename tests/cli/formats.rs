@@ -154,3 +154,41 @@ fn a_doubtful_grid_is_converted_with_a_warning_and_xml_is_named() {
     assert!(stderr.contains("'B' as walls") && stderr.contains("--white"), "{stderr}");
     assert!(to_id("-", b"<board><row>..1</row></board>").2.contains("this is XML"));
 }
+
+#[test]
+fn the_second_of_two_boards_is_read_or_reported_with_its_line() {
+    for (file, second) in [
+        ("array-and-mistyped-grid.txt", "line 4: '?' is no cell"),
+        ("array-and-pzprv3.txt", "3x2:a1d"),
+        ("array-of-one-row.json", "3x1:0b"),
+        ("digits-with-numbers.txt", "3x2:a1d"),
+        ("grid-like-numbers.txt", "2x3:B11a0B"),
+        ("id-and-sections.txt", "3x2:a1d"),
+        ("id-with-label.txt", "3x2:a1d"),
+        ("pzprv3-with-number.txt", "3x2:a1d"),
+        ("ruled-line.txt", "3x2:a1d"),
+    ] {
+        let (status, stdout, stderr) = to_id(samples("several").join(file), b"");
+        match stdout.strip_prefix("3x2:b1Bb\n").expect(file) {
+            "" => assert!(status == 2 && stderr.contains(second), "{file}: {stderr}"),
+            rest => assert_eq!((status, rest.trim_end()), (0, second), "{file}"),
+        }
+    }
+}
+
+#[test]
+fn a_line_that_may_underline_the_title_is_asked_about() {
+    let file = samples("ambiguous/underline.txt");
+    let (status, _, stderr) = to_id(&file, b"");
+    assert!(status == 2 && stderr.contains("line 2: this may be a row or the title's"), "{stderr}");
+    assert_eq!(convert(&file, &["--to", "id", "--format", "grid"], b"").1, "5x4:g1bBe2b0\n");
+}
+
+#[test]
+fn a_file_that_is_not_text_is_called_that_by_every_reader() {
+    let home = Home::new();
+    home.write("picture", include_bytes!("../../docs/screenshot.png"));
+    for command in ["solve", "game wordsearch", "game katla --words", "solve 1x1:a --config"] {
+        home.run(&format!("{command} picture")).expect(2, &["picture: it is not text"]);
+    }
+}

@@ -8,6 +8,7 @@ fn game(args: &str, stdin: &str) -> Output {
     let home = Home::new();
     home.write("words.txt", include_bytes!("../samples/words.txt"));
     home.write("same/plain.txt", include_bytes!("../samples/same/plain.txt"));
+    home.write("list.js", include_bytes!("../samples/games/list.js"));
     home.run_with(
         &["game"].into_iter().chain(args.split(' ')).collect::<Vec<_>>(),
         stdin.as_bytes(),
@@ -39,6 +40,31 @@ fn wordsearch_marks_finds_and_reports_what_is_missing() {
 
     let run = game("wordsearch xxxxx/oidua --words words.txt --algorithm kmp --json", "");
     assert_eq!(run.json()[0]["finds"], json!([{"start": [1, 4], "direction": "left"}]));
+}
+
+#[test]
+fn wordsearch_takes_the_words_below_the_grid_and_never_searches_them() {
+    let sheet = include_str!("../samples/games/grid-and-words.txt");
+    game("wordsearch -", sheet).expect(0, &["2 of 2 found"]);
+    game("wordsearch - ede", sheet).expect(1, &["0 of 1 found"]);
+}
+
+#[test]
+fn katla_reads_a_list_in_source_code_and_squares_in_high_contrast() {
+    assert_eq!(game("katla --words list.js --audit --json", "").json()[0]["words"], 3);
+    game("katla --words list.js", include_str!("../samples/games/high-contrast.txt"))
+        .expect(0, &["audio  y...y", "won in 2"]);
+}
+
+#[test]
+fn kakurasu_solves_a_board_with_hidden_targets() {
+    let answer = &game("kakurasu --rows -,4,9,9,13 --cols 7,8,14,12,- --json", "").json()[0];
+    assert_eq!(answer["grid"], json!([".#...", "#.#..", ".###.", ".###.", "#.###"]));
+    assert_eq!(answer["rows"], json!([null, 4, 9, 9, 13]));
+    assert_eq!(
+        game("kakurasu -/8/14/12/5/2/4/9/9/13 --json", "").json()[0]["grid"],
+        answer["grid"]
+    );
 }
 
 #[test]
@@ -84,6 +110,8 @@ fn each_refusal_names_its_cause() {
     for (args, cause) in [
         ("kakurasu --rows 1,2", "both --rows and --cols"),
         ("kakurasu --rows 1,,2 --cols 1", "--rows: \"\" is no target"),
+        ("kakurasu --rows ,1,2 --cols 1", "- for a hidden one"),
+        ("kakurasu 1/2/3/", "- for a hidden one"),
         ("kakurasu 1/2/3", "no square"),
         ("kakurasu --rows 0,0,0,0,0,0,0,0,0,0,0,0,0 --cols 0", "1 to 12 rows"),
         ("wordsearch abc/de word", "line 2 has 2 letters"),

@@ -157,3 +157,14 @@ fn a_results_file_cannot_steer_the_terminal() {
 fn a_stream_without_end_is_refused() {
     Home::new().run("report /dev/zero").expect(2, &["16 MiB with no record"]);
 }
+
+#[test]
+fn a_file_that_is_no_report_is_moved_aside_and_the_last_report_is_replaced() {
+    let home = Home::new();
+    home.write("results.jsonl", r#"{"format":1,"level":"daily","outcome":"won"}"#);
+    home.write("report.html", "my page");
+    home.run("report").expect(0, &["earlier"]);
+    assert_eq!(home.run("report").expect(0, &[]).stderr, "");
+    let earlier = std::fs::read_dir(home.path("earlier")).unwrap().next().unwrap().unwrap();
+    assert_eq!(std::fs::read(earlier.path().join("report.html")).unwrap(), b"my page");
+}

@@ -173,3 +173,13 @@ fn every_help_has_examples_and_the_manual_is_generated() {
         fs::read_to_string(home.path("man/lightup-bot-play.1")).unwrap().contains("difficulty")
     );
 }
+
+#[test]
+fn a_repair_can_be_pasted_below_the_shipped_file_and_a_doubled_key_is_named() {
+    let home = Home::new();
+    let shipped = include_str!("../../config.toml");
+    home.write("config.toml", format!("{shipped}\n[selectors]\ndone = \"#btnFinish\"\n"));
+    home.run("solve 1x1:a").expect(0, &[]);
+    home.write("config.toml", format!("seed = 1\n{shipped}"));
+    home.run("solve 1x1:a").expect(2, &["duplicate key", "keep one of them"]);
+}

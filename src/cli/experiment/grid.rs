@@ -74,6 +74,9 @@ fn variant(base: &SolveOptions, row: &[(&Setting, &str)]) -> Result<Variant> {
     let others = others.map(|(setting, value)| format!("{}={value}", setting.name));
     let solver = (first.name != "solver").then(|| options.solver.to_string());
     let series = solver.into_iter().chain(others).collect::<Vec<_>>().join(" ");
-    let series = if series.is_empty() { "defaults".into() } else { series };
+    let flags = base.flags().into_iter().filter(|flag| !flag.starts_with("--solver"));
+    let flags = flags.collect::<Vec<_>>().join(" ").replace("--", "");
+    let series = [series, flags].into_iter().find(|name| !name.is_empty());
+    let series = series.unwrap_or("defaults".into());
     Ok(Variant { series, value: value.into(), options })
 }

@@ -18,13 +18,13 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The columns' targets and then the rows', joined by /, as puzzle-kakurasu.com writes them
-    #[arg(conflicts_with_all = ["rows", "cols"])]
+    #[arg(conflicts_with_all = ["rows", "cols"], allow_hyphen_values = true)]
     puzzle: Option<String>,
-    /// The rows' targets, from the top
-    #[arg(long, value_name = "N,N,...")]
+    /// The rows' targets, from the top, with - for a hidden one
+    #[arg(long, value_name = "N,N,...", allow_hyphen_values = true)]
     rows: Option<String>,
     /// The columns' targets, from the left
-    #[arg(long, value_name = "N,N,...", alias = "columns")]
+    #[arg(long, value_name = "N,N,...", allow_hyphen_values = true)]
     cols: Option<String>,
     /// Print the result as JSON
     #[arg(long)]

@@ -10,7 +10,6 @@ use serde_json::json;
 use super::{ask, chosen_or_all, label, table, tell};
 use crate::cli::{Exit, input};
 use crate::games::katla::{self, Colour, Colours, GUESSES, GuessRule, Guesser, Turn, Word};
-use crate::text;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,7 +41,7 @@ pub struct Args {
     /// How to choose a guess [default: elimination; both with --audit]
     #[arg(long, value_enum, ignore_case = true)]
     strategy: Option<GuessRule>,
-    /// A list of words or a hunspell dictionary [default: the installed Indonesian one]
+    /// A list of words, an array of them in source code, or a hunspell dictionary [default: the installed Indonesian one]
     #[arg(long, value_name = "FILE")]
     words: Option<PathBuf>,
     /// Print the result as JSON
@@ -90,8 +89,7 @@ fn read_words(path: Option<&Path>) -> Result<Vec<Word>> {
          name a list of words or an id_ID.dic with --words FILE",
     )?;
     // Dictionaries are often in an old code page, and only their ASCII words are wanted.
-    let read = || anyhow::Ok(katla::word_list(&text::decode(&input::read_bytes(path)?))?);
-    read().with_context(|| input::name(path))
+    katla::word_list(&input::read_text(path)?).with_context(|| input::name(path))
 }
 
 /// Suggests words to a person who plays the real game, and returns the turns that they played.

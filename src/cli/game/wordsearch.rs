@@ -11,21 +11,21 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{label, read_text, table};
 use crate::cli::{Exit, input};
-use crate::games::wordsearch::{Algorithm, Find, Grid, SearchReport};
+use crate::games::wordsearch::{Algorithm, Find, Grid, MAX_WORDS, SearchReport, sheet};
 
 const EXAMPLES: &str = "\
 Examples:
   lightup-bot game wordsearch cat/owl/wet cat cow dog
+  lightup-bot game wordsearch puzzle.txt
   lightup-bot game wordsearch grid.txt --words words.txt --algorithm boyer-moore";
 
-const MAX_WORDS: usize = 10_000;
 const FOUND: Style = AnsiColor::Green.on_default().bold();
 
 /// Find words in a grid of letters, in all eight directions
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A file with one row a line, - for standard input, or the rows joined by /
+    /// A file with one row a line and then perhaps a blank line and the words, - for standard input, or the rows joined by /
     grid: PathBuf,
     /// The words to find
     #[arg(value_name = "WORD")]
@@ -42,8 +42,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let grid = read_grid(&args.grid)?;
-    let words = read_words(&args)?;
+    let (grid, own_words) = read_sheet(&args.grid)?;
+    let words = read_words(&args, &grid, own_words)?;
     let searches: Vec<_> =
         words.iter().map(|word| (word, grid.search(word, args.algorithm))).collect();
     let found = searches.iter().filter(|(_, search)| !search.finds.is_empty()).count();
@@ -71,24 +71,28 @@ pub fn run(args: Args) -> Result<Exit> {
     Ok(super::exit(found == searches.len()))
 }
 
-fn read_grid(source: &Path) -> Result<Grid> {
+fn read_sheet(source: &Path) -> Result<(Grid, Vec<String>)> {
     let is_rows =
         |text: &&str| text.contains(['/', '\n']) && !text.starts_with('/') && !text.contains('.');
     match source.to_str().filter(is_rows).filter(|_| !source.exists()) {
-        Some(rows) => Grid::parse(&rows.replace('/', "\n"))
+        Some(rows) => sheet::read(&rows.replace('/', "\n"))
             .context("there is no such file, and the argument is no grid either"),
-        None => Grid::parse(&read_text(source)?).with_context(|| input::name(source)),
+        None => sheet::read(&read_text(source)?).with_context(|| input::name(source)),
     }
 }
 
-/// The words of the arguments and the file, each once.
-fn read_words(args: &Args) -> Result<Vec<String>> {
-    let file = args.words.as_deref().map(read_text).transpose()?;
-    let texts = args.word.iter().chain(&file);
+/// The words of the arguments and the list, each once. With neither, those below the grid count.
+fn read_words(args: &Args, grid: &Grid, own_words: Vec<String>) -> Result<Vec<String>> {
+    let list = args.words.as_deref().map(read_text).transpose()?;
+    let lines = list.iter().flat_map(|list| list.lines()).filter(|line| !line.starts_with("# "));
+    let named = args.word.iter().flat_map(|word| word.split([',', ';']));
+    let has_others = list.is_some() || !args.word.is_empty();
     let mut seen = HashSet::new();
-    let words: Vec<String> = texts
-        .flat_map(|text| text.split(['\n', '\t', ',', ';']))
-        .map(|word| word.trim().trim_matches('"').replace(char::is_control, "\u{FFFD}"))
+    let words: Vec<String> = named
+        .map(|word| word.trim().to_owned())
+        .chain(lines.flat_map(|line| grid.words_in(line)))
+        .chain(own_words.into_iter().filter(|_| !has_others))
+        .map(|word| word.replace(char::is_control, "\u{FFFD}"))
         .filter(|word| !word.is_empty() && seen.insert(word.to_lowercase()))
         .take(MAX_WORDS + 1)
         .collect();

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use tracing::info;
 
 use crate::cli::input::name;
+use crate::files::FolderWriter;
 use crate::puzzle::Board;
 use crate::report::picture;
 use crate::solver::Solution;
@@ -14,6 +15,8 @@ use crate::solver::Solution;
 pub struct ImageFile {
     path: PathBuf,
     is_png: bool,
+    /// For numbered files, whose names the user has not given.
+    folder: FolderWriter,
 }
 
 impl ImageFile {
@@ -27,12 +30,13 @@ impl ImageFile {
         if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
             ensure!(folder.is_dir(), "--image: there is no folder {}; make it", name(folder));
         }
-        Ok(Self { path: path.into(), is_png })
+        let folder = FolderWriter::new(path.parent().unwrap_or(path));
+        Ok(Self { path: path.into(), is_png, folder })
     }
 
     /// Draws board `number` of `count`. Of several, the third goes to `answer-03.png` or the like.
     pub fn save(
-        &self,
+        &mut self,
         board: &Board,
         solution: &Solution,
         number: usize,
@@ -43,6 +47,7 @@ impl ImageFile {
             let mut file = path.file_stem().unwrap_or_default().to_owned();
             file.push(format!("-{number:0digits$}.", digits = count.to_string().len()));
             file.push(path.extension().unwrap_or_default());
+            self.folder.move_aside(&file)?;
             path.set_file_name(file);
         }
         let svg = picture::svg(board, &solution.lamps, solution.contradiction);

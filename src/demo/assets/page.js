@@ -144,12 +144,13 @@
     const status = dialog.open ? field("#problem") : field("#status");
     status.textContent = "Solving…";
     try {
-      const { title, board } = await source;
+      const { title, board, warnings = [] } = /** @type {Talk & { warnings?: string[] }} */ (await source);
       const next = await ask("hunt", { title, board, lanes: forms.map(settingsOf), typical });
       if (request !== latest) return;
       dialog.close();
       show(next, at);
       status.textContent = "";
+      field("#status").textContent = warnings.map((warning) => `Warning: ${warning}.`).join(" ");
       // The keys go back to the player, unless the presenter is tabbing through the fields.
       if (!isTabbing) /** @type {HTMLElement?} */ (document.activeElement)?.blur();
     } catch (error) {

@@ -1,5 +1,6 @@
 //! Katla, the Indonesian Wordle: six guesses at a word of five letters.
 
+mod list;
 mod word;
 
 use std::cmp::Reverse;
@@ -8,8 +9,9 @@ use std::collections::{BTreeMap, BinaryHeap};
 use rayon::prelude::*;
 use serde::Serialize;
 
+pub use list::word_list;
 use word::LENGTH;
-pub use word::{Colour, Colours, Word, word_list};
+pub use word::{Colour, Colours, Word};
 
 /// How many guesses a game allows.
 pub const GUESSES: usize = 6;

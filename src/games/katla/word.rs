@@ -1,4 +1,4 @@
-//! Words, the colours that a guess earns, and lists of words.
+//! Words, and the colours that a guess earns.
 
 use std::fmt::{self, Write};
 use std::str::FromStr;
@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 pub const LENGTH: usize = 5;
 /// The most words in a list. Elimination weighs every word against every other.
-const MAX_WORDS: usize = 30_000;
+pub(super) const MAX_WORDS: usize = 30_000;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
@@ -17,6 +17,8 @@ pub enum Error {
     Colours,
     #[error("it has no word of five letters from a to z; give one word a line")]
     NoWords,
+    #[error("it looks like source code, and has no array of words in quotes; give one word a line")]
+    Code,
     #[error("it is over the limit of {MAX_WORDS} five-letter words")]
     TooManyWords,
 }
@@ -90,15 +92,15 @@ impl Colours {
     }
 }
 
-/// Reads letters, digits, or the squares that the game shares.
+/// Reads letters, digits, or the squares that the game shares, also in high contrast.
 impl FromStr for Colours {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let symbols = text.chars().filter(|&symbol| !matches!(symbol, ' ' | '\u{FE0F}'));
         let colours = symbols.map(|symbol| match symbol.to_ascii_lowercase() {
-            'g' | '2' | '🟩' => Ok(Colour::Green),
-            'y' | '1' | '🟨' => Ok(Colour::Yellow),
+            'g' | '2' | '🟩' | '🟧' => Ok(Colour::Green),
+            'y' | '1' | '🟨' | '🟦' => Ok(Colour::Yellow),
             '.' | '-' | '_' | 'x' | 'b' | '0' | '⬛' | '⬜' => Ok(Colour::Grey),
             _ => Err(Error::Colours),
         });
@@ -109,29 +111,6 @@ impl FromStr for Colours {
 impl fmt::Display for Colours {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.iter().try_for_each(|&colour| f.write_char(['.', 'y', 'g'][colour as usize]))
-    }
-}
-
-/// The five-letter words of a plain list or a hunspell dictionary, in order and each once.
-///
-/// A dictionary opens with a count and has one stem a line, before any `/flags`. Its capitalised
-/// stems are names, which the game does not take.
-pub fn word_list(text: &str) -> Result<Vec<Word>, Error> {
-    let is_hunspell = text.lines().next().is_some_and(|line| line.trim().parse::<u32>().is_ok());
-    let mut words: Vec<Word> = if is_hunspell {
-        let stems = text.lines().filter_map(|line| line.trim().split(['/', '\t']).next());
-        stems.filter(|stem| !stem.contains(char::is_uppercase)).flat_map(str::parse).collect()
-    } else {
-        let lines = text.lines().filter(|line| !line.starts_with('#'));
-        let is_gap = |symbol: char| symbol.is_whitespace() || ",;\"/".contains(symbol);
-        lines.flat_map(|line| line.split(is_gap)).flat_map(str::parse).collect()
-    };
-    words.sort_unstable();
-    words.dedup();
-    match words.len() {
-        0 => Err(Error::NoWords),
-        1..=MAX_WORDS => Ok(words),
-        _ => Err(Error::TooManyWords),
     }
 }
 
@@ -149,13 +128,6 @@ mod tests {
         assert_eq!(colours("koala", "lomba"), ".g.yg");
         assert_eq!(colours("salsa", "kasur"), "yg...");
         assert_eq!("⬛️🟩⬜🟨🟩".parse::<Colours>(), "-G0y2".parse());
-    }
-
-    #[test]
-    fn reads_both_kinds_of_list() {
-        let list = |text| word_list(text).unwrap().iter().map(Word::to_string).collect::<Vec<_>>();
-        assert_eq!(list("4\nlomba/DkM\nBogor\naudio\nab-ab\n"), ["audio", "lomba"]);
-        assert_eq!(list("# short words\nLOMBA, audio\nlomba\nkata\n"), ["audio", "lomba"]);
-        assert_eq!(word_list("kata\n"), Err(Error::NoWords));
+        assert_eq!("⬛🟧⬜🟦🟧".parse::<Colours>(), ".g.yg".parse());
     }
 }

@@ -1,6 +1,7 @@
 //! Word search: find words in a grid of letters, in any of eight directions.
 
 mod matchers;
+pub mod sheet;
 
 use std::collections::HashMap;
 
@@ -10,6 +11,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 /// The most rows or columns.
 const MAX_SIDE: usize = 100;
+pub const MAX_WORDS: usize = 10_000;
 
 /// A letter's number in its grid's alphabet.
 type Letter = usize;
@@ -23,10 +25,15 @@ pub enum Error {
     Empty,
     #[error("the grid is over the limit of {MAX_SIDE} rows or columns")]
     TooLarge,
-    #[error("line {line} has {found} letters and the first row has {width}; a grid is a rectangle")]
+    #[error(
+        "line {line} has {found} letters and the first row has {width}; a grid is a rectangle, and \
+         a blank line parts it from its words"
+    )]
     Ragged { line: usize, found: usize, width: usize },
     #[error("line {0} has a control character; take it out")]
     Control(usize),
+    #[error("line {0} is a row, and stands among the words; write one grid, and then its words")]
+    SecondGrid(usize),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -82,8 +89,11 @@ pub struct Grid {
 
 /// The letters of a text as a reader sees them, each with its accents and vowel signs.
 fn letters(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|symbol: char| symbol.is_whitespace() || ",;\"|".contains(symbol));
-    words.flat_map(|word| word.graphemes(true))
+    text.split(is_gap).flat_map(|word| word.graphemes(true))
+}
+
+fn is_gap(symbol: char) -> bool {
+    symbol.is_whitespace() || ",;\"|".contains(symbol)
 }
 
 /// One spelling for a letter in any case and width. Turkish dotted and dotless i both become `i`.
@@ -93,14 +103,13 @@ fn fold(letter: &str) -> String {
 }
 
 impl Grid {
-    pub fn parse(text: &str) -> Result<Self, Error> {
+    /// Takes at least one row, each with the number of its line.
+    fn new<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<Self, Error> {
         let mut rows: Vec<Vec<String>> = Vec::new();
-        for (text, line) in text.lines().zip(1..) {
+        for (line, text) in lines {
             let row: Vec<String> = letters(text).take(MAX_SIDE + 1).map(str::to_owned).collect();
             let (found, width) = (row.len(), rows.first().map_or(row.len(), Vec::len));
-            if found == 0 {
-                continue;
-            } else if found > MAX_SIDE || rows.len() == MAX_SIDE {
+            if found > MAX_SIDE || rows.len() == MAX_SIDE {
                 return Err(Error::TooLarge);
             } else if row.iter().any(|letter| letter.contains(char::is_control)) {
                 return Err(Error::Control(line));
@@ -108,9 +117,6 @@ impl Grid {
                 return Err(Error::Ragged { line, found, width });
             }
             rows.push(row);
-        }
-        if rows.is_empty() {
-            return Err(Error::Empty);
         }
 
         let mut alphabet = HashMap::new();
@@ -230,7 +236,7 @@ mod tests {
     use super::*;
 
     fn finds(grid: &str, word: &str) -> Vec<(RowAndColumn, &'static str)> {
-        let finds = Grid::parse(grid).unwrap().search(word, Algorithm::Brute).finds;
+        let finds = sheet::read(grid).unwrap().0.search(word, Algorithm::Brute).finds;
         finds.iter().map(|find| (find.start, find.direction.name)).collect()
     }
 
@@ -261,7 +267,7 @@ mod tests {
 
     #[test]
     fn counts_comparisons() {
-        let grid = Grid::parse("xxxabc").unwrap();
+        let grid = sheet::read("xxxabc").unwrap().0;
         let count = |algorithm| grid.search("abc", algorithm).comparisons;
         // Six first letters, two more to the right, and one to the left.
         assert_eq!(count(Algorithm::Brute), 6 + 2 + 1);
@@ -282,7 +288,7 @@ mod tests {
             grid in "([ab]{12}\n){1,12}|([abc]{3}\n){1,9}",
             word in "[ab]{1,8}|[abcd]{1,4}",
         ) {
-            let grid = Grid::parse(&grid).unwrap();
+            let grid = sheet::read(&grid).unwrap().0;
             let finds = grid.search(&word, Algorithm::Brute).finds;
             prop_assert_eq!(&grid.search(&word, Algorithm::Kmp).finds, &finds);
             prop_assert_eq!(&grid.search(&word, Algorithm::BoyerMoore).finds, &finds);

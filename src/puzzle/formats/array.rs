@@ -23,6 +23,8 @@ struct List<'a> {
     line: usize,
     values: Vec<&'a str>,
     rows: Vec<Row<'a>>,
+    /// The rows that were one string in brackets. In an object, each is a board of one row.
+    lone_strings: Vec<(usize, &'a str)>,
     /// How many of the values are strings that could each be a whole row.
     strings: usize,
     /// How many words stand since the last comma. Before a bracket they name a type or a function.
@@ -46,15 +48,10 @@ pub(super) fn read(lines: &[Line<'_>], symbols: &Symbols) -> Arrays {
     if !lines.iter().any(|line| line.text.contains(['[', '{'])) {
         return Arrays::default();
     }
-    // A spreadsheet puts an array in quotes, and a label in front of one may look like a comment.
-    let texts = lines.iter().map(|line| {
-        let text = line::trim(line.text);
-        let is_label = |label: &str| {
-            text.ends_with("]]") && label.contains(['#', '/']) && !label.contains(['[', '{', '('])
-        };
-        text.find("[[")
-            .filter(|&at| at == 0 || is_label(&text[..at]))
-            .map_or(line.text, |at| &text[at..])
+    // A spreadsheet puts an array in quotes.
+    let texts = lines.iter().map(|line| match line::trim(line.text) {
+        array if array.starts_with("[[") => array,
+        _ => line.text,
     });
     let text = texts.collect::<Vec<_>>().join("\n");
     let open = vec![List::default()];
@@ -90,15 +87,12 @@ impl<'a> Scanner<'a> {
         let is_end = |it: char| it.is_whitespace() || "[]{}(),;:=\"".contains(it);
         // A `#` without quotes may also be a wall.
         let is_wall = || rest[1..].trim_start_matches(' ').starts_with([',', ']', '}']);
-        let has_words =
-            || rest.chars().take(80).take_while(|&it| it != '\n').any(char::is_lowercase);
-        let last_value = self.open.last().and_then(|list| list.values.last());
-        let in_row = || last_value.is_some_and(|it| ".#_-".contains(it));
         match first {
+            ':' if rest.starts_with("://") => 3,
             '/' if rest.starts_with("//") => line_end(),
             '/' if rest.starts_with("/*") => rest.find("*/").map_or(rest.len(), |end| end + 2),
-            '#' if rest[1..].starts_with(|it: char| it.is_ascii_digit()) && !in_row() => 1,
-            '#' if !is_wall() && (!in_row() || has_words()) => line_end(),
+            '#' if rest[1..].starts_with(|next: char| next.is_ascii_digit()) => 1,
+            '#' if !is_wall() => line_end(),
             '"' | '\'' => rest[1..]
                 .find([first, '\n'])
                 .filter(|&end| rest[1 + end..].starts_with(first))
@@ -149,8 +143,11 @@ impl<'a> Scanner<'a> {
     }
 
     fn close(&mut self) {
-        let List { line, values, rows, strings, is_other, is_call, .. } =
+        let List { line, values, rows, lone_strings, strings, is_other, is_call, .. } =
             self.open.pop().unwrap_or_default();
+        if is_other {
+            self.add_lone(lone_strings);
+        }
         let spelt = |text| line::split(text, line::is_spaced(text));
         let is_strings =
             strings == values.len() && values.iter().all(|it| self.symbols.named(it).is_none());
@@ -166,7 +163,14 @@ impl<'a> Scanner<'a> {
                 "the array holds something that is no row; write each row out",
             ),
             (_, false) => None,
-            (&[only], true) if is_strings => Some(spelt(only)),
+            (&[only], true) if is_strings => {
+                self.open
+                    .last_mut()
+                    .expect("the first is never closed")
+                    .lone_strings
+                    .push((line, only));
+                Some(spelt(only))
+            }
             (_, true) if is_strings => {
                 let rows: Vec<_> =
                     values.iter().map(|it| Row { line, symbols: spelt(it) }).collect();
@@ -190,8 +194,23 @@ impl<'a> Scanner<'a> {
 
     fn end_bare_rows(&mut self) {
         let rows = std::mem::take(&mut self.open[0].rows);
+        let lone_strings = std::mem::take(&mut self.open[0].lone_strings);
         if rows.len() > 1 && rows[0].symbols.len() > 1 {
             self.add(&rows, rows[rows.len() - 1].line, false);
+        } else {
+            self.add_lone(lone_strings);
+        }
+    }
+
+    fn add_lone(&mut self, strings: Vec<(usize, &'a str)>) {
+        // A program may hold a version or a path in this way.
+        let is_other = |text: &str| text.parse::<f64>().is_ok() || text == "..";
+        for (line, text) in strings.into_iter().filter(|(_, text)| !is_other(text)) {
+            self.add(
+                &[Row { line, symbols: line::split(text, line::is_spaced(text)) }],
+                line,
+                false,
+            );
         }
     }
 

@@ -43,13 +43,13 @@ impl<'a> Block<'a> {
         Self { lines, symbols, has_rows, may_be_digits }
     }
 
-    /// The lines of the grid and their shape, if there is one. `next` is the first line of the block
+    /// The lines of the grid, if there is one. `next` is the first line of the block
     /// after, and `is_alone` says that the text has no other block.
-    pub fn grid(&self, next: Option<Line<'_>>, is_alone: bool) -> Option<(Range<usize>, Shape)> {
+    pub fn grid(&self, next: Option<Line<'_>>, is_alone: bool) -> Option<Range<usize>> {
         let shape = self.shape(next, is_alone)?;
         let top = (0..self.lines.len()).find(|&it| self.is_row(it, shape))?;
         let bottom = (top..self.lines.len()).rfind(|&it| self.is_row(it, shape))?;
-        Some((top..bottom + 1, shape))
+        Some(top..bottom + 1)
     }
 
     /// The shape of the sure rows. With none, it is that of a rectangle of unknown symbols, or else
@@ -99,10 +99,11 @@ impl<'a> Block<'a> {
 
     /// Whether a line belongs to the grid even if it stands at its edge.
     fn is_row(&self, index: usize, shape: Shape) -> bool {
-        let Classified { line, role, .. } = self.lines[index];
+        let this @ Classified { line, role, .. } = self.lines[index];
         let is_last = index + 1 == self.lines.len();
+        let is_below_text = index > 0 && self.lines[index - 1].role == Role::Text;
         match role {
-            Role::Row => true,
+            Role::Row => this.shape == shape || !(is_below_text && this.is_underline()),
             Role::Text => {
                 (!self.has_rows && self.is_in_rectangle(index, shape))
                     || line::resembles_row(line::trim(line.text), shape, self.symbols)
@@ -117,15 +118,10 @@ impl<'a> Block<'a> {
                 self.lines[index].shape.spaced == shape.spaced && self.lines[index].is_cells
             }
             // Among digits, a long number or one with a white cell in it may be a damaged row.
-            Role::Number(number)
-                if self.may_be_digits
-                    && number != shape.width
-                    && number != self.rows_below(index, shape) =>
-            {
-                number > 999
-                    || (line.text.contains('6') && (is_last || number > 60))
-                    || self.is_like_rows(index, shape)
+            Role::Number(number @ 60..) if self.may_be_digits && number != shape.width => {
+                number > 999 || line.text.contains('6') || self.is_like_rows(index, shape)
             }
+            Role::Number(_) if self.may_be_digits && is_last && line.text.contains('6') => true,
             _ => self.is_like_rows(index, shape),
         }
     }

@@ -3,9 +3,6 @@
 use super::{Advice, ParseError, Runs, quote, refuse, side};
 use crate::puzzle::{Board, Cell};
 
-/// The most digits in a label that touches its game ID.
-const LONGEST_LABEL: usize = 20;
-
 /// Splits `7x4b20:iBe` into `7`, `4` and `b20:iBe`.
 fn split_size(text: &str) -> Option<(&str, &str, &str)> {
     fn number(text: &str) -> Option<(&str, &str)> {
@@ -44,12 +41,10 @@ pub(super) fn among_words(line: &str) -> impl Iterator<Item = &str> {
     words.filter(|word| !word.contains('/')).filter_map(|word| {
         let word = word.trim_end_matches(['.', '!', '?', ':']);
         let (head, task) = word.rsplit_once(':')?;
-        let digits = head.match_indices(|it: char| it.is_ascii_digit());
-        let mut starts = digits.map(|(at, _)| at).take(LONGEST_LABEL);
-        let start = starts.find(|&at| split_size(&head[at..]).is_some())?;
-        let id = &word[start..];
-        let is_id = has_walls(task) || is_whole(id);
-        (is_id && !head[start..].contains(':')).then_some(id)
+        let size = head.rsplit(':').next()?;
+        let id = &word[head.len() - size.len()..];
+        let id = id.trim_start_matches(|symbol: char| !symbol.is_ascii_digit());
+        split_size(id).filter(|_| has_walls(task) || is_whole(id)).map(|_| id)
     })
 }
 
@@ -70,7 +65,7 @@ pub fn not_a_board(word: &str) -> Option<ParseError> {
         );
         return Some(ParseError::new(message).with(Advice::PlayId));
     }
-    let is_task = word.chars().all(|it| matches!(it, 'a'..='z' | 'B' | '0'..='4'))
+    let is_task = word.chars().all(is_of_task)
         && word.contains(|it: char| it.is_ascii_lowercase() && it != 'x')
         && (digits > 0 || word.contains('B'));
     is_task.then(|| {
@@ -82,15 +77,13 @@ pub fn not_a_board(word: &str) -> Option<ParseError> {
 }
 
 /// Whether a line that resembles a game ID is a title, such as `10x10: hard`.
-pub(super) fn is_title(text: &str, is_above_grid: bool) -> bool {
-    let after = text.split_once(':').map_or("", |(_, after)| after);
-    let has_walls = has_walls(after);
-    let is_words =
-        !has_walls || after.trim().contains(|it| !matches!(it, 'a'..='z' | 'B' | '0'..='9'));
-    let is_whole = is_whole(text);
-    is_words
-        && (after.starts_with(' ') && (is_above_grid || !is_whole)
-            || is_above_grid && !is_whole && !has_walls)
+pub(super) fn is_title(text: &str) -> bool {
+    let words = text.split_once(": ").map(|(_, words)| words.trim());
+    words.is_some_and(|words| !has_walls(words) || words.contains(|symbol| !is_of_task(symbol)))
+}
+
+fn is_of_task(symbol: char) -> bool {
+    matches!(symbol, 'a'..='z' | 'B' | '0'..='4')
 }
 
 /// Reads a game ID. Options between the size and the colon only steer a generator.

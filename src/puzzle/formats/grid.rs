@@ -1,47 +1,61 @@
 //! Grids of one row a line: each is read, and held against the size above it and the grid before.
 
 use super::block::Block;
-use super::line::{self, Classified, Role, Shape, StatedSize};
+use super::line::{self, Classified, Role, StatedSize};
 use super::symbols::Row;
-use super::{Advice, Entries, Entry, Format, Line, ParseError, Symbols, quote, refuse};
+use super::{Advice, Entries, Entry, Format, Line, ParseError, Symbols, refuse};
 use crate::puzzle::{Board, Cell};
 
-/// Reads each run of lines between blank ones.
+/// Reads each run of lines between blank or ruled ones.
 pub(super) fn read_all(
     lines: &[Line<'_>],
     symbols: &Symbols,
     entries: &mut Entries,
 ) -> Result<(), ParseError> {
-    let mut reader = Reader::new(symbols);
-    let mut blocks = lines.split(|it| it.is_blank()).filter(|it| !it.is_empty()).peekable();
+    let paragraphs = lines.split(|line| line.is_blank()).filter(|lines| !lines.is_empty());
     let has_other_forms = !entries.list.is_empty();
-    let mut is_first = !has_other_forms;
+    let is_alone = !has_other_forms && paragraphs.clone().nth(1).is_none();
+    let blocks = paragraphs.flat_map(|lines| between_rules(lines, symbols));
+    let mut blocks = blocks.filter(|block| !block.is_empty()).peekable();
+    let mut reader = Reader::new(symbols);
     while let Some(block) = blocks.next() {
-        let next = blocks.peek().map(|it| it[0]);
-        let is_alone = std::mem::take(&mut is_first) && next.is_none();
+        let next = blocks.peek().map(|next| next[0]);
         let Some(entry) = reader.read(block, next, is_alone) else { continue };
-        if !(has_other_forms && is_ruled_line_or_code(block, &entry, symbols)) {
+        let top = block[entry.place.number() - block[0].number];
+        let is_one_line =
+            entry.board.as_ref().map_or(block.len() == 1, |board| board.height() == 1);
+        let is_rule = !is_alone && is_one_line && top.ruled_with().is_some();
+        if !(is_rule || has_other_forms && entry.board.is_err() && is_code(block, top, symbols)) {
             entries.push(entry)?;
         }
     }
     Ok(())
 }
 
-/// Whether what was taken for a grid is a ruled line, or statements with as many words each.
-fn is_ruled_line_or_code(block: &[Line<'_>], entry: &Entry, symbols: &Symbols) -> bool {
-    let line = line::trim(block[entry.place.number() - block[0].number].text);
-    let Ok(board) = &entry.board else {
-        // A grid whose symbols are words repeats them.
-        let words: Vec<_> = line::split(line, true).into_iter().filter(|it| it.len() > 1).collect();
-        let has_words = words.iter().filter(|it| it.contains(char::is_lowercase)).count() > 1;
-        let is_prose = has_words && (1..words.len()).all(|nth| !words[..nth].contains(&words[nth]));
-        let mut lines = block.iter().map(|&line| Classified::new(line, symbols));
-        let has_row =
-            lines.any(|line| line.is_cells && line.shape.width > 1 && line.role != Role::Tag);
-        return !has_row && (is_prose || line.contains(['(', ')', '{', '}', '[', ']', '=']));
-    };
-    let is_ruled = line.chars().all(|it| it != '.' && line.starts_with(it));
-    board.height() == 1 && (is_ruled || line == "...")
+/// Splits at each ruled line whose symbol is no cell, or is not the one that the rows have for white.
+fn between_rules<'a, 'b>(
+    lines: &'a [Line<'b>],
+    symbols: &Symbols,
+) -> impl Iterator<Item = &'a [Line<'b>]> {
+    let rows = lines.iter().take(Board::MAX_SIDE).filter(|line| line.ruled_with().is_none());
+    let is_row = |line: &Line<'_>| Classified::new(*line, symbols).role == Role::Row;
+    let is_used = |&symbol: &char| rows.clone().any(|row| row.text.contains(symbol) && is_row(row));
+    let whites: String = "._-6".chars().filter(is_used).collect();
+    lines.split(move |line| match line.ruled_with() {
+        None | Some('*' | '#') => false,
+        Some(symbol) => match symbols.cell(&symbol.to_string()) {
+            Some(cell) => cell == Cell::White && !whites.is_empty() && !whites.contains(symbol),
+            None => true,
+        },
+    })
+}
+
+/// Whether what was refused as a grid is prose, or statements with as many words each.
+fn is_code(block: &[Line<'_>], faulty: Line<'_>, symbols: &Symbols) -> bool {
+    let is_prose = faulty.text.split(' ').filter(|word| word.len() > 1).count() > 1;
+    let mut lines = block.iter().map(|&line| Classified::new(line, symbols));
+    let has_row = lines.any(|line| line.is_cells && line.shape.width > 1 && line.role != Role::Tag);
+    !has_row && (is_prose || faulty.text.contains(['(', ')', '{', '}', '[', ']', '=']))
 }
 
 /// Reads the grids of one text, in order.
@@ -75,13 +89,15 @@ impl<'a> Reader<'a> {
     ) -> Option<Entry> {
         let block = Block::new(lines, self.symbols);
         let grid = block.grid(next, is_alone);
-        let top = grid.as_ref().map_or(block.lines.len(), |(rows, _)| rows.start);
+        let top = grid.as_ref().map_or(block.lines.len(), |rows| rows.start);
         self.numbers.extend(block.lines[..top].iter().filter(|it| it.role.is_number()));
-        let (rows, shape) = grid?;
-        let (rows, numbers) = (&block.lines[rows], std::mem::take(&mut self.numbers));
+        let rows = &block.lines[grid?];
+        let numbers = std::mem::take(&mut self.numbers);
+        let title = block.lines[..top].last().filter(|above| above.role == Role::Text);
+        let has_title = title.is_some_and(|title| !title.line.text.starts_with(['#', '/', '`']));
 
         let mut entry = self
-            .entry(rows, shape, &numbers)
+            .entry(rows, &numbers, has_title)
             .unwrap_or_else(|(line, error)| Entry::new(line.place(), Err(error)));
         if let Ok(board) = &entry.board {
             let warning = self.warning(board, rows[0].line, &numbers);
@@ -94,34 +110,29 @@ impl<'a> Reader<'a> {
     fn entry(
         &self,
         rows: &[Classified<'a>],
-        shape: Shape,
         numbers: &[Classified<'a>],
+        has_title: bool,
     ) -> Result<Entry, (Line<'a>, ParseError)> {
         let top = rows[0];
-        let symbols = rows
-            .iter()
-            .take(Board::MAX_SIDE + 1)
-            .map(|&row| self.row(row, shape, top.line).map_err(|error| (row.line, error)));
+        let symbols = rows.iter().take(Board::MAX_SIDE + 1).map(|&Classified { line, .. }| {
+            let symbols = line::row(line.text, self.symbols).map_err(|error| (line, error))?;
+            Ok(Row { line: line.number, symbols })
+        });
         let entry = self.symbols.entry(&symbols.collect::<Result<Vec<_>, _>>()?);
         if let Ok(board) = &entry.board {
-            self.check_top_row(board, top).map_err(|error| (top.line, error))?;
+            self.check_top_row(board, top, has_title).map_err(|error| (top.line, error))?;
             check_size(board, numbers)?;
         }
         Ok(entry)
     }
 
-    fn row(&self, row: Classified<'a>, shape: Shape, top: Line<'_>) -> Result<Row<'a>, ParseError> {
-        let Line { number, text } = row.line;
-        let is_near =
-            row.shape.width.abs_diff(shape.width) <= 1 && row.shape.spaced == shape.spaced;
-        if row.role == Role::Text && !is_near && number > top.number {
-            refuse!("{} stands inside a grid; put a blank line above it", quote(text));
-        }
-        Ok(Row { line: number, symbols: line::row(text, self.symbols)? })
-    }
-
     /// Refuses a top row that reads as cells, and was more likely meant as something else.
-    fn check_top_row(&self, board: &Board, top: Classified<'_>) -> Result<(), ParseError> {
+    fn check_top_row(
+        &self,
+        board: &Board,
+        top: Classified<'_>,
+        has_title: bool,
+    ) -> Result<(), ParseError> {
         let text = line::split(top.line.text, true).concat();
         let counts_up =
             text.len() > 2 && ["0123456", "123456"].iter().any(|run| run.starts_with(&text));
@@ -136,8 +147,8 @@ impl<'a> Reader<'a> {
             Role::Tag if !text.starts_with('#') && text.len() > 3 => {
                 refuse!(Advice::NameFormat => "this may be a date or a row; put a word before a date")
             }
-            _ if !board.cells().contains(&Cell::White) && top.shape.spaced => {
-                refuse!(Advice::NameFormat => "the grid has no white cell; write `.` for each")
+            _ if has_title && top.is_underline() => {
+                refuse!(Advice::NameFormat => "this may be a row or the title's underline; take out an underline")
             }
             _ => {}
         }

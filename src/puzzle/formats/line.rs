@@ -1,6 +1,6 @@
 //! One line of a grid's block: how it splits into symbols, and whether it is a row, a number or text.
 
-use super::{Line, ParseError, Symbols, quote, refuse};
+use super::{Line, ParseError, Symbols, refuse};
 use crate::puzzle::{Board, Cell};
 
 fn is_separator(symbol: char) -> bool {
@@ -58,21 +58,11 @@ pub(super) fn row<'a>(line: &'a str, symbols: &Symbols) -> Result<Vec<&'a str>, 
     if spaced && line.contains(": ") {
         refuse!("a label stands before this row; put it on a line of its own");
     }
-    let parts = split(line, spaced || symbols.named(line).is_some());
-    let is_run = |word: &&&str| {
-        let is_cells = || word.parse::<i8>().is_err() && symbols.cell(word).is_none();
-        word.len() > 1
-            && is_cells()
-            && split(word, false).iter().all(|it| symbols.cell(it).is_some())
-    };
-    if let Some(word) = parts.iter().find(is_run) {
-        refuse!("{} is more than one cell; separate all cells or none", quote(word));
-    }
     let delimiters: &[char] = if line.contains([',', ';']) { &[',', ';'] } else { &['\t'] };
     if spaced && line.split(delimiters).any(|field| trim(field).is_empty()) {
         refuse!("this row has an empty cell; write `.` for a white one");
     }
-    Ok(parts)
+    Ok(split(line, spaced || symbols.named(line).is_some()))
 }
 
 /// What the rows of one grid have in common.
@@ -115,6 +105,10 @@ impl<'a> Classified<'a> {
             is_digits: parts.iter().all(|part| part.bytes().all(|it| it.is_ascii_digit())),
             is_cells: cells == parts.len(),
         }
+    }
+
+    pub fn is_underline(self) -> bool {
+        !self.shape.spaced && matches!(self.line.ruled_with(), Some('-' | '_'))
     }
 
     /// This line as a row, if it is a label and then a row like the one `below`.

@@ -2,7 +2,6 @@
 
 mod array;
 mod block;
-mod doubt;
 pub mod game_id;
 mod grid;
 mod line;
@@ -195,6 +194,13 @@ impl Line<'_> {
 
     fn is_blank(self) -> bool {
         line::trim(self.text).is_empty()
+    }
+
+    /// The symbol of a line such as `---` or `* * *`.
+    fn ruled_with(self) -> Option<char> {
+        let mut symbols = line::trim(self.text).chars().filter(|&symbol| symbol != ' ');
+        let first = symbols.next().filter(|&first| "-._=~*#".contains(first))?;
+        (symbols.clone().nth(1).is_some() && symbols.all(|symbol| symbol == first)).then_some(first)
     }
 
     /// Whether it may go on with the grid above it. Every other form has one of these marks.

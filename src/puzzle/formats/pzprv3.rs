@@ -13,18 +13,16 @@ pub(super) fn begins(text: &str) -> bool {
 
 /// Reads the files that begin on the first line, perhaps after a label. A `/` breaks a line too.
 pub(super) fn read(lines: &[Line<'_>]) -> Option<Part> {
-    let (label, files) = lines[0].text.split_once(NAME)?;
+    let (_label, files) = lines[0].text.split_once(NAME)?;
     let below = lines[1..].iter().take_while(|it| !it.is_blank() && !it.text.contains(NAME));
     let mut part = Part { length: 1, boards: Vec::new() };
     for text in files.split(NAME) {
         let is_version = |it: char| it == '.' || it.is_ascii_digit();
         let text = line::trim(text.trim_start_matches(is_version));
         let first = std::iter::once(Line { text, ..lines[0] });
-        let names_puzzle = below.clone().take(1).any(|it| is_light_up(line::trim(it.text)));
-        let is_whole_line = line::trim(label).is_empty() || names_puzzle;
         if text.starts_with('/') {
             part.boards.push(file(first).0);
-        } else if text.is_empty() && is_whole_line {
+        } else if text.is_empty() {
             let (mut entry, last) = file(first.chain(below.clone().copied()));
             part.length = 1 + last - lines[0].number;
             part.length += after_grid(&lines[part.length..], &mut entry);
@@ -32,10 +30,6 @@ pub(super) fn read(lines: &[Line<'_>]) -> Option<Part> {
         }
     }
     (!part.boards.is_empty()).then_some(part)
-}
-
-fn is_light_up(name: &str) -> bool {
-    matches!(name, "lightup" | "akari")
 }
 
 /// The board of one file, and the number of the last line that was read for it.
@@ -95,7 +89,7 @@ fn after_grid(lines: &[Line<'_>], entry: &mut Entry) -> usize {
 
 fn board<'a>(mut next: impl FnMut() -> Result<&'a str, ParseError>) -> Result<Board, ParseError> {
     let name = next()?;
-    if !is_light_up(name) {
+    if !matches!(name, "lightup" | "akari") {
         refuse!("the file is of a {} puzzle, and only Light Up (lightup) is read", quote(name));
     }
     let (height, width) = (side(next()?)?, side(next()?)?);

@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use super::doubt::contradiction;
 use super::{Advice, Entry, Format, ParseError, Place, quote, refuse};
 use crate::puzzle::{Board, Cell, Pos};
 
@@ -160,8 +159,30 @@ impl Symbols {
     }
 }
 
+/// A clue with too few white cells beside it suggests that the symbols mean something else.
+fn contradiction(board: &Board, rows: &[Row<'_>], symbols: &Symbols) -> Option<ParseError> {
+    let whites = |pos| board.neighbours(pos).filter(|&it| board.get(it) == Some(Cell::White));
+    let (pos, _) = board.iter().find(
+        |&(pos, cell)| matches!(cell, Cell::Clue(clue) if whites(pos).count() < usize::from(clue)),
+    )?;
+    let taken_as = |cell| match listed(rows, |symbol| symbols.cell(symbol) == Some(cell)) {
+        list if list.is_empty() => "nothing".into(),
+        list => list.join(", "),
+    };
+    let message = format!(
+        "the {} in row {}, column {} has too few white cells beside it; the grid was read with {} \
+         as white, {} as walls and 0 to 4 as clues",
+        rows[pos.row].symbols[pos.col],
+        pos.row + 1,
+        pos.col + 1,
+        taken_as(Cell::White),
+        taken_as(Cell::Wall),
+    );
+    Some(ParseError::new(message).with(Advice::NameSymbols))
+}
+
 /// The wanted symbols of some rows in quotes, each once.
-pub(super) fn listed(rows: &[Row<'_>], is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+fn listed(rows: &[Row<'_>], is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
     let mut list = Vec::new();
     for &symbol in rows.iter().flat_map(|row| &row.symbols) {
         if list.len() < MAX_LISTED && is_wanted(symbol) && !list.contains(&symbol) {

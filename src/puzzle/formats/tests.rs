@@ -101,7 +101,7 @@ proptest! {
 
     #[test]
     fn grids_read_back(
-        board in boards(),
+        board in boards().prop_filter("a row alone may be a ruled line", |board| board.height() > 1),
         white in "[._-]",
         wall in "[#xXB]",
         separator in "| |\t|,|;|, ",
@@ -111,7 +111,12 @@ proptest! {
         let size = format!("{} {}\n", board.height(), board.width());
         let grid = grid(&board, &white, &wall, &separator);
         let text = [title.as_str(), if has_size { &size } else { "" }, &grid].concat();
-        prop_assert_eq!(text.parse(), Ok(board));
+        match text.parse::<Board>() {
+            Err(error) if white != "." && title == "Puzzle 12\n" => {
+                prop_assert!(error.message.contains("underline"), "{error}");
+            }
+            read => prop_assert_eq!(read, Ok(board)),
+        }
     }
 
     #[test]
@@ -216,7 +221,7 @@ proptest! {
             for (at, byte) in &edits {
                 *at.get_mut(&mut bytes) = *byte;
             }
-            let text = read(&crate::text::decode(&bytes), &Format::Auto.into());
+            let text = read(&String::from_utf8_lossy(&bytes), &Format::Auto.into());
             for result in [text, pickle::read(&bytes)] {
                 let entries = result.unwrap_or_else(|error| vec![Entry::new(Place::Line(1), Err(error))]);
                 for entry in entries {
@@ -279,8 +284,8 @@ fn a_markdown_fence_is_no_row() {
 #[test]
 fn refuses_to_guess() {
     for (text, cause) in [
-        ("..1.. first row\n.....\n.....\n", "more than one cell"),
-        ("....\n....\nSecond\n....\n", "inside a grid"),
+        ("..1.. first row\n.....\n.....\n", "are no cells"),
+        ("....\n....\nSecond\n....\n", "are no cells"),
         ("6\t\t6\n6\t\t6\n", "empty cell"),
         ("0 1 0 0\n1 0 0 1\n", "no white cell"),
         ("0,1,2\n6,6,6\n6,5,6\n", "numbers the columns"),
@@ -353,7 +358,7 @@ fn no_form_hides_another() {
         ("Mon:2x2:c1, Tue: `2x2:b1a`.", ["2x2:c1", "2x2:b1a"]),
         ("2x2:c1 [[6,6],[1,6]]", ["2x2:c1", "2x2:b1a"]),
         ("\"[[6,6],[6,1]]\",,\n2x2:b1a,,", ["2x2:c1", "2x2:b1a"]),
-        ("Al's: [[6,6],[6,1]] Bo's\n# Tuesday: [[6,6],[1,6]]", ["2x2:c1", "2x2:b1a"]),
+        ("Al's: [[6,6],[6,1]] Bo's\n#2 [[6,6],[1,6]]", ["2x2:c1", "2x2:b1a"]),
         ("[[6,6,6];[6,1,6]]\nTuesday: 2x2: c1", ["line 1", "2x2:c1"]),
         ("pzprv3/lightup/2/2/. ./. 1/ or 2x2:b1a", ["2x2:c1", "2x2:b1a"]),
         ("[[0,1],[1,0]]\n\n..\n.1?", ["line 1", "line 4"]),
@@ -363,7 +368,15 @@ fn no_form_hides_another() {
         ("[problem]\n- -\n- 1\n2x2:b1a", ["2x2:c1", "2x2:b1a"]),
         ("[problem]\n- -\n- 1\n[solution]\no -\n- 1\n\n..\n1.", ["2x2:c1", "2x2:b1a"]),
         (&format!("pzprv3\nlightup\n2\n2\n. .\n. 1\n{history}\n..\n1."), ["2x2:c1", "2x2:b1a"]),
-        ("// 2x2:c1\n..\n.1\n\n#0\n0.", ["2x2:c1", "2x2:B00a"]),
+        ("..\n.1\n\n#0\n0.", ["2x2:c1", "2x2:B00a"]),
+        ("..\n.1\n\n...\n\n..\n1.", ["2x2:c1", "2x2:b1a"]),
+        ("..\n.1\n\n* * *\n\n..\n1.\n\n###", ["2x2:c1", "2x2:b1a"]),
+        ("...\n.1.\n___\n...\n1..", ["3x2:d1a", "3x2:c1b"]),
+        ("..\n.1\n=====\n..\n1.\n-----", ["2x2:c1", "2x2:b1a"]),
+        ("Monday\n------\n--\n-1\n\nTuesday\n---\n-1-\n---", ["2x2:c1", "line 7"]),
+        ("Monday\n3 2\n---\n-1-\n\n# Tuesday\n---\n1--", ["3x2:d1a", "3x2:c1b"]),
+        ("[[\".1#\"],\n[\"..\", \".1\"]]", ["3x1:a1B", "2x2:c1"]),
+        ("a = [\".1#\"]\nb = [\"..\", \".1\"]\nversion = [\"1.0\"]", ["3x1:a1B", "2x2:c1"]),
         ("[[6,6],[6,1]]\n\nooo\no1o\nooo", ["2x2:c1", "line 3"]),
         ("[[6,6],[6,1]]\n[[6,6],[6,9]]", ["2x2:c1", "line 2"]),
         ("[[6,6],[6,1\n\n2x2:c1", ["line 1", "2x2:c1"]),
@@ -379,6 +392,6 @@ fn no_form_hides_another() {
 fn a_grid_that_contradicts_itself_says_how_it_was_read() {
     let entries = read("_ B\nB 2\n", &Symbols::default()).unwrap();
     let warning = &entries[0].warnings[0];
-    assert!(warning.message.ends_with("'_' as white and 'B' as walls and '2' as clues"));
+    assert!(warning.message.ends_with("'_' as white, 'B' as walls and 0 to 4 as clues"));
     assert_eq!(warning.advice, Some(Advice::NameSymbols));
 }

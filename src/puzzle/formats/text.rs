@@ -32,16 +32,16 @@ pub fn read(text: &str, symbols: &Symbols) -> Result<Vec<Entry>, ParseError> {
         };
         entries.extend(boards)?;
         if length == 1 {
-            read_line(rest, &mut entries)?;
+            read_line(rest[0], &mut entries)?;
         }
         clear(&mut lines[start..start + length]);
         start += length;
     }
     // An array may share its line with an ID or a link, so both readers see that line.
     let arrays = array::read(&lines, symbols);
-    for index in 0..lines.len() {
-        if read_line(&lines[index..], &mut entries)? {
-            lines[index].text = "";
+    for line in &mut lines {
+        if read_line(*line, &mut entries)? {
+            line.text = "";
         }
     }
     let has_arrays = !arrays.boards.is_empty();
@@ -58,12 +58,6 @@ pub fn read(text: &str, symbols: &Symbols) -> Result<Vec<Entry>, ParseError> {
     }
     let mut list = entries.list;
     list.sort_by_key(|entry| entry.place);
-    // A comment may give the ID of the board below it.
-    list.dedup_by(|below, above| {
-        let text = all[above.place.number() - 1].text;
-        let is_comment = text.starts_with("# ") || text.starts_with("//");
-        is_comment && text.contains(':') && above.board.is_ok() && above.board == below.board
-    });
     if list.is_empty() {
         let Some(line) = all.iter().find(|line| !line.is_blank()) else {
             refuse!("it is empty; give a grid, a game ID or a puzz.link address");
@@ -89,11 +83,11 @@ fn clear(lines: &mut [Line<'_>]) {
     lines.iter_mut().for_each(|line| line.text = "");
 }
 
-/// Reads the links and game IDs on the first line, and says whether that line is dealt with.
-fn read_line(lines: &[Line<'_>], entries: &mut Entries) -> Result<bool, ParseError> {
-    let text = line::trim(lines[0].text);
+/// Reads the links and game IDs on a line, and says whether it is dealt with.
+fn read_line(line: Line<'_>, entries: &mut Entries) -> Result<bool, ParseError> {
+    let text = line::trim(line.text);
     let before = entries.list.len();
-    let entry = |runs| Entry::of_runs(lines[0], runs);
+    let entry = |runs| Entry::of_runs(line, runs);
     entries.extend(link::addresses(text).map(link::read).map(entry))?;
     entries.extend(game_id::among_words(text).map(game_id::read).map(entry))?;
     if entries.list.len() > before {
@@ -105,9 +99,7 @@ fn read_line(lines: &[Line<'_>], entries: &mut Entries) -> Result<bool, ParseErr
     else {
         return Ok(false);
     };
-    let below = lines[1..].iter().find(|it| !it.is_blank());
-    let is_above_grid = below.is_some_and(|it| !it.text.contains([':', '/']));
-    if !game_id::is_title(text, is_above_grid) {
+    if !game_id::is_title(text) {
         entries.push(entry(game_id::read(text)))?;
     }
     Ok(true)

@@ -1,0 +1,165 @@
+//! A puzzle as people write it down: perhaps a title, then the grid, a blank line and the words.
+
+use super::{Error, Grid, MAX_SIDE, MAX_WORDS, is_gap, letters};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// Single letters that stand apart.
+    Spaced,
+    /// One run of letters.
+    Joined,
+    /// Several runs.
+    Phrase,
+    /// Such as `10 10` or `10x10`.
+    Numbers,
+}
+
+/// A line that is not blank.
+struct Line<'a> {
+    number: usize,
+    text: &'a str,
+    kind: Kind,
+    width: usize,
+}
+
+impl<'a> Line<'a> {
+    fn new(number: usize, text: &'a str) -> Option<Self> {
+        let width = letters(text).take(MAX_SIDE + 1).count();
+        let runs = text.split(is_gap).filter(|run| !run.is_empty()).take(MAX_SIDE + 1).count();
+        let is_number = |run: &str| run.split(['x', 'X']).all(|side| side.parse::<u32>().is_ok());
+        let kind = match runs {
+            0 => return None,
+            1 | 2 if text.split(is_gap).all(|run| run.is_empty() || is_number(run)) => {
+                Kind::Numbers
+            }
+            1 => Kind::Joined,
+            _ if runs == width => Kind::Spaced,
+            _ => Kind::Phrase,
+        };
+        Some(Self { number, text, kind, width })
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        (self.kind, self.width) == (other.kind, other.width)
+    }
+
+    fn follows(&self, above: &Self) -> bool {
+        self.number == above.number + 1
+    }
+}
+
+/// The grid of a text, and the words below it.
+pub fn read(text: &str) -> Result<(Grid, Vec<String>), Error> {
+    let lines = (1..).zip(text.lines()).filter(|(_, text)| !text.starts_with("# "));
+    let lines: Vec<Line<'_>> = lines.filter_map(|(number, text)| Line::new(number, text)).collect();
+    let top = (0..lines.len()).find(|&index| !is_title(&lines[index..])).ok_or(Error::Empty)?;
+    let lines = &lines[top..];
+
+    // A word is never written in single letters, so a blank line does not end such a grid.
+    let first = &lines[0];
+    let is_double_spaced =
+        matches!(lines, [_, second, third, ..] if !second.follows(first) && !third.follows(second));
+    let goes_on = |above: &Line<'_>, line: &Line<'_>| match first.kind {
+        Kind::Spaced if line.kind == Kind::Spaced => true,
+        Kind::Spaced => {
+            line.follows(above) && line.kind == Kind::Phrase && line.width == first.width
+        }
+        _ => line.follows(above) || (is_double_spaced && line.is_like(first)),
+    };
+    let rows = lines.chunk_by(goes_on).next().unwrap_or_default();
+    let rest = &lines[rows.len()..];
+    if let Some(row) = rest.iter().find(|line| line.kind == Kind::Spaced && line.width > 2) {
+        return Err(Error::SecondGrid(row.number));
+    }
+    let grid = Grid::new(rows.iter().map(|row| (row.number, row.text)))?;
+    let words = rest.iter().flat_map(|line| grid.words_in(line.text));
+    // One too many is enough to refuse the list.
+    let words = words.take(MAX_WORDS + 1).collect();
+    Ok((grid, words))
+}
+
+/// Whether the first line is a title or a size: it is unlike the rows that come after it.
+fn is_title(lines: &[Line<'_>]) -> bool {
+    let [line, rest @ ..] = lines else { return false };
+    let mut pairs = rest.windows(2).take(4);
+    let Some([row, _]) = pairs.find(|pair| pair[0].is_like(&pair[1])) else { return false };
+    let stands_alone = !rest[0].follows(line);
+    match line.kind {
+        Kind::Spaced => false,
+        _ if line.is_like(&rest[0]) => false,
+        Kind::Numbers if row.kind != Kind::Numbers => true,
+        Kind::Joined if row.kind == Kind::Joined => stands_alone,
+        _ => row.kind == Kind::Spaced || line.width != row.width,
+    }
+}
+
+impl Grid {
+    /// The words of a line of a list, without a heading, a number or a bullet before them.
+    pub fn words_in(&self, line: &str) -> Vec<String> {
+        let is_found = |word: &str| !self.search(word, Default::default()).finds.is_empty();
+        let is_mark = |symbol: char| symbol.is_ascii_digit() || "-*•.)".contains(symbol);
+        let list = line.split_once(':').map_or(line, |(_, list)| list);
+        let mut words = Vec::new();
+        for field in list.split(['\t', ',', ';']).take(MAX_WORDS + 1) {
+            let field = field.trim().trim_matches(['"', '\'', '[', ']']);
+            let parts = field.split_whitespace();
+            let parts: Vec<&str> =
+                parts.skip_while(|part| part.chars().all(is_mark) && !is_found(part)).collect();
+            // `ice cream` is one word, and `cat owl` is two.
+            let whole = parts.join(" ");
+            let is_list = (2..=MAX_SIDE).contains(&parts.len())
+                && !is_found(&whole)
+                && 2 * parts.iter().filter(|part| is_found(part)).count() > parts.len();
+            words.extend(if is_list {
+                parts.iter().map(|&part| part.into()).collect()
+            } else {
+                vec![whole]
+            });
+        }
+        words.retain(|word| !word.is_empty());
+        words
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_grid_and_its_words_are_told_apart() {
+        for text in [
+            "C A T\nO X O\nW E B\n\nCAT\nWEB\n",
+            "CAT\nOXO\nWEB\n\nCAT\nWEB\n",
+            "C A T\nO X O\nW E B\nCAT\nWEB\n",
+            "C,A,T\nO,X,O\nW,E,B\n,,\nCAT,,\nWEB,,\n",
+            "C A T\n\nO X O\n\nW E B\n\nCAT\n\nWEB\n",
+            "Farm life\n3 3\nC A T\nO X O\nW E B\n\nWords:\n1. CAT\n2. WEB\n",
+            "Farm\n\nCAT\nOXO\nWEB\n\n2\nCAT WEB\n",
+            "# by me\n3x3\nCAT\nOXO\nWEB\n\nFind: CAT, WEB\n",
+        ] {
+            let (grid, words) = read(text).unwrap();
+            let rows: Vec<String> = grid.rows().iter().map(|row| row.concat()).collect();
+            assert_eq!(
+                (rows.join("/"), words.join(" ")),
+                ("CAT/OXO/WEB".into(), "CAT WEB".into()),
+                "{text}"
+            );
+            assert_eq!(words.len(), 2, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_damaged_row_is_neither_a_title_nor_a_word() {
+        for (text, line) in [
+            ("CA\nOXO\nWEB\n\nCAT", "line 2"),
+            ("C A\nO X O\nW E B\n\nCAT", "line 2"),
+            ("C A T\nO X O\nW E\n\nCAT", "line 3"),
+            ("C A T\nOXO\nW E B\n\nCAT", "line 3"),
+            ("CAT\nOXO\nWEB\nOX", "line 4"),
+            ("CAT\nWEB\n\nC A T\nO X O\nW E B", "line 4"),
+        ] {
+            let error = read(text).err().unwrap().to_string();
+            assert!(error.starts_with(line), "{text}: {error}");
+        }
+    }
+}

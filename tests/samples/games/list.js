@@ -1,0 +1,1 @@
+export const words = ['audio','lomba','pintu'];
