@@ -144,7 +144,11 @@
     const status = dialog.open ? field("#problem") : field("#status");
     status.textContent = "Solving…";
     try {
-      const { title, board, warnings = [] } = /** @type {Talk & { warnings?: string[] }} */ (await source);
+      const {
+        title,
+        board,
+        warnings = [],
+      } = /** @type {Talk & { warnings?: string[] }} */ (await source);
       const next = await ask("hunt", { title, board, lanes: forms.map(settingsOf), typical });
       if (request !== latest) return;
       dialog.close();

@@ -4,13 +4,15 @@ use super::word::{Error, LENGTH, MAX_WORDS, Word};
 
 /// An array with less than this share of the longest one's words belongs to the code around the list.
 const SMALLEST_SHARE: usize = 20;
+/// A table's words are looked for in its first so many columns.
+const MAX_COLUMNS: usize = 10;
 
 /// The five-letter words of a list, in order and each once.
 pub fn word_list(text: &str) -> Result<Vec<Word>, Error> {
     let is_comment = |line: &&str| line.starts_with('#') || line.starts_with("//");
     let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line));
     let lines: Vec<&str> = lines.collect();
-    let is_code = lines.iter().any(|line| line.contains(['[', '{', '=']));
+    let is_code = lines.iter().any(|line| line.contains(['[', '{']) || line.contains(" = "));
     let mut words = match dictionary(&lines) {
         stems if !stems.is_empty() => stems,
         _ if is_code => {
@@ -59,19 +61,25 @@ fn arrays(lines: &[&str]) -> Vec<Word> {
     if values.is_empty() { words(true).collect() } else { values }
 }
 
-/// Passes over a title above a list of one word a line, and the headings of a table of counts.
+/// If most words stand in one column, the other columns and the titles above it are passed over.
 fn plain(lines: &[&str]) -> Vec<Word> {
-    fn fields(line: &str) -> impl Iterator<Item = &str> {
-        let is_gap = |symbol: char| symbol.is_whitespace() || ",;/|".contains(symbol);
-        line.split(is_gap)
-            .map(|field| field.trim_matches(['"', '\'']))
-            .filter(|field| !field.is_empty())
-    }
-    let words =
-        |line: &&str| fields(line).filter(|field| field.contains(char::is_alphabetic)).count();
-    let is_column = lines.len() > 3 && lines.iter().skip(3).all(|line| words(line) <= 1);
-    let rows = lines.iter().skip_while(|line| is_column && words(line) > 1);
-    rows.flat_map(|line| fields(line)).flat_map(str::parse).collect()
+    let is_gap = |symbol: char| symbol.is_whitespace() || ",;/|".contains(symbol);
+    let rows = lines.iter().map(|line| {
+        let fields = line.split(is_gap).map(|field| field.trim_matches(['"', '\'']));
+        fields.filter(|field| !field.is_empty()).collect()
+    });
+    let rows: Vec<Vec<&str>> = rows.collect();
+    let words: Vec<Word> = rows.iter().flatten().flat_map(|field| field.parse()).collect();
+    let middle = rows.get(rows.len() / 2).map_or(0, Vec::len);
+    let has_number = |row: &Vec<&str>| row.iter().any(|field| field.parse::<f64>().is_ok());
+    let is_title = |row: &&Vec<&str>| {
+        row.len() > middle || (!has_number(row) && has_number(&rows[rows.len() / 2]))
+    };
+    let column = |index: usize| -> Vec<Word> {
+        rows.iter().skip_while(is_title).flat_map(|row| row.get(index)?.parse().ok()).collect()
+    };
+    let mut columns = (0..middle.min(MAX_COLUMNS)).map(column);
+    columns.find(|column| 5 * column.len() > 3 * words.len()).unwrap_or(words)
 }
 
 #[cfg(test)]
@@ -86,7 +94,7 @@ mod tests {
             "# short words\nLOMBA, audio\nlomba\nkata\n",
             "2\nAUDIO\nLOMBA\n",
             "'audio', 'lomba'",
-            "Small words\nword,count\naudio,7\nlomba,3\nkata,1\n",
+            "A small list\nwords,count\naudio,7\nlomba,3\nkata,1\naudio,1\nlomba,1\nlomba,2\n",
             "const words = ['audio','lomba']; // 'other' words\nwhile (words) break;",
             "{\"words\": [\n\"audio\",\n\"lomba\"\n]}",
             "[{\"word\": \"audio\", \"count\": 1}, {\"word\": \"lomba\", \"count\": 2}]",

@@ -21,7 +21,7 @@ pub(super) fn read_all(
     while let Some(block) = blocks.next() {
         let next = blocks.peek().map(|next| next[0]);
         let Some(entry) = reader.read(block, next, is_alone) else { continue };
-        let top = block[entry.place.number() - block[0].number];
+        let top = *block.iter().find(|line| line.place() == entry.place).unwrap_or(&block[0]);
         let is_one_line =
             entry.board.as_ref().map_or(block.len() == 1, |board| board.height() == 1);
         let is_rule = !is_alone && is_one_line && top.ruled_with().is_some();
