@@ -5,10 +5,14 @@ FROM ${RUST_IMAGE} AS build
 WORKDIR /src
 # The dependencies get a layer of their own, which outlives a change to the source.
 COPY Cargo.toml Cargo.lock ./
-COPY benches benches
-RUN mkdir src && echo '//! Empty.' >src/lib.rs && touch src/main.rs && cargo build --release --locked --lib
+COPY crates/core/Cargo.toml crates/core/
+COPY crates/games/Cargo.toml crates/games/
+COPY crates/lab/Cargo.toml crates/lab/
+RUN for package in . crates/*; do mkdir "$package/src" && touch "$package/src/lib.rs"; done \
+ && touch src/main.rs && cargo build --release --locked --lib
+COPY crates crates
 COPY src src
-RUN touch src/lib.rs && cargo build --release --locked
+RUN touch src/lib.rs crates/*/src/lib.rs && cargo build --release --locked
 
 FROM ${BASE_IMAGE}
 RUN apt-get update \

@@ -14,7 +14,7 @@ test:
 # The tests that need no browser.
 test-fast:
 	@scripts/setup.sh cc
-	cargo test --locked --lib --test cli --test compat --test solvers
+	cargo test --locked --lib --test cli --test compat --test solvers --test generator
 	cargo test --locked --doc
 
 lint:

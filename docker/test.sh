@@ -23,7 +23,7 @@ fi
 
 # A copy of the project, so that the batches leave nothing in this one.
 work=$(mktemp -d)
-cp -R Cargo.toml Cargo.lock config.toml Dockerfile .dockerignore docker-compose.yml benches docker src "$work"
+cp -R Cargo.toml Cargo.lock config.toml Dockerfile .dockerignore docker-compose.yml crates docker src "$work"
 cd "$work"
 mkdir results screenshots
 # Root can delete anything, so a test by root pretends that another user owns the folders.

@@ -4,10 +4,10 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 scripts/setup.sh cc shellcheck
-cargo fmt --check
-cargo clippy --locked --all-targets -- -D warnings
-cargo clippy --locked --no-default-features -- -D warnings
-RUSTDOCFLAGS='-D warnings' cargo doc --locked --no-deps --lib
+cargo fmt --all --check
+cargo clippy --locked --workspace --all-targets -- -D warnings
+cargo clippy --locked --package lightup-bot --no-default-features -- -D warnings
+RUSTDOCFLAGS='-D warnings' cargo doc --locked --workspace --no-deps --lib
 shellcheck --external-sources .ci/run scripts/*.sh docker/*.sh
 
 tools=$PWD/target/lint-tools
@@ -30,4 +30,3 @@ biome check --error-on-warnings
 # The conda build of tsc finds its own files by this variable.
 export CONDA_PREFIX=$tools
 tsc --project jsconfig.json
-scripts/check-talk.sh

@@ -33,5 +33,5 @@ if [ ! -f "$system/bcryptprimitives.dll" ]; then
 fi
 
 export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine
-cargo test "${flags[@]}" --no-fail-fast --lib --test cli --test compat --test solvers "$@"
+cargo test "${flags[@]}" --no-fail-fast --lib --test cli --test compat --test solvers --test generator "$@"
 scripts/wine-games.sh "$work/$target/debug/lightup-bot.exe"

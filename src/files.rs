@@ -25,21 +25,21 @@ pub enum Output {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot write to {}: {source}", path.display())]
+#[error("cannot write to {}: {cause}", path.display())]
 pub struct WriteError {
     pub output: Output,
     pub path: PathBuf,
-    pub source: io::Error,
+    pub cause: io::Error,
 }
 
 impl Output {
     /// For `map_err`.
     pub fn error(self, path: &Path) -> impl Fn(io::Error) -> WriteError {
-        move |source| {
+        move |cause| {
             // What Windows says of a file that another program has open or locked.
-            let is_locked = cfg!(windows) && matches!(source.raw_os_error(), Some(32 | 33));
-            let source = if is_locked { locked_by_another() } else { source };
-            WriteError { output: self, path: path.into(), source }
+            let is_locked = cfg!(windows) && matches!(cause.raw_os_error(), Some(32 | 33));
+            let cause = if is_locked { locked_by_another() } else { cause };
+            WriteError { output: self, path: path.into(), cause }
         }
     }
 
@@ -68,7 +68,7 @@ impl Output {
         if path.exists() {
             return Ok(());
         }
-        self.check_folder(path).map_err(|error| self.error(path)(error.source))
+        self.check_folder(path).map_err(|error| self.error(path)(error.cause))
     }
 
     /// Writes a web page, but not over a file of another kind.
@@ -83,64 +83,6 @@ impl Output {
     /// Writes a file, and makes its folder if need be.
     pub fn write(self, path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), WriteError> {
         create_parent(path).and_then(|()| fs::write(path, bytes)).map_err(self.error(path))
-    }
-}
-
-/// Writes files into a folder under names that the program has chosen. Whatever has such a name
-/// already is first moved to `earlier/TIME/` there, unless this writer made it.
-#[cfg(feature = "cli")]
-pub struct FolderWriter {
-    pub folder: PathBuf,
-    earlier: Option<PathBuf>,
-    written: std::collections::HashSet<PathBuf>,
-}
-
-#[cfg(feature = "cli")]
-impl FolderWriter {
-    pub fn new(folder: &Path) -> Self {
-        Self { folder: folder.into(), earlier: None, written: Default::default() }
-    }
-
-    pub fn write(
-        &mut self,
-        name: impl AsRef<Path>,
-        bytes: impl AsRef<[u8]>,
-    ) -> Result<(), WriteError> {
-        self.move_aside(&name)?;
-        self.written.insert(name.as_ref().into());
-        Output::Product.write(&self.folder.join(name), bytes)
-    }
-
-    pub fn move_aside(&mut self, name: impl AsRef<Path>) -> Result<(), WriteError> {
-        let path = self.folder.join(&name);
-        if self.written.contains(name.as_ref()) || path.symlink_metadata().is_err() {
-            return Ok(());
-        }
-        let moved = self.earlier().and_then(|earlier| fs::rename(&path, earlier.join(name)));
-        moved.map_err(Output::Product.error(&path))
-    }
-
-    /// A new folder, which is made when the first file needs it.
-    fn earlier(&mut self) -> io::Result<PathBuf> {
-        if let Some(earlier) = &self.earlier {
-            return Ok(earlier.clone());
-        }
-        let parent = self.folder.join("earlier");
-        fs::create_dir_all(&parent)?;
-        let time = jiff::Timestamp::now().strftime("%FT%H-%M-%SZ").to_string();
-        let mut earlier = parent.join(&time);
-        for copy in 2.. {
-            match fs::create_dir(&earlier) {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-                made => {
-                    made?;
-                    break;
-                }
-            }
-            earlier = parent.join(format!("{time}_{copy}"));
-        }
-        tracing::info!("The files that this run replaces move to {}", earlier.display());
-        Ok(self.earlier.insert(earlier).clone())
     }
 }
 

@@ -1,12 +1,11 @@
 //! Bytes in, boards out: tells a pickle, a saved page and text apart.
 
-use crate::puzzle::Board;
-use crate::puzzle::formats::{self, Entry, ParseError, Place, Symbols, pickle};
+use lightup_core::formats::{self, Entry, ParseError, Place, Symbols, pickle};
+use lightup_core::{Board, text};
+
 use crate::site::{Selectors, saved_page};
-use crate::text;
 
 /// The most bytes that one input may have.
-#[cfg(feature = "cli")]
 pub const MAX_BYTES: usize = 64 << 20;
 
 /// Reads the boards of a file, in any form that `lightup-bot solve` reads.

@@ -25,20 +25,17 @@
 //! # }
 //! ```
 
+// Much that the command line needs has no other user.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#![warn(missing_docs)]
+
 mod browser;
 mod clock;
-#[cfg(feature = "cli")]
-mod demo;
-#[cfg(feature = "cli")]
-mod experiment;
 mod files;
-#[cfg(feature = "cli")]
-mod games;
 mod input;
 mod lock;
 mod play;
 mod practice;
-mod puzzle;
 mod records;
 #[cfg(feature = "cli")]
 mod report;
@@ -46,9 +43,6 @@ mod run;
 #[cfg(feature = "cli")]
 mod service;
 mod site;
-mod solver;
-mod stats;
-mod text;
 mod web;
 
 // Public only for the binary; it is no part of the library's interface.
@@ -58,15 +52,13 @@ pub mod cli;
 
 pub use browser::{Browser, BrowserOptions, WindowSize};
 pub use input::read_boards;
-pub use puzzle::formats::ParseError;
-pub use puzzle::{Board, BoardError, Cell, Pos, Violation};
+pub use lightup_core::{
+    Board, BoardError, Cell, Context, Coordinate, Difficulty, Evaluation, GenerateError, Level,
+    LevelError, Observer, Optimizer, ParseError, Pos, Solution, SolveOptions, SolvedBy, Solver,
+    Stage, Status, Step, StopReason, Violation, generate, solve, solve_observed, solve_with,
+};
 pub use records::{KeepScreenshots, Outcome, Record, Timings};
 pub use run::{
     Batch, BatchOptions, Count, ErrorKind, PlayError, PlayOptions, Site, StopHandle, play,
 };
-pub use site::{Input, Level, LevelError};
-pub use solver::{
-    Context, Coordinate, Difficulty, Evaluation, GenerateError, Observer, Optimizer, Solution,
-    SolveOptions, SolvedBy, Solver, Stage, Status, Step, StopReason, generate, solve,
-    solve_observed, solve_with,
-};
+pub use site::Input;

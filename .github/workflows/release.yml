@@ -11,15 +11,21 @@ jobs:
   archives:
     strategy:
       matrix:
-        # The oldest Linux, so that the program runs with an old glibc too.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, macos-15-intel, windows-latest]
+        include:
+          # In Debian 12, so that the program runs with its glibc and any newer one.
+          - { os: ubuntu-24.04, container: "rust:1.95-bookworm" }
+          - { os: ubuntu-24.04-arm, container: "rust:1.95-bookworm" }
+          - { os: macos-latest }
+          - { os: macos-15-intel }
+          - { os: windows-latest }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     steps:
       - uses: actions/checkout@v5
       - uses: dtolnay/rust-toolchain@1.95.0
       - run: scripts/dist.sh
         shell: bash
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: archive-${{ matrix.os }}
           path: target/dist/*
@@ -30,7 +36,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           pattern: archive-*
           merge-multiple: true
@@ -45,19 +51,19 @@ jobs:
       contents: read
       packages: write
     steps:
-      - uses: docker/setup-qemu-action@v3
-      - uses: docker/setup-buildx-action@v3
-      - uses: docker/login-action@v3
+      - uses: docker/setup-qemu-action@v4
+      - uses: docker/setup-buildx-action@v4
+      - uses: docker/login-action@v4
         with:
           registry: ghcr.io
           username: ${{ github.actor }}
           password: ${{ github.token }}
-      - uses: docker/metadata-action@v5
+      - uses: docker/metadata-action@v6
         id: metadata
         with:
           images: ghcr.io/${{ github.repository }}
           tags: type=semver,pattern={{version}}
-      - uses: docker/build-push-action@v6
+      - uses: docker/build-push-action@v7
         with:
           platforms: linux/amd64,linux/arm64
           push: true

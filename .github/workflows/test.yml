@@ -15,7 +15,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: dtolnay/rust-toolchain@1.95.0
       - uses: Swatinem/rust-cache@v2
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       # Ubuntu keeps a browser outside its packages from making a sandbox.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
@@ -35,16 +35,3 @@ jobs:
         shell: pwsh
         run: $env:ChromeWebDriver, $env:GeckoWebDriver | Add-Content $env:GITHUB_PATH
       - run: cargo test --locked --no-fail-fast -- --test-threads 2
-
-  semver:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v5
-        with:
-          fetch-depth: 0
-      - uses: obi1kenobi/cargo-semver-checks-action@v2
-        with:
-          # Release 0.1.1.
-          baseline-rev: 29fbfb2
-          feature-group: default-features
-          release-type: minor

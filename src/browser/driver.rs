@@ -6,10 +6,8 @@ use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap};
 use tokio::io::{AsyncBufReadExt, AsyncRead, BufReader};
-use tokio::sync::broadcast::{
-    self,
-    error::{RecvError, TryRecvError},
-};
+use tokio::sync::broadcast::error::{RecvError, TryRecvError};
+use tokio::sync::broadcast::{self};
 use tokio::time::timeout;
 use url::Url;
 
@@ -49,7 +47,7 @@ impl Driver {
             }
         }
         let path = installation.driver_path.clone();
-        started.map_err(|source| BrowserError::DriverFailed { path, source })
+        started.map_err(|cause| BrowserError::DriverFailed { path, cause })
     }
 
     /// The port is chosen here, because chromedriver does not always say which one it took.

@@ -57,13 +57,13 @@ impl Endpoint {
                     }
                     return Ok(status);
                 }
-                Err(source) => {
-                    let refusal = source.downcast_ref();
+                Err(cause) => {
+                    let refusal = cause.downcast_ref();
                     if let Some(error) = refusal.and_then(|refusal| self.lasting_error(refusal)) {
                         return Err(error);
                     }
                     if start.elapsed() > LISTEN_DEADLINE {
-                        return Err(BrowserError::NoAnswer { endpoint: self.to_string(), source });
+                        return Err(BrowserError::NoAnswer { endpoint: self.to_string(), cause });
                     }
                 }
             }

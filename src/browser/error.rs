@@ -17,10 +17,10 @@ pub enum BrowserError {
     NoBrowser(Browser),
     #[error("{browser} is installed, but {lack}, and none could be fetched: {why}")]
     NoDriver { browser: Browser, lack: String, why: String },
-    #[error("{words}: {source}")]
-    WrongDriver { words: String, source: Cause },
-    #[error("cannot make a temporary folder in {}: {source}", path.display())]
-    NoTempFolder { path: PathBuf, source: std::io::Error },
+    #[error("{words}: {cause}")]
+    WrongDriver { words: String, cause: Cause },
+    #[error("cannot make a temporary folder in {}: {cause}", path.display())]
+    NoTempFolder { path: PathBuf, cause: std::io::Error },
     #[error("{endpoint} refused the login: {words}")]
     LoginRefused { endpoint: String, words: String },
     #[error("{endpoint} refused the request: {words}")]
@@ -31,29 +31,29 @@ pub enum BrowserError {
     BadDriverPath(PathBuf),
     #[error("there is no display for a window")]
     NoDisplay,
-    #[error("{} did not start: {source}", path.display())]
-    DriverFailed { path: PathBuf, source: Cause },
+    #[error("{} did not start: {cause}", path.display())]
+    DriverFailed { path: PathBuf, cause: Cause },
     #[error("a WebDriver over https needs the system's CA certificates: {}", root_cause(&**.0))]
-    Certificates(#[source] Cause),
+    Certificates(Cause),
     #[error("{endpoint} did not become ready: it still has a session")]
     NotReady { endpoint: String },
-    #[error("the versions of {browser} and {} do not match: {source}", browser.driver_name())]
-    VersionMismatch { browser: Browser, source: Refusal },
-    #[error("the driver has no {browser}: {source}")]
-    WrongBrowser { browser: Browser, source: Refusal },
+    #[error("the versions of {browser} and {} do not match: {cause}", browser.driver_name())]
+    VersionMismatch { browser: Browser, cause: Refusal },
+    #[error("the driver has no {browser}: {cause}")]
+    WrongBrowser { browser: Browser, cause: Refusal },
 
-    #[error("no WebDriver answers at {endpoint}: {}", root_cause(&**source))]
-    NoAnswer { endpoint: String, source: Cause },
-    #[error("{browser} did not start: {source}")]
-    BrowserFailed { browser: Browser, headless: bool, sandbox: bool, source: Refusal },
+    #[error("no WebDriver answers at {endpoint}: {}", root_cause(&**cause))]
+    NoAnswer { endpoint: String, cause: Cause },
+    #[error("{browser} did not start: {cause}")]
+    BrowserFailed { browser: Browser, headless: bool, sandbox: bool, cause: Refusal },
     #[error("the browser hung for {} s while {doing}", waited.as_secs())]
     Hung { doing: &'static str, waited: Duration },
-    #[error("the browser was lost while {doing}: {}", root_cause(&**source))]
-    Lost { doing: &'static str, source: Cause },
+    #[error("the browser was lost while {doing}: {}", root_cause(&**cause))]
+    Lost { doing: &'static str, cause: Cause },
 
     /// One command failed, as when the page navigates under it. The session is still good.
-    #[error("the browser failed while {doing}: {}", root_cause(&**source))]
-    Command { doing: &'static str, source: Cause },
+    #[error("the browser failed while {doing}: {}", root_cause(&**cause))]
+    Command { doing: &'static str, cause: Cause },
 }
 
 impl BrowserError {
@@ -62,11 +62,11 @@ impl BrowserError {
         // fantoccini's own `source` hides the inner errors, so they are taken out.
         match error {
             CmdError::Standard(error) if ends_session(&error.error, &error.message) => {
-                Self::Lost { doing, source: error.into() }
+                Self::Lost { doing, cause: error.into() }
             }
-            CmdError::Standard(error) => Self::Command { doing, source: error.into() },
-            CmdError::FailedC(error) => Self::Lost { doing, source: error.into() },
-            other => Self::Lost { doing, source: other.into() },
+            CmdError::Standard(error) => Self::Command { doing, cause: error.into() },
+            CmdError::FailedC(error) => Self::Lost { doing, cause: error.into() },
+            other => Self::Lost { doing, cause: other.into() },
         }
     }
 

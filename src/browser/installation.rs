@@ -93,9 +93,9 @@ impl Installation {
             _ if find::is_snap(&browser_path) => Err("a snap needs its own driver".into()),
             Ok(wanted) => fetch::driver(browser, wanted, &lack, options).await,
             Err(words) => {
-                let source = Refusal::new(words);
+                let cause = Refusal::new(words);
                 let error =
-                    BrowserError::BrowserFailed { browser, headless: true, sandbox: false, source };
+                    BrowserError::BrowserFailed { browser, headless: true, sandbox: false, cause };
                 return Err(error);
             }
         };
@@ -112,7 +112,6 @@ impl Installation {
     }
 
     /// Both programs with their versions.
-    #[cfg(feature = "cli")]
     pub async fn describe(&self) -> String {
         let one = |path: &Path, version: Result<Version, String>| match version {
             Ok(version) => format!("{} {version}", path.display()),

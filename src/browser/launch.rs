@@ -37,7 +37,7 @@ pub async fn launch(options: &BrowserOptions) -> Result<(Client, Option<Driver>)
     };
     started.await.map_err(|error| match installation.misfit {
         Some((Fit::TooOld | Fit::TooNew, words)) => {
-            BrowserError::WrongDriver { words, source: error.into() }
+            BrowserError::WrongDriver { words, cause: error.into() }
         }
         _ => error,
     })
@@ -105,16 +105,16 @@ fn offered_browser(status: &Value) -> Browser {
     if only_firefox_nodes || geckodriver { Browser::Firefox } else { Browser::Chrome }
 }
 
-fn start_error(config: &SessionConfig<'_>, source: Refusal) -> BrowserError {
+fn start_error(config: &SessionConfig<'_>, cause: Refusal) -> BrowserError {
     let SessionConfig { browser, headless, sandbox, .. } = *config;
-    match source.reason {
+    match cause.reason {
         Reason::DriverTooOld => BrowserError::WrongDriver {
             words: "chromedriver is too old".into(),
-            source: source.into(),
+            cause: cause.into(),
         },
-        Reason::VersionMismatch => BrowserError::VersionMismatch { browser, source },
-        Reason::NoSuchBrowser => BrowserError::WrongBrowser { browser, source },
-        _ => BrowserError::BrowserFailed { browser, headless, sandbox, source },
+        Reason::VersionMismatch => BrowserError::VersionMismatch { browser, cause },
+        Reason::NoSuchBrowser => BrowserError::WrongBrowser { browser, cause },
+        _ => BrowserError::BrowserFailed { browser, headless, sandbox, cause },
     }
 }
 

@@ -18,8 +18,6 @@ mod version;
 pub use error::BrowserError;
 pub use installation::Installation;
 pub use options::{Browser, BrowserOptions, WindowSize};
-#[cfg(feature = "cli")]
 pub use refusal::Reason;
-#[cfg(feature = "cli")]
 pub use scratch::Scratch;
 pub use session::{Programs, Session};

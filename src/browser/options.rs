@@ -1,13 +1,13 @@
 //! Which browser to use, and how.
 
-use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use strum::{Display, EnumMessage, VariantArray};
 use url::Url;
 
 /// A family of browsers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumMessage, VariantArray)]
 #[non_exhaustive]
 pub enum Browser {
     /// Chrome or Chromium, through chromedriver.
@@ -18,7 +18,6 @@ pub enum Browser {
 
 impl Browser {
     /// Every family, the preferred one first.
-    #[cfg(feature = "cli")]
     pub(crate) const ALL: [Self; 2] = [Self::Chrome, Self::Firefox];
 
     pub(crate) fn driver_name(self) -> &'static str {
@@ -26,15 +25,6 @@ impl Browser {
             Self::Chrome => "chromedriver",
             Self::Firefox => "geckodriver",
         }
-    }
-}
-
-impl fmt::Display for Browser {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Chrome => "Chrome",
-            Self::Firefox => "Firefox",
-        })
     }
 }
 

@@ -27,7 +27,7 @@ impl Scratch {
         let make = |path: PathBuf| {
             // The library's own message would repeat the path.
             Self::new_in(&path)
-                .map_err(|error| BrowserError::NoTempFolder { path, source: error.kind().into() })
+                .map_err(|error| BrowserError::NoTempFolder { path, cause: error.kind().into() })
         };
         let scratch = make(std::env::temp_dir())?;
         let is_too_long = cfg!(unix) && scratch.path().as_os_str().len() > LONGEST_PATH;

@@ -8,6 +8,7 @@ use fantoccini::actions::{InputSource, MOUSE_BUTTON_LEFT, MouseActions, PointerA
 use fantoccini::elements::Element;
 use fantoccini::error::CmdError;
 use fantoccini::wd::WebDriverCompatibleCommand;
+use lightup_core::text::printable;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::timeout;
@@ -15,7 +16,6 @@ use url::Url;
 
 use super::driver::Driver;
 use super::{Browser, BrowserError, BrowserOptions, WindowSize};
-use crate::text::printable;
 
 /// How much longer than its own deadline the driver may take, before it counts as hung.
 const SLACK: Duration = Duration::from_secs(3);
@@ -205,7 +205,7 @@ impl Session {
         let value = self.command("running a script", self.client.execute(script, args)).await?;
         serde_json::from_value(value).map_err(|error| BrowserError::Command {
             doing: "running a script",
-            source: error.into(),
+            cause: error.into(),
         })
     }
 
@@ -257,7 +257,7 @@ impl Session {
     ) -> Result<T, BrowserError> {
         // Commands share one queue, so after one has hung every other would too.
         if self.is_lost() {
-            return Err(BrowserError::Lost { doing, source: "an earlier command failed".into() });
+            return Err(BrowserError::Lost { doing, cause: "an earlier command failed".into() });
         }
         let deadline = self.timeout + SLACK;
         let result = match timeout(deadline, command).await {

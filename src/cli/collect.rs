@@ -11,8 +11,8 @@ use super::signals::{self, FirstSignal};
 use super::site_args::{BrowserArgs, LevelArgs, RunArgs};
 use super::{Exit, logging};
 use crate::practice::Setup;
-use crate::run::collect::{CollectOptions, Collector, Dataset, collect};
-use crate::run::{BrowserWindow, Limits, PlayError};
+use crate::run::collect::{Collector, Dataset, collect};
+use crate::run::{BatchOptions, BrowserWindow, Count, Plan, Target};
 use crate::site::Selectors;
 
 const EXAMPLES: &str = "\
@@ -44,13 +44,10 @@ pub struct Args {
 
 pub fn run(args: Args, selectors: &Selectors) -> Result<Exit> {
     logging::show_times();
-    let run = args.site.options(args.level.levels(), &args.browser, selectors);
-    let options = CollectOptions {
-        levels: run.levels.clone(),
-        count: args.count,
-        resume: args.resume,
-        limits: Limits { stop_on_error: false, ..run.limits() },
-    };
+    let options = args.site.options(args.level.levels(), &args.browser);
+    let options = BatchOptions { count: Count::Games(args.count), resume: args.resume, ..options };
+    let plan = Plan::new(Target::Any, args.site.site.selectors(selectors), options)?;
+    let options = &plan.options;
     let mut dataset = Dataset::open(&args.out)?;
 
     signals::run(FirstSignal::FinishesGames, async |stop| {
@@ -64,9 +61,9 @@ pub fn run(args: Args, selectors: &Selectors) -> Result<Exit> {
                 info!("Saved board {} of {wanted}", bar.position());
             }
         };
-        let site = run.site.start(Setup::default()).await.map_err(PlayError::from)?;
-        let workers = BrowserWindow::for_jobs(&site.url, &run).map(Collector);
-        let ended = collect(&mut dataset, &options, workers.collect(), stop, on_board).await;
+        let site = options.site.start(Setup::default()).await?;
+        let workers = BrowserWindow::for_jobs(&site.url, &plan).map(Collector);
+        let ended = collect(&mut dataset, &plan, workers.collect(), stop, on_board).await;
         drop(bar);
         for (level, added) in added {
             let total = dataset.count(level);

@@ -13,11 +13,11 @@ use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
+use lightup_core::text::decode;
 use toml::{Table, Value};
 
 use crate::files::read_limited;
 use crate::site::{Address, Selectors, selectors};
-use crate::text::decode;
 
 /// The subcommands that take settings.
 const READERS: [&str; 5] = ["play", "solve", "demo", "collect", "doctor"];

@@ -1,10 +1,14 @@
 //! `lightup-bot demo`.
 
+mod server;
+
 use std::io::{self, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail};
+use lightup_core::SolveOptions;
+use lightup_lab::lesson::{FIRST_ID, TIME_LIMIT, Talk, check_size, choose_board};
 use tokio::net::TcpListener;
 use tracing::{info, warn};
 
@@ -14,9 +18,7 @@ use super::signals::{self, FirstSignal};
 use super::site_args::LevelArgs;
 use super::solver_args::SolverArgs;
 use crate::browser::find::has_display;
-use crate::demo::{FIRST_ID, TIME_LIMIT, Talk, check_size, choose_board, serve};
 use crate::files::Output;
-use crate::solver::SolveOptions;
 
 const EXAMPLES: &str = "\
 With no solver flag, the wolves encircle their faults, without preprocessing and with a typical seed.
@@ -94,7 +96,7 @@ pub fn run(args: Args) -> Result<Exit> {
             });
         }
         stop.now
-            .run_until_cancelled(serve(listener, &talk, options, join.as_deref()))
+            .run_until_cancelled(server::serve(listener, &talk, options, join.as_deref()))
             .await
             .transpose()?;
         Ok(Exit::Success)

@@ -2,9 +2,11 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anstyle::AnsiColor;
 use anyhow::{Result, ensure};
+use lightup_core::Level;
 
 use super::config::{self, Settings};
 use super::signals::{self, FirstSignal};
@@ -15,8 +17,8 @@ use crate::files::Output;
 use crate::records::results::ResultsFile;
 use crate::records::summary::duration;
 use crate::records::{KeepScreenshots, Outcome, Record, save_new};
-use crate::run::{Batch, BatchOptions, PlayError, Site, StopHandle};
-use crate::site::{Finding, Tab};
+use crate::run::{Batch, BatchOptions, Plan, RunError, Site, StopHandle, Target};
+use crate::site::{Finding, Selectors, Tab};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -71,7 +73,7 @@ impl Checklist {
             Ok(text) => Self::line(AnsiColor::Green, "ok", what, &text),
             Err(error) => {
                 self.0 = self.0.max(failure);
-                Self::line(AnsiColor::Red, "FAIL", what, &hints::explain(&*error))
+                Self::line(AnsiColor::Red, "FAIL", what, &hints::explain(&error))
             }
         }
     }
@@ -119,12 +121,12 @@ pub fn run(args: Args, named_config: Option<&Path>, settings: Settings) -> Resul
             Checklist::skip(if args.check_site { "site" } else { "game" }, NEEDS_FIXES)?;
         } else if args.check_site {
             let game = BatchOptions {
-                selectors: args.site.selectors(&settings.selectors),
                 browser: options,
                 screenshots: args.screenshots,
                 results: Some(args.results),
-                ..BatchOptions::new(args.site.site(), args.level.levels()[..1].into())
+                ..one_game(args.site.site(), args.level.levels()[0])
             };
+            let game = Plan::new(Target::Any, args.site.selectors(&settings.selectors), game)?;
             check_site(&mut checklist, game, args.play, stop).await?;
         } else {
             checklist.check("game", Exit::Unavailable, practice_game(options, stop).await)?;
@@ -161,7 +163,7 @@ async fn check_installations(
         let text = match Installation::of(browser, &spare).await {
             Ok(found) => found.describe().await,
             Err(BrowserError::NoDriver { lack, .. }) => format!("it is installed, but {lack}"),
-            Err(error) => hints::explain(&error),
+            Err(error) => hints::explain(&error.into()),
         };
         Checklist::line(AnsiColor::Yellow, "spare", &browser.to_string(), &text)?;
     }
@@ -170,7 +172,7 @@ async fn check_installations(
 
 async fn check_site(
     checklist: &mut Checklist,
-    game: BatchOptions,
+    game: Plan,
     plays: bool,
     stop: &StopHandle,
 ) -> Result<()> {
@@ -183,7 +185,7 @@ async fn check_site(
             format!("won, so the lamps and the verdict read right: {}", picture.display())
         });
         let failure = match &won {
-            Err(error) if error.is::<PlayError>() => Exit::of(error),
+            Err(error) if error.is::<RunError>() => Exit::of(error),
             _ => Exit::Unsolved,
         };
         return Ok(checklist.check("game", failure, won)?);
@@ -196,12 +198,12 @@ async fn check_site(
 /// An error means that there was no page to check.
 async fn check_page(
     checklist: &mut Checklist,
-    game: &BatchOptions,
+    Plan { options: game, selectors, .. }: &Plan,
     stop: &StopHandle,
 ) -> Result<()> {
     let site = game.site.start(Default::default()).await?;
     let session = Session::open(&game.browser).await?;
-    let tab = Tab::new(&session, &site.url, &game.selectors);
+    let tab = Tab::new(&session, &site.url, selectors);
     let look = async {
         let findings = tab.check_up(game.levels[0]).await;
         (findings, session.source().await, tab.screenshot().await)
@@ -232,17 +234,22 @@ async fn check_page(
 
 async fn practice_game(browser: BrowserOptions, stop: &StopHandle) -> Result<String> {
     let folder = Scratch::new()?;
-    let options = BatchOptions::new(Site::Practice, vec!["7x7-normal".parse()?]);
-    let game =
-        win(BatchOptions { browser, screenshots: folder.path().into(), ..options }, stop).await?;
+    let options = one_game(Site::Practice, "7x7-normal".parse()?);
+    let options = BatchOptions { browser, screenshots: folder.path().into(), ..options };
+    let game = win(Plan::new(Target::Any, Selectors::default(), options)?, stop).await?;
     Ok(format!("won {} on the practice site in {}", game.level, duration(game.timings_ms.total())))
 }
 
-/// Plays one game, with no second try.
-async fn win(options: BatchOptions, stop: &StopHandle) -> Result<Record> {
-    let options = BatchOptions { retries: 0, keep_screenshots: KeepScreenshots::All, ..options };
+/// It gets no second try.
+fn one_game(site: Site, level: Level) -> BatchOptions {
+    let options = BatchOptions::new(site, vec![level]);
+    BatchOptions { retries: 0, keep_screenshots: KeepScreenshots::All, ..options }
+}
+
+async fn win(plan: Plan, stop: &StopHandle) -> Result<Record> {
     let mut game = Record { message: "it was interrupted".into(), ..Record::default() };
-    Batch::new(options).await?.run(stop, |record| game = record.clone()).await?;
+    let batch = Batch::of(Arc::new(plan), None).await?;
+    batch.run(stop, |record| game = record.clone()).await.map_err(|error| *error.0)?;
     ensure!(game.outcome == Outcome::Won, "{}: {}", game.outcome, game.message);
     Ok(game)
 }

@@ -3,8 +3,7 @@
 use std::fmt::Write;
 
 use anstyle::{Ansi256Color, Color, Style};
-
-use crate::puzzle::{Board, Cell, Pos};
+use lightup_core::{Board, Cell, Pos};
 
 const fn colours(text: u8, ground: u8) -> Style {
     Ansi256Color(text).on_default().bg_color(Some(Color::Ansi256(Ansi256Color(ground))))

@@ -8,18 +8,18 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::value_parser;
+use lightup_core::{Level, SolveOptions};
+use lightup_lab::experiment::{
+    BoardSet, EXPERIMENTS, Experiment, Results, Rivals, Settings, TUNING, Trials,
+};
 use tracing::{info, warn};
 
+use super::folder::FolderWriter;
 use super::input::{self, FormatArg};
 use super::site_args::LevelArgs;
 use super::solver_args::SolverArgs;
 use super::{Exit, logging};
-use crate::experiment::rivals::Rivals;
-use crate::experiment::{BoardSet, EXPERIMENTS, Experiment, Plan, Results, Settings, TUNING};
-use crate::files::{FolderWriter, Output};
-use crate::report::experiment_files;
-use crate::site::Level;
-use crate::solver::SolveOptions;
+use crate::files::Output;
 
 /// Boards of each level, when they are generated and `--count` is not given.
 const GENERATED: u32 = 20;
@@ -109,23 +109,24 @@ fn run_all(args: &Args) -> Result<()> {
     Output::Product.check_folder(&args.out)?;
     let out = &mut FolderWriter::new(&args.out);
 
-    let limit = |mut plan: Plan| {
-        plan.adjust(|options| {
+    let limit = |mut trials: Trials| {
+        trials.adjust(|options| {
             options.budget = budget.or(options.budget);
             options.time_limit = time_limit;
             options.preprocess &= preprocess;
         });
-        plan
+        trials
     };
     let is_fixed = |experiment: &Experiment| matches!(experiment.settings, Settings::Fixed(_));
     let is_wanted =
         |experiment: &&Experiment| name == experiment.name || name == "all" && is_fixed(experiment);
     for experiment in EXPERIMENTS.iter().filter(is_wanted) {
-        let plan = match experiment.settings {
+        let trials = match experiment.settings {
             Settings::Given => {
-                let mut plan = Plan::new(experiment, &sets, grid.as_deref().unwrap_or_default());
-                plan.varies = Some(args.vary[0].setting.name);
-                plan
+                let mut trials =
+                    Trials::new(experiment, &sets, grid.as_deref().unwrap_or_default());
+                trials.varies = Some(args.vary[0].setting.name);
+                trials
             }
             Settings::Tuned => {
                 let rivals = Rivals::new(&sets, seed).context(
@@ -138,10 +139,14 @@ fn run_all(args: &Args) -> Result<()> {
                 let level =
                     experiment.level.filter(|_| args.boards.is_empty() && !args.level.is_given());
                 let only = sets.iter().find(|set| Some(&*set.name) == level);
-                limit(Plan::new(experiment, only.map_or(&sets, std::slice::from_ref), &variants()))
+                limit(Trials::new(
+                    experiment,
+                    only.map_or(&sets, std::slice::from_ref),
+                    &variants(),
+                ))
             }
         };
-        let results = args.run(plan, seed, args.seeds.unwrap_or(experiment.seeds), out)?;
+        let results = args.run(trials, seed, args.seeds.unwrap_or(experiment.seeds), out)?;
         let table = if is_fixed(experiment) { results.summary() } else { results.comparison() };
         let finding = results.finding();
         writeln!(io::stdout(), "## {}\n\n{finding}\n\n{}", experiment.about, table.markdown())?;
@@ -152,15 +157,26 @@ fn run_all(args: &Args) -> Result<()> {
 }
 
 impl Args {
-    /// Runs a plan, and writes its files.
-    fn run(&self, plan: Plan, seed: u64, seeds: u32, out: &mut FolderWriter) -> Result<Results> {
-        let bar = logging::progress(Some(plan.runs() as u64 * u64::from(seeds)));
-        bar.set_message(plan.experiment.name);
-        let results = plan.run(seed, seeds, || bar.inc(1));
+    /// Runs the trials, and writes its files.
+    fn run(
+        &self,
+        trials: Trials,
+        seed: u64,
+        seeds: u32,
+        out: &mut FolderWriter,
+    ) -> Result<Results> {
+        let bar = logging::progress(Some(trials.runs() as u64 * u64::from(seeds)));
+        bar.set_message(trials.experiment.name);
+        let results = trials.run(seed, seeds, || bar.inc(1));
         let words: Vec<_> =
             std::env::args_os().skip(1).map(|it| it.display().to_string()).collect();
         let command = format!("lightup-bot {}", shlex::try_join(words.iter().map(String::as_str))?);
-        experiment_files::write(&results, &command, out)?;
+        for chart in results.earlier_charts(&self.out) {
+            out.move_aside(chart)?;
+        }
+        for (name, content) in results.files(&command, &self.out)? {
+            out.write(name, content)?;
+        }
         Ok(results)
     }
 

@@ -9,8 +9,8 @@ use std::io::{self, BufRead, Read, Write};
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use clap::ValueEnum;
 use comfy_table::{Table, presets};
+use strum::VariantArray;
 
 use super::{Exit, input};
 
@@ -80,14 +80,9 @@ fn tell(text: &str) -> io::Result<()> {
     writeln!(anstream::stderr(), "{text}")
 }
 
-/// The name that the command line has for a value.
-fn label(value: impl ValueEnum) -> String {
-    value.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
-}
-
 /// The strategy that was asked for, or else all of them.
-fn chosen_or_all<T: ValueEnum>(chosen: Option<T>) -> Vec<T> {
-    chosen.map_or_else(|| T::value_variants().to_vec(), |chosen| vec![chosen])
+fn chosen_or_all<T: VariantArray + Clone>(chosen: Option<T>) -> Vec<T> {
+    chosen.map_or_else(|| T::VARIANTS.to_vec(), |chosen| vec![chosen])
 }
 
 fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {

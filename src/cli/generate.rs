@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::value_parser;
+use lightup_core::{Board, Difficulty, generate};
 use tracing::info;
 
+use super::parsers::choice;
 use super::{Exit, logging};
-use crate::puzzle::Board;
-use crate::solver::{Difficulty, generate};
 
 /// Make boards that have exactly one solution
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long, value_name = "WxH", default_value = "10x10", value_parser = size)]
     size: (usize, usize),
     /// How much thought a board takes
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Difficulty::Normal)]
+    #[arg(long, ignore_case = true, value_parser = choice::<Difficulty>(), default_value_t = Difficulty::Normal)]
     difficulty: Difficulty,
     /// How many boards to make
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(1..))]

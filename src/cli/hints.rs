@@ -3,69 +3,72 @@
 use std::error::Error;
 use std::io::ErrorKind;
 
+use lightup_core::formats::{Advice, ParseError};
+use lightup_core::text::printable;
+
 use crate::browser::{Browser, BrowserError, Reason};
 use crate::files::{Output, WriteError};
 use crate::play::GameError;
-use crate::puzzle::formats::{Advice, ParseError};
-use crate::records::results::ResultsError;
-use crate::run::{PlayError, RunError};
+use crate::records::ResultsError;
+use crate::run::RunError;
 use crate::site::{MarkupError, SiteError};
-use crate::text::printable;
 
-/// An error's message, those of its causes that add to it, and a hint.
-pub fn explain(error: &(dyn Error + 'static)) -> String {
-    let mut message = String::new();
-    for cause in causes(error).map(ToString::to_string) {
-        if message.is_empty() {
-            message = cause;
-        } else if !message.contains(cause.lines().next().unwrap_or_default().trim()) {
-            message += &format!(": {cause}");
-        } else {
-            // This error has already summed up its causes.
-            break;
-        }
-    }
-    printable(&match causes(error).find_map(hint) {
+/// An error's message, its causes, and a hint.
+pub fn explain(error: &anyhow::Error) -> String {
+    join(format!("{error:#}"), error.chain().find_map(hint))
+}
+
+pub fn with_hint(error: &RunError) -> String {
+    join(error.to_string(), for_run(error))
+}
+
+fn join(message: String, hint: Option<String>) -> String {
+    printable(&match hint {
         Some(hint) => format!("{}. {hint}", message.trim_end_matches('.')),
         None => message,
     })
 }
 
-pub fn causes<'a>(
-    error: &'a (dyn Error + 'static),
-) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
-    std::iter::successors(Some(error), |&error| error.source())
-}
-
 fn hint(error: &(dyn Error + 'static)) -> Option<String> {
-    None.or_else(|| for_run(&error.downcast_ref::<PlayError>()?.0).map(String::from))
-        .or_else(|| for_game(error.downcast_ref()?).map(String::from))
+    None.or_else(|| for_run(error.downcast_ref()?))
         .or_else(|| for_site(error.downcast_ref()?))
-        .or_else(|| for_results(error.downcast_ref()?).map(String::from))
+        .or_else(|| for_results(error.downcast_ref()?))
         .or_else(|| for_browser(error.downcast_ref()?))
         .or_else(|| for_board(error.downcast_ref()?))
         .or_else(|| error.downcast_ref().map(for_write))
 }
 
-fn for_run(error: &RunError) -> Option<&'static str> {
-    Some(match error {
-        RunError::IdWithManyLevels => "With --id, give one --size and one --difficulty.",
-        RunError::DateOfOrdinaryLevel => "Give --date with --size daily, weekly or monthly.",
-        RunError::Outage { .. } => "--resume goes on with a batch, and --max-outage waits longer.",
-        RunError::NotADataset { .. } => {
+fn for_run(error: &RunError) -> Option<String> {
+    use RunError::*;
+    Some(String::from(match error {
+        IdWithManyLevels => "With --id, give one --size and one --difficulty.",
+        DateOfOrdinaryLevel => "Give --date with --size daily, weekly or monthly.",
+        Outage { .. } => "--resume goes on with a batch, and --max-outage waits longer.",
+        NotADataset { .. } => {
             "Name another file with --out. `solve FILE --to grid` turns any boards into plain grids."
         }
+        Unwritable(cause) | NotSaved(cause) | LeftPending { cause, .. } => {
+            return Some(for_write(cause));
+        }
+        Results(cause) => return for_results(cause),
+        Game(cause) | TooManyFailures { cause: Some(cause), .. } => return for_game(cause),
         _ => return None,
-    })
+    }))
 }
 
-fn for_game(error: &GameError) -> Option<&'static str> {
-    matches!(error, GameError::WrongAnswer(_))
-        .then_some("This is a bug; --solver exact may get past it.")
+fn for_game(error: &GameError) -> Option<String> {
+    match error {
+        GameError::Site(cause) => for_site(cause),
+        GameError::NoBrowser(cause) => for_browser(cause),
+        GameError::NoVerdict(cause) => for_game(cause),
+        GameError::WrongAnswer(_) => Some("This is a bug; --solver exact may get past it.".into()),
+        GameError::Interrupted => None,
+    }
 }
 
 fn for_site(error: &SiteError) -> Option<String> {
     Some(String::from(match error {
+        SiteError::Browser(cause) => return for_browser(cause),
         SiteError::Unreachable { .. } | SiteError::ServerError { .. } => {
             "Check the network and --base-url, or play offline with --practice."
         }
@@ -117,21 +120,25 @@ fn set_selector(key: &str) -> String {
     )
 }
 
-fn for_results(error: &ResultsError) -> Option<&'static str> {
+fn for_results(error: &ResultsError) -> Option<String> {
     match error {
-        ResultsError::NotResults(_) => Some("Name another with --results."),
-        ResultsError::Read { source, .. } if source.kind() == std::io::ErrorKind::NotFound => {
-            Some("Play a batch first, or name its results file.")
+        ResultsError::Write(cause) => Some(for_write(cause)),
+        ResultsError::NotResults(_) => Some("Name another with --results.".into()),
+        ResultsError::Read { cause, .. } if cause.kind() == ErrorKind::NotFound => {
+            Some("Play a batch first, or name its results file.".into())
         }
-        _ => None,
+        ResultsError::Read { .. } => None,
     }
 }
 
 fn for_write(error: &WriteError) -> String {
-    let fix = match error.source.kind() {
+    let fix = match error.cause.kind() {
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "The disk is full: free some space",
         ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => "Make it writable",
-        ErrorKind::WouldBlock => "Free its lock or start its reader",
+        ErrorKind::WouldBlock => "Free its lock",
+        ErrorKind::Unsupported if error.output == Output::Results => {
+            return "--json prints the records on standard output.".into();
+        }
         ErrorKind::InvalidData => "Save it as UTF-8",
         ErrorKind::BrokenPipe => "Keep the program that reads it running",
         _ => "Correct the path",
@@ -188,7 +195,7 @@ fn for_browser(error: &BrowserError) -> Option<String> {
         NotReady { .. } => "geckodriver serves one session at a time.".into(),
         WrongBrowser { .. } => "Name the one that it has with --browser.".into(),
         NoAnswer { .. } => "Start one there, or leave out --webdriver to have one started.".into(),
-        BrowserFailed { source, .. } if source.reason == Reason::MissingLibrary => {
+        BrowserFailed { cause, .. } if cause.reason == Reason::MissingLibrary => {
             "Install that library, or the browser from your system's packages.".into()
         }
         BrowserFailed { headless: false, .. } => "If it has no display, use --headless.".into(),

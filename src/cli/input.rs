@@ -5,21 +5,21 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use lightup_core::formats::{self, Entry, Format, ParseError, Symbols, game_id};
+use lightup_core::{Board, text};
 use tracing::{info, warn};
 
 use super::hints::explain;
+use super::parsers::choice;
 use crate::files::read_limited;
 use crate::input::{MAX_BYTES, read_entries};
-use crate::puzzle::Board;
-use crate::puzzle::formats::{self, Entry, Format, ParseError, Symbols, game_id};
 use crate::site::Selectors;
-use crate::text;
 
 /// The flags that say how to read a grid.
 #[derive(clap::Args)]
 pub struct FormatArg {
     /// How to read the symbols of a grid that is ambiguous
-    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    #[arg(long, ignore_case = true, value_parser = choice::<Format>(), default_value_t)]
     format: Format,
     /// Symbols of a grid that are white cells, such as o or -1,w
     #[arg(long, value_name = "SYMBOLS", allow_hyphen_values = true)]
@@ -81,7 +81,7 @@ impl FormatArg {
         }
         let last = if input.boards.is_empty() { input.errors.pop() } else { None };
         for error in &input.errors {
-            warn!("{}", explain(&**error));
+            warn!("{}", explain(error));
         }
         last.map_or(Ok(input), Err)
     }
@@ -114,7 +114,7 @@ impl BoardsRead {
         for Entry { place, board, warnings, .. } in entries {
             let origin = format!("{name}, {place}");
             for warning in warnings {
-                warn!("{origin}: {}", explain(&warning));
+                warn!("{origin}: {}", explain(&warning.into()));
             }
             match board {
                 Ok(board) => self.boards.push(Found { origin, board }),

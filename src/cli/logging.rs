@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use lightup_core::text::printable;
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields, format};
@@ -13,7 +14,6 @@ use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
 
 use crate::clock;
-use crate::text::printable;
 
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 static SHOWS_TIMES: AtomicBool = AtomicBool::new(false);

@@ -7,6 +7,7 @@ mod demo;
 mod doctor;
 mod drawing;
 mod experiment;
+mod folder;
 mod game;
 mod generate;
 mod hints;
@@ -15,13 +16,13 @@ mod logging;
 mod parsers;
 mod play;
 mod practice;
+mod presenter;
 mod report;
 mod signals;
 mod site_args;
 mod solve;
 mod solver_args;
 mod status;
-mod values;
 
 use std::ffi::OsString;
 use std::io;
@@ -31,7 +32,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::run::{ErrorKind, PlayError};
+use crate::files::WriteError;
+use crate::run::{ErrorKind, RunError};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -93,7 +95,7 @@ enum Exit {
 
 impl Exit {
     fn of(error: &anyhow::Error) -> Self {
-        if let Some(error) = error.downcast_ref::<PlayError>() {
+        if let Some(error) = error.downcast_ref::<RunError>() {
             return match error.kind() {
                 ErrorKind::InvalidRequest => Self::BadInput,
                 ErrorKind::BrowserUnavailable | ErrorKind::SiteUnavailable => Self::Unavailable,
@@ -102,10 +104,9 @@ impl Exit {
         }
         // An I/O error with no file to its name comes from standard output.
         let is_stdout = error.chain().next().is_some_and(|error| error.is::<io::Error>());
-        let is_full =
-            error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>()).any(|cause| {
-                matches!(cause.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
-            });
+        let is_full = error.downcast_ref::<WriteError>().is_some_and(|error| {
+            matches!(error.cause.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
+        });
         if is_stdout || is_full { Self::Unsolved } else { Self::BadInput }
     }
 }
@@ -121,7 +122,7 @@ fn report_error(error: anyhow::Error) -> Exit {
     if is_closed_pipe(&error) {
         return Exit::Success;
     }
-    tracing::error!("{}", hints::explain(&*error));
+    tracing::error!("{}", hints::explain(&error));
     Exit::of(&error)
 }
 

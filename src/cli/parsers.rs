@@ -1,22 +1,41 @@
 //! Parsers for the values of flags.
 
 use std::ffi::OsStr;
+use std::fmt::Display;
 use std::net::IpAddr;
 use std::time::Duration;
 
-use clap::builder::TypedValueParser;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, Command};
 use jiff::Timestamp;
 use jiff::civil::Date;
+use lightup_core::text::parse_duration;
+use lightup_core::{Level, Size};
+use strum::{EnumMessage, VariantArray};
 use url::{Host, Url};
 
 use crate::browser::WindowSize;
 use crate::clock;
 use crate::run::Count;
-use crate::site::{Address, Level, Size, parse_id};
-use crate::text::parse_duration;
+use crate::site::{Address, parse_id};
 use crate::web::is_loopback;
+
+/// Parses the name of a variant. Its doc comment is its help.
+pub fn choice<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantArray + EnumMessage + Display + Copy + Send + Sync,
+{
+    let values = T::VARIANTS.iter().map(|variant| {
+        let help = variant.get_documentation().unwrap_or_default().trim_end_matches(['.', '\n']);
+        PossibleValue::new(variant.to_string().to_lowercase()).help(help.replace('\n', " "))
+    });
+    PossibleValuesParser::new(values).map(|name| named(&name).expect("it is a possible value"))
+}
+
+pub fn named<T: VariantArray + Display + Copy>(name: &str) -> Option<T> {
+    T::VARIANTS.iter().copied().find(|variant| variant.to_string().eq_ignore_ascii_case(name))
+}
 
 /// Parses an address, and leaves it out of an error, since it may hold a password.
 #[derive(Clone)]

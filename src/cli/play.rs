@@ -4,26 +4,26 @@ mod execute;
 mod printer;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
+use lightup_core::Level;
+use lightup_lab::lesson::choose_board;
 use url::Url;
 
 use super::input::FormatArg;
 use super::parsers::{
-    Dates, Secret, count, dates, page_address, period, puzzle_id, receiver_address,
+    Dates, Secret, choice, count, dates, page_address, period, puzzle_id, receiver_address,
 };
+use super::presenter::{DemoOptions, Speed};
 use super::site_args::{BrowserArgs, LevelArgs, RunArgs};
 use super::solver_args::SolverArgs;
 use super::{Exit, logging};
 use crate::browser::WindowSize;
-use crate::demo::{DemoOptions, Speed, choose_board};
 use crate::records::KeepScreenshots;
-use crate::run::{BatchOptions, Count, Site};
-use crate::service::{ServiceOptions, WebReceivers};
-use crate::site::{Address, Input, Level};
-use execute::Plan;
-use printer::Printing;
+use crate::run::{BatchOptions, Count, Plan, RunError, Site, Target};
+use crate::site::{Address, Input};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -97,7 +97,7 @@ pub struct Args {
     #[arg(long)]
     keep_open: bool,
     /// How clicks reach the page
-    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    #[arg(long, ignore_case = true, value_parser = choice::<Input>(), default_value_t)]
     input: Input,
     #[command(flatten)]
     solver: SolverArgs,
@@ -133,7 +133,7 @@ struct OutputArgs {
     #[arg(long, value_name = "DIR", default_value = "screenshots")]
     screenshots: PathBuf,
     /// Which games leave a screenshot
-    #[arg(long, value_enum, value_name = "WHICH", ignore_case = true, default_value_t)]
+    #[arg(long, value_name = "WHICH", ignore_case = true, value_parser = choice::<KeepScreenshots>(), default_value_t)]
     keep_screenshots: KeepScreenshots,
     /// Append each game to this JSON Lines file
     #[arg(long, value_name = "FILE", default_value = RESULTS)]
@@ -167,81 +167,99 @@ struct DemoArgs {
 }
 
 impl Args {
-    fn plan(self) -> Result<Plan> {
-        let Self { output, demo, server, .. } = self;
-        let is_scheduled = server.every.is_some();
+    fn plan(&self) -> Result<Plan> {
+        let options = self.options()?;
+        let is_scheduled = self.server.every.is_some();
         ensure!(
             !is_scheduled || self.count != Count::Forever,
             "a round must end, so --every needs a number for --count"
         );
-        let mut options = BatchOptions {
-            id: self.id,
-            all_dates: self.date == Some(Dates::All),
-            date: if let Some(Dates::One(date)) = self.date { Some(date) } else { None },
-            count: self.count,
-            input: self.input,
-            solver: self.solver.options(),
-            screenshots: output.screenshots,
-            keep_screenshots: output.keep_screenshots,
-            results: Some(output.results),
-            resume: output.resume || is_scheduled,
-            ..self.site.options(self.level.levels(), &self.browser, &self.format.selectors)
-        };
-        if let Some(Address { site, level, id }) = self.address {
-            if options.site != Site::Practice {
-                options.site = Site::At(site);
-            }
-            if let Some(level) = level {
-                ensure!(
-                    self.level.allows(level),
-                    "the address is of {level}; leave out --size and --difficulty"
-                );
-                options.levels = vec![level];
-            }
-            ensure!(
-                id.is_none() || level.is_some() || self.level.is_given(),
-                "the address has an ID and no level; add its --size and --difficulty"
-            );
-            options.id = options.id.or(id);
-        }
-        ensure!(
-            self.id.is_none() || !options.levels.iter().any(|level| level.is_dated()),
-            "a daily, weekly or monthly puzzle has no ID. Name an earlier one with --date YYYY-MM-DD"
-        );
-        if let Some(source) = &self.board {
-            ensure!(
-                options.site == Site::Practice,
-                "only the practice site takes a --board; add --practice"
-            );
-            ensure!(
-                options.count == Count::Games(1) && !options.resume,
-                "--board is one game; leave out --count, --resume and --every"
-            );
-            options.board = Some(self.format.first(source)?.board);
-            options.levels = Level::all().take(1).collect();
-        }
-        // After a reboot the network may come up later than the bot.
-        options.wait_from_start |= is_scheduled;
         ensure!(
             !self.keep_open || !(options.browser.headless || is_scheduled),
             "--keep-open needs a window and a run that ends, so it goes with a display, and with \
              neither --headless nor --every"
         );
-        options.browser.keep_open = self.keep_open || demo.is_wanted();
+        let selectors = self.site.site.selectors(&self.format.selectors);
+        let plan = Plan::new(self.target(&options)?, selectors, options)?;
         ensure!(
-            !demo.is_wanted() || !(options.has_many_games() || is_scheduled),
+            !self.demo.is_wanted() || !(plan.has_many_games() || is_scheduled),
             "a demo is one game. Give one level, and leave out --count and --every."
         );
-        Ok(Plan {
-            demo: demo.apply(&mut options, self.browser.window)?,
-            batch: options,
-            service: ServiceOptions {
-                every: server.every,
-                keep_days: server.keep_days,
-                heartbeat: ServiceOptions::HEARTBEAT,
-            },
-            receivers: WebReceivers { notify: server.notify, ping: server.ping },
-            printing: Printing { json: output.json, quiet: output.quiet },
+        Ok(plan)
+    }
+
+    fn options(&self) -> Result<BatchOptions> {
+        let is_scheduled = self.server.every.is_some();
+        let shared = self.site.options(self.levels()?, &self.browser);
+        let site = match &self.address {
+            Some(address) if shared.site != Site::Practice => Site::At(address.site.clone()),
+            _ => shared.site.clone(),
+        };
+        let mut browser = shared.browser.clone();
+        browser.keep_open = self.keep_open || self.demo.is_wanted();
+        if self.demo.is_wanted() && self.browser.window.is_none() {
+            browser.window =
+                if browser.headless { WindowSize::Pixels(1280, 720) } else { WindowSize::Screen };
+        }
+        Ok(BatchOptions {
+            site,
+            browser,
+            count: self.count,
+            input: self.input,
+            solver: self.solver.options(),
+            screenshots: self.output.screenshots.clone(),
+            keep_screenshots: self.output.keep_screenshots,
+            results: Some(self.output.results.clone()),
+            resume: self.output.resume || is_scheduled,
+            // After a reboot the network may come up later than the bot.
+            wait_from_start: shared.wait_from_start || is_scheduled,
+            ..shared
+        })
+    }
+
+    fn levels(&self) -> Result<Vec<Level>> {
+        match self.address {
+            _ if self.board.is_some() => Ok(Level::all().take(1).collect()),
+            Some(Address { level: Some(level), .. }) if self.level.allows(level) => Ok(vec![level]),
+            Some(Address { level: Some(level), .. }) => {
+                bail!("the address is of {level}; leave out --size and --difficulty")
+            }
+            Some(Address { id: Some(_), .. }) if !self.level.is_given() => {
+                bail!("the address has an ID and no level; add its --size and --difficulty")
+            }
+            _ => Ok(self.level.levels()),
+        }
+    }
+
+    fn target(&self, options: &BatchOptions) -> Result<Target> {
+        let is_practice = options.site == Site::Practice;
+        if let Some(source) = &self.board {
+            ensure!(is_practice, "only the practice site takes a --board; add --practice");
+            ensure!(
+                options.count == Count::Games(1) && !options.resume,
+                "--board is one game; leave out --count, --resume and --every"
+            );
+            return Ok(Target::Board(self.format.first(source)?.board));
+        }
+        let is_dated = options.levels.iter().any(|level| level.is_dated());
+        ensure!(
+            self.id.is_none() || !is_dated,
+            "a daily, weekly or monthly puzzle has no ID. Name an earlier one with --date YYYY-MM-DD"
+        );
+        let id = self.id.or(self.address.as_ref().and_then(|address| address.id));
+        // Where any practice board would do, a demo takes one that needs a hunt.
+        let needs_hunt =
+            self.demo.is_wanted() && is_practice && !is_dated && options.solver.is_default();
+        Ok(match (id, &self.date) {
+            (Some(_), Some(_)) => return Err(RunError::DateOfOrdinaryLevel.into()),
+            (Some(id), None) => Target::Id(id),
+            (None, Some(Dates::One(date))) => Target::Date(date.clone()),
+            (None, Some(Dates::All)) => Target::AllDates,
+            (None, None) if needs_hunt => {
+                let board = choose_board(options.levels[0], rand::random_range(1..1_000_000));
+                board.map_or(Target::Any, |(id, _)| Target::Id(id))
+            }
+            (None, None) => Target::Any,
         })
     }
 }
@@ -250,43 +268,16 @@ impl DemoArgs {
     fn is_wanted(&self) -> bool {
         self.demo || self.record.is_some()
     }
-
-    /// Fits the game to the demo, if one is wanted.
-    fn apply(
-        self,
-        options: &mut BatchOptions,
-        window: Option<WindowSize>,
-    ) -> Result<Option<DemoOptions>> {
-        if !self.is_wanted() {
-            return Ok(None);
-        }
-        let headless = options.browser.headless;
-        let demo = DemoOptions { speed: self.speed, gif: self.record, headless };
-        demo.check()?;
-        let usual = if headless { WindowSize::Pixels(1280, 720) } else { WindowSize::Screen };
-        options.browser.window = window.unwrap_or(usual);
-        choose_practice_board(options);
-        Ok(Some(demo))
-    }
-}
-
-/// Where any practice board would do, a demo takes one that needs a hunt.
-fn choose_practice_board(options: &mut BatchOptions) {
-    let is_open = options.site == Site::Practice && options.id.is_none() && options.board.is_none();
-    if let [level] = options.levels[..]
-        && is_open
-        && !level.is_dated()
-        && options.solver.is_default()
-    {
-        options.id = choose_board(level, rand::random_range(1..1_000_000)).map(|(id, _)| id);
-    }
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let plan = args.plan()?;
+    let plan = Arc::new(args.plan()?);
+    let headless = plan.options.browser.headless;
+    let demo = DemoOptions { speed: args.demo.speed, gif: args.demo.record.clone(), headless };
+    demo.check()?;
     logging::show_times();
-    if plan.printing.quiet {
+    if args.output.quiet {
         logging::be_quiet();
     }
-    execute::run(plan)
+    execute::run(&plan, args.demo.is_wanted().then_some(&demo), args)
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use super::Exit;
 use super::input::FormatArg;
-use super::parsers::duration;
+use super::parsers::{choice, duration};
 use super::signals::{self, FirstSignal};
 use crate::practice::{PlayerEvent, PracticeSite, Quirk, Setup};
 
@@ -37,7 +37,7 @@ pub struct Args {
     #[command(flatten)]
     format: FormatArg,
     /// Behave as the real site does on a bad day
-    #[arg(long, value_enum, value_name = "NAME", value_delimiter = ',', ignore_case = true)]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', ignore_case = true, value_parser = choice::<Quirk>())]
     quirk: Vec<Quirk>,
     /// How long an outage, maintenance or a rate limit lasts
     #[arg(long, value_name = "TIME", default_value = "10m", value_parser = duration)]

@@ -8,8 +8,9 @@ use anyhow::{Result, ensure};
 use jiff::Timestamp;
 
 use super::Exit;
+use super::folder::FolderWriter;
 use super::parsers::since;
-use crate::files::{FolderWriter, Output};
+use crate::files::Output;
 use crate::report::html;
 use crate::report::overview::{Filter, Overview};
 use crate::report::spreadsheet::Spreadsheet;

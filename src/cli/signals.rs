@@ -60,6 +60,7 @@ async fn obey(
 #[cfg(unix)]
 fn listen() -> io::Result<impl Stream<Item = ()>> {
     use std::io::{IsTerminal, stderr, stdout};
+
     use tokio::signal::unix::{SignalKind, signal};
     // Listening for a hang-up would undo `nohup`, under which neither of these is a terminal.
     let hangup = (stdout().is_terminal() || stderr().is_terminal()).then(SignalKind::hangup);

@@ -4,15 +4,16 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::value_parser;
+use lightup_core::{Difficulty, Level, LevelError, Size};
 use url::Url;
 
 use super::parsers::{
-    Secret, deadline, duration, login_address, long_duration, site_address, window_size,
+    Secret, choice, deadline, duration, login_address, long_duration, named, site_address,
+    window_size,
 };
 use crate::browser::{Browser, BrowserOptions, WindowSize, find};
 use crate::run::{BatchOptions, Site};
-use crate::site::{LIVE_SITE, Level, LevelError, Selectors, Size};
-use crate::solver::Difficulty;
+use crate::site::{LIVE_SITE, Selectors};
 
 /// One value of a list flag: a choice, or `all`.
 type Pick<T> = Option<T>;
@@ -99,9 +100,7 @@ fn difficulty(text: &str) -> Result<Pick<Difficulty>, &'static str> {
     if text.trim().eq_ignore_ascii_case("all") {
         return Ok(None);
     }
-    clap::ValueEnum::from_str(text.trim(), true)
-        .map(Some)
-        .map_err(|_| "the difficulties are easy, normal and hard")
+    named(text.trim()).map(Some).ok_or("the difficulties are easy, normal and hard")
 }
 
 #[derive(clap::Args)]
@@ -135,7 +134,7 @@ impl SiteArgs {
 #[derive(clap::Args)]
 pub struct RunArgs {
     #[command(flatten)]
-    site: SiteArgs,
+    pub site: SiteArgs,
     /// Browsers at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u8).range(1..=64))]
     jobs: u8,
@@ -152,16 +151,10 @@ pub struct RunArgs {
 
 impl RunArgs {
     /// One game of each level on this site, with no files written.
-    pub fn options(
-        &self,
-        levels: Vec<Level>,
-        browser: &BrowserArgs,
-        selectors: &Selectors,
-    ) -> BatchOptions {
+    pub fn options(&self, levels: Vec<Level>, browser: &BrowserArgs) -> BatchOptions {
         let defaults = BatchOptions::new(self.site.site(), levels);
         BatchOptions {
             browser: browser.options(),
-            selectors: self.site.selectors(selectors),
             jobs: self.jobs.into(),
             pause: self.pause.unwrap_or(defaults.pause),
             retries: self.retries,
@@ -176,7 +169,7 @@ impl RunArgs {
 #[command(next_help_heading = "Browser")]
 pub struct BrowserArgs {
     /// chrome or firefox [default: the first that is there]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = choice::<Browser>())]
     browser: Option<Browser>,
     /// Use this running chromedriver, geckodriver or grid, instead of starting a driver
     #[arg(long, value_name = "URL", value_parser = Secret(login_address))]
@@ -273,7 +266,7 @@ mod tests {
     fn a_max_outage_that_is_given_holds_from_the_start() {
         for (line, seconds, from_start) in [("", 12 * 3600, false), ("--max-outage 2s", 2, true)] {
             let Flags { site, browser, .. } = flags(line);
-            let options = site.options(Vec::new(), &browser, &Selectors::default());
+            let options = site.options(Vec::new(), &browser);
             assert_eq!(
                 (options.max_outage.as_secs(), options.wait_from_start),
                 (seconds, from_start)
@@ -285,7 +278,7 @@ mod tests {
     fn only_the_practice_site_is_spared_the_pause() {
         for (line, seconds) in [("", 2), ("--base-url localhost:1", 2), ("--practice", 0)] {
             let Flags { site, browser, .. } = flags(line);
-            let options = site.options(Vec::new(), &browser, &Selectors::default());
+            let options = site.options(Vec::new(), &browser);
             assert_eq!((options.jobs, options.pause.as_secs()), (1, seconds));
         }
     }

@@ -10,15 +10,14 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use image::ImageFile;
+use lightup_core::formats::link;
+use watch::watch;
 
 use super::Exit;
 use super::input::{FormatArg, Found};
+use super::presenter::Speed;
 use super::solver_args::SolverArgs;
-use crate::demo::Speed;
-use crate::puzzle::formats::link;
-use crate::solver;
-use image::ImageFile;
-use watch::watch;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -110,7 +109,7 @@ fn solve(boards: &[Found], args: &Args, mut image: Option<ImageFile>) -> Result<
         let solution = if args.watch {
             watch(board, &options, args.speed)?
         } else {
-            solver::solve(board, &options)
+            lightup_core::solve(board, &options)
         };
         tell(None);
         tally.add(&solution);

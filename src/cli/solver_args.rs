@@ -2,9 +2,8 @@
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgAction, ArgMatches, Command};
-
-use crate::solver::settings::{SETTINGS, Setting, Values};
-use crate::solver::{SOLVERS, SolveOptions, Solver, SolverInfo};
+use lightup_core::settings::{SETTINGS, Setting, Values};
+use lightup_core::{SOLVERS, SolveOptions, Solver, SolverInfo};
 
 pub struct SolverArgs(SolveOptions);
 

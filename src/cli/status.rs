@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use lightup_core::text::{printable, rounded};
 
 use super::Exit;
 use crate::clock;
 use crate::service::{Condition, Status};
-use crate::text::{printable, rounded};
 
 const EXAMPLES: &str = "\
 The exit status is 0 if the bot is making progress or waiting for its next round, and otherwise 1.

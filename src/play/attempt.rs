@@ -1,11 +1,12 @@
 //! What happened in one try at a game.
 
+use lightup_core::{Solution, SolveOptions, Status};
+
 use super::GameError;
 use crate::browser::Programs;
 use crate::files::WriteError;
 use crate::records::{Outcome, Timings};
 use crate::site::{Puzzle, Verdict};
-use crate::solver::{Solution, SolveOptions, Status};
 
 /// Its fields are filled in as the game goes, so one that is cut short still tells how far it got.
 #[derive(Default)]

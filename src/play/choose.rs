@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use lightup_core::{Board, Level};
+
 use super::Game;
-use crate::puzzle::Board;
-use crate::site::{GamePage, Level, Puzzle, PuzzleKey, SiteError};
+use crate::site::{GamePage, Puzzle, PuzzleKey, SiteError};
 
 /// A puzzle gets this many Dones that the site may have counted, and no more.
 pub const MAX_DONES: u32 = 2;

@@ -1,23 +1,24 @@
 //! Why a game ended without a verdict.
 
+use lightup_core::Violation;
+
 use crate::browser::BrowserError;
-use crate::puzzle::Violation;
 use crate::site::SiteError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum GameError {
-    #[error("{0}")]
+    #[error(transparent)]
     Site(#[from] SiteError),
-    #[error("{0}")]
-    NoBrowser(#[source] BrowserError),
+    #[error(transparent)]
+    NoBrowser(BrowserError),
     #[error("the run was stopped")]
     Interrupted,
     #[error("the solver's answer breaks a rule, so nothing was clicked: {0}")]
-    WrongAnswer(#[from] Violation),
+    WrongAnswer(Violation),
     #[error(
         "the answer may have been sent, and no verdict came, so the game may or may not be won: {0}"
     )]
-    NoVerdict(#[source] Box<GameError>),
+    NoVerdict(Box<GameError>),
 }
 
 impl From<BrowserError> for GameError {

@@ -2,13 +2,12 @@
 
 use std::time::Duration;
 
+use lightup_core::{Board, Cancellation, Pos, Solution, SolveOptions, Status};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::{Attempt, Ending, GameError, Request};
-use crate::puzzle::{Board, Pos};
 use crate::site::{GamePage, Input, Placed, SiteError};
-use crate::solver::{Cancellation, Solution, SolveOptions, Status};
 
 /// The solver's time for a board, unless the caller sets one.
 const TIME_LIMIT: Duration = Duration::from_secs(5 * 60);
@@ -69,7 +68,7 @@ impl Game<'_> {
         if *status != Status::Solved {
             return Err(Ending::Unsolved(*status));
         }
-        board.check(lamps)?;
+        board.check(lamps).map_err(GameError::WrongAnswer)?;
         Ok(lamps.clone())
     }
 
@@ -164,8 +163,9 @@ pub async fn timed<T>(total: &mut f64, phase: impl Future<Output = T>) -> T {
 
 #[cfg(test)]
 mod tests {
+    use lightup_core::{SOLVERS, StopReason, solve};
+
     use super::*;
-    use crate::solver::{SOLVERS, StopReason, solve};
 
     #[test]
     fn dropping_a_game_ends_its_search() {

@@ -10,6 +10,4 @@ pub use attempt::{Attempt, Ending};
 pub use choose::{MAX_DONES, Request};
 pub use error::GameError;
 pub use evidence::keep_evidence;
-#[cfg(feature = "cli")]
-pub use game::timed;
-pub use game::{Game, in_background};
+pub use game::{Game, in_background, timed};

@@ -1,13 +1,12 @@
 //! The practice site's one page.
 
+use lightup_core::formats::game_id::to_task;
+use lightup_core::text::with_commas;
+use lightup_core::{Board, Cell, Level, Pos, Violation};
 use minijinja::{Environment, context};
 use serde::Serialize;
 
 use super::Quirk;
-use crate::puzzle::formats::game_id::to_task;
-use crate::puzzle::{Board, Cell, Pos, Violation};
-use crate::site::Level;
-use crate::text::with_commas;
 
 /// How the player came to the page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

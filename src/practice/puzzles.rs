@@ -4,9 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
-use crate::puzzle::Board;
-use crate::site::{Level, Size};
-use crate::solver::generate;
+use lightup_core::{Board, Level, Size, generate};
 
 /// Generated puzzles have the IDs 1 to this. The ID is the generator's seed.
 const LAST_ID: u64 = 9_999_999;

@@ -1,11 +1,11 @@
 //! The real site's awkward moments, on demand.
 
 use serde::Serialize;
+use strum::{Display, EnumMessage, VariantArray};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Display, EnumMessage, VariantArray)]
 #[serde(rename_all = "kebab-case")]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a flag chooses one"))]
+#[strum(serialize_all = "kebab-case")]
 pub enum Quirk {
     /// A consent dialog arrives late, or after the fifth move, and covers the page
     Consent,

@@ -10,6 +10,7 @@ use axum::extract::{Form, Path, State};
 use axum::http::{Method, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
+use lightup_core::{Board, Level, Pos};
 use serde::{Deserialize, Serialize};
 use tokio::net::TcpListener;
 use tokio_util::sync::{CancellationToken, DropGuard};
@@ -19,8 +20,7 @@ use super::Quirk;
 use super::page::{Arrival, Page};
 use super::puzzles::Puzzles;
 use super::trouble::Trouble;
-use crate::puzzle::{Board, Pos};
-use crate::site::{Address, Level};
+use crate::site::Address;
 
 const ASSETS: [(&str, &str, &str); 6] = [
     ("/advert", "text/html", include_str!("assets/advert.html")),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::site::Level;
+use lightup_core::Level;
 
 /// Such as `2004-25710384`: the batch's levels, a random number, and its puzzle's ID if it has one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

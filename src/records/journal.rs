@@ -1,32 +1,25 @@
 //! A file that is only ever added to, a whole entry at a time, also by several processes.
 //!
-//! Nothing here waits. A locked file, or a pipe that nobody reads, gives [`ErrorKind::WouldBlock`],
-//! and the same entry is then to be added again.
+//! Nothing here waits. A locked file gives [`ErrorKind::WouldBlock`], and the same entry is then to
+//! be added again.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use lightup_core::text::rounded;
+use same_file::Handle;
 use tokio::time::Instant;
 
-use super::stream::Stream;
 use crate::files::{WriteError, open_or_create};
 use crate::lock::{WriterLock, is_at};
-use crate::text::rounded;
 
 pub struct Journal {
     path: PathBuf,
-    target: Destination,
-}
-
-enum Destination {
-    File {
-        file: File,
-        /// Whether the current entry has been written to a file that was then replaced.
-        was_written: bool,
-    },
-    Stream(Stream),
+    file: File,
+    /// Whether the current entry has been written to a file that was then replaced.
+    was_written: bool,
 }
 
 /// A journal's file, while no other writer can change it.
@@ -35,36 +28,33 @@ pub struct Locked<'a>(WriterLock<&'a File>);
 impl Journal {
     /// Opens the file, making it and its folder if need be.
     pub fn open(path: &Path) -> io::Result<Self> {
-        let target = match Stream::at(path) {
-            Some(stream) => Destination::Stream(stream),
-            None => Destination::File { file: open_or_create(path)?, was_written: false },
-        };
-        Ok(Self { path: path.into(), target })
+        Self::check(path)?;
+        Ok(Self { path: path.into(), file: open_or_create(path)?, was_written: false })
+    }
+
+    /// Refuses what cannot be read back, and a file that this process's printing would overwrite.
+    pub fn check(path: &Path) -> io::Result<()> {
+        let is_own = |output: Handle| Handle::from_path(path).is_ok_and(|file| file == output);
+        let is_special = path.exists() && !path.is_file() && !path.is_dir();
+        if is_special || [Handle::stdout(), Handle::stderr()].into_iter().flatten().any(is_own) {
+            let what = "it is a pipe, a device or this program's own output, and a file is needed";
+            return Err(io::Error::new(ErrorKind::Unsupported, what));
+        }
+        Ok(())
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// The path without symbolic links. A pipe or a device has none.
-    pub fn real_path(&self) -> Option<PathBuf> {
-        match self.target {
-            Destination::File { .. } => self.path.canonicalize().ok(),
-            Destination::Stream(_) => None,
-        }
-    }
-
     /// Adds `entry` to whichever file is at the path now, and returns once it is on disk.
-    /// `prepare` runs first, under the same lock, and readies the file's end. A stream needs none.
+    /// `prepare` runs first, under the same lock, and readies the file's end.
     pub fn add(
         &mut self,
         entry: &[u8],
         mut prepare: impl FnMut(&Locked<'_>) -> io::Result<()>,
     ) -> io::Result<()> {
-        let (file, was_written) = match &mut self.target {
-            Destination::Stream(stream) => return stream.send(&self.path, entry),
-            Destination::File { file, was_written } => (file, was_written),
-        };
+        let Self { file, was_written, .. } = self;
         loop {
             if !is_at(file, &self.path) {
                 let path = self.path.display();
@@ -139,7 +129,7 @@ impl Patience {
 
     pub fn may_wait(&mut self, error: &WriteError) -> bool {
         let waited = self.blocked_since.get_or_insert_with(Instant::now).elapsed();
-        let may_wait = error.source.kind() == ErrorKind::WouldBlock && waited < self.limit;
+        let may_wait = error.cause.kind() == ErrorKind::WouldBlock && waited < self.limit;
         if may_wait && waited >= Self::MOMENT && !std::mem::replace(&mut self.has_warned, true) {
             tracing::warn!("{error}; waiting for up to {}", rounded(self.limit));
         }

@@ -62,7 +62,7 @@ impl PendingFile {
             let mut bytes = Vec::new();
             (&lock.file).read_to_end(&mut bytes).ok()?;
             let mut lines = bytes.rsplit(|&byte| byte == b'\n');
-            let record = lines.find_map(|line| reader::parse(line).ok())?;
+            let record = lines.find_map(|line| reader::parse(serde_json::from_slice(line)).ok())?;
             Some((Self { results: None, lock: Some(lock) }, record))
         };
         let mut orphans: Vec<_> =

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
-use super::results::ResultsError;
+use super::error::ResultsError;
 use super::screenshots::file_stem;
 use super::{Record, reader};
 

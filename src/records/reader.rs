@@ -1,47 +1,29 @@
 //! Reading a results file one record at a time, so that its size does not matter.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use serde::Deserialize;
+use encoding_rs::UTF_8;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use lightup_core::text::NotText;
+use serde::de::{Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-use super::results::ResultsError;
-use super::{Outcome, Record};
-use crate::text;
+use super::error::ResultsError;
+use super::record::{Outcome, Record};
 
 /// A file with this much between two records is no results file.
-const MAX_GAP: usize = 16 << 20;
+const MAX_GAP: u64 = 16 << 20;
 const MAX_WARNINGS: usize = 10;
 
 /// Calls `on_record` for each record of a file, and returns the lines that hold none.
-pub fn read(path: &Path, mut on_record: impl FnMut(Record)) -> Result<BadLines, ResultsError> {
-    let failed = |source| ResultsError::Read { path: path.into(), source };
-    let mut bad = BadLines::default();
-    let mut has_records = false;
-    let file = text::decoding(File::open(path).map_err(failed)?);
-    let split = split_objects(file, |line, json| match parse(json) {
-        Ok(record) => {
-            has_records = true;
-            on_record(record);
-            true
-        }
-        Err(cause) => {
-            bad.count += 1;
-            if bad.first.len() < MAX_WARNINGS {
-                bad.first.push(format!("line {line} {cause}"));
-            }
-            false
-        }
-    });
-    split.map_err(failed)?;
-    match bad.first.first() {
-        Some(first) if !has_records => Err(failed(io::Error::other(format!(
-            "{first}. A results file has one JSON object a line, as `play` writes it."
-        )))),
-        _ => Ok(bad),
-    }
+pub fn read(path: &Path, on_record: impl FnMut(Record)) -> Result<BadLines, ResultsError> {
+    let mut reader = Reader { on_record, has_records: false, bad: BadLines::default() };
+    let read = File::open(path).and_then(|file| reader.file(file));
+    read.map(|()| reader.bad).map_err(|cause| ResultsError::Read { path: path.into(), cause })
 }
 
 #[derive(Debug, Default)]
@@ -58,74 +40,91 @@ impl BadLines {
     }
 }
 
-/// Hands `take` each JSON object, and each stretch that is none, with the line on which it starts.
-/// An object may span lines or stand in a list, as `jq` writes them. `take` says if it was a record.
-fn split_objects(file: impl Read, mut take: impl FnMut(usize, &[u8]) -> bool) -> io::Result<()> {
-    let (mut piece, mut first_line, mut line, mut gap) = (Vec::new(), 1, 1, 0);
-    let (mut depth, mut in_string, mut escaped, mut previous) = (0_usize, false, false, b'\n');
-    let mut file = BufReader::with_capacity(1 << 16, file);
-    loop {
-        let chunk = file.fill_buf()?;
-        if chunk.is_empty() {
-            break;
+struct Reader<F> {
+    on_record: F,
+    has_records: bool,
+    bad: BadLines,
+}
+
+impl<F: FnMut(Record)> Reader<F> {
+    fn file(&mut self, file: File) -> io::Result<()> {
+        let mut text =
+            DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).bom_override(true).build(file);
+        let mut head = Vec::new();
+        text.by_ref().take(256).read_to_end(&mut head)?;
+        let text = BufReader::new(head.chain(text));
+        if head.iter().filter(|byte| !byte.is_ascii_whitespace()).take(2).eq(b"[{") {
+            let mut list = serde_json::Deserializer::from_reader(text);
+            list.deserialize_seq(&mut *self)?;
+            return Ok(list.end()?);
         }
-        gap += chunk.len();
-        for &byte in chunk.iter().filter(|&&byte| byte != 0) {
-            // Neither a string nor stray text goes past its line, and only a new record has `{` in
-            // the first column. So a torn line does not take the next one with it.
-            let is_cut = if byte == b'\n' {
-                in_string || depth == 0
-            } else {
-                (previous, byte) == (b'\n', b'{')
-            };
-            if is_cut && !piece.is_empty() {
-                take(first_line, &std::mem::take(&mut piece));
-                (depth, in_string, escaped) = (0, false, false);
-            }
-            (line, previous) = (line + usize::from(byte == b'\n'), byte);
-            if piece.is_empty() {
-                // What may stand between records: space, a list's punctuation, a byte-order mark.
-                if byte.is_ascii_whitespace() || "[,]\u{feff}\x1A".as_bytes().contains(&byte) {
-                    continue;
-                }
-                first_line = line;
-            }
-            piece.push(byte);
-            match byte {
-                _ if piece[0] != b'{' => {}
-                _ if escaped => escaped = false,
-                b'\\' => escaped = in_string,
-                b'"' => in_string = !in_string,
-                b'{' if !in_string => depth += 1,
-                b'}' if !in_string => {
-                    depth -= 1;
-                    if depth == 0 && take(first_line, &piece) {
-                        gap = 0;
-                    }
-                    piece.truncate(if depth == 0 { 0 } else { piece.len() });
-                }
-                _ => {}
-            }
+        self.lines(text)?;
+        match self.bad.first.first().filter(|_| !self.has_records) {
+            Some(_) if head.contains(&0) => Err(io::Error::other(NotText)),
+            Some(first) => Err(io::Error::other(format!(
+                "{first}. A results file has one JSON object a line, as `play` and `jq -c` write it."
+            ))),
+            None => Ok(()),
         }
-        if gap > MAX_GAP {
-            return Err(io::Error::other(format!(
-                "it goes on for {} MiB with no record",
-                MAX_GAP >> 20
-            )));
-        }
-        let length = chunk.len();
-        file.consume(length);
     }
-    if !piece.is_empty() {
-        take(first_line, &piece);
+
+    fn lines(&mut self, text: impl BufRead) -> io::Result<()> {
+        let mut text = text.take(MAX_GAP);
+        let mut line = String::new();
+        let mut number = 0;
+        while text.read_line(&mut line)? > 0 {
+            number += 1;
+            // Files that were joined have a byte-order mark in the middle, or DOS's mark of the end.
+            let json = line.trim_matches(['\u{feff}', '\x1A', '\0']);
+            for value in serde_json::Deserializer::from_str(json).into_iter() {
+                if !self.take("line", number, value) {
+                    break;
+                }
+                text.set_limit(MAX_GAP);
+            }
+            line.clear();
+        }
+        if text.limit() == 0 {
+            let gap = MAX_GAP >> 20;
+            return Err(io::Error::other(format!("it goes on for {gap} MiB with no record")));
+        }
+        Ok(())
     }
-    Ok(())
+
+    /// Says whether it was a record.
+    fn take(&mut self, unit: &str, number: usize, json: serde_json::Result<Value>) -> bool {
+        let taken = parse(json).map(&mut self.on_record);
+        self.has_records |= taken.is_ok();
+        self.bad.count += usize::from(taken.is_err());
+        if let (Err(cause), ..MAX_WARNINGS) = (&taken, self.bad.first.len()) {
+            self.bad.first.push(format!("{unit} {number} {cause}"));
+        }
+        taken.is_ok()
+    }
+}
+
+impl<'de, F: FnMut(Record)> Visitor<'de> for &mut Reader<F> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of records")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        for number in 1.. {
+            let Some(item) = list.next_element()? else { break };
+            self.take("item", number, Ok(item));
+            if !self.has_records {
+                return Err(A::Error::custom(&self.bad.first[0]));
+            }
+        }
+        Ok(())
+    }
 }
 
 /// A record, or what is wrong with it, to follow "line 3".
-pub(super) fn parse(json: &[u8]) -> Result<Record, String> {
-    let json = serde_json::from_slice(json).ok().filter(Value::is_object);
-    let mut json = json.ok_or("is not whole JSON")?;
+pub(super) fn parse(json: serde_json::Result<Value>) -> Result<Record, String> {
+    let mut json = json.ok().filter(Value::is_object).ok_or("is not whole JSON")?;
     restore_types(&mut json);
     restore_outcome(&mut json);
     match json["format"].as_u64() {

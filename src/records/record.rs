@@ -1,17 +1,17 @@
 //! What is kept of a game: one line of a results file.
 
-use std::fmt;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
+use lightup_core::SolvedBy;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::clock;
-use crate::solver::SolvedBy;
 
 /// How a game ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Outcome {
     /// The page said so.
@@ -24,17 +24,6 @@ pub enum Outcome {
     #[default]
     #[serde(other)]
     Error,
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Won => "won",
-            Self::Rejected => "rejected",
-            Self::Unsolved => "unsolved",
-            Self::Error => "error",
-        })
-    }
 }
 
 /// The milliseconds that each phase of a game's last attempt took.
@@ -164,7 +153,6 @@ impl Record {
     }
 
     /// Who found the answer, even if that is a solver of a later version.
-    #[cfg(feature = "cli")]
     pub(crate) fn solver_name(&self) -> Option<String> {
         self.solved_by.map(|solver| solver.to_string()).or(self.unknown_solver.clone())
     }

@@ -7,27 +7,14 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use tracing::{info, warn};
 
+use super::error::ResultsError;
 use super::journal::{self, Journal, Locked};
 use super::pending::PendingFile;
-use super::stream::Stream;
 use super::{Record, reader};
 use crate::files::{Output, WriteError, open_or_create};
 
 /// Longer than any record, that of a 500x500 board included.
 const LONGEST_LINE: u64 = 1 << 19;
-
-#[derive(Debug, thiserror::Error)]
-pub enum ResultsError {
-    #[error("{0}")]
-    Write(#[from] WriteError),
-    #[error("cannot read {}: {source}", path.display())]
-    Read { path: PathBuf, source: io::Error },
-    #[error(
-        "{} is not a results file as `play` writes them, in UTF-8 with one record a line, so \
-         nothing is added to it", .0.display()
-    )]
-    NotResults(PathBuf),
-}
 
 pub struct ResultsFile(Journal);
 
@@ -39,9 +26,7 @@ impl ResultsFile {
 
     /// Whether [`Self::open`] would work. It changes nothing.
     pub fn check(path: &Path) -> Result<(), ResultsError> {
-        if Stream::at(path).is_some() {
-            return Ok(());
-        }
+        Journal::check(path).map_err(Output::Results.error(path))?;
         Output::Results.check_file(path)?;
         if !looks_like_results(path).map_err(Output::Results.error(path))? {
             return Err(ResultsError::NotResults(path.into()));
@@ -49,9 +34,9 @@ impl ResultsFile {
         Ok(())
     }
 
-    /// The path without symbolic links. A pipe or a device has none.
+    /// The path without symbolic links.
     pub fn real_path(&self) -> Option<PathBuf> {
-        self.0.real_path()
+        self.0.path().canonicalize().ok()
     }
 
     /// Mends what a run that was killed has left: a torn last line, and pending records.
@@ -125,7 +110,7 @@ fn looks_like_results(path: &Path) -> io::Result<bool> {
     let head = String::from_utf8_lossy(&head);
     let head = head.trim_start_matches('\u{feff}').trim();
     let is_record = |line: &str| match serde_json::from_str::<Value>(line) {
-        Ok(_) => reader::parse(line.as_bytes()).is_ok(),
+        Ok(json) => reader::parse(Ok(json)).is_ok(),
         Err(_) => line.starts_with(START),
     };
     Ok(START.starts_with(head) || head.lines().any(is_record))
@@ -250,7 +235,7 @@ mod tests {
                     let mut results = ResultsFile::open(&path).unwrap();
                     for _ in 0..25 {
                         while let Err(error) = results.append(&record(&"x".repeat(9000))) {
-                            assert_eq!(error.source.kind(), ErrorKind::WouldBlock);
+                            assert_eq!(error.cause.kind(), ErrorKind::WouldBlock);
                         }
                     }
                 });

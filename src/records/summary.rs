@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use lightup_core::Level;
+use lightup_core::stats::quantile;
 use serde::Serialize;
 
 use super::{Outcome, Record};
-use crate::site::Level;
-use crate::stats::quantile;
 
 #[derive(Default)]
 pub struct Summary {
@@ -51,7 +51,6 @@ impl Summary {
         self.levels.get(&(Some(level), level.to_string())).map_or(0, |tally| tally.games as u64)
     }
 
-    #[cfg(feature = "cli")]
     pub fn rows(&self) -> Vec<SummaryRow> {
         self.levels.iter().map(|((_, level), tally)| tally.clone().row(level)).collect()
     }

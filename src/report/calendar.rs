@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use jiff::civil::Date;
 use jiff::{Span, ToSpan};
+use lightup_core::{Level, Size};
 use serde::Serialize;
 
 use crate::records::{Outcome, Record};
-use crate::site::{Level, Size};
 
 /// The latest so many dates of a level are shown.
 const MAX_DATES: usize = 400;

@@ -7,6 +7,8 @@ use std::path::{self, Path, PathBuf};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
 use jiff::tz::Offset;
+use lightup_core::stats::quantile;
+use lightup_core::text::rounded;
 use minijinja::{Environment, Value, context};
 use url::Url;
 
@@ -16,8 +18,6 @@ use crate::clock;
 use crate::files::read_limited;
 use crate::records::summary::duration;
 use crate::records::{Record, Timings};
-use crate::stats::quantile;
-use crate::text::rounded;
 
 /// The pictures of so many failures are put into the page itself.
 const MAX_PICTURES: usize = 100;

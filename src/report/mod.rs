@@ -1,8 +1,6 @@
-//! Charts, pictures and the HTML report.
+//! Pictures of boards, and the HTML report.
 
 mod calendar;
-mod charts;
-pub mod experiment_files;
 pub mod html;
 pub mod overview;
 pub mod picture;

@@ -8,9 +8,8 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::calendar::DatedGames;
-use crate::records::results::ResultsError;
 use crate::records::summary::Summary;
-use crate::records::{Outcome, Record, reader};
+use crate::records::{Outcome, Record, ResultsError, reader};
 
 /// The latest so many are listed, so that the page stays small enough to open.
 const MAX_FAILURES: usize = 1000;
@@ -125,8 +124,8 @@ impl Tally {
 
 fn last_batch(path: &Path) -> Result<String, ResultsError> {
     if path.exists() && !path.is_file() {
-        let source = io::Error::other("finding the last batch takes a file, and not a pipe");
-        return Err(ResultsError::Read { path: path.into(), source });
+        let cause = io::Error::other("finding the last batch takes a file, and not a pipe");
+        return Err(ResultsError::Read { path: path.into(), cause });
     }
     let mut last = String::new();
     reader::read(path, |record| {

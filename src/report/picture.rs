@@ -1,9 +1,8 @@
 //! A board and its lamps as SVG or PNG.
 
 use anyhow::{Context, Result};
+use lightup_core::{Board, Cell, Pos};
 use resvg::{tiny_skia, usvg};
-
-use crate::puzzle::{Board, Cell, Pos};
 
 /// The side of a cell in the drawing's own units, and in pixels unless the board is very large.
 const CELL: usize = 40;

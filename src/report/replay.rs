@@ -1,10 +1,11 @@
 //! The commands that repeat a game. A record may hold any text, so each word is checked or quoted.
 
+use lightup_core::Level;
+use lightup_core::settings::SETTINGS;
 use url::Url;
 
 use crate::records::Record;
-use crate::site::{LIVE_SITE, Level};
-use crate::solver::settings::SETTINGS;
+use crate::site::LIVE_SITE;
 
 /// Plays the same puzzle on the same site.
 pub fn play(record: &Record) -> Option<String> {

@@ -1,7 +1,8 @@
 //! Games as CSV, for a spreadsheet.
 
+use lightup_core::text::spreadsheet_text;
+
 use crate::records::Record;
-use crate::text::spreadsheet_text;
 
 /// A heading, and how to get its cell.
 type Column = (&'static str, fn(&Record) -> String);

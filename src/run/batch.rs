@@ -1,7 +1,9 @@
 //! A batch of games: the one way in for the binary, `doctor` and `play()`.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use lightup_core::Level;
 use tracing::{info, warn};
 
 use super::claims::Claims;
@@ -9,16 +11,17 @@ use super::coordinator::Coordinator;
 use super::progress::Progress;
 use super::recorder::Recorder;
 use super::resume::Earlier;
+use super::retry::Limits;
 use super::schedule::Schedule;
 use super::worker::Worker;
-use super::{BatchOptions, PlayError, RunError, StopHandle};
+use super::{BatchOptions, BrowserWindow, Plan, PlayError, Player, RunError, StopHandle, Target};
 use crate::clock;
 use crate::files::Output;
 use crate::practice::Setup;
 use crate::records::journal::Patience;
-use crate::records::results::{ResultsError, ResultsFile};
-use crate::records::{BatchName, KeepScreenshots, Record};
-use crate::site::{Level, PuzzleKey};
+use crate::records::results::ResultsFile;
+use crate::records::{BatchName, KeepScreenshots, Record, ResultsError};
+use crate::site::{PuzzleKey, Selectors};
 
 /// How long a results file that is locked at the start is waited for.
 const FIRST_PATIENCE: Duration = Duration::from_secs(30);
@@ -38,7 +41,7 @@ const FIRST_PATIENCE: Duration = Duration::from_secs(30);
 /// # }
 /// ```
 pub struct Batch {
-    pub(super) options: BatchOptions,
+    pub(super) plan: Arc<Plan>,
     /// A single game has none.
     pub(super) name: Option<BatchName>,
     pub(super) results: Option<ResultsFile>,
@@ -52,68 +55,70 @@ impl Batch {
     ///
     /// It waits here while another process is playing the same batch or the same dated puzzle.
     pub async fn new(options: BatchOptions) -> Result<Self, PlayError> {
-        options.check()?;
+        let target = Target::new(options.id, options.date.clone())?;
+        let plan = Plan::new(target, Selectors::default(), options)?;
+        Ok(Self::of(Arc::new(plan), None).await?)
+    }
+
+    /// A `round` is the batch to resume or to begin, in place of the newest.
+    pub(crate) async fn of(plan: Arc<Plan>, round: Option<BatchName>) -> Result<Self, RunError> {
+        let options = &plan.options;
         if options.keep_screenshots != KeepScreenshots::None {
             Output::Screenshots.check_folder(&options.screenshots).map_err(RunError::Unwritable)?;
         }
         let open = || options.results.as_deref().map(ResultsFile::open).transpose();
         let mut batch = Self {
-            results: once_unlocked(&options, open).await?,
-            options,
+            results: once_unlocked(options, open).await?,
+            plan: plan.clone(),
             name: None,
             earlier: Earlier::default(),
             claims: Claims::default(),
             schedule: Schedule::default(),
         };
-        batch.claim().await;
+        if !batch.claim().await {
+            info!("Another run is playing this batch, and has no end.");
+            return Ok(batch);
+        }
         batch.recover().await?;
-        batch.read_earlier()?;
+        batch.read_earlier(round)?;
 
-        let Self { options, earlier, schedule, claims, .. } = &mut batch;
+        let Self { earlier, schedule, claims, .. } = &mut batch;
         let done = |level: Level| {
-            let key = options.date.clone().map(|date| PuzzleKey(level, date));
+            let key = plan.target.date().map(|date| PuzzleKey(level, date));
             earlier.games.games(level)
                 + u64::from(key.is_some_and(|key| earlier.won.contains(&key)))
         };
         *schedule = Schedule::new(&options.levels, options.count, done);
         claims.dated.retain(|&(level, _)| done(level) == 0);
-        let name = options.round.or(earlier.name);
-        let name = name.unwrap_or_else(|| BatchName::new(&options.levels, options.id));
-        batch.name = options.is_resumable().then_some(name);
+        let name = round.or(earlier.name).unwrap_or_else(|| plan.new_batch_name());
+        batch.name = plan.is_resumable().then_some(name);
         Ok(batch)
     }
 
-    async fn claim(&mut self) {
+    /// Says whether the batch is this run's to play.
+    async fn claim(&mut self) -> bool {
         let results = self.results.as_ref().and_then(ResultsFile::real_path);
-        let Some(path) = results.filter(|_| self.options.is_resumable()) else { return };
-        match Claims::take(&path, &self.options).await {
+        let Some(path) = results.filter(|_| self.plan.is_resumable()) else { return true };
+        match Claims::take(&path, &self.plan).await {
             Ok(Some(claims)) => self.claims = claims,
-            Ok(None) => {
-                info!("Another run is playing this batch, and has no end.");
-                self.options.levels.clear();
-            }
+            Ok(None) => return false,
             Err(error) => warn!("cannot keep other runs from resuming this batch: {error}"),
         }
+        true
     }
 
     async fn recover(&mut self) -> Result<(), RunError> {
-        let Self { results: Some(results), options, .. } = self else { return Ok(()) };
-        once_unlocked(options, || Ok(results.recover()?)).await
+        let Self { results: Some(results), plan, .. } = self else { return Ok(()) };
+        once_unlocked(&plan.options, || Ok(results.recover()?)).await
     }
 
-    fn read_earlier(&mut self) -> Result<(), RunError> {
-        let Self { results: Some(results), options, claims, .. } = self else { return Ok(()) };
-        let Some(path) = options.results.as_deref().filter(|_| results.real_path().is_some())
-        else {
-            if options.resume {
-                warn!("the results go to a pipe or a device, so there is nothing to resume");
-            }
-            return Ok(());
-        };
-        if options.heeds_earlier_runs() {
-            self.earlier = Earlier::read(path, options)?;
+    fn read_earlier(&mut self, round: Option<BatchName>) -> Result<(), RunError> {
+        let Self { plan, claims, .. } = self;
+        let Some(path) = &plan.options.results else { return Ok(()) };
+        if plan.heeds_earlier_runs() {
+            self.earlier = Earlier::read(path, plan, round)?;
         } else if !claims.contested.is_empty() {
-            self.earlier.won = Earlier::read(path, options)?.won;
+            self.earlier.won = Earlier::read(path, plan, round)?.won;
             self.earlier.won.retain(|key| claims.contested.contains(&key.0));
         }
         match self.earlier.stay_away_until {
@@ -125,7 +130,7 @@ impl Batch {
     /// How many games there are to play; `None` for no end. A dated puzzle counts until its page
     /// shows that a resume need not play it.
     pub fn games(&self) -> Option<u64> {
-        self.schedule.games().filter(|_| !self.options.all_dates)
+        self.schedule.games().filter(|_| self.plan.target != Target::AllDates)
     }
 
     /// Plays on a Tokio runtime, and closes every browser again.
@@ -137,14 +142,15 @@ impl Batch {
         stop: &StopHandle,
         mut on_record: impl FnMut(&Record),
     ) -> Result<(), PlayError> {
-        let site = self.options.site.start(Setup::default()).await?;
-        let players = self.options.players(&site.url);
+        let plan = self.plan.clone();
+        let site = plan.options.site.start(Setup::default()).await?;
+        let players = BrowserWindow::for_jobs(&site.url, &plan).map(Player).collect();
         let on_progress = |progress: Progress<'_>| {
             if let Progress::Finished(game) = progress {
                 on_record(game.record);
             }
         };
-        self.run_with(players, stop, on_progress).await
+        Ok(self.run_with(players, stop, on_progress).await?)
     }
 
     pub(crate) async fn run_with(
@@ -152,13 +158,13 @@ impl Batch {
         workers: Vec<impl Worker>,
         stop: &StopHandle,
         on_progress: impl FnMut(Progress<'_>),
-    ) -> Result<(), PlayError> {
-        let limits = self.options.limits();
+    ) -> Result<(), RunError> {
+        let limits = Limits::of(&self.plan);
         let games = self.games();
         let schedule = std::mem::take(&mut self.schedule);
         let mut recorder = Recorder::new(self, games, on_progress);
         Coordinator::new(&mut recorder, schedule, limits, stop).run(workers).await?;
-        Ok(recorder.unplayed.map_or(Ok(()), Err)?)
+        recorder.unplayed.map_or(Ok(()), Err)
     }
 }
 

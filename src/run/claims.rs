@@ -4,11 +4,11 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use lightup_core::Level;
 use tracing::info;
 
-use super::{BatchOptions, Count};
+use super::{BatchOptions, Count, Plan};
 use crate::lock::LockFile;
-use crate::site::Level;
 
 #[derive(Default)]
 pub struct Claims {
@@ -23,9 +23,10 @@ pub struct Claims {
 impl Claims {
     /// Waits for the other runs. `results` is the file's real path. A resume without end would
     /// wait for ever for its like, and gets `None`.
-    pub async fn take(results: &Path, options: &BatchOptions) -> io::Result<Option<Self>> {
+    pub async fn take(results: &Path, plan: &Plan) -> io::Result<Option<Self>> {
+        let options = &plan.options;
         let BatchOptions { site, levels, .. } = options;
-        let path = lock_path(results, options.fingerprint());
+        let path = lock_path(results, plan.fingerprint());
         let batch = if !options.resume {
             LockFile::try_share(&path)?
         } else if options.count == Count::Forever {

@@ -4,18 +4,19 @@ use std::collections::{HashSet, VecDeque};
 use std::fs::File;
 use std::path::Path;
 
+use lightup_core::formats::{Entry, ParseError, Symbols};
+use lightup_core::{Board, Level};
+
 use super::coordinator::{Coordinator, Counted, Job};
+use super::retry::Limits;
 use super::schedule::Schedule;
 use super::task::Task;
-use super::{BrowserWindow, Count, Limits, PlayError, RunError, StopHandle, Worker};
+use super::{BrowserWindow, Count, Plan, RunError, StopHandle, Window, Worker};
 use crate::files::{Output, WriteError, read_limited};
 use crate::input::{MAX_BYTES, read_entries};
 use crate::play::{Ending, Game, Request};
-use crate::puzzle::Board;
-use crate::puzzle::formats::{Entry, ParseError, Symbols};
 use crate::records::Record;
 use crate::records::journal::Journal;
-use crate::site::Level;
 
 /// A file of plain grids, and the boards in it.
 pub struct Dataset {
@@ -24,10 +25,9 @@ pub struct Dataset {
 }
 
 impl Dataset {
-    pub fn open(path: &Path) -> Result<Self, PlayError> {
+    pub fn open(path: &Path) -> Result<Self, RunError> {
         let boards = if path.is_file() { known_boards(path) } else { Ok(HashSet::new()) };
-        let boards =
-            boards.map_err(|source| RunError::NotADataset { path: path.into(), source })?;
+        let boards = boards.map_err(|cause| RunError::NotADataset { path: path.into(), cause })?;
         let journal = Journal::open(path).map_err(Output::Product.error(path));
         Ok(Self { journal: journal.map_err(RunError::Unwritable)?, boards })
     }
@@ -39,14 +39,13 @@ impl Dataset {
     }
 
     fn add(&mut self, board: &Board) -> Result<(), WriteError> {
-        // A blank line goes between boards. A stream cannot be asked how it ends.
-        let is_stream = self.journal.real_path().is_none();
-        let grid = format!("{board}{}", if is_stream { "\n" } else { "" });
-        let saved = self.journal.add(grid.as_bytes(), |file| match file.tail(2)?[..] {
-            [] | [b'\n', b'\n'] => Ok(()),
-            [.., b'\n'] => file.append(b"\n"),
-            _ => file.append(b"\n\n"),
-        });
+        // A blank line goes between boards.
+        let saved =
+            self.journal.add(board.to_string().as_bytes(), |file| match file.tail(2)?[..] {
+                [] | [b'\n', b'\n'] => Ok(()),
+                [.., b'\n'] => file.append(b"\n"),
+                _ => file.append(b"\n\n"),
+            });
         saved.map_err(Output::Product.error(self.journal.path()))?;
         self.boards.insert(board.clone());
         Ok(())
@@ -73,12 +72,10 @@ fn known_boards(path: &Path) -> Result<HashSet<Board>, ParseError> {
 }
 
 /// The worker that reads a board, and plays nothing.
-pub struct Collector(pub BrowserWindow);
+pub struct Collector<'a>(pub BrowserWindow<'a>);
 
-impl Worker for Collector {
-    type Window = BrowserWindow;
-
-    fn window(&mut self) -> &mut BrowserWindow {
+impl Worker for Collector<'_> {
+    fn window(&mut self) -> &mut impl Window {
         &mut self.0
     }
 
@@ -89,30 +86,23 @@ impl Worker for Collector {
     }
 }
 
-pub struct CollectOptions {
-    pub levels: Vec<Level>,
-    /// New boards of each level.
-    pub count: u32,
-    /// Whether the boards that the dataset already has count too.
-    pub resume: bool,
-    pub limits: Limits,
-}
-
-/// Adds new boards to a dataset. `on_board` is called once each is on disk, with its level and the
-/// number of boards that were to be fetched.
+/// Adds new boards to a dataset. On a resume, those that it has already count too. `on_board` is
+/// called once each is on disk, with its level and the number of boards that were to be fetched.
 pub async fn collect(
     dataset: &mut Dataset,
-    options: &CollectOptions,
+    plan: &Plan,
     workers: Vec<impl Worker>,
     stop: &StopHandle,
     on_board: impl FnMut(Level, u64),
-) -> Result<(), PlayError> {
+) -> Result<(), RunError> {
+    let options = &plan.options;
     let done = |level: Level| {
         if !options.resume {
             0
         } else if level.is_dated() {
             // A dated page has one board, which is fetched while the dataset has too few.
-            (dataset.count(level) >= options.count.into()).into()
+            matches!(options.count, Count::Games(count) if dataset.count(level) >= count.into())
+                .into()
         } else {
             // A grid does not tell its difficulty, so the levels of a size share its boards evenly.
             let alike = options.levels.iter().filter(|other| other.size() == level.size());
@@ -120,14 +110,15 @@ pub async fn collect(
             (dataset.count(level) + later as u64) / alike.count() as u64
         }
     };
-    let schedule = Schedule::new(&options.levels, Count::Games(options.count), done);
+    let schedule = Schedule::new(&options.levels, options.count, done);
     let mut job = Collect {
         wanted: schedule.games().unwrap_or(0),
         dataset,
         unsaved: VecDeque::new(),
         on_board,
     };
-    Ok(Coordinator::new(&mut job, schedule, options.limits, stop).run(workers).await?)
+    let limits = Limits { stop_on_error: false, ..Limits::of(plan) };
+    Coordinator::new(&mut job, schedule, limits, stop).run(workers).await
 }
 
 struct Collect<'a, F> {

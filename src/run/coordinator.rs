@@ -5,6 +5,8 @@ use std::sync::atomic::AtomicUsize;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
+use lightup_core::text::rounded;
+use lightup_core::{Board, Level};
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
@@ -18,11 +20,9 @@ use super::worker::Worker;
 use super::{RunError, StopHandle};
 use crate::files::WriteError;
 use crate::play::{Ending, MAX_DONES};
-use crate::puzzle::Board;
 use crate::records::Outcome;
 use crate::records::journal::Patience;
-use crate::site::{Level, PuzzleKey};
-use crate::text::rounded;
+use crate::site::PuzzleKey;
 
 /// What a run is for: a batch, or collecting boards.
 pub trait Job {
@@ -52,6 +52,22 @@ pub enum Counted {
     No,
     /// No other game of its level can be played.
     LevelIsOver,
+}
+
+/// An attempt that could be made next. The least is taken, so the fields are in order of weight.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct NextAttempt {
+    at: Instant,
+    /// While the site is down, the level that has waited longest is probed.
+    probe: Option<Instant>,
+    /// A game that waits in a browser goes before another.
+    is_new_game: bool,
+    needs_browser: bool,
+    /// The place of its level among those that the worker could play.
+    turn: usize,
+    /// An index into the idle workers.
+    worker: usize,
+    level: Level,
 }
 
 pub struct Coordinator<'a, J> {
@@ -110,8 +126,8 @@ impl<'a, J: Job> Coordinator<'a, J> {
             let next = self.next_attempt(&idle).filter(|_| is_saved);
             let work = match (spare, next) {
                 (Some(index), _) => Some((index, None)),
-                (_, Some((at, index, level))) if at <= Instant::now() => {
-                    Some((index, Some(self.take_task(&mut idle[index], level))))
+                (_, Some(NextAttempt { at, worker, level, .. })) if at <= Instant::now() => {
+                    Some((worker, Some(self.take_task(&mut idle[worker], level))))
                 }
                 _ => None,
             };
@@ -121,7 +137,7 @@ impl<'a, J: Job> Coordinator<'a, J> {
             }
 
             let wake = if is_saved {
-                next.map(|(at, ..)| at)
+                next.map(|next| next.at)
             } else {
                 Some(Instant::now() + patience.delay())
             };
@@ -186,36 +202,32 @@ impl<'a, J: Job> Coordinator<'a, J> {
         levels.filter(|&level| self.is_wanted(level) && !slot.is_retired).collect()
     }
 
-    /// The earliest attempt that can be made, as far as that is known yet: its time, the index of
-    /// its worker, and its level.
-    fn next_attempt<W>(&self, idle: &[Slot<'_, W>]) -> Option<(Instant, usize, Level)> {
+    /// The earliest attempt that can be made, as far as that is known yet.
+    fn next_attempt<W>(&self, idle: &[Slot<'_, W>]) -> Option<NextAttempt> {
         let outages = &self.history.outages;
         if !self.running.is_empty() && (outages.site.is_some() || self.hold.is_cancelled()) {
             return None;
         }
         let now = Instant::now();
         let mut choices = Vec::new();
-        for (index, slot) in idle.iter().enumerate() {
-            for (rank, level) in self.levels_for(slot).into_iter().enumerate() {
+        for (worker, slot) in idle.iter().enumerate() {
+            for (turn, level) in self.levels_for(slot).into_iter().enumerate() {
                 let outage = outages.of_level(level);
                 if outage.is_some() && self.running.contains(&level) {
                     continue;
                 }
-                let at = outages.next_probe(level).unwrap_or(now).max(slot.start).max(now);
-                // While the site is down, the level that has waited longest is probed.
-                let turn = outages.site.and(outage).map(|outage| outage.next_probe);
-                choices.push((
-                    at,
+                choices.push(NextAttempt {
+                    at: outages.next_probe(level).unwrap_or(now).max(slot.start).max(now),
+                    probe: outages.site.and(outage).map(|outage| outage.next_probe),
+                    is_new_game: turn >= slot.waiting.len(),
+                    needs_browser: !slot.is_open,
                     turn,
-                    rank >= slot.waiting.len(),
-                    !slot.is_open,
-                    rank,
-                    index,
+                    worker,
                     level,
-                ));
+                });
             }
         }
-        choices.into_iter().min().map(|(at, .., index, level)| (at, index, level))
+        choices.into_iter().min()
     }
 
     fn take_task<W>(&mut self, slot: &mut Slot<'_, W>, level: Level) -> Task {
@@ -355,13 +367,12 @@ impl<'a, J: Job> Coordinator<'a, J> {
             _ => return,
         };
         let message = task.attempt.ending.message();
-        let source =
-            if let Ending::Failed(error) = task.attempt.ending { Some(error) } else { None };
+        let last = if let Ending::Failed(error) = task.attempt.ending { Some(error) } else { None };
         let error = match cause {
-            StopCause::ThisError => source.map(RunError::Game),
-            StopCause::Outage(waited) => source.map(|source| RunError::Outage { waited, source }),
+            StopCause::ThisError => last.map(RunError::Game),
+            StopCause::Outage(waited) => last.map(|cause| RunError::Outage { waited, cause }),
             StopCause::FailuresInARow(games) => {
-                Some(RunError::TooManyFailures { games, message, source })
+                Some(RunError::TooManyFailures { games, message, cause: last })
             }
             StopCause::KnownBoardsInARow(boards) => Some(RunError::NoNewBoards(boards)),
         };

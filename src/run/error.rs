@@ -7,13 +7,14 @@ use std::time::Duration;
 use std::{fmt, io};
 
 use jiff::Timestamp;
+use lightup_core::Level;
+use lightup_core::text::rounded;
 
 use super::failure::Failure;
 use crate::files::WriteError;
 use crate::play::GameError;
-use crate::records::results::ResultsError;
-use crate::site::{Level, SiteError};
-use crate::text::rounded;
+use crate::records::ResultsError;
+use crate::site::SiteError;
 
 /// Why a game or a batch did not reach its end.
 ///
@@ -44,34 +45,33 @@ pub enum RunError {
     #[error("only a daily, weekly or monthly puzzle has a date, and it has no ID")]
     DateOfOrdinaryLevel,
     /// Found before the first game.
-    #[error("{0}")]
-    Unwritable(#[source] WriteError),
-    #[error("{0}")]
+    #[error(transparent)]
+    Unwritable(WriteError),
+    #[error(transparent)]
     Results(#[from] ResultsError),
-    #[cfg(feature = "cli")]
-    #[error("nothing is added to {}: {source}", path.display())]
-    NotADataset { path: PathBuf, source: crate::puzzle::formats::ParseError },
+    #[error("nothing is added to {}: {cause}", path.display())]
+    NotADataset { path: PathBuf, cause: lightup_core::formats::ParseError },
     #[error(
         "the site has said no, with a challenge or a block, so the bot stays away until {0:.0}"
     )]
     StayingAway(Timestamp),
     #[error("cannot start the practice site: {0}")]
-    Practice(#[source] io::Error),
+    Practice(io::Error),
 
-    #[error("{0}")]
+    #[error(transparent)]
     NotSaved(#[from] WriteError),
-    #[error("{source}. The game is kept in {}, and the next run adds it", pending.display())]
-    LeftPending { pending: PathBuf, source: WriteError },
+    #[error("{cause}. The game is kept in {}, and the next run adds it", pending.display())]
+    LeftPending { pending: PathBuf, cause: WriteError },
     #[error(
         "the {level} puzzle {puzzle} has had two Dones within a day and no win, so it is not played again yet"
     )]
     DonesSpent { level: Level, puzzle: String },
-    #[error("{0}")]
+    #[error(transparent)]
     Game(#[from] GameError),
-    #[error("stopped after waiting {}: {source}", rounded(*waited))]
-    Outage { waited: Duration, source: GameError },
+    #[error("stopped after waiting {}: {cause}", rounded(*waited))]
+    Outage { waited: Duration, cause: GameError },
     #[error("stopped after {games} failed games in a row. The last one: {message}")]
-    TooManyFailures { games: usize, message: String, source: Option<GameError> },
+    TooManyFailures { games: usize, message: String, cause: Option<GameError> },
     #[error("the site sent {0} known boards in a row, so it seems to have no more")]
     NoNewBoards(u32),
 }
@@ -79,27 +79,32 @@ pub enum RunError {
 impl PlayError {
     /// What went wrong, in broad terms.
     pub fn kind(&self) -> ErrorKind {
+        self.0.kind()
+    }
+}
+
+impl RunError {
+    pub fn kind(&self) -> ErrorKind {
         use RunError::*;
-        match &*self.0 {
-            IdWithManyLevels | DateOfOrdinaryLevel | Unwritable(_) | Results(_) => {
-                ErrorKind::InvalidRequest
-            }
-            #[cfg(feature = "cli")]
-            NotADataset { .. } => ErrorKind::InvalidRequest,
-            Outage { source, .. } if kind_of(source) == ErrorKind::BrowserUnavailable => {
-                kind_of(source)
+        match self {
+            IdWithManyLevels
+            | DateOfOrdinaryLevel
+            | Unwritable(_)
+            | Results(_)
+            | NotADataset { .. } => ErrorKind::InvalidRequest,
+            Outage { cause, .. } if kind_of(cause) == ErrorKind::BrowserUnavailable => {
+                kind_of(cause)
             }
             Practice(_) | Outage { .. } | StayingAway(_) => ErrorKind::SiteUnavailable,
             NotSaved(_) | LeftPending { .. } => ErrorKind::NotSaved,
-            Game(error) | TooManyFailures { source: Some(error), .. } => kind_of(error),
+            Game(error) | TooManyFailures { cause: Some(error), .. } => kind_of(error),
             TooManyFailures { .. } | NoNewBoards(_) | DonesSpent { .. } => ErrorKind::GameFailed,
         }
     }
 
     /// Until when the site is to be left alone, if it has said no.
-    #[cfg(feature = "cli")]
-    pub(crate) fn stay_away_until(&self) -> Option<Timestamp> {
-        match &*self.0 {
+    pub fn stay_away_until(&self) -> Option<Timestamp> {
+        match self {
             RunError::StayingAway(until) => Some(*until),
             RunError::Game(error) if Failure::of(error) == Failure::Forbidden => {
                 Some(crate::clock::now() + crate::clock::DAY)
@@ -138,7 +143,18 @@ impl fmt::Display for PlayError {
 
 impl Error for PlayError {
     fn source(&self) -> Option<&(dyn Error + 'static)> {
-        self.0.source()
+        use RunError::*;
+        match &*self.0 {
+            Unwritable(error) | NotSaved(error) | LeftPending { cause: error, .. } => {
+                Some(&error.cause)
+            }
+            Practice(cause) | Results(ResultsError::Read { cause, .. }) => Some(cause),
+            Game(cause) | Outage { cause, .. } | TooManyFailures { cause: Some(cause), .. } => {
+                Some(cause)
+            }
+            Results(cause) => Some(cause),
+            _ => None,
+        }
     }
 }
 

@@ -2,13 +2,13 @@
 
 mod batch;
 mod claims;
-#[cfg(feature = "cli")]
 pub mod collect;
 mod coordinator;
 mod error;
 mod failure;
 mod options;
 mod outage;
+mod plan;
 mod player;
 mod progress;
 mod recorder;
@@ -26,11 +26,9 @@ mod worker;
 pub use batch::Batch;
 pub use error::{ErrorKind, PlayError, RunError};
 pub use options::{BatchOptions, Count, Site};
-#[cfg(feature = "cli")]
+pub use plan::{Plan, Target};
+pub use player::Player;
 pub use progress::{Finished, Progress};
-pub use retry::Limits;
 pub use single::{PlayOptions, play};
 pub use stop::StopHandle;
-pub use worker::BrowserWindow;
-#[cfg(feature = "cli")]
-pub use worker::Worker;
+pub use worker::{BrowserWindow, Window, Worker};

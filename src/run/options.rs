@@ -4,16 +4,14 @@ use std::net::Ipv4Addr;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use lightup_core::{Level, SolveOptions};
 use url::Url;
 
-use super::player::Player;
-use super::{BrowserWindow, Limits, RunError};
+use super::RunError;
 use crate::browser::BrowserOptions;
 use crate::practice::{PracticeSite, Setup};
-use crate::puzzle::Board;
-use crate::records::{BatchName, KeepScreenshots};
-use crate::site::{Input, LIVE_SITE, Level, Selectors};
-use crate::solver::SolveOptions;
+use crate::records::KeepScreenshots;
+use crate::site::{Input, LIVE_SITE};
 
 /// What a job waits between two puzzles of a site that is not ours.
 const POLITE_PAUSE: Duration = Duration::from_secs(2);
@@ -111,13 +109,6 @@ pub struct BatchOptions {
     /// Whether to play only what the last such batch in `results` still lacks, and the dated
     /// puzzles that the file has no win for. Within a day of a challenge or a block, nothing is played.
     pub resume: bool,
-    /// The only board of the practice site.
-    pub(crate) board: Option<Board>,
-    pub(crate) selectors: Selectors,
-    /// Whether each dated level is played on every date on offer that has no win.
-    pub(crate) all_dates: bool,
-    /// The batch to resume or to begin, in place of the newest.
-    pub(crate) round: Option<BatchName>,
 }
 
 impl BatchOptions {
@@ -144,66 +135,6 @@ impl BatchOptions {
             keep_screenshots: KeepScreenshots::None,
             results: None,
             resume: false,
-            board: None,
-            selectors: Selectors::default(),
-            all_dates: false,
-            round: None,
         }
-    }
-
-    pub(crate) fn limits(&self) -> Limits {
-        let Self { pause, retries, max_outage, wait_from_start, .. } = *self;
-        let stop_on_error = !self.has_many_games();
-        Limits { pause, retries, max_outage, wait_from_start, stop_on_error }
-    }
-
-    /// A worker for each job.
-    pub(crate) fn players(&self, site: &Url) -> Vec<Player> {
-        let player = |window| Player {
-            window,
-            input: self.input,
-            solver: self.solver.clone(),
-            keep_screenshots: self.keep_screenshots,
-        };
-        BrowserWindow::for_jobs(site, self).map(player).collect()
-    }
-
-    /// Whether there is more than one game to play.
-    pub(crate) fn has_many_games(&self) -> bool {
-        self.all_dates
-            || !matches!(self.levels[..], [level] if level.is_dated() || self.count == Count::Games(1))
-    }
-
-    /// Whether the wins, Dones and refusals in the results file limit what is played.
-    pub(crate) fn heeds_earlier_runs(&self) -> bool {
-        self.resume || self.all_dates
-    }
-
-    /// A number that is the same for the batches that can resume each other.
-    pub(crate) fn fingerprint(&self) -> u32 {
-        let levels = BatchName::new(&self.levels, None).levels;
-        let batch = (self.site.name(), levels, self.id, self.solver.seed, self.solver.flags());
-        let mut checksum = flate2::Crc::new();
-        checksum.update(serde_json::json!(batch).to_string().as_bytes());
-        checksum.sum()
-    }
-
-    /// Refuses options that contradict each other.
-    pub(crate) fn check(&self) -> Result<(), RunError> {
-        if self.id.is_some() && self.levels.len() != 1 {
-            return Err(RunError::IdWithManyLevels);
-        }
-        let dated = self.levels.iter().filter(|level| level.is_dated()).count();
-        let has_dates = self.id.is_none() && dated == self.levels.len();
-        if (self.date.is_some() && !has_dates) || (self.all_dates && dated == 0) {
-            return Err(RunError::DateOfOrdinaryLevel);
-        }
-        Ok(())
-    }
-
-    /// Whether the games get a batch name, by which they can be resumed. The daily is played once,
-    /// whatever the count, and with a count it is still recorded as a batch.
-    pub(crate) fn is_resumable(&self) -> bool {
-        self.has_many_games() || self.count != Count::Games(1) || self.resume
     }
 }

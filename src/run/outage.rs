@@ -6,9 +6,8 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
+use lightup_core::Level;
 use tokio::time::Instant;
-
-use crate::site::Level;
 
 pub const FIRST_WAIT: Duration = Duration::from_millis(500);
 /// With the time that a probe can take, two are at most five minutes apart.

@@ -1,30 +1,24 @@
 //! The worker that plays.
 
-use super::worker::{BrowserWindow, Worker};
+use lightup_core::solve;
+
+use super::BatchOptions;
+use super::worker::{BrowserWindow, Window, Worker};
 use crate::play::{Game, in_background, keep_evidence};
-use crate::records::KeepScreenshots;
-use crate::site::Input;
-use crate::solver::{SolveOptions, solve};
 
-pub struct Player {
-    pub window: BrowserWindow,
-    pub input: Input,
-    pub solver: SolveOptions,
-    pub keep_screenshots: KeepScreenshots,
-}
+pub struct Player<'a>(pub BrowserWindow<'a>);
 
-impl Worker for Player {
-    type Window = BrowserWindow;
-
-    fn window(&mut self) -> &mut BrowserWindow {
-        &mut self.window
+impl Worker for Player<'_> {
+    fn window(&mut self) -> &mut impl Window {
+        &mut self.0
     }
 
     async fn attempt(&mut self, mut game: Game<'_>) {
-        let tab = self.window.tab();
-        let solve = |board| in_background(&self.solver, move |options| solve(&board, options));
-        game.play(&tab, self.input, solve).await;
-        keep_evidence(&tab, game.attempt, self.keep_screenshots).await;
+        let BatchOptions { input, solver, keep_screenshots, .. } = &self.0.plan.options;
+        let tab = self.0.tab();
+        let solve = |board| in_background(solver, move |options| solve(&board, options));
+        game.play(&tab, *input, solve).await;
+        keep_evidence(&tab, game.attempt, *keep_screenshots).await;
         game.attempt.timeline = tab.timeline();
     }
 }

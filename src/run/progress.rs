@@ -1,9 +1,9 @@
 //! What a batch tells its caller as it goes.
-#![cfg_attr(not(feature = "cli"), expect(dead_code, reason = "the library passes on the record"))]
+
+use lightup_core::Level;
 
 use crate::play::GameError;
 use crate::records::Record;
-use crate::site::Level;
 
 #[derive(Clone, Copy)]
 pub enum Progress<'a> {

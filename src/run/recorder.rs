@@ -2,18 +2,20 @@
 
 use std::collections::{HashSet, VecDeque};
 
+use lightup_core::Level;
+
 use super::coordinator::{Counted, Job};
 use super::failure::Failure;
 use super::progress::{Finished, Progress};
 use super::task::Task;
-use super::{Batch, RunError};
+use super::{Batch, Plan, RunError, Target};
 use crate::files::WriteError;
 use crate::play::{Ending, MAX_DONES, Request};
 use crate::practice::own_label;
 use crate::records::pending::PendingFile;
 use crate::records::results::ResultsFile;
 use crate::records::{Outcome, Record, save_new};
-use crate::site::{Level, Puzzle, PuzzleKey};
+use crate::site::{Puzzle, PuzzleKey};
 
 /// A record that the results file has yet to take.
 struct Unsaved {
@@ -49,7 +51,8 @@ impl<F: FnMut(Progress<'_>)> Recorder<F> {
     }
 
     fn skip(&mut self, level: Level, puzzle: &Puzzle) {
-        let other_dates = puzzle.dates.iter().filter(|_| self.batch.options.all_dates);
+        let other_dates =
+            puzzle.dates.iter().filter(|_| self.batch.plan.target == Target::AllDates);
         let other_keys = other_dates.map(|date| PuzzleKey(level, date.clone()));
         let mut wanted = [puzzle.key(level)].into_iter().chain(other_keys);
         match wanted.find(|key| !self.batch.earlier.won.contains(key) && !self.played.contains(key))
@@ -66,7 +69,7 @@ impl<F: FnMut(Progress<'_>)> Recorder<F> {
 
     /// Saves a game's files, and puts their paths in its record.
     fn save_files(&self, task: &Task, record: &mut Record) -> Result<(), WriteError> {
-        let options = &self.batch.options;
+        let options = &self.batch.plan.options;
         let has_timeline =
             record.outcome != Outcome::Won && options.keep_screenshots.wants(record.outcome);
         let name: Vec<String> = [record.time.clone(), record.level.clone()]
@@ -87,11 +90,12 @@ impl<F: FnMut(Progress<'_>)> Recorder<F> {
 
 impl<F: FnMut(Progress<'_>)> Job for Recorder<F> {
     fn begin(&mut self, level: Level) -> Task {
-        let Batch { options, name, results, earlier, .. } = &self.batch;
+        let Batch { plan, name, results, earlier, .. } = &self.batch;
+        let Plan { options, target, .. } = &**plan;
         let mut request = Request {
-            id: options.id,
-            date: options.date.clone(),
-            any_date: options.all_dates && level.is_dated(),
+            id: target.id(),
+            date: target.date(),
+            any_date: *target == Target::AllDates && level.is_dated(),
             ..Request::new(level)
         };
         let spent = earlier.spent.iter().map(|(key, &dones)| (key, dones));
@@ -100,9 +104,13 @@ impl<F: FnMut(Progress<'_>)> Job for Recorder<F> {
         request.spent = of_level.map(|(key, dones)| (key.clone(), dones)).collect();
         let blank_record = Record {
             format: Record::FORMAT,
-            level: options.board.as_ref().map_or(level.to_string(), own_label),
-            puzzle_id: options.id,
-            date: options.date.clone(),
+            level: if let Target::Board(board) = target {
+                own_label(board)
+            } else {
+                level.to_string()
+            },
+            puzzle_id: target.id(),
+            date: target.date(),
             seed: options.solver.seed,
             solver_flags: options.solver.flags(),
             site: options.site.name(),
@@ -137,7 +145,7 @@ impl<F: FnMut(Progress<'_>)> Job for Recorder<F> {
             Counted::No
         } else if !task.lacks_verdict() {
             Counted::Yes
-        } else if task.request.names_a_puzzle() || !self.batch.options.has_many_games() {
+        } else if task.request.names_a_puzzle() || !self.batch.plan.has_many_games() {
             Counted::LevelIsOver
         } else {
             Counted::No
@@ -160,8 +168,8 @@ impl<F: FnMut(Progress<'_>)> Job for Recorder<F> {
             match (appended, pending.path()) {
                 (Ok(()), _) => pending.remove(),
                 (Err(error), _) if may_wait(&error) => return Ok(false),
-                (Err(source), Some(path)) => {
-                    self.error = Some(RunError::LeftPending { pending: path.into(), source });
+                (Err(cause), Some(path)) => {
+                    self.error = Some(RunError::LeftPending { pending: path.into(), cause });
                 }
                 (Err(error), None) => self.error = Some(error.into()),
             }
@@ -173,7 +181,7 @@ impl<F: FnMut(Progress<'_>)> Job for Recorder<F> {
             }));
             let level = *level;
             self.unsaved.pop_front();
-            if !self.batch.options.all_dates {
+            if self.batch.plan.target != Target::AllDates {
                 self.batch.claims.dated.retain(|(claimed, _)| *claimed != level);
             }
         }

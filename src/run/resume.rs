@@ -4,15 +4,15 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use jiff::Timestamp;
+use lightup_core::Level;
 use tracing::info;
 
-use super::BatchOptions;
+use super::Plan;
 use crate::clock::{self, DAY};
 use crate::play::MAX_DONES;
-use crate::records::results::ResultsError;
 use crate::records::summary::Summary;
-use crate::records::{BatchName, Outcome, Record, reader};
-use crate::site::{Level, PuzzleKey};
+use crate::records::{BatchName, Outcome, Record, ResultsError, reader};
+use crate::site::PuzzleKey;
 
 #[derive(Default)]
 pub struct Earlier {
@@ -29,18 +29,19 @@ pub struct Earlier {
 }
 
 impl Earlier {
-    pub fn read(path: &Path, options: &BatchOptions) -> Result<Self, ResultsError> {
-        let wanted = BatchName::new(&options.levels, options.id);
+    pub fn read(path: &Path, plan: &Plan, round: Option<BatchName>) -> Result<Self, ResultsError> {
+        let options = &plan.options;
+        let wanted = plan.new_batch_name();
         let site = options.site.name();
         let flags = options.solver.flags();
         let name_of = |record: &Record| {
             let name = BatchName::parse(&record.batch)?;
             // Release 0.1.0 wrote no version, and no ID in the name.
             let id =
-                if record.version.is_none() { options.id.and(record.puzzle_id) } else { name.id };
+                if record.version.is_none() { wanted.id.and(record.puzzle_id) } else { name.id };
             let is_same_solver = record.seed == options.solver.seed && record.solver_flags == flags;
-            let is_alike = name.levels == wanted.levels && id == options.id && is_same_solver;
-            (is_alike && options.round.is_none_or(|round| round == name)).then_some(name)
+            let is_alike = name.levels == wanted.levels && id == wanted.id && is_same_solver;
+            (is_alike && round.is_none_or(|round| round == name)).then_some(name)
         };
 
         let mut earlier = Self::default();
@@ -59,7 +60,7 @@ impl Earlier {
                     batches.entry(name).or_default().add(&record);
                 }
             }
-            earlier.add_puzzle(level, record, options.id.is_some());
+            earlier.add_puzzle(level, record, wanted.id.is_some());
         });
         bad_lines?.warn(path);
         match earlier.name.and_then(|name| Some((name, batches.remove(&name)?))) {
@@ -67,7 +68,7 @@ impl Earlier {
                 info!("Resuming after game {} of batch {name}.", games.total().games);
                 earlier.games = games;
             }
-            None if !options.resume || options.round.is_some() => {}
+            None if !options.resume || round.is_some() => {}
             None if options.levels.iter().all(|level| level.is_dated()) => {}
             None => info!("{} holds no games of such a batch, so it starts anew.", path.display()),
         }
@@ -75,7 +76,7 @@ impl Earlier {
     }
 
     fn add_puzzle(&mut self, level: Level, record: Record, is_named: bool) {
-        let dones = dones(&record);
+        let dones = record.dones.max((record.outcome == Outcome::Rejected).into()).min(MAX_DONES);
         // After a day, a puzzle that the user has named may get Dones again.
         let is_recent = a_day_after(&record).is_some_and(|end| clock::now() < end);
         let Some(name) = record.date.or(record.board) else { return };
@@ -94,13 +95,4 @@ impl Earlier {
 
 fn a_day_after(record: &Record) -> Option<Timestamp> {
     record.timestamp()?.checked_add(DAY).ok()
-}
-
-/// Releases up to 0.1.1 did not count the Dones.
-fn dones(record: &Record) -> u32 {
-    match record.outcome {
-        Outcome::Error if record.message.starts_with("Done was pressed") => MAX_DONES,
-        Outcome::Rejected => record.dones.max(1),
-        _ => record.dones.min(MAX_DONES),
-    }
 }

@@ -2,12 +2,13 @@
 
 use std::time::Duration;
 
+use lightup_core::Level;
 use tokio::time::Instant;
 
 use super::failure::Failure;
 use super::outage::{FIRST_WAIT, Miss, Outages};
+use super::{BatchOptions, Plan};
 use crate::play::MAX_DONES;
-use crate::site::Level;
 
 /// Until a run has seen a board, a fault is more likely a wrong setting than bad luck.
 const FIRST_CONTACT_RETRIES: u32 = 3;
@@ -27,6 +28,13 @@ pub struct Limits {
     pub wait_from_start: bool,
     /// Whether the run has nothing to go on to after an error.
     pub stop_on_error: bool,
+}
+
+impl Limits {
+    pub fn of(plan: &Plan) -> Self {
+        let BatchOptions { pause, retries, max_outage, wait_from_start, .. } = plan.options;
+        Self { pause, retries, max_outage, wait_from_start, stop_on_error: !plan.has_many_games() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

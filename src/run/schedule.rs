@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
+use lightup_core::Level;
+
 use super::Count;
-use crate::site::Level;
 
 /// Gives the levels in turn, so that a run cut short has played some of each.
 #[derive(Debug, Default)]

@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use lightup_core::{Level, SolveOptions};
 use url::Url;
 
 use super::{Batch, BatchOptions, ErrorKind, PlayError, Site, StopHandle};
 use crate::browser::{Browser, BrowserOptions};
 use crate::records::{KeepScreenshots, Outcome, Record};
-use crate::site::Level;
-use crate::solver::SolveOptions;
 
 /// What to play, and how. Start from [`PlayOptions::new`] and change fields.
 #[derive(Clone, Debug)]

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use lightup_core::{Board, Level};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
@@ -10,8 +11,7 @@ use super::StopHandle;
 use super::task::Task;
 use super::worker::{Window, Worker};
 use crate::play::{Attempt, Game, GameError};
-use crate::puzzle::Board;
-use crate::site::{Level, SiteError};
+use crate::site::SiteError;
 
 pub struct Slot<'a, W> {
     worker: W,

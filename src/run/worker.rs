@@ -6,19 +6,17 @@ use tokio::task::JoinHandle;
 use tokio::time::timeout;
 use url::Url;
 
-use super::BatchOptions;
-use crate::browser::{BrowserError, BrowserOptions, Programs, Session};
+use super::{BatchOptions, Plan};
+use crate::browser::{BrowserError, Programs, Session};
 use crate::play::Game;
-use crate::site::{Input, Selectors, Tab};
+use crate::site::{Input, Tab};
 
 /// How long a browser that is still starting is waited for, so that it can be closed.
 const OPENING_GRACE: Duration = Duration::from_millis(2500);
 
 /// Makes attempts at games, one at a time. Playing, collecting and the demo each have one.
 pub trait Worker: Send {
-    type Window: Window;
-
-    fn window(&mut self) -> &mut Self::Window;
+    fn window(&mut self) -> &mut impl Window;
 
     /// Is called with the window open, and may be dropped at any point.
     fn attempt(&mut self, game: Game<'_>) -> impl Future<Output = ()> + Send;
@@ -47,41 +45,33 @@ pub trait Window: Send {
     fn close(&mut self) -> impl Future<Output = ()> + Send;
 }
 
-pub struct BrowserWindow {
-    site: Url,
-    selectors: Selectors,
-    options: BrowserOptions,
-    /// Whether the clicks will come by script. The pointer is slower on a board that was built once.
-    is_by_script: bool,
+pub struct BrowserWindow<'a> {
+    pub plan: &'a Plan,
+    site: &'a Url,
     session: Option<Session>,
     /// A task of its own, because a request for a session that is dropped halfway would leave a
     /// browser open on a remote driver.
     opening: Option<JoinHandle<Result<Session, BrowserError>>>,
 }
 
-impl BrowserWindow {
+impl<'a> BrowserWindow<'a> {
     /// One for each job, all still closed.
-    pub fn for_jobs(site: &Url, options: &BatchOptions) -> impl Iterator<Item = Self> {
-        (0..options.jobs.max(1)).map(|_| Self {
-            site: site.clone(),
-            selectors: options.selectors.clone(),
-            options: options.browser.clone(),
-            is_by_script: options.browser.headless && options.input != Input::Pointer,
+    pub fn for_jobs(site: &'a Url, plan: &'a Plan) -> impl Iterator<Item = Self> {
+        (0..plan.options.jobs.max(1)).map(move |_| Self {
+            plan,
+            site,
             session: None,
             opening: None,
         })
     }
 
     pub fn tab(&self) -> Tab<'_> {
-        Tab::new(
-            self.session.as_ref().expect("a worker's window is opened first"),
-            &self.site,
-            &self.selectors,
-        )
+        let session = self.session.as_ref().expect("a worker's window is opened first");
+        Tab::new(session, self.site, &self.plan.selectors)
     }
 }
 
-impl Window for BrowserWindow {
+impl Window for BrowserWindow<'_> {
     fn is_open(&self) -> bool {
         self.session.is_some() || self.opening.is_some()
     }
@@ -91,14 +81,16 @@ impl Window for BrowserWindow {
     }
 
     async fn open(&mut self) -> Result<(), BrowserError> {
-        let options = self.options.clone();
+        let BatchOptions { browser, input, .. } = &self.plan.options;
+        let options = browser.clone();
         let opening = tokio::spawn(async move { Session::open(&options).await });
         let opened = self.opening.insert(opening).await;
         self.opening = None;
         let session =
-            opened.map_err(|error| BrowserError::Lost { doing: "starting", source: error.into() });
+            opened.map_err(|error| BrowserError::Lost { doing: "starting", cause: error.into() });
         self.session = Some(session??);
-        if self.is_by_script {
+        // The pointer is slower on a board that was built just once.
+        if browser.headless && *input != Input::Pointer {
             self.tab().prepare().await;
         }
         Ok(())
@@ -109,7 +101,8 @@ impl Window for BrowserWindow {
     }
 
     async fn linger(&mut self) {
-        if self.options.keep_open && !self.options.headless && !self.is_lost() {
+        let browser = &self.plan.options.browser;
+        if browser.keep_open && !browser.headless && !self.is_lost() {
             tracing::info!("Close the window, or press Ctrl-C, to end.");
             self.tab().wait_until_closed().await;
         }

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use jiff::SignedDuration;
+use lightup_core::text::printable;
 use tokio::time::{sleep, timeout};
 use tracing::warn;
 
 use super::Monitor;
 use super::receivers::Receivers;
 use crate::clock;
-use crate::text::printable;
 
 const PING_EVERY: SignedDuration = SignedDuration::from_mins(1);
 const LONGEST_RESEND_WAIT: Duration = Duration::from_secs(30 * 60);

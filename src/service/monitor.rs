@@ -4,6 +4,7 @@ use std::cell::{Cell, Ref, RefCell};
 use std::time::Duration;
 
 use jiff::Timestamp;
+use lightup_core::text::rounded;
 use tokio::sync::Notify;
 use tracing::debug;
 
@@ -13,7 +14,6 @@ use super::trouble::RUN;
 use crate::clock;
 use crate::records::Outcome;
 use crate::run::{Finished, Progress};
-use crate::text::rounded;
 
 /// The oldest messages are dropped while the receiver is down, to keep this many.
 const MAX_OUTBOX: usize = 10;

@@ -4,6 +4,7 @@ use std::io;
 use std::time::Duration;
 
 use jiff::Timestamp;
+use lightup_core::text::count;
 use tokio::time::sleep;
 use tracing::{debug, info, warn};
 
@@ -16,8 +17,7 @@ use super::state_file::StateFile;
 use crate::clock::{self, DAY};
 use crate::records::BatchName;
 use crate::records::prune::prune;
-use crate::run::{BatchOptions, PlayError, StopHandle};
-use crate::text::count;
+use crate::run::{BatchOptions, Plan, RunError, StopHandle};
 
 #[derive(Clone, Copy)]
 pub struct ServiceOptions {
@@ -35,22 +35,22 @@ impl ServiceOptions {
 #[error("another bot is already playing this schedule into the same results file")]
 pub struct AlreadyRunning;
 
-pub struct Service<R> {
+pub struct Service<'a, R> {
     options: ServiceOptions,
-    batch: BatchOptions,
+    plan: &'a Plan,
     receivers: R,
     monitor: Monitor,
 }
 
-impl<R: Receivers> Service<R> {
+impl<'a, R: Receivers> Service<'a, R> {
     pub fn new(
         options: ServiceOptions,
-        batch: BatchOptions,
+        plan: &'a Plan,
         receivers: R,
     ) -> Result<Self, AlreadyRunning> {
         let kind = if options.every.is_some() { "schedule" } else { "batch" };
-        let name = format!("{kind}-{:08x}", batch.fingerprint());
-        let results = batch.results.as_deref().filter(|path| path.is_file() || !path.exists());
+        let name = format!("{kind}-{:08x}", plan.fingerprint());
+        let results = plan.options.results.as_deref();
         let (file, state) = match results.map(|results| StateFile::open(results, &name)) {
             Some(Ok((file, state))) => (Some(file), state),
             Some(Err(error))
@@ -64,8 +64,9 @@ impl<R: Receivers> Service<R> {
             }
             None => (None, State::default()),
         };
-        let monitor = Monitor::new(file, state, patience(&batch), receivers.takes_messages());
-        Ok(Self { options, batch, receivers, monitor })
+        let monitor =
+            Monitor::new(file, state, patience(&plan.options), receivers.takes_messages());
+        Ok(Self { options, plan, receivers, monitor })
     }
 
     /// `play` plays one batch, and tells the monitor of its progress. On a schedule, only `stop`
@@ -73,14 +74,14 @@ impl<R: Receivers> Service<R> {
     pub async fn run(
         &self,
         stop: &StopHandle,
-        mut play: impl AsyncFnMut(BatchOptions, &Monitor) -> Result<(), PlayError>,
-    ) -> Result<(), PlayError> {
+        mut play: impl AsyncFnMut(Option<BatchName>, &Monitor) -> Result<(), RunError>,
+    ) -> Result<(), RunError> {
         let playing = async {
             // A full disk may need the space before the first game.
             self.prune();
             match self.options.every {
                 Some(every) => self.play_rounds(every, stop, &mut play).await,
-                None => return self.play_once(self.batch.clone(), stop, &mut play).await,
+                None => return self.play_once(None, stop, &mut play).await,
             }
             Ok(())
         };
@@ -104,7 +105,7 @@ impl<R: Receivers> Service<R> {
         &self,
         every: Duration,
         stop: &StopHandle,
-        play: &mut impl AsyncFnMut(BatchOptions, &Monitor) -> Result<(), PlayError>,
+        play: &mut impl AsyncFnMut(Option<BatchName>, &Monitor) -> Result<(), RunError>,
     ) {
         // Whoever restarts the bot may have mended what made this period's round fail.
         self.monitor.update(|state, now| {
@@ -125,8 +126,7 @@ impl<R: Receivers> Service<R> {
                 break;
             }
             let round = Some(self.begin_round(every));
-            let batch = BatchOptions { round, ..self.batch.clone() };
-            let ended = self.play_once(batch, stop, play).await;
+            let ended = self.play_once(round, stop, play).await;
             last_round = match *self.monitor.state() {
                 State { games: 0, .. } if ended.is_ok() => "There was nothing to play. ".into(),
                 State { games, wins, .. } => format!("The round won {wins} of {games}. "),
@@ -160,7 +160,7 @@ impl<R: Receivers> Service<R> {
             if let Some(name) = unfinished.and_then(|round| BatchName::parse(&round.batch)) {
                 return name;
             }
-            let name = BatchName::new(&self.batch.levels, self.batch.id);
+            let name = self.plan.new_batch_name();
             state.round = Some(Round {
                 batch: name.to_string(),
                 period_start: last.map_or(now, |round| round.current_period(every, now)),
@@ -174,21 +174,21 @@ impl<R: Receivers> Service<R> {
 
     async fn play_once(
         &self,
-        batch: BatchOptions,
+        round: Option<BatchName>,
         stop: &StopHandle,
-        play: &mut impl AsyncFnMut(BatchOptions, &Monitor) -> Result<(), PlayError>,
-    ) -> Result<(), PlayError> {
+        play: &mut impl AsyncFnMut(Option<BatchName>, &Monitor) -> Result<(), RunError>,
+    ) -> Result<(), RunError> {
         let started = clock::now();
         self.monitor.begin_run();
-        let ended = play(batch, &self.monitor).await;
+        let ended = play(round, &self.monitor).await;
         if ended.is_ok() && stop.soon.is_cancelled() {
             return ended;
         }
         self.monitor.update(|state, now| {
             let mut error = ended.as_ref().err().map(ToString::to_string);
-            if let Some(until) = ended.as_ref().err().and_then(PlayError::stay_away_until) {
+            if let Some(until) = ended.as_ref().err().and_then(RunError::stay_away_until) {
                 state.stay_away_until = until;
-                let is_kept = self.batch.heeds_earlier_runs() && state.games > 0;
+                let is_kept = self.plan.heeds_earlier_runs() && state.games > 0;
                 error = error.map(|error| {
                     if is_kept { format!("{error}. It stays away until {until:.0}") } else { error }
                 });
@@ -199,8 +199,8 @@ impl<R: Receivers> Service<R> {
             state.trouble.end_run(started, error.as_deref(), now);
             let news = state.trouble.take_news(now, false);
             // Cron starts a batch many times a day, mostly with nothing to play.
-            let is_news = self.options.every.is_none()
-                && (state.wins > 0 || !self.batch.heeds_earlier_runs());
+            let is_news =
+                self.options.every.is_none() && (state.wins > 0 || !self.plan.heeds_earlier_runs());
             let ending = format!("The batch has ended, and won {} of {}.", state.wins, state.games);
             let lines = [news, is_news.then_some(ending)].into_iter().flatten();
             self.monitor.post(state, lines.reduce(|news, ending| format!("{news}\n{ending}")));
@@ -224,7 +224,7 @@ impl<R: Receivers> Service<R> {
     }
 
     fn prune(&self) {
-        let results = self.batch.results.as_deref().filter(|path| path.is_file());
+        let results = self.plan.options.results.as_deref().filter(|path| path.is_file());
         let Some((results, days)) = results.zip(self.options.keep_days) else { return };
         match prune(results, clock::now() - DAY * i32::from(days)) {
             Ok(0) => {}

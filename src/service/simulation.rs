@@ -18,7 +18,7 @@ use crate::run::simulation::scenario::{Launch, memory_folder, on_paused_clock, w
 use crate::run::simulation::world::{
     DAY, FaultPlan, HOUR, Spell, World, date, days_apart, first_day,
 };
-use crate::run::{Batch, BatchOptions, StopHandle};
+use crate::run::{Batch, StopHandle, Target};
 
 /// What the owner gets, and at which second.
 #[derive(Default)]
@@ -54,7 +54,7 @@ impl Receivers for &Owner {
 }
 
 struct Server {
-    batch: BatchOptions,
+    batch: Launch,
     every: Option<u64>,
     spells: Vec<(Spell, Range<u64>)>,
     /// The seconds at which the bot is started and killed. One with no schedule ends by itself.
@@ -65,8 +65,8 @@ impl Server {
     fn run(mut self, owner: &Owner) -> (World, Vec<Record>) {
         let folder = memory_folder();
         let results = folder.path().join("results.jsonl");
-        self.batch.results = Some(results.clone());
-        self.batch.wait_from_start = self.every.is_some();
+        self.batch.options.wait_from_start = self.every.is_some();
+        let plan = self.batch.plan(folder.path());
         let options = ServiceOptions {
             every: self.every.map(Duration::from_secs),
             keep_days: None,
@@ -78,10 +78,10 @@ impl Server {
             let stop = StopHandle::default();
             for (run, life) in self.lives.iter().enumerate() {
                 sleep(Duration::from_secs(life.start.saturating_sub(now()))).await;
-                let service = Service::new(options, self.batch.clone(), owner).unwrap();
-                let play = async |batch, monitor: &Monitor| {
+                let service = Service::new(options, &plan, owner).unwrap();
+                let play = async |round, monitor: &Monitor| {
                     let workers = workers(&world, run, 1, false);
-                    let batch = Batch::new(batch).await?;
+                    let batch = Batch::of(plan.clone(), round).await?;
                     batch.run_with(workers, &stop, |progress| monitor.observe(progress)).await
                 };
                 let time = Duration::from_secs(life.end - life.start);
@@ -140,8 +140,7 @@ fn ninety_days(rng: &mut impl Rng) {
         kills.push(rng.random_range(0..88) * DAY + rng.random_range(1..20));
         kills.push(rng.random_range(0..88 * DAY));
     }
-    let batch =
-        Launch::new("daily,weekly,monthly", 1).with(|options| options.all_dates = true).options;
+    let batch = Launch::new("daily,weekly,monthly", 1).of(Target::AllDates);
     let owner = Owner::default();
     let (world, records) = Server {
         batch: batch.clone(),
@@ -151,7 +150,7 @@ fn ninety_days(rng: &mut impl Rng) {
     }
     .run(&owner);
 
-    for level in batch.levels {
+    for level in batch.options.levels {
         let wins = records
             .iter()
             .filter(|game| game.outcome == Outcome::Won && game.level == level.to_string());
@@ -194,7 +193,7 @@ fn ninety_days(rng: &mut impl Rng) {
 #[test]
 fn a_round_that_a_kill_cuts_short_is_finished_and_none_is_repeated() {
     let lives = vec![0..9, 60..70, 100..HOUR, 2 * HOUR..DAY + 8, 3 * DAY + HOUR..4 * DAY + HOUR];
-    let batch = Launch::new("7x7-easy", 10).options;
+    let batch = Launch::new("7x7-easy", 10);
     let server = Server { batch, every: Some(DAY), spells: Vec::new(), lives };
     let (_, records) = server.run(&Owner::default());
     let mut rounds: HashMap<&str, Vec<&str>> = HashMap::new();
@@ -209,7 +208,7 @@ fn a_round_that_a_kill_cuts_short_is_finished_and_none_is_repeated() {
 #[test]
 fn cron_gives_a_puzzle_two_dones_a_day_and_tells_of_it_once() {
     let lives = (0..4 * 48).map(|run| run * HOUR / 2..(run + 1) * HOUR / 2).collect();
-    let batch = Launch::new("monthly", 1).options;
+    let batch = Launch::new("monthly", 1);
     let spells = vec![(Spell::MovedVerdict, 0..DAY + 9 * HOUR)];
     let owner = Owner::default();
     let (world, _) = Server { batch, every: None, spells, lives }.run(&owner);
@@ -220,7 +219,7 @@ fn cron_gives_a_puzzle_two_dones_a_day_and_tells_of_it_once() {
 #[test]
 fn a_receiver_that_is_down_holds_up_no_game_and_gets_its_messages_later() {
     let run = |owner| {
-        let batch = Launch::new("7x7-easy", 5).options;
+        let batch = Launch::new("7x7-easy", 5);
         let spells = vec![(Spell::Down, 9..HOUR)];
         let lives = vec![0..2 * HOUR, 2 * HOUR..DAY];
         Server { batch, every: Some(DAY), spells, lives }.run(owner).0.requests

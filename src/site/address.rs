@@ -2,9 +2,17 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD_NO_PAD;
+use lightup_core::Level;
 use url::Url;
 
-use super::Level;
+pub const LIVE_SITE: &str = "https://www.puzzle-light-up.com/";
+
+/// The address of `level` on `site`.
+pub fn of_level(level: Level, site: &Url) -> Url {
+    let mut url = site.clone();
+    url.set_query(Some(&format!("size={}", level.number())));
+    url
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {

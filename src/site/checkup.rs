@@ -1,12 +1,12 @@
 //! Checking, on one page and with no move made, each fact that the bot relies on.
 
+use lightup_core::{Board, Cell, Level};
 use serde_json::json;
 use tokio::time::{Instant, sleep};
 
 use super::page::MarkupError;
 use super::tab::POLL;
-use super::{GamePage, Level, SiteError, Tab};
-use crate::puzzle::{Board, Cell};
+use super::{GamePage, SiteError, Tab};
 
 /// What was found of one fact.
 pub enum Finding {

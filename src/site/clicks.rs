@@ -1,15 +1,16 @@
 //! Getting lamps onto the page's board.
 
+use lightup_core::text::count;
+use lightup_core::{Board, Pos};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use strum::{Display, EnumMessage, VariantArray};
 use tokio::time::{Instant, sleep};
 
 use super::page::Mark;
 use super::tab::POLL;
 use super::{BeforeLastClick, GamePage, Placed, SiteError, Tab};
 use crate::browser::BrowserError;
-use crate::puzzle::{Board, Pos};
-use crate::text::count;
 
 /// Clicks in one pointer command. The page is measured again between commands.
 const CLICKS_AT_ONCE: usize = 40;
@@ -17,7 +18,8 @@ const CLICKS_AT_ONCE: usize = 40;
 const ROUNDS: usize = 10;
 
 /// How clicks reach the page.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumMessage, VariantArray)]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Input {
     /// The pointer in a window where no press can stray, and script elsewhere. If the page ignores
@@ -32,7 +34,7 @@ pub enum Input {
 
 /// A cell that a press would reach, and where in the viewport to press.
 #[derive(Deserialize)]
-struct Target {
+struct Press {
     index: usize,
     point: (f64, f64),
 }
@@ -40,7 +42,7 @@ struct Target {
 /// A batch that is ready for the pointer. See `aim` in page.js.
 #[derive(Deserialize)]
 struct Aim {
-    targets: Vec<Target>,
+    targets: Vec<Press>,
     /// The element from which the moves are measured, and its middle.
     #[serde(default)]
     origin: Value,
@@ -142,14 +144,14 @@ impl Tab<'_> {
     }
 
     /// Presses as many of these cells as are in reach at once.
-    async fn press(&self, cells: &[usize], by_pointer: bool) -> Result<Vec<Target>, BrowserError> {
+    async fn press(&self, cells: &[usize], by_pointer: bool) -> Result<Vec<Press>, BrowserError> {
         if !by_pointer {
             return self.call("press", json!([cells])).await;
         }
         let Aim { targets, origin, middle } =
             self.call("aim", json!([cells, CLICKS_AT_ONCE])).await?;
         if !targets.is_empty() {
-            let offset = |target: &Target| (target.point.0 - middle.0, target.point.1 - middle.1);
+            let offset = |target: &Press| (target.point.0 - middle.0, target.point.1 - middle.1);
             self.session.click(&origin, targets.iter().map(offset)).await?;
         }
         Ok(targets)

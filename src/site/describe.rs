@@ -1,13 +1,13 @@
 //! Errors that say what the page had in place of what the bot looked for.
 
+use lightup_core::text::printable;
+use lightup_core::{Board, Pos};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::page::MarkupError;
 use super::{SiteError, Tab};
-use crate::puzzle::{Board, Pos};
-use crate::text::printable;
 
 /// Something that lies over the board.
 #[derive(Default, Deserialize)]

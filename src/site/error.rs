@@ -1,13 +1,14 @@
 //! What can go wrong on the site.
 
+use lightup_core::{Level, Pos};
+
+use super::GamePage;
 use super::page::MarkupError;
-use super::{GamePage, Level};
 use crate::browser::BrowserError;
-use crate::puzzle::Pos;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SiteError {
-    #[error("{0}")]
+    #[error(transparent)]
     Browser(#[from] BrowserError),
     #[error("{site} cannot be reached: {cause}")]
     Unreachable { site: String, cause: String },
@@ -17,8 +18,8 @@ pub enum SiteError {
     NoGame,
     #[error("the page never built its board")]
     NoBoard,
-    #[error("the page came without {files}, and then {source}")]
-    MissingFiles { files: String, source: Box<SiteError> },
+    #[error("the page came without {files}, and then {cause}")]
+    MissingFiles { files: String, cause: Box<SiteError> },
     #[error("the site does not bring the puzzle back")]
     PuzzleGone,
     #[error("the site answers with status 429, too many requests")]
@@ -42,7 +43,7 @@ pub enum SiteError {
     #[error("the site offers no {level} puzzle of {date}. Its dates are: {}", offered.join(", "))]
     UnknownDate { level: Level, date: String, offered: Vec<String> },
     #[error("the page is not as expected: {0}")]
-    Markup(#[from] MarkupError),
+    Markup(MarkupError),
     #[error("the site shows puzzle {shown} in place of {asked}")]
     WrongPuzzle { asked: String, shown: String },
     #[error("the page changed its puzzle in the middle of the game")]
@@ -68,6 +69,12 @@ pub enum SiteError {
     AlreadySolved,
 }
 
+impl From<MarkupError> for SiteError {
+    fn from(error: MarkupError) -> Self {
+        Self::Markup(error)
+    }
+}
+
 impl SiteError {
     pub fn is_site_saying_no(&self) -> bool {
         matches!(self, Self::Challenge(_) | Self::Blocked(_) | Self::RateLimited)
@@ -83,7 +90,7 @@ impl SiteError {
         };
         match page.missing_files().await.join(", ") {
             files if files.is_empty() => self,
-            files => Self::MissingFiles { files, source: self.into() },
+            files => Self::MissingFiles { files, cause: self.into() },
         }
     }
 

@@ -1,8 +1,9 @@
 //! What a game asks of the site's page. A [`Tab`](super::Tab) does it in a browser, and the
 //! simulation without one.
 
-use super::{Input, Level, SiteError};
-use crate::puzzle::{Board, Pos};
+use lightup_core::{Board, Level, Pos};
+
+use super::{Input, SiteError};
 
 /// The puzzle that a page holds.
 #[derive(Clone, Debug)]

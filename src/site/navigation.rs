@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use lightup_core::{Board, Level, Pos};
 use serde_json::{Value, json};
 use tokio::time::Instant;
 use url::Url;
@@ -9,11 +10,10 @@ use url::Url;
 use super::describe::plain;
 use super::tab::PageState;
 use super::{
-    Answer, BeforeLastClick, GamePage, Input, Level, Placed, Puzzle, SiteError, Tab, Verdict,
+    Answer, BeforeLastClick, GamePage, Input, Placed, Puzzle, SiteError, Tab, Verdict,
     timeline_entry,
 };
 use crate::browser::BrowserError;
-use crate::puzzle::{Board, Pos};
 
 /// How long a loaded page may go without a place for a board, before it counts as having none.
 const NO_GAME_GRACE: Duration = Duration::from_secs(1);
@@ -24,9 +24,9 @@ impl GamePage for Tab<'_> {
     async fn open(&self, level: Level) -> Result<(), SiteError> {
         self.log(&format!("opening {level}"));
         let site = self.log_in().await?;
-        match self.session.goto(&level.url(&site)).await {
-            Err(BrowserError::Command { source, .. }) => {
-                Err(self.unreachable(network_cause(&source.to_string())))
+        match self.session.goto(&super::address::of_level(level, &site)).await {
+            Err(BrowserError::Command { cause, .. }) => {
+                Err(self.unreachable(network_cause(&cause.to_string())))
             }
             loaded => Ok(loaded?),
         }?;

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use lightup_core::{Board, Cell};
 use scraper::{ElementRef, Html, Selector};
 
 use super::Selectors;
 use super::describe::plain;
-use crate::puzzle::{Board, Cell};
 
 /// What is wrong with a page.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -308,9 +308,9 @@ mod tests {
 
     #[test]
     fn the_cells_of_a_saved_page_outrank_its_task() {
-        let source = r#"<script>var task = 'a1';</script><input name="w" value="2"><input name="h" value="1">"#;
-        assert_eq!(saved_board(source).unwrap().to_string(), ".1\n");
-        let rendered = format!("{source}{}", html(&[(0, 0, OFF, ""), (0, 1, OFF, "")]));
+        let cause = r#"<script>var task = 'a1';</script><input name="w" value="2"><input name="h" value="1">"#;
+        assert_eq!(saved_board(cause).unwrap().to_string(), ".1\n");
+        let rendered = format!("{cause}{}", html(&[(0, 0, OFF, ""), (0, 1, OFF, "")]));
         assert_eq!(saved_board(&rendered).unwrap().to_string(), "..\n");
     }
 }

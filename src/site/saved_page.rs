@@ -1,11 +1,11 @@
 //! Reading a board from a page of the site that a browser has saved.
 
+use lightup_core::Board;
+use lightup_core::formats::game_id;
 use scraper::Html;
 
 use super::Selectors;
 use super::page::{MarkupError, PageBoard};
-use crate::puzzle::Board;
-use crate::puzzle::formats::game_id;
 
 /// HTML takes time to parse as the square of its depth.
 const MAX_OPEN_TAGS: usize = 5000;

@@ -8,6 +8,7 @@ use std::io::Cursor;
 use std::time::Duration;
 
 use image::{ImageFormat, Rgb, RgbImage, imageops};
+use lightup_core::Pos;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -17,7 +18,6 @@ use super::clicks::difference;
 use super::page::PageBoard;
 use super::tab::PageState;
 use crate::browser::BrowserError;
-use crate::puzzle::Pos;
 
 /// How long the result page may take to draw its lamps again.
 const REDRAW_DEADLINE: Duration = Duration::from_secs(5);
@@ -164,7 +164,7 @@ fn encode(picture: &RgbImage) -> Result<Vec<u8>, BrowserError> {
 }
 
 fn unreadable(error: image::ImageError) -> BrowserError {
-    BrowserError::Command { doing: "taking a screenshot", source: error.into() }
+    BrowserError::Command { doing: "taking a screenshot", cause: error.into() }
 }
 
 #[cfg(test)]

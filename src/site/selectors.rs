@@ -52,7 +52,6 @@ impl Default for Selectors {
 
 impl Selectors {
     /// Overrides a selector, if `css` is one that both a browser and the parser can use.
-    #[cfg(any(test, feature = "cli"))]
     pub fn set(&mut self, key: &'static str, css: &str) -> Result<(), &'static str> {
         if css.len() > 1000 {
             return Err("a selector may have 1,000 characters at most");

@@ -11,8 +11,6 @@ mod generate;
 mod report;
 mod results;
 mod resume;
-#[path = "../sat/mod.rs"]
-mod sat;
 mod server;
 mod settings;
 mod setup;

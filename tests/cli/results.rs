@@ -33,31 +33,16 @@ fn a_signal_ends_the_wait_for_a_lock() {
 
 #[cfg(unix)]
 #[test]
-fn records_sent_to_standard_output_are_not_overwritten_by_what_is_printed() {
-    let output = Home::new().run(&format!("{PLAY} --results /dev/stdout"));
-    let record = output.expect(3, &["won 0 of 1"]).stdout.lines().next().unwrap();
-    assert_eq!(serde_json::from_str::<serde_json::Value>(record).unwrap()["outcome"], "error");
-}
-
-#[cfg(unix)]
-#[test]
-fn a_named_pipe_is_waited_for_until_it_has_a_reader() {
+fn a_pipe_or_a_device_is_refused_with_a_pointer_to_json() {
     let home = Home::new();
     assert!(
         std::process::Command::new("mkfifo").arg(home.path("pipe")).status().unwrap().success()
     );
-    let batch = home.start(&format!("{PLAY} --results pipe"));
-    eventually("it says so", || batch.log("err").contains("no program is reading it"));
-    assert_eq!(home.read("pipe").matches(r#""outcome":"error""#).count(), 1);
-    batch.finish().expect(3, &[]);
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_record_that_is_not_saved_is_printed_and_not_said_to_be_in_the_file() {
-    let output = Home::new().run(&format!("{PLAY} --json --results /dev/full"));
-    assert_eq!(output.expect(1, &["The disk is full", "--resume"]).json().len(), 1);
-    assert!(!output.stderr.contains("The records are in"));
+    // Here standard output is an ordinary file.
+    for path in ["pipe", "/dev/null", "/dev/stdout", "/dev/stderr --every 1h"] {
+        home.run(&format!("{PLAY} --results {path}")).expect(2, &["a file is needed", "--json"]);
+    }
+    home.run("collect --practice --count 1 --out pipe").expect(2, &["a file is needed", "--out"]);
 }
 
 #[test]

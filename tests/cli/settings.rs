@@ -183,3 +183,22 @@ fn a_repair_can_be_pasted_below_the_shipped_file_and_a_doubled_key_is_named() {
     home.write("config.toml", format!("seed = 1\n{shipped}"));
     home.run("solve 1x1:a").expect(2, &["duplicate key", "keep one of them"]);
 }
+
+#[test]
+fn each_exit_status_has_its_meaning() {
+    for (line, status) in [
+        ("solve 3x3:d4d", 0),
+        ("solve 2x2:3c", 1),
+        ("solve 3x3:b1a1a1b --no-fallback", 1),
+        ("solve missing.txt", 2),
+        ("solve 3x3:d4d --image missing/answer.png", 2),
+        ("play --practice --size 8x8", 2),
+        ("play --practice --size 7,10 --id 1", 2),
+        ("play --practice --count 2 --demo", 2),
+        ("play --practice --driver-path nowhere", 3),
+        ("collect --practice --count 1 --out a.txt --driver-path nowhere", 3),
+        ("doctor --driver-path nowhere", 3),
+    ] {
+        Home::new().run(line).expect(status, &[]);
+    }
+}

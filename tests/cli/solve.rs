@@ -125,7 +125,7 @@ fn output_that_cannot_be_saved_is_status_1() {
 fn a_time_limit_ends_any_solver_and_the_next_board_is_solved() {
     // The 0s leave more rows to light than columns to light them from, which is slow to prove.
     let boards = "..............0\n".repeat(14) + "\n" + EASY;
-    for solver in <lightup_bot::Solver as clap::ValueEnum>::value_variants() {
+    for solver in lightup_core::SOLVERS.iter().map(|info| info.solver) {
         let solver = &solver.to_string();
         let args = ["solve", "-", "--json", "--time-limit", "0.1s", "--solver", solver];
         let records = Home::new().run_with(&args, boards.as_bytes()).expect(1, &[]).json();

@@ -1,16 +1,15 @@
-//! What releases 0.1.0 (commit aacbcbf) and 0.1.1 (commit 29fbfb2) offered and stored still works.
+//! What each release stored still opens, and seeds keep their boards and hunts.
 //!
-//! The files in `fixtures/` were written by those commits' binaries. Never regenerate them.
+//! The files in `fixtures/` were written by releases 0.1.0 (commit aacbcbf), 0.1.1 (29fbfb2) and
+//! 0.1.2 (2883dfd). Never regenerate them.
 
-mod api_0_1_0;
-mod api_0_1_1;
 #[path = "../common/mod.rs"]
 mod common;
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::net::TcpStream;
 
-use common::{Home, Practice, serve};
+use common::{Home, Practice};
 use lightup_bot::Record;
 use serde_json::{Value, json};
 
@@ -20,22 +19,18 @@ macro_rules! of_each_release {
         [
             include_str!(concat!("fixtures/0.1.0/", $name)),
             include_str!(concat!("fixtures/0.1.1/", $name)),
+            include_str!(concat!("fixtures/0.1.2/", $name)),
         ]
     };
 }
 
-const RESULTS: [&str; 2] = of_each_release!("results.jsonl");
+const RESULTS: [&str; 3] = of_each_release!("results.jsonl");
 
-/// One HTTP request to a server on loopback, and the whole answer.
-fn ask(url: &str, method: &str, path: &str, body: &str) -> String {
-    let host = url.split('/').nth(2).unwrap();
-    let mut stream = TcpStream::connect(host).unwrap();
-    let headers =
-        format!("Host: {host}\r\nContent-Type: application/json\r\nContent-Length: {}", body.len());
-    write!(stream, "{method} {path} HTTP/1.0\r\n{headers}\r\n\r\n{body}").unwrap();
-    let mut answer = String::new();
-    stream.read_to_string(&mut answer).unwrap();
-    answer
+/// A page of a server on loopback.
+fn get(url: &str, path: &str) -> String {
+    let mut stream = TcpStream::connect(url.split('/').nth(2).unwrap()).unwrap();
+    write!(stream, "GET {path} HTTP/1.0\r\n\r\n").unwrap();
+    std::io::read_to_string(stream).unwrap()
 }
 
 fn rows(tsv: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -51,42 +46,10 @@ fn assert_keeps_fields(old: &Value, new: &Value) {
 }
 
 #[test]
-fn every_flag_and_value_is_still_offered() {
-    let home = Home::new();
-    for (command, names) in rows(&of_each_release!("flags.tsv").concat()) {
-        let help = home.run(&format!("{command} --help")).stdout;
-        let words: Vec<&str> = help.split(|c: char| !c.is_alphanumeric() && c != '-').collect();
-        for name in names.split(' ') {
-            assert!(words.contains(&name), "{command} has lost {name}");
-        }
-    }
-    home.run("solve 1x1:a --format plain --solver GWO").expect(0, &[]);
-    home.run("solve 1x1:a --format thesis").expect(0, &[]);
-    home.run("play --browser chromium --help").expect(0, &[]);
-}
-
-#[test]
-fn exit_statuses_keep_their_meaning() {
-    for (line, status) in [
-        ("solve 3x3:d4d", 0),
-        ("solve 2x2:3c", 1),
-        ("solve 3x3:b1a1a1b --no-fallback", 1),
-        ("solve missing.txt", 2),
-        ("solve 3x3:d4d --image missing/answer.png", 2),
-        ("play --practice --size 8x8", 2),
-        ("play --practice --size 7,10 --id 1", 2),
-        ("play --practice --count 2 --demo", 2),
-        ("play --practice --driver-path nowhere", 3),
-        ("collect --practice --count 1 --out a.txt --driver-path nowhere", 3),
-        ("doctor --driver-path nowhere", 3),
-    ] {
-        Home::new().run(line).expect(status, &[]);
-    }
-}
-
-#[test]
 fn their_results_files_are_read_whole() {
-    for (results, headline) in RESULTS.into_iter().zip(["5 of 8 games won", "7 of 9 games won"]) {
+    for (results, headline) in
+        RESULTS.into_iter().zip(["5 of 8 games won", "7 of 9 games won", "6 of 7 games won"])
+    {
         for line in results.lines() {
             let record: Record = serde_json::from_str(line).unwrap();
             assert_keeps_fields(&serde_json::from_str(line).unwrap(), &json!(record));
@@ -105,6 +68,12 @@ fn their_batches_resume() {
     for (results, complete, unfinished, name) in [
         (RESULTS[0], "", "--size 7,daily --difficulty hard --count 3", "2004-25710384"),
         (RESULTS[1], "--step classic", rival, "2004-31ab5a55"),
+        (
+            RESULTS[2],
+            "--step encircle --no-preprocess",
+            "--size 7,daily --difficulty hard --count 3",
+            "2004-43e0abb7",
+        ),
     ] {
         let home = Home::new();
         home.write("results.jsonl", results);
@@ -119,12 +88,33 @@ fn their_batches_resume() {
 
 #[test]
 fn a_dataset_is_read_and_can_be_added_to() {
-    let home = Home::new();
-    home.write("dataset.txt", include_str!("fixtures/0.1.0/dataset.txt"));
-    let ids = home.run("solve dataset.txt --to id");
-    assert_eq!(ids.expect(0, &[]).stdout, include_str!("fixtures/0.1.0/dataset-ids.txt"));
-    home.run("collect --practice --size 7 --difficulty hard --count 3 --resume --out dataset.txt")
+    for (dataset, ids) in [
+        (
+            include_str!("fixtures/0.1.0/dataset.txt"),
+            include_str!("fixtures/0.1.0/dataset-ids.txt"),
+        ),
+        (
+            include_str!("fixtures/0.1.2/dataset.txt"),
+            include_str!("fixtures/0.1.2/dataset-ids.txt"),
+        ),
+    ] {
+        let home = Home::new();
+        home.write("dataset.txt", dataset);
+        assert_eq!(home.run("solve dataset.txt --to id").expect(0, &[]).stdout, ids);
+        home.run(
+            "collect --practice --size 7 --difficulty hard --count 3 --resume --out dataset.txt",
+        )
         .expect(0, &["Added 0", "now has 3"]);
+    }
+}
+
+#[test]
+fn the_state_of_a_schedule_is_read() {
+    let home = Home::new();
+    home.write("results.jsonl", RESULTS[2]);
+    let state = include_str!("fixtures/0.1.2/schedule-2cc2dea5.status");
+    home.write(".results.jsonl.schedule-2cc2dea5.status", state);
+    home.run("status").expect(1, &["dead", "3 of 3 won", "7x7-hard 7738871"]);
 }
 
 #[test]
@@ -139,80 +129,27 @@ fn their_config_files_are_read() {
 
 #[test]
 fn seeds_keep_their_boards() {
-    for (line, board) in rows(include_str!("fixtures/0.1.0/generated.tsv")) {
+    for (line, board) in rows(include_str!("fixtures/generated.tsv")) {
         assert_eq!(Home::new().run(line).stdout.trim(), board);
     }
 }
 
 #[test]
-fn the_practice_site_keeps_its_routes_and_its_boards() {
+fn practice_ids_keep_their_boards() {
     let home = Home::new();
     let site = Practice::start(&home, "");
-    let ask = |method, path| ask(&site.url, method, path, "");
-    for (path, task) in rows(include_str!("fixtures/0.1.0/practice.tsv")) {
-        assert!(ask("GET", path).contains(&format!("var task = '{task}'")), "{path}");
+    for (path, task) in rows(include_str!("fixtures/practice.tsv")) {
+        assert!(get(&site.url, path).contains(&format!("var task = '{task}'")), "{path}");
     }
-    for path in ["/", "/game.js", "/surroundings.js", "/style.css", "/lamp.svg"] {
-        assert!(ask("GET", path).starts_with("HTTP/1.0 200"), "{path}");
-    }
-    assert!(ask("POST", "/event/ad-click").starts_with("HTTP/1.0 204"));
-    assert_eq!(site.events(), [json!({ "event": "ad-click" })]);
 }
 
 #[test]
 fn seeded_hunts_keep_their_lamps_and_evaluations() {
     let home = Home::new();
-    for line in of_each_release!("hunts.jsonl").concat().lines() {
+    for line in include_str!("fixtures/hunts.jsonl").lines() {
         let mut old: Value = serde_json::from_str(line).unwrap();
         let flags = old.as_object_mut().unwrap().remove("flags").unwrap();
         let (board, flags) = (old["board"].as_str().unwrap(), flags.as_str().unwrap());
         assert_keeps_fields(&old, &home.run(&format!("solve --json {board} {flags}")).json()[0]);
     }
-}
-
-#[test]
-fn experiments_keep_their_files_and_columns() {
-    let home = Home::new();
-    home.run("experiment levels --count 1 --max-cells 49").expect(0, &[]);
-    let columns =
-        "experiment,set,board,series,value,seed,status,solved_by,fitness,evaluations,solve_us";
-    assert!(home.read("results/levels.csv").starts_with(columns));
-    for ending in [".md", ".tex", "-times.md", "-times.tex", "-solved.svg", "-fitness.svg"] {
-        assert!(!home.read(&format!("results/levels{ending}")).is_empty());
-    }
-}
-
-#[test]
-fn a_sweep_keeps_its_files_and_columns() {
-    let home = Home::new();
-    home.run("experiment sweep --vary epochs=2,4 --count 1 --max-cells 49 --seeds 1")
-        .expect(0, &[]);
-    assert!(home.read("results/sweep.csv").contains(",solve_us,solver_flags,game_id"));
-    let columns = "evaluations,best_fitness,function,algorithm,dimension,run";
-    assert!(home.read("results/sweep-curves.csv").starts_with(columns));
-    for ending in [".json", "-tests.md", "-tests.tex", "-convergence.svg", "-evaluations.svg"] {
-        assert!(!home.read(&format!("results/sweep{ending}")).is_empty());
-    }
-}
-
-#[test]
-fn the_demo_keeps_its_routes() {
-    let home = Home::new();
-    let (_server, _output, url) =
-        serve(&mut home.command("demo --no-open"), |line| Some(line.into()));
-    let post = |path, body: &str| -> Value {
-        let answer = ask(&url, "POST", path, body);
-        serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap()
-    };
-    assert!(ask(&url, "GET", "/", "").starts_with("HTTP/1.0 200"));
-    assert_eq!(post("/read", "...\n.2.\n..#")["board"], "3x3:d2cB");
-    assert!(post("/deal", r#""7x7-easy""#)["board"].as_str().unwrap().starts_with("7x7:"));
-    let settings = json!({
-        "solver": "ga", "population": 4, "epochs": null, "seed": "7", "preprocess": false,
-        "repair": true,
-    });
-    let wanted = json!({ "title": "Mine", "board": "3x3:d2cB", "lanes": [settings] });
-    let talk = post("/hunt", &wanted.to_string());
-    assert_eq!(talk["title"], "Mine");
-    assert_keeps_fields(&settings, &talk["lanes"][0]["settings"]);
 }

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 
 use anyhow::{Result, anyhow, ensure};
-
-use crate::experiment::Variant;
-use crate::solver::SolveOptions;
-use crate::solver::settings::{SETTINGS, Setting};
+use lightup_core::SolveOptions;
+use lightup_core::settings::{SETTINGS, Setting};
+use lightup_lab::experiment::Variant;
 
 const MAX_VARIANTS: usize = 200;
 

@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 
 use anyhow::{Context, Result, bail};
+use lightup_games::kakurasu::{Answer, Kakurasu, targets};
 use serde_json::json;
 
 use crate::cli::Exit;
-use crate::games::kakurasu::{Answer, Kakurasu, targets};
 
 const EXAMPLES: &str = "\
 Examples:

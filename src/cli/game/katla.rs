@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anstyle::AnsiColor;
 use anyhow::{Context, Result};
+use lightup_games::katla::{self, Colour, Colours, GUESSES, GuessRule, Guesser, Turn, Word};
 use serde_json::json;
 
-use super::{ask, chosen_or_all, label, table, tell};
+use super::{ask, chosen_or_all, table, tell};
+use crate::cli::parsers::choice;
 use crate::cli::{Exit, input};
-use crate::games::katla::{self, Colour, Colours, GUESSES, GuessRule, Guesser, Turn, Word};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,7 +40,7 @@ pub struct Args {
     #[arg(long)]
     audit: bool,
     /// How to choose a guess [default: elimination; both with --audit]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = choice::<GuessRule>())]
     strategy: Option<GuessRule>,
     /// A list of words, an array of them in source code, or a hunspell dictionary [default: the installed Indonesian one]
     #[arg(long, value_name = "FILE")]
@@ -77,7 +78,7 @@ pub fn run(args: Args) -> Result<Exit> {
         for turn in &turns {
             writeln!(stdout, "{}", draw(turn))?;
         }
-        writeln!(stdout, "{verdict} ({})", label(strategy))?;
+        writeln!(stdout, "{verdict} ({})", strategy.to_string())?;
     }
     Ok(super::exit(katla::is_won(&turns)))
 }
@@ -173,7 +174,7 @@ fn audit(words: &[Word], args: &Args) -> Result<Exit> {
         let share = format!("{won} of {all} ({:.2}%)", 100.0 * won as f64 / all as f64);
         let counts = wins.into_iter().chain([all - won]).map(|count| count.to_string());
         rows.push(
-            [label(strategy), share, format!("{mean:.2}")].into_iter().chain(counts).collect(),
+            [strategy.to_string(), share, format!("{mean:.2}")].into_iter().chain(counts).collect(),
         );
     }
     if !args.json {

@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
+use lightup_games::tictactoe::{Position, Side, Strategy};
 use serde_json::json;
 
-use super::{ask, chosen_or_all, label, table, tell};
+use super::{ask, chosen_or_all, table, tell};
 use crate::cli::Exit;
-use crate::games::tictactoe::{Position, Side, Strategy};
+use crate::cli::parsers::choice;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,7 +21,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// How the computer plays [default: balanced; all with --audit]
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, ignore_case = true, value_parser = choice::<Strategy>())]
     strategy: Option<Strategy>,
     /// Let the computer move first
     #[arg(long, conflicts_with = "audit")]
@@ -42,7 +43,7 @@ fn play(args: &Args) -> Result<Exit> {
     let person = if args.second { Side::O } else { Side::X };
     tell(&format!(
         "You are {person:?}, against {}. Type a cell's number, or quit.",
-        label(strategy)
+        strategy.to_string()
     ))?;
     let (mut position, mut moves) = (Position::default(), Vec::new());
     while !position.is_over() {
@@ -118,7 +119,9 @@ fn audit(args: &Args) -> Result<Exit> {
             let turns = loss.iter().flatten().zip(["X", "O"].iter().cycle());
             let loss: Vec<String> = turns.map(|(cell, mark)| format!("{mark}{cell}")).collect();
             let counts = [audit.wins, audit.draws, audit.losses].map(|count| count.to_string());
-            rows.push([&[label(strategy), moves.into()], &counts[..], &[loss.join(" ")]].concat());
+            rows.push(
+                [&[strategy.to_string(), moves.into()], &counts[..], &[loss.join(" ")]].concat(),
+            );
         }
     }
     if !args.json {

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context, Result, ensure};
+use lightup_games::wordsearch::{Algorithm, Find, Grid, MAX_WORDS, SearchReport, sheet};
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use super::{label, read_text, table};
+use super::{read_text, table};
+use crate::cli::parsers::choice;
 use crate::cli::{Exit, input};
-use crate::games::wordsearch::{Algorithm, Find, Grid, MAX_WORDS, SearchReport, sheet};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     words: Option<PathBuf>,
     /// How to search
-    #[arg(long, value_enum, ignore_case = true, default_value_t)]
+    #[arg(long, ignore_case = true, value_parser = choice::<Algorithm>(), default_value_t)]
     algorithm: Algorithm,
     /// Print one JSON object a word
     #[arg(long)]
@@ -65,7 +66,7 @@ pub fn run(args: Args) -> Result<Exit> {
         let comparisons: u64 = searches.iter().map(|(_, search)| search.comparisons).sum();
         writeln!(stdout, "{}", draw(&grid, &searches))?;
         writeln!(stdout, "{}\n", table(&["word", "start (from 0)", "comparisons"], rows))?;
-        let (all, algorithm) = (searches.len(), label(args.algorithm));
+        let (all, algorithm) = (searches.len(), args.algorithm.to_string());
         writeln!(stdout, "{found} of {all} found by {algorithm}, with {comparisons} comparisons")?;
     }
     Ok(super::exit(found == searches.len()))

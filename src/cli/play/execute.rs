@@ -1,55 +1,53 @@
 //! Plays what the flags of `play` ask for, and finds the exit status.
 
 use std::io;
+use std::sync::Arc;
 
 use anyhow::Result;
 use tracing::{error, info};
 
+use super::Args;
 use super::printer::{Printer, Printing};
+use crate::cli::presenter::{DemoOptions, Presenter};
 use crate::cli::signals::{self, FirstSignal};
 use crate::cli::{Exit, hints};
-use crate::demo::{DemoOptions, Presenter};
 use crate::practice::Setup;
-use crate::records::results::{ResultsError, ResultsFile};
+use crate::records::results::ResultsFile;
+use crate::records::{BatchName, ResultsError};
 use crate::run::{
-    Batch, BatchOptions, BrowserWindow, Count, PlayError, Progress, RunError, StopHandle,
+    Batch, BrowserWindow, Count, Plan, Player, Progress, RunError, StopHandle, Target,
 };
 use crate::service::{Monitor, Service, ServiceOptions, WebReceivers};
 
-pub struct Plan {
-    pub batch: BatchOptions,
-    pub demo: Option<DemoOptions>,
-    pub service: ServiceOptions,
-    pub receivers: WebReceivers,
-    pub printing: Printing,
-}
-
-pub fn run(plan: Plan) -> Result<Exit> {
-    let Plan { batch, demo, service, receivers, printing } = plan;
-    check(&batch).map_err(PlayError::from)?;
-    let is_scheduled = service.every.is_some();
-    let is_batch = batch.has_many_games();
-    let keeps_open = batch.browser.keep_open;
-    let is_endless = is_scheduled || (is_batch && batch.count == Count::Forever);
+pub fn run(plan: &Arc<Plan>, demo: Option<&DemoOptions>, args: Args) -> Result<Exit> {
+    let Args { server, output, .. } = args;
+    let printing = Printing { json: output.json, quiet: output.quiet };
+    let is_scheduled = server.every.is_some();
+    let is_batch = plan.has_many_games();
+    let is_endless = is_scheduled || (is_batch && plan.options.count == Count::Forever);
+    check(plan)?;
     let first_signal = if is_batch || is_scheduled {
         FirstSignal::FinishesGames
     } else {
         FirstSignal::StopsAtOnce
     };
-    let mut printer = Printer::new(&batch, printing, is_scheduled);
-    let service = Service::new(service, batch, receivers)?;
+    let mut printer = Printer::new(plan, printing, is_scheduled);
+    let heartbeat = ServiceOptions::HEARTBEAT;
+    let service = ServiceOptions { every: server.every, keep_days: server.keep_days, heartbeat };
+    let receivers = WebReceivers { notify: server.notify, ping: server.ping };
+    let service = Service::new(service, plan, receivers)?;
 
     let exit = signals::run(first_signal, async |stop| {
         let mut printed = Ok(());
-        let play_batch = async |options: BatchOptions, monitor: &Monitor| {
-            printer = Printer::new(&options, printing, is_scheduled);
-            let ended = play(options, demo.as_ref(), &mut printer, monitor, stop).await;
+        let play_batch = async |round: Option<BatchName>, monitor: &Monitor| {
+            printer = Printer::new(plan, printing, is_scheduled);
+            let ended = play(plan, round, demo, &mut printer, monitor, stop).await;
             if let Err(error) = printer.finish() {
                 printed = Err(error);
                 stop.stop_soon();
             }
             if let (Err(error), true) = (&ended, is_scheduled) {
-                error!("{}", hints::explain(error));
+                error!("{}", hints::with_hint(error));
             }
             ended
         };
@@ -70,27 +68,32 @@ pub fn run(plan: Plan) -> Result<Exit> {
         Ok(if printer.all_won() { Exit::Success } else { Exit::Unsolved })
     })?;
     // Ctrl-C is a fine way to close a window that was kept open after the wins.
-    let is_over = keeps_open && printer.is_complete() && printer.all_won();
+    let is_over = plan.options.browser.keep_open && printer.is_complete() && printer.all_won();
     Ok(if is_over && exit == Exit::Interrupted { Exit::Success } else { exit })
 }
 
 /// Refuses what no later round could get past.
-fn check(batch: &BatchOptions) -> Result<(), RunError> {
-    batch.check()?;
-    match batch.results.as_deref().map(ResultsFile::check) {
+fn check(plan: &Plan) -> Result<(), RunError> {
+    match plan.options.results.as_deref().map(ResultsFile::check) {
+        Some(Err(ResultsError::Write(error)))
+            if error.cause.kind() == io::ErrorKind::Unsupported =>
+        {
+            Err(RunError::Unwritable(error))
+        }
         Some(Err(error @ ResultsError::NotResults(_))) => Err(error.into()),
         _ => Ok(()),
     }
 }
 
 async fn play(
-    options: BatchOptions,
+    plan: &Arc<Plan>,
+    round: Option<BatchName>,
     demo: Option<&DemoOptions>,
     printer: &mut Printer,
     monitor: &Monitor,
     stop: &StopHandle,
-) -> Result<(), PlayError> {
-    let Some(batch) = stop.soon.run_until_cancelled(Batch::new(options.clone())).await else {
+) -> Result<(), RunError> {
+    let Some(batch) = stop.soon.run_until_cancelled(Batch::of(plan.clone(), round)).await else {
         return Ok(());
     };
     let mut batch = batch?;
@@ -101,16 +104,13 @@ async fn play(
             stop.stop_soon();
         }
     };
-    let boards = options.board.iter().cloned().collect();
+    let boards = if let Target::Board(board) = &plan.target { vec![board.clone()] } else { vec![] };
     let setup = Setup { boards, is_plain: demo.is_some(), ..Setup::default() };
-    let site = options.site.start(setup).await?;
+    let site = plan.options.site.start(setup).await?;
+    let windows = BrowserWindow::for_jobs(&site.url, plan);
     let Some(demo) = demo else {
-        return batch.run_with(options.players(&site.url), stop, on_progress).await;
+        return batch.run_with(windows.map(Player).collect(), stop, on_progress).await;
     };
-    let BatchOptions { input, keep_screenshots, .. } = options;
-    let presenters = BrowserWindow::for_jobs(&site.url, &options).take(1).map(|window| {
-        let solver = options.solver.clone();
-        Presenter { window, demo: demo.clone(), input, solver, keep_screenshots }
-    });
+    let presenters = windows.take(1).map(|window| Presenter { window, demo });
     batch.run_with(presenters.collect(), stop, on_progress).await
 }

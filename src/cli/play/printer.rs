@@ -7,13 +7,13 @@ use std::time::Instant;
 use anstyle::AnsiColor;
 use comfy_table::{CellAlignment, Table, presets};
 use indicatif::ProgressBar;
+use lightup_core::SolvedBy;
+use lightup_core::text::{count, rounded};
 
 use crate::cli::logging;
 use crate::records::summary::{Summary, SummaryRow, duration};
 use crate::records::{Outcome, Record};
-use crate::run::{BatchOptions, Finished, Progress};
-use crate::solver::SolvedBy;
-use crate::text::{count, rounded};
+use crate::run::{Finished, Plan, Progress};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Style {
@@ -56,8 +56,8 @@ pub struct Printer {
 }
 
 impl Printer {
-    pub fn new(options: &BatchOptions, printing: Printing, is_round: bool) -> Self {
-        let is_batch = options.has_many_games() || is_round;
+    pub fn new(plan: &Plan, printing: Printing, is_round: bool) -> Self {
+        let is_batch = plan.has_many_games() || is_round;
         let style = match () {
             () if printing.json => Style::Json,
             () if is_batch => Style::Lines,
@@ -68,7 +68,7 @@ impl Printer {
             is_quiet: printing.quiet,
             has_table: !printing.quiet && !is_round,
             is_batch,
-            results: options.results.clone(),
+            results: plan.options.results.clone(),
             bar: None,
             summary: Summary::default(),
             earlier_games: 0,

@@ -4,13 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use lightup_core::{Board, Solution};
 use tracing::info;
 
+use crate::cli::folder::FolderWriter;
 use crate::cli::input::name;
-use crate::files::FolderWriter;
-use crate::puzzle::Board;
 use crate::report::picture;
-use crate::solver::Solution;
 
 pub struct ImageFile {
     path: PathBuf,

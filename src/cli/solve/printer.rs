@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
+use lightup_core::{Board, Cell, Pos, Solution, SolvedBy, Solver, Status, StopReason};
 use serde::Serialize;
 
 use crate::cli::drawing::{self, MARKED};
-use crate::puzzle::{Board, Cell, Pos};
-use crate::solver::{Solution, SolvedBy, Solver, Status, StopReason};
 
 #[derive(Serialize)]
 struct SolutionJson<'a> {

@@ -6,13 +6,13 @@ use std::time::{Duration, Instant};
 
 use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
 use crossterm::terminal;
+use lightup_core::trace::Pull;
+use lightup_core::{Board, Pos, Solution, SolveOptions};
+use lightup_lab::lesson::{FaultMark, Scene, Story};
 
 use crate::cli::Exit;
 use crate::cli::drawing::{self, Glyph};
-use crate::demo::{FaultMark, Scene, Speed, Story};
-use crate::puzzle::{Board, Pos};
-use crate::solver::wolves::Pull;
-use crate::solver::{Solution, SolveOptions};
+use crate::cli::presenter::Speed;
 
 const LEGEND: &str = "* lamp  x cross  @ ringed  A the wolf's lamp  , region\n\
                       % fault  ! lamps see each other  ? dark or open  (Space pauses)";

@@ -5,18 +5,15 @@ use std::future::ready;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
+use lightup_core::{Board, Level, Pos, SolveOptions, solve};
 use rand::RngExt;
 use tokio::time::sleep;
 
 use super::world::{LAST_ID, Mishap, Spell, World, date, puzzle};
 use crate::browser::{Browser, BrowserError};
 use crate::play::{Ending, Game};
-use crate::puzzle::{Board, Pos};
 use crate::run::worker::{Window, Worker};
-use crate::site::{
-    Answer, BeforeLastClick, GamePage, Input, Level, Placed, Puzzle, SiteError, Verdict,
-};
-use crate::solver::{SolveOptions, solve};
+use crate::site::{Answer, BeforeLastClick, GamePage, Input, Placed, Puzzle, SiteError, Verdict};
 
 pub struct SimulatedWorker {
     pub browser: SimulatedBrowser,
@@ -25,9 +22,7 @@ pub struct SimulatedWorker {
 }
 
 impl Worker for SimulatedWorker {
-    type Window = SimulatedBrowser;
-
-    fn window(&mut self) -> &mut SimulatedBrowser {
+    fn window(&mut self) -> &mut impl Window {
         &mut self.browser
     }
 
@@ -83,7 +78,7 @@ impl SimulatedBrowser {
         let crashes = self.world().strikes(Mishap::Crash);
         self.profile(|profile| profile.has_crashed |= crashes);
         if self.is_lost() {
-            return Err(BrowserError::Lost { doing: "playing", source: "it crashed".into() }.into());
+            return Err(BrowserError::Lost { doing: "playing", cause: "it crashed".into() }.into());
         }
         Ok(())
     }

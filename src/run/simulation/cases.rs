@@ -1,14 +1,13 @@
 //! Single faults with their exact outcomes. Each scenario also passes the checks that all must.
 
 use std::ops::Range;
-
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::scenario::{Aftermath, Launch, Scenario, Stop, memory_folder, on_paused_clock, workers};
 use super::world::{DAY, FaultPlan, HOUR, LAST_ID, Mishap, Spell, World, date};
 use crate::records::Outcome;
-use crate::run::{Count, ErrorKind};
+use crate::run::{Count, ErrorKind, Target};
 
 const FOR_GOOD: Range<u64> = 0..u64::MAX / 2;
 
@@ -153,7 +152,7 @@ fn a_job_that_gets_no_browser_leaves_its_game_to_the_others() {
 #[test]
 fn a_notice_in_answer_to_an_id_is_an_outage_and_an_unknown_id_is_not() {
     let play = |id, faults| {
-        let game = Launch::new("7x7-easy", 1).with(|options| options.id = Some(id));
+        let game = Launch::new("7x7-easy", 1).of(Target::Id(id));
         Scenario::of(faults, [game]).run()
     };
     assert_eq!(count(&play(50, spells([(Spell::NoticeForIds, 0..HOUR)])), Outcome::Won), 1);
@@ -163,7 +162,7 @@ fn a_notice_in_answer_to_an_id_is_an_outage_and_an_unknown_id_is_not() {
 
 #[test]
 fn a_puzzle_that_is_named_gets_two_dones_without_a_verdict_whatever_the_count() {
-    let batch = Launch::new("7x7-easy", 9).with(|options| options.id = Some(50));
+    let batch = Launch::new("7x7-easy", 9).of(Target::Id(50));
     let run = Scenario::of(spells([(Spell::Done502, FOR_GOOD)]), [batch.clone(), batch]).run();
     assert_eq!(run.world.ledgers.values().map(|ledger| ledger.dones.len()).sum::<usize>(), 2);
     assert_eq!((run.records.len(), run.finishes[1].kind()), (1, Some(ErrorKind::GameFailed)));
@@ -229,7 +228,7 @@ fn two_batches_share_a_file_and_win_its_daily_once() {
 
 #[test]
 fn a_resume_plays_a_daily_until_it_has_a_win_but_gives_it_two_dones_a_day() {
-    let daily = Launch::new("daily", 1).with(|options| options.date = Some(date(0)));
+    let daily = Launch::new("daily", 1).of(Target::Date(date(0)));
     let wait_a_day =
         Launch::new("7x7-easy", 2).with(|options| options.pause = Duration::from_secs(DAY));
     let faults = spells([(Spell::Rejects, 0..HOUR)]);
@@ -252,11 +251,9 @@ fn a_locked_results_file_is_waited_for_and_a_stop_loses_no_record() {
     assert_eq!((count(&run, Outcome::Won), run.finishes[0].kind()), (1, Some(ErrorKind::NotSaved)));
 }
 
-#[cfg(feature = "cli")]
 #[test]
 fn collecting_adds_distinct_boards_plays_none_and_resumes() {
-    use crate::run::Limits;
-    use crate::run::collect::{CollectOptions, Dataset, collect};
+    use crate::run::collect::{Dataset, collect};
 
     let folder = memory_folder();
     let path = folder.path().join("boards.txt");
@@ -270,14 +267,16 @@ fn collecting_adds_distinct_boards_plays_none_and_resumes() {
             ("daily", 5, false, 1, None),
             ("10x10-hard", 99, false, 7, Some(ErrorKind::GameFailed)),
         ] {
-            let batch = Launch::new(levels, count).options;
-            let limits = Limits { stop_on_error: false, wait_from_start: true, ..batch.limits() };
-            let options = CollectOptions { levels: batch.levels, count, resume, limits };
+            let launch = Launch::new(levels, count).with(|options| {
+                options.resume = resume;
+                options.wait_from_start = true;
+            });
+            let plan = launch.plan(folder.path());
             let mut dataset = Dataset::open(&path).unwrap();
             let mut boards = 0;
             let workers = workers(&world, 0, 2, true);
             let ended =
-                collect(&mut dataset, &options, workers, &Default::default(), |_, _| boards += 1)
+                collect(&mut dataset, &plan, workers, &Default::default(), |_, _| boards += 1)
                     .await;
             assert_eq!((boards, ended.err().map(|error| error.kind())), (added, error), "{levels}");
         }

@@ -4,11 +4,13 @@ use std::collections::HashMap;
 use std::fs;
 use std::time::Duration;
 
+use lightup_core::Level;
+
 use super::scenario::{Aftermath, Scenario};
 use super::world::{DAY, HOUR, Mishap, Spell};
 use crate::records::{Outcome, Record};
 use crate::run::Count;
-use crate::site::{Level, PuzzleKey};
+use crate::site::PuzzleKey;
 
 pub fn all(scenario: &Scenario, aftermath: &Aftermath) {
     let mut by_puzzle: HashMap<PuzzleKey, Vec<&Record>> = HashMap::new();
@@ -21,7 +23,7 @@ pub fn all(scenario: &Scenario, aftermath: &Aftermath) {
     no_record_claims_a_win_that_was_not_given(aftermath, &by_puzzle);
     // A user who names a puzzle, or starts a batch anew, asks for it to be played again.
     let mut launches = scenario.groups.iter().flatten();
-    if launches.all(|launch| launch.options.resume && launch.options.id.is_none()) {
+    if launches.all(|launch| launch.options.resume && launch.target.id().is_none()) {
         what_the_site_may_have_counted_has_its_record(aftermath, &by_puzzle);
         no_puzzle_gets_more_than_two_dones(aftermath);
         wins_never_exceed_the_count(aftermath);
@@ -106,7 +108,8 @@ fn a_run_whose_faults_end_in_time_finishes(scenario: &Scenario, aftermath: &Afte
     let is_in_time = calm < options.max_outage.as_secs()
         && scenario.faults.mishaps.len() <= 5
         && misbehaviour.count() <= 2;
-    let is_named = options.id.is_some() || !options.has_many_games();
+    let is_named =
+        last.launch.target.id().is_some() || !last.launch.plan("".as_ref()).has_many_games();
     if last.launch.stop.is_some()
         || spells().any(|(spell, _)| is_fatal(*spell))
         || may_give_up

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use futures_util::future::{join, join_all};
+use lightup_core::Level;
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use tempfile::TempDir;
@@ -18,8 +19,7 @@ use super::world::{DAY, FaultPlan, HOUR, Mishap, Spell, World, first_day};
 use crate::clock;
 use crate::records::{Record, reader};
 use crate::run::progress::Progress;
-use crate::run::{Batch, BatchOptions, Count, ErrorKind, PlayError, Site, StopHandle};
-use crate::site::Level;
+use crate::run::{Batch, BatchOptions, Count, ErrorKind, Plan, RunError, Site, StopHandle, Target};
 
 /// How a run is ended from outside.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +34,7 @@ pub enum Stop {
 #[derive(Clone, Debug)]
 pub struct Launch {
     pub options: BatchOptions,
+    pub target: Target,
     /// With the time since the launch.
     pub stop: Option<(Stop, Duration)>,
 }
@@ -42,7 +43,7 @@ pub struct Launch {
 #[derive(Debug)]
 pub struct Finish {
     pub launch: Launch,
-    pub error: Option<PlayError>,
+    pub error: Option<RunError>,
     pub time: Duration,
     /// What its callback was given.
     pub records: Vec<Record>,
@@ -74,7 +75,18 @@ impl Launch {
             results: Some("results.jsonl".into()),
             ..BatchOptions::new(Site::Practice, levels)
         };
-        Self { options, stop: None }
+        Self { options, target: Target::Any, stop: None }
+    }
+
+    pub fn of(self, target: Target) -> Self {
+        Self { target, ..self }
+    }
+
+    /// With its results file in `folder`.
+    pub fn plan(&self, folder: &Path) -> Arc<Plan> {
+        let results = self.options.results.as_ref().map(|name| folder.join(name));
+        let options = BatchOptions { results, ..self.options.clone() };
+        Arc::new(Plan::new(self.target.clone(), Default::default(), options).unwrap())
     }
 
     pub fn with(mut self, change: impl FnOnce(&mut BatchOptions)) -> Self {
@@ -87,13 +99,13 @@ impl Launch {
     }
 
     pub async fn run(&self, folder: &Path, world: &Arc<Mutex<World>>, run: usize) -> Finish {
-        let mut options = self.options.clone();
-        options.results = options.results.map(|name| folder.join(name));
-        let workers = workers(world, run, options.jobs, false);
+        let workers = workers(world, run, self.options.jobs, false);
         let stop = StopHandle::default();
         let mut records = Vec::new();
         let play = async {
-            let Some(batch) = stop.soon.run_until_cancelled(Batch::new(options)).await else {
+            let Some(batch) =
+                stop.soon.run_until_cancelled(Batch::of(self.plan(folder), None)).await
+            else {
                 return Ok(());
             };
             let on_progress = |progress: Progress<'_>| {
@@ -125,7 +137,7 @@ impl Launch {
 
 impl Finish {
     pub fn kind(&self) -> Option<ErrorKind> {
-        self.error.as_ref().map(PlayError::kind)
+        self.error.as_ref().map(RunError::kind)
     }
 }
 

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::time::Duration;
 
+use lightup_core::{Board, Cell, Level, Size};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use tokio::time::Instant;
 
-use crate::puzzle::{Board, Cell};
-use crate::site::{Level, MarkupError, Puzzle, PuzzleKey, SiteError, Size};
+use crate::site::{MarkupError, Puzzle, PuzzleKey, SiteError};
 
 pub const HOUR: u64 = 3600;
 pub const DAY: u64 = 24 * HOUR;

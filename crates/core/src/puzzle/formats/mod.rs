@@ -1,0 +1,22 @@
+//! The forms in which boards are written down.
+
+mod array;
+mod block;
+mod entry;
+mod error;
+pub mod game_id;
+mod grid;
+mod line;
+pub mod link;
+pub mod pickle;
+mod pzprv3;
+mod saved_game;
+mod symbols;
+#[cfg(test)]
+mod tests;
+mod text;
+
+pub use entry::{Entry, Place};
+pub use error::{Advice, ParseError};
+pub use symbols::{Format, Symbols};
+pub use text::{read, resembles_board};

@@ -1,0 +1,328 @@
+//! What the charts of an experiment show. Drawing them is the report's job.
+
+use lightup_core::Solver;
+use lightup_core::text::count;
+
+use super::statistics::Estimate;
+use super::summary::RunsByBoard;
+use super::{Group, Results, Run, Variant};
+
+#[derive(Clone, Default)]
+pub struct Figure {
+    /// A file name, without its extension.
+    pub name: String,
+    pub title: String,
+    /// The boards and the runs, and the settings that all lines share.
+    pub subtitles: [String; 2],
+    pub x: Axis,
+    pub y: Axis,
+    /// If there are any, a point's `x` is an index into these.
+    pub categories: Vec<String>,
+    pub lines: Vec<Series>,
+}
+
+#[derive(Clone, Default)]
+pub struct Axis {
+    pub label: String,
+    pub is_log: bool,
+}
+
+#[derive(Clone)]
+pub struct Series {
+    pub label: String,
+    pub points: Vec<DataPoint>,
+}
+
+#[derive(Clone, Copy)]
+pub struct DataPoint {
+    pub x: f64,
+    pub y: f64,
+    pub interval: Option<[f64; 2]>,
+}
+
+/// More lines than this go on in another chart.
+pub const MAX_LINES: usize = 7;
+/// Curves have a logarithmic x axis, with this many points from one power of ten to the next.
+const POINTS_PER_DECADE: u32 = 12;
+
+/// A figure of some runs, with its interval.
+struct Measure {
+    name: &'static str,
+    title: &'static str,
+    unit: &'static str,
+    is_log: bool,
+    of: fn(&RunsByBoard<'_>) -> Option<Estimate>,
+}
+
+const SOLVED: Measure = Measure {
+    name: "solved",
+    title: "Runs solved",
+    unit: "Solved (%)",
+    is_log: false,
+    of: |boards| boards.percent_solved(),
+};
+const ERT: Measure = Measure {
+    name: "evaluations",
+    title: "Expected running time",
+    unit: "ERT in evaluations (lower is better)",
+    is_log: true,
+    of: |boards| boards.ert(),
+};
+const FITNESS: Measure = Measure {
+    name: "fitness",
+    title: "Final fitness",
+    unit: "Mean final fitness",
+    is_log: false,
+    of: |boards| boards.mean(Run::fitness),
+};
+
+pub(super) fn of_thesis(results: &Results) -> Vec<Figure> {
+    let curves = results.families().into_iter().map(|family| results.stage_one(family));
+    [results.against_value(&SOLVED), results.against_value(&FITNESS)]
+        .into_iter()
+        .chain(curves)
+        .collect()
+}
+
+pub(super) fn of_sweep(results: &Results) -> Vec<Figure> {
+    vec![
+        results.against_value(&SOLVED),
+        results.against_value(&ERT),
+        results.solved_by_effort(""),
+        results.best_by_epoch(""),
+    ]
+}
+
+pub(super) fn of_contest(results: &Results) -> Vec<Figure> {
+    let of_family = |family| {
+        [
+            results.ert_by_solver(family),
+            results.solved_by_effort(family),
+            results.best_by_epoch(family),
+        ]
+    };
+    results.families().into_iter().flat_map(of_family).collect()
+}
+
+impl Results {
+    pub fn figures(&self) -> Vec<Figure> {
+        let mut figures: Vec<Figure> = Vec::new();
+        for (part, number) in self.by_collection().iter().zip(1..) {
+            for mut figure in (self.experiment.figures)(part) {
+                if figures.iter().any(|earlier| earlier.name == figure.name) {
+                    figure.name += &format!("-boards-{number}");
+                }
+                figures.extend(figure.split());
+            }
+        }
+        figures
+    }
+
+    /// A figure that is still empty, of one family or, with `""`, of all.
+    fn figure(&self, name: &str, title: &str, family: &str) -> Figure {
+        let is_shown =
+            |variant: &Variant| family.is_empty() || (self.experiment.family)(variant) == family;
+        let groups: Vec<_> = self.groups.iter().filter(|group| is_shown(&group.variant)).collect();
+        let first: Vec<_> =
+            groups.iter().filter(|group| group.variant == groups[0].variant).collect();
+        let boards = count(first.iter().map(|group| group.boards.len()).sum::<usize>(), "board");
+        let sets = match &first[..] {
+            [only] => only.set.clone(),
+            all => format!("{}, {} to {}", all[0].collection, all[0].set, all[all.len() - 1].set),
+        };
+        let runs = count(groups[0].boards[0].len(), "run");
+        let flags = |group: &Group| {
+            let options = &group.variant.options;
+            let others = options.flags().into_iter().filter(|flag| !flag.starts_with("--solver"));
+            [format!("--solver={}", options.solver)].into_iter().chain(others).collect::<Vec<_>>()
+        };
+        let mut shared = flags(groups[0]);
+        shared.retain(|flag| groups.iter().all(|group| flags(group).contains(flag)));
+        let words = format!("{} {name} {family}", self.experiment.name);
+        Figure {
+            name: words.trim_end().replace(' ', "-"),
+            title: format!("{title}, {family}").trim_end_matches(", ").into(),
+            subtitles: [
+                format!("{boards} of {sets}; {runs} a board"),
+                format!("All with {}", shared.join(" ")),
+            ],
+            ..Figure::default()
+        }
+    }
+
+    /// The same, for a figure that leaves out the boards on which no optimizer ran.
+    fn search_figure(&self, name: &str, title: &str, family: &str) -> Figure {
+        let mut figure = self.figure(name, title, family);
+        let boards = &self.members(family)[0].1;
+        let left_out = boards.0.len() - boards.searched().0.len();
+        if left_out > 0 {
+            figure.subtitles[0] += &format!("; {left_out} needed no search, and are left out");
+        }
+        figure
+    }
+
+    /// What stands on the x axis for a group.
+    fn value<'a>(&self, group: &'a Group) -> &'a str {
+        if self.varies.is_some() { &group.variant.value } else { &group.set }
+    }
+
+    fn boards(&self, series: &str, value: &str) -> RunsByBoard<'_> {
+        RunsByBoard(self.pool(|group| group.variant.series == series && self.value(group) == value))
+    }
+
+    /// One measure against what the experiment varies.
+    fn against_value(&self, measure: &Measure) -> Figure {
+        let varies = self.varies.unwrap_or("Level");
+        let values = self.distinct(|group| self.value(group));
+        let number = |value: &&str| value.parse().ok().filter(|number: &f64| number.is_finite());
+        let numbers: Option<Vec<f64>> = values.iter().map(number).collect();
+        let numbers = numbers.filter(|numbers| numbers.len() > 1 && self.varies.is_some());
+        let lines = self.distinct(|group| &group.variant.series).into_iter().map(|series| {
+            let points = values.iter().enumerate().filter_map(|(index, value)| {
+                let x = numbers.as_ref().map_or(index as f64, |numbers| numbers[index]);
+                point(x, (measure.of)(&self.boards(series, value)))
+            });
+            let mut points: Vec<_> = points.collect();
+            points.sort_by(|one, other| one.x.total_cmp(&other.x));
+            Series { label: series.clone(), points }
+        });
+        let least = numbers.iter().flatten().copied().fold(f64::INFINITY, f64::min);
+        let is_log = least > 0.0 && numbers.iter().flatten().any(|&number| number > 50.0 * least);
+        let title = format!("{} by {}", measure.title, varies.to_lowercase());
+        Figure {
+            x: Axis { label: varies.into(), is_log },
+            y: measure.axis(),
+            lines: lines.collect(),
+            categories: values
+                .iter()
+                .filter(|_| numbers.is_none())
+                .map(|&value| value.into())
+                .collect(),
+            ..self.figure(measure.name, &title, "")
+        }
+    }
+
+    fn ert_by_solver(&self, family: &str) -> Figure {
+        let mut figure = self.search_figure(ERT.name, ERT.title, family);
+        let mut points = Vec::new();
+        for (variant, boards) in self.members(family) {
+            if let Some(point) = point(points.len() as f64, boards.ert()) {
+                figure.categories.push(self.name(variant));
+                points.push(point);
+            }
+        }
+        Figure { y: ERT.axis(), lines: vec![Series { label: String::new(), points }], ..figure }
+    }
+
+    /// The alpha's mean fitness through stage one. A run that has ended keeps its last fitness.
+    fn stage_one(&self, series: &str) -> Figure {
+        let lines = self.distinct(|group| self.value(group)).into_iter().filter_map(|value| {
+            let runs: Vec<&Run> =
+                self.boards(series, value).runs().filter(|run| !run.alpha.is_empty()).collect();
+            let last = runs.iter().map(|run| run.alpha.len() - 1).max()?;
+            let alpha =
+                |run: &Run, epoch| run.alpha[(epoch as usize).min(run.alpha.len() - 1)].into();
+            let varies = self.varies.map(|varies| format!("{varies}: ")).unwrap_or_default();
+            Some(Series { label: varies + value, points: curve(&runs, last as u64, alpha) })
+        });
+        let figure = self.search_figure("convergence", "Stage one of the thesis's pack", series);
+        figure.with_curves("Epoch", "Mean fitness of the alpha", lines.collect())
+    }
+
+    /// The share of runs solved within so many evaluations.
+    fn solved_by_effort(&self, family: &str) -> Figure {
+        let is_done = |run: &Run, within| {
+            if run.is_solved && run.solution.evaluations <= within { 100.0 } else { 0.0 }
+        };
+        let lines = self.curves(family, |_| true, |run| run.solution.evaluations, is_done);
+        let figure = self.search_figure("convergence", "Solved within so many evaluations", family);
+        figure.with_curves("Evaluations", "Runs solved (%)", lines)
+    }
+
+    fn best_by_epoch(&self, family: &str) -> Figure {
+        // `thesis` measures fitness in its own way, so it shares this chart with no other solver.
+        let is_thesis = |variant: &Variant| variant.options.solver == Solver::Thesis;
+        let has_others = self.groups.iter().any(|group| !is_thesis(&group.variant));
+        let best = |run: &Run, epoch| run.best(|best| best.epoch <= epoch);
+        let lines = self.curves(
+            family,
+            |variant| !(has_others && is_thesis(variant)),
+            Run::last_epoch,
+            best,
+        );
+        let figure = self.search_figure("best-fitness", "Best fitness against epoch", family);
+        let has_rings = self.groups.iter().any(|group| group.variant.options.encircles());
+        figure.with_curves(
+            "Epoch, counted through all restarts",
+            if has_rings {
+                "Mean best fitness (encircle also counts cells)"
+            } else {
+                "Mean best fitness (lower is better)"
+            },
+            lines,
+        )
+    }
+
+    /// For each setting of a family, the mean of `y` over its runs that searched, up to their `end`.
+    fn curves(
+        &self,
+        family: &str,
+        is_shown: impl Fn(&Variant) -> bool,
+        end: fn(&Run) -> u64,
+        y: impl Fn(&Run, u64) -> f64,
+    ) -> Vec<Series> {
+        let mut members = self.members(family);
+        members
+            .retain(|(variant, boards)| is_shown(variant) && boards.runs().any(Run::has_searched));
+        let last = members.iter().flat_map(|(_, boards)| boards.runs()).map(end).max().unwrap_or(0);
+        let lines = members.iter().map(|(variant, boards)| {
+            let runs: Vec<&Run> = boards.searched().runs().collect();
+            Series { label: self.name(variant), points: curve(&runs, last, &y) }
+        });
+        lines.collect()
+    }
+}
+
+impl Measure {
+    fn axis(&self) -> Axis {
+        Axis { label: format!("{}, with 95% interval", self.unit), is_log: self.is_log }
+    }
+}
+
+impl Figure {
+    fn with_curves(self, x: &str, y: &str, lines: Vec<Series>) -> Self {
+        let x = Axis { label: x.into(), is_log: true };
+        Self { x, y: Axis { label: y.into(), is_log: false }, lines, ..self }
+    }
+
+    /// Each further chart repeats the first line, to compare with.
+    fn split(self) -> Vec<Self> {
+        if self.lines.len() <= MAX_LINES {
+            return vec![self];
+        }
+        let parts = self.lines[1..].chunks(MAX_LINES - 1).zip(1..).map(|(lines, number)| Self {
+            name: if number == 1 { self.name.clone() } else { format!("{}-{number}", self.name) },
+            lines: [&self.lines[..1], lines].concat(),
+            ..self.clone()
+        });
+        parts.collect()
+    }
+}
+
+fn point(x: f64, estimate: Option<Estimate>) -> Option<DataPoint> {
+    estimate.map(|Estimate { value, low, high }| DataPoint {
+        x,
+        y: value,
+        interval: Some([low, high]),
+    })
+}
+
+/// Samples the runs' mean of `y` from 1 to `last`, evenly on a logarithmic axis.
+fn curve(runs: &[&Run], last: u64, y: impl Fn(&Run, u64) -> f64) -> Vec<DataPoint> {
+    let steps = (0..).map(|step| 10_f64.powf(f64::from(step) / f64::from(POINTS_PER_DECADE)));
+    let mut xs: Vec<u64> = steps.map(|x| x.round() as u64).take_while(|&x| x < last).collect();
+    xs.push(last.max(1));
+    xs.dedup();
+    let mean = |x| runs.iter().map(|run| y(run, x)).sum::<f64>() / runs.len() as f64;
+    xs.into_iter().map(|x| DataPoint { x: x as f64, y: mean(x), interval: None }).collect()
+}

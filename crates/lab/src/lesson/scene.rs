@@ -1,0 +1,173 @@
+//! One moment of the demo, for the browser or the terminal to draw.
+
+use lightup_core::Pos;
+use lightup_core::trace::Pull;
+use serde::Serialize;
+
+/// The seconds that a sentence needs to be read.
+pub const READ: f32 = 2.5;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+pub enum Phase {
+    #[default]
+    Reading,
+    Preprocessing,
+    Hunt,
+    Answer,
+    Clicking,
+    Verdict,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Scene {
+    pub phase: Phase,
+    pub title: String,
+    /// What is happening right now.
+    pub say: String,
+    /// What stands under the large board: the fitness explained, a formula, or advice.
+    pub note: String,
+    /// How long it stays up at the usual speed.
+    pub seconds: f32,
+    /// Whether it is part of a slow step, and whether it is shown only on request.
+    pub slow: bool,
+    pub detail: bool,
+    /// The evaluations so far.
+    pub evaluations: u64,
+    /// Which of the three rules forces all its moves.
+    pub rule: Option<usize>,
+    /// The clues or cells that it speaks of.
+    pub rings: Vec<Pos>,
+    /// The moves that it makes for good.
+    pub lamps: Vec<Pos>,
+    pub crosses: Vec<Pos>,
+    /// An index into the story's packs.
+    pub pack: Option<usize>,
+    /// The wolf on the large board.
+    pub wolf: Option<Wolf>,
+    /// The ranks of the leaders from which that wolf is taking the ringed clue.
+    pub follows: Vec<usize>,
+    /// The evaluation whose move it tells.
+    pub tells: Option<u64>,
+    pub instruments: Instruments,
+    /// The encircling step's rings: their centres, and their radius in cells.
+    pub circles: Option<(Vec<Pos>, f32)>,
+    /// The published step for one coordinate.
+    pub pulls: Option<Pulls>,
+    /// Rows of text, the first with the headings.
+    pub table: Vec<[&'static str; 3]>,
+    /// The lamps that it clicks into the site's page.
+    #[serde(skip)]
+    pub clicks: Vec<Pos>,
+}
+
+/// What stands beside the large board. Each comes with those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Instruments {
+    #[default]
+    None,
+    Pack,
+    Leaders,
+    Gauge,
+    Curve,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Pulls {
+    pub from: f32,
+    pub a: f32,
+    pub each: [Pull; 3],
+    pub mean: f32,
+}
+
+impl Scene {
+    pub fn new(phase: Phase, title: impl Into<String>, say: impl Into<String>) -> Self {
+        let (title, say) = (title.into(), say.into());
+        let seconds = READ.max(say.len() as f32 / 22.0);
+        Self { phase, title, say, seconds, ..Self::default() }
+    }
+}
+
+/// The leaders, and a sample of the other wolves, at one moment.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Pack {
+    pub stage: usize,
+    pub epoch: usize,
+    pub epochs: usize,
+    /// Says the stage and the epoch.
+    pub status: String,
+    /// `None` for a solver that is no wolf pack.
+    pub a: Option<f32>,
+    /// All wolves, shown or not.
+    pub size: usize,
+    /// An index into the story's regions.
+    pub region: usize,
+    /// How many of the story's settled lamps there are so far.
+    pub settled: usize,
+    pub leaders: Vec<Wolf>,
+    pub wolves: Vec<Wolf>,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Wolf {
+    pub name: String,
+    /// The number of the evaluation that scored it.
+    pub evaluation: u64,
+    /// `None` while it is moving, and its lamps are only proposed.
+    pub fitness: Option<f64>,
+    /// What a leader's age adds to its fitness.
+    pub age: f64,
+    /// Its coordinates, if they are whole numbers, each with its clue or cell.
+    pub numbers: Vec<(Pos, u8)>,
+    pub rejected: Vec<Rejected>,
+    pub lamps: Vec<Pos>,
+    /// All that its fitness counts.
+    pub marks: Vec<(Pos, FaultMark)>,
+    /// For each clue or cell, the rank of the leader that it was taken from, or `None` if it was
+    /// drawn afresh.
+    pub sources: Vec<(Pos, Option<usize>)>,
+}
+
+/// A choice that broke a rule, and was taken back.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Rejected {
+    pub at: Pos,
+    pub lamps: Vec<Pos>,
+    /// The clue that it broke, or the cell that it left with no light.
+    pub conflict: Option<Pos>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum FaultMark {
+    /// A clue or cell that is not satisfied.
+    Unmet,
+    /// A cell that is left to stage two.
+    Open,
+    Clash,
+    Dark,
+    /// One of the three dead ends that `thesis` charges extra for.
+    Trap,
+}
+
+/// One evaluation, on the curve.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Point {
+    pub evaluations: u64,
+    pub fitness: f64,
+    /// The best of its population so far.
+    pub best: f64,
+    pub stage: usize,
+    /// The line breaks where this changes.
+    pub population: usize,
+}

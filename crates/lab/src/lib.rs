@@ -1,0 +1,5 @@
+//! The laboratory of `lightup-bot`: experiments that compare the solvers, and a lesson that shows
+//! them at work. It serves that program's command line, and may change in any release.
+
+pub mod experiment;
+pub mod lesson;

@@ -1,0 +1,211 @@
+//! The player over a real game: the bot keeps its time, clicks the lamps in, and records it.
+
+use std::io;
+use std::time::Duration;
+
+use lightup_core::{Board, Pos, SolvedBy};
+use lightup_lab::lesson::{PLAYER_HTML, PLAYER_SCRIPT, Phase, READ, Scene, Talk};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep};
+
+use super::DemoOptions;
+use super::animation::Animation;
+use crate::browser::BrowserError;
+use crate::files::{Output, WriteError};
+use crate::play::{Ending, Game};
+use crate::records::Outcome;
+use crate::site::{Input, SiteError, Tab};
+
+const POLL: Duration = Duration::from_millis(40);
+/// In a recording, time shorter than this goes to the next frame.
+const MIN_FRAME: Duration = Duration::from_millis(40);
+/// The lamps are clicked in over this many scenes at most.
+const CLICKING_SCENES: usize = 8;
+
+/// Where the presenter has the player.
+#[derive(Deserialize)]
+struct PlayerState {
+    cursor: usize,
+    playing: bool,
+    speed: f32,
+}
+
+/// One game's demo.
+pub struct Show {
+    options: DemoOptions,
+    board: Board,
+    talk: Talk,
+    input: Input,
+    animation: io::Result<Animation>,
+    /// Time that no frame has been given yet.
+    pending_time: Duration,
+}
+
+impl Show {
+    pub fn new(options: DemoOptions, board: Board, talk: Talk, input: Input) -> Self {
+        let animation = Ok(Animation::default());
+        Self { options, board, talk, input, animation, pending_time: Duration::ZERO }
+    }
+
+    fn scenes(&self) -> &[Scene] {
+        &self.talk.lanes[0].story.scenes
+    }
+
+    /// Adds a scene after the solver's, with the pack still on show.
+    fn append(&mut self, scene: Scene) {
+        let scenes = &mut self.talk.lanes[0].story.scenes;
+        let Scene { pack, evaluations, instruments, .. } = scenes[scenes.len() - 1];
+        scenes.push(Scene { pack, evaluations, instruments, ..scene });
+    }
+
+    /// Plays the story, and clicks `answer` in, which is empty if there is none.
+    pub async fn replay(
+        &mut self,
+        tab: &Tab<'_>,
+        game: &mut Game<'_>,
+        answer: &[Pos],
+    ) -> Result<(), SiteError> {
+        let at_a_time = answer.len().div_ceil(CLICKING_SCENES).max(1);
+        for clicked in
+            (1..=answer.len().div_ceil(at_a_time)).map(|round| answer.len().min(round * at_a_time))
+        {
+            let say = format!("This is the site's own board: {clicked} of {} lamps.", answer.len());
+            let scene = Scene::new(Phase::Clicking, "Clicking the answer in", say);
+            self.append(Scene { clicks: answer[..clicked].to_vec(), seconds: 0.4, ..scene });
+        }
+        // The story starts from an empty board, whatever a saved game has left.
+        game.click(tab, &self.board, &[], self.input).await?;
+        self.open(tab, false).await?;
+
+        let mut cursor = Some(0);
+        let mut clicked = 0;
+        while let Some(index) = cursor {
+            let lamps = &self.scenes()[index].clicks;
+            if lamps.len() > clicked {
+                clicked = lamps.len();
+                self.place(tab, game, lamps).await?;
+            }
+            cursor = self.wait(tab, index).await?;
+        }
+        Ok(())
+    }
+
+    async fn place(
+        &self,
+        tab: &Tab<'_>,
+        game: &mut Game<'_>,
+        lamps: &[Pos],
+    ) -> Result<(), SiteError> {
+        match game.click(tab, &self.board, lamps, self.input).await {
+            // The page may work out cells from a zoom of its own, and not expect the demo's.
+            Err(SiteError::Covered { .. } | SiteError::ClicksIgnored { .. }) => {
+                self.call::<()>(tab, "unzoom", json!([])).await?;
+                game.click(tab, &self.board, lamps, self.input).await.map(drop)
+            }
+            placed => placed.map(drop),
+        }
+    }
+
+    /// Leaves a scene up for its time, or as long as the presenter says. Returns the next one, or
+    /// `None` at the end, and if the page has left the game.
+    async fn wait(&mut self, tab: &Tab<'_>, index: usize) -> Result<Option<usize>, SiteError> {
+        let start = Instant::now();
+        let seconds = self.scenes()[index].seconds;
+        self.capture_frame(tab, self.options.speed.scale(seconds)).await?;
+        // A headless recording only notes the time.
+        let is_live = !self.options.headless || self.options.gif.is_none();
+        // Asking this also declines a consent dialog that has come up meanwhile.
+        while tab.is_in_game().await? {
+            let Some(player) = self.call::<Option<PlayerState>>(tab, "state", json!([])).await?
+            else {
+                break;
+            };
+            if player.cursor != index {
+                return Ok(Some(player.cursor.min(self.scenes().len() - 1)));
+            }
+            let is_over = !is_live || start.elapsed().as_secs_f32() * player.speed >= seconds;
+            let is_last = index + 1 == self.scenes().len();
+            match is_over
+                && (player.playing || is_last && self.scenes()[index].phase == Phase::Clicking)
+            {
+                true if is_last => break,
+                true => self.call(tab, "advance", json!([index])).await?,
+                false => sleep(POLL).await,
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes the player off the page, so that a screenshot shows the site alone.
+    pub async fn hide(&self, tab: &Tab<'_>) -> Result<(), BrowserError> {
+        self.call(tab, "close", json!([])).await
+    }
+
+    /// Shows the verdict, and saves the recording.
+    pub async fn finish(
+        mut self,
+        tab: &Tab<'_>,
+        ending: &Ending,
+        solved_by: Option<SolvedBy>,
+    ) -> Result<(), WriteError> {
+        let outcome = ending.outcome();
+        let message = ending.message();
+        let title = if outcome == Outcome::Won { "Won!" } else { "Not won" };
+        let mut say = match outcome {
+            Outcome::Won | Outcome::Rejected => format!("The site says: “{message}”"),
+            _ => format!("Because {message}."),
+        };
+        say.extend(solved_by.map(|solver| format!(" Solved by {solver}.")));
+        self.append(Scene::new(Phase::Verdict, title, say));
+        if !tab.session.is_lost()
+            && let Err(error) = self.show_verdict(tab).await
+        {
+            tracing::warn!("the demo could not show its verdict: {error}");
+        }
+        let Some(path) = self.options.gif else { return Ok(()) };
+        let gif = self.animation.and_then(Animation::finish);
+        Output::Animation.write(&path, gif.map_err(Output::Animation.error(&path))?)?;
+        tracing::info!("The animation is in {}", path.display());
+        Ok(())
+    }
+
+    async fn show_verdict(&mut self, tab: &Tab<'_>) -> Result<(), BrowserError> {
+        self.open(tab, true).await?;
+        self.capture_frame(tab, self.options.speed.scale(2.0 * READ).max(MIN_FRAME)).await
+    }
+
+    async fn open(&self, tab: &Tab<'_>, is_over: bool) -> Result<(), BrowserError> {
+        let speed = self.options.speed.factor();
+        let still = self.options.gif.is_some();
+        let mode = json!({ "speed": speed, "still": still, "isOver": is_over });
+        let script = [PLAYER_SCRIPT, include_str!("stage.js")].concat();
+        tab.call_through(&script, "demoStage(page)", "open", json!([PLAYER_HTML, self.talk, mode]))
+            .await
+    }
+
+    /// Adds the view to the recording, if there is one, to stay up for `time`.
+    async fn capture_frame(&mut self, tab: &Tab<'_>, time: Duration) -> Result<(), BrowserError> {
+        self.pending_time += time;
+        if let (Some(_), Ok(animation), true) =
+            (&self.options.gif, &mut self.animation, self.pending_time >= MIN_FRAME)
+            && let Err(error) =
+                animation.add(tab.view().await?, std::mem::take(&mut self.pending_time))
+        {
+            self.animation = Err(error);
+        }
+        Ok(())
+    }
+
+    /// Calls a method of the stage that [`Self::open`] left on the page, if it is still there.
+    async fn call<T: DeserializeOwned>(
+        &self,
+        tab: &Tab<'_>,
+        method: &str,
+        args: Value,
+    ) -> Result<T, BrowserError> {
+        let script = "return window.lightupDemo?.[arguments[0]](...arguments[1]) ?? null";
+        tab.session.run(script, vec![method.into(), args]).await
+    }
+}

@@ -1,0 +1,19 @@
+//! Why a results file cannot be used.
+
+use std::io;
+use std::path::PathBuf;
+
+use crate::files::WriteError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ResultsError {
+    #[error(transparent)]
+    Write(#[from] WriteError),
+    #[error("cannot read {}: {cause}", path.display())]
+    Read { path: PathBuf, cause: io::Error },
+    #[error(
+        "{} is not a results file as `play` writes them, in UTF-8 with one record a line, so \
+         nothing is added to it", .0.display()
+    )]
+    NotResults(PathBuf),
+}
