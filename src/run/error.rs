@@ -1,7 +1,6 @@
 //! Why a run did not start, or ended early.
 
 use std::error::Error;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::PathBuf;
 use std::time::Duration;
 use std::{fmt, io};
@@ -157,7 +156,3 @@ impl Error for PlayError {
         }
     }
 }
-
-// The boxed causes hide that nothing in the error can change.
-impl UnwindSafe for PlayError {}
-impl RefUnwindSafe for PlayError {}

@@ -81,7 +81,7 @@ pub enum Instruments {
 pub struct Pulls {
     pub from: f32,
     pub a: f32,
-    pub each: [Pull; 3],
+    pub each: Vec<Pull>,
     pub mean: f32,
 }
 

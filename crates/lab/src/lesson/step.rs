@@ -201,7 +201,7 @@ impl<'a> SlowStep<'a> {
                     |wolf| self.describe.wolf(wolf),
                 ),
             ),
-            pulls: Some(Pulls { from, a: self.step.after.a, each: pulls, mean }),
+            pulls: Some(Pulls { from, a: self.step.after.a, each: pulls.into(), mean }),
             seconds: 5.0 * READ,
             ..Scene::new(Phase::Hunt, "Three leaders pull", say)
         })
