@@ -126,7 +126,7 @@ fn caption(scene: &Scene, story: &Story) -> String {
     let mut lines = vec![scene.say.clone(), scene.note.clone()];
     lines.extend(scene.table.iter().skip(1).map(|[what, _, ours]| format!("{what} {ours}.")));
     if let Some(pulls) = &scene.pulls {
-        lines.extend(["α", "β", "δ"].iter().zip(pulls.each).map(|(name, pull)| {
+        lines.extend(["α", "β", "δ"].iter().zip(&pulls.each).map(|(name, pull)| {
             let Pull { leader, big_a, big_c, target, .. } = pull;
             format!(
                 "{name}:  {leader} − ({big_a:.2})·|{big_c:.2}·{leader} − {}| = {target:.2}",

@@ -40,7 +40,7 @@ function publishedStep(from, leaders, a, random) {
     const big_a = 2 * a * r1 - a;
     const big_c = 2 * r2;
     return {
-      random: [r1, r2],
+      random: /** @type {Pull["random"]} */ ([r1, r2]),
       leader,
       big_a,
       big_c,
