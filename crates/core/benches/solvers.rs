@@ -31,9 +31,7 @@ const CONTENDERS: &[Contender] = &[
 ];
 
 fn ours(board: &Board, solver: Solver, step: Step) -> bool {
-    let mut options = SolveOptions::default();
-    options.solver = solver;
-    options.step = step;
+    let options = SolveOptions { solver, step, ..SolveOptions::default() };
     solve(board, &options).status == Status::Solved
 }
 

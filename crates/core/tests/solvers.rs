@@ -16,8 +16,7 @@ fn solvers() -> impl Iterator<Item = Solver> {
 }
 
 fn solve_with(board: &Board, solver: Solver, change: impl FnOnce(&mut SolveOptions)) -> Solution {
-    let mut options = SolveOptions::default();
-    options.solver = solver;
+    let mut options = SolveOptions { solver, ..SolveOptions::default() };
     change(&mut options);
     solve(board, &options)
 }
@@ -356,10 +355,8 @@ fn a_custom_optimizer_is_told_where_each_position_failed() {
     let board = generate(14, 14, Difficulty::Hard, 1).unwrap();
     for step in [Step::Discrete, Step::Encircle] {
         let faults = std::cell::Cell::new(0);
-        let mut options = SolveOptions::default();
-        options.step = step;
-        options.preprocess = false;
-        options.budget = Some(100);
+        let options =
+            SolveOptions { step, preprocess: false, budget: Some(100), ..Default::default() };
         lightup_core::solve_with(&board, &options, || Watcher(&board, &faults), &mut ());
         assert!(faults.get() > 10);
     }

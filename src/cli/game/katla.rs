@@ -78,7 +78,7 @@ pub fn run(args: Args) -> Result<Exit> {
         for turn in &turns {
             writeln!(stdout, "{}", draw(turn))?;
         }
-        writeln!(stdout, "{verdict} ({})", strategy.to_string())?;
+        writeln!(stdout, "{verdict} ({})", strategy)?;
     }
     Ok(super::exit(katla::is_won(&turns)))
 }

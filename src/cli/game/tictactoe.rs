@@ -41,10 +41,7 @@ pub fn run(args: Args) -> Result<Exit> {
 fn play(args: &Args) -> Result<Exit> {
     let strategy = args.strategy.unwrap_or_default();
     let person = if args.second { Side::O } else { Side::X };
-    tell(&format!(
-        "You are {person:?}, against {}. Type a cell's number, or quit.",
-        strategy.to_string()
-    ))?;
+    tell(&format!("You are {person:?}, against {}. Type a cell's number, or quit.", strategy))?;
     let (mut position, mut moves) = (Position::default(), Vec::new());
     while !position.is_over() {
         let is_persons_turn = position.turn() == person;
