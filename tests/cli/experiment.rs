@@ -147,8 +147,10 @@ fn rivals_are_tuned_on_other_boards_than_they_are_reported_on() {
             "large random",
         ],
     );
-    assert_eq!(column(&home, "tuning", "board"), ["1"; 3 * 9 * 12]);
-    assert_eq!(column(&home, "rivals", "board"), ["2"; 3 * 2 * 9]);
+    // Each optimizer, and three of them again with the encircling step.
+    let rivals = lightup_core::SOLVERS.iter().filter(|info| info.optimizer.is_some()).count() + 3;
+    assert_eq!(column(&home, "tuning", "board"), vec!["1"; 3 * rivals * 12]);
+    assert_eq!(column(&home, "rivals", "board"), vec!["2"; 3 * 2 * rivals]);
 }
 
 #[test]

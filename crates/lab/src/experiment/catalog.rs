@@ -111,7 +111,7 @@ pub const EXPERIMENTS: &[Experiment] = &[
     THESIS,
     Experiment {
         name: "compare",
-        about: "Every solver, gwo without each of its parts, and a random control",
+        about: "gwo, thesis and exact, gwo without each of its parts, and a random control",
         settings: Settings::Fixed(compare),
         figures: figures::of_contest,
         ..SWEEP
