@@ -23,10 +23,18 @@ x-settings: &settings
   LIGHTUP_KEEP_SCREENSHOTS: ${LIGHTUP_KEEP_SCREENSHOTS:-}
   LIGHTUP_KEEP_DAYS: ${LIGHTUP_KEEP_DAYS:-}
   LIGHTUP_NOTIFY: ${LIGHTUP_NOTIFY:-}
+  LIGHTUP_NOTIFY_FORMAT: ${LIGHTUP_NOTIFY_FORMAT:-}
+  LIGHTUP_NOTIFY_ON: ${LIGHTUP_NOTIFY_ON:-}
   LIGHTUP_PING: ${LIGHTUP_PING:-}
   LIGHTUP_QUIET: ${LIGHTUP_QUIET:-}
+  TZ: ${TZ:-UTC}
+  PUID: ${PUID:-}
+  PGID: ${PGID:-}
+  # The entrypoint refuses these, since the size and count beside them are meant for the server.
+  MISPLACED_SERVER_SETTINGS: ${LIGHTUP_EVERY:-}${LIGHTUP_AT:-}
   # A batch ends, whatever config.toml says.
   LIGHTUP_EVERY: auto
+  LIGHTUP_AT: auto
   # What config.toml says of the host's browser and folders does not hold in a container.
   LIGHTUP_BROWSER: auto
   LIGHTUP_BROWSER_PATH: auto
@@ -59,12 +67,18 @@ services:
     <<: *bot
     profiles: [server]
     restart: unless-stopped
+    ports: ["${SERVER_HOST:-127.0.0.1}:${SERVER_PORT:-8080}:8080"]
     shm_size: 1gb
     environment:
       <<: *settings
-      LIGHTUP_SIZE: ${LIGHTUP_SIZE:-daily,weekly,monthly}
-      LIGHTUP_DATE: ${LIGHTUP_DATE:-all}
-      LIGHTUP_EVERY: ${LIGHTUP_EVERY:-6h}
+      # These have names of their own, so that in .env they change no batch.
+      LIGHTUP_SIZE: ${SERVER_SIZE:-daily,weekly,monthly}
+      LIGHTUP_DIFFICULTY: ${SERVER_DIFFICULTY:-}
+      LIGHTUP_COUNT: ${SERVER_COUNT:-10}
+      LIGHTUP_DATE: ${SERVER_DATE:-all}
+      LIGHTUP_EVERY: ${SERVER_EVERY:-6h}
+      LIGHTUP_AT: ${SERVER_AT:-auto}
+      LIGHTUP_LISTEN: 0.0.0.0:8080
       LIGHTUP_WEBDRIVER: ${LIGHTUP_WEBDRIVER:-auto}
       LIGHTUP_HEADLESS: "true"
     healthcheck:

@@ -33,7 +33,7 @@ if [ "$owner" = 0 ]; then owner=1234 && chown "$owner" results screenshots; fi
 project=lightuptest$$
 compose() { "${compose_command[@]}" -p "$project" -f docker-compose.yml -f docker/practice.yml "$@"; }
 clean_up() {
-    docker rm --force "$project-driver" >/dev/null 2>&1 || true
+    docker rm --force "$project-driver" "$project-groups" >/dev/null 2>&1 || true
     compose --profile server down --timeout 1 >/dev/null 2>&1 || true
     docker image ls --quiet --filter "reference=$project*" --format '{{.Repository}}' |
         xargs docker image rm --no-prune >/dev/null 2>&1 || true
@@ -59,6 +59,21 @@ check "so do the results" [ -n "$(find "$results" -user "$owner")" ]
 image=$(docker inspect --format '{{.Image}}' "$(bot)")
 check "the image's own user is not root" [ "$(docker run --rm --entrypoint id "$image" -u)" != 0 ]
 rm "$results"
+
+say "As on a NAS"
+mkdir -m 777 results/nas
+echo SERVER_COUNT=300 >.env
+PUID=1026 PGID=100 check "a batch plays with PUID and PGID" \
+    compose run --rm -T -e LIGHTUP_SIZE=daily -e LIGHTUP_RESULTS=results/nas/r -e LIGHTUP_SCREENSHOTS=results/nas bot
+check "its files have them" [ "$(find results/nas -type f -exec stat -c %u:%g {} + | sort -u)" = 1026:100 ]
+rm -r results/nas
+docker run --detach --name "$project-groups" --user root --group-add 4321 "$image" practice >/dev/null
+has_group() { docker top "$project-groups" -o pid,supgid,comm | grep -q ' 4321  *lightup-bot'; }
+check "an added group is kept, and root's is not" eventually has_group
+check "the server's count is no batch's" [ "$(compose run --rm -T --entrypoint printenv bot LIGHTUP_COUNT)" = 10 ]
+echo LIGHTUP_EVERY=24h >.env
+check "a schedule under a batch's names is refused" grep -q SERVER_EVERY <(compose run --rm -T bot 2>&1)
+rm .env
 
 say "Selectors from config.toml"
 echo 'done = "#no-such-button"' >>config.toml
@@ -91,7 +106,8 @@ check "one took more than one attempt" grep -qv '"attempts":1,' "$results"
 rm "$results"
 
 say "The server, killed in the middle of a round and then frozen"
-LIGHTUP_SIZE=weekly LIGHTUP_INPUT=script compose --profile server up --detach server
+export SERVER_PORT=$((20000 + $$ % 10000))
+SERVER_SIZE=weekly LIGHTUP_INPUT=script compose --profile server up --detach server
 server=$(compose --profile server ps --quiet server)
 is() { [ "$(docker inspect --format "{{$1}}" "$server")" = "$2" ]; }
 is_waiting() { docker exec "$server" lightup-bot status | grep -q waiting; }
@@ -108,6 +124,8 @@ check "the service comes back" eventually is .RestartCount 1
 check "it goes on" eventually has_records 16
 check "it finishes its round" eventually is_waiting
 check "it is healthy" eventually is .State.Health.Status healthy
+check "the host reaches its page" grep -q '30 of 3. games won' <(curl -s "http://127.0.0.1:$SERVER_PORT/")
+check "only on loopback" [ "$(docker port "$server" 8080)" = "127.0.0.1:$SERVER_PORT" ]
 check "each of the 30 dates is won" [ "$(won_dates | sort -u | wc -l)" = 30 ]
 check "none is won twice" [ "$(won_dates | wc -l)" = 30 ]
 check "no browser is open between rounds" [ "$(docker top "$server" | grep -c chrom)" = 0 ]

@@ -1,7 +1,7 @@
 //! The time of day, which a simulation can tie to Tokio's paused clock.
 
 use jiff::civil::DateTime;
-use jiff::tz::Offset;
+use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 
 pub const DAY: SignedDuration = SignedDuration::from_hours(24);
@@ -19,12 +19,29 @@ pub fn now() -> Timestamp {
 /// A date, with or without a time. One that has no offset is in UTC.
 pub fn parse(text: &str) -> Option<Timestamp> {
     let in_utc = || Offset::UTC.to_timestamp(text.trim().parse::<DateTime>().ok()?).ok();
-    text.trim().parse().ok().or_else(in_utc)
+    let at_midnight = || {
+        let (date, offset) = text.trim().split_at_checked("2026-01-31".len())?;
+        format!("{date}T00:00{offset}").parse().ok()
+    };
+    text.trim().parse().ok().or_else(in_utc).or_else(at_midnight)
 }
 
 /// RFC 3339, in UTC and whole seconds.
 pub fn format(time: Timestamp) -> String {
     format!("{time:.0}")
+}
+
+/// For people: RFC 3339 in whole seconds, in the zone of `TZ` or else of the machine.
+pub fn local(time: Timestamp) -> String {
+    match TimeZone::system().to_offset(time) {
+        Offset::UTC => format(time),
+        offset => format!("{:.0}", time.display_with_offset(offset)),
+    }
+}
+
+/// The same for a time in a record, which may be any text.
+pub fn local_text(text: &str) -> String {
+    parse(text).map_or_else(|| text.into(), local)
 }
 
 /// Makes it `time` on this thread, from where it goes on with Tokio's clock.
@@ -51,8 +68,10 @@ mod tests {
             "2026-01-30 19:00:00-0500",
             "2026-01-31 00:00",
             "2026-01-31",
+            "2026-01-31Z",
         ] {
             assert_eq!(parse(text).map(format).as_deref(), Some("2026-01-31T00:00:00Z"), "{text}");
         }
+        assert_eq!(parse("2026-12-20+07:00").map(format).unwrap(), "2026-12-19T17:00:00Z");
     }
 }

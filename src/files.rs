@@ -1,7 +1,7 @@
 //! Reading within a limit, and writing with a typed error.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 /// All of `reader`, unless that is more than `limit` bytes.
@@ -12,6 +12,23 @@ pub fn read_limited(reader: impl Read, limit: usize) -> io::Result<Vec<u8>> {
         return Err(io::Error::other(format!("it is over the limit of {} MiB", limit >> 20)));
     }
     Ok(bytes)
+}
+
+/// If the bytes do not fit, the file keeps its length.
+pub fn write_at(mut file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
+    let length = file.metadata()?.len();
+    #[cfg(test)]
+    if IS_DISK_FULL.get() && offset + bytes.len() as u64 > length {
+        return Err(io::ErrorKind::StorageFull.into());
+    }
+    file.seek(SeekFrom::Start(offset))?;
+    file.write_all(bytes).inspect_err(|_| drop(file.set_len(length)))
+}
+
+#[cfg(test)]
+thread_local! {
+    /// Lets a simulation keep files from growing.
+    pub static IS_DISK_FULL: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
 }
 
 /// What a file or folder is for.

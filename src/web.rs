@@ -1,5 +1,9 @@
-//! HTTP clients, for drivers, grids and downloads.
+//! HTTP clients, and the guard of the servers.
 
+use axum::extract::{Request, State};
+use axum::http::{StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
 use reqwest::{Client, ClientBuilder};
 use url::{Host, Url};
 
@@ -26,4 +30,24 @@ pub fn is_loopback(url: &Url) -> bool {
         Some(Host::Ipv6(ip)) => ip.is_loopback(),
         host => host == Some(Host::Domain("localhost")),
     }
+}
+
+/// Keeps other sites' pages from using the server, also by a name of theirs that leads here.
+pub async fn refuse_strangers(
+    State(is_open): State<bool>,
+    request: Request,
+    next: Next,
+) -> Response {
+    let headers = request.headers();
+    let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let host = text(header::HOST);
+    let is_local =
+        host.is_none_or(|host| format!("http://{host}").parse().is_ok_and(|url| is_loopback(&url)));
+    let is_own_page = text(header::ORIGIN)
+        .is_none_or(|origin| origin.split_once("://").is_some_and(|(_, from)| Some(from) == host));
+    if (is_open || is_local) && is_own_page {
+        return next.run(request).await;
+    }
+    let why = "This server answers only its own page. To let other machines in, give --host or --listen a host.";
+    (StatusCode::FORBIDDEN, why).into_response()
 }

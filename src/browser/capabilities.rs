@@ -6,7 +6,8 @@ use std::time::Duration;
 use fantoccini::wd::Capabilities;
 use serde_json::{Value, json};
 
-use super::Browser;
+use super::refusal::{Reason, Refusal};
+use super::{Browser, BrowserError};
 
 pub struct SessionConfig<'a> {
     pub browser: Browser,
@@ -36,6 +37,20 @@ impl SessionConfig<'_> {
             ("timeouts".into(), timeouts),
             (key.into(), options),
         ])
+    }
+
+    /// The error for a driver that has refused this.
+    pub fn error(&self, cause: Refusal) -> BrowserError {
+        let Self { browser, headless, sandbox, .. } = *self;
+        match cause.reason {
+            Reason::DriverTooOld => BrowserError::WrongDriver {
+                words: "chromedriver is too old".into(),
+                cause: cause.into(),
+            },
+            Reason::VersionMismatch => BrowserError::VersionMismatch { browser, cause },
+            Reason::NoSuchBrowser => BrowserError::WrongBrowser { browser, cause },
+            _ => BrowserError::BrowserFailed { browser, headless, sandbox, cause },
+        }
     }
 
     fn chrome(&self) -> Value {

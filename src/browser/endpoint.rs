@@ -1,12 +1,12 @@
 //! The address of a driver or grid, and the handshake with it.
 
 use std::fmt;
+use std::net::{IpAddr, UdpSocket};
 use std::time::Duration;
 
-use fantoccini::error::NewSessionError;
 use fantoccini::wd::Capabilities;
 use fantoccini::{Client, ClientBuilder};
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, timeout};
 use url::Url;
 
@@ -20,15 +20,16 @@ const LISTEN_DEADLINE: Duration = Duration::from_secs(2);
 /// How many of the usual timeouts geckodriver may take to end its one session.
 const READY_TIMEOUTS: u32 = 4;
 const STATUS_DEADLINE: Duration = Duration::from_secs(10);
+const CLOSE_DEADLINE: Duration = Duration::from_secs(5);
 
 pub struct Endpoint(Relay);
 
 impl Endpoint {
     pub fn new(mut url: Url) -> Result<Self, BrowserError> {
-        // Commands are joined to the address, which would drop the `hub` of `/wd/hub`.
-        if !url.path().ends_with('/') {
-            url.set_path(&format!("{}/", url.path()));
-        }
+        // Commands are joined to the address, which would drop the `hub` of `/wd/hub`. A grid's
+        // console is at `/ui/`.
+        let path = url.path().trim_end_matches("/index.html").trim_end_matches('/');
+        url.set_path(&format!("{}/", path.strip_suffix("/ui").unwrap_or(path)));
         Relay::new(url).map(Self).map_err(|error| BrowserError::Certificates(error.into()))
     }
 
@@ -47,16 +48,7 @@ impl Endpoint {
                         tracing::info!("Waiting for {self} to end its session");
                     }
                 }
-                Ok(status) => {
-                    if status["ready"] == false {
-                        let why = status["message"].as_str().unwrap_or("it is not ready");
-                        tracing::info!(
-                            "Waiting in the queue of {self} ({})",
-                            why.trim_end_matches('.')
-                        );
-                    }
-                    return Ok(status);
-                }
+                Ok(status) => return Ok(status),
                 Err(cause) => {
                     let refusal = cause.downcast_ref();
                     if let Some(error) = refusal.and_then(|refusal| self.lasting_error(refusal)) {
@@ -82,7 +74,7 @@ impl Endpoint {
         }
     }
 
-    async fn status(&self) -> Result<Value, Cause> {
+    pub async fn status(&self) -> Result<Value, Cause> {
         let asked = self.0.send(http::Method::GET, "status", Default::default());
         let (code, body) =
             timeout(STATUS_DEADLINE, asked).await.map_err(|_| "/status timed out")??;
@@ -99,34 +91,42 @@ impl Endpoint {
         }
     }
 
-    /// Opens a session. A refusal comes back in the driver's own words.
-    pub async fn connect(
+    /// A refusal comes back in the driver's own words. Dropping the future withdraws the request.
+    pub async fn ask_for_session(
         &self,
         capabilities: Capabilities,
         deadline: Duration,
-    ) -> Result<Client, Refusal> {
-        let mut builder = ClientBuilder::new(self.0.connector());
-        let connected =
-            timeout(deadline, builder.capabilities(capabilities).connect(Relay::ADDRESS)).await;
-        let connected = connected
-            .map_err(|_| Refusal::new(format!("no answer in {} s", deadline.as_secs())))?;
-        connected.map_err(|error| {
-            if let Some(refusal) = self.0.take_refusal() {
-                return refusal;
-            }
-            let words = match error {
-                NewSessionError::SessionNotCreated(error) => error.message.into_owned(),
-                NewSessionError::FailedC(error) => root_cause(&error),
-                NewSessionError::NotW3C(Value::Object(mut error))
-                    if error.contains_key("message") =>
-                {
-                    error["message"].take().as_str().unwrap_or_default().to_owned()
-                }
-                other => other.to_string(),
-            };
-            let lines: Vec<&str> = words.lines().take(3).map(str::trim).collect();
-            Refusal::new(lines.join(" ").trim_end_matches('.'))
+    ) -> Result<(), Refusal> {
+        let request =
+            json!({ "capabilities": { "alwaysMatch": capabilities, "firstMatch": [{}] } });
+        let answer = timeout(deadline, self.0.begin_session(request)).await;
+        let answer =
+            answer.map_err(|_| Refusal::new(format!("no answer in {} s", deadline.as_secs())))?;
+        answer.map_err(|error| match error.downcast() {
+            Ok(refusal) => *refusal,
+            Err(error) => Refusal::new(root_cause(&*error)),
         })
+    }
+
+    /// A client for the session that was granted.
+    pub async fn attach(&self) -> Result<Client, BrowserError> {
+        let client = ClientBuilder::new(self.0.connector()).connect(Relay::ADDRESS).await;
+        if client.is_err() {
+            self.end_session().await;
+        }
+        client.map_err(|error| BrowserError::Lost { doing: "starting", cause: error.into() })
+    }
+
+    /// It does not wait for the session's other commands.
+    pub async fn end_session(&self) {
+        let _ = timeout(CLOSE_DEADLINE, self.0.end_session()).await;
+    }
+
+    /// The address by which this machine reaches the endpoint. Nothing is sent to find it.
+    pub fn own_address(&self) -> Option<IpAddr> {
+        let socket = UdpSocket::bind("0.0.0.0:0").ok()?;
+        socket.connect(&*self.0.url.socket_addrs(|| None).ok()?).ok()?;
+        Some(socket.local_addr().ok()?.ip())
     }
 }
 
@@ -146,5 +146,9 @@ mod tests {
         let endpoint =
             Endpoint::new("http://me:secret@localhost:4444/wd/hub".parse().unwrap()).unwrap();
         assert_eq!(endpoint.to_string(), "http://localhost:4444/wd/hub/");
+        for console in ["ui", "ui/", "ui/#/sessions", "ui/index.html#/"] {
+            let url = format!("http://localhost:4444/{console}").parse().unwrap();
+            assert_eq!(Endpoint::new(url).unwrap().to_string(), "http://localhost:4444/");
+        }
     }
 }

@@ -37,6 +37,10 @@ pub enum BrowserError {
     Certificates(Cause),
     #[error("{endpoint} did not become ready: it still has a session")]
     NotReady { endpoint: String },
+    #[error("no slot came free in the queue of {endpoint}: {why}")]
+    NoSlot { endpoint: String, why: String, has_browser: bool },
+    #[error("the run was stopped before it had a browser")]
+    Stopped,
     #[error("the versions of {browser} and {} do not match: {cause}", browser.driver_name())]
     VersionMismatch { browser: Browser, cause: Refusal },
     #[error("the driver has no {browser}: {cause}")]
@@ -72,8 +76,15 @@ impl BrowserError {
 
     /// Whether the browser or its driver crashed, hung or is out of reach. A new one may work.
     pub fn is_lost(&self) -> bool {
-        use BrowserError::{BrowserFailed, Hung, Lost, NoAnswer};
-        matches!(self, NoAnswer { .. } | BrowserFailed { .. } | Hung { .. } | Lost { .. })
+        use BrowserError::{BrowserFailed, Hung, Lost, NoAnswer, NoSlot};
+        matches!(
+            self,
+            NoAnswer { .. }
+                | BrowserFailed { .. }
+                | Hung { .. }
+                | Lost { .. }
+                | NoSlot { has_browser: true, .. }
+        )
     }
 
     pub fn is_command(&self) -> bool {

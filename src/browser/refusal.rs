@@ -15,6 +15,8 @@ pub enum Reason {
     Login,
     /// The driver does not answer to the host name by which it was reached.
     HostName,
+    /// A grid's queue has given up on the request.
+    QueueTimeout,
     PortTaken,
     DriverTooOld,
     VersionMismatch,
@@ -26,7 +28,8 @@ pub enum Reason {
 }
 
 /// The first row with one of its phrases in the words counts.
-const PHRASES: [(Reason, &[&str]); 6] = [
+const PHRASES: [(Reason, &[&str]); 7] = [
+    (Reason::QueueTimeout, &["session request timed out"]),
     (Reason::HostName, &["Host header"]),
     (Reason::PortTaken, &["port not available", "Address in use", "Address already in use"]),
     (Reason::VersionMismatch, &["only supports", "Unsupported version"]),
@@ -35,7 +38,24 @@ const PHRASES: [(Reason, &[&str]); 6] = [
     (Reason::BrowserExited, &["exited", "DevToolsActivePort", "user data"]),
 ];
 
+/// What a grid puts before a driver's words, and after them.
+const GRID_OPENINGS: [&str; 3] =
+    ["Could not start a new session.", "Stopping driver service:", "Response code 500. Message:"];
+const GRID_ENDINGS: [&str; 4] = ["Host info:", "Build info:", "System info:", "Driver info:"];
+
 impl Refusal {
+    /// The refusal of a session, in the first lines of the driver's own words.
+    pub fn of_session(mut message: &str) -> Self {
+        for ending in GRID_ENDINGS {
+            message = message.split(ending).next().unwrap_or_default();
+        }
+        for opening in GRID_OPENINGS {
+            message = message.rsplit(opening).next().unwrap_or_default();
+        }
+        let lines: Vec<&str> = message.trim().lines().take(3).map(str::trim).collect();
+        Self::new(lines.join(" ").trim_end_matches('.'))
+    }
+
     pub fn new(words: impl Into<String>) -> Self {
         let words = words.into();
         let number_after = |phrase| -> Option<u32> {

@@ -1,10 +1,11 @@
 //! Carries fantoccini's requests to a driver or grid.
 //!
 //! Left to itself, fantoccini sends a login still percent-encoded, sends none when it closes a
-//! session, and loses the words of a refusal that is not JSON.
+//! session, and loses the words of a refusal that is not JSON. It cannot withdraw its request for a
+//! session, nor end one while a command hangs, so the relay does both itself.
 
 use std::io;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use http::{Method, Request, Response, StatusCode};
 use http_body_util::{BodyExt, Full};
@@ -12,7 +13,7 @@ use hyper::body::{Bytes, Incoming};
 use hyper::server::conn::http1;
 use hyper_util::client::legacy::connect::Connect;
 use hyper_util::rt::TokioIo;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::net::{TcpListener, TcpStream};
 use url::Url;
 
@@ -25,8 +26,8 @@ pub struct Relay {
     /// With its login, which reqwest decodes and sends.
     pub url: Url,
     client: reqwest::Client,
-    /// The latest refusal of a session, of which fantoccini would keep only the words.
-    refusal: Arc<Mutex<Option<Refusal>>>,
+    /// The answer that granted the session, until that is ended.
+    session: Arc<Mutex<Option<Value>>>,
 }
 
 impl Relay {
@@ -37,7 +38,7 @@ impl Relay {
             (true, "http") => builder.no_proxy().tls_certs_only([]),
             (true, _) => builder.no_proxy(),
         })?;
-        Ok(Self { client, url, refusal: Arc::default() })
+        Ok(Self { client, url, session: Arc::default() })
     }
 
     /// One request, to a path under the address. An answer that is not WebDriver's is a [`Refusal`].
@@ -62,8 +63,26 @@ impl Relay {
         Err(Refusal::with_status(status, &words.join(" ")).into())
     }
 
-    pub fn take_refusal(&self) -> Option<Refusal> {
-        self.refusal.lock().expect("no holder panics").take()
+    /// Dropping the future hangs up.
+    pub async fn begin_session(&self, request: Value) -> Result<(), Cause> {
+        let (status, body) = self.send(Method::POST, "session", request.to_string().into()).await?;
+        let answer: Value = serde_json::from_slice(&body)?;
+        if !answer["value"]["sessionId"].is_string() {
+            let words = answer["value"]["message"].as_str().unwrap_or(status.as_str());
+            return Err(Refusal::of_session(words).into());
+        }
+        *self.session() = Some(answer);
+        Ok(())
+    }
+
+    pub async fn end_session(&self) -> Result<(), Cause> {
+        let Some(answer) = self.session().take() else { return Ok(()) };
+        let path = format!("session/{}", answer["value"]["sessionId"].as_str().unwrap_or_default());
+        self.send(Method::DELETE, &path, Bytes::new()).await.map(drop)
+    }
+
+    fn session(&self) -> MutexGuard<'_, Option<Value>> {
+        self.session.lock().expect("no holder panics")
     }
 
     /// A connector for fantoccini, which is to be given [`Self::ADDRESS`].
@@ -89,16 +108,19 @@ impl Relay {
         Ok(TokioIo::new(near))
     }
 
-    /// A failure on the way comes back as WebDriver's own error for a lost or refused session.
+    /// A failure on the way comes back as WebDriver's own error for a lost session.
     async fn forward(self, request: Request<Incoming>) -> Result<Response<Full<Bytes>>, Cause> {
         let (head, body) = request.into_parts();
         let path = head.uri.path().trim_start_matches('/');
-        let sent = self.send(head.method, path, body.collect().await?.to_bytes()).await;
-        let (status, body) = sent.unwrap_or_else(|error| {
-            let kind = if path == "session" { "session not created" } else { "invalid session id" };
-            let answer = json!({ "value": { "error": kind, "message": root_cause(&*error) } });
-            *self.refusal.lock().expect("no holder panics") =
-                error.downcast().ok().map(|refusal| *refusal);
+        let session = self.session().clone();
+        let sent = match session {
+            None => Err("the session has been ended".into()),
+            Some(granted) if path == "session" => Ok((StatusCode::OK, granted.to_string().into())),
+            Some(_) => self.send(head.method, path, body.collect().await?.to_bytes()).await,
+        };
+        let (status, body) = sent.unwrap_or_else(|error: Cause| {
+            let message = root_cause(&*error);
+            let answer = json!({ "value": { "error": "invalid session id", "message": message } });
             (StatusCode::INTERNAL_SERVER_ERROR, answer.to_string().into())
         });
         let response =

@@ -1,5 +1,6 @@
 //! One browser window, and the commands that it takes.
 
+use std::net::IpAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -12,10 +13,12 @@ use lightup_core::text::printable;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use super::driver::Driver;
-use super::{Browser, BrowserError, BrowserOptions, WindowSize};
+use super::endpoint::Endpoint;
+use super::{Browser, BrowserError, BrowserOptions, WindowSize, local, remote};
 
 /// How much longer than its own deadline the driver may take, before it counts as hung.
 const SLACK: Duration = Duration::from_secs(3);
@@ -30,30 +33,42 @@ pub struct Programs {
     pub driver: String,
 }
 
+/// What runs a browser.
+enum Host {
+    Local(Driver),
+    Remote(Endpoint),
+}
+
 /// An open browser. Call [`Session::close`] on every path: a remote one outlives a drop.
 pub struct Session {
     client: Client,
-    driver: Option<Driver>,
+    host: Host,
     timeout: Duration,
     has_window: bool,
     lost: AtomicBool,
 }
 
 impl Session {
-    pub async fn open(options: &BrowserOptions) -> Result<Self, BrowserError> {
-        let (client, driver) = super::launch::launch(options).await?;
+    /// Only `stop` may cut this short. If it is dropped, a remote browser can stay open.
+    pub async fn open(
+        options: &BrowserOptions,
+        stop: &CancellationToken,
+    ) -> Result<Self, BrowserError> {
+        let (client, host) = if let Some(url) = &options.webdriver {
+            let endpoint = Endpoint::new(url.clone())?;
+            (remote::connect(&endpoint, options, stop).await?, Host::Remote(endpoint))
+        } else {
+            let (client, driver) = local::launch(options, stop).await?;
+            (client, Host::Local(driver))
+        };
         let session = Self {
             client,
-            driver,
+            host,
             timeout: options.timeout,
             has_window: !options.headless,
             lost: AtomicBool::new(false),
         };
-        let mut prepared = session.resize(options).await;
-        if session.has_window {
-            prepared = prepared.and(session.keep_awake().await);
-        }
-        match prepared {
+        match stop.run_until_cancelled(session.prepare(options)).await.unwrap_or(Ok(())) {
             // Some window managers refuse. The page is measured before every click anyway.
             Ok(()) | Err(BrowserError::Command { .. }) => Ok(session),
             Err(error) => {
@@ -61,6 +76,11 @@ impl Session {
                 Err(error)
             }
         }
+    }
+
+    async fn prepare(&self, options: &BrowserOptions) -> Result<(), BrowserError> {
+        let resized = self.resize(options).await;
+        if self.has_window { resized.and(self.keep_awake().await) } else { resized }
     }
 
     async fn resize(&self, options: &BrowserOptions) -> Result<(), BrowserError> {
@@ -129,7 +149,17 @@ impl Session {
         }
     }
 
-    fn browser(&self) -> Browser {
+    pub fn is_remote(&self) -> bool {
+        matches!(self.host, Host::Remote(_))
+    }
+
+    /// This machine's address on the way to a driver on another.
+    pub fn own_address(&self) -> Option<IpAddr> {
+        let Host::Remote(endpoint) = &self.host else { return None };
+        endpoint.own_address().filter(|address| !address.is_loopback())
+    }
+
+    pub fn browser(&self) -> Browser {
         let is_firefox = self.granted("/browserName").as_deref() == Some("firefox");
         if is_firefox { Browser::Firefox } else { Browser::Chrome }
     }
@@ -241,12 +271,16 @@ impl Session {
 
     /// Ends the session and, if it was started here, the driver.
     pub async fn close(self) {
-        // To ask Firefox to quit takes seconds, so a browser of ours is killed where that is clean.
-        if self.driver.as_ref().is_none_or(|driver| driver.needs_quit && !self.is_lost()) {
-            let _ = timeout(CLOSE_DEADLINE, self.client.close()).await;
-        }
-        if let Some(driver) = self.driver {
-            driver.stop().await;
+        let is_lost = self.is_lost();
+        match self.host {
+            Host::Remote(endpoint) => endpoint.end_session().await,
+            Host::Local(driver) => {
+                // To ask Firefox to quit takes seconds, so a browser is killed where that is clean.
+                if driver.needs_quit && !is_lost {
+                    let _ = timeout(CLOSE_DEADLINE, self.client.close()).await;
+                }
+                driver.stop().await;
+            }
         }
     }
 

@@ -83,6 +83,13 @@ pub fn read(cli: &Command, matches: &ArgMatches) -> Settings {
         decided
             .extend(command.get_arguments().filter(|arg| named.contains(&arg.get_id().as_str())));
     }
+    if given.get_flag("replay") {
+        let is_kept = |arg: &Arg| {
+            arg.get_help_heading() == Some("Browser")
+                || ["results", "screenshots"].contains(&arg.get_id().as_str())
+        };
+        decided.extend(command.get_arguments().filter(|arg| !is_kept(arg)));
+    }
     let conflict = |a: &Arg, b: &Arg| {
         command.get_arg_conflicts_with(a).contains(&b)
             || command.get_arg_conflicts_with(b).contains(&a)
@@ -115,24 +122,27 @@ pub fn read(cli: &Command, matches: &ArgMatches) -> Settings {
     settings
 }
 
-/// The results file that `play` would write with these settings.
-pub fn results_file(cli: &Command, config: Option<&Path>) -> Result<PathBuf> {
-    let play = cli.find_subcommand("play").expect("it is a subcommand");
-    let mut settings = Settings::default();
-    let mut layers = vec![settings.read_variables(play)];
-    layers.extend(locate(config).map(|path| settings.read_file(play, &path)));
-    if let Some(error) = settings.errors.pop() {
-        return Err(error);
+/// The results file that `play` would write. No other setting is read, so a mistake in one cannot
+/// fail a health check.
+pub fn results_file(config: Option<&Path>) -> Result<PathBuf> {
+    let mut named = env::var("LIGHTUP_RESULTS").ok().filter(|path| !path.is_empty());
+    if let (None, Some(path)) = (&named, locate(config)) {
+        let is_results = |line: &str| {
+            let key = line.split('=').next().unwrap_or_default();
+            key.trim().trim_matches(['"', '\'']).eq_ignore_ascii_case("results")
+        };
+        named = read_table(&path, is_results)?.values().find_map(as_text);
     }
-    let given = layers.iter().find_map(|Layer(layer)| layer.get("results"));
-    let path = given.and_then(|given| given.argument.as_deref()?.strip_prefix("--results="));
-    Ok(path.unwrap_or(super::play::RESULTS).into())
+    Ok(match named.as_deref().map(str::trim) {
+        None | Some("" | "auto") => super::play::RESULTS.into(),
+        Some(path) => expand_home(path).into(),
+    })
 }
 
 fn flags(play: &Command) -> impl Iterator<Item = (&str, &Arg)> {
     play.get_arguments()
         .filter_map(|arg| Some((arg.get_long()?, arg)))
-        .filter(|(long, _)| !["help", "config"].contains(long))
+        .filter(|(long, _)| !["help", "config", "replay"].contains(long))
 }
 
 impl Settings {
@@ -161,8 +171,7 @@ impl Settings {
 
     fn read_file(&mut self, play: &Command, path: &Path) -> Layer {
         let mut layer = Layer::default();
-        let table = read_table(path)
-            .with_context(|| format!("cannot read the settings in {}", path.display()));
+        let table = read_table(path, |_| true);
         let table = table.map_err(|error| self.errors.push(error)).unwrap_or_default();
         let origin = |key: &str| format!("`{}` in {}", key.escape_debug(), path.display());
         for (key, value) in &table {
@@ -181,14 +190,20 @@ impl Settings {
     }
 }
 
-fn read_table(path: &Path) -> Result<Table> {
+fn read_table(path: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Table> {
+    parse_lines(path, is_wanted)
+        .with_context(|| format!("cannot read the settings in {}", path.display()))
+}
+
+fn parse_lines(path: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Table> {
     // Settings pasted from a web page come with no-break spaces.
     let text = decode(&read_limited(File::open(path)?, MAX_BYTES)?)?.replace('\u{a0}', " ");
     // A repair is pasted at the end with its heading, which the file may have already.
     let mut has_heading = false;
     let is_heading = |line: &str| line.split('#').next().map(str::trim) == Some("[selectors]");
     let lines = text.lines().map(|line| {
-        if is_heading(line) && std::mem::replace(&mut has_heading, true) { "" } else { line }
+        let is_repeated = is_heading(line) && std::mem::replace(&mut has_heading, true);
+        if is_repeated || !is_wanted(line) { "" } else { line }
     });
     let text = lines.collect::<Vec<_>>().join("\n");
     // The parser's own message quotes the line, which may hold a password.

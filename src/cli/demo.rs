@@ -7,8 +7,7 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail};
-use lightup_core::SolveOptions;
-use lightup_lab::lesson::{FIRST_ID, TIME_LIMIT, Talk, check_size, choose_board};
+use lightup_lab::lesson::{Depth, FIRST_ID, TIME_LIMIT, Talk, check_size, choose_board};
 use tokio::net::TcpListener;
 use tracing::{info, warn};
 
@@ -19,6 +18,9 @@ use super::site_args::LevelArgs;
 use super::solver_args::SolverArgs;
 use crate::browser::find::has_display;
 use crate::files::Output;
+
+/// A bookmark works again only if the port is the same.
+const USUAL_PORT: u16 = 8025;
 
 const EXAMPLES: &str = "\
 With no solver flag, the wolves encircle their faults, without preprocessing and with a typical seed.
@@ -42,7 +44,7 @@ pub struct Args {
     /// Save one file that replays offline, instead of serving the page
     #[arg(long, value_name = "FILE.html", conflicts_with_all = ["port", "host"])]
     out: Option<PathBuf>,
-    /// The port on this machine [default: a free one]
+    /// The port on this machine [default: 8025, or a free one if that is taken]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
     /// Let a class join from the same network, at this address of this machine, or at any with 0.0.0.0
@@ -58,12 +60,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let (Found { origin, board }, options) = (first_board(&args)?, args.solver.options());
+    let Found { origin, board } = first_board(&args)?;
     check_size(&board).map_err(|error| anyhow!("{origin}: {error}"))?;
-    let mut talk = Talk::new(origin, &board);
-    let time_limit = options.time_limit.or(Some(TIME_LIMIT));
-    talk.add_chosen(&board, &SolveOptions { time_limit, ..options.clone() });
-    talk.add_race(&board);
+    let mut options = args.solver.options();
+    let time_limit = *options.time_limit.get_or_insert(TIME_LIMIT);
+    let (_, talk) = Talk::chosen(origin, &board, &options, Depth::Full);
 
     if let Some(path) = &args.out {
         Output::Product.write_page(path, &talk.page(false, None))?;
@@ -71,17 +72,10 @@ pub fn run(args: Args) -> Result<Exit> {
         return Ok(Exit::Success);
     }
     signals::run(FirstSignal::StopsAtOnce, async |stop| {
-        let wanted = SocketAddr::new(
-            args.host.unwrap_or(Ipv4Addr::LOCALHOST.into()),
-            args.port.unwrap_or(0),
-        );
-        let listener = TcpListener::bind(wanted).await.with_context(|| {
-            format!(
-                "cannot listen on {wanted}; try another --port, and a --host that is this machine's"
-            )
-        })?;
+        let listener = listen(args.host.unwrap_or(Ipv4Addr::LOCALHOST.into()), args.port).await?;
         let address = format!("http://{}/", reachable(listener.local_addr()?));
         let join = args.host.map(|_| address.clone());
+        let page = talk.page(true, join.as_deref());
         writeln!(io::stdout(), "{address}")?;
         info!("Ctrl-C stops the demo.");
         let can_open = has_display() || std::env::var_os("BROWSER").is_some();
@@ -96,23 +90,35 @@ pub fn run(args: Args) -> Result<Exit> {
             });
         }
         stop.now
-            .run_until_cancelled(server::serve(listener, &talk, options, join.as_deref()))
+            .run_until_cancelled(server::serve(listener, page, time_limit, join.is_some()))
             .await
             .transpose()?;
         Ok(Exit::Success)
     })
 }
 
+async fn listen(host: IpAddr, port: Option<u16>) -> Result<TcpListener> {
+    let ports = port.map_or(vec![USUAL_PORT, 0], |port| vec![port]);
+    let wanted: Vec<SocketAddr> = ports.into_iter().map(|port| (host, port).into()).collect();
+    let advice = "try another --port, and a --host that is this machine's";
+    let listener = TcpListener::bind(&wanted[..]).await;
+    listener.with_context(|| format!("cannot listen on {}; {advice}", wanted[0]))
+}
+
 /// An address that others can use, in place of one that stands for all of this machine's.
 fn reachable(mut address: SocketAddr) -> SocketAddr {
     if address.ip().is_unspecified() {
-        let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
-        let outward =
-            interfaces.filter(|interface| !interface.is_loopback() && !interface.is_link_local());
-        let found = outward.map(|interface| interface.ip()).find(IpAddr::is_ipv4);
-        address.set_ip(found.unwrap_or(Ipv4Addr::LOCALHOST.into()));
+        address.set_ip(outward_address().unwrap_or(Ipv4Addr::LOCALHOST.into()));
     }
     address
+}
+
+/// An address of this machine on its network.
+pub fn outward_address() -> Option<IpAddr> {
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
+    let outward =
+        interfaces.filter(|interface| !interface.is_loopback() && !interface.is_link_local());
+    outward.map(|interface| interface.ip()).find(IpAddr::is_ipv4)
 }
 
 fn first_board(args: &Args) -> Result<Found> {

@@ -5,20 +5,22 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anstyle::AnsiColor;
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, ensure};
 use lightup_core::Level;
 
 use super::config::{self, Settings};
+use super::receiver_args::ReceiverArgs;
 use super::signals::{self, FirstSignal};
 use super::site_args::{BrowserArgs, LevelArgs, SiteArgs};
 use super::{Exit, hints};
 use crate::browser::{Browser, BrowserError, BrowserOptions, Installation, Scratch, Session, find};
 use crate::files::Output;
-use crate::records::results::ResultsFile;
+use crate::play::GameError;
 use crate::records::summary::duration;
-use crate::records::{KeepScreenshots, Outcome, Record, save_new};
+use crate::records::{KeepScreenshots, Outcome, Record, Store, save_new};
 use crate::run::{Batch, BatchOptions, Plan, RunError, Site, StopHandle, Target};
-use crate::site::{Finding, Selectors, Tab};
+use crate::service::{Notice, Receivers, WebReceivers};
+use crate::site::{Finding, Selectors, SiteError, Tab};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,7 +32,7 @@ Examples:
 
 const NEEDS_FIXES: &str = "it needs the fixes above";
 
-/// Check the browser, the driver, the settings and the folders, and play one practice game
+/// Check the browser, the driver, the settings and the folders, play one practice game, and try --notify and --ping
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -52,6 +54,8 @@ pub struct Args {
     site: SiteArgs,
     #[command(flatten)]
     browser: BrowserArgs,
+    #[command(flatten)]
+    receivers: ReceiverArgs,
 }
 
 /// Prints findings, and remembers the worst.
@@ -96,7 +100,7 @@ pub fn run(args: Args, named_config: Option<&Path>, settings: Settings) -> Resul
     checklist.check(
         "results",
         Exit::BadInput,
-        ResultsFile::check(&args.results).map(|()| writable(&args.results)).map_err(Into::into),
+        Store::new(&args.results).check().map(|()| writable(&args.results)).map_err(Into::into),
     )?;
 
     let mut options = args.browser.options();
@@ -129,10 +133,41 @@ pub fn run(args: Args, named_config: Option<&Path>, settings: Settings) -> Resul
             let game = Plan::new(Target::Any, args.site.selectors(&settings.selectors), game)?;
             check_site(&mut checklist, game, args.play, stop).await?;
         } else {
-            checklist.check("game", Exit::Unavailable, practice_game(options, stop).await)?;
+            match practice_game(options, stop).await {
+                Err(error) if is_on_other_host(&error) => {
+                    checklist.check("browser", Exit::Unavailable, Ok("it starts".into()))?;
+                    Checklist::skip("game", &hints::explain(&error))
+                }
+                game => checklist.check("game", Exit::Unavailable, game),
+            }?;
+        }
+        match args.receivers.receivers() {
+            Ok(receivers) => {
+                let checks = check_receivers(&mut checklist, &receivers);
+                stop.now.run_until_cancelled(checks).await.transpose()?;
+            }
+            Err(error) => checklist.check("notify", Exit::BadInput, Err(error))?,
         }
         Ok(checklist.0)
     })
+}
+
+async fn check_receivers(checklist: &mut Checklist, receivers: &WebReceivers) -> io::Result<()> {
+    if let Some((_, format)) = receivers.notify {
+        let notice = Notice::new("This is a test.", "doctor of lightup-bot", false);
+        let sent = receivers.notify(&notice).await.map_err(Error::msg);
+        let sent = sent.map(|()| format!("it took a test message in the format {format}"));
+        checklist.check("notify", Exit::Unsolved, sent)?;
+    }
+    if receivers.ping.is_some() {
+        let sent = receivers.ping().await.map(|()| "it took a ping".into());
+        checklist.check("ping", Exit::Unsolved, sent.map_err(Error::msg))?;
+    }
+    Ok(())
+}
+
+fn is_on_other_host(error: &Error) -> bool {
+    matches!(error.downcast_ref(), Some(RunError::Game(GameError::Site(SiteError::OtherHost(_)))))
 }
 
 fn writable(path: &Path) -> String {
@@ -202,7 +237,7 @@ async fn check_page(
     stop: &StopHandle,
 ) -> Result<()> {
     let site = game.site.start(Default::default()).await?;
-    let session = Session::open(&game.browser).await?;
+    let session = Session::open(&game.browser, &stop.now).await?;
     let tab = Tab::new(&session, &site.url, selectors);
     let look = async {
         let findings = tab.check_up(game.levels[0]).await;

@@ -13,7 +13,6 @@ pub const WALL: Style = colours(231, 236).bold();
 pub const DARK: Style = colours(245, 252);
 pub const LIT: Style = colours(179, 230);
 pub const LAMP: Style = colours(16, 220).bold();
-pub const REGION: Style = colours(55, 189);
 pub const MARKED: Style = colours(231, 160).bold();
 
 /// How one cell is drawn. The symbol alone must tell it, for terminals without colour.

@@ -193,7 +193,8 @@ impl Args {
             self.given()?
         };
         if self.level.is_given() {
-            sets.retain(|set| set.name.parse().is_ok_and(|level| self.level.selects(level)));
+            let level = |set: &BoardSet| Path::new(&set.name).file_stem()?.to_str()?.parse().ok();
+            sets.retain(|set| level(set).is_some_and(|level| self.level.selects(level)));
             ensure!(
                 !sets.is_empty(),
                 "no boards are of that --size and --difficulty. With --boards, they pick the files \
@@ -211,32 +212,38 @@ impl Args {
 
     /// A set for each file, named after it, from small boards to large and from easy to hard.
     fn given(&self) -> Result<Vec<BoardSet>> {
-        let mut sets = Vec::new();
-        for path in &self.boards {
+        let mut files = Vec::new();
+        for (index, path) in self.boards.iter().enumerate() {
+            ensure!(!self.boards[..index].contains(path), "{} is given twice", input::name(path));
             if !path.is_dir() {
-                sets.push(self.set(path, path)?);
+                files.push((path.clone(), path, self.format.boards(path)?));
                 continue;
             }
-            let before = sets.len();
+            let before = files.len();
             for file in input::files_in(path).with_context(|| input::name(path))? {
-                match self.set(&file, path) {
-                    Ok(set) => sets.push(set),
+                match self.format.boards(&file) {
+                    Ok(boards) => files.push((file, path, boards)),
                     Err(fault) => warn!("{fault:#}"),
                 }
             }
             ensure!(
-                sets.len() > before,
+                files.len() > before,
                 "{}: no file in this folder holds a board",
                 input::name(path)
             );
         }
+        let paths: Vec<PathBuf> = files.iter().map(|(file, ..)| file.clone()).collect();
+        let sets = files.into_iter().map(|(file, collection, boards)| {
+            BoardSet::new(own_name(&file, &paths), own_name(collection, &self.boards), boards)
+        });
+        let mut sets: Vec<BoardSet> = sets.collect();
         sets.sort_by_cached_key(BoardSet::sort_key);
         Ok(sets)
     }
+}
 
-    /// `collection` is the file or folder that the user named.
-    fn set(&self, file: &Path, collection: &Path) -> Result<BoardSet> {
-        let name = |path: &Path| input::name(path.file_stem().map_or(path, Path::new));
-        Ok(BoardSet::new(name(file), name(collection), self.format.boards(file)?))
-    }
+/// A file's or folder's stem, or its whole path if another of `all` has that stem too.
+fn own_name(path: &Path, all: &[PathBuf]) -> String {
+    let is_unique = all.iter().filter(|other| other.file_stem() == path.file_stem()).count() == 1;
+    input::name(path.file_stem().filter(|_| is_unique).map_or(path, Path::new))
 }

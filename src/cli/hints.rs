@@ -6,6 +6,7 @@ use std::io::ErrorKind;
 use lightup_core::formats::{Advice, ParseError};
 use lightup_core::text::printable;
 
+use super::demo::outward_address;
 use crate::browser::{Browser, BrowserError, Reason};
 use crate::files::{Output, WriteError};
 use crate::play::GameError;
@@ -69,8 +70,18 @@ fn for_game(error: &GameError) -> Option<String> {
 fn for_site(error: &SiteError) -> Option<String> {
     Some(String::from(match error {
         SiteError::Browser(cause) => return for_browser(cause),
+        SiteError::NotRecorded(cause) => return Some(for_write(cause)),
         SiteError::Unreachable { .. } | SiteError::ServerError { .. } => {
             "Check the network and --base-url, or play offline with --practice."
+        }
+        SiteError::OtherHost(address) => {
+            let address = address.or_else(outward_address);
+            let address = address.map_or("THIS_MACHINE".into(), |address| address.to_string());
+            return Some(format!(
+                "Open the practice site to the network with `lightup-bot practice --host {address}`. \
+                 Then give `play` or `doctor --site --play` `--base-url http://{address}:8023/` in \
+                 place of --practice. Any other address of this machine that the browser reaches will do."
+            ));
         }
         SiteError::MissingFiles { .. } => {
             "The host of those files is down, or a firewall, a proxy or a DNS filter blocks it. \
@@ -124,6 +135,9 @@ fn for_results(error: &ResultsError) -> Option<String> {
     match error {
         ResultsError::Write(cause) => Some(for_write(cause)),
         ResultsError::NotResults(_) => Some("Name another with --results.".into()),
+        ResultsError::NoLocks { .. } => Some(
+            "Name a file on a local disk with --results, or mount the share with locks.".into(),
+        ),
         ResultsError::Read { cause, .. } if cause.kind() == ErrorKind::NotFound => {
             Some("Play a batch first, or name its results file.".into())
         }
@@ -194,6 +208,8 @@ fn for_browser(error: &BrowserError) -> Option<String> {
         DriverFailed { .. } => "Reinstall it, or name another with --driver-path.".into(),
         NotReady { .. } => "geckodriver serves one session at a time.".into(),
         WrongBrowser { .. } => "Name the one that it has with --browser.".into(),
+        NoSlot { has_browser: true, .. } => "Add nodes to the grid, or lower --jobs.".into(),
+        NoSlot { .. } => "Add a node, or name a browser that the grid has with --browser.".into(),
         NoAnswer { .. } => "Start one there, or leave out --webdriver to have one started.".into(),
         BrowserFailed { cause, .. } if cause.reason == Reason::MissingLibrary => {
             "Install that library, or the browser from your system's packages.".into()
@@ -203,7 +219,7 @@ fn for_browser(error: &BrowserError) -> Option<String> {
             "In a container, use --no-sandbox.".into()
         }
         BrowserFailed { .. } => "`lightup-bot doctor` checks the installation.".into(),
-        Certificates(_) | Hung { .. } | Lost { .. } | Command { .. } => return None,
+        Certificates(_) | Stopped | Hung { .. } | Lost { .. } | Command { .. } => return None,
     })
 }
 

@@ -99,7 +99,7 @@ where
             return Ok(());
         }
         if SHOWS_TIMES.load(Ordering::Relaxed) {
-            write!(writer, "{:.0}  ", clock::now())?;
+            write!(writer, "{}  ", clock::local(clock::now()))?;
         }
         writer.write_str(match level {
             Level::ERROR => "error: ",

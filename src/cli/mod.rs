@@ -17,6 +17,7 @@ mod parsers;
 mod play;
 mod practice;
 mod presenter;
+mod receiver_args;
 mod report;
 mod signals;
 mod site_args;
@@ -45,7 +46,7 @@ Examples:
 Settings come from a flag, then a LIGHTUP_* variable, then config.toml.
 
 Exit status: 0 all won or solved, 1 something lost, left unsolved or not saved, 2 bad usage or
-input, 3 no browser or site could be had, 130 interrupted.";
+input, 3 no browser or site could be had, or the bot was stuck, 130 interrupted.";
 
 /// Plays Light Up (Akari) in a real browser, with a two-stage Grey Wolf Optimizer.
 #[derive(Parser)]
@@ -59,6 +60,11 @@ struct Cli {
     /// config folder.
     #[arg(long, global = true, value_name = "FILE", help_heading = "Settings")]
     config: Option<PathBuf>,
+    /// Take only the settings of the browser, the selectors and the places to write to
+    ///
+    /// The commands in a report have this flag, so that no setting changes which game they play.
+    #[arg(long, global = true, help_heading = "Settings", hide_short_help = true)]
+    replay: bool,
 }
 
 #[derive(Subcommand)]
@@ -139,7 +145,7 @@ fn run() -> Result<Exit> {
     argv.splice(end..end, settings.flags.drain(..));
     let cli = Cli::from_arg_matches(&command.clone().get_matches_from(argv))?;
     let results = |named: Option<PathBuf>| {
-        named.map_or_else(|| config::results_file(&command, cli.config.as_deref()), Ok)
+        named.map_or_else(|| config::results_file(cli.config.as_deref()), Ok)
     };
     match cli.command {
         // The doctor reports bad settings with everything else.

@@ -2,14 +2,14 @@
 
 use std::ffi::OsStr;
 use std::fmt::Display;
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Arg, Command};
 use jiff::Timestamp;
-use jiff::civil::Date;
+use jiff::civil::{Date, Time};
 use lightup_core::text::parse_duration;
 use lightup_core::{Level, Size};
 use strum::{EnumMessage, VariantArray};
@@ -103,6 +103,15 @@ pub fn receiver_address(text: &str) -> Result<Url, &'static str> {
     address(text).ok().filter(|_| has_host).ok_or("give the whole address, beginning with https://")
 }
 
+/// A port alone is of this machine only.
+pub fn listen_address(text: &str) -> Result<SocketAddr, &'static str> {
+    let port = text.strip_prefix("localhost:").or(text.strip_prefix(':')).unwrap_or(text);
+    let on_loopback = port.parse().map(|port| SocketAddr::from((Ipv4Addr::LOCALHOST, port)));
+    on_loopback.or_else(|_| text.parse()).map_err(|_| {
+        "give a port such as 8080, or an IP address and a port. 0.0.0.0:8080 lets other machines in"
+    })
+}
+
 pub fn site_address(text: &str) -> Result<Url, &'static str> {
     Some(address(text)?)
         .filter(|url| url.query().is_none())
@@ -166,6 +175,11 @@ pub fn period(text: &str) -> Result<Duration, &'static str> {
     let time = humantime::parse_duration(text.trim()).ok();
     time.filter(|time| (1..=366 * 24 * 60 * 60).contains(&time.as_secs()))
         .ok_or("give a time with its unit, from a second to a year, such as 6h, 24h or 7d")
+}
+
+pub fn time_of_day(text: &str) -> Result<Time, &'static str> {
+    let time = Time::strptime("%H:%M", text).or_else(|_| Time::strptime("%H:%M:%S", text));
+    time.map_err(|_| "give a time of day from 00:00 to 23:59, such as 03:00")
 }
 
 /// So long ago, or a date with or without a time.

@@ -3,26 +3,31 @@
 mod execute;
 mod printer;
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use lightup_core::Level;
+use jiff::civil::Time;
+use jiff::tz::TimeZone;
+use lightup_core::{Difficulty, Level, Solver};
 use lightup_lab::lesson::choose_board;
-use url::Url;
 
 use super::input::FormatArg;
 use super::parsers::{
-    Dates, Secret, choice, count, dates, page_address, period, puzzle_id, receiver_address,
+    Dates, Secret, choice, count, dates, listen_address, page_address, period, puzzle_id,
+    time_of_day,
 };
 use super::presenter::{DemoOptions, Speed};
+use super::receiver_args::ReceiverArgs;
 use super::site_args::{BrowserArgs, LevelArgs, RunArgs};
 use super::solver_args::SolverArgs;
 use super::{Exit, logging};
 use crate::browser::WindowSize;
 use crate::records::KeepScreenshots;
 use crate::run::{BatchOptions, Count, Plan, RunError, Site, Target};
+use crate::service::{NotifyOn, Period};
 use crate::site::{Address, Input};
 
 const EXAMPLES: &str = "\
@@ -115,15 +120,34 @@ struct ServerArgs {
     /// Stay running, and play the batch once in each such period, such as 24h
     #[arg(long, value_name = "TIME", value_parser = period)]
     every: Option<Duration>,
-    /// Post a message here when trouble begins or ends, and when a batch ends
-    #[arg(long, value_name = "URL", value_parser = Secret(receiver_address))]
-    notify: Option<Url>,
-    /// Get this address while all is well, at most once a minute
-    #[arg(long, value_name = "URL", value_parser = Secret(receiver_address))]
-    ping: Option<Url>,
+    /// Stay running, and play the batch each day at this time, in the zone of TZ or of this machine
+    #[arg(long, value_name = "HH:MM", value_parser = time_of_day, conflicts_with = "every")]
+    at: Option<Time>,
+    /// Serve the live report, /status, /healthz and /metrics. A port alone is for this machine only
+    #[arg(long, value_name = "[HOST:]PORT", value_parser = listen_address)]
+    listen: Option<SocketAddr>,
     /// Delete the pictures, pages and timelines of recorded games that are older than this
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     keep_days: Option<u16>,
+    #[command(flatten)]
+    receivers: ReceiverArgs,
+    /// What a schedule posts a message for
+    #[arg(long, value_name = "WHAT", ignore_case = true, value_parser = choice::<NotifyOn>(), default_value_t)]
+    notify_on: NotifyOn,
+}
+
+impl ServerArgs {
+    fn is_scheduled(&self) -> bool {
+        self.every.is_some() || self.at.is_some()
+    }
+
+    fn period(&self) -> Result<Option<Period>> {
+        let Some(time) = self.at else { return Ok(self.every.map(Period::Every)) };
+        if let (Ok(name), Err(_)) = (std::env::var("TZ"), TimeZone::try_system()) {
+            bail!("TZ is {name:?}, which is no time zone; give a name such as Europe/Berlin");
+        }
+        Ok(Some(Period::At(time, TimeZone::system())))
+    }
 }
 
 #[derive(clap::Args)]
@@ -169,33 +193,35 @@ struct DemoArgs {
 impl Args {
     fn plan(&self) -> Result<Plan> {
         let options = self.options()?;
-        let is_scheduled = self.server.every.is_some();
+        let is_scheduled = self.server.is_scheduled();
         ensure!(
             !is_scheduled || self.count != Count::Forever,
-            "a round must end, so --every needs a number for --count"
+            "a round must end, so --every and --at need a number for --count"
         );
         ensure!(
             !self.keep_open || !(options.browser.headless || is_scheduled),
-            "--keep-open needs a window and a run that ends, so it goes with a display, and with \
-             neither --headless nor --every"
+            "--keep-open needs a window and a run that ends, so it goes with a display, and not \
+             with --headless, --every or --at"
         );
         let selectors = self.site.site.selectors(&self.format.selectors);
         let plan = Plan::new(self.target(&options)?, selectors, options)?;
         ensure!(
             !self.demo.is_wanted() || !(plan.has_many_games() || is_scheduled),
-            "a demo is one game. Give one level, and leave out --count and --every."
+            "a demo is one game. Give one level, and leave out --count, --every and --at."
         );
         Ok(plan)
     }
 
     fn options(&self) -> Result<BatchOptions> {
-        let is_scheduled = self.server.every.is_some();
+        let is_scheduled = self.server.is_scheduled();
         let shared = self.site.options(self.levels()?, &self.browser);
         let site = match &self.address {
             Some(address) if shared.site != Site::Practice => Site::At(address.site.clone()),
             _ => shared.site.clone(),
         };
         let mut browser = shared.browser.clone();
+        // A desktop passes its display on to its services.
+        browser.headless |= is_scheduled && !self.browser.headed;
         browser.keep_open = self.keep_open || self.demo.is_wanted();
         if self.demo.is_wanted() && self.browser.window.is_none() {
             browser.window =
@@ -227,8 +253,22 @@ impl Args {
             Some(Address { id: Some(_), .. }) if !self.level.is_given() => {
                 bail!("the address has an ID and no level; add its --size and --difficulty")
             }
-            _ => Ok(self.level.levels()),
+            _ => Ok(self.level.levels().into_iter().map(|level| self.for_demo(level)).collect()),
         }
+    }
+
+    /// The rules alone solve every easy puzzle, so on those `thesis` has no stage to show.
+    fn for_demo(&self, level: Level) -> Level {
+        let solver = self.solver.options();
+        let wants_stages = self.demo.is_wanted() && solver.solver == Solver::Thesis;
+        let is_named = self.id.is_some() || self.address.as_ref().is_some_and(|it| it.id.is_some());
+        let is_easy = !level.is_dated() && level.difficulty() == Difficulty::Easy;
+        if !(wants_stages && is_easy && solver.preprocess) || is_named {
+            return level;
+        }
+        let normal = Level::new(level.size(), Difficulty::Normal);
+        tracing::info!("An easy puzzle needs no wolf, so this demo plays {normal}.");
+        normal
     }
 
     fn target(&self, options: &BatchOptions) -> Result<Target> {
@@ -237,7 +277,7 @@ impl Args {
             ensure!(is_practice, "only the practice site takes a --board; add --practice");
             ensure!(
                 options.count == Count::Games(1) && !options.resume,
-                "--board is one game; leave out --count, --resume and --every"
+                "--board is one game; leave out --count, --resume, --every and --at"
             );
             return Ok(Target::Board(self.format.first(source)?.board));
         }

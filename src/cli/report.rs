@@ -65,12 +65,12 @@ pub fn run(results: &Path, args: Args) -> Result<Exit> {
         overview.records,
         Vec::from(overview.batch_names).join(", ")
     );
-    if overview.latest.is_empty() {
+    if overview.latest.iter().next().is_none() {
         tracing::warn!("none of the {} games in {source} is in that period", overview.records);
     }
     let bytes = match spreadsheet {
         Some(spreadsheet) => spreadsheet.into_bytes(),
-        None => html::render(overview, results, &args.out).into_bytes(),
+        None => html::render(&overview, results, html::Place::File(&args.out)).into_bytes(),
     };
     // The last report is made again from the records, and any other file of that name is kept.
     let is_report = |old: Vec<u8>| {

@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM, and the runtime of the commands that handle them.
+//! Ctrl-C, SIGTERM and SIGHUP, and the runtime of the commands that handle them.
 
 use std::io;
 use std::pin::pin;
@@ -59,17 +59,26 @@ async fn obey(
 
 #[cfg(unix)]
 fn listen() -> io::Result<impl Stream<Item = ()>> {
-    use std::io::{IsTerminal, stderr, stdout};
-
     use tokio::signal::unix::{SignalKind, signal};
-    // Listening for a hang-up would undo `nohup`, under which neither of these is a terminal.
-    let hangup = (stdout().is_terminal() || stderr().is_terminal()).then(SignalKind::hangup);
+    // Listening for a hang-up would undo `nohup`.
+    let hangup = (!is_hangup_ignored()).then(SignalKind::hangup);
     let mut streams = Vec::new();
     for kind in [SignalKind::interrupt(), SignalKind::terminate()].into_iter().chain(hangup) {
         let mut signal = signal(kind)?;
         streams.push(stream::poll_fn(move |context| signal.poll_recv(context)));
     }
     Ok(stream::select_all(streams))
+}
+
+#[cfg(unix)]
+#[allow(unsafe_code, reason = "no safe call reads how a signal is handled")]
+fn is_hangup_ignored() -> bool {
+    // SAFETY: all zeros are a valid `sigaction`, and with no new action the call only fills it in.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGHUP, std::ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
 }
 
 #[cfg(windows)]

@@ -186,12 +186,12 @@ pub struct BrowserArgs {
     /// Fetch drivers from here, in place of their makers' hosts
     #[arg(long, value_name = "URL", value_parser = Secret(login_address))]
     driver_mirror: Option<Url>,
-    /// Show no window [default where there is no display]
+    /// Show no window [default on a schedule, and where there is no display]
     #[arg(long, conflicts_with = "headed")]
     headless: bool,
-    /// Show a window [default where there is a display]
+    /// Show a window
     #[arg(long)]
-    headed: bool,
+    pub headed: bool,
     /// The window's size [default: 1280x960, and the whole screen for a demo]
     #[arg(long, value_name = "WxH", value_parser = window_size)]
     pub window: Option<WindowSize>,

@@ -2,16 +2,17 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::Result;
-use lightup_core::text::{printable, rounded};
+use lightup_core::text::printable;
 
 use super::Exit;
-use crate::clock;
-use crate::service::{Condition, Status};
+use crate::records::Store;
+use crate::service::{Condition, ServiceOptions, Status};
 
 const EXAMPLES: &str = "\
-The exit status is 0 if the bot is making progress or waiting for its next round, and otherwise 1.
+The exit status is 0 if each bot is making progress or waiting for its next round, and otherwise 1.
 
 Examples:
   lightup-bot status
@@ -30,7 +31,16 @@ pub struct Args {
 }
 
 pub fn run(results: &Path, json: bool) -> Result<Exit> {
-    let statuses = Status::read(results);
+    let read = || Status::read(&Store::new(results), Status::SILENCE);
+    let mut statuses = read();
+    // After sleep or a jump of the clock, a bot looks frozen until its next heartbeat.
+    for _ in 0..ServiceOptions::HEARTBEAT.as_secs() + 2 {
+        if statuses.iter().any(|status| status.state == Condition::Stuck) {
+            std::thread::sleep(Duration::from_secs(1));
+            statuses = read();
+        }
+    }
+    statuses.iter_mut().for_each(|status| status.fill_last_win(results));
     let texts: Vec<String> = statuses
         .iter()
         .map(
@@ -45,43 +55,7 @@ pub fn run(results: &Path, json: bool) -> Result<Exit> {
 }
 
 fn text(status: &Status, results: &Path) -> String {
-    let last_seen = status.last_seen.as_deref().map(with_distance).unwrap_or_default();
-    let state = match status.state {
-        Condition::Playing => "playing".into(),
-        Condition::Waiting => "waiting for its next round".into(),
-        Condition::Failing => "failing".into(),
-        Condition::Stuck => "stuck: it is running, and gets nowhere".into(),
-        Condition::Ended => format!("not running: it ended or was stopped at {last_seen}"),
-        Condition::Dead => format!("dead: it was last seen at {last_seen}"),
-        Condition::Absent => format!("not running: no bot is playing into {}", results.display()),
-    };
-    let last_win = status.last_win.as_ref().map_or("none".into(), |win| {
-        let puzzle = win.puzzle.as_deref().unwrap_or_default();
-        format!("{}, {} {puzzle}", with_distance(&win.time), win.level)
-    });
-    let trouble = status.trouble.as_ref().map_or("none".into(), |trouble| {
-        format!("since {}: {}", with_distance(&trouble.since), trouble.message)
-    });
-    let games = format!("{} of {} won in the latest run", status.wins, status.games);
-    let lines = [
-        ("State", Some(state)),
-        ("Games", (status.games > 0).then_some(games)),
-        ("Last win", Some(last_win)),
-        ("Next round", status.next_round.as_deref().map(with_distance)),
-        ("Trouble", Some(trouble)),
-    ];
     let lines =
-        lines.into_iter().filter_map(|(name, value)| Some(format!("{name:<11} {}", value?)));
+        status.lines(results).into_iter().map(|(name, value)| format!("{name:<11} {value}"));
     printable(&lines.collect::<Vec<_>>().join("\n"))
-}
-
-/// Such as `2026-01-31T06:00:00Z (in 2h 5m)`.
-fn with_distance(time: &str) -> String {
-    match clock::parse(time).map(|time| time.duration_since(clock::now())) {
-        Some(ahead) if ahead.is_positive() => {
-            format!("{time} (in {})", rounded(ahead.unsigned_abs()))
-        }
-        Some(ago) => format!("{time} ({} ago)", rounded(ago.unsigned_abs())),
-        None => time.into(),
-    }
 }

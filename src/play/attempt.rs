@@ -6,7 +6,7 @@ use super::GameError;
 use crate::browser::Programs;
 use crate::files::WriteError;
 use crate::records::{Outcome, Timings};
-use crate::site::{Puzzle, Verdict};
+use crate::site::{Puzzle, PuzzleName, Verdict};
 
 /// Its fields are filled in as the game goes, so one that is cut short still tells how far it got.
 #[derive(Default)]
@@ -15,6 +15,8 @@ pub struct Attempt {
     pub saw_board: bool,
     /// The date that it set out to play, which a failure may have kept it from reading.
     pub date: Option<String>,
+    /// What the page called its puzzle when the attempt failed.
+    pub shown: PuzzleName,
     pub puzzle: Option<Puzzle>,
     pub solution: Option<Solution>,
     /// The solver's settings, if the worker chose others than the batch's.

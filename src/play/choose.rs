@@ -1,14 +1,10 @@
 //! Getting from the puzzle that a level opens with to the one that is to be played.
 
-use std::collections::HashMap;
-
 use lightup_core::{Board, Level};
 
 use super::Game;
-use crate::site::{GamePage, Puzzle, PuzzleKey, SiteError};
-
-/// A puzzle gets this many Dones that the site may have counted, and no more.
-pub const MAX_DONES: u32 = 2;
+use crate::records::Ledger;
+use crate::site::{GamePage, Puzzle, SiteError};
 
 /// Which puzzle to play.
 #[derive(Clone, Debug)]
@@ -18,14 +14,14 @@ pub struct Request {
     pub id: Option<u64>,
     /// One daily, weekly or monthly, in place of the newest.
     pub date: Option<String>,
-    /// Whether any date on offer will do, of those that are not spent.
+    /// Whether any date on offer will do, of those that the ledger allows.
     pub any_date: bool,
     /// The puzzle for which an earlier attempt got as far as Done. No other may take its place.
     pub pinned: Option<Puzzle>,
     /// A saved game that the site may bring back, and that should be replaced.
     pub unfinished: Option<Board>,
-    /// The Dones that other games have used up. A puzzle with [`MAX_DONES`] is not played.
-    pub spent: HashMap<PuzzleKey, u32>,
+    /// What had become of the other games when this attempt began.
+    pub ledger: Ledger,
 }
 
 impl Request {
@@ -37,7 +33,7 @@ impl Request {
             any_date: false,
             pinned: None,
             unfinished: None,
-            spent: HashMap::new(),
+            ledger: Ledger::default(),
         }
     }
 
@@ -47,17 +43,16 @@ impl Request {
     }
 
     pub(super) fn rules_out(&self, puzzle: &Puzzle) -> bool {
-        self.pinned.is_none() && self.is_spent(&puzzle.key(self.level))
+        self.pinned.is_none() && !self.ledger.is_playable(&puzzle.key(self.level))
     }
 
     /// The date to ask for, on a page that shows this puzzle.
     pub(super) fn date_for(&self, shown: &Puzzle) -> Option<String> {
-        let is_open = |date: &&String| !self.is_spent(&PuzzleKey(self.level, date.to_string()));
-        if self.any_date { shown.dates.iter().find(is_open).cloned() } else { self.date.clone() }
-    }
-
-    fn is_spent(&self, key: &PuzzleKey) -> bool {
-        self.spent.get(key).is_some_and(|&dones| dones >= MAX_DONES)
+        if self.any_date {
+            self.ledger.next_date(self.level, &shown.dates)
+        } else {
+            self.date.clone()
+        }
     }
 }
 
@@ -72,6 +67,7 @@ impl Game<'_> {
             return self.again(page, pinned, shown).await;
         }
         match (*id, &self.attempt.date) {
+            _ if self.request.any_date && shown.dates.is_empty() => Err(page.no_dates().await),
             (Some(id), _) if shown.id != Some(id) => self.by_users_id(page, id, &shown).await,
             (None, Some(date)) if shown.date.as_ref() != Some(date) => {
                 self.by_date(page, date).await
@@ -115,9 +111,14 @@ impl Game<'_> {
         if !is_played(&shown) && self.request.unfinished.as_ref() != Some(&shown.board) {
             return Ok(shown);
         }
+        let new = self.new_puzzle(page).await?;
+        Some(new).filter(|new| !is_played(new)).ok_or(SiteError::AlreadySolved)
+    }
+
+    pub(super) async fn new_puzzle(&self, page: &impl GamePage) -> Result<Puzzle, SiteError> {
         self.check_hold()?;
         page.new_puzzle().await?;
-        Some(page.read().await?).filter(|new| !is_played(new)).ok_or(SiteError::AlreadySolved)
+        page.read().await
     }
 
     async fn by_date(&self, page: &impl GamePage, date: &str) -> Result<Puzzle, SiteError> {
@@ -150,7 +151,7 @@ impl Game<'_> {
         Err(SiteError::UnknownId { level, id })
     }
 
-    async fn by_id(&self, page: &impl GamePage, id: u64) -> Result<Puzzle, SiteError> {
+    pub(super) async fn by_id(&self, page: &impl GamePage, id: u64) -> Result<Puzzle, SiteError> {
         self.check_hold()?;
         page.open_id(self.request.level, id).await?;
         let puzzle = page.read().await?;

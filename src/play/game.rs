@@ -7,7 +7,8 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::{Attempt, Ending, GameError, Request};
-use crate::site::{GamePage, Input, Placed, SiteError};
+use crate::files::WriteError;
+use crate::site::{GamePage, Input, Placed, Puzzle, SiteError};
 
 /// The solver's time for a board, unless the caller sets one.
 const TIME_LIMIT: Duration = Duration::from_secs(5 * 60);
@@ -18,8 +19,8 @@ pub struct Game<'a> {
     pub attempt: &'a mut Attempt,
     /// Cancelled when the site must be sent no more requests.
     pub hold: &'a CancellationToken,
-    /// Is called before the site can count an answer.
-    pub before_submit: &'a mut (dyn FnMut(&Attempt) + Send + Sync),
+    /// Keeps the game's record before the site can count an answer. If it cannot, none is sent.
+    pub before_submit: &'a mut (dyn FnMut(&Attempt) -> Result<(), WriteError> + Send + Sync),
 }
 
 impl Game<'_> {
@@ -49,7 +50,29 @@ impl Game<'_> {
         let mut choosing = self.attempt.timings.open;
         let puzzle = timed(&mut choosing, self.choose(page, shown)).await;
         self.attempt.timings.open = choosing;
-        let puzzle = self.attempt.puzzle.insert(puzzle?);
+        self.accept(puzzle?)
+    }
+
+    /// Leaves the open puzzle for the one with this ID, or else for a new one.
+    pub async fn replace(
+        &mut self,
+        page: &impl GamePage,
+        id: Option<u64>,
+    ) -> Result<Board, Ending> {
+        let puzzle = match id {
+            Some(id) => self.by_id(page, id).await?,
+            None => self.new_puzzle(page).await?,
+        };
+        self.accept(puzzle)
+    }
+
+    fn accept(&mut self, puzzle: Puzzle) -> Result<Board, Ending> {
+        let puzzle = self.attempt.puzzle.insert(puzzle);
+        let level = self.request.level;
+        let (width, height) = (puzzle.board.width(), puzzle.board.height());
+        if !level.is_dated() && !puzzle.is_own && (width, height) != level.size().dimensions() {
+            return Err(SiteError::WrongSize { level, width, height }.into());
+        }
         if self.request.rules_out(puzzle) {
             return Err(Ending::NotPlayed);
         }
@@ -115,10 +138,11 @@ impl Game<'_> {
 
     fn begin_submit(&mut self) -> Result<(), SiteError> {
         self.check_hold()?;
-        self.attempt.reached_done = true;
-        if !std::mem::replace(&mut self.attempt.is_submitted, true) {
-            (self.before_submit)(self.attempt);
+        if !self.attempt.is_submitted {
+            (self.before_submit)(self.attempt).map_err(SiteError::NotRecorded)?;
         }
+        self.attempt.reached_done = true;
+        self.attempt.is_submitted = true;
         Ok(())
     }
 
@@ -127,6 +151,7 @@ impl Game<'_> {
         let Ending::Failed(GameError::Site(error)) = ending else {
             return self.attempt.ending = ending;
         };
+        self.attempt.shown = page.shown_name();
         self.attempt.is_submitted &= !error.is_request_declined();
         if error.is_site_saying_no() {
             self.hold.cancel();

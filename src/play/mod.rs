@@ -7,7 +7,7 @@ mod evidence;
 mod game;
 
 pub use attempt::{Attempt, Ending};
-pub use choose::{MAX_DONES, Request};
+pub use choose::Request;
 pub use error::GameError;
 pub use evidence::keep_evidence;
-pub use game::{Game, in_background, timed};
+pub use game::{Game, in_background};

@@ -7,6 +7,7 @@ use minijinja::{Environment, context};
 use serde::Serialize;
 
 use super::Quirk;
+use super::puzzles::Puzzles;
 
 /// How the player came to the page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -61,8 +62,7 @@ pub struct Page<'a> {
     pub clock: u64,
     pub quirks: &'a [Quirk],
     pub is_plain: bool,
-    /// Whether the puzzle is one of the user's.
-    pub is_own: bool,
+    pub puzzles: &'a Puzzles,
 }
 
 /// What stands in place of the level for a board of the user's own.
@@ -83,9 +83,12 @@ impl Page<'_> {
             })
         };
         let board = self.puzzle.as_ref().map(|(_, board)| board);
-        let level = board.filter(|_| self.is_own).map_or(self.level.to_string(), own_label);
+        let level =
+            board.map_or(self.level.to_string(), |board| self.puzzles.label(self.level, board));
         let page = context! {
             plain => self.is_plain,
+            own => self.puzzles.are_own(),
+            deck => self.puzzles.deck,
             size => self.level.number(),
             level => level.replace('x', "×").replace('-', " "),
             date => self.date,

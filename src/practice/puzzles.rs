@@ -6,6 +6,8 @@ use std::time::{Duration, SystemTime};
 
 use lightup_core::{Board, Level, Size, generate};
 
+use super::own_label;
+
 /// Generated puzzles have the IDs 1 to this. The ID is the generator's seed.
 const LAST_ID: u64 = 9_999_999;
 /// Generated boards are kept this long, since Done asks for each a second time.
@@ -15,16 +17,25 @@ const DAY: u64 = 24 * 60 * 60;
 pub struct Puzzles {
     /// The user's boards, with IDs from 1. With none, boards are generated.
     own: Vec<Board>,
+    /// Tells these boards from those of another start, whose saved games a browser may still have.
+    pub deck: String,
     recent: Mutex<VecDeque<(Level, u64, Board)>>,
 }
 
 impl Puzzles {
     pub fn new(own: Vec<Board>) -> Self {
-        Self { own, recent: Mutex::default() }
+        let mut checksum = flate2::Crc::new();
+        own.iter().for_each(|board| checksum.update(board.to_string().as_bytes()));
+        Self { own, deck: format!("{:08x}", checksum.sum()), recent: Mutex::default() }
     }
 
     pub fn are_own(&self) -> bool {
         !self.own.is_empty()
+    }
+
+    /// What a board is called where it is served at this level.
+    pub fn label(&self, level: Level, board: &Board) -> String {
+        if self.are_own() && !level.is_dated() { own_label(board) } else { level.to_string() }
     }
 
     /// The ID of a puzzle to serve: the current one of a dated level, and otherwise any.

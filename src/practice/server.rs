@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use axum::Router;
+use axum::extract::rejection::FormRejection;
 use axum::extract::{Form, Path, State};
 use axum::http::{Method, StatusCode, Uri, header};
 use axum::response::{Html, IntoResponse, Response};
@@ -38,6 +39,8 @@ pub enum PlayerEvent {
     Done {
         level: String,
         id: u64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        date: Option<String>,
         won: bool,
         robot: bool,
     },
@@ -136,8 +139,10 @@ async fn game(
     State(site): State<Arc<SiteState>>,
     method: Method,
     uri: Uri,
-    Form(mut request): Form<FormFields>,
+    request: Result<Form<FormFields>, FormRejection>,
 ) -> Response {
+    let no_level = (StatusCode::NOT_FOUND, "There is no such level: size is 0 to 14.");
+    let Ok(Form(mut request)) = request else { return no_level.into_response() };
     if let Some(answer) = site.trouble().before(&site.quirks, site.spell, site.on_event) {
         return answer;
     }
@@ -151,7 +156,7 @@ async fn game(
         (request.size, request.specid) = (level.number(), Some(id.to_string()));
     }
     let Some(level) = Level::all().nth(request.size) else {
-        return (StatusCode::NOT_FOUND, "There is no such level: size is 0 to 14.").into_response();
+        return no_level.into_response();
     };
     let answer = tokio::task::spawn_blocking(move || site.answer(level, &request)).await;
     answer.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
@@ -193,6 +198,10 @@ impl SiteState {
             None if request.new.is_some() => (any(), Arrival::Afresh),
             None => (any(), Arrival::Visit),
         };
+        // With the user's own boards, several dates may have the same one.
+        let is_shown = |(_, id): &&(String, u64)| puzzle.as_ref().is_some_and(|it| it.0 == *id);
+        let shown = || dates.iter().filter(is_shown);
+        let date = shown().find(|it| it.0 == request.date).or(shown().next()).or(dates.first());
         let mut dark_cells = 0;
         if let (Some(_), Some((id, board))) = (&request.ready, &puzzle) {
             (arrival, dark_cells) = Arrival::judge(board, &lamps(&request.ans_h));
@@ -201,8 +210,14 @@ impl SiteState {
             } else if self.quirks.contains(&Quirk::SoFar) {
                 arrival = Arrival::SoFar;
             }
-            let (won, robot) = (arrival == Arrival::Won, request.robot == "1");
-            (self.on_event)(&PlayerEvent::Done { level: level.to_string(), id: *id, won, robot });
+            let won = arrival == Arrival::Won;
+            (self.on_event)(&PlayerEvent::Done {
+                level: self.puzzles.label(level, board),
+                id: *id,
+                date: date.map(|(date, _)| date.clone()),
+                won,
+                robot: request.robot == "1",
+            });
             if let Some(answer) = self.trouble().after_done(&self.quirks, *id, won) {
                 return answer;
             }
@@ -210,10 +225,6 @@ impl SiteState {
         let other = (arrival == Arrival::Visit && self.quirks.contains(&Quirk::HalfPlayed))
             .then(any)
             .flatten();
-        // With the user's own boards, several dates may have the same one.
-        let is_shown = |(_, id): &&(String, u64)| puzzle.as_ref().is_some_and(|it| it.0 == *id);
-        let shown = || dates.iter().filter(is_shown);
-        let date = shown().find(|it| it.0 == request.date).or(shown().next()).or(dates.first());
         let page = Page {
             date: date.map(|(date, _)| date.as_str()),
             dates: dates.iter().map(|(date, _)| date.as_str()).collect(),
@@ -225,7 +236,7 @@ impl SiteState {
             clock: request.clock,
             quirks: &self.quirks,
             is_plain: self.is_plain,
-            is_own: self.puzzles.are_own(),
+            puzzles: &self.puzzles,
         };
         let html = page.render();
         if arrival == Arrival::Won {

@@ -16,4 +16,9 @@ pub enum ResultsError {
          nothing is added to it", .0.display()
     )]
     NotResults(PathBuf),
+    #[error(
+        "the file system of {} has no locks, without which two bots could mix their records or \
+         play one puzzle twice: {cause}", path.display()
+    )]
+    NoLocks { path: PathBuf, cause: io::Error },
 }

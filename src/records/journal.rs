@@ -4,7 +4,7 @@
 //! be added again.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use lightup_core::text::rounded;
 use same_file::Handle;
 use tokio::time::Instant;
 
-use crate::files::{WriteError, open_or_create};
+use crate::files::{WriteError, open_or_create, write_at};
 use crate::lock::{WriterLock, is_at};
 
 pub struct Journal {
@@ -106,9 +106,9 @@ impl Locked<'_> {
 }
 
 /// Returns once `entry` is on disk. If it does not fit, none of it stays.
-pub fn append(mut file: &File, entry: &[u8]) -> io::Result<()> {
-    let before = file.seek(SeekFrom::End(0))?;
-    let written = file.write_all(entry).and_then(|()| file.sync_data());
+pub fn append(file: &File, entry: &[u8]) -> io::Result<()> {
+    let before = file.metadata()?.len();
+    let written = write_at(file, before, entry).and_then(|()| file.sync_data());
     written.inspect_err(|_| drop(file.set_len(before)))
 }
 

@@ -3,15 +3,21 @@
 mod batch_name;
 mod error;
 pub mod journal;
+mod ledger;
 pub mod pending;
 pub mod prune;
 pub mod reader;
 mod record;
 pub mod results;
 mod screenshots;
+mod state_file;
+mod store;
 pub mod summary;
 
-pub use batch_name::BatchName;
+pub use batch_name::{BatchKey, BatchName};
 pub use error::ResultsError;
+pub use ledger::{Ledger, PuzzleState};
 pub use record::{Outcome, Record, Timings};
 pub use screenshots::{KeepScreenshots, save_new};
+pub use state_file::StateFile;
+pub use store::Store;

@@ -26,6 +26,12 @@ pub fn read(path: &Path, on_record: impl FnMut(Record)) -> Result<BadLines, Resu
     read.map(|()| reader.bad).map_err(|cause| ResultsError::Read { path: path.into(), cause })
 }
 
+/// The same for some whole lines of a file that a bot is adding to.
+pub fn read_part(text: impl Read, on_record: impl FnMut(Record)) -> io::Result<BadLines> {
+    let mut reader = Reader { on_record, has_records: true, bad: BadLines::default() };
+    reader.file(text).map(|()| reader.bad)
+}
+
 #[derive(Debug, Default)]
 pub struct BadLines {
     pub count: usize,
@@ -47,7 +53,7 @@ struct Reader<F> {
 }
 
 impl<F: FnMut(Record)> Reader<F> {
-    fn file(&mut self, file: File) -> io::Result<()> {
+    fn file(&mut self, file: impl Read) -> io::Result<()> {
         let mut text =
             DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).bom_override(true).build(file);
         let mut head = Vec::new();

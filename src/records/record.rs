@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use lightup_core::SolvedBy;
+use lightup_core::{Level, SolvedBy};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::clock;
@@ -69,8 +69,11 @@ impl Timings {
 pub struct Record {
     /// The version of this layout.
     pub format: u32,
-    /// Such as `25x25-easy` or `daily`.
+    /// Such as `25x25-easy` or `daily`, or `9x4-own` for a board of the user's own.
     pub level: String,
+    /// The level at which the practice site served a board of the user's own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub served_as: Option<String>,
     /// The site's ID. The daily, weekly and monthly puzzles have a `date` instead.
     pub puzzle_id: Option<u64>,
     /// The date of a daily, weekly or monthly puzzle.
@@ -152,9 +155,30 @@ impl Record {
         clock::parse(&self.time)
     }
 
+    /// The level that the bot asked the site for.
+    pub(crate) fn played_level(&self) -> Option<Level> {
+        self.served_as.as_ref().unwrap_or(&self.level).parse().ok()
+    }
+
+    /// Whether the site may have counted the game, and has not said how.
+    pub(crate) fn lacks_verdict(&self) -> bool {
+        self.outcome == Outcome::Error && self.dones > 0
+    }
+
+    /// A record that a wrong clock has dated further ahead counts as an old one.
+    pub(crate) fn is_within_a_day_of(&self, now: Timestamp) -> bool {
+        self.timestamp().is_some_and(|time| now.duration_since(time).abs() < clock::DAY)
+    }
+
     /// Who found the answer, even if that is a solver of a later version.
     pub(crate) fn solver_name(&self) -> Option<String> {
         self.solved_by.map(|solver| solver.to_string()).or(self.unknown_solver.clone())
+    }
+
+    /// Its message, after the level and the date.
+    pub(crate) fn failure(&self) -> String {
+        let date = self.date.as_ref().map(|date| format!(" {date}")).unwrap_or_default();
+        format!("{}{date}: {}", self.level, self.message)
     }
 
     /// The puzzle's ID or date, as far as it is known.

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 use tracing::{info, warn};
@@ -10,7 +10,7 @@ use tracing::{info, warn};
 use super::error::ResultsError;
 use super::journal::{self, Journal, Locked};
 use super::pending::PendingFile;
-use super::{Record, reader};
+use super::{Record, Store, reader};
 use crate::files::{Output, WriteError, open_or_create};
 
 /// Longer than any record, that of a 500x500 board included.
@@ -19,13 +19,13 @@ const LONGEST_LINE: u64 = 1 << 19;
 pub struct ResultsFile(Journal);
 
 impl ResultsFile {
-    pub fn open(path: &Path) -> Result<Self, ResultsError> {
-        Self::check(path)?;
+    pub fn open(store: &Store) -> Result<Self, ResultsError> {
+        store.check()?;
+        let path = store.path();
         Ok(Self(Journal::open(path).map_err(Output::Results.error(path))?))
     }
 
-    /// Whether [`Self::open`] would work. It changes nothing.
-    pub fn check(path: &Path) -> Result<(), ResultsError> {
+    pub(super) fn check(path: &Path) -> Result<(), ResultsError> {
         Journal::check(path).map_err(Output::Results.error(path))?;
         Output::Results.check_file(path)?;
         if !looks_like_results(path).map_err(Output::Results.error(path))? {
@@ -34,18 +34,14 @@ impl ResultsFile {
         Ok(())
     }
 
-    /// The path without symbolic links.
-    pub fn real_path(&self) -> Option<PathBuf> {
-        self.0.path().canonicalize().ok()
-    }
-
-    /// Mends what a run that was killed has left: a torn last line, and pending records.
+    /// Mends what a run that was killed has left: a torn last line, pending records and lock files.
     pub fn recover(&mut self) -> Result<(), WriteError> {
         let path = self.0.path().to_owned();
-        let real_path = self.real_path();
+        let store = Store::new(&path);
+        store.remove_stale_locks();
         let recovered = self.0.add(b"", |file| {
             prepare(file, &path)?;
-            let mut orphans = real_path.as_deref().map(PendingFile::orphans).unwrap_or_default();
+            let mut orphans = PendingFile::orphans(&store);
             // The run may have died between writing the record and removing its pending file.
             let mut written = Vec::new();
             if !orphans.is_empty() {
@@ -149,7 +145,7 @@ mod tests {
             fs::write(&middle, [&line.as_bytes()[..kept], b"\n", line.as_bytes()].concat()).unwrap();
             prop_assert_eq!(read(&middle).unwrap(), (vec![record(&message)], 1));
 
-            ResultsFile::open(&path).unwrap().append(&record("next")).unwrap();
+            ResultsFile::open(&Store::new(&path)).unwrap().append(&record("next")).unwrap();
             prop_assert_eq!(read(&path).unwrap(), (vec![record(&message), record("next")], 0));
             prop_assert_eq!(fs::read(path.with_added_extension("torn")).unwrap().len(), kept + 1);
         }
@@ -178,7 +174,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("out/results.jsonl");
         let copy = folder.path().join("copy");
-        let mut results = ResultsFile::open(&path).unwrap();
+        let mut results = ResultsFile::open(&Store::new(&path)).unwrap();
         results.append(&record("a")).unwrap();
         fs::write(&copy, fs::read_to_string(&path).unwrap().trim_end()).unwrap();
         fs::rename(&copy, &path).unwrap();
@@ -200,7 +196,7 @@ mod tests {
         let line = serde_json::to_string(&record("a")).unwrap();
         for text in ["# my notes\nLINE\n", "{ \"odd\nLINE\n", "LINE good!", "LINE\r\nmy notes"] {
             fs::write(&file, text.replace("LINE", &line)).unwrap();
-            ResultsFile::open(file.path()).unwrap().append(&record("b")).unwrap();
+            ResultsFile::open(&Store::new(file.path())).unwrap().append(&record("b")).unwrap();
             assert_eq!(read(file.path()).unwrap(), (vec![record("a"), record("b")], 1), "{text}");
         }
     }
@@ -209,11 +205,11 @@ mod tests {
     fn a_pending_record_is_moved_in_once_and_only_when_its_run_is_gone() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("results.jsonl");
-        let mut results = ResultsFile::open(&path).unwrap();
+        let mut results = ResultsFile::open(&Store::new(&path)).unwrap();
         let [written, left, mut held] = ["written", "left", "held"].map(|message| {
-            let mut pending = PendingFile::new(results.real_path());
-            pending.write(&record("at first"));
-            pending.write(&record(message));
+            let mut pending = PendingFile::new(Some(Store::new(&path)));
+            pending.reserve(&record("at first")).unwrap();
+            pending.replace(&record(message));
             pending
         });
         results.append(&record("written")).unwrap();
@@ -232,7 +228,7 @@ mod tests {
         std::thread::scope(|scope| {
             for _ in 0..4 {
                 scope.spawn(|| {
-                    let mut results = ResultsFile::open(&path).unwrap();
+                    let mut results = ResultsFile::open(&Store::new(&path)).unwrap();
                     for _ in 0..25 {
                         while let Err(error) = results.append(&record(&"x".repeat(9000))) {
                             assert_eq!(error.cause.kind(), ErrorKind::WouldBlock);
@@ -250,7 +246,10 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         for text in ["my notes", "{\n  \"name\": \"app\"\n}", "{\"name\": \"app\"}\n"] {
             fs::write(&file, text).unwrap();
-            assert!(matches!(ResultsFile::open(file.path()), Err(ResultsError::NotResults(_))));
+            assert!(matches!(
+                ResultsFile::open(&Store::new(file.path())),
+                Err(ResultsError::NotResults(_))
+            ));
             assert_eq!(fs::read_to_string(&file).unwrap(), text);
         }
     }

@@ -1,6 +1,7 @@
 //! Games, wins and times by level.
 
 use std::collections::BTreeMap;
+use std::ops::AddAssign;
 
 use lightup_core::Level;
 use lightup_core::stats::quantile;
@@ -8,15 +9,38 @@ use serde::Serialize;
 
 use super::{Outcome, Record};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Summary {
     /// Keyed so that levels sort by size, and names that this version does not know come too.
     levels: BTreeMap<(Option<Level>, String), GameTimes>,
 }
 
+/// The one way in which games are counted. One that lacks its verdict is no part of `games`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Tally {
+    pub games: usize,
+    pub wins: usize,
+    pub undecided: usize,
+}
+
+impl Tally {
+    pub fn of(record: &Record) -> Self {
+        let undecided = usize::from(record.lacks_verdict());
+        Self { games: 1 - undecided, wins: (record.outcome == Outcome::Won).into(), undecided }
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.games += other.games;
+        self.wins += other.wins;
+        self.undecided += other.undecided;
+    }
+}
+
 #[derive(Clone, Default)]
 struct GameTimes {
-    games: usize,
+    tally: Tally,
     /// The milliseconds of each game that was won.
     wins: Vec<f64>,
     /// The same by the site's clock, where it gave a time.
@@ -26,8 +50,8 @@ struct GameTimes {
 #[derive(Debug, Serialize)]
 pub struct SummaryRow {
     pub level: String,
-    pub games: usize,
-    pub wins: usize,
+    #[serde(flatten)]
+    pub tally: Tally,
     /// Of the games that were won.
     pub median: String,
     pub p95: String,
@@ -38,27 +62,23 @@ pub struct SummaryRow {
 
 impl Summary {
     pub fn add(&mut self, record: &Record) {
-        let tally =
+        let level =
             self.levels.entry((record.level.parse().ok(), record.level.clone())).or_default();
-        tally.games += 1;
+        level.tally += Tally::of(record);
         if record.outcome == Outcome::Won {
-            tally.wins.push(record.timings_ms.total());
-            tally.site_times.extend(record.site_seconds.map(|seconds| 1000.0 * seconds));
+            level.wins.push(record.timings_ms.total());
+            level.site_times.extend(record.site_seconds.map(|seconds| 1000.0 * seconds));
         }
     }
 
-    pub fn games(&self, level: Level) -> u64 {
-        self.levels.get(&(Some(level), level.to_string())).map_or(0, |tally| tally.games as u64)
-    }
-
     pub fn rows(&self) -> Vec<SummaryRow> {
-        self.levels.iter().map(|((_, level), tally)| tally.clone().row(level)).collect()
+        self.levels.iter().map(|((_, name), level)| level.clone().row(name)).collect()
     }
 
     pub fn total(&self) -> SummaryRow {
         let mut total = GameTimes::default();
         for level in self.levels.values() {
-            total.games += level.games;
+            total.tally += level.tally;
             total.wins.extend(&level.wins);
             total.site_times.extend(&level.site_times);
         }
@@ -75,9 +95,17 @@ impl GameTimes {
             site_best: time(&mut self.site_times, 0.0),
             site_median: time(&mut self.site_times, 0.5),
             level: level.into(),
-            games: self.games,
-            wins: self.wins.len(),
+            tally: self.tally,
         }
+    }
+}
+
+/// Makes `record` the last win, if it is a win and no older than that.
+pub fn keep_last_win(last: &mut Option<Record>, record: &Record) {
+    if record.outcome == Outcome::Won
+        && last.as_ref().and_then(Record::timestamp) <= record.timestamp()
+    {
+        *last = Some(record.clone());
     }
 }
 
@@ -112,7 +140,10 @@ mod tests {
         let mut summary = Summary::default();
         records.iter().for_each(|record| summary.add(record));
         let line = |row: &SummaryRow| {
-            format!("{} {} {} {} {}", row.level, row.games, row.wins, row.median, row.p95)
+            format!(
+                "{} {} {} {} {}",
+                row.level, row.tally.games, row.tally.wins, row.median, row.p95
+            )
         };
         assert_eq!(
             summary.rows().iter().map(line).collect::<Vec<_>>(),

@@ -1,9 +1,9 @@
 //! The daily, weekly and monthly puzzles that were won, lost and missed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use jiff::ToSpan;
 use jiff::civil::Date;
-use jiff::{Span, ToSpan};
 use lightup_core::{Level, Size};
 use serde::Serialize;
 
@@ -13,9 +13,19 @@ use crate::records::{Outcome, Record};
 const MAX_DATES: usize = 400;
 const MAX_CALENDARS: usize = 30;
 
-/// For each site and level, the dates that were played, and whether they have a win.
+/// For each site and level, the dates that were asked for.
 #[derive(Default)]
-pub struct DatedGames(BTreeMap<(String, Level), BTreeMap<Date, bool>>);
+pub struct DatedGames(BTreeMap<(String, Level), BTreeMap<Date, Played>>);
+
+/// The most that any game has shown of a date.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Played {
+    /// The site may have no such puzzle.
+    #[default]
+    NotSeen,
+    Lost,
+    Won,
+}
 
 #[derive(Serialize)]
 pub struct Calendar {
@@ -48,32 +58,43 @@ impl DatedGames {
         let Some((date, level)) = date.zip(level) else { return };
         let key = (record.site.clone(), level);
         if self.0.len() < MAX_CALENDARS || self.0.contains_key(&key) {
-            *self.0.entry(key).or_default().entry(date).or_default() |=
-                record.outcome == Outcome::Won;
+            let played = self.0.entry(key).or_default().entry(date).or_default();
+            *played = (*played).max(match record.outcome {
+                Outcome::Won => Played::Won,
+                Outcome::Error if record.board.is_none() => Played::NotSeen,
+                _ => Played::Lost,
+            });
         }
     }
 
     pub fn calendars(&self, today: Date) -> Vec<Calendar> {
-        self.0.iter().map(|((site, level), played)| calendar(site, *level, played, today)).collect()
+        let all =
+            self.0.iter().map(|((site, level), played)| calendar(site, *level, played, today));
+        all.filter(|calendar| !calendar.rows.is_empty()).collect()
     }
 }
 
-fn calendar(site: &str, level: Level, played: &BTreeMap<Date, bool>, today: Date) -> Calendar {
-    let (step, row_format, day_format) = match level.size() {
-        Size::Weekly => (1.week(), "%Y", "%b %-d"),
-        Size::Monthly => (1.month(), "%Y", "%b"),
-        _ => (1.day(), "%b %Y", "%-d"),
+fn calendar(site: &str, level: Level, played: &BTreeMap<Date, Played>, today: Date) -> Calendar {
+    let (row_format, day_format) = match level.size() {
+        Size::Weekly => ("%Y", "%b %-d"),
+        Size::Monthly => ("%Y", "%b"),
+        _ => ("%b %Y", "%-d"),
     };
-    let dates = with_gaps(played, step, today);
-    let dates = &dates[dates.len().saturating_sub(MAX_DATES)..];
+    let state = |date: Date| match played.get(&date) {
+        Some(Played::Won) => Some((date, "won")),
+        Some(_) => Some((date, "lost")),
+        None => (date < today).then_some((date, "missed")),
+    };
+    let dates: Vec<_> = site_dates(level, played, today).into_iter().filter_map(state).collect();
     let count = |state| dates.iter().filter(|(_, other)| *other == state).count();
+    let shown = &dates[dates.len().saturating_sub(MAX_DATES)..];
     let row_name = |date: Date| date.strftime(row_format).to_string();
     let day = |&(date, state): &(Date, _)| Day {
         date,
         label: date.strftime(day_format).to_string(),
         state,
     };
-    let rows = dates.chunk_by(|one, next| row_name(one.0) == row_name(next.0)).rev();
+    let rows = shown.chunk_by(|one, next| row_name(one.0) == row_name(next.0)).rev();
     Calendar {
         site: site.into(),
         level: level.to_string(),
@@ -86,15 +107,35 @@ fn calendar(site: &str, level: Level, played: &BTreeMap<Date, bool>, today: Date
     }
 }
 
-/// The dates that were played, each followed by those that came out before the next or by today.
-fn with_gaps(played: &BTreeMap<Date, bool>, step: Span, today: Date) -> Vec<(Date, &'static str)> {
-    let mut dates = Vec::new();
-    let ends = played.keys().skip(1).copied().chain(today.tomorrow().ok());
-    for ((&date, &is_won), end) in played.iter().zip(ends) {
-        dates.push((date, if is_won { "won" } else { "lost" }));
-        let gap = date.series(step).skip(1).take_while(|&missed| missed < end && missed <= today);
-        dates.extend(gap.map(|missed| (missed, "missed")));
+/// Whether a puzzle of this date is recent enough for the site to list it.
+pub fn is_on_offer(level: Level, date: Date, today: Date) -> bool {
+    date > today.saturating_sub(match level.size() {
+        Size::Weekly => 30.weeks(),
+        Size::Monthly => 5.months(),
+        _ => 30.days(),
+    })
+}
+
+/// The dates of the site's puzzles, from the first that was seen or is still on offer, until today.
+/// Only a puzzle that was seen tells on which days a weekly or monthly comes out.
+fn site_dates(level: Level, played: &BTreeMap<Date, Played>, today: Date) -> BTreeSet<Date> {
+    // Half a step keeps a gap from being filled just before a date that came out a little late.
+    let (step, half_step) = match level.size() {
+        Size::Weekly => (1.week(), 3.days()),
+        Size::Monthly => (1.month(), 15.days()),
+        _ => (1.day(), 0.days()),
+    };
+    let seen = played.iter().filter(|(_, played)| **played != Played::NotSeen);
+    let mut dates: BTreeSet<Date> = seen.map(|(&date, _)| date).collect();
+    dates.extend((level.size() == Size::Daily).then_some(today));
+    let known = Vec::from_iter(dates.clone());
+    let ends = known.iter().skip(1).map(|next| next.saturating_sub(half_step)).chain([Date::MAX]);
+    for (date, end) in known.iter().zip(ends) {
+        dates.extend(date.series(step).take_while(|&next| next < end && next <= today));
     }
+    let earlier = known.iter().take(1).flat_map(|first| first.series(-step));
+    dates.extend(earlier.take_while(|&date| is_on_offer(level, date, today)));
+    dates.retain(|date| *date <= today || played.contains_key(date));
     dates
 }
 
@@ -105,13 +146,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_gaps_follow_the_level_and_reach_until_today() {
+    fn the_gaps_follow_the_level_and_cover_the_dates_on_offer_before_today() {
         let mut games = DatedGames::default();
         for (level, day, outcome) in [
             ("daily", "2026-01-30", Outcome::Error),
             ("daily", "2026-01-30", Outcome::Won),
             ("daily", "2026-02-01", Outcome::Rejected),
+            ("daily", "2026-02-02", Outcome::Error),
             ("weekly", "2026-01-19", Outcome::Won),
+            ("weekly", "2026-01-21", Outcome::Error),
+            ("monthly", "1980-01-01", Outcome::Won),
             ("monthly", "2025-12-01", Outcome::Won),
         ] {
             games.add(&Record {
@@ -123,6 +167,6 @@ mod tests {
         }
         let calendars = games.calendars(date(2026, 2, 3));
         let counts = calendars.iter().map(|one| (one.won, one.lost, one.missed, one.rows.len()));
-        assert_eq!(counts.collect::<Vec<_>>(), [(1, 1, 3, 2), (1, 0, 2, 1), (1, 0, 2, 2)]);
+        assert_eq!(counts.collect::<Vec<_>>(), [(1, 2, 26, 2), (1, 0, 29, 2), (2, 0, 552, 35)]);
     }
 }

@@ -6,18 +6,20 @@ use std::path::{self, Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
-use jiff::tz::Offset;
+use jiff::tz::{Offset, TimeZone};
 use lightup_core::stats::quantile;
 use lightup_core::text::rounded;
 use minijinja::{Environment, Value, context};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
-use super::overview::{Overview, Tally};
+use super::overview::{Latest, Overview};
 use super::replay;
 use crate::clock;
 use crate::files::read_limited;
-use crate::records::summary::duration;
+use crate::records::summary::{Tally, duration};
 use crate::records::{Record, Timings};
+use crate::service::Status;
 
 /// The pictures of so many failures are put into the page itself.
 const MAX_PICTURES: usize = 100;
@@ -37,51 +39,105 @@ const BAR_WIDTHS: [(u64, &str); 9] = [
     (365 * DAY, "a year"),
 ];
 
-/// `source` is the results file, and `out` is where the page will stand.
-pub fn render(overview: Overview, source: &Path, out: &Path) -> String {
+/// Where the page will stand.
+#[derive(Clone, Copy)]
+pub enum Place<'a> {
+    File(&'a Path),
+    /// Served beside these bots. Of a game's files, it gives only the screenshot.
+    Live(&'a [Status]),
+}
+
+/// `source` is the results file.
+pub fn render(overview: &Overview, source: &Path, place: Place<'_>) -> String {
+    let address = |path: &Option<PathBuf>| {
+        let file = locate(path.as_ref()?, source)?;
+        match place {
+            Place::File(out) => link(&file, out),
+            Place::Live(_) => {
+                let name = file.file_name()?.to_str().filter(|name| name.ends_with(".png"))?;
+                Some(format!("pictures/{}", utf8_percent_encode(name, NON_ALPHANUMERIC)))
+            }
+        }
+    };
     let game = |record: &Record| {
         let files = [
             ("screenshot", &record.screenshot),
             ("page", &record.html),
             ("timeline", &record.timeline),
         ];
-        let links: Vec<Value> = files
-            .into_iter()
-            .filter_map(|(name, path)| {
-                Some(context! { name, href => link(&locate(path.as_ref()?, source)?, out)? })
-            })
-            .collect();
-        context! { record, links, puzzle => record.puzzle(), time => duration(record.timings_ms.total()) }
+        let links = files.map(|(name, path)| Some(context! { name, href => address(path)? }));
+        context! {
+            record,
+            links => links.into_iter().flatten().collect::<Vec<_>>(),
+            outcome => if record.lacks_verdict() { "no verdict".into() } else { record.outcome.to_string() },
+            ended => clock::local_text(&record.time),
+            puzzle => record.puzzle(),
+            time => duration(record.timings_ms.total()),
+        }
     };
-    let failures = overview.failures.iter().enumerate().map(|(index, record)| {
-        let picture = record.screenshot.as_ref().filter(|_| index < MAX_PICTURES);
-        let picture = picture.and_then(|path| embed(&locate(path, source)?));
-        context! { picture, play => replay::play(record), solve => replay::solve(record), ..game(record) }
-    });
+    let picture = |record: &Record| match place {
+        Place::File(_) => {
+            let png = BASE64_STANDARD.encode(read_png(record, source)?);
+            Some(Value::from_safe_string(format!("data:image/png;base64,{png}")))
+        }
+        Place::Live(_) => address(&record.screenshot).map(Value::from),
+    };
+    let now = clock::now();
+    let today = Offset::UTC.to_datetime(now).date();
+    let with_replays = |games: &Latest| -> Vec<Value> {
+        let games = games.iter().enumerate().map(|(index, record)| {
+            let picture = Some(record).filter(|_| index < MAX_PICTURES).and_then(picture);
+            let play = replay::play(record, today);
+            context! { picture, play, solve => replay::solve(record), ..game(record) }
+        });
+        games.collect()
+    };
+    let total = overview.summary.total().tally;
+    let lists = [
+        context! {
+            id => "failures",
+            heading => "Failures",
+            count => total.games - total.wins,
+            games => with_replays(&overview.failures),
+        },
+        context! {
+            id => "undecided",
+            heading => "Without a verdict",
+            about => "The site may have counted these, so they are neither wins nor failures.",
+            count => total.undecided,
+            games => with_replays(&overview.undecided),
+        },
+    ];
+    let bots = if let Place::Live(bots) = place { bots } else { &[] };
+    let mut newest = overview.latest.iter().filter(|_| !bots.is_empty());
+    let newest =
+        newest.find_map(|record| Some(context! { picture => picture(record)?, ..game(record) }));
+    let bots = bots.iter().map(|status| context! { status, lines => status.lines(source) });
     let solvers: BTreeSet<String> =
         overview.levels.values().flat_map(|level| level.solvers.keys().cloned()).collect();
 
-    let now = clock::now();
     let last_game = overview.last_time.map(|time| {
         let age = now.duration_since(time.min(now));
         context! { time => label(time), age => rounded(age.unsigned_abs()), is_old => age > 2 * clock::DAY }
     });
     let page = context! {
         made => label(now),
+        bots => bots.collect::<Vec<_>>(),
+        newest,
         last_game,
-        calendars => overview.dated.calendars(Offset::UTC.to_datetime(now).date()),
+        calendars => overview.dated.calendars(today),
         source => source.file_name().unwrap_or_default().to_string_lossy(),
         since => overview.since.map(label),
         batch => overview.batch,
-        total => overview.summary.total(),
+        total,
         retried => overview.retried,
         unreadable => overview.unreadable,
-        failures => failures.collect::<Vec<_>>(),
+        lists,
         history => history(&overview.minutes),
         sites => overview.sites,
         phases => Timings::default().phases().map(|(name, _)| name),
-        levels => levels(&overview, &solvers),
-        solvers,
+        levels => levels(overview, &solvers),
+        solvers => Vec::from_iter(solvers),
         latest => overview.latest.iter().map(game).collect::<Vec<_>>(),
     };
     // The name's ending turns escaping on.
@@ -119,7 +175,7 @@ fn history(minutes: &BTreeMap<u64, Tally>) -> Option<Value> {
     let mut bars = vec![Tally::default(); (last / width - first / width + 1) as usize];
     minutes
         .iter()
-        .for_each(|(minute, &games)| bars[(minute / width - first / width) as usize].add(games));
+        .for_each(|(minute, &games)| bars[(minute / width - first / width) as usize] += games);
     let most = bars.iter().map(|bar| bar.games).max();
     let starts = (first / width..).map(|bar| minute_label(bar * width));
     let bars: Vec<Value> = bars
@@ -131,7 +187,7 @@ fn history(minutes: &BTreeMap<u64, Tally>) -> Option<Value> {
 }
 
 fn label(time: Timestamp) -> String {
-    time.strftime("%F %R").to_string()
+    time.to_zoned(TimeZone::system()).strftime("%F %R %Z").to_string()
 }
 
 fn minute_label(minute: u64) -> String {
@@ -166,8 +222,18 @@ fn link(file: &Path, page: &Path) -> Option<String> {
     Some(format!("./{}", url(&page)?.make_relative(&url(&file)?)?))
 }
 
-/// A PNG in base64. No other file is taken.
-fn embed(path: &Path) -> Option<String> {
-    let bytes = read_limited(File::open(path).ok()?, MAX_PICTURE_BYTES).ok()?;
-    bytes.starts_with(b"\x89PNG\r\n").then(|| BASE64_STANDARD.encode(bytes))
+/// The screenshot of this name, if a game on the page has it.
+pub fn picture(overview: &Overview, source: &Path, name: &str) -> Option<Vec<u8>> {
+    let has_name = |record: &&Record| {
+        let path = record.screenshot.as_deref().and_then(Path::to_str);
+        path.and_then(|path| path.rsplit(['/', '\\']).next()) == Some(name)
+    };
+    let lists = [&overview.latest, &overview.failures, &overview.undecided];
+    read_png(lists.into_iter().flat_map(Latest::iter).find(has_name)?, source)
+}
+
+/// A game's screenshot. No other kind of file is taken.
+fn read_png(record: &Record, source: &Path) -> Option<Vec<u8>> {
+    let file = File::open(locate(record.screenshot.as_ref()?, source)?).ok()?;
+    read_limited(file, MAX_PICTURE_BYTES).ok().filter(|bytes| bytes.starts_with(b"\x89PNG\r\n"))
 }

@@ -2,6 +2,7 @@
 
 mod calendar;
 pub mod html;
+pub mod live;
 pub mod overview;
 pub mod picture;
 mod replay;

@@ -5,10 +5,9 @@ use std::io;
 use std::path::Path;
 
 use jiff::Timestamp;
-use serde::Serialize;
 
 use super::calendar::DatedGames;
-use crate::records::summary::Summary;
+use crate::records::summary::{Summary, Tally, keep_last_win};
 use crate::records::{Outcome, Record, ResultsError, reader};
 
 /// The latest so many are listed, so that the page stays small enough to open.
@@ -24,16 +23,15 @@ pub struct Filter {
     pub batch: Option<String>,
 }
 
-#[derive(Clone, Copy, Default, Serialize)]
-pub struct Tally {
-    pub games: usize,
-    pub wins: usize,
-}
+/// The latest games of some kind, newest first.
+#[derive(Default)]
+pub struct Latest(VecDeque<(Option<Timestamp>, Record)>);
 
 #[derive(Default)]
 pub struct LevelDetail {
     /// The milliseconds of each phase, for each game that was won.
     pub phases: Vec<[f32; 6]>,
+    pub outcomes: BTreeMap<String, usize>,
     pub solvers: BTreeMap<String, usize>,
     pub fell_back: usize,
 }
@@ -43,11 +41,13 @@ pub struct Overview {
     // Of the whole file.
     pub records: usize,
     pub unreadable: usize,
-    pub last_time: Option<Timestamp>,
     pub dated: DatedGames,
     /// Whether any game is of the batch that was asked for.
     pub has_batch: bool,
     pub batch_names: VecDeque<String>,
+
+    /// Of that batch, in any period.
+    pub last_time: Option<Timestamp>,
 
     // Of the games that pass the filter.
     pub since: Option<Timestamp>,
@@ -58,9 +58,10 @@ pub struct Overview {
     /// By minutes since 1970.
     pub minutes: BTreeMap<u64, Tally>,
     pub retried: usize,
-    /// Newest first.
-    pub failures: VecDeque<Record>,
-    pub latest: VecDeque<Record>,
+    pub last_win: Option<Record>,
+    pub failures: Latest,
+    pub undecided: Latest,
+    pub latest: Latest,
 }
 
 impl Overview {
@@ -77,48 +78,61 @@ impl Overview {
         Ok(Self { unreadable: bad_lines.count, ..overview })
     }
 
-    fn add(&mut self, mut record: Record, on_game: impl FnOnce(&Record)) {
+    pub fn add(&mut self, mut record: Record, on_game: impl FnOnce(&Record)) {
         self.records += 1;
         let time = record.timestamp();
-        self.last_time = self.last_time.max(time);
         self.dated.add(&record);
         if !record.batch.is_empty() && !self.batch_names.contains(&record.batch) {
-            push_newest(&mut self.batch_names, record.batch.clone(), MAX_BATCH_NAMES);
+            self.batch_names.push_front(record.batch.clone());
+            self.batch_names.truncate(MAX_BATCH_NAMES);
         }
         let is_other_batch = self.batch.as_ref().is_some_and(|batch| *batch != record.batch);
-        self.has_batch |= !is_other_batch;
-        if is_other_batch || time < self.since {
+        if is_other_batch {
+            return;
+        }
+        self.has_batch = true;
+        self.last_time = self.last_time.max(time);
+        if time < self.since {
             return;
         }
         on_game(&record);
 
-        let won = record.outcome == Outcome::Won;
-        let game = Tally { games: 1, wins: won.into() };
-        let site = group(&self.sites, &record.site);
-        self.sites.entry(site).or_default().add(game);
-        if let Some(seconds) = time.and_then(|time| u64::try_from(time.as_second()).ok()) {
-            self.minutes.entry(seconds / 60).or_default().add(game);
+        let tally = Tally::of(&record);
+        *self.sites.entry(group(&self.sites, &record.site)).or_default() += tally;
+        let seconds = time.and_then(|time| u64::try_from(time.as_second()).ok());
+        if let Some(seconds) = seconds.filter(|_| tally.games > 0) {
+            *self.minutes.entry(seconds / 60).or_default() += tally;
         }
         record.level = group(&self.levels, &record.level);
         self.summary.add(&record);
         self.retried += usize::from(record.attempts > 1);
         let level = self.levels.entry(record.level.clone()).or_default();
+        *level.outcomes.entry(record.outcome.to_string()).or_default() += 1;
         level.fell_back += usize::from(record.fell_back);
         if let Some(solver) = record.solver_name() {
             *level.solvers.entry(group(&level.solvers, &solver)).or_default() += 1;
         }
-        if won {
+        keep_last_win(&mut self.last_win, &record);
+        if record.outcome == Outcome::Won {
             level.phases.push(record.timings_ms.phases().map(|(_, ms)| ms as f32));
+        } else if record.lacks_verdict() {
+            self.undecided.add(record.clone(), MAX_FAILURES);
         } else {
-            push_newest(&mut self.failures, record.clone(), MAX_FAILURES);
+            self.failures.add(record.clone(), MAX_FAILURES);
         }
-        push_newest(&mut self.latest, record, MAX_LATEST);
+        self.latest.add(record, MAX_LATEST);
     }
 }
 
-impl Tally {
-    pub fn add(&mut self, other: Self) {
-        (self.games, self.wins) = (self.games + other.games, self.wins + other.wins);
+impl Latest {
+    fn add(&mut self, record: Record, most: usize) {
+        let time = record.timestamp();
+        self.0.insert(self.0.partition_point(|(other, _)| *other > time), (time, record));
+        self.0.truncate(most);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Record> {
+        self.0.iter().map(|(_, record)| record)
     }
 }
 
@@ -127,20 +141,15 @@ fn last_batch(path: &Path) -> Result<String, ResultsError> {
         let cause = io::Error::other("finding the last batch takes a file, and not a pipe");
         return Err(ResultsError::Read { path: path.into(), cause });
     }
-    let mut last = String::new();
+    let mut last = (None, String::new());
     reader::read(path, |record| {
-        if !record.batch.is_empty() {
-            last = record.batch;
+        if !record.batch.is_empty() && last.0 <= record.timestamp() {
+            last = (record.timestamp(), record.batch);
         }
     })?;
-    Ok(last)
+    Ok(last.1)
 }
 
 fn group<T>(groups: &BTreeMap<String, T>, name: &str) -> String {
     if groups.len() < MAX_GROUPS || groups.contains_key(name) { name } else { "others" }.into()
-}
-
-fn push_newest<T>(list: &mut VecDeque<T>, item: T, most: usize) {
-    list.push_front(item);
-    list.truncate(most);
 }

@@ -1,50 +1,69 @@
 //! The commands that repeat a game. A record may hold any text, so each word is checked or quoted.
 
+use jiff::civil::Date;
 use lightup_core::Level;
 use lightup_core::settings::SETTINGS;
 use url::Url;
 
+use super::calendar::is_on_offer;
 use crate::records::Record;
 use crate::site::LIVE_SITE;
 
-/// Plays the same puzzle on the same site.
-pub fn play(record: &Record) -> Option<String> {
-    let level: Level = record.level.parse().ok()?;
+/// Plays the same puzzle on the same site, with the same solver. An error says why none can.
+pub fn play(record: &Record, today: Date) -> Result<String, &'static str> {
     let mut words = vec!["play".to_owned()];
     match record.site.as_str() {
         "practice" => words.push("--practice".into()),
         LIVE_SITE => {}
-        site => words.extend(["--base-url".into(), Url::parse(site).ok()?.into()]),
+        site => {
+            let url = Url::parse(site).map_err(|_| "its record names no site")?;
+            words.extend(["--base-url".into(), url.into()]);
+        }
     }
+    if record.site == "practice" && record.level.ends_with("-own") {
+        words.extend(["--board".into(), game_id(record).ok_or("its board was not read")?]);
+        return command(words, record);
+    }
+    const UNNAMED: &str = "the site never showed its puzzle's ID or date";
+    let level: Level = record.played_level().ok_or("this version does not know its level")?;
     words.extend(["--size".into(), level.size().to_string()]);
     if level.is_dated() {
-        words.extend(record.date.iter().flat_map(|date| ["--date".into(), date.clone()]));
+        let date: Date =
+            record.date.as_deref().and_then(|date| date.parse().ok()).ok_or(UNNAMED)?;
+        if !is_on_offer(level, date, today) {
+            return Err("the site no longer offers that date");
+        }
+        words.extend(["--date".into(), date.to_string()]);
     } else {
         words.extend(["--difficulty".into(), level.difficulty().to_string()]);
-        words.extend(record.puzzle_id.iter().flat_map(|id| ["--id".into(), id.to_string()]));
+        words.extend(["--id".into(), record.puzzle_id.ok_or(UNNAMED)?.to_string()]);
     }
     command(words, record)
 }
 
 /// Solves the same board with no browser.
 pub fn solve(record: &Record) -> Option<String> {
-    let board = record.board.clone().filter(|id| id.starts_with(|c: char| c.is_ascii_digit()))?;
-    command(vec!["solve".into(), board], record)
+    command(vec!["solve".into(), game_id(record)?], record).ok()
 }
 
-fn command(mut words: Vec<String>, record: &Record) -> Option<String> {
-    words.extend(["--seed".into(), record.seed.to_string()]);
-    let flags = record.solver_flags.iter().map(|flag| flag.splitn(2, '='));
-    // No flag but the solver's own may get into a command.
-    let is_known = |flag: &str| {
+fn game_id(record: &Record) -> Option<String> {
+    record.board.clone().filter(|id| id.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+fn command(mut words: Vec<String>, record: &Record) -> Result<String, &'static str> {
+    words.extend(["--replay".into(), "--seed".into(), record.seed.to_string()]);
+    for flag in &record.solver_flags {
+        // No flag but the solver's own may get into a command.
+        let name = flag.split('=').next().and_then(|name| name.strip_prefix("--"));
         let mut settings = SETTINGS.iter().filter(|setting| setting.name != "seed");
-        settings.any(|setting| flag.strip_prefix("--") == Some(&setting.long()))
-    };
-    let known = flags.filter(|parts| parts.clone().next().is_some_and(is_known));
-    words.extend(known.flatten().map(String::from));
-    let is_safe = |word: &String| !word.contains(char::is_control);
-    let line = shlex::try_join(words.iter().map(String::as_str)).ok()?;
-    words.iter().all(is_safe).then(|| format!("lightup-bot {line}"))
+        if !settings.any(|setting| name == Some(&setting.long())) {
+            return Err("this version does not know its solver's settings");
+        }
+        words.extend(flag.splitn(2, '=').map(String::from));
+    }
+    let is_safe = words.iter().all(|word| !word.contains(char::is_control));
+    let line = shlex::try_join(words.iter().map(String::as_str)).ok().filter(|_| is_safe);
+    line.map(|line| format!("lightup-bot {line}")).ok_or("its record is damaged")
 }
 
 #[cfg(test)]
@@ -52,19 +71,29 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_record_cannot_put_a_command_or_a_flag_into_its_replay() {
+    fn a_replay_is_that_very_game_and_runs_nothing_else() {
+        let today = jiff::civil::date(2026, 3, 1);
         let record = Record {
             level: "daily".into(),
-            date: Some("x; rm -rf ~".into()),
+            date: Some("2026-02-28".into()),
             site: "http://localhost:1/$(id)".into(),
-            solver_flags: vec!["--epochs=4".into(), "--driver-path=/bin/sh".into()],
+            solver_flags: vec!["--epochs=4".into()],
             ..Record::default()
         };
         assert_eq!(
-            play(&record).unwrap(),
-            "lightup-bot play --base-url 'http://localhost:1/$(id)' --size daily --date \
-             'x; rm -rf ~' --seed 0 --epochs 4"
+            play(&record, today).unwrap(),
+            "lightup-bot play --base-url 'http://localhost:1/$(id)' --size daily --date 2026-02-28 \
+             --replay --seed 0 --epochs 4"
         );
-        assert_eq!(play(&Record { date: Some("\x1b[2J".into()), ..record }), None);
+        for other in [
+            Record { date: Some("x; rm -rf ~".into()), ..record.clone() },
+            Record { date: Some("2026-01-01".into()), ..record.clone() },
+            Record { date: None, ..record.clone() },
+            Record { level: "7x7-easy".into(), ..record.clone() },
+            Record { solver_flags: vec!["--driver-path=/bin/sh".into()], ..record.clone() },
+            Record { solver_flags: vec!["--epochs=\x1b[2J".into()], ..record.clone() },
+        ] {
+            assert!(play(&other, today).is_err(), "{other:?}");
+        }
     }
 }

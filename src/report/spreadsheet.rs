@@ -3,11 +3,12 @@
 use lightup_core::text::spreadsheet_text;
 
 use crate::records::Record;
+use crate::records::summary::Tally;
 
 /// A heading, and how to get its cell.
 type Column = (&'static str, fn(&Record) -> String);
 
-const COLUMNS: [Column; 17] = [
+const COLUMNS: [Column; 18] = [
     ("time_utc", |game| {
         game.timestamp().map_or(game.time.clone(), |time| time.strftime("%F %T").to_string())
     }),
@@ -29,6 +30,11 @@ const COLUMNS: [Column; 17] = [
     }),
     ("board", |game| game.board.clone().unwrap_or_default()),
     ("site_seconds", |game| game.site_seconds.map(|time| time.to_string()).unwrap_or_default()),
+    ("counts_as", |game| match Tally::of(game) {
+        Tally { wins: 1, .. } => "win".into(),
+        Tally { undecided: 1, .. } => "no verdict".into(),
+        _ => "failure".into(),
+    }),
 ];
 
 pub struct Spreadsheet(csv::Writer<Vec<u8>>);

@@ -8,11 +8,12 @@ use tracing::{info, warn};
 
 use super::claims::Claims;
 use super::coordinator::Coordinator;
+use super::job::Job;
 use super::progress::Progress;
+use super::queue::Queue;
 use super::recorder::Recorder;
 use super::resume::Earlier;
 use super::retry::Limits;
-use super::schedule::Schedule;
 use super::worker::Worker;
 use super::{BatchOptions, BrowserWindow, Plan, PlayError, Player, RunError, StopHandle, Target};
 use crate::clock;
@@ -20,11 +21,18 @@ use crate::files::Output;
 use crate::practice::Setup;
 use crate::records::journal::Patience;
 use crate::records::results::ResultsFile;
-use crate::records::{BatchName, KeepScreenshots, Record, ResultsError};
+use crate::records::{BatchName, KeepScreenshots, PuzzleState, Record, ResultsError};
 use crate::site::{PuzzleKey, Selectors};
 
 /// How long a results file that is locked at the start is waited for.
 const FIRST_PATIENCE: Duration = Duration::from_secs(30);
+
+/// The levels of a scheduled round that are to be played now, in their order.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RoundPart {
+    pub name: BatchName,
+    pub levels: Vec<Level>,
+}
 
 /// One game or many, checked and ready to play.
 ///
@@ -45,9 +53,10 @@ pub struct Batch {
     /// A single game has none.
     pub(super) name: Option<BatchName>,
     pub(super) results: Option<ResultsFile>,
-    pub(crate) earlier: Earlier,
     pub(super) claims: Claims,
-    schedule: Schedule,
+    levels: Vec<Level>,
+    earlier: Earlier,
+    queue: Queue,
 }
 
 impl Batch {
@@ -60,20 +69,22 @@ impl Batch {
         Ok(Self::of(Arc::new(plan), None).await?)
     }
 
-    /// A `round` is the batch to resume or to begin, in place of the newest.
-    pub(crate) async fn of(plan: Arc<Plan>, round: Option<BatchName>) -> Result<Self, RunError> {
+    /// A `part` names the batch to resume or to begin, in place of the newest.
+    pub(crate) async fn of(plan: Arc<Plan>, part: Option<RoundPart>) -> Result<Self, RunError> {
         let options = &plan.options;
+        let round = part.as_ref().map(|part| part.name);
         if options.keep_screenshots != KeepScreenshots::None {
             Output::Screenshots.check_folder(&options.screenshots).map_err(RunError::Unwritable)?;
         }
-        let open = || options.results.as_deref().map(ResultsFile::open).transpose();
+        let open = || plan.store().as_ref().map(ResultsFile::open).transpose();
         let mut batch = Self {
             results: once_unlocked(options, open).await?,
             plan: plan.clone(),
             name: None,
+            levels: part.map_or(options.levels.clone(), |part| part.levels),
             earlier: Earlier::default(),
             claims: Claims::default(),
-            schedule: Schedule::default(),
+            queue: Queue::default(),
         };
         if !batch.claim().await {
             info!("Another run is playing this batch, and has no end.");
@@ -82,24 +93,25 @@ impl Batch {
         batch.recover().await?;
         batch.read_earlier(round)?;
 
-        let Self { earlier, schedule, claims, .. } = &mut batch;
+        let Self { earlier, queue, levels, .. } = &mut batch;
         let done = |level: Level| {
-            let key = plan.target.date().map(|date| PuzzleKey(level, date));
-            earlier.games.games(level)
-                + u64::from(key.is_some_and(|key| earlier.won.contains(&key)))
+            let state =
+                plan.target.date().map(|date| earlier.ledger.state(&PuzzleKey(level, date)));
+            earlier.games.counted.get(&level).unwrap_or(&0)
+                + u64::from(state == Some(PuzzleState::Won))
         };
-        *schedule = Schedule::new(&options.levels, options.count, done);
-        claims.dated.retain(|&(level, _)| done(level) == 0);
-        let name = round.or(earlier.name).unwrap_or_else(|| plan.new_batch_name());
+        *queue = Queue::new(levels, options.count, done);
+        let name = round.or(earlier.name).unwrap_or_else(|| plan.key.new_name());
         batch.name = plan.is_resumable().then_some(name);
         Ok(batch)
     }
 
     /// Says whether the batch is this run's to play.
     async fn claim(&mut self) -> bool {
-        let results = self.results.as_ref().and_then(ResultsFile::real_path);
-        let Some(path) = results.filter(|_| self.plan.is_resumable()) else { return true };
-        match Claims::take(&path, &self.plan).await {
+        let Some(store) = self.plan.store().filter(|_| self.plan.is_resumable()) else {
+            return true;
+        };
+        match Claims::take(&store, &self.plan, &self.levels).await {
             Ok(Some(claims)) => self.claims = claims,
             Ok(None) => return false,
             Err(error) => warn!("cannot keep other runs from resuming this batch: {error}"),
@@ -113,13 +125,12 @@ impl Batch {
     }
 
     fn read_earlier(&mut self, round: Option<BatchName>) -> Result<(), RunError> {
-        let Self { plan, claims, .. } = self;
-        let Some(path) = &plan.options.results else { return Ok(()) };
+        let Self { plan, claims, levels, .. } = self;
+        let Some(store) = plan.store() else { return Ok(()) };
         if plan.heeds_earlier_runs() {
-            self.earlier = Earlier::read(path, plan, round)?;
+            self.earlier = Earlier::read(&store, plan, levels, round)?;
         } else if !claims.contested.is_empty() {
-            self.earlier.won = Earlier::read(path, plan, round)?.won;
-            self.earlier.won.retain(|key| claims.contested.contains(&key.0));
+            self.earlier.ledger = Earlier::read(&store, plan, &claims.contested, round)?.ledger;
         }
         match self.earlier.stay_away_until {
             Some(until) if clock::now() < until => Err(RunError::StayingAway(until)),
@@ -130,7 +141,7 @@ impl Batch {
     /// How many games there are to play; `None` for no end. A dated puzzle counts until its page
     /// shows that a resume need not play it.
     pub fn games(&self) -> Option<u64> {
-        self.schedule.games().filter(|_| self.plan.target != Target::AllDates)
+        self.queue.games().filter(|_| self.plan.target != Target::AllDates)
     }
 
     /// Plays on a Tokio runtime, and closes every browser again.
@@ -157,13 +168,18 @@ impl Batch {
         mut self,
         workers: Vec<impl Worker>,
         stop: &StopHandle,
-        on_progress: impl FnMut(Progress<'_>),
+        mut on_progress: impl FnMut(Progress<'_>),
     ) -> Result<(), RunError> {
         let limits = Limits::of(&self.plan);
         let games = self.games();
-        let schedule = std::mem::take(&mut self.schedule);
+        on_progress(Progress::Started(&self.earlier.games, games));
+        let queue = std::mem::take(&mut self.queue);
+        let ledger = std::mem::take(&mut self.earlier.ledger);
+        let mut complete = std::mem::take(&mut self.levels);
+        complete.retain(|&level| !queue.has(level));
         let mut recorder = Recorder::new(self, games, on_progress);
-        Coordinator::new(&mut recorder, schedule, limits, stop).run(workers).await?;
+        complete.into_iter().for_each(|level| recorder.end_level(level, None));
+        Coordinator::new(&mut recorder, queue, ledger, limits, stop).run(workers).await?;
         recorder.unplayed.map_or(Ok(()), Err)
     }
 }

@@ -1,32 +1,29 @@
 //! The locks that keep two runs on one results file from playing the same games.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io;
-use std::path::{Path, PathBuf};
 
 use lightup_core::Level;
 use tracing::info;
 
-use super::{BatchOptions, Count, Plan};
+use super::{Count, Plan};
 use crate::lock::LockFile;
+use crate::records::Store;
 
 #[derive(Default)]
 pub struct Claims {
     /// A resume needs it alone. Batches that start anew share it.
     _batch: Option<LockFile>,
-    /// Each is held until the record of that level's puzzle is written.
+    /// Each is held until its level is over.
     pub dated: Vec<(Level, LockFile)>,
     /// The dated levels that another run was playing when this one began.
     pub contested: Vec<Level>,
 }
 
 impl Claims {
-    /// Waits for the other runs. `results` is the file's real path. A resume without end would
-    /// wait for ever for its like, and gets `None`.
-    pub async fn take(results: &Path, plan: &Plan) -> io::Result<Option<Self>> {
-        let options = &plan.options;
-        let BatchOptions { site, levels, .. } = options;
-        let path = lock_path(results, plan.fingerprint());
+    /// Waits for the other runs. A resume without end would wait for ever for its like, and gets `None`.
+    pub async fn take(store: &Store, plan: &Plan, levels: &[Level]) -> io::Result<Option<Self>> {
+        let Plan { options, key, .. } = plan;
+        let path = store.batch_lock(key);
         let batch = if !options.resume {
             LockFile::try_share(&path)?
         } else if options.count == Count::Forever {
@@ -44,15 +41,9 @@ impl Claims {
                 info!("Another run is to play the {level}. Waiting until it has.");
                 claims.contested.push(level);
             };
-            let lock = LockFile::take(&lock_path(results, (site.name(), level)), tell).await?;
+            let lock = LockFile::take(&store.level_lock(key, level), tell).await?;
             claims.dated.push((level, lock));
         }
         Ok(Some(claims))
     }
-}
-
-fn lock_path(results: &Path, subject: impl Hash) -> PathBuf {
-    let name = results.file_name().unwrap_or_default().to_string_lossy();
-    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(subject) as u32;
-    results.with_file_name(format!(".{name}.{hash:08x}.lock"))
 }

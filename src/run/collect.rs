@@ -7,16 +7,17 @@ use std::path::Path;
 use lightup_core::formats::{Entry, ParseError, Symbols};
 use lightup_core::{Board, Level};
 
-use super::coordinator::{Coordinator, Counted, Job};
+use super::coordinator::Coordinator;
+use super::job::{Counted, Job};
+use super::queue::Queue;
 use super::retry::Limits;
-use super::schedule::Schedule;
 use super::task::Task;
 use super::{BrowserWindow, Count, Plan, RunError, StopHandle, Window, Worker};
 use crate::files::{Output, WriteError, read_limited};
 use crate::input::{MAX_BYTES, read_entries};
 use crate::play::{Ending, Game, Request};
-use crate::records::Record;
 use crate::records::journal::Journal;
+use crate::records::{Ledger, Record};
 
 /// A file of plain grids, and the boards in it.
 pub struct Dataset {
@@ -110,15 +111,11 @@ pub async fn collect(
             (dataset.count(level) + later as u64) / alike.count() as u64
         }
     };
-    let schedule = Schedule::new(&options.levels, options.count, done);
-    let mut job = Collect {
-        wanted: schedule.games().unwrap_or(0),
-        dataset,
-        unsaved: VecDeque::new(),
-        on_board,
-    };
+    let queue = Queue::new(&options.levels, options.count, done);
+    let mut job =
+        Collect { wanted: queue.games().unwrap_or(0), dataset, unsaved: VecDeque::new(), on_board };
     let limits = Limits { stop_on_error: false, ..Limits::of(plan) };
-    Coordinator::new(&mut job, schedule, limits, stop).run(workers).await
+    Coordinator::new(&mut job, queue, Ledger::default(), limits, stop).run(workers).await
 }
 
 struct Collect<'a, F> {
@@ -137,10 +134,12 @@ impl<F: FnMut(Level, u64)> Job for Collect<'_, F> {
         self.dataset.boards.contains(board) || self.unsaved.iter().any(|(_, new)| new == board)
     }
 
-    fn finish(&mut self, task: &mut Task) -> Counted {
+    fn finish(&mut self, task: &mut Task, _: &mut Ledger) -> Counted {
         let level = task.request.level;
         match &task.attempt.puzzle {
-            Some(puzzle) if !self.is_known(&puzzle.board) => {
+            Some(puzzle)
+                if task.attempt.ending.error().is_none() && !self.is_known(&puzzle.board) =>
+            {
                 self.unsaved.push_back((level, puzzle.board.clone()));
                 Counted::Yes
             }

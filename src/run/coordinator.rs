@@ -1,58 +1,30 @@
 //! Hands games to workers, takes their results, and does what the retry policy says.
+//!
+//! Workers share one task, since they mostly wait on browsers. Only solving goes to another thread.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::atomic::AtomicUsize;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
+use lightup_core::Level;
 use lightup_core::text::rounded;
-use lightup_core::{Board, Level};
 use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
 use super::failure::Failure;
+use super::job::{Counted, Job};
+use super::queue::Queue;
 use super::retry::{Action, AttemptEnd, AttemptFacts, Limits, RunHistory, StopCause, decide};
-use super::schedule::Schedule;
 use super::slot::Slot;
 use super::task::Task;
 use super::worker::Worker;
 use super::{RunError, StopHandle};
-use crate::files::WriteError;
-use crate::play::{Ending, MAX_DONES};
-use crate::records::Outcome;
+use crate::play::{Ending, GameError};
 use crate::records::journal::Patience;
-use crate::site::PuzzleKey;
-
-/// What a run is for: a batch, or collecting boards.
-pub trait Job {
-    fn begin(&mut self, level: Level) -> Task;
-
-    /// Whether this board is of no use, because the job already has it.
-    fn is_known(&self, _board: &Board) -> bool {
-        false
-    }
-
-    /// Is called after each attempt.
-    fn attempted(&mut self, _task: &Task) {}
-
-    /// Takes a game's result, for [`Self::save`] to write.
-    fn finish(&mut self, task: &mut Task) -> Counted;
-
-    /// Writes the results that are not yet on disk, and says whether all now are. `may_wait` is
-    /// asked about each error, and keeps the results for another try.
-    fn save(&mut self, may_wait: impl FnMut(&WriteError) -> bool) -> Result<bool, RunError>;
-}
-
-/// Whether a finished game was one of those that were asked for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Counted {
-    Yes,
-    /// Another takes its place.
-    No,
-    /// No other game of its level can be played.
-    LevelIsOver,
-}
+use crate::records::{Ledger, Outcome, PuzzleState};
+use crate::site::{PuzzleKey, SiteError};
 
 /// An attempt that could be made next. The least is taken, so the fields are in order of weight.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,7 +44,7 @@ struct NextAttempt {
 
 pub struct Coordinator<'a, J> {
     job: &'a mut J,
-    schedule: Schedule,
+    queue: Queue,
     stop: StopHandle,
     limits: Limits,
     history: RunHistory,
@@ -84,17 +56,26 @@ pub struct Coordinator<'a, J> {
     begun: HashMap<Level, usize>,
     /// Games that a worker left, because it got no browser.
     returned: Vec<Task>,
-    /// The puzzles that one game has taken as far as Done, and that have no verdict.
-    undecided: HashSet<PuzzleKey>,
-    ended_levels: HashSet<Level>,
+    ledger: Ledger,
+    /// The levels that get no more games, each with the failure that it was dropped for, if any.
+    ended_levels: HashMap<Level, Option<String>>,
+    /// The levels that the job has yet to be told the end of.
+    open_levels: Vec<Level>,
     error: Option<RunError>,
 }
 
 impl<'a, J: Job> Coordinator<'a, J> {
-    pub fn new(job: &'a mut J, schedule: Schedule, limits: Limits, stop: &StopHandle) -> Self {
+    pub fn new(
+        job: &'a mut J,
+        queue: Queue,
+        ledger: Ledger,
+        limits: Limits,
+        stop: &StopHandle,
+    ) -> Self {
         Self {
             job,
-            schedule,
+            open_levels: queue.levels().collect(),
+            queue,
             stop: stop.child(),
             limits,
             history: RunHistory::default(),
@@ -102,8 +83,8 @@ impl<'a, J: Job> Coordinator<'a, J> {
             running: Vec::new(),
             begun: HashMap::new(),
             returned: Vec::new(),
-            undecided: HashSet::new(),
-            ended_levels: HashSet::new(),
+            ledger,
+            ended_levels: HashMap::new(),
             error: None,
         }
     }
@@ -118,11 +99,14 @@ impl<'a, J: Job> Coordinator<'a, J> {
         loop {
             self.abandon_unwanted(&mut idle);
             let is_saved = self.save(&mut patience);
+            if is_saved {
+                self.end_levels();
+            }
             if self.hold.is_cancelled() && self.running.is_empty() {
                 self.hold = CancellationToken::new();
             }
             let spare =
-                idle.iter().position(|slot| slot.is_open && self.levels_for(slot).is_empty());
+                idle.iter().position(|slot| slot.has_browser && self.levels_for(slot).is_empty());
             let next = self.next_attempt(&idle).filter(|_| is_saved);
             let work = match (spare, next) {
                 (Some(index), _) => Some((index, None)),
@@ -171,6 +155,16 @@ impl<'a, J: Job> Coordinator<'a, J> {
         })
     }
 
+    fn end_levels(&mut self) {
+        let is_over = |level: &mut Level| {
+            let has_games = self.queue.has(*level) || self.begun.get(level) > Some(&0);
+            !self.running.contains(level) && (!has_games || self.ended_levels.contains_key(level))
+        };
+        for level in self.open_levels.extract_if(.., is_over) {
+            self.job.end_level(level, self.ended_levels.get(&level).cloned().flatten());
+        }
+    }
+
     /// The run returns one error, so one that this takes the place of is logged.
     fn end_with(&mut self, error: RunError) {
         if let Some(earlier) = self.error.replace(error) {
@@ -179,7 +173,7 @@ impl<'a, J: Job> Coordinator<'a, J> {
     }
 
     fn is_wanted(&self, level: Level) -> bool {
-        !self.stop.soon.is_cancelled() && !self.ended_levels.contains(&level)
+        !self.stop.soon.is_cancelled() && !self.ended_levels.contains_key(&level)
     }
 
     /// Gives up the waiting games that will get no other attempt. Those that the site may have
@@ -198,7 +192,7 @@ impl<'a, J: Job> Coordinator<'a, J> {
     /// The levels of which a worker could play a game: first those that wait, then the new ones.
     fn levels_for<W>(&self, slot: &Slot<'_, W>) -> Vec<Level> {
         let waiting = slot.waiting.iter().chain(&self.returned).map(|task| task.request.level);
-        let levels = waiting.chain(self.schedule.levels());
+        let levels = waiting.chain(self.queue.levels());
         levels.filter(|&level| self.is_wanted(level) && !slot.is_retired).collect()
     }
 
@@ -220,7 +214,7 @@ impl<'a, J: Job> Coordinator<'a, J> {
                     at: outages.next_probe(level).unwrap_or(now).max(slot.start).max(now),
                     probe: outages.site.and(outage).map(|outage| outage.next_probe),
                     is_new_game: turn >= slot.waiting.len(),
-                    needs_browser: !slot.is_open,
+                    needs_browser: !slot.has_browser,
                     turn,
                     worker,
                     level,
@@ -235,17 +229,12 @@ impl<'a, J: Job> Coordinator<'a, J> {
             |tasks: &mut Vec<Task>| tasks.extract_if(.., |task| task.request.level == level).next();
         let mut task =
             take(&mut slot.waiting).or_else(|| take(&mut self.returned)).unwrap_or_else(|| {
-                self.schedule.take(level);
+                self.queue.take(level);
                 *self.begun.entry(level).or_default() += 1;
                 self.job.begin(level)
             });
         task.request.unfinished = slot.unfinished.get(&level).cloned();
-        if !task.request.names_a_puzzle() {
-            let others =
-                self.undecided.iter().filter(|&key| Some(key) != task.pinned_key().as_ref());
-            let spent: Vec<_> = others.map(|key| (key.clone(), MAX_DONES)).collect();
-            task.request.spent.extend(spent);
-        }
+        task.request.ledger.clone_from(&self.ledger);
         self.running.push(level);
         task
     }
@@ -253,7 +242,13 @@ impl<'a, J: Job> Coordinator<'a, J> {
     fn handle<W: Worker>(&mut self, slot: &mut Slot<'_, W>, mut task: Task) {
         let level = task.request.level;
         self.running.extract_if(.., |running| *running == level).next();
-        self.undecided.extend(task.pinned_key());
+        match (task.pinned_key(), &task.attempt.date) {
+            (Some(key), _) if !task.request.names_a_puzzle() => {
+                self.ledger.set_state(key, PuzzleState::InPlay);
+            }
+            (None, Some(date)) => self.ledger.add_failure(PuzzleKey(level, date.clone())),
+            _ => {}
+        }
         self.job.attempted(&task);
         let facts = self.facts(slot, &task);
         let down_since = self.history.outages.of_level(level).map(|outage| outage.since);
@@ -300,7 +295,9 @@ impl<'a, J: Job> Coordinator<'a, J> {
         let begun = self.begun.iter().filter(|(_, games)| **games > 0).map(|(&level, _)| level);
         let is_other = |level| level != request.level && self.is_wanted(level);
         let is_up = |level| self.history.outages.of_level(level).is_none();
-        let spent = task.pinned_key().and_then(|key| request.spent.get(&key).copied());
+        let has_done_left = |key| self.ledger.has_done_left(&key, task.dones);
+        let is_not_found =
+            matches!(attempt.ending, Ending::Failed(GameError::Site(SiteError::Refused(404))));
         AttemptFacts {
             level: request.level,
             started: slot.start,
@@ -309,11 +306,13 @@ impl<'a, J: Job> Coordinator<'a, J> {
             saw_board: attempt.saw_board,
             reached_done: attempt.reached_done,
             is_final: attempt.is_final,
-            dones: task.dones + spent.unwrap_or(0),
+            is_submitted: task.dones > 0,
+            has_done_left: task.pinned_key().is_none_or(has_done_left),
+            is_missing_date: is_not_found && request.any_date && attempt.date.is_some(),
             failed_starts: slot.failed_starts,
             others_have_browsers: slot.others_have_browsers(),
             has_other_levels: begun
-                .chain(self.schedule.levels())
+                .chain(self.queue.levels())
                 .any(|level| is_other(level) && is_up(level)),
         }
     }
@@ -343,21 +342,19 @@ impl<'a, J: Job> Coordinator<'a, J> {
     fn finish(&mut self, task: &mut Task) {
         let level = task.request.level;
         *self.begun.entry(level).or_default() -= 1;
-        if let Some(key) = task.pinned_key().filter(|_| !task.lacks_verdict()) {
-            self.undecided.remove(&key);
-        }
         task.conclude();
-        match self.job.finish(task) {
+        match self.job.finish(task, &mut self.ledger) {
             Counted::Yes => {}
-            Counted::No => self.schedule.put_back(level),
-            Counted::LevelIsOver => self.ended_levels.extend([level]),
+            Counted::No => self.queue.put_back(level),
+            Counted::LevelIsOver => self.ended_levels.extend([(level, None)]),
         }
     }
 
     fn end_if_told(&mut self, action: Action, task: Task) {
+        let message = task.attempt.ending.message();
         let cause = match action {
             Action::DropLevel(cause) => {
-                self.ended_levels.insert(task.request.level);
+                self.ended_levels.insert(task.request.level, Some(message.clone()));
                 cause
             }
             Action::Stop(cause) => {
@@ -366,7 +363,6 @@ impl<'a, J: Job> Coordinator<'a, J> {
             }
             _ => return,
         };
-        let message = task.attempt.ending.message();
         let last = if let Ending::Failed(error) = task.attempt.ending { Some(error) } else { None };
         let error = match cause {
             StopCause::ThisError => last.map(RunError::Game),

@@ -10,6 +10,7 @@ use lightup_core::Level;
 use lightup_core::text::rounded;
 
 use super::failure::Failure;
+use crate::clock;
 use crate::files::WriteError;
 use crate::play::GameError;
 use crate::records::ResultsError;
@@ -51,7 +52,8 @@ pub enum RunError {
     #[error("nothing is added to {}: {cause}", path.display())]
     NotADataset { path: PathBuf, cause: lightup_core::formats::ParseError },
     #[error(
-        "the site has said no, with a challenge or a block, so the bot stays away until {0:.0}"
+        "the site has said no, with a challenge or a block, so the bot stays away until {}",
+        clock::local(*.0)
     )]
     StayingAway(Timestamp),
     #[error("cannot start the practice site: {0}")]
@@ -73,6 +75,8 @@ pub enum RunError {
     TooManyFailures { games: usize, message: String, cause: Option<GameError> },
     #[error("the site sent {0} known boards in a row, so it seems to have no more")]
     NoNewBoards(u32),
+    #[error("the bot has got nowhere for over {}, and ends so that it can be started again", rounded(*.0))]
+    Stuck(Duration),
 }
 
 impl PlayError {
@@ -95,6 +99,7 @@ impl RunError {
                 kind_of(cause)
             }
             Practice(_) | Outage { .. } | StayingAway(_) => ErrorKind::SiteUnavailable,
+            Stuck(_) => ErrorKind::BrowserUnavailable,
             NotSaved(_) | LeftPending { .. } => ErrorKind::NotSaved,
             Game(error) | TooManyFailures { cause: Some(error), .. } => kind_of(error),
             TooManyFailures { .. } | NoNewBoards(_) | DonesSpent { .. } => ErrorKind::GameFailed,
@@ -106,7 +111,7 @@ impl RunError {
         match self {
             RunError::StayingAway(until) => Some(*until),
             RunError::Game(error) if Failure::of(error) == Failure::Forbidden => {
-                Some(crate::clock::now() + crate::clock::DAY)
+                Some(clock::now() + clock::DAY)
             }
             _ => None,
         }
@@ -119,6 +124,7 @@ fn kind_of(error: &GameError) -> ErrorKind {
         (GameError::Site(SiteError::Browser(error)), _) if error.is_command() => {
             ErrorKind::GameFailed
         }
+        (_, NotRecorded) => ErrorKind::NotSaved,
         (_, BadRequest) => ErrorKind::InvalidRequest,
         (_, BrowserSetup | BrowserStart | LoginRefused | BrowserLost) => {
             ErrorKind::BrowserUnavailable

@@ -24,7 +24,7 @@ pub enum Failure {
     RateLimited,
     /// A challenge or a block.
     Forbidden,
-    /// Any other 4xx status.
+    /// Any other 4xx status, or a site that this browser can never reach.
     Refused,
     /// The page does not do what it is told.
     Stuck,
@@ -32,6 +32,8 @@ pub enum Failure {
     OtherPuzzle,
     Markup,
     WrongAnswer,
+    /// Done was not pressed, because its record could not be kept.
+    NotRecorded,
     /// The run was stopped, or another game met an outage.
     Interrupted,
 }
@@ -54,10 +56,13 @@ impl Failure {
                 PuzzleGone => Self::PuzzleGone,
                 RateLimited => Self::RateLimited,
                 Challenge(_) | Blocked(_) => Self::Forbidden,
-                Refused(_) => Self::Refused,
+                Refused(_) | OtherHost(_) => Self::Refused,
                 Markup(_) | PageCovered(_) => Self::Markup,
+                NotRecorded(_) => Self::NotRecorded,
                 Held => Self::Interrupted,
-                WrongPuzzle { .. } | PuzzleChanged | AlreadySolved => Self::OtherPuzzle,
+                WrongPuzzle { .. } | WrongSize { .. } | PuzzleChanged | AlreadySolved => {
+                    Self::OtherPuzzle
+                }
                 Covered { .. } | ClicksIgnored { .. } | NoVerdict | LeftGame | OtherResult => {
                     Self::Stuck
                 }

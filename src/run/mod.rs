@@ -6,15 +6,16 @@ pub mod collect;
 mod coordinator;
 mod error;
 mod failure;
+mod job;
 mod options;
 mod outage;
 mod plan;
 mod player;
 mod progress;
+mod queue;
 mod recorder;
 mod resume;
 mod retry;
-mod schedule;
 #[cfg(test)]
 pub mod simulation;
 mod single;
@@ -23,7 +24,7 @@ mod stop;
 mod task;
 mod worker;
 
-pub use batch::Batch;
+pub use batch::{Batch, RoundPart};
 pub use error::{ErrorKind, PlayError, RunError};
 pub use options::{BatchOptions, Count, Site};
 pub use plan::{Plan, Target};

@@ -3,7 +3,7 @@
 use lightup_core::Board;
 
 use super::{BatchOptions, Count, RunError};
-use crate::records::BatchName;
+use crate::records::{BatchKey, Store};
 use crate::site::Selectors;
 
 /// Which puzzles of the levels are wanted.
@@ -43,6 +43,7 @@ impl Target {
 pub struct Plan {
     pub target: Target,
     pub selectors: Selectors,
+    pub key: BatchKey,
     /// Its `id` and `date` are not read: the target stands for them.
     pub options: BatchOptions,
 }
@@ -56,11 +57,12 @@ impl Plan {
     ) -> Result<Self, RunError> {
         let levels = options.levels.len();
         let dated = options.levels.iter().filter(|level| level.is_dated()).count();
+        let key = BatchKey::new(options.site.name(), &options.levels, target.id(), &options.solver);
         match target {
             Target::Id(_) if levels != 1 => Err(RunError::IdWithManyLevels),
             Target::Date(_) if dated != levels => Err(RunError::DateOfOrdinaryLevel),
             Target::AllDates if dated == 0 => Err(RunError::DateOfOrdinaryLevel),
-            _ => Ok(Self { target, selectors, options }),
+            _ => Ok(Self { target, selectors, key, options }),
         }
     }
 
@@ -81,17 +83,7 @@ impl Plan {
         self.has_many_games() || self.options.count != Count::Games(1) || self.options.resume
     }
 
-    pub fn new_batch_name(&self) -> BatchName {
-        BatchName::new(&self.options.levels, self.target.id())
-    }
-
-    /// A number that is the same for the batches that can resume each other.
-    pub fn fingerprint(&self) -> u32 {
-        let BatchOptions { site, solver, .. } = &self.options;
-        let BatchName { levels, id, .. } = self.new_batch_name();
-        let batch = (site.name(), levels, id, solver.seed, solver.flags());
-        let mut checksum = flate2::Crc::new();
-        checksum.update(serde_json::json!(batch).to_string().as_bytes());
-        checksum.sum()
+    pub fn store(&self) -> Option<Store> {
+        self.options.results.as_deref().map(Store::new)
     }
 }

@@ -1,20 +1,20 @@
 //! A batch as a job: it turns each finished game into files, a record and a call to the user.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, VecDeque};
 
 use lightup_core::Level;
 
-use super::coordinator::{Counted, Job};
 use super::failure::Failure;
+use super::job::{Counted, Job};
 use super::progress::{Finished, Progress};
 use super::task::Task;
 use super::{Batch, Plan, RunError, Target};
+use crate::clock;
 use crate::files::WriteError;
-use crate::play::{Ending, MAX_DONES, Request};
+use crate::play::{Ending, Request};
 use crate::practice::own_label;
 use crate::records::pending::PendingFile;
-use crate::records::results::ResultsFile;
-use crate::records::{Outcome, Record, save_new};
+use crate::records::{Ledger, Outcome, PuzzleState, Record, save_new};
 use crate::site::{Puzzle, PuzzleKey};
 
 /// A record that the results file has yet to take.
@@ -29,8 +29,8 @@ pub struct Recorder<F> {
     batch: Batch,
     games: Option<u64>,
     on_progress: F,
-    /// The dates that this run has played, of all those on offer.
-    played: HashSet<PuzzleKey>,
+    /// Why a level lacks a game that a resume would play.
+    unfinished: HashMap<Level, String>,
     unsaved: VecDeque<Unsaved>,
     error: Option<RunError>,
     /// Why a puzzle that has no win was not played. That stops no other game.
@@ -43,28 +43,27 @@ impl<F: FnMut(Progress<'_>)> Recorder<F> {
             batch,
             games,
             on_progress,
-            played: HashSet::new(),
+            unfinished: HashMap::new(),
             unsaved: VecDeque::new(),
             error: None,
             unplayed: None,
         }
     }
 
-    fn skip(&mut self, level: Level, puzzle: &Puzzle) {
+    fn skip(&mut self, level: Level, puzzle: &Puzzle, ledger: &Ledger) {
         let other_dates =
             puzzle.dates.iter().filter(|_| self.batch.plan.target == Target::AllDates);
         let other_keys = other_dates.map(|date| PuzzleKey(level, date.clone()));
         let mut wanted = [puzzle.key(level)].into_iter().chain(other_keys);
-        match wanted.find(|key| !self.batch.earlier.won.contains(key) && !self.played.contains(key))
-        {
+        match wanted.find(|key| ledger.state(key) == PuzzleState::Open) {
             None => (self.on_progress)(Progress::NothingToPlay(level)),
             Some(PuzzleKey(_, name)) => {
                 let puzzle = puzzle.id.map_or(name, |id| id.to_string());
-                self.unplayed = Some(RunError::DonesSpent { level, puzzle });
+                let error = self.unplayed.insert(RunError::DonesSpent { level, puzzle });
+                self.unfinished.insert(level, error.to_string());
             }
         }
         self.games = self.games.map(|games| games - 1);
-        self.batch.claims.dated.retain(|(claimed, _)| *claimed != level);
     }
 
     /// Saves a game's files, and puts their paths in its record.
@@ -90,18 +89,14 @@ impl<F: FnMut(Progress<'_>)> Recorder<F> {
 
 impl<F: FnMut(Progress<'_>)> Job for Recorder<F> {
     fn begin(&mut self, level: Level) -> Task {
-        let Batch { plan, name, results, earlier, .. } = &self.batch;
+        let Batch { plan, name, .. } = &self.batch;
         let Plan { options, target, .. } = &**plan;
-        let mut request = Request {
+        let request = Request {
             id: target.id(),
             date: target.date(),
             any_date: *target == Target::AllDates && level.is_dated(),
             ..Request::new(level)
         };
-        let spent = earlier.spent.iter().map(|(key, &dones)| (key, dones));
-        let spent = spent.chain(earlier.won.iter().chain(&self.played).map(|key| (key, MAX_DONES)));
-        let of_level = spent.filter(|(key, _)| key.0 == level);
-        request.spent = of_level.map(|(key, dones)| (key.clone(), dones)).collect();
         let blank_record = Record {
             format: Record::FORMAT,
             level: if let Target::Board(board) = target {
@@ -118,7 +113,7 @@ impl<F: FnMut(Progress<'_>)> Job for Recorder<F> {
             version: Some(env!("CARGO_PKG_VERSION").into()),
             ..Record::default()
         };
-        Task::new(request, blank_record, results.as_ref().and_then(ResultsFile::real_path))
+        Task::new(request, blank_record, plan.store())
     }
 
     fn attempted(&mut self, task: &Task) {
@@ -128,20 +123,25 @@ impl<F: FnMut(Progress<'_>)> Job for Recorder<F> {
         }
     }
 
-    fn finish(&mut self, task: &mut Task) -> Counted {
+    fn finish(&mut self, task: &mut Task, ledger: &mut Ledger) -> Counted {
         let level = task.request.level;
         if let (Ending::NotPlayed, Some(puzzle)) = (&task.attempt.ending, &task.attempt.puzzle) {
-            self.skip(level, puzzle);
+            self.skip(level, puzzle, ledger);
             return Counted::LevelIsOver;
         }
         let mut record = task.record();
         // A file that fails does not cost the record.
         let failed = self.save_files(task, &mut record).err().or(task.attempt.unsaved.take());
         self.error = self.error.take().or(failed.map(RunError::NotSaved));
+        ledger.add(level, &record, task.request.id.is_some(), clock::now());
+        let is_won = record.outcome == Outcome::Won;
         let date = record.date.clone().filter(|_| task.request.any_date);
         let counted = if let Some(date) = date {
             // The level goes on until its page offers no other date.
-            self.played.insert(PuzzleKey(level, date));
+            let key = PuzzleKey(level, date);
+            if ledger.state(&key) != PuzzleState::Won {
+                ledger.set_state(key, PuzzleState::SetAside);
+            }
             Counted::No
         } else if !task.lacks_verdict() {
             Counted::Yes
@@ -150,40 +150,48 @@ impl<F: FnMut(Progress<'_>)> Job for Recorder<F> {
         } else {
             Counted::No
         };
+        let is_replaced = counted == Counted::No && !task.request.any_date;
+        let counts = if level.is_dated() { is_won } else { record.outcome != Outcome::Error };
+        if !counts && !is_replaced {
+            self.unfinished.insert(level, record.failure());
+        }
         let mut pending = std::mem::take(&mut task.pending);
-        pending.write(&record);
-        self.unsaved.push_back(Unsaved {
-            level,
-            record,
-            pending,
-            is_replaced: counted == Counted::No && !task.request.any_date,
-        });
+        pending.replace(&record);
+        self.unsaved.push_back(Unsaved { level, record, pending, is_replaced });
         counted
+    }
+
+    fn end_level(&mut self, level: Level, failure: Option<String>) {
+        self.batch.claims.dated.retain(|(claimed, _)| *claimed != level);
+        let failure = self.unfinished.remove(&level).or(failure);
+        (self.on_progress)(Progress::LevelOver(level, failure.as_deref()));
     }
 
     fn save(&mut self, mut may_wait: impl FnMut(&WriteError) -> bool) -> Result<bool, RunError> {
         while let Some(Unsaved { level, record, pending, is_replaced }) = self.unsaved.front_mut() {
             let appended = self.batch.results.as_mut().map_or(Ok(()), |file| file.append(record));
             let is_saved = appended.is_ok();
+            if appended.as_ref().is_err_and(&mut may_wait) {
+                (self.on_progress)(Progress::Blocked);
+                return Ok(false);
+            }
+            self.unfinished
+                .extend(appended.as_ref().err().map(|error| (*level, error.to_string())));
             match (appended, pending.path()) {
                 (Ok(()), _) => pending.remove(),
-                (Err(error), _) if may_wait(&error) => return Ok(false),
                 (Err(cause), Some(path)) => {
                     self.error = Some(RunError::LeftPending { pending: path.into(), cause });
                 }
                 (Err(error), None) => self.error = Some(error.into()),
             }
             (self.on_progress)(Progress::Finished(Finished {
+                level: *level,
                 record,
                 is_replaced: *is_replaced,
                 is_saved,
                 games: self.games,
             }));
-            let level = *level;
             self.unsaved.pop_front();
-            if self.batch.plan.target != Target::AllDates {
-                self.batch.claims.dated.retain(|(claimed, _)| *claimed != level);
-            }
         }
         self.error.take().map_or(Ok(true), Err)
     }

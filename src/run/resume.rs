@@ -1,7 +1,6 @@
 //! What a results file already holds for a batch.
 
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::collections::HashMap;
 
 use jiff::Timestamp;
 use lightup_core::Level;
@@ -9,90 +8,80 @@ use tracing::info;
 
 use super::Plan;
 use crate::clock::{self, DAY};
-use crate::play::MAX_DONES;
 use crate::records::summary::Summary;
-use crate::records::{BatchName, Outcome, Record, ResultsError, reader};
-use crate::site::PuzzleKey;
+use crate::records::{BatchName, Ledger, Outcome, ResultsError, Store, reader};
 
 #[derive(Default)]
 pub struct Earlier {
-    /// The newest batch with the same site, levels, ID and solver settings.
+    /// The newest batch with the same key, or the round that was asked for.
     pub name: Option<BatchName>,
-    /// Its games of ordinary levels, without those that ended in an error.
-    pub games: Summary,
-    /// The dated puzzles that any batch has won on this site.
-    pub won: HashSet<PuzzleKey>,
-    /// The Dones that puzzles without a win have used up.
-    pub spent: HashMap<PuzzleKey, u32>,
+    pub games: EarlierGames,
+    /// Of every batch on this site.
+    pub ledger: Ledger,
     /// A day after the site last said no.
     pub stay_away_until: Option<Timestamp>,
 }
 
-impl Earlier {
-    pub fn read(path: &Path, plan: &Plan, round: Option<BatchName>) -> Result<Self, ResultsError> {
-        let options = &plan.options;
-        let wanted = plan.new_batch_name();
-        let site = options.site.name();
-        let flags = options.solver.flags();
-        let name_of = |record: &Record| {
-            let name = BatchName::parse(&record.batch)?;
-            // Release 0.1.0 wrote no version, and no ID in the name.
-            let id =
-                if record.version.is_none() { wanted.id.and(record.puzzle_id) } else { name.id };
-            let is_same_solver = record.seed == options.solver.seed && record.solver_flags == flags;
-            let is_alike = name.levels == wanted.levels && id == wanted.id && is_same_solver;
-            (is_alike && round.is_none_or(|round| round == name)).then_some(name)
-        };
+/// Those of one batch.
+#[derive(Default)]
+pub struct EarlierGames {
+    pub summary: Summary,
+    /// Of each ordinary level, those that no other puzzle takes the place of.
+    pub counted: HashMap<Level, u64>,
+    /// Whether any of those was not won.
+    pub has_loss: bool,
+}
 
+impl Earlier {
+    /// Reads the games of `levels`, and every refusal.
+    pub fn read(
+        store: &Store,
+        plan: &Plan,
+        levels: &[Level],
+        round: Option<BatchName>,
+    ) -> Result<Self, ResultsError> {
+        let Plan { options, key, target, .. } = plan;
+        let now = clock::now();
         let mut earlier = Self::default();
-        let mut batches = HashMap::<BatchName, Summary>::new();
-        let bad_lines = reader::read(path, |record| {
-            let Some(level) = record.level.parse::<Level>().ok().filter(|_| record.site == site)
-            else {
+        let mut batches = HashMap::<BatchName, EarlierGames>::new();
+        let bad_lines = reader::read(store.path(), |record| {
+            let Some(level) = record.played_level().filter(|_| record.site == key.site) else {
                 return;
             };
-            if record.refused {
-                earlier.stay_away_until = earlier.stay_away_until.max(a_day_after(&record));
+            if record.refused && record.is_within_a_day_of(now) {
+                let until = record.timestamp().map(|time| time + DAY);
+                earlier.stay_away_until = earlier.stay_away_until.max(until);
             }
-            if let Some(name) = name_of(&record).filter(|_| options.resume) {
+            // A round goes on under its name, even if the solver's settings have changed.
+            let is_wanted = |&name: &BatchName| match round {
+                Some(round) => name == round,
+                None => options.resume && key.matches(&record),
+            };
+            if let Some(name) = BatchName::parse(&record.batch).filter(is_wanted) {
                 earlier.name = Some(name);
+                let games = batches.entry(name).or_default();
+                games.summary.add(&record);
                 if !level.is_dated() && record.outcome != Outcome::Error {
-                    batches.entry(name).or_default().add(&record);
+                    *games.counted.entry(level).or_default() += 1;
+                    games.has_loss |= record.outcome != Outcome::Won;
                 }
             }
-            earlier.add_puzzle(level, record, wanted.id.is_some());
-        });
-        bad_lines?.warn(path);
-        match earlier.name.and_then(|name| Some((name, batches.remove(&name)?))) {
-            Some((name, games)) => {
-                info!("Resuming after game {} of batch {name}.", games.total().games);
-                earlier.games = games;
+            if levels.contains(&level) {
+                earlier.ledger.add(level, &record, target.id().is_some(), now);
             }
+        });
+        bad_lines?.warn(store.path());
+        earlier.games = earlier.name.and_then(|name| batches.remove(&name)).unwrap_or_default();
+        let counted: u64 = earlier.games.counted.values().sum();
+        match earlier.name.filter(|_| counted > 0) {
+            Some(name) => info!("Resuming after game {counted} of batch {name}."),
             None if !options.resume || round.is_some() => {}
-            None if options.levels.iter().all(|level| level.is_dated()) => {}
-            None => info!("{} holds no games of such a batch, so it starts anew.", path.display()),
+            None if levels.iter().all(|level| level.is_dated()) => {}
+            None => {
+                let path = store.path().display();
+                info!("{path} holds no games of such a batch, so it starts anew.");
+            }
         }
         Ok(earlier)
     }
-
-    fn add_puzzle(&mut self, level: Level, record: Record, is_named: bool) {
-        let dones = record.dones.max((record.outcome == Outcome::Rejected).into()).min(MAX_DONES);
-        // After a day, a puzzle that the user has named may get Dones again.
-        let is_recent = a_day_after(&record).is_some_and(|end| clock::now() < end);
-        let Some(name) = record.date.or(record.board) else { return };
-        let key = PuzzleKey(level, name);
-        match record.outcome {
-            Outcome::Won if level.is_dated() => self.won.extend([key]),
-            Outcome::Won | Outcome::Rejected if !level.is_dated() => drop(self.spent.remove(&key)),
-            _ if dones == 0 => {}
-            // Another puzzle can take the place of this one, so it keeps its one record.
-            _ if !level.is_dated() && !is_named => self.spent.extend([(key, MAX_DONES)]),
-            _ if is_recent => *self.spent.entry(key).or_default() += dones,
-            _ => {}
-        }
-    }
-}
-
-fn a_day_after(record: &Record) -> Option<Timestamp> {
-    record.timestamp()?.checked_add(DAY).ok()
 }

@@ -8,7 +8,6 @@ use tokio::time::Instant;
 use super::failure::Failure;
 use super::outage::{FIRST_WAIT, Miss, Outages};
 use super::{BatchOptions, Plan};
-use crate::play::MAX_DONES;
 
 /// Until a run has seen a board, a fault is more likely a wrong setting than bad luck.
 const FIRST_CONTACT_RETRIES: u32 = 3;
@@ -59,8 +58,12 @@ pub struct AttemptFacts {
     pub reached_done: bool,
     /// Whether the worker wants no other attempt.
     pub is_final: bool,
-    /// The Dones that the site may have counted for this puzzle, in all its attempts and games.
-    pub dones: u32,
+    /// Whether the site may have counted a Done of this game.
+    pub is_submitted: bool,
+    /// Whether the ledger allows the puzzle another.
+    pub has_done_left: bool,
+    /// Whether the site lacks one of the dates that it lists, which says nothing of the others.
+    pub is_missing_date: bool,
     /// How often in a row this worker has got no browser, this time included.
     pub failed_starts: u32,
     pub others_have_browsers: bool,
@@ -150,10 +153,10 @@ fn after_failure(
     use Failure::*;
     let retries =
         limits.retries.min(if run.has_seen_board { u32::MAX } else { FIRST_CONTACT_RETRIES });
-    let has_no_done_left = facts.dones >= MAX_DONES;
     let retries_for_this = match failure {
         _ if facts.is_final => return Action::Stop(StopCause::ThisError),
-        Forbidden | LoginRefused => return Action::Stop(StopCause::ThisError),
+        Forbidden | LoginRefused | NotRecorded => return Action::Stop(StopCause::ThisError),
+        _ if facts.is_missing_date => return Action::Next,
         Interrupted => return Action::Retry(Duration::ZERO),
 
         Network | NoGame | RateLimited | PuzzleGone => {
@@ -162,7 +165,7 @@ fn after_failure(
             return after_outage(failure, facts, run, limits);
         }
         // The wait must grow if the browser dies at every Done.
-        BrowserLost if has_no_done_left => return after_outage(failure, facts, run, limits),
+        BrowserLost if !facts.has_done_left => return after_outage(failure, facts, run, limits),
 
         BrowserSetup | BrowserStart => {
             let may_pass = run.has_had_browser || failure == BrowserStart;
@@ -175,7 +178,7 @@ fn after_failure(
             };
         }
 
-        _ if has_no_done_left => 0,
+        _ if !facts.has_done_left => 0,
         BrowserLost => retries,
         Stuck | OtherPuzzle => 2,
         // The site has answered Done, and would answer another in the same markup.
@@ -208,14 +211,14 @@ fn after_outage(
     run: &mut RunHistory,
     limits: Limits,
 ) -> Action {
-    let AttemptFacts { level, started, now, dones, .. } = facts;
+    let AttemptFacts { level, started, now, has_done_left, is_submitted, .. } = facts;
     let is_rate_limit = failure == Failure::RateLimited;
     if is_rate_limit && run.outages.site.is_none_or(|outage| !outage.is_rate_limit) {
         let [shortest, longest] = SLOWED_PAUSE;
         let pause = run.slowed_pause.max(limits.pause);
         run.slowed_pause = pause.saturating_mul(2).clamp(shortest, longest);
     }
-    let is_abandoned = dones >= MAX_DONES || (failure == Failure::PuzzleGone && dones > 0);
+    let is_abandoned = !has_done_left || (failure == Failure::PuzzleGone && is_submitted);
     let needs_verdict = facts.reached_done || is_abandoned;
     let miss = Miss { level, started, now, is_rate_limit, needs_verdict };
     let silence = run.outages.add(miss, limits.max_outage);

@@ -23,11 +23,9 @@ pub struct Slot<'a, W> {
     pub unfinished: HashMap<Level, Board>,
     pub failed_starts: u32,
     pub is_retired: bool,
-    /// Whether it has a browser, or has asked for one, and so has something to close.
-    pub is_open: bool,
     /// How many slots have a browser.
     browsers: &'a AtomicUsize,
-    has_browser: bool,
+    pub has_browser: bool,
 }
 
 impl<'a, W: Worker> Slot<'a, W> {
@@ -39,7 +37,6 @@ impl<'a, W: Worker> Slot<'a, W> {
             unfinished: HashMap::new(),
             failed_starts: 0,
             is_retired: false,
-            is_open: false,
             browsers,
             has_browser: false,
         }
@@ -64,7 +61,6 @@ impl<'a, W: Worker> Slot<'a, W> {
             stop.now.run_until_cancelled(self.worker.window().linger()).await;
             self.close().await;
         }
-        self.is_open = self.worker.window().is_open();
         (self, task)
     }
 
@@ -76,13 +72,14 @@ impl<'a, W: Worker> Slot<'a, W> {
     ) -> Attempt {
         let mut attempt = Attempt::default();
         if !self.has_browser {
-            match stop.soon.run_until_cancelled(self.worker.window().open()).await {
-                Some(Ok(())) => self.set_has_browser(true),
-                Some(Err(error)) => {
-                    self.failed_starts += 1;
-                    return Attempt { ending: GameError::NoBrowser(error).into(), ..attempt };
-                }
-                None => return attempt,
+            let opened = self.worker.window().open(&stop.soon).await;
+            self.set_has_browser(opened.is_ok());
+            if stop.soon.is_cancelled() {
+                return attempt;
+            }
+            if let Err(error) = opened {
+                self.failed_starts += 1;
+                return Attempt { ending: GameError::NoBrowser(error).into(), ..attempt };
             }
         }
         self.failed_starts = 0;

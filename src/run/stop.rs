@@ -3,7 +3,7 @@
 use tokio_util::sync::CancellationToken;
 
 /// Ends a [`Batch`](crate::Batch) early. Its clones all stop the same one.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct StopHandle {
     pub(crate) soon: CancellationToken,
     /// This implies `soon`.
@@ -18,18 +18,12 @@ impl StopHandle {
 
     /// Drops the games in progress, and closes the browsers.
     pub fn stop_now(&self) {
+        self.soon.cancel();
         self.now.cancel();
     }
 
     /// A handle that this one stops, and that does not stop this one.
-    pub(super) fn child(&self) -> Self {
+    pub(crate) fn child(&self) -> Self {
         Self { soon: self.soon.child_token(), now: self.now.child_token() }
-    }
-}
-
-impl Default for StopHandle {
-    fn default() -> Self {
-        let now = CancellationToken::new();
-        Self { soon: now.child_token(), now }
     }
 }

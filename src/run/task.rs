@@ -1,12 +1,12 @@
 //! One game, through all its attempts.
 
-use std::path::PathBuf;
-
 use super::failure::Failure;
 use crate::clock;
+use crate::files::WriteError;
 use crate::play::{Attempt, Ending, GameError, Request};
-use crate::records::Record;
+use crate::practice::own_label;
 use crate::records::pending::PendingFile;
+use crate::records::{Record, Store};
 use crate::site::{PuzzleKey, SiteError, timeline_entry};
 
 pub struct Task {
@@ -25,8 +25,7 @@ pub struct Task {
 }
 
 impl Task {
-    /// `results` is the results file's real path, if there is one.
-    pub fn new(request: Request, blank_record: Record, results: Option<PathBuf>) -> Self {
+    pub fn new(request: Request, blank_record: Record, store: Option<Store>) -> Self {
         Self {
             request,
             attempts: 0,
@@ -35,7 +34,7 @@ impl Task {
             timeline: String::new(),
             attempt: Attempt::default(),
             blank_record,
-            pending: PendingFile::new(results),
+            pending: PendingFile::new(store),
         }
     }
 
@@ -94,12 +93,12 @@ impl Task {
 
     /// Gives the request for the next attempt, and what to call before it submits an answer: that
     /// saves the record which must stand if this process is killed.
-    pub fn begin_attempt(&mut self) -> (&Request, impl FnMut(&Attempt)) {
+    pub fn begin_attempt(&mut self) -> (&Request, impl FnMut(&Attempt) -> Result<(), WriteError>) {
         let Self { request, attempts, dones, blank_record, pending, .. } = self;
         let before_submit = |attempt: &Attempt| {
             let ending = GameError::NoVerdict(GameError::Interrupted.into()).into();
             let record = record_of(attempt, &ending, blank_record);
-            pending.write(&Record { attempts: *attempts + 1, dones: *dones + 1, ..record });
+            pending.reserve(&Record { attempts: *attempts + 1, dones: *dones + 1, ..record })
         };
         (request, before_submit)
     }
@@ -111,10 +110,17 @@ fn record_of(attempt: &Attempt, ending: &Ending, blank: &Record) -> Record {
         message: ending.message(),
         timings_ms: attempt.timings,
         refused: ending.error().map(Failure::of) == Some(Failure::Forbidden),
-        date: attempt.date.clone().or(blank.date.clone()),
+        // The puzzle that was asked for goes before the one that the level opened with.
+        puzzle_id: blank.puzzle_id.or(attempt.shown.id),
+        date: attempt.date.clone().or(blank.date.clone()).or(attempt.shown.date.clone()),
         time: clock::format(clock::now()),
         ..blank.clone()
     };
+    if ending.error().map(Failure::of) == Some(Failure::BadRequest) {
+        // The site has no such puzzle, and the message names it.
+        record.puzzle_id = None;
+        record.date = None;
+    }
     if let Ending::Verdict(verdict) = ending {
         record.site_seconds = verdict.seconds();
     }
@@ -126,6 +132,9 @@ fn record_of(attempt: &Attempt, ending: &Ending, blank: &Record) -> Record {
         record.puzzle_id = puzzle.id;
         record.date.clone_from(&puzzle.date);
         record.board = Some(puzzle.board.game_id());
+        if puzzle.is_own && blank.played_level().is_some_and(|level| !level.is_dated()) {
+            record.served_as = Some(std::mem::replace(&mut record.level, own_label(&puzzle.board)));
+        }
     }
     if let Some(solution) = &attempt.solution {
         record.solved_by = solution.solved_by;

@@ -1,18 +1,15 @@
 //! What a run asks of its workers, and the browser that each real one keeps.
 
-use std::time::Duration;
+use std::sync::{Arc, OnceLock};
 
-use tokio::task::JoinHandle;
-use tokio::time::timeout;
+use tokio::sync::RwLock;
+use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use super::{BatchOptions, Plan};
-use crate::browser::{BrowserError, Programs, Session};
+use crate::browser::{Browser, BrowserError, BrowserOptions, Programs, Session};
 use crate::play::Game;
 use crate::site::{Input, Tab};
-
-/// How long a browser that is still starting is waited for, so that it can be closed.
-const OPENING_GRACE: Duration = Duration::from_millis(2500);
 
 /// Makes attempts at games, one at a time. Playing, collecting and the demo each have one.
 pub trait Worker: Send {
@@ -24,13 +21,14 @@ pub trait Worker: Send {
 
 /// A worker's browser, which can be lost and opened again.
 pub trait Window: Send {
-    /// Whether there is anything to close.
-    fn is_open(&self) -> bool;
-
     /// Whether the browser has crashed, hung or gone out of reach.
     fn is_lost(&self) -> bool;
 
-    fn open(&mut self) -> impl Future<Output = Result<(), BrowserError>> + Send;
+    /// It ends soon after `stop`, with or without a browser, and must not be dropped before.
+    fn open(
+        &mut self,
+        stop: &CancellationToken,
+    ) -> impl Future<Output = Result<(), BrowserError>> + Send;
 
     /// The browser and the driver, once it is open.
     fn programs(&self) -> Option<Programs> {
@@ -49,19 +47,29 @@ pub struct BrowserWindow<'a> {
     pub plan: &'a Plan,
     site: &'a Url,
     session: Option<Session>,
-    /// A task of its own, because a request for a session that is dropped halfway would leave a
-    /// browser open on a remote driver.
-    opening: Option<JoinHandle<Result<Session, BrowserError>>>,
+    shared: Arc<Shared>,
+    stop: CancellationToken,
+}
+
+/// What the windows of one run have in common.
+#[derive(Default)]
+struct Shared {
+    /// A run keeps the browser that it has had, whatever a grid shows while it restarts.
+    browser: OnceLock<Browser>,
+    /// Each window that is opening holds it.
+    opening: RwLock<()>,
 }
 
 impl<'a> BrowserWindow<'a> {
     /// One for each job, all still closed.
     pub fn for_jobs(site: &'a Url, plan: &'a Plan) -> impl Iterator<Item = Self> {
+        let shared = Arc::<Shared>::default();
         (0..plan.options.jobs.max(1)).map(move |_| Self {
             plan,
             site,
             session: None,
-            opening: None,
+            shared: shared.clone(),
+            stop: CancellationToken::new(),
         })
     }
 
@@ -72,26 +80,21 @@ impl<'a> BrowserWindow<'a> {
 }
 
 impl Window for BrowserWindow<'_> {
-    fn is_open(&self) -> bool {
-        self.session.is_some() || self.opening.is_some()
-    }
-
     fn is_lost(&self) -> bool {
         self.session.as_ref().is_none_or(Session::is_lost)
     }
 
-    async fn open(&mut self) -> Result<(), BrowserError> {
+    async fn open(&mut self, stop: &CancellationToken) -> Result<(), BrowserError> {
         let BatchOptions { browser, input, .. } = &self.plan.options;
-        let options = browser.clone();
-        let opening = tokio::spawn(async move { Session::open(&options).await });
-        let opened = self.opening.insert(opening).await;
-        self.opening = None;
-        let session =
-            opened.map_err(|error| BrowserError::Lost { doing: "starting", cause: error.into() });
-        self.session = Some(session??);
+        let chosen = browser.browser.or(self.shared.browser.get().copied());
+        let options = BrowserOptions { browser: chosen, ..browser.clone() };
+        self.stop = stop.clone();
+        let _opening = self.shared.opening.read().await;
+        let session = self.session.insert(Session::open(&options, stop).await?);
+        self.shared.browser.get_or_init(|| session.browser());
         // The pointer is slower on a board that was built just once.
         if browser.headless && *input != Input::Pointer {
-            self.tab().prepare().await;
+            stop.run_until_cancelled(self.tab().prepare()).await;
         }
         Ok(())
     }
@@ -109,15 +112,9 @@ impl Window for BrowserWindow<'_> {
     }
 
     async fn close(&mut self) {
-        if let Some(mut opening) = self.opening.take() {
-            match timeout(OPENING_GRACE, &mut opening).await {
-                Ok(Ok(Ok(session))) => session.close().await,
-                Ok(_) => {}
-                Err(_) => {
-                    opening.abort();
-                    let _ = opening.await;
-                }
-            }
+        // On a stop the other jobs leave the grid's queue first, or one would be given this slot.
+        if self.stop.is_cancelled() {
+            drop(self.shared.opening.write().await);
         }
         if let Some(session) = self.session.take() {
             session.close().await;

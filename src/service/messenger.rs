@@ -3,15 +3,16 @@
 use std::time::Duration;
 
 use jiff::SignedDuration;
-use lightup_core::text::printable;
 use tokio::time::{sleep, timeout};
 use tracing::warn;
 
-use super::Monitor;
 use super::receivers::Receivers;
+use super::trouble::is_bad_news;
+use super::{Monitor, Notice};
 use crate::clock;
 
-const PING_EVERY: SignedDuration = SignedDuration::from_mins(1);
+/// With a heartbeat and a slow answer on top, this stays inside Uptime Kuma's usual 60 s.
+const PING_EVERY: SignedDuration = SignedDuration::from_secs(30);
 const LONGEST_RESEND_WAIT: Duration = Duration::from_secs(30 * 60);
 /// What the last message and ping get. After a signal it must fit in Docker's grace period.
 const FAREWELL: Duration = Duration::from_secs(5);
@@ -56,7 +57,8 @@ impl<R: Receivers> Messenger<'_, R> {
     async fn empty_outbox(&self) -> bool {
         loop {
             let Some(message) = self.monitor.state().outbox.front().cloned() else { return true };
-            if let Err(why) = self.receivers.notify(&printable(&message)).await {
+            let notice = Notice::new(&message, &self.monitor.state().name, is_bad_news(&message));
+            if let Err(why) = self.receivers.notify(&notice).await {
                 warn!("a notification was not taken, and is kept for later: {why}");
                 return false;
             }

@@ -1,25 +1,29 @@
 //! The addresses at which the owner is told. They are secrets, and appear in no message.
 
+use std::error::Error;
 use std::time::Duration;
 
-use reqwest::Method;
+use reqwest::redirect::Policy;
+use reqwest::{Client, RequestBuilder, Response, header};
 use url::Url;
 
+use super::notice::{Notice, NotifyFormat, TITLE};
 use crate::web;
 
 const DEADLINE: Duration = Duration::from_secs(15);
+const MAX_REDIRECTS: usize = 5;
 
 /// An error says why the receiver did not take it.
 pub trait Receivers {
     fn takes_messages(&self) -> bool;
 
-    async fn notify(&self, message: &str) -> Result<(), String>;
+    async fn notify(&self, notice: &Notice) -> Result<(), String>;
 
     async fn ping(&self) -> Result<(), String>;
 }
 
 pub struct WebReceivers {
-    pub notify: Option<Url>,
+    pub notify: Option<(Url, NotifyFormat)>,
     pub ping: Option<Url>,
 }
 
@@ -28,38 +32,86 @@ impl Receivers for WebReceivers {
         self.notify.is_some()
     }
 
-    async fn notify(&self, message: &str) -> Result<(), String> {
-        let Some(url) = &self.notify else { return Ok(()) };
-        send(Method::POST, url, Some(message)).await.map_err(describe)
+    async fn notify(&self, notice: &Notice) -> Result<(), String> {
+        let Some((mut url, format)) = self.notify.clone() else { return Ok(()) };
+        if format == NotifyFormat::Discord {
+            // Otherwise it answers before it has saved the message.
+            url.query_pairs_mut().append_pair("wait", "true");
+        }
+        let json = format.json(notice, &url);
+        send(url, |client, url| match &json {
+            Some(json) => {
+                client.post(url).header("Content-Type", "application/json").body(json.to_string())
+            }
+            None => client
+                .post(url)
+                .header("Content-Type", "text/plain; charset=utf-8")
+                .header("Title", TITLE)
+                .header("Priority", if notice.is_trouble { "high" } else { "default" })
+                .body(notice.text.clone()),
+        })
+        .await
     }
 
     async fn ping(&self) -> Result<(), String> {
-        let Some(url) = &self.ping else { return Ok(()) };
-        send(Method::GET, url, None).await.map_err(describe)
+        let Some(url) = self.ping.clone() else { return Ok(()) };
+        send(url, |client, url| client.get(url)).await
     }
 }
 
-async fn send(method: Method, url: &Url, text: Option<&str>) -> reqwest::Result<()> {
-    let client = web::client(url, |builder| {
-        // After a redirect, the Referer header would give the address away.
-        let builder = builder.timeout(DEADLINE).referer(false);
-        if web::is_loopback(url) { builder.no_proxy() } else { builder }
-    })?;
-    let mut request = client.request(method, url.clone());
-    if let Some(text) = text {
-        request = request
-            .header("Content-Type", "text/plain; charset=utf-8")
-            .header("Title", "lightup-bot")
-            .body(text.to_owned());
+/// Sends the whole request again to wherever the receiver has moved, so only an answer to it counts.
+async fn send(
+    mut url: Url,
+    request: impl Fn(&Client, Url) -> RequestBuilder,
+) -> Result<(), String> {
+    for _ in 0..=MAX_REDIRECTS {
+        let client = web::client(&url, |builder| {
+            let builder = builder.timeout(DEADLINE).redirect(Policy::none());
+            if web::is_loopback(&url) { builder.no_proxy() } else { builder }
+        });
+        let client = client.map_err(|error| describe(&error, &url))?;
+        let answer = request(&client, url.clone()).send().await;
+        let answer = answer.map_err(|error| describe(&error, &url))?;
+        let status = answer.status().as_u16();
+        url = match status {
+            200..300 => return Ok(()),
+            300..400 => new_address(&answer, &url).ok_or(format!(
+                "it redirects, with status {status}, to what may be a sign-in page or is not \
+                 encrypted. Give the address that takes the request itself"
+            ))?,
+            _ => return Err(format!("it answers with status {status}")),
+        };
     }
-    request.send().await?.error_for_status().map(drop)
+    Err("it redirects without end".into())
 }
 
-/// The library's own words may hold the address or its host.
-fn describe(error: reqwest::Error) -> String {
-    match error.status() {
-        Some(status) => format!("it answers with status {}", status.as_u16()),
-        None if error.is_timeout() => "it does not answer in time".into(),
-        None => "it cannot be reached".into(),
+/// A temporary redirect is taken for a move only if the path ends as before.
+fn new_address(answer: &Response, old: &Url) -> Option<Url> {
+    let mut new = old.join(answer.headers().get(header::LOCATION)?.to_str().ok()?).ok()?;
+    let ending = |url: &Url| url.path_segments()?.rfind(|part| !part.is_empty()).map(String::from);
+    let has_moved = match answer.status().as_u16() {
+        301 | 308 => true,
+        302 | 307 => ending(&new) == ending(old),
+        _ => false,
+    };
+    if new.host() == old.host() {
+        new.set_username(old.username()).and(new.set_password(old.password())).ok()?;
+    }
+    (has_moved && (new.scheme() == "https" || old.scheme() == "http")).then_some(new)
+}
+
+/// Only the innermost cause is given, since the outer ones quote the address.
+fn describe(error: &reqwest::Error, url: &Url) -> String {
+    let causes = std::iter::successors(error.source(), |&cause| cause.source());
+    let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+    if error.is_timeout() {
+        "it does not answer in time".into()
+    } else if cause.contains("UnknownIssuer") {
+        "its certificate is from an unknown certificate authority. Add that authority to the \
+         system's, or name its file in SSL_CERT_FILE"
+            .into()
+    } else {
+        let host = url.host_str().unwrap_or_default();
+        format!("it cannot be reached: {}", cause.replace(host, "its host"))
     }
 }

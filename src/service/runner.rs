@@ -1,29 +1,44 @@
 //! Plays a batch once or on a schedule, while the heartbeat, the messages and the pings go on beside it.
 
-use std::io;
 use std::time::Duration;
 
-use jiff::Timestamp;
-use lightup_core::text::count;
+use lightup_core::Level;
+use lightup_core::text::{count, rounded};
+use strum::{Display, EnumMessage, VariantArray};
 use tokio::time::sleep;
-use tracing::{debug, info, warn};
+use tracing::{info, warn};
 
 use super::Monitor;
+use super::handover::{AlreadyRunning, take_state};
 use super::messenger::Messenger;
 use super::receivers::Receivers;
-use super::round::{Round, RoundStage};
+use super::schedule::{Due, Period, Round, RoundStage, due};
 use super::state::{Activity, State};
-use super::state_file::StateFile;
 use crate::clock::{self, DAY};
 use crate::records::BatchName;
 use crate::records::prune::prune;
-use crate::run::{BatchOptions, Plan, RunError, StopHandle};
+use crate::run::{BatchOptions, ErrorKind, Plan, RoundPart, RunError, StopHandle};
 
-#[derive(Clone, Copy)]
+/// How long a run that is stuck gets to close its browsers.
+const LAST_GRACE: Duration = Duration::from_secs(10);
+
+/// What a schedule tells its owner of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumMessage, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum NotifyOn {
+    /// When trouble begins, lasts and ends.
+    #[default]
+    Trouble,
+    /// That, and each round that won something.
+    Rounds,
+}
+
+#[derive(Clone)]
 pub struct ServiceOptions {
-    /// The period of the rounds. With none, the batch is played once.
-    pub every: Option<Duration>,
+    /// With none, the batch is played once.
+    pub period: Option<Period>,
     pub keep_days: Option<u16>,
+    pub notify_on: NotifyOn,
     pub heartbeat: Duration,
 }
 
@@ -31,9 +46,13 @@ impl ServiceOptions {
     pub const HEARTBEAT: Duration = Duration::from_secs(10);
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("another bot is already playing this schedule into the same results file")]
-pub struct AlreadyRunning;
+/// Plays the batch or a part of a round until the handle stops it, and tells the monitor how it goes.
+pub trait Play:
+    AsyncFnMut(Option<RoundPart>, &Monitor, &StopHandle) -> Result<(), RunError>
+{
+}
+
+impl<F: AsyncFnMut(Option<RoundPart>, &Monitor, &StopHandle) -> Result<(), RunError>> Play for F {}
 
 pub struct Service<'a, R> {
     options: ServiceOptions,
@@ -48,42 +67,30 @@ impl<'a, R: Receivers> Service<'a, R> {
         plan: &'a Plan,
         receivers: R,
     ) -> Result<Self, AlreadyRunning> {
-        let kind = if options.every.is_some() { "schedule" } else { "batch" };
-        let name = format!("{kind}-{:08x}", plan.fingerprint());
-        let results = plan.options.results.as_deref();
-        let (file, state) = match results.map(|results| StateFile::open(results, &name)) {
-            Some(Ok((file, state))) => (Some(file), state),
-            Some(Err(error))
-                if error.kind() == io::ErrorKind::WouldBlock && options.every.is_some() =>
-            {
-                return Err(AlreadyRunning);
-            }
-            Some(Err(error)) => {
-                debug!("the state cannot be kept beside the results file: {error}");
-                (None, State::default())
-            }
-            None => (None, State::default()),
-        };
-        let monitor =
-            Monitor::new(file, state, patience(&plan.options), receivers.takes_messages());
+        let kind = if options.period.is_some() { "schedule" } else { "batch" };
+        let taken = plan.store().map(|store| take_state(&store, plan, kind)).transpose()?;
+        let (file, state) = taken.unzip();
+        let mut state = state.unwrap_or_default();
+        let is_first_start = state.round.is_none();
+        state.restart(plan, kind);
+        // A time of day is waited for, as if the round before it had been played.
+        if is_first_start && matches!(options.period, Some(Period::At(..))) {
+            state.round = Some(Round::new(state.batch.clone(), clock::now(), RoundStage::Finished));
+        }
+        state.set_time(clock::now());
+        let monitor = Monitor::new(file, state, receivers.takes_messages());
         Ok(Self { options, plan, receivers, monitor })
     }
 
-    /// `play` plays one batch, and tells the monitor of its progress. On a schedule, only `stop`
-    /// ends this, and the errors of the rounds are not returned.
-    pub async fn run(
-        &self,
-        stop: &StopHandle,
-        mut play: impl AsyncFnMut(Option<BatchName>, &Monitor) -> Result<(), RunError>,
-    ) -> Result<(), RunError> {
+    /// A schedule ends only by `stop`, or if it is stuck. Its rounds' errors are not returned.
+    pub async fn run(&self, stop: &StopHandle, mut play: impl Play) -> Result<(), RunError> {
         let playing = async {
             // A full disk may need the space before the first game.
             self.prune();
-            match self.options.every {
-                Some(every) => self.play_rounds(every, stop, &mut play).await,
-                None => return self.play_once(None, stop, &mut play).await,
+            match &self.options.period {
+                Some(period) => self.play_rounds(period, stop, &mut play).await,
+                None => self.play_once(None, stop, &mut play).await,
             }
-            Ok(())
         };
         let messenger = Messenger {
             monitor: &self.monitor,
@@ -103,116 +110,169 @@ impl<'a, R: Receivers> Service<'a, R> {
 
     async fn play_rounds(
         &self,
-        every: Duration,
+        period: &Period,
         stop: &StopHandle,
-        play: &mut impl AsyncFnMut(Option<BatchName>, &Monitor) -> Result<(), RunError>,
-    ) {
-        // Whoever restarts the bot may have mended what made this period's round fail.
-        self.monitor.update(|state, now| {
-            if let Some(round) = &mut state.round
-                && round.stage == RoundStage::Failed
-                && now.max(state.stay_away_until) < round.period_end(every, now)
-            {
-                round.stage = RoundStage::Unfinished;
-            }
-        });
-        let mut last_round = String::new();
+        play: &mut impl Play,
+    ) -> Result<(), RunError> {
+        let mut has_played = false;
         while !stop.soon.is_cancelled() {
-            let due = self.next_round(every);
-            if due > clock::now() || !last_round.is_empty() {
-                info!("{last_round}The next round is at {:.0}.", due.max(clock::now()));
+            let due = self.due(period);
+            if self.monitor.state().has_new_wins && !matches!(due, Due::Levels(_)) {
+                self.tell_of_round();
             }
-            if stop.soon.run_until_cancelled(self.wait_until(due)).await.is_none() {
-                break;
+            match due {
+                Due::NewRound(start) => {
+                    self.monitor.update(|state, _| state.begin_round(self.plan, start));
+                    self.monitor.sync();
+                }
+                Due::Levels(levels) => {
+                    let part = self.part(levels);
+                    if let Err(RunError::Stuck(time)) = self.play_once(part, stop, play).await {
+                        return Err(RunError::Stuck(time));
+                    }
+                    has_played = true;
+                }
+                Due::NothingUntil(until) => {
+                    let waiting = Activity::Waiting { until };
+                    if self.monitor.state().activity != waiting {
+                        self.monitor.update(|state, _| state.activity = waiting);
+                        info!("{}", self.outlook(std::mem::take(&mut has_played), until));
+                    }
+                    let left = until.duration_since(clock::now()).unsigned_abs();
+                    stop.soon.run_until_cancelled(sleep(left.min(self.options.heartbeat))).await;
+                }
             }
-            let round = Some(self.begin_round(every));
-            let ended = self.play_once(round, stop, play).await;
-            last_round = match *self.monitor.state() {
-                State { games: 0, .. } if ended.is_ok() => "There was nothing to play. ".into(),
-                State { games, wins, .. } => format!("The round won {wins} of {games}. "),
-            };
         }
+        Ok(())
     }
 
-    fn next_round(&self, every: Duration) -> Timestamp {
-        let state = self.monitor.state();
-        let now = clock::now();
-        let over = state.round.as_ref().filter(|round| round.stage != RoundStage::Unfinished);
-        over.map_or(now, |round| round.period_end(every, now))
-            .max(state.stay_away_until.min(now + DAY))
+    fn due(&self, period: &Period) -> Due {
+        due(period, &self.plan.options.levels, &self.monitor.state(), clock::now())
     }
 
-    /// It goes by the time of day, since the other clock stands still while the machine sleeps.
-    async fn wait_until(&self, until: Timestamp) {
-        self.monitor.update(|state, _| state.activity = Activity::Waiting { until });
-        while let Ok(left) = Duration::try_from(until.duration_since(clock::now()))
-            && !left.is_zero()
-        {
-            sleep(left.min(self.options.heartbeat)).await;
-        }
-    }
-
-    /// The round that was cut short, or else a new one.
-    fn begin_round(&self, every: Duration) -> BatchName {
-        let name = self.monitor.update(|state, now| {
-            let last = state.round.as_ref();
-            let unfinished = last.filter(|round| round.stage == RoundStage::Unfinished);
-            if let Some(name) = unfinished.and_then(|round| BatchName::parse(&round.batch)) {
-                return name;
-            }
-            let name = self.plan.new_batch_name();
-            state.round = Some(Round {
-                batch: name.to_string(),
-                period_start: last.map_or(now, |round| round.current_period(every, now)),
-                stage: RoundStage::Unfinished,
-            });
-            name
+    fn tell_of_round(&self) {
+        self.monitor.update(|state, _| {
+            state.has_new_wins = false;
+            let summary = format!("The round won {} of {}.", state.wins, state.games);
+            self.monitor
+                .post(state, (self.options.notify_on == NotifyOn::Rounds).then_some(summary));
         });
-        self.monitor.sync();
-        name
+    }
+
+    /// The levels that fail most go last, since a run stops at a failure before its first board.
+    fn part(&self, mut levels: Vec<Level>) -> Option<RoundPart> {
+        let state = self.monitor.state();
+        levels.sort_by_key(|&level| state.trouble.failures(level));
+        Some(RoundPart { name: BatchName::parse(&state.round.as_ref()?.batch)?, levels })
+    }
+
+    fn outlook(&self, has_played: bool, until: jiff::Timestamp) -> String {
+        let state = self.monitor.state();
+        let is_open = |&level: &Level| state.round.iter().any(|round| !round.has_complete(level));
+        let is_complete = !self.plan.options.levels.iter().any(is_open);
+        let past = match *state {
+            State { games: 0, .. } if has_played && is_complete => {
+                "There was nothing to play. ".into()
+            }
+            State { games, .. } if games == 0 || !has_played => String::new(),
+            State { games, wins, .. } => format!("The round won {wins} of {games}. "),
+        };
+        let next = if is_complete { "round" } else { "try" };
+        format!("{past}The next {next} is at {}.", clock::local(until))
     }
 
     async fn play_once(
         &self,
-        round: Option<BatchName>,
+        part: Option<RoundPart>,
         stop: &StopHandle,
-        play: &mut impl AsyncFnMut(Option<BatchName>, &Monitor) -> Result<(), RunError>,
+        play: &mut impl Play,
     ) -> Result<(), RunError> {
-        let started = clock::now();
-        self.monitor.begin_run();
-        let ended = play(round, &self.monitor).await;
-        if ended.is_ok() && stop.soon.is_cancelled() {
-            return ended;
+        self.monitor
+            .begin_run(part.as_ref().map_or(&self.plan.options.levels, |part| &part.levels));
+        let stop = stop.child();
+        let mut stuck = None;
+        let ended = tokio::select! {
+            biased;
+            ended = play(part, &self.monitor, &stop) => ended,
+            () = self.watch(&stop, &mut stuck) => Ok(()),
+        };
+        let ended = stuck.map_or(ended, Err);
+        if ended.is_err() || !stop.soon.is_cancelled() {
+            self.end_run(ended.as_ref().err(), stop.soon.is_cancelled());
         }
+        self.monitor.sync();
+        ended
+    }
+
+    /// Stops the run if it keeps other levels from their turn, or gets nowhere.
+    async fn watch(&self, stop: &StopHandle, stuck: &mut Option<RunError>) {
+        let patience = patience(&self.plan.options);
+        loop {
+            sleep(self.options.heartbeat).await;
+            let due = match self.options.period.as_ref().map(|period| self.due(period)) {
+                Some(Due::NewRound(_)) => self.plan.options.levels.clone(),
+                Some(Due::Levels(levels)) => levels,
+                _ => Vec::new(),
+            };
+            let mut run = self.monitor.run.borrow_mut();
+            if due.iter().any(|level| !run.open.contains(level)) {
+                stop.stop_soon();
+            }
+            // Someone is watching a window that is kept open, and a demo takes its time.
+            if run.idle >= patience && !self.plan.options.browser.keep_open {
+                if !run.is_blocked {
+                    break;
+                }
+                let message =
+                    format!("the bot has waited for a lock for over {}", rounded(patience));
+                self.monitor.update(|state, now| state.trouble.add(None, &message, true, now));
+            }
+            run.idle += self.options.heartbeat;
+        }
+        *stuck = Some(RunError::Stuck(patience));
+        stop.stop_now();
+        sleep(LAST_GRACE).await;
+    }
+
+    /// Puts the error on the levels that lack games because of it. Where the site has failed some
+    /// levels, the others keep their turn.
+    fn end_run(&self, error: Option<&RunError>, was_stopped: bool) {
+        let run = self.monitor.run.borrow();
+        let has_failed = |&&level: &&Level| self.monitor.state().trouble.has_failed_try(level);
+        let is_of_site = error.is_some_and(|error| {
+            matches!(error.kind(), ErrorKind::SiteUnavailable | ErrorKind::GameFailed)
+        });
+        let levels = run.open.iter().filter(|_| !was_stopped).chain(&run.failed);
+        let spares_others = is_of_site && levels.clone().any(|level| has_failed(&level));
+        let levels = levels.filter(|level| !spares_others || has_failed(level));
+        let mut subjects: Vec<_> = levels.copied().map(Some).collect();
+        subjects.resize(subjects.len().max(1), None);
         self.monitor.update(|state, now| {
-            let mut error = ended.as_ref().err().map(ToString::to_string);
-            if let Some(until) = ended.as_ref().err().and_then(RunError::stay_away_until) {
+            let mut message = error.map(ToString::to_string);
+            if let Some(until) = error.and_then(RunError::stay_away_until) {
                 state.stay_away_until = until;
-                let is_kept = self.plan.heeds_earlier_runs() && state.games > 0;
-                error = error.map(|error| {
-                    if is_kept { format!("{error}. It stays away until {until:.0}") } else { error }
-                });
+                if self.plan.heeds_earlier_runs() && matches!(error, Some(RunError::Game(_))) {
+                    let until = clock::local(until);
+                    message = message.map(|error| format!("{error}. It stays away until {until}"));
+                }
             }
-            if let Some(round) = &mut state.round {
-                round.stage = if ended.is_ok() { RoundStage::Finished } else { RoundStage::Failed };
+            if let Some(message) = message {
+                subjects.iter().for_each(|&level| state.trouble.add(level, &message, true, now));
             }
-            state.trouble.end_run(started, error.as_deref(), now);
             let news = state.trouble.take_news(now, false);
             // Cron starts a batch many times a day, mostly with nothing to play.
-            let is_news =
-                self.options.every.is_none() && (state.wins > 0 || !self.plan.heeds_earlier_runs());
+            let is_news = self.options.period.is_none()
+                && (state.wins > 0 || !self.plan.heeds_earlier_runs());
             let ending = format!("The batch has ended, and won {} of {}.", state.wins, state.games);
             let lines = [news, is_news.then_some(ending)].into_iter().flatten();
             self.monitor.post(state, lines.reduce(|news, ending| format!("{news}\n{ending}")));
         });
-        self.monitor.sync();
-        ended
     }
 
     async fn beat(&self) {
         loop {
             sleep(self.options.heartbeat).await;
-            self.monitor.tick();
+            self.monitor.tick(self.options.heartbeat);
         }
     }
 

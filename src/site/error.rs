@@ -1,10 +1,13 @@
 //! What can go wrong on the site.
 
+use std::net::IpAddr;
+
 use lightup_core::{Level, Pos};
 
 use super::GamePage;
 use super::page::MarkupError;
 use crate::browser::BrowserError;
+use crate::files::WriteError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SiteError {
@@ -14,6 +17,12 @@ pub enum SiteError {
     Unreachable { site: String, cause: String },
     #[error("{site} cannot be reached: it answers with status {status}")]
     ServerError { site: String, status: u16 },
+    /// With this machine's address on the way to that browser, if it is known.
+    #[error(
+        "the browser is on another host or in a container, and cannot reach this machine's \
+         loopback, where the site is"
+    )]
+    OtherHost(Option<IpAddr>),
     #[error("the page has no game on it")]
     NoGame,
     #[error("the page never built its board")]
@@ -36,6 +45,8 @@ pub enum SiteError {
     Blocked(String),
     #[error("held back, because the site is down or has said no")]
     Held,
+    #[error("Done was not pressed, because the game's record cannot be kept: {0}")]
+    NotRecorded(WriteError),
     #[error("the site refuses the request with status {0}")]
     Refused(u16),
     #[error("the site has no {level} puzzle with the ID {id}")]
@@ -46,6 +57,8 @@ pub enum SiteError {
     Markup(MarkupError),
     #[error("the site shows puzzle {shown} in place of {asked}")]
     WrongPuzzle { asked: String, shown: String },
+    #[error("the site serves a board of {width}x{height} for {level}")]
+    WrongSize { level: Level, width: usize, height: usize },
     #[error("the page changed its puzzle in the middle of the game")]
     PuzzleChanged,
     #[error("{cover} covers the cell at {pos}, and the bot presses nothing but cells")]

@@ -16,6 +16,14 @@ pub struct Puzzle {
     pub dates: Vec<String>,
     /// Whether the lamps on the page already solve it.
     pub is_solved: bool,
+    /// Whether it is one of the user's own on the practice site, and so of no level.
+    pub is_own: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct PuzzleName {
+    pub id: Option<u64>,
+    pub date: Option<String>,
 }
 
 /// The page that answers a Done, and the puzzle that it is about.
@@ -79,6 +87,14 @@ pub trait GamePage: Sync {
 
     /// Waits for the next page, which must be the answer to this page's Done.
     fn answer(&self) -> impl Future<Output = Result<Answer, SiteError>> + Send;
+
+    /// The ID or date on the latest page, even if its board cannot be read.
+    fn shown_name(&self) -> PuzzleName {
+        PuzzleName::default()
+    }
+
+    /// The error for a page that should list its dates, and does not.
+    fn no_dates(&self) -> impl Future<Output = SiteError> + Send;
 
     /// The scripts and styles that the page failed to load, each with its host.
     fn missing_files(&self) -> impl Future<Output = Vec<String>> + Send;

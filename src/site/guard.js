@@ -2,6 +2,9 @@
 //
 // Nothing here watches for a cover. For the length of a batch the pointer passes through all but
 // the white cells, so it does not matter what comes over them, or when.
+//
+// In Firefox, a frame that forces pointer events with its own style can still get presses, if it is
+// in an advert that was already on show, or in a modal dialog inside a shadow root.
 
 /** @param {Selectors} selectors */
 // biome-ignore lint/correctness/noUnusedVariables: page.js calls it

@@ -17,7 +17,9 @@ pub use address::{Address, LIVE_SITE, parse_id};
 pub use checkup::Finding;
 pub use clicks::Input;
 pub use error::SiteError;
-pub use game_page::{Answer, BeforeLastClick, GamePage, Placed, Puzzle, PuzzleKey, Verdict};
+pub use game_page::{
+    Answer, BeforeLastClick, GamePage, Placed, Puzzle, PuzzleKey, PuzzleName, Verdict,
+};
 pub use page::MarkupError;
 pub use selectors::Selectors;
 pub use tab::{Tab, timeline_entry};

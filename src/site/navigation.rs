@@ -4,16 +4,18 @@ use std::time::Duration;
 
 use lightup_core::{Board, Level, Pos};
 use serde_json::{Value, json};
+use tokio::net::TcpStream;
 use tokio::time::Instant;
 use url::Url;
 
 use super::describe::plain;
 use super::tab::PageState;
 use super::{
-    Answer, BeforeLastClick, GamePage, Input, Placed, Puzzle, SiteError, Tab, Verdict,
+    Answer, BeforeLastClick, GamePage, Input, Placed, Puzzle, PuzzleName, SiteError, Tab, Verdict,
     timeline_entry,
 };
 use crate::browser::BrowserError;
+use crate::web::is_loopback;
 
 /// How long a loaded page may go without a place for a board, before it counts as having none.
 const NO_GAME_GRACE: Duration = Duration::from_secs(1);
@@ -24,12 +26,16 @@ impl GamePage for Tab<'_> {
     async fn open(&self, level: Level) -> Result<(), SiteError> {
         self.log(&format!("opening {level}"));
         let site = self.log_in().await?;
-        match self.session.goto(&super::address::of_level(level, &site)).await {
-            Err(BrowserError::Command { cause, .. }) => {
-                Err(self.unreachable(network_cause(&cause.to_string())))
+        let page = super::address::of_level(level, &site);
+        let mut loaded = self.load(&page).await;
+        // The second try tells a browser on another host from a site that has only just come up.
+        if is_refused(&loaded) && self.session.is_remote() && listens_here(&site).await {
+            loaded = self.load(&page).await;
+            if is_refused(&loaded) {
+                return Err(SiteError::OtherHost(self.session.own_address()));
             }
-            loaded => Ok(loaded?),
-        }?;
+        }
+        loaded?;
         self.await_board().await
     }
 
@@ -43,7 +49,7 @@ impl GamePage for Tab<'_> {
     async fn open_date(&self, level: Level, date: &str) -> Result<(), SiteError> {
         let offered: Vec<String> = self.wait(|_| true).await?.dates.iter().map(plain).collect();
         if offered.is_empty() {
-            return Err(self.mismatch("date").await);
+            return Err(self.no_dates().await);
         }
         if !offered.iter().any(|offer| offer == date) {
             return Err(SiteError::UnknownDate { level, date: date.into(), offered });
@@ -74,9 +80,11 @@ impl GamePage for Tab<'_> {
             return Err(self.mismatch("robot").await);
         }
         self.log(&format!("read the board {}", shown.board.game_id()));
+        let PuzzleName { id, date } = state.puzzle_name();
         Ok(Puzzle {
-            id: puzzle_id(&state),
-            date: state.date.as_ref().map(plain),
+            id,
+            date,
+            is_own: state.is_own,
             dates: state.dates.iter().map(plain).collect(),
             is_solved: shown.is_solved(),
             board: shown.board,
@@ -128,6 +136,14 @@ impl GamePage for Tab<'_> {
         })
     }
 
+    fn shown_name(&self) -> PuzzleName {
+        self.shown.lock().expect("no holder panics").clone()
+    }
+
+    async fn no_dates(&self) -> SiteError {
+        self.mismatch("date").await
+    }
+
     async fn missing_files(&self) -> Vec<String> {
         let files: Vec<String> = self.describe("missingFiles", json!([])).await;
         files.iter().take(3).map(plain).collect()
@@ -139,6 +155,15 @@ impl GamePage for Tab<'_> {
 }
 
 impl Tab<'_> {
+    async fn load(&self, page: &Url) -> Result<(), SiteError> {
+        match self.session.goto(page).await {
+            Err(BrowserError::Command { cause, .. }) => {
+                Err(self.unreachable(network_cause(&cause.to_string())))
+            }
+            loaded => Ok(loaded?),
+        }
+    }
+
     /// Gives the browser the site's login, if it has one, and returns the address without it. So no
     /// page that is played or saved has the password in its address.
     async fn log_in(&self) -> Result<Url, BrowserError> {
@@ -160,7 +185,8 @@ impl Tab<'_> {
             Ok(sent) => sent,
             Err(_) => self.board_of(&self.wait(|state| state.html.is_some()).await?)?.board,
         };
-        Ok(Answer { verdict, board, id: puzzle_id(&state), date: state.date.map(plain) })
+        let PuzzleName { id, date } = state.puzzle_name();
+        Ok(Answer { verdict, board, id, date })
     }
 
     async fn await_board(&self) -> Result<(), SiteError> {
@@ -200,9 +226,16 @@ impl Tab<'_> {
     }
 }
 
-fn puzzle_id(state: &PageState) -> Option<u64> {
-    let digits: String = state.puzzle_id.as_ref()?.chars().filter(char::is_ascii_digit).collect();
-    digits.parse().ok()
+/// Whether nothing listened, in the words of Chrome or Firefox.
+fn is_refused(loaded: &Result<(), SiteError>) -> bool {
+    matches!(loaded, Err(SiteError::Unreachable { cause, .. })
+        if cause == "ERR_CONNECTION_REFUSED" || cause == "connectionFailure")
+}
+
+/// Whether the site is on this machine's loopback, and takes a connection from the bot itself.
+async fn listens_here(site: &Url) -> bool {
+    let addresses = || site.socket_addrs(|| None).unwrap_or_default();
+    is_loopback(site) && TcpStream::connect(&*addresses()).await.is_ok()
 }
 
 /// Picks the network's part out of a driver's message about a failed navigation.

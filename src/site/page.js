@@ -224,6 +224,7 @@ function sitePage(selectors, token) {
         dates: [...(one(selectors.date)?.querySelectorAll("option") ?? [])].map(
           ({ value }) => value,
         ),
+        isOwn: Boolean(document.querySelector("meta[name=lightup-own-board]")),
         hasDone: Boolean(one(selectors.done)),
         hasRobot: canDeclare(),
         success: Boolean(one(selectors.success)),

@@ -11,7 +11,7 @@ use url::Url;
 
 use super::describe::plain;
 use super::page::{MarkupError, PageBoard};
-use super::{GamePage, Selectors, SiteError};
+use super::{GamePage, PuzzleName, Selectors, SiteError};
 use crate::browser::{BrowserError, Session};
 
 const SCRIPT: &str = concat!(include_str!("page.js"), include_str!("guard.js"));
@@ -46,11 +46,23 @@ pub(super) struct PageState {
     pub date: Option<String>,
     /// The dates on offer.
     pub dates: Vec<String>,
+    /// Whether the practice site says that the board is one of the user's.
+    pub is_own: bool,
     pub has_done: bool,
     pub has_robot: bool,
     pub success: bool,
     pub solved_flag: bool,
     pub message: String,
+}
+
+impl PageState {
+    pub fn puzzle_name(&self) -> PuzzleName {
+        let digits = self.puzzle_id.iter().flat_map(|id| id.chars()).filter(char::is_ascii_digit);
+        PuzzleName {
+            id: digits.collect::<String>().parse().ok(),
+            date: self.date.as_ref().map(plain),
+        }
+    }
 }
 
 /// One attempt's use of a browser.
@@ -59,6 +71,8 @@ pub struct Tab<'a> {
     pub(super) site: &'a Url,
     pub(super) selectors: &'a Selectors,
     pub(super) timeline: Mutex<String>,
+    /// What the page said of its puzzle when it was last looked at.
+    pub(super) shown: Mutex<PuzzleName>,
     /// Tells this attempt's pages from those of every other.
     token: String,
 }
@@ -66,7 +80,14 @@ pub struct Tab<'a> {
 impl<'a> Tab<'a> {
     pub fn new(session: &'a Session, site: &'a Url, selectors: &'a Selectors) -> Self {
         let token = format!("lightup-bot-{:016x}", rand::random::<u64>());
-        Self { session, site, selectors, timeline: Mutex::default(), token }
+        Self {
+            session,
+            site,
+            selectors,
+            timeline: Mutex::default(),
+            shown: Mutex::default(),
+            token,
+        }
     }
 
     /// Turns auto-submit off ahead of the first page, which then need not build its board twice.
@@ -112,6 +133,7 @@ impl<'a> Tab<'a> {
                         tracing::warn!("{step}");
                         self.log(&step);
                     }
+                    *self.shown.lock().expect("no holder panics") = state.puzzle_name();
                     self.check(&state, late).await?;
                     if state.consent && late {
                         return Err(self.mismatch("decline").await);

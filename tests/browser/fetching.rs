@@ -197,13 +197,16 @@ fn a_mirror_that_redirects_to_https_serves() {
         let stream = rustls::StreamOwned::new(connection, stream);
         reply(stream, |path| whole(archive(path, &driver("firefox"))))
     });
+    let target = secure.clone();
     let (address, _) = mirror(move |path| {
-        format!("HTTP/1.1 301 \r\nLocation: https://{secure}{path}\r\nContent-Length: 0\r\n\r\n")
+        format!("HTTP/1.1 301 \r\nLocation: https://{target}{path}\r\nContent-Length: 0\r\n\r\n")
             .into()
     });
     let machine = Machine::new();
     let play = play("firefox", &address);
     machine.run(&play, &[]).expect(3, &["certificate"]);
+    let doctor = format!("doctor --driver-path nowhere --ping https://{secure}/");
+    machine.run(&doctor, &[]).expect(3, &["unknown certificate authority"]);
     machine.0.write("trusted.pem", own.cert.pem());
     machine.run(&play, &[("SSL_CERT_FILE", "trusted.pem")]).expect(3, &[HAS_RUN]);
 }

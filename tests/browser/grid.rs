@@ -1,110 +1,50 @@
 //! Grids, and drivers that refuse.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
 use axum::Router;
 use axum::routing::{get, post};
-use base64::prelude::{BASE64_STANDARD, Engine};
-use http::{HeaderMap, Method, StatusCode, Uri};
+use http::StatusCode;
 use serde_json::json;
-use tokio::sync::Semaphore;
 
 use crate::harness::{Home, RemoteDriver, Running, Server, eventually};
+use crate::hub::Hub;
 
 const PASSWORD: &str = "p@ss/w#rd:100%?";
+const PLAY: &str = "play --practice --no-sandbox";
 
-/// A grid with a login in front of a real chromedriver. It is never ready, and has no slot yet.
-struct Grid {
-    driver: RemoteDriver,
-    slots: Semaphore,
-    queued: AtomicUsize,
-    refused: AtomicUsize,
-}
-
-impl Grid {
-    fn start() -> (Server, Arc<Self>) {
-        let driver = RemoteDriver::start("chromedriver", &[]);
-        let grid = Arc::new(Self {
-            driver,
-            slots: Semaphore::new(0),
-            queued: 0.into(),
-            refused: 0.into(),
-        });
-        let shared = grid.clone();
-        let answer =
-            async move |method, uri, headers, body| shared.answer(method, uri, headers, body).await;
-        (Server::start(Router::new().fallback(answer)), grid)
-    }
-
-    async fn answer(
-        self: Arc<Self>,
-        method: Method,
-        uri: Uri,
-        headers: HeaderMap,
-        body: String,
-    ) -> (StatusCode, String) {
-        let path = uri.path().strip_prefix("/wd/hub").unwrap().to_owned();
-        let login = format!("Basic {}", BASE64_STANDARD.encode(format!("me:{PASSWORD}")));
-        if path == "/status" {
-            let status =
-                json!({ "value": { "ready": false, "message": "Grid not ready.", "nodes": [] } });
-            return (StatusCode::OK, status.to_string());
-        }
-        if headers.get("authorization").is_none_or(|given| *given != *login) {
-            self.refused.fetch_add(1, Ordering::Relaxed);
-            return (StatusCode::UNAUTHORIZED, "<h1>Who are you?</h1>".into());
-        }
-        if path == "/session" {
-            self.queued.fetch_add(1, Ordering::Relaxed);
-            self.slots.acquire().await.unwrap().forget();
-        }
-        let ask = move || {
-            let value = self.driver.ask(
-                method.as_str(),
-                &path,
-                &serde_json::from_str(&body).unwrap_or(json!({})),
-            );
-            let has_failed = value.get("stacktrace").is_some();
-            let is_over = method == Method::DELETE && path.matches('/').count() == 2;
-            self.slots.add_permits(usize::from(is_over || has_failed && path == "/session"));
-            let status =
-                if has_failed { StatusCode::INTERNAL_SERVER_ERROR } else { StatusCode::OK };
-            (status, json!({ "value": value }).to_string())
-        };
-        tokio::task::spawn_blocking(ask).await.unwrap()
-    }
+fn with_login(slots: usize) -> Hub {
+    let hub = Hub::start("chrome", slots);
+    hub.state().login = Some(format!("me:{PASSWORD}"));
+    hub
 }
 
 #[test]
 fn it_waits_its_turn_on_a_full_grid_with_a_login_and_leaves_no_session() {
-    let (home, (server, grid)) = (Home::new(), Grid::start());
-    let address = format!("http://me:{PASSWORD}@{}/wd/hub", server.address);
-    let batch = home
-        .start(&format!("play --practice --no-sandbox --count 3 --jobs 2 --webdriver {address}"));
-    eventually("both jobs are in the queue", || grid.queued.load(Ordering::Relaxed) == 2);
-    grid.slots.add_permits(1);
+    let home = Home::new();
+    let hub = with_login(0);
+    let address = format!("http://me:{PASSWORD}@{}/wd/hub", hub.address);
+    let batch = home.start(&format!("{PLAY} --count 3 --jobs 2 --webdriver {address}"));
+    eventually("both jobs are in the queue", || hub.state().asked.len() == 2);
+    hub.state().slots.push(None);
     let output = batch.finish();
-    assert!(!output.expect(0, &["Waiting in the queue"]).stderr.contains("100%"));
-    assert_eq!((home.records().len(), grid.driver.sessions().len()), (3, 0));
-    assert_eq!(grid.refused.load(Ordering::Relaxed), 0);
+    assert!(!output.expect(0, &["Waiting in the queue", "no nodes"]).stderr.contains("100%"));
+    assert_eq!((home.records().len(), hub.open_sessions()), (3, 0));
+    assert_eq!(hub.state().refused, 0);
 }
 
 #[test]
 fn a_refused_login_is_not_tried_again() {
-    let (server, grid) = Grid::start();
+    let hub = with_login(1);
     Home::new()
-        .run(&format!(
-            "play --practice --count 3 --webdriver http://me:wrong@{}/wd/hub",
-            server.address
-        ))
-        .expect(3, &["refused the login", "Who are you?", "password"]);
-    assert_eq!(grid.refused.load(Ordering::Relaxed), 1);
+        .run(&format!("{PLAY} --count 3 --webdriver http://me:wrong@{}/wd/hub", hub.address))
+        .expect(3, &["refused the login", "password"]);
+    assert_eq!(hub.state().refused, 1);
 }
 
 #[test]
 fn a_proxy_carries_the_requests_to_another_machine_and_not_those_to_this_one() {
-    let (proxy, grid) = Grid::start();
+    let proxy = with_login(1);
     let play = |host: &str| {
         let home = Home::new();
         let flags = format!("--retries 0 --webdriver http://me:wrong@{host}:2/wd/hub");
@@ -113,8 +53,100 @@ fn a_proxy_carries_the_requests_to_another_machine_and_not_those_to_this_one() {
     };
     play("127.0.0.1").expect(3, &["no WebDriver answers"]);
     // The bot takes this name for another machine's.
-    play("grid.localhost").expect(3, &["Who are you?"]);
-    assert_eq!(grid.refused.load(Ordering::Relaxed), 1);
+    play("grid.localhost").expect(3, &["refused the login"]);
+    assert_eq!(proxy.state().refused, 1);
+}
+
+#[test]
+fn a_run_takes_the_browser_that_joins_and_keeps_it_through_a_restart() {
+    let home = Home::new();
+    let hub = Hub::start("firefox", 0);
+    let batch = home.start(&format!("{PLAY} --count 2 --pause 2s --webdriver {}", hub.address));
+    eventually("it is in the queue", || hub.state().asked.len() == 1);
+    hub.state().slots.push(None);
+    home.await_records(1);
+    hub.restart();
+    eventually("it is in the queue again", || hub.state().asked.len() == 3);
+    hub.state().slots.push(None);
+    batch.finish().expect(0, &["won 2 of 2"]);
+    assert_eq!(hub.state().asked, ["chrome", "firefox", "firefox"]);
+}
+
+#[test]
+fn a_queue_that_times_out_says_what_the_grid_lacks() {
+    let hub = Hub::start("chrome", 2);
+    hub.state().queue_time = Some(Duration::from_millis(200));
+    let play =
+        |flags| Home::new().run(&format!("play --practice --webdriver {} {flags}", hub.address));
+    let output = play("--browser firefox");
+    output.expect(3, &["Waiting in the queue", "no Firefox, only chrome", "--browser"]);
+    assert_eq!(hub.state().asked.len(), 1);
+
+    hub.state().slots.fill(Some("another".into()));
+    let output = play("--retries 0");
+    output.expect(3, &["no slot came free", "2 of 2 are taken"]);
+    assert!(!output.stderr.contains("sandbox") && !output.stderr.contains("info:"));
+}
+
+#[test]
+fn a_browser_that_fails_on_a_grid_is_quoted_without_the_wrapping() {
+    let hub = Hub::start("chrome", 1);
+    let flags = format!("--retries 0 --browser-path /nowhere --webdriver {}/ui/", hub.address);
+    let output = Home::new().run(&format!("{PLAY} {flags}"));
+    output.expect(3, &["Chrome did not start: session not created", "/nowhere"]);
+    assert!(!output.stderr.contains("new session") && !output.stderr.contains("info:"));
+}
+
+#[test]
+fn a_browser_that_cannot_reach_the_loopback_gets_the_commands_that_work() {
+    let hub = Hub::start("chrome", 1);
+    hub.state().argument = Some("--host-resolver-rules=MAP 127.0.0.1 127.0.0.1:2");
+    let words = ["cannot reach this machine's loopback", "practice --host", "--base-url http://"];
+    let home = Home::new();
+    home.run(&format!("{PLAY} --count 3 --webdriver {}", hub.address)).expect(3, &words);
+    assert_eq!(home.records()[0]["attempts"], 1);
+    home.run(&format!("doctor --no-sandbox --webdriver {}", hub.address)).expect(0, &words);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_stop_at_any_step_before_the_first_game_leaves_no_session() {
+    let hub = Hub::start("chrome", 1);
+    hub.state().delay = Duration::from_millis(100);
+    let steps = [
+        "GET status",
+        "POST session",
+        "answer to POST session",
+        "POST sync",
+        "POST rect",
+        "POST execute",
+        "POST url",
+    ];
+    for (step, jobs) in steps.iter().flat_map(|step| [(step, 1), (step, 3)]) {
+        hub.state().steps.clear();
+        let home = Home::new();
+        let bot =
+            home.start(&format!("{PLAY} --count {jobs} --jobs {jobs} --webdriver {}", hub.address));
+        eventually(step, || hub.state().steps.iter().any(|seen| seen == step));
+        bot.signal("INT");
+        bot.finish().expect(130, &[]);
+        // The grid itself ends a session that it was still making.
+        eventually("the grid is at rest", || !hub.state().slots.contains(&Some("reserved".into())));
+        assert_eq!(hub.open_sessions(), 0, "at {step} with {jobs}: {:?}", hub.state().steps);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_stop_leaves_the_queue_before_it_frees_a_slot() {
+    let home = Home::new();
+    let hub = Hub::start("chrome", 1);
+    let bot = home.start(&format!("{PLAY} --count forever --jobs 2 --webdriver {}", hub.address));
+    home.await_records(1);
+    bot.signal("INT");
+    bot.finish().expect(130, &[]);
+    let granted = hub.state().steps.iter().filter(|step| *step == "answer to POST session").count();
+    assert_eq!((granted, hub.open_sessions()), (1, 0));
 }
 
 #[test]

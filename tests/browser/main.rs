@@ -5,6 +5,7 @@
 mod adverts;
 #[cfg(target_os = "linux")]
 mod batches;
+mod by_hand;
 mod changes;
 #[path = "../common/mod.rs"]
 mod common;
@@ -18,8 +19,14 @@ mod fetching;
 mod games;
 mod grid;
 mod harness;
+mod hub;
+#[cfg(target_os = "linux")]
+mod lesson;
+mod listen;
 mod pictures;
+mod replays;
 #[cfg(target_os = "linux")]
 mod server;
 mod site;
 mod unattended;
+mod visitor;

@@ -1,14 +1,15 @@
 //! Rounds in a real browser, and messages to a real ntfy server.
 
-use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
+use axum::Json;
+use axum::http::{StatusCode, Uri};
 use serde_json::{Value, json};
 
-use crate::harness::{Home, Practice, Running, Server, eventually, proxy};
+use crate::harness::{Home, Practice, Running, Server, eventually, get, proxy};
 
 struct Ntfy {
     address: String,
@@ -30,15 +31,59 @@ impl Ntfy {
         Self { address, _server: server }
     }
 
-    fn messages(&self) -> Vec<String> {
+    fn events(&self) -> Vec<Value> {
         std::thread::sleep(std::time::Duration::from_millis(100));
-        let mut stream = TcpStream::connect(&self.address).unwrap();
-        stream.write_all(b"GET /secret-topic/json?poll=1 HTTP/1.0\r\n\r\n").unwrap();
-        let mut answer = String::new();
-        stream.read_to_string(&mut answer).unwrap();
-        let events = answer.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
-        events.map(|event| event["message"].as_str().unwrap().to_owned()).collect()
+        let answer = get(&self.address, "/secret-topic/json?poll=1");
+        answer.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
     }
+
+    fn messages(&self) -> Vec<String> {
+        self.events().iter().map(|event| event["message"].as_str().unwrap().to_owned()).collect()
+    }
+}
+
+/// A batch that fails at once, and so has trouble to tell.
+const FAILS: &str = "play --practice --driver-path nowhere --notify";
+
+#[test]
+fn a_notice_arrives_behind_a_redirect_or_the_owner_hears_that_it_did_not() {
+    let ntfy_home = Home::new();
+    let ntfy = Ntfy::start(&ntfy_home);
+    let topic = format!("http://{}/secret-topic", ntfy.address);
+    let redirects = Server::start(axum::Router::new().fallback(async move |path: Uri| {
+        let status = path.path()[1..4].parse().unwrap_or(StatusCode::OK);
+        let is_lost = path.path().ends_with("login");
+        (status, [("Location", if is_lost { "/sign-in".into() } else { topic })])
+    }));
+    for (sent, status) in (1..).zip([301, 302, 307, 308]) {
+        let output =
+            Home::new().run(&format!("{FAILS} {}/{status}/secret-topic", redirects.address));
+        assert!(!output.stderr.contains("not taken"), "{}", output.stderr);
+        assert_eq!(ntfy.events().len(), sent);
+    }
+    let event = &ntfy.events()[0];
+    assert!(
+        event["priority"] == 4 && ntfy.messages()[0].ends_with("batch of 7x7-easy at practice")
+    );
+    let lost = Home::new().run(&format!("{FAILS} {}/302/secret-login", redirects.address));
+    assert!(!lost.expect(3, &["not taken", "sign-in page"]).stderr.contains("secret"));
+}
+
+#[test]
+fn the_doctor_tries_both_addresses_and_a_chat_service_gets_json() {
+    let (sender, bodies) = std::sync::mpsc::channel();
+    let take = async move |Json(body): Json<Value>| sender.send(body).unwrap();
+    let chat = Server::start(axum::Router::new().fallback(take));
+    let home = Home::new();
+    let doctor =
+        format!("doctor --driver-path nowhere --notify {}/message?token=secret", chat.address);
+    let output = home.run(&format!("{doctor} --ping 127.0.0.1:2/secret"));
+    output.expect(3, &["ok    notify", "format gotify", "FAIL  ping", "refused"]);
+    assert!(!output.stdout.contains("secret"));
+    assert_eq!(bodies.recv().unwrap()["priority"], 3);
+    home.run(&format!("{doctor} --notify-format text")).expect(3, &["FAIL  notify", "status 415"]);
+    home.run(&format!("{FAILS} {} --notify-format discord", chat.address));
+    assert!(bodies.recv().unwrap()["content"].as_str().unwrap().contains("Trouble since"));
 }
 
 #[test]

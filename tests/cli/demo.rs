@@ -14,6 +14,7 @@ fn the_saved_page_has_the_whole_lesson() {
     for words in [
         "14x14-hard",
         r#""phase":"preprocessing""#,
+        "What repair has done",
         "a row of numbers",
         "A ring around",
         "the median of 100",
@@ -60,6 +61,37 @@ fn only_with_host_may_a_stranger_join_and_no_other_site_may_ever() {
         assert_eq!((&page[9..12], page.contains(r#"id="join""#)), ("200", is_open));
         assert_eq!(&get("Host: other.example".into())[9..12], if is_open { "200" } else { "403" });
         assert_eq!(&get(format!("Host: {own}\r\nOrigin: http://other.example"))[9..12], "403");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn pupils_whose_hunts_never_end_do_not_hold_up_the_teacher() {
+    let home = Home::new();
+    let mut demo = home.command("demo 3x3:d2cB --no-open --host 127.0.0.1 --time-limit 1h");
+    let (_server, _output, url) = serve(&mut demo, |line| Some(line.into()));
+    let ask = async |from: &str, body: &str| {
+        let socket = tokio::net::TcpSocket::new_v4().unwrap();
+        socket.bind(format!("{from}:0").parse().unwrap()).unwrap();
+        let server = url.split('/').nth(2).unwrap().parse().unwrap();
+        let mut stream = socket.connect(server).await.unwrap().into_std().unwrap();
+        stream.set_nonblocking(false).unwrap();
+        stream.set_read_timeout(Some(std::time::Duration::from_secs(180))).unwrap();
+        let headers = format!("Content-Type: application/json\r\nContent-Length: {}", body.len());
+        write!(stream, "POST /hunt HTTP/1.0\r\nHost: {server}\r\n{headers}\r\n\r\n{body}").unwrap();
+        stream
+    };
+    let endless = r#"{"level": "25x25-hard", "id": "1", "solver": "thesis", "preprocess": "off",
+        "epochs": "1000000", "budget": "1000000000000"}"#;
+    let mut pupils = Vec::new();
+    for _ in 0..30 {
+        pupils.push(ask("127.0.0.2", endless).await);
+    }
+    let teacher = ask("127.0.0.1", r#"{"board": "3x3:d4d"}"#).await;
+    assert!(std::io::read_to_string(teacher).unwrap().contains("Solved by rules"));
+    for pupil in pupils {
+        pupil.set_nonblocking(true).unwrap();
+        assert_eq!(pupil.peek(&mut [0]).unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
     }
 }
 

@@ -23,15 +23,21 @@ fn every_experiment_writes_its_runs_tables_and_charts() {
         assert_eq!(file("md").lines().count(), 2 + runs);
         assert_eq!(file("tex").matches("\\\\\n").count(), 1 + runs);
     }
-    for chart in [
-        "rank-solved",
-        "rank-fitness",
-        "rank-convergence-with-preprocessing",
-        "compare-convergence",
+    // With preprocessing this board needs no wolf, so these charts would be empty.
+    for chart in ["rank-convergence-with-preprocessing", "compare-convergence"] {
+        assert!(!home.path(format!("results/{chart}.svg")).exists(), "{chart}");
+    }
+    home.run("experiment compare --boards tiny.txt --seeds 1 --no-preprocess --out raw")
+        .expect(0, &[]);
+    for (folder, chart) in [
+        ("results", "rank-solved"),
+        ("results", "rank-fitness"),
+        ("results", "rank-convergence-without-preprocessing"),
+        ("raw", "compare-convergence"),
     ] {
-        let svg = home.read(&format!("results/{chart}.svg"));
+        let svg = home.read(&format!("{folder}/{chart}.svg"));
         assert!(svg.contains("1 board of tiny") && !svg.contains("NaN"), "{chart}");
-        assert!(home.read("results/index.html").contains(&format!("{chart}.svg")));
+        assert!(home.read(&format!("{folder}/index.html")).contains(&format!("{chart}.svg")));
     }
 }
 
@@ -231,4 +237,35 @@ fn a_curve_reaches_zero_only_when_the_whole_board_is_solved() {
 fn the_levels_stand_beside_the_counts_of_the_thesis() {
     let output = Home::new().run("experiment levels --size 7 --difficulty easy --count 1");
     output.expect(0, &["Solved in the thesis", "99 of 100", "48 of 100"]);
+}
+
+/// The cells of a column of the Markdown table in `text`.
+fn printed_column(text: &str, heading: &str) -> Vec<String> {
+    let rows = text.lines().filter(|line| line.starts_with("| "));
+    let mut rows = rows.map(|row| row.split('|').map(str::trim).collect::<Vec<_>>());
+    let index = rows.next().unwrap().iter().position(|cell| *cell == heading).unwrap();
+    rows.map(|row| row[index].to_owned()).collect()
+}
+
+#[test]
+fn settings_with_no_optimizer_are_compared_and_tested_and_draw_no_empty_chart() {
+    let home = Home::new();
+    let sweep = |flags| {
+        home.run(&format!("experiment sweep --size 14x14-hard --count 8 --seeds 1 {flags}"))
+    };
+    let output = sweep("--solver exact --vary time-limit=1ns,1s");
+    output.expect(0, &["“exact, time-limit 1s” solved 100.0% of the runs, and"]);
+    assert_eq!(home.read("results/index.html").matches("<img").count(), 1);
+    let tests = printed_column(&sweep("--vary solver=exact,gwo,random").stdout, "p (Holm)");
+    assert!(tests[1].is_empty() && !tests[2].is_empty(), "{tests:?}");
+}
+
+#[test]
+fn files_of_one_name_are_reported_apart() {
+    let home = Home::new();
+    home.write("mine/boards.txt", boards(7, Difficulty::Hard, 2));
+    home.write("theirs/boards.txt", boards(9, Difficulty::Hard, 2));
+    let both = "--boards mine/boards.txt --boards theirs/boards.txt";
+    let output = home.run(&format!("experiment sweep --vary epochs=4 {both}"));
+    assert_eq!(printed_column(&output.stdout, "Boards"), ["mine/boards.txt", "theirs/boards.txt"]);
 }

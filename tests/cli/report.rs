@@ -94,7 +94,8 @@ fn a_report_picks_games_puts_failures_first_and_links_their_files() {
         assert!(page(flags).contains(&format!("<h1>{headline} games won")), "{flags}");
     }
     let page = page("");
-    let replay = "play --practice --size 10x10 --difficulty hard --id 776 --seed 5 --epochs 4";
+    let replay =
+        "play --practice --size 10x10 --difficulty hard --id 776 --replay --seed 5 --epochs 4";
     let parts = [replay, "Games over time", "Wins by site", "Wins by level"];
     assert!(parts.map(|part| page.find(part).expect(part)).is_sorted());
     assert!(page.contains(r#"href="./../shots/a%20b%23.png""#));

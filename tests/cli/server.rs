@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::common::{Home, eventually};
+use crate::common::{Home, Running, eventually};
 
 const WON_DAILY: &str = "play --practice --size daily --date 2026-01-02 --driver-path nowhere";
 
@@ -40,6 +40,72 @@ fn status_tells_a_waiting_bot_from_a_dead_one() {
     assert_eq!((&status["state"], &status["healthy"]), (&json!("dead"), &json!(false)));
 }
 
+/// Starts a schedule that has nothing to play, and returns once it waits.
+fn waiting(home: &Home, flags: &str) -> Running {
+    let bot = home.start(&format!("{WON_DAILY} {flags}"));
+    eventually("it waits", || bot.log("err").contains("The next round"));
+    bot
+}
+
+fn state_files(home: &Home) -> usize {
+    let names = home.path("").read_dir().unwrap().map(|file| file.unwrap().file_name());
+    names.filter(|name| name.to_string_lossy().ends_with(".status")).count()
+}
+
+#[test]
+fn a_dead_bot_is_not_hidden_by_a_live_one_nor_health_by_a_typo() {
+    let home = home_with_a_win();
+    let _alive = waiting(&home, "--every 24h");
+    let killed = waiting(&home, "--at 03:00 --seed 1");
+    home.write("config.toml", "evry = 24h\nresults = \"results.jsonl\"");
+    home.run("status").expect(0, &["schedule of daily at practice", env!("CARGO_PKG_VERSION")]);
+    drop(killed);
+    home.run("status").expect(1, &["waiting", "dead"]);
+}
+
+#[test]
+fn other_solver_flags_keep_the_one_state_and_repeat_no_round() {
+    let home = home_with_a_win();
+    drop(waiting(&home, "--every 24h"));
+    let bot = waiting(&home, "--every 24h --solver exact");
+    assert!(!bot.log("err").contains("nothing to play"));
+    assert_eq!(state_files(&home), 1);
+}
+
+#[test]
+fn a_time_of_day_is_local_and_json_is_not() {
+    let home = Home::new();
+    let at = |zone| Running::start(home.command("play --practice --at 03:00").env("TZ", zone));
+    at("Mars/Olympus").finish().expect(2, &["no time zone"]);
+    let bot = at("Asia/Jakarta");
+    eventually("it waits", || bot.log("err").contains("T03:00:00+07:00."));
+    let status = &home.run("status --json").expect(0, &[]).json()[0];
+    assert!(status["next_round"].as_str().unwrap().ends_with("T20:00:00Z"), "{status}");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_state_follows_its_folder_and_a_hang_up_ends_the_bot_in_good_order() {
+    let home = Home::new();
+    let bot = waiting(&home, "--at 03:00 --results out/results.jsonl");
+    std::fs::rename(home.path("out"), home.path("moved")).unwrap();
+    bot.signal("HUP");
+    bot.finish().expect(130, &[]);
+    home.run("status out/results.jsonl").expect(1, &["ended or was stopped"]);
+    home.run("status moved/results.jsonl").expect(1, &["no bot"]);
+}
+
+#[test]
+fn a_refusal_that_is_dated_in_the_future_blocks_nothing() {
+    let home = home_with_a_win();
+    let refusal = json!({
+        "format": 1, "level": "daily", "outcome": "error", "site": "practice", "refused": true,
+        "time": "2999-01-01T00:00:00Z",
+    });
+    home.write("results.jsonl", format!("{}{refusal}\n", home.read("results.jsonl")));
+    home.run(&format!("{WON_DAILY} --resume")).expect(0, &["complete"]);
+}
+
 #[test]
 fn a_failed_round_ends_no_schedule_and_quiet_leaves_only_the_trouble() {
     let home = Home::new();
@@ -70,6 +136,7 @@ fn a_schedule_that_could_never_work_is_refused_at_once() {
     home.write("notes.txt", "my notes");
     for (flags, words) in [
         ("--every 24", "with its unit"),
+        ("--at 25:00", "00:00 to 23:59"),
         ("--every 1h --count forever", "a round must end"),
         ("--every 1h --date all", "--size daily"),
         ("--every 1h --results notes.txt", "not a results file"),

@@ -202,3 +202,13 @@ fn each_exit_status_has_its_meaning() {
         Home::new().run(line).expect(status, &[]);
     }
 }
+
+#[test]
+fn a_replay_is_one_game_whatever_the_settings_say() {
+    let home = Home::new();
+    let settings = "count = 9\nevery = \"1h\"\nsolver = \"thesis\"\ndate = \"all\"\n";
+    home.write("config.toml", format!("{settings}driver_path = \"nowhere\""));
+    home.run("play --practice --size 7x7 --id 5 --replay").expect(3, &["nowhere"]);
+    let [record] = &home.records()[..] else { panic!("{:?}", home.records()) };
+    assert!(record["batch"] == "" && record["solver_flags"][0].is_null(), "{record}");
+}

@@ -11,7 +11,9 @@ fn the_terminal_shows_the_same_trace() {
     )
     .unwrap();
     let watched = home.run("solve board.txt --watch --solver thesis");
-    watched
-        .expect(0, &["Preprocessing", "Three leaders pull", "fitness: alpha", "epochs were shown"]);
+    watched.expect(0, &["Preprocessing", "Stage one", "fitness: alpha"]);
+    for undrawn in ["red", "ring", "dashed", "Choose", "landscape"] {
+        assert!(!watched.stdout.contains(&format!(" {undrawn}")), "{undrawn}");
+    }
     home.run("solve 3x1:1b --watch").expect(0, &["Preprocessing alone solved", "--no-preprocess"]);
 }

@@ -2,7 +2,8 @@
 #![allow(dead_code, reason = "each test binary uses a part")]
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -46,6 +47,8 @@ impl Home {
         command.args(line.split_whitespace()).current_dir(self.path("")).stdin(Stdio::null());
         command.envs(["TMPDIR", "TMP"].map(|name| (name, self.path("tmp"))));
         command.env("XDG_CONFIG_HOME", self.path("xdg"));
+        #[cfg(unix)]
+        reset_hangup(&mut command);
         // Elsewhere the user's config folder cannot be moved, so an empty file outranks it.
         if cfg!(not(target_os = "linux")) && !self.path("config.toml").exists() {
             self.write("config.toml", "");
@@ -54,6 +57,7 @@ impl Home {
             .env("LIGHTUP_BASE_URL", DEAD_SITE)
             .env("LIGHTUP_DRIVER_MIRROR", DEAD_SITE)
             .env("XDG_CACHE_HOME", self.path("cache"))
+            .env("TZ", "UTC")
             .env("LIGHTUP_PAUSE", "0s")
             .env("LIGHTUP_HEADLESS", "true");
         command
@@ -125,6 +129,19 @@ impl Home {
         eventually("every process has ended", || self.processes().is_empty());
         eventually("the profiles are gone", || {
             fs::read_dir(self.path("tmp")).unwrap().next().is_none()
+        });
+    }
+}
+
+/// If the tests run under `nohup`, the binary would inherit that it ignores SIGHUP.
+#[cfg(unix)]
+#[allow(unsafe_code, reason = "no safe call resets a signal in a child")]
+fn reset_hangup(command: &mut Command) {
+    // SAFETY: `signal` is async-signal-safe, and the closure does nothing else.
+    unsafe {
+        std::os::unix::process::CommandExt::pre_exec(command, || {
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            Ok(())
         });
     }
 }
@@ -207,6 +224,13 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
+/// The whole answer of a server on loopback, which is given by its URL or its host and port.
+pub fn get(server: &str, path: &str) -> String {
+    let mut stream = TcpStream::connect(server.split('/').nth(2).unwrap_or(server)).unwrap();
+    stream.write_all(format!("GET {path} HTTP/1.0\r\n\r\n").as_bytes()).unwrap();
+    std::io::read_to_string(stream).unwrap()
+}
+
 /// A server, and the first line of its output in which `pick` finds something.
 pub fn serve(
     command: &mut Command,
@@ -227,8 +251,12 @@ pub struct Practice {
 
 impl Practice {
     pub fn start(home: &Home, flags: &str) -> Self {
+        Self::on_port(home, "0", flags)
+    }
+
+    pub fn on_port(home: &Home, port: &str, flags: &str) -> Self {
         let (process, output, url) =
-            serve(&mut home.command(&format!("practice --port 0 {flags}")), |line| {
+            serve(&mut home.command(&format!("practice --port {port} {flags}")), |line| {
                 Some(line.into())
             });
         Self { url, process, output }

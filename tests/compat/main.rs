@@ -6,10 +6,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
-use std::io::Write;
-use std::net::TcpStream;
-
-use common::{Home, Practice};
+use common::{Home, Practice, eventually, get};
 use lightup_bot::Record;
 use serde_json::{Value, json};
 
@@ -25,13 +22,6 @@ macro_rules! of_each_release {
 }
 
 const RESULTS: [&str; 3] = of_each_release!("results.jsonl");
-
-/// A page of a server on loopback.
-fn get(url: &str, path: &str) -> String {
-    let mut stream = TcpStream::connect(url.split('/').nth(2).unwrap()).unwrap();
-    write!(stream, "GET {path} HTTP/1.0\r\n\r\n").unwrap();
-    std::io::read_to_string(stream).unwrap()
-}
 
 fn rows(tsv: &str) -> impl Iterator<Item = (&str, &str)> {
     tsv.lines().map(|line| line.split_once('\t').unwrap())
@@ -109,12 +99,21 @@ fn a_dataset_is_read_and_can_be_added_to() {
 }
 
 #[test]
-fn the_state_of_a_schedule_is_read() {
+fn a_schedule_goes_on_and_repeats_nothing() {
     let home = Home::new();
     home.write("results.jsonl", RESULTS[2]);
     let state = include_str!("fixtures/0.1.2/schedule-2cc2dea5.status");
     home.write(".results.jsonl.schedule-2cc2dea5.status", state);
     home.run("status").expect(1, &["dead", "3 of 3 won", "7x7-hard 7738871"]);
+
+    // Its period is put ahead of the clock, so that it is not over on whatever day this runs.
+    let line = "play --practice --size 7,daily --difficulty hard --count 2 --driver-path nowhere";
+    let state = state.replace("2026-12-29T16:30:50", "2999-01-01T00:00:00");
+    home.write(".results.jsonl.schedule-2cc2dea5.status", state);
+    let bot = home.start(&format!("{line} --every 24h"));
+    eventually("it waits", || bot.log("err").contains("The next round is at"));
+    home.run("status").expect(0, &["waiting", "3 of 3 won", "(in 23h 5"]);
+    assert_eq!(home.read("results.jsonl"), RESULTS[2]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use tracing::{error, info};
 
 use super::Args;
@@ -12,17 +12,17 @@ use crate::cli::presenter::{DemoOptions, Presenter};
 use crate::cli::signals::{self, FirstSignal};
 use crate::cli::{Exit, hints};
 use crate::practice::Setup;
-use crate::records::results::ResultsFile;
-use crate::records::{BatchName, ResultsError};
+use crate::records::ResultsError;
+use crate::report::live;
 use crate::run::{
-    Batch, BrowserWindow, Count, Plan, Player, Progress, RunError, StopHandle, Target,
+    Batch, BrowserWindow, Count, Plan, Player, Progress, RoundPart, RunError, StopHandle, Target,
 };
-use crate::service::{Monitor, Service, ServiceOptions, WebReceivers};
+use crate::service::{Monitor, Service, ServiceOptions};
 
 pub fn run(plan: &Arc<Plan>, demo: Option<&DemoOptions>, args: Args) -> Result<Exit> {
     let Args { server, output, .. } = args;
     let printing = Printing { json: output.json, quiet: output.quiet };
-    let is_scheduled = server.every.is_some();
+    let is_scheduled = server.is_scheduled();
     let is_batch = plan.has_many_games();
     let is_endless = is_scheduled || (is_batch && plan.options.count == Count::Forever);
     check(plan)?;
@@ -33,15 +33,25 @@ pub fn run(plan: &Arc<Plan>, demo: Option<&DemoOptions>, args: Args) -> Result<E
     };
     let mut printer = Printer::new(plan, printing, is_scheduled);
     let heartbeat = ServiceOptions::HEARTBEAT;
-    let service = ServiceOptions { every: server.every, keep_days: server.keep_days, heartbeat };
-    let receivers = WebReceivers { notify: server.notify, ping: server.ping };
-    let service = Service::new(service, plan, receivers)?;
+    let service = ServiceOptions {
+        period: server.period()?,
+        keep_days: server.keep_days,
+        notify_on: server.notify_on,
+        heartbeat,
+    };
+    let service = Service::new(service, plan, server.receivers.receivers()?)?;
+    if let Some((address, store)) = server.listen.zip(plan.store()) {
+        let address = live::listen(address, store).with_context(|| {
+            format!("cannot listen on {address}; give --listen a free port of this machine")
+        })?;
+        info!("The live report is at http://{address}/");
+    }
 
     let exit = signals::run(first_signal, async |stop| {
         let mut printed = Ok(());
-        let play_batch = async |round: Option<BatchName>, monitor: &Monitor| {
+        let play_batch = async |part: Option<RoundPart>, monitor: &Monitor, run: &StopHandle| {
             printer = Printer::new(plan, printing, is_scheduled);
-            let ended = play(plan, round, demo, &mut printer, monitor, stop).await;
+            let ended = play(plan, part, demo, &mut printer, monitor, run).await;
             if let Err(error) = printer.finish() {
                 printed = Err(error);
                 stop.stop_soon();
@@ -74,30 +84,31 @@ pub fn run(plan: &Arc<Plan>, demo: Option<&DemoOptions>, args: Args) -> Result<E
 
 /// Refuses what no later round could get past.
 fn check(plan: &Plan) -> Result<(), RunError> {
-    match plan.options.results.as_deref().map(ResultsFile::check) {
+    match plan.store().map(|store| store.check()) {
         Some(Err(ResultsError::Write(error)))
             if error.cause.kind() == io::ErrorKind::Unsupported =>
         {
             Err(RunError::Unwritable(error))
         }
-        Some(Err(error @ ResultsError::NotResults(_))) => Err(error.into()),
+        Some(Err(error @ (ResultsError::NotResults(_) | ResultsError::NoLocks { .. }))) => {
+            Err(error.into())
+        }
         _ => Ok(()),
     }
 }
 
 async fn play(
     plan: &Arc<Plan>,
-    round: Option<BatchName>,
+    part: Option<RoundPart>,
     demo: Option<&DemoOptions>,
     printer: &mut Printer,
     monitor: &Monitor,
     stop: &StopHandle,
 ) -> Result<(), RunError> {
-    let Some(batch) = stop.soon.run_until_cancelled(Batch::of(plan.clone(), round)).await else {
+    let Some(batch) = stop.soon.run_until_cancelled(Batch::of(plan.clone(), part)).await else {
         return Ok(());
     };
-    let mut batch = batch?;
-    printer.start(std::mem::take(&mut batch.earlier.games), batch.games());
+    let batch = batch?;
     let on_progress = |progress: Progress<'_>| {
         monitor.observe(progress);
         if !printer.print(progress) {
@@ -111,6 +122,6 @@ async fn play(
     let Some(demo) = demo else {
         return batch.run_with(windows.map(Player).collect(), stop, on_progress).await;
     };
-    let presenters = windows.take(1).map(|window| Presenter { window, demo });
+    let presenters = windows.take(1).map(|window| Presenter { window, demo, passed_over: 0 });
     batch.run_with(presenters.collect(), stop, on_progress).await
 }

@@ -11,7 +11,8 @@ use lightup_core::SolvedBy;
 use lightup_core::text::{count, rounded};
 
 use crate::cli::logging;
-use crate::records::summary::{Summary, SummaryRow, duration};
+use crate::clock;
+use crate::records::summary::{Summary, SummaryRow, Tally, duration};
 use crate::records::{Outcome, Record};
 use crate::run::{Finished, Plan, Progress};
 
@@ -43,10 +44,11 @@ pub struct Printer {
     summary: Summary,
     earlier_games: u64,
     to_play: Option<u64>,
+    /// The games of this run that no other takes the place of.
     games: u64,
-    wins: u64,
-    /// The puzzles that were left without a verdict. They are no part of `games`.
-    replaced: u64,
+    /// Whether one of those, or of those before a resume, was not won.
+    has_loss: bool,
+    tally: Tally,
     /// The dated levels that had their wins already.
     up_to_date: Vec<String>,
     /// The browser and the driver of the latest game.
@@ -74,8 +76,8 @@ impl Printer {
             earlier_games: 0,
             to_play: None,
             games: 0,
-            wins: 0,
-            replaced: 0,
+            has_loss: false,
+            tally: Tally::default(),
             up_to_date: Vec::new(),
             programs: None,
             start: Instant::now(),
@@ -83,11 +85,9 @@ impl Printer {
         }
     }
 
-    pub fn start(&mut self, earlier: Summary, to_play: Option<u64>) {
+    fn start(&mut self, to_play: Option<u64>) {
         self.bar = self.is_batch.then(|| logging::progress(to_play));
         self.bar.iter().for_each(ProgressBar::tick);
-        self.earlier_games = earlier.total().games as u64;
-        self.summary = earlier;
         self.start = Instant::now();
     }
 
@@ -96,7 +96,13 @@ impl Printer {
         match progress {
             Progress::Finished(game) => self.error = self.game(&game).err().or(self.error.take()),
             Progress::NothingToPlay(level) => self.up_to_date.push(level.to_string()),
-            Progress::Failed(..) => {}
+            Progress::Started(earlier, to_play) => {
+                self.summary = earlier.summary.clone();
+                self.earlier_games = earlier.counted.values().sum();
+                self.has_loss = earlier.has_loss;
+                self.start(to_play);
+            }
+            Progress::Failed(..) | Progress::Blocked | Progress::LevelOver(..) => {}
         }
         self.error.is_none()
     }
@@ -113,19 +119,22 @@ impl Printer {
         }
     }
 
+    fn count(&mut self, record: &Record, is_replaced: bool) {
+        self.summary.add(record);
+        self.tally += Tally::of(record);
+        if !is_replaced {
+            self.games += 1;
+            self.has_loss |= record.outcome != Outcome::Won;
+        }
+    }
+
     fn game(&mut self, game: &Finished<'_>) -> io::Result<()> {
         let Finished { record, games: to_play, .. } = *game;
         self.to_play = to_play;
         self.results.take_if(|_| !game.is_saved);
-        if game.is_replaced {
-            self.replaced += 1;
-        } else {
-            self.summary.add(record);
-            self.games += 1;
-        }
-        self.wins += u64::from(record.outcome == Outcome::Won);
+        self.count(record, game.is_replaced);
         if let Some(bar) = &self.bar {
-            bar.set_message(format!("games, {} won", self.wins));
+            bar.set_message(format!("games, {} won", self.tally.wins));
             to_play.inspect(|&games| bar.set_length(games));
             bar.set_position(self.games);
         }
@@ -163,21 +172,25 @@ impl Printer {
     pub fn finish(&mut self) -> io::Result<()> {
         let bar = self.bar.take().inspect(ProgressBar::finish_and_clear);
         self.error.take().map_or(Ok(()), Err)?;
-        if bar.is_none() || !self.has_table || self.games + self.replaced == 0 {
+        if bar.is_none() || !self.has_table || self.tally == Tally::default() {
             return Ok(());
         }
         let mut out: Box<dyn Write> =
             if self.style == Style::Json { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
+        self.write_closing(&mut out)
+    }
+
+    fn write_closing(&self, out: &mut impl Write) -> io::Result<()> {
+        let Tally { games, wins, undecided } = self.tally;
         writeln!(out, "\n{}", table(&self.summary))?;
         let seconds = self.start.elapsed().as_secs_f64();
         let pace = self.games as f64 * 60.0 / seconds;
         write!(
             out,
-            "\nThis run won {} of {} in {seconds:.0} s, at {pace:.1} games a minute.",
-            self.wins, self.games
+            "\nThis run won {wins} of {games} in {seconds:.0} s, at {pace:.1} games a minute."
         )?;
-        if self.replaced > 0 {
-            let puzzles = count(self.replaced, "more puzzle");
+        if undecided > 0 {
+            let puzzles = count(undecided, "more puzzle");
             write!(out, " {puzzles} got no verdict, and did not count.")?;
         }
         self.results
@@ -196,8 +209,7 @@ impl Printer {
     }
 
     pub fn all_won(&self) -> bool {
-        let total = self.summary.total();
-        total.wins == total.games
+        !self.has_loss
     }
 }
 
@@ -257,7 +269,7 @@ fn line(record: &Record) -> String {
     let time = duration(record.timings_ms.total());
     let mut line = format!(
         "{}  {:<12} {puzzle:>10} {time:>8}  {}",
-        record.time,
+        clock::local_text(&record.time),
         record.level,
         outcome(record)
     );
@@ -284,7 +296,7 @@ fn table(summary: &Summary) -> Table {
         "median",
         "95th percentile",
     ]);
-    for SummaryRow { level, games, wins, median, p95, .. } in rows {
+    for SummaryRow { level, tally: Tally { games, wins, .. }, median, p95, .. } in rows {
         table.add_row([level, games.to_string(), wins.to_string(), median, p95]);
     }
     table
@@ -293,3 +305,6 @@ fn table(summary: &Summary) -> Table {
         .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
     table
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,21 +1,24 @@
 //! The worker that plays a game before an audience.
 
 mod animation;
+mod defence;
 mod options;
 mod show;
 
-use lightup_core::SolveOptions;
-use lightup_lab::lesson::Talk;
+use lightup_core::{SolveOptions, Solver};
+use lightup_lab::lesson::{Depth, Talk};
 pub use options::{DemoOptions, Speed};
 use show::Show;
 
-use crate::play::{Ending, Game, in_background, keep_evidence, timed};
+use crate::play::{Ending, Game, in_background, keep_evidence};
 use crate::run::{BatchOptions, BrowserWindow, Window, Worker};
 use crate::site::Tab;
 
 pub struct Presenter<'a> {
     pub window: BrowserWindow<'a>,
     pub demo: &'a DemoOptions,
+    /// The puzzles that were left for one that `thesis` wins, in all attempts.
+    pub passed_over: u64,
 }
 
 impl Worker for Presenter<'_> {
@@ -26,7 +29,10 @@ impl Worker for Presenter<'_> {
     async fn attempt(&mut self, mut game: Game<'_>) {
         let tab = self.window.tab();
         let mut show = None;
-        let ending = self.steps(&tab, &mut game, &mut show).await.unwrap_or_else(|early| early);
+        let mut passed_over = self.passed_over;
+        let steps = self.steps(&tab, &mut game, &mut show, &mut passed_over);
+        let ending = steps.await.unwrap_or_else(|early| early);
+        self.passed_over = passed_over;
         game.end(&tab, ending).await;
         let attempt = game.attempt;
         if let Some(show) = &show {
@@ -39,8 +45,7 @@ impl Worker for Presenter<'_> {
         if let Some(show) = show {
             // A presenter who closes the window does not want another.
             attempt.is_final = tab.session.is_lost();
-            let solved_by = attempt.solution.as_ref().and_then(|solution| solution.solved_by);
-            attempt.unsaved = show.finish(&tab, &attempt.ending, solved_by).await.err();
+            attempt.unsaved = show.finish(&tab, &attempt.ending).await.err();
         }
         attempt.timeline = tab.timeline();
     }
@@ -53,17 +58,28 @@ impl Presenter<'_> {
         tab: &Tab<'_>,
         game: &mut Game<'_>,
         show: &mut Option<Show>,
+        passed_over: &mut u64,
     ) -> Result<Ending, Ending> {
         let BatchOptions { input, solver, .. } = &self.window.plan.options;
-        let board = game.open(tab).await?;
-        let mut talk = Talk::new(String::new(), &board);
-        let to_solve = board.clone();
-        let hunt = in_background(solver, move |given| (talk.add_chosen(&to_solve, given), talk));
-        let ((solution, chosen), talk) = timed(&mut game.attempt.timings.solve, hunt).await;
-        if !talk.note.is_empty() {
-            tracing::info!("{}", talk.note);
+        let mut board = game.open(tab).await?;
+        let mut search = None;
+        if solver.solver == Solver::Thesis {
+            search = self.look_for_a_win(tab, game, &mut board, passed_over).await?;
         }
-        game.attempt.solver = Some(SolveOptions { time_limit: solver.time_limit, ..chosen });
+        let to_solve = board.clone();
+        let hunt = in_background(solver, move |given| {
+            Talk::chosen(String::new(), &to_solve, given, Depth::Brief)
+        });
+        let (solution, mut talk) = hunt.await;
+        // The record is of the run that is shown, and not of the seeds that were tried first.
+        game.attempt.timings.solve = solution.elapsed.as_micros() as f64 / 1000.0;
+        talk.story.scenes[0].add_note(search);
+        let note = &talk.story.scenes[0].note;
+        if !note.is_empty() {
+            tracing::info!("{note}");
+        }
+        let time_limit = solver.time_limit;
+        game.attempt.solver = Some(SolveOptions { time_limit, ..talk.options.clone() });
         let answer = game.check(tab, &board, solution);
 
         let show = show.insert(Show::new(self.demo.clone(), board.clone(), talk, *input));

@@ -3,7 +3,7 @@
 use std::io;
 use std::time::Duration;
 
-use lightup_core::{Board, Pos, SolvedBy};
+use lightup_core::{Board, Pos};
 use lightup_lab::lesson::{PLAYER_HTML, PLAYER_SCRIPT, Phase, READ, Scene, Talk};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -44,20 +44,24 @@ pub struct Show {
 }
 
 impl Show {
-    pub fn new(options: DemoOptions, board: Board, talk: Talk, input: Input) -> Self {
+    pub fn new(options: DemoOptions, board: Board, mut talk: Talk, input: Input) -> Self {
+        // The terminal tells the same story, and draws no rings.
+        if let Some(first) = talk.story.scenes.iter_mut().find(|scene| scene.circles.is_some()) {
+            first.say += " The rings show how far at most.";
+        }
         let animation = Ok(Animation::default());
         Self { options, board, talk, input, animation, pending_time: Duration::ZERO }
     }
 
     fn scenes(&self) -> &[Scene] {
-        &self.talk.lanes[0].story.scenes
+        &self.talk.story.scenes
     }
 
-    /// Adds a scene after the solver's, with the pack still on show.
+    /// Adds a scene after the solver's, with the curve still on show.
     fn append(&mut self, scene: Scene) {
-        let scenes = &mut self.talk.lanes[0].story.scenes;
-        let Scene { pack, evaluations, instruments, .. } = scenes[scenes.len() - 1];
-        scenes.push(Scene { pack, evaluations, instruments, ..scene });
+        let scenes = &mut self.talk.story.scenes;
+        let Scene { evaluations, instruments, .. } = scenes[scenes.len() - 1];
+        scenes.push(Scene { evaluations, instruments, ..scene });
     }
 
     /// Plays the story, and clicks `answer` in, which is empty if there is none.
@@ -71,7 +75,7 @@ impl Show {
         for clicked in
             (1..=answer.len().div_ceil(at_a_time)).map(|round| answer.len().min(round * at_a_time))
         {
-            let say = format!("This is the site's own board: {clicked} of {} lamps.", answer.len());
+            let say = format!("{clicked} of {} lamps.", answer.len());
             let scene = Scene::new(Phase::Clicking, "Clicking the answer in", say);
             self.append(Scene { clicks: answer[..clicked].to_vec(), seconds: 0.4, ..scene });
         }
@@ -144,21 +148,17 @@ impl Show {
     }
 
     /// Shows the verdict, and saves the recording.
-    pub async fn finish(
-        mut self,
-        tab: &Tab<'_>,
-        ending: &Ending,
-        solved_by: Option<SolvedBy>,
-    ) -> Result<(), WriteError> {
+    pub async fn finish(mut self, tab: &Tab<'_>, ending: &Ending) -> Result<(), WriteError> {
         let outcome = ending.outcome();
         let message = ending.message();
         let title = if outcome == Outcome::Won { "Won!" } else { "Not won" };
-        let mut say = match outcome {
+        let note = match outcome {
             Outcome::Won | Outcome::Rejected => format!("The site says: “{message}”"),
             _ => format!("Because {message}."),
         };
-        say.extend(solved_by.map(|solver| format!(" Solved by {solver}.")));
-        self.append(Scene::new(Phase::Verdict, title, say));
+        let answer = self.scenes().iter().find(|scene| scene.phase == Phase::Answer);
+        let say = answer.map(|answer| format!("{}. {}", answer.title, answer.say));
+        self.append(Scene { note, ..Scene::new(Phase::Verdict, title, say.unwrap_or_default()) });
         if !tab.session.is_lost()
             && let Err(error) = self.show_verdict(tab).await
         {
@@ -173,7 +173,7 @@ impl Show {
 
     async fn show_verdict(&mut self, tab: &Tab<'_>) -> Result<(), BrowserError> {
         self.open(tab, true).await?;
-        self.capture_frame(tab, self.options.speed.scale(2.0 * READ).max(MIN_FRAME)).await
+        self.capture_frame(tab, self.options.speed.scale(3.0 * READ).max(MIN_FRAME)).await
     }
 
     async fn open(&self, tab: &Tab<'_>, is_over: bool) -> Result<(), BrowserError> {

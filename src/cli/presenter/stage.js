@@ -1,17 +1,39 @@
-// Puts the player over a real game, and fits the site's board, buttons and verdict beside it.
+// Puts the player over a real game, and fits the site's board and verdict beside it.
 
 /** @param {ReturnType<typeof sitePage>} page */
 // biome-ignore lint/correctness/noUnusedVariables: show.rs calls it
 function demoStage(page) {
   const GAP = 8;
-  /** The share of the player's width that lets the site through, as in player.css. */
-  const SITE_SHARE = 0.42;
+  /** The share of the player's width that lets the site through. */
+  const SITE_SHARE = 0.57;
   const root = document.documentElement;
   const game = page.game();
   const host = document.createElement("div");
   let isZoomed = true;
 
+  /** Tells the player where the site's cells are. */
+  function follow() {
+    const cells = page.cells().map((cell) => cell.getBoundingClientRect());
+    const frame = host.getBoundingClientRect();
+    const [first = frame, last = frame] = [cells.at(0), cells.at(-1)];
+    const lengths = {
+      "site-width": frame.width * SITE_SHARE,
+      "board-left": first.left - frame.left,
+      "board-top": first.top - frame.top,
+      "board-width": last.right - first.left,
+      "board-height": last.bottom - first.top,
+    };
+    for (const [name, length] of Object.entries(lengths)) {
+      host.style.setProperty(`--${name}`, `${length}px`);
+    }
+  }
+
   function arrange() {
+    fit();
+    follow();
+  }
+
+  function fit() {
     page.restoreStyles();
     host.style.cssText = "display: none";
     page.unclip();
@@ -30,8 +52,7 @@ function demoStage(page) {
 
     page.restyle(game, { transform: "none", transformOrigin: "0 0", left: "0" });
     const box = game.getBoundingClientRect();
-    const controls = page.all("input, button").filter((it) => game.closest("form")?.contains(it));
-    const edges = [...controls, ...page.verdicts(), ...page.all(page.selectors.info), game]
+    const edges = [...page.verdicts(), game]
       .map((element) => element.getBoundingClientRect())
       .filter(({ height }) => height > 0);
     const first = Math.min(...edges.map((edge) => edge.top));
@@ -54,11 +75,18 @@ function demoStage(page) {
       root.append(host);
       arrange();
       addEventListener("resize", arrange);
-      const player = createPlayer(host, html, [storyChapter("", talk)], {
-        ...mode,
-        driven: !mode.isOver,
-      });
-      if (mode.isOver) player.seek(Infinity);
+      addEventListener("scroll", follow);
+      const chapters = [storyChapter("", talk)];
+      /** @type {View} */
+      let view = { frame: `${mode.isOver ? talk.story.scenes.length : 1}` };
+      /** @param {View} patch */
+      const change = (patch) => {
+        view = { ...view, ...patch };
+        follow();
+        player.render(chapters, view);
+      };
+      const player = createPlayer(host, html, change, { ...mode, driven: !mode.isOver });
+      change({});
       window.lightupDemo = {
         ...player,
         unzoom() {
@@ -68,6 +96,7 @@ function demoStage(page) {
         close() {
           player.close();
           removeEventListener("resize", arrange);
+          removeEventListener("scroll", follow);
           host.remove();
           page.restoreStyles();
           delete window.lightupDemo;

@@ -1,50 +1,53 @@
 //! `solve --watch`: the demo's scenes, in the terminal.
 
-use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
 use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
 use crossterm::terminal;
-use lightup_core::trace::Pull;
 use lightup_core::{Board, Pos, Solution, SolveOptions};
-use lightup_lab::lesson::{FaultMark, Scene, Story};
+use lightup_lab::lesson::{Depth, FaultMark, Scene, Story, Wolf};
 
 use crate::cli::Exit;
 use crate::cli::drawing::{self, Glyph};
 use crate::cli::presenter::Speed;
 
-const LEGEND: &str = "* lamp  x cross  @ ringed  A the wolf's lamp  , region\n\
-                      % fault  ! lamps see each other  ? dark or open  (Space pauses)";
+/// Each frame explains those that it has.
+const SYMBOLS: [(char, &str); 5] =
+    [('*', "lamp"), ('x', "no lamp"), ('%', "wrong clue"), ('!', "clashing lamp"), ('?', "dark")];
 const SPARKS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
-const CURVE_WIDTH: usize = 60;
-/// The lines of a frame that are not the board, with room for sentences that wrap.
-const TEXT_LINES: usize = 15;
+/// `textwrap` counts each spark as two columns.
+const CURVE_WIDTH: usize = 32;
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[J";
 
 /// Solves a board and replays how. Into a pipe or file the frames go one after another, at once.
 pub fn watch(board: &Board, options: &SolveOptions, speed: Speed) -> io::Result<Solution> {
-    let (solution, story) = Story::of_solving(board, options);
+    let (solution, story) = Story::of_solving(board, options, Depth::Brief);
     let is_live = io::stdout().is_terminal();
     let mut out = anstream::stdout().lock();
-    let (mut lamps, mut crosses) = (Vec::new(), Vec::new());
-    for scene in story.scenes.iter().filter(|scene| !scene.detail) {
+    let mut lamps = Vec::new();
+    let mut crosses = Vec::new();
+    for scene in &story.scenes {
         lamps.extend(&scene.lamps);
         crosses.extend(&scene.crosses);
-        let pack = scene.wolf.as_ref().and(scene.pack).map(|index| &story.packs[index]);
-        let region = pack.map_or(&[][..], |pack| &story.regions[pack.region]);
-        let settled = &story.settled[..pack.map_or(0, |pack| pack.settled)];
-        let picture = picture(board, scene, region, &[&lamps, settled].concat(), &crosses);
-        let picture = if is_live { crop(&picture, [&scene.rings, region]) } else { picture };
+        let shown = match &scene.wolf {
+            Some(wolf) => [&story.fixed[..], &wolf.lamps].concat(),
+            None => lamps.clone(),
+        };
+        let glyphs = glyphs(board, scene, &shown, &crosses);
+        let size = terminal::size().ok().filter(|_| is_live);
+        let (width, height) = size.unwrap_or((80, u16::MAX));
+        let text = [legend(&glyphs, is_live), caption(scene, &story)].join("\n\n");
+        let text = textwrap::fill(&text, usize::from(width.max(20)));
+        // The title, two empty lines and the cursor take four more.
+        let room = usize::from(height).saturating_sub(text.lines().count() + 4);
+        let picture = drawing::draw(board, |pos| glyphs[board.index(pos)]);
+        let picture = crop(&picture, room, &story.region);
         if is_live {
             // Past anstream, which drops every escape when colours are off.
             write!(io::stdout(), "{CLEAR_SCREEN}")?;
         }
-        let width =
-            terminal::size().ok().filter(|_| is_live).map_or(80, |(width, _)| width.max(20));
-        let [legend, caption] =
-            [LEGEND, &caption(scene, &story)].map(|text| textwrap::fill(text, usize::from(width)));
-        writeln!(out, "{}\n\n{picture}\n{legend}\n\n{caption}", scene.title)?;
+        writeln!(out, "{}\n\n{picture}{text}\n", scene.title)?;
         out.flush()?;
         if is_live {
             wait(speed.scale(scene.seconds));
@@ -82,76 +85,58 @@ fn wait(time: Duration) {
     }
 }
 
-fn picture(board: &Board, scene: &Scene, region: &[Pos], lamps: &[Pos], crosses: &[Pos]) -> String {
+fn glyphs(board: &Board, scene: &Scene, lamps: &[Pos], crosses: &[Pos]) -> Vec<Glyph> {
     let usual = drawing::with_lamps(board, lamps);
     let mut glyphs: Vec<Glyph> = board.iter().map(|(pos, _)| usual(pos)).collect();
-    let mut put = |pos: Pos, symbol, style: Option<_>| {
-        let glyph = &mut glyphs[board.index(pos)];
-        *glyph = (symbol, style.unwrap_or(glyph.1));
-    };
-    region.iter().for_each(|&pos| put(pos, ',', Some(drawing::REGION)));
-    crosses.iter().for_each(|&pos| put(pos, 'x', None));
-    if let Some(wolf) = &scene.wolf {
-        wolf.lamps.iter().for_each(|&pos| put(pos, 'A', Some(drawing::LAMP)));
-        for &(pos, mark) in &wolf.marks {
-            match mark {
-                FaultMark::Unmet => put(pos, '%', Some(drawing::MARKED)),
-                FaultMark::Clash => put(pos, '!', Some(drawing::MARKED)),
-                FaultMark::Open | FaultMark::Dark => put(pos, '?', None),
-                FaultMark::Trap => {}
-            }
-        }
+    for &pos in crosses {
+        glyphs[board.index(pos)].0 = 'x';
     }
-    for &pos in &scene.rings {
-        put(pos, if lamps.contains(&pos) { '*' } else { '@' }, Some(drawing::MARKED));
+    for &(pos, mark) in scene.wolf.iter().flat_map(|wolf| &wolf.marks) {
+        let symbol = match mark {
+            FaultMark::Unmet => '%',
+            FaultMark::Clash => '!',
+            FaultMark::Open | FaultMark::Dark => '?',
+            FaultMark::Trap => continue,
+        };
+        glyphs[board.index(pos)] = (symbol, drawing::MARKED);
     }
-    drawing::draw(board, |pos| glyphs[board.index(pos)])
+    glyphs
 }
 
-/// The rows that fit the terminal, around those in play.
-fn crop(picture: &str, in_play: [&[Pos]; 2]) -> String {
-    let height = terminal::size().map_or(usize::MAX, |(_, height)| height.into());
-    let (rows, room) = (picture.lines().count(), height.saturating_sub(TEXT_LINES).max(5));
-    let focus = in_play.into_iter().find_map(|cells| cells.get(cells.len() / 2));
-    let first =
-        focus.map_or(0, |pos| pos.row).saturating_sub(room / 2).min(rows.saturating_sub(room));
-    let mut shown: String = picture.split_inclusive('\n').skip(first).take(room).collect();
-    if rows > room {
-        let _ = write!(shown, " (rows {first} to {} of {rows})", first + room - 1);
+fn legend(glyphs: &[Glyph], is_live: bool) -> String {
+    let drawn = SYMBOLS.iter().filter(|(symbol, _)| glyphs.iter().any(|it| it.0 == *symbol));
+    let parts = drawn.map(|(symbol, meaning)| format!("{symbol} {meaning}"));
+    parts.chain(is_live.then(|| "(Space pauses)".into())).collect::<Vec<_>>().join("  ")
+}
+
+/// The rows that fit into `room` lines, around the middle of the region.
+fn crop(picture: &str, room: usize, region: &[Pos]) -> String {
+    let rows = picture.lines().count();
+    if rows <= room {
+        return picture.into();
     }
-    shown
+    let room = room.max(2) - 1;
+    let middle = region.get(region.len() / 2).map_or(0, |pos| pos.row);
+    let first = middle.saturating_sub(room / 2).min(rows - room);
+    let shown: String = picture.split_inclusive('\n').skip(first).take(room).collect();
+    format!("{shown} (rows {first} to {} of {rows})\n", first + room - 1)
 }
 
 fn caption(scene: &Scene, story: &Story) -> String {
     let mut lines = vec![scene.say.clone(), scene.note.clone()];
-    lines.extend(scene.table.iter().skip(1).map(|[what, _, ours]| format!("{what} {ours}.")));
-    if let Some(pulls) = &scene.pulls {
-        lines.extend(["α", "β", "δ"].iter().zip(&pulls.each).map(|(name, pull)| {
-            let Pull { leader, big_a, big_c, target, .. } = pull;
-            format!(
-                "{name}:  {leader} − ({big_a:.2})·|{big_c:.2}·{leader} − {}| = {target:.2}",
-                pulls.from
-            )
-        }));
-    }
-    if let Some(pack) =
-        scene.pack.map(|index| &story.packs[index]).filter(|_| scene.evaluations > 0)
-    {
-        let leaders = pack
-            .leaders
-            .iter()
-            .map(|wolf| format!("{} {}", wolf.name, wolf.fitness.unwrap_or_default() + wolf.age));
-        lines.push(format!(
-            "epoch {}, fitness: {}",
-            pack.epoch,
-            leaders.collect::<Vec<_>>().join(", ")
-        ));
+    if let Some(pack) = scene.pack.map(|index| &story.packs[index]) {
+        let fitness = |wolf: &Wolf| {
+            let age = if wolf.age > 0.0 { format!(" +{}", wolf.age) } else { String::new() };
+            format!("{} {}{age}", wolf.name, wolf.fitness.unwrap_or_default())
+        };
+        let leaders: Vec<String> = pack.leaders.iter().map(fitness).collect();
+        lines.push(format!("{} · fitness: {}", pack.status, leaders.join(", ")));
         let worst = story.curve.iter().map(|point| point.best).fold(1.0, f64::max);
-        let points = story.curve.iter().step_by(story.curve.len().div_ceil(CURVE_WIDTH));
+        let points = story.curve.iter().step_by(story.curve.len().div_ceil(CURVE_WIDTH).max(1));
         let points = points.take_while(|point| point.evaluations <= scene.evaluations);
-        lines
-            .push(points.map(|point| SPARKS[(point.best / worst * 7.0).ceil() as usize]).collect());
+        let sparks = points.map(|point| SPARKS[(point.best / worst * 7.0).ceil() as usize]);
+        lines.push(format!("pack's best: {}", sparks.collect::<String>()));
     }
     lines.retain(|line| !line.is_empty());
-    lines.join("\n") + "\n"
+    lines.join("\n")
 }

@@ -1,7 +1,7 @@
 // The game: it builds the board, takes moves, saves them, and fills in the form for Done.
 (() => {
   /** @typedef {{ id: string, width: number, height: number, task: string }} PracticePuzzle */
-  /** @typedef {PracticePuzzle & { marks: number[], began: number, solved: boolean }} Game */
+  /** @typedef {PracticePuzzle & { marks: number[], began: number, solved: boolean, deck?: string }} Game */
 
   const PITCH = 18;
   const [EMPTY, LAMP, CROSS] = [0, 1, 2];
@@ -12,7 +12,7 @@
     /** @type {HTMLInputElement} */ (document.getElementById(id));
   const field = (/** @type {string} */ name) =>
     /** @type {HTMLInputElement} */ (document.getElementsByName(name)[0]);
-  const { arrival, quirks = "", other } = document.body.dataset;
+  const { arrival, deck, quirks = "", other } = document.body.dataset;
   const quirk = (/** @type {string} */ name) => quirks.split(" ").includes(name);
   // Each date has a save of its own.
   const slot = `practice.game.${field("size").value}${field("date") ? `.${field("date").value}` : ""}`;
@@ -33,6 +33,7 @@
     marks: [...expand(puzzle)].map(() => EMPTY),
     began: Date.now(),
     solved: false,
+    deck,
   });
 
   /** As on the real site, an unfinished saved game takes the place of the puzzle that was sent. */
@@ -44,7 +45,9 @@
       task,
     });
     /** @type {Game?} */
-    const saved = JSON.parse(localStorage.getItem(slot) ?? "null");
+    let saved = JSON.parse(localStorage.getItem(slot) ?? "null");
+    // The server may have been started again, with other boards.
+    if (saved?.deck !== deck) saved = null;
     if (arrival === "afresh") return sent;
     // A result page has no lamps of its own, and draws the saved ones.
     if (saved?.task === sent.task && (!saved.solved || !byId("btnNew"))) return saved;
@@ -146,9 +149,14 @@
       `left: ${-Math.round(spillX / 2)}px; margin-bottom: ${spillY}px;`;
   }
 
+  let isTouched = false;
+  byId("game").addEventListener("pointerdown", (event) => {
+    isTouched = event.pointerType === "touch";
+  });
+
   /** @param {number} mark @param {boolean} secondary */
   function nextMark(mark, secondary) {
-    if (quirk("rotate")) return (mark + (secondary ? 2 : 1)) % 3;
+    if (isTouched || quirk("rotate")) return (mark + (secondary ? 2 : 1)) % 3;
     const wanted = secondary ? CROSS : LAMP;
     return mark === wanted ? EMPTY : wanted;
   }

@@ -22,7 +22,9 @@ fn usual() -> AttemptFacts {
         saw_board: true,
         reached_done: false,
         is_final: false,
-        dones: 0,
+        is_submitted: false,
+        has_done_left: true,
+        is_missing_date: false,
         failed_starts: 0,
         others_have_browsers: false,
         has_other_levels: false,
@@ -38,11 +40,13 @@ fn actions(
     limits: Limits,
 ) -> String {
     let mut failures = Vec::new();
-    let mut next = AttemptFacts { dones: 0, ..facts };
+    let mut next = facts;
+    let mut dones = 0;
     let words = ends.iter().map(|&end| {
         next = AttemptFacts { end, started: next.now, ..next };
         next.failed_starts += 1;
-        next.dones += facts.dones;
+        dones += u32::from(facts.is_submitted);
+        next.has_done_left = dones < 2;
         let action = decide(next, &mut failures, run, limits);
         let wait = run.outages.next_probe(next.level).unwrap_or(next.now) - next.now;
         next.now += wait;
@@ -51,7 +55,7 @@ fn actions(
             Action::Wait => return format!("w{}", wait.as_secs_f32()),
             _ => failures.clear(),
         }
-        next.dones = 0;
+        dones = 0;
         match action {
             Action::WaitWithNext => format!("Next+w{}", wait.as_secs_f32()),
             other => format!("{other:?}"),
@@ -66,7 +70,7 @@ fn each_failure_gets_its_retries() {
     let fresh = AttemptFacts { saw_board: false, ..started };
     let crowded = AttemptFacts { others_have_browsers: true, ..started };
     let declined = AttemptFacts { reached_done: true, ..started };
-    let submitted = AttemptFacts { dones: 1, ..declined };
+    let submitted = AttemptFacts { is_submitted: true, ..declined };
     let with_others = AttemptFacts { has_other_levels: true, ..started };
     let single = Limits { stop_on_error: true, ..BATCH };
     let one_retry = Limits { retries: 1, ..BATCH };
@@ -80,6 +84,7 @@ fn each_failure_gets_its_retries() {
         (Markup, started, BATCH, "0.5 Next"),
         (Refused, started, BATCH, "Next Next Stop(FailuresInARow(3))"),
         (Refused, with_others, BATCH, "Next Next DropLevel(FailuresInARow(3))"),
+        (Refused, AttemptFacts { is_missing_date: true, ..started }, BATCH, "Next Next Next Next"),
         (WrongAnswer, started, BATCH, "Next"),
         (BadRequest, started, BATCH, "0.5 Stop(ThisError)"),
         (Interrupted, started, one_retry, "0 0 0"),

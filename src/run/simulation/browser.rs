@@ -8,12 +8,15 @@ use std::time::Duration;
 use lightup_core::{Board, Level, Pos, SolveOptions, solve};
 use rand::RngExt;
 use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
 
 use super::world::{LAST_ID, Mishap, Spell, World, date, puzzle};
 use crate::browser::{Browser, BrowserError};
 use crate::play::{Ending, Game};
 use crate::run::worker::{Window, Worker};
-use crate::site::{Answer, BeforeLastClick, GamePage, Input, Placed, Puzzle, SiteError, Verdict};
+use crate::site::{
+    Answer, BeforeLastClick, GamePage, Input, MarkupError, Placed, Puzzle, SiteError, Verdict,
+};
 
 pub struct SimulatedWorker {
     pub browser: SimulatedBrowser,
@@ -75,6 +78,9 @@ impl SimulatedBrowser {
     async fn step(&self) -> Result<(), SiteError> {
         let milliseconds = self.world().rng.random_range(20..600);
         sleep(Duration::from_millis(milliseconds)).await;
+        if self.world().has(Spell::Hang) {
+            std::future::pending::<()>().await;
+        }
         let crashes = self.world().strikes(Mishap::Crash);
         self.profile(|profile| profile.has_crashed |= crashes);
         if self.is_lost() {
@@ -169,7 +175,7 @@ impl GamePage for SimulatedBrowser {
         let day = self.world().days_on_offer(level).into_iter().find(|&day| date(day) == wanted);
         let unknown = SiteError::UnknownDate { level, date: wanted.into(), offered: Vec::new() };
         let day = day.ok_or(unknown)?;
-        self.load(level, |_| Ok(puzzle(level, day))).await
+        self.load(level, |world| world.serve_day(level, day)).await
     }
 
     async fn new_puzzle(&self) -> Result<(), SiteError> {
@@ -182,7 +188,7 @@ impl GamePage for SimulatedBrowser {
     async fn read(&self) -> Result<Puzzle, SiteError> {
         self.step().await?;
         let (level, mut puzzle) = self.shown();
-        if level.is_dated() {
+        if level.is_dated() && !self.world().has(Spell::NoDateList) {
             puzzle.dates = self.world().days_on_offer(level).into_iter().map(date).collect();
         }
         Ok(puzzle)
@@ -238,6 +244,10 @@ impl GamePage for SimulatedBrowser {
         Ok(Answer { verdict: Verdict { won, message: "the verdict".into() }, board, id, date })
     }
 
+    async fn no_dates(&self) -> SiteError {
+        MarkupError::new("it has no dates").into()
+    }
+
     async fn missing_files(&self) -> Vec<String> {
         Vec::new()
     }
@@ -246,16 +256,14 @@ impl GamePage for SimulatedBrowser {
 }
 
 impl Window for SimulatedBrowser {
-    fn is_open(&self) -> bool {
-        self.profile.lock().unwrap().is_some()
-    }
-
     fn is_lost(&self) -> bool {
         self.profile.lock().unwrap().as_ref().is_none_or(|profile| profile.has_crashed)
     }
 
-    async fn open(&mut self) -> Result<(), BrowserError> {
-        sleep(Duration::from_secs(1)).await;
+    async fn open(&mut self, stop: &CancellationToken) -> Result<(), BrowserError> {
+        stop.run_until_cancelled(sleep(Duration::from_secs(1)))
+            .await
+            .ok_or(BrowserError::Stopped)?;
         let mut world = self.world();
         if world.has(Spell::BrowserMissing) {
             return Err(BrowserError::NoBrowser(Browser::Chrome));

@@ -1,7 +1,14 @@
 //! The real batch, coordinator, retry policy, game and results file, run over a simulated browser
 //! and site on a paused clock.
 //!
-//! `SIMULATION_SEEDS=0..100000 cargo test --lib any_mix` tries more seeds, and `=7..8` repeats one.
+//! A seed chooses the jobs, up to twelve faults, and the stops, kills and resumes. Then:
+//!
+//! - Each puzzle that the site may have counted has one record, which says so, and got at most two
+//!   Dones.
+//! - No record claims a win that the site did not give, and the wins never exceed the count.
+//! - A run whose faults end in time finishes, and a site that said no is left alone.
+//!
+//! `SIMULATION_SEEDS=0..100000 cargo test --lib any_mix_of_faults` tries more seeds, and `=7..8` repeats one.
 
 mod browser;
 mod cases;

@@ -34,6 +34,9 @@ pub enum Spell {
     LevelDown(Level),
     /// A level is answered 404.
     LevelGone(Level),
+    /// The second, third and fourth dates on offer are answered with this status.
+    DatesDown(u16),
+    NoDateList,
     /// The verdict has other markup.
     MovedVerdict,
     Rejects,
@@ -46,6 +49,9 @@ pub enum Spell {
     BrowserMissing,
     /// Another program holds the lock of the results file.
     ResultsLocked,
+    DiskFull,
+    /// The browser answers no command, and no deadline ends the wait.
+    Hang,
 }
 
 /// A fault that strikes once, at the first step after its time that it can.
@@ -95,6 +101,8 @@ pub struct World {
     pub faults: FaultPlan,
     pub rng: Xoshiro256PlusPlus,
     start: Instant,
+    /// The time that has passed while the machine slept.
+    pub slept: Duration,
     last_id: u64,
     pub browsers: usize,
     pub requests: Vec<Contact>,
@@ -107,6 +115,7 @@ impl World {
             faults,
             rng: Xoshiro256PlusPlus::seed_from_u64(seed),
             start: Instant::now(),
+            slept: Duration::ZERO,
             last_id: 0,
             browsers: 0,
             requests: Vec::new(),
@@ -115,7 +124,7 @@ impl World {
     }
 
     pub fn now(&self) -> Duration {
-        self.start.elapsed()
+        self.start.elapsed() + self.slept
     }
 
     pub fn has(&self, wanted: Spell) -> bool {
@@ -160,6 +169,17 @@ impl World {
     pub fn days_on_offer(&self, level: Level) -> Vec<u64> {
         let days = (0..=self.now().as_secs() / DAY).rev();
         days.filter(|day| day.is_multiple_of(days_apart(level))).take(30).collect()
+    }
+
+    pub fn serve_day(&self, level: Level, day: u64) -> Result<Puzzle, SiteError> {
+        let may_be_down = self.days_on_offer(level).iter().skip(1).take(3).any(|&old| old == day);
+        match () {
+            () if may_be_down && self.has(Spell::DatesDown(404)) => Err(SiteError::Refused(404)),
+            () if may_be_down && self.has(Spell::DatesDown(500)) => {
+                Err(SiteError::ServerError { site: String::new(), status: 500 })
+            }
+            () => Ok(puzzle(level, day)),
+        }
     }
 
     /// The puzzle that a level opens with. Now and then it is one that was left without a verdict.
@@ -225,6 +245,7 @@ pub fn puzzle(level: Level, number: u64) -> Puzzle {
         date: level.is_dated().then(|| date(number)),
         dates: Vec::new(),
         is_solved: false,
+        is_own: false,
     }
 }
 

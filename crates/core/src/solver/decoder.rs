@@ -1,7 +1,6 @@
 //! Turns a position into lamps, and repairs the position on the way.
 
 use super::field::{CellState, Field, Spot};
-use super::forcing::Conflict;
 use super::trace::Decision;
 use super::{Coordinate, SolveOptions};
 
@@ -53,13 +52,13 @@ impl Choice {
         (0..self.len).filter(move |bit| placement >> bit & 1 == 1).map(|bit| self.cells[bit])
     }
 
-    /// Makes the first of the placements `numbers` that holds. If none does, it gives the last conflict.
+    /// Makes the first of the placements `numbers` that holds.
     fn make(
         &self,
         field: &mut Field,
         mut numbers: impl Iterator<Item = usize>,
         forcing: bool,
-    ) -> Result<usize, Option<Conflict>> {
+    ) -> Option<usize> {
         let cells = &self.cells[..self.len];
         let (mut lamps, mut open) = (0, 0);
         for (bit, &cell) in cells.iter().enumerate() {
@@ -67,8 +66,7 @@ impl Choice {
             open |= u8::from(field.is_open(cell)) << bit;
         }
         let before = field.checkpoint();
-        let mut conflict = None;
-        let held = numbers.find(|&number| {
+        numbers.find(|&number| {
             let placement = self.placements[number];
             if placement & !open != lamps {
                 return false;
@@ -78,10 +76,8 @@ impl Choice {
                 field.choose(cell, placement >> bit & 1 == 1);
             }
             let outcome = if forcing { field.propagate() } else { field.verify() };
-            conflict = outcome.inspect_err(|_| field.undo_to(before)).err();
-            outcome.is_ok()
-        });
-        held.ok_or(conflict)
+            outcome.inspect_err(|_| field.undo_to(before)).is_ok()
+        })
     }
 }
 
@@ -100,9 +96,9 @@ pub struct Decoder {
     order: Vec<u64>,
     /// The coordinates of the last position for which no placement held.
     pub failed: Vec<usize>,
-    /// What stood in the way of each.
-    conflicts: Vec<Option<Conflict>>,
     repair: bool,
+    /// How many placements of one coordinate are tried, at most.
+    tries: usize,
     /// Whether the three rules follow each placement, or it is only checked for a conflict.
     forcing: bool,
     /// Whether a position holds both clues and cells.
@@ -115,8 +111,8 @@ impl Decoder {
             choices: Vec::new(),
             order: Vec::new(),
             failed: Vec::new(),
-            conflicts: Vec::new(),
             repair: options.repair,
+            tries: if options.design.second_tries { usize::MAX } else { 1 },
             forcing: options.preprocess,
             is_joined: options.encircles(),
         }
@@ -136,17 +132,14 @@ impl Decoder {
         let start = field.checkpoint();
         let mut hopeless = false;
         self.failed.clear();
-        self.conflicts.clear();
         for (rank, index) in self.order.iter().map(|&key| key as u32 as usize).enumerate() {
             let choice = &self.choices[index];
             let coordinate = &mut position[index];
             let first = choice.number(*coordinate);
             let count = choice.placements.len();
             if !self.repair {
-                if let Err(conflict) = choice.make(field, first..count.min(first + 1), self.forcing)
-                {
+                if choice.make(field, first..count.min(first + 1), self.forcing).is_none() {
                     self.failed.push(index);
-                    self.conflicts.push(conflict);
                 }
                 continue;
             }
@@ -156,12 +149,12 @@ impl Decoder {
                 coordinate.pick = 0.25;
                 continue;
             }
-            match choice.make(field, (first..count).chain(0..first), self.forcing) {
-                Ok(held) => coordinate.pick = (held as f32 + 0.5) / count as f32,
-                Err(conflict) => {
+            let numbers = (first..count).chain(0..first).take(self.tries);
+            match choice.make(field, numbers, self.forcing) {
+                Some(held) => coordinate.pick = (held as f32 + 0.5) / count as f32,
+                None => {
                     coordinate.turn /= (self.order.len() + 1) as f32;
                     self.failed.push(index);
-                    self.conflicts.push(conflict);
                     hopeless |= field.checkpoint() == start;
                 }
             }
@@ -175,7 +168,7 @@ impl Decoder {
             let cells = choice.cells[..choice.len].iter().copied();
             Decision {
                 at: field.pos(choice.at),
-                conflict: None,
+                turn: 0,
                 number: None,
                 proposed: field.positions(choice.lamps(coordinate)),
                 held: Some(
@@ -184,9 +177,9 @@ impl Decoder {
             }
         };
         let mut decisions: Vec<_> = self.choices.iter().zip(proposed).map(decision).collect();
-        for (&index, conflict) in self.failed.iter().zip(&self.conflicts) {
-            decisions[index].held = None;
-            decisions[index].conflict = conflict.map(|Conflict(spot)| field.pos(spot));
+        self.failed.iter().for_each(|&index| decisions[index].held = None);
+        for (turn, &key) in self.order.iter().enumerate() {
+            decisions[key as u32 as usize].turn = turn;
         }
         decisions
     }

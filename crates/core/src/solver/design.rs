@@ -14,6 +14,9 @@ pub struct Design {
     pub leaders: usize,
     /// Its leaders' fitness worsens with each evaluation, so that they are replaced.
     pub ageing: bool,
+    /// A placement that ends in a conflict gives way to the next. This is the core of `repair`,
+    /// which also moves failures to the front and passes over the cells that are settled.
+    pub second_tries: bool,
 }
 
 impl Design {
@@ -25,6 +28,7 @@ impl Design {
         ring: Ring::Shrinking,
         leaders: 3,
         ageing: true,
+        second_tries: true,
     };
 }
 

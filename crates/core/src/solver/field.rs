@@ -1,4 +1,7 @@
 //! A board part-way to its answer: marks that can be made and undone, and cheap counts of them.
+//!
+//! Each move goes on a trail with its cause. The trail undoes a wolf without a copy of the board,
+//! explains conflicts to the exact solver, and is what the demo replays.
 
 use crate::puzzle::{Board, Cell, Pos};
 

@@ -68,8 +68,8 @@ pub struct Decision {
     pub proposed: Vec<Pos>,
     /// Those that it got from the repair; `None` if no placement held.
     pub held: Option<Vec<Pos>>,
-    /// If none held, the clue that its last try broke, or the cell that it left with no light.
-    pub conflict: Option<Pos>,
+    /// Its place in the order in which the choices were made, from 0.
+    pub turn: usize,
     /// The coordinate's value, if that is a whole number.
     pub number: Option<u8>,
 }
@@ -115,6 +115,14 @@ pub enum Event {
         number: usize,
         total: usize,
         cells: Vec<Pos>,
+    },
+    /// `thesis` turns to candidate `number`, from 1, of the `total` that stage one has left.
+    Candidate {
+        number: usize,
+        total: usize,
+        lamps: Vec<Pos>,
+        /// The lamps that the second preprocessing adds.
+        forced: Vec<Pos>,
     },
     /// A population starts from random positions.
     Population {

@@ -13,10 +13,11 @@ use crate::experiment::figures::{Axis, DataPoint, Figure, MAX_LINES};
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn<T> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
-const WIDTH: u32 = 900;
+/// Of the chart itself. The names of its lines and categories come on top of that.
+const WIDTH: u32 = 670;
 const HEIGHT: u32 = 480;
-const LEGEND_WIDTH: u32 = 230;
-const MAX_LABEL: usize = 30;
+const MIN_NAMES_WIDTH: u32 = 230;
+const MAX_LABEL: usize = 80;
 const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);
 
 /// From the palette of Okabe and Ito, which colour-blind readers can tell apart.
@@ -35,7 +36,9 @@ pub fn svg(figure: &Figure) -> Drawn<String> {
     let rows = figure.categories.len() as u32;
     let height = HEIGHT.max(150 + rows * (12 + 9 * figure.lines.len() as u32));
     let mut svg = String::new();
-    let page = SVGBackend::with_string(&mut svg, (WIDTH, height)).into_drawing_area();
+    let names = legend_width(figure) + names_width(&figure.categories);
+    let page = SVGBackend::with_string(&mut svg, (WIDTH + names.max(MIN_NAMES_WIDTH), height))
+        .into_drawing_area();
     page.fill(&WHITE)?;
     page.draw_text(&figure.title, &text(22, HPos::Left), (20, 22))?;
     for (line, y) in figure.subtitles.iter().zip([46, 64]) {
@@ -81,26 +84,29 @@ where
     let Figure { lines, categories, .. } = figure;
     let is_sideways = !categories.is_empty();
     let has_legend = lines.iter().any(|line| !line.label.is_empty());
-    let longest = categories.iter().map(|name| name.chars().count().min(MAX_LABEL)).max();
     let mut chart = ChartBuilder::on(page)
         .margin_top(84)
         .margin_left(14)
-        .margin_right(if has_legend { LEGEND_WIDTH } else { 30 })
+        .margin_right(legend_width(figure))
         .x_label_area_size(56)
-        .y_label_area_size(longest.map_or(80, |longest| 20 + 8 * longest as u32))
+        .y_label_area_size(if is_sideways { 20 + names_width(categories) } else { 80 })
         .build_cartesian_2d(across, up)?;
-    let number = |value: &f64| ((value * 1000.0).round() / 1000.0).to_string();
+    let ratio = |axis: &Axis, ends: Range<f64>| axis.is_log.then_some(ends.end / ends.start);
+    let ratio_across = ratio(if is_sideways { &figure.y } else { &figure.x }, chart.x_range());
+    let ratio_up = ratio(&figure.y, chart.y_range());
+    let across = |value: &f64| tick(*value, ratio_across);
+    let up = |value: &f64| tick(*value, ratio_up);
     let category = |row: &f64| {
         let name = categories.get(row.abs().round() as usize).filter(|_| row.fract() == 0.0);
         shorten(name.map_or("", String::as_str), MAX_LABEL)
     };
     let mut mesh = chart.configure_mesh();
-    mesh.x_label_formatter(&number).max_light_lines(0).bold_line_style(INK.mix(0.12));
+    mesh.x_label_formatter(&across).max_light_lines(0).bold_line_style(INK.mix(0.12));
     mesh.label_style(("sans-serif", 16, &INK));
     if is_sideways {
         mesh.x_desc(&figure.y.label).y_labels(categories.len() + 1).y_label_formatter(&category);
     } else {
-        mesh.x_desc(&figure.x.label).y_desc(&figure.y.label).y_label_formatter(&number);
+        mesh.x_desc(&figure.x.label).y_desc(&figure.y.label).y_label_formatter(&up);
     }
     mesh.draw()?;
 
@@ -148,11 +154,28 @@ where
     Ok(())
 }
 
+/// A number on an axis. A logarithmic one, whose ends have this `ratio`, has room only for some.
+fn tick(value: f64, ratio: Option<f64>) -> String {
+    let rounded = format!("{value:.5e}");
+    let digits: &[&str] = if ratio > Some(1000.0) { &["1.0"] } else { &["1.0", "2.0", "5.0"] };
+    let is_shown = ratio.is_none() || digits.iter().any(|digit| rounded.starts_with(digit));
+    if is_shown { rounded.parse().unwrap_or(value).to_string() } else { String::new() }
+}
+
+fn names_width<'a>(names: impl IntoIterator<Item = &'a String>) -> u32 {
+    let longest = names.into_iter().map(|name| name.chars().count().min(MAX_LABEL)).max();
+    9 * longest.unwrap_or(0) as u32
+}
+
+fn legend_width(figure: &Figure) -> u32 {
+    40 + names_width(figure.lines.iter().map(|line| &line.label))
+}
+
 /// A legend cannot leave its chart's area, so this one has an empty chart in the right margin.
 fn legend(page: &Area, figure: &Figure) -> Drawn<()> {
     let mut chart = ChartBuilder::on(page)
         .margin_top(74)
-        .margin_left(WIDTH - LEGEND_WIDTH + 8)
+        .margin_left(page.dim_in_pixel().0 - legend_width(figure) + 8)
         .build_cartesian_2d(0..1, 0..1)?;
     for (index, line) in figure.lines.iter().enumerate() {
         chart
@@ -179,9 +202,11 @@ fn text(size: u32, anchor: HPos) -> TextStyle<'static> {
     ("sans-serif", size).into_font().color(&INK).pos(Pos::new(anchor, VPos::Center))
 }
 
+/// The end stays, since that is where labels differ.
 fn shorten(label: &str, most: usize) -> String {
     if label.chars().count() <= most {
         return label.into();
     }
-    label.chars().take(most - 1).chain(['…']).collect()
+    let end = label.chars().skip(label.chars().count() - most / 2);
+    label.chars().take(most / 2 - 1).chain(['…']).chain(end).collect()
 }

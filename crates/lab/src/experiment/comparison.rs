@@ -1,11 +1,11 @@
-//! Each setting over all the boards of a collection, tested against the first of its kind.
+//! Each setting over all the boards of a collection, tested against the first of its kind that searched.
 
 use lightup_core::Solver;
 
 use super::statistics::{Estimate, holm, wilcoxon};
 use super::summary::{RunsByBoard, cost};
 use super::tables::{self, Table};
-use super::{Results, Variant};
+use super::{Results, Run, Variant};
 
 /// More than the log of any ratio of two running times.
 const ONE_MORE_FAILURE: f64 = 1000.0;
@@ -57,20 +57,22 @@ impl Results {
 
     fn rows(&self, family: &str) -> Vec<Vec<String>> {
         let members = self.members(family);
-        let tested = members.iter().skip(1).map(|(_, boards)| {
-            let pairs = members[0].1.0.iter().zip(&boards.0);
+        let has_searched =
+            |(_, boards): &(_, RunsByBoard<'_>)| boards.runs().any(Run::has_searched);
+        let baseline = members.iter().position(has_searched).unwrap_or(0);
+        let tested = members.iter().enumerate().map(|(index, (_, boards))| {
+            let pairs = members[baseline].1.0.iter().zip(&boards.0).filter(|_| index != baseline);
             let differences: Vec<f64> =
                 pairs.filter_map(|(first, this)| difference(cost(first), cost(this))).collect();
             (!differences.is_empty()).then(|| wilcoxon(differences))
         });
-        let tests: Vec<_> = [None].into_iter().chain(tested).collect();
+        let tests: Vec<_> = tested.collect();
         let p_values: Vec<f64> = tests.iter().flatten().map(|test| test.p).collect();
         let mut corrected = holm(&p_values).into_iter();
         let rows = members.iter().zip(tests).map(|((variant, boards), test)| {
             let searched = boards.searched();
             let ert = boards.ert();
             let p = test.as_ref().and_then(|_| corrected.next());
-            let percent = |share: f64| format!("{share:.1}%");
             let unmoved = searched.share(|run| !run.has_moved);
             let mut row = vec![self.groups[0].collection.clone(), variant.series.clone()];
             row.extend(self.varies.map(|_| variant.value.clone()));
@@ -78,7 +80,7 @@ impl Results {
                 (boards.0.len() - searched.0.len()).to_string(),
                 searched.0.len().to_string(),
                 tables::cell(unmoved, percent),
-                tables::cell(searched.share(|run| run.is_solved), percent),
+                tables::cell(boards.percent_solved(), |solved| percent(solved.value)),
                 tables::cell(ert, |ert| tables::number(ert.value)),
                 tables::cell(ert, tables::interval),
                 tables::cell(searched.ms_per_success(), tables::milliseconds),
@@ -97,10 +99,13 @@ impl Results {
     pub fn finding(&self) -> String {
         let mut findings = Vec::new();
         for part in self.by_collection() {
-            findings.extend(part.families().into_iter().filter_map(|family| part.extremes(family)));
+            for family in part.families() {
+                findings.extend(part.extremes(family));
+                findings.extend(part.gap_in_solving(family).map(|sentence| (true, sentence)));
+            }
         }
         if findings.is_empty() {
-            return "No run needed a search, so the settings made no difference.".into();
+            return "No optimizer ran, and each setting solved the same share of its runs.".into();
         }
         findings.sort_by_key(|(is_clear, _)| !is_clear);
         findings.into_iter().map(|(_, sentence)| sentence).collect::<Vec<_>>().join(" ")
@@ -135,8 +140,32 @@ impl Results {
                 "a success took {lowest} to {highest} evaluations, and the settings' intervals overlap"
             ),
         };
+        Some((worse.is_some(), self.sentence(family, &clause)))
+    }
+
+    /// A setting with no evaluations has no ERT, so its family is also told by the runs solved.
+    fn gap_in_solving(&self, family: &str) -> Option<String> {
+        let members = self.members(family);
+        members.iter().find(|(_, boards)| !boards.runs().any(Run::has_searched))?;
+        let mut ranked: Vec<_> = members
+            .iter()
+            .filter_map(|(variant, boards)| {
+                Some((self.name(variant), boards.percent_solved()?.value))
+            })
+            .collect();
+        ranked.sort_by(|(_, one), (_, other)| other.total_cmp(one));
+        let [(best, most), .., (worst, least)] = &ranked[..] else { return None };
+        let clause = format!(
+            "“{best}” solved {} of the runs, and “{worst}” {}",
+            percent(*most),
+            percent(*least)
+        );
+        (most > least).then(|| self.sentence(family, &clause))
+    }
+
+    fn sentence(&self, family: &str, clause: &str) -> String {
         let place = format!("On the boards of “{}” {family}", self.groups[0].collection);
-        Some((worse.is_some(), format!("{}, {clause}.", place.trim_end())))
+        format!("{}, {clause}.", place.trim_end())
     }
 
     /// Says so if preprocessing or a random start ended most runs, so that they measured little.
@@ -157,12 +186,16 @@ impl Results {
     }
 }
 
+fn percent(share: f64) -> String {
+    format!("{share:.1}%")
+}
+
 /// How much worse the second is on one board, given the evaluations and the successes of each. A
-/// failure ranks behind every success. `None` if either needed no search.
+/// failure ranks behind every success. `None` if they solved as many, and either needed no search.
 fn difference(first: (f64, f64), second: (f64, f64)) -> Option<f64> {
     let (evaluations, successes) = first;
     let (other_evaluations, other_successes) = second;
-    (evaluations > 0.0 && other_evaluations > 0.0).then(|| {
+    (successes != other_successes || (evaluations > 0.0 && other_evaluations > 0.0)).then(|| {
         if successes == other_successes && successes > 0.0 {
             other_evaluations.ln() - evaluations.ln()
         } else {

@@ -45,6 +45,8 @@ pub const MAX_LINES: usize = 7;
 /// Curves have a logarithmic x axis, with this many points from one power of ten to the next.
 const POINTS_PER_DECADE: u32 = 12;
 
+const NO_SEARCH: &str = "; the other boards needed no search";
+
 /// A figure of some runs, with its interval.
 struct Measure {
     name: &'static str,
@@ -52,6 +54,8 @@ struct Measure {
     unit: &'static str,
     is_log: bool,
     of: fn(&RunsByBoard<'_>) -> Option<Estimate>,
+    /// Whether a run has a part in it.
+    uses: fn(&Run) -> bool,
 }
 
 const SOLVED: Measure = Measure {
@@ -60,6 +64,7 @@ const SOLVED: Measure = Measure {
     unit: "Solved (%)",
     is_log: false,
     of: |boards| boards.percent_solved(),
+    uses: |_| true,
 };
 const ERT: Measure = Measure {
     name: "evaluations",
@@ -67,6 +72,7 @@ const ERT: Measure = Measure {
     unit: "ERT in evaluations (lower is better)",
     is_log: true,
     of: |boards| boards.ert(),
+    uses: Run::has_searched,
 };
 const FITNESS: Measure = Measure {
     name: "fitness",
@@ -74,6 +80,7 @@ const FITNESS: Measure = Measure {
     unit: "Mean final fitness",
     is_log: false,
     of: |boards| boards.mean(Run::fitness),
+    uses: |run| run.fitness().is_some(),
 };
 
 pub(super) fn of_thesis(results: &Results) -> Vec<Figure> {
@@ -109,6 +116,10 @@ impl Results {
         let mut figures: Vec<Figure> = Vec::new();
         for (part, number) in self.by_collection().iter().zip(1..) {
             for mut figure in (self.experiment.figures)(part) {
+                figure.lines.retain(|line| !line.points.is_empty());
+                if figure.lines.is_empty() {
+                    continue;
+                }
                 if figures.iter().any(|earlier| earlier.name == figure.name) {
                     figure.name += &format!("-boards-{number}");
                 }
@@ -118,14 +129,31 @@ impl Results {
         figures
     }
 
-    /// A figure that is still empty, of one family or, with `""`, of all.
-    fn figure(&self, name: &str, title: &str, family: &str) -> Figure {
+    /// A figure that is still empty, of one family or, with `""`, of all. Its caption counts the
+    /// boards with a run that it `uses`.
+    fn figure(
+        &self,
+        name: &str,
+        title: &str,
+        family: &str,
+        uses: impl Fn(&Variant, &Run) -> bool,
+    ) -> Figure {
         let is_shown =
             |variant: &Variant| family.is_empty() || (self.experiment.family)(variant) == family;
         let groups: Vec<_> = self.groups.iter().filter(|group| is_shown(&group.variant)).collect();
         let first: Vec<_> =
             groups.iter().filter(|group| group.variant == groups[0].variant).collect();
-        let boards = count(first.iter().map(|group| group.boards.len()).sum::<usize>(), "board");
+        let all: usize = first.iter().map(|group| group.boards.len()).sum();
+        let used = self.members(family).into_iter().map(|(variant, boards)| {
+            boards.0.iter().filter(|runs| runs.iter().any(|run| uses(variant, run))).count()
+        });
+        let used: Vec<usize> = used.filter(|&boards| boards > 0).collect();
+        let (part, rest) = match used.iter().min().zip(used.iter().max()) {
+            Some((least, most)) if least < most => (format!("{least} to {most} of "), NO_SEARCH),
+            Some((&least, _)) if least < all => (format!("{least} of "), NO_SEARCH),
+            _ => (String::new(), ""),
+        };
+        let boards = part + &count(all, "board");
         let sets = match &first[..] {
             [only] => only.set.clone(),
             all => format!("{}, {} to {}", all[0].collection, all[0].set, all[all.len() - 1].set),
@@ -143,22 +171,11 @@ impl Results {
             name: words.trim_end().replace(' ', "-"),
             title: format!("{title}, {family}").trim_end_matches(", ").into(),
             subtitles: [
-                format!("{boards} of {sets}; {runs} a board"),
+                format!("{boards} of {sets}; {runs} a board{rest}"),
                 format!("All with {}", shared.join(" ")),
             ],
             ..Figure::default()
         }
-    }
-
-    /// The same, for a figure that leaves out the boards on which no optimizer ran.
-    fn search_figure(&self, name: &str, title: &str, family: &str) -> Figure {
-        let mut figure = self.figure(name, title, family);
-        let boards = &self.members(family)[0].1;
-        let left_out = boards.0.len() - boards.searched().0.len();
-        if left_out > 0 {
-            figure.subtitles[0] += &format!("; {left_out} needed no search, and are left out");
-        }
-        figure
     }
 
     /// What stands on the x axis for a group.
@@ -198,12 +215,12 @@ impl Results {
                 .filter(|_| numbers.is_none())
                 .map(|&value| value.into())
                 .collect(),
-            ..self.figure(measure.name, &title, "")
+            ..self.figure(measure.name, &title, "", |_, run| (measure.uses)(run))
         }
     }
 
     fn ert_by_solver(&self, family: &str) -> Figure {
-        let mut figure = self.search_figure(ERT.name, ERT.title, family);
+        let mut figure = self.figure(ERT.name, ERT.title, family, |_, run| (ERT.uses)(run));
         let mut points = Vec::new();
         for (variant, boards) in self.members(family) {
             if let Some(point) = point(points.len() as f64, boards.ert()) {
@@ -225,17 +242,19 @@ impl Results {
             let varies = self.varies.map(|varies| format!("{varies}: ")).unwrap_or_default();
             Some(Series { label: varies + value, points: curve(&runs, last as u64, alpha) })
         });
-        let figure = self.search_figure("convergence", "Stage one of the thesis's pack", series);
+        let title = "Stage one of the thesis's pack";
+        let figure = self.figure("convergence", title, series, |_, run| !run.alpha.is_empty());
         figure.with_curves("Epoch", "Mean fitness of the alpha", lines.collect())
     }
 
-    /// The share of runs solved within so many evaluations.
+    /// The share of runs solved within so many evaluations. Each line ends at its share of the table.
     fn solved_by_effort(&self, family: &str) -> Figure {
-        let is_done = |run: &Run, within| {
-            if run.is_solved && run.solution.evaluations <= within { 100.0 } else { 0.0 }
+        let solved = |run: &Run, within| {
+            if run.solution.evaluations <= within { run.percent_solved() } else { 0.0 }
         };
-        let lines = self.curves(family, |_| true, |run| run.solution.evaluations, is_done);
-        let figure = self.search_figure("convergence", "Solved within so many evaluations", family);
+        let uses = |_: &Variant, _: &Run| true;
+        let lines = self.curves(family, uses, |run| run.solution.evaluations, solved);
+        let figure = self.figure("convergence", "Solved within so many evaluations", family, uses);
         figure.with_curves("Evaluations", "Runs solved (%)", lines)
     }
 
@@ -244,13 +263,11 @@ impl Results {
         let is_thesis = |variant: &Variant| variant.options.solver == Solver::Thesis;
         let has_others = self.groups.iter().any(|group| !is_thesis(&group.variant));
         let best = |run: &Run, epoch| run.best(|best| best.epoch <= epoch);
-        let lines = self.curves(
-            family,
-            |variant| !(has_others && is_thesis(variant)),
-            Run::last_epoch,
-            best,
-        );
-        let figure = self.search_figure("best-fitness", "Best fitness against epoch", family);
+        let uses = |variant: &Variant, run: &Run| {
+            run.has_searched() && !(has_others && is_thesis(variant))
+        };
+        let lines = self.curves(family, uses, Run::last_epoch, best);
+        let figure = self.figure("best-fitness", "Best fitness against epoch", family, uses);
         let has_rings = self.groups.iter().any(|group| group.variant.options.encircles());
         figure.with_curves(
             "Epoch, counted through all restarts",
@@ -263,20 +280,22 @@ impl Results {
         )
     }
 
-    /// For each setting of a family, the mean of `y` over its runs that searched, up to their `end`.
+    /// For each setting of a family that searched, the mean of `y` over the runs that it `uses`, up
+    /// to their `end`.
     fn curves(
         &self,
         family: &str,
-        is_shown: impl Fn(&Variant) -> bool,
+        uses: impl Fn(&Variant, &Run) -> bool,
         end: fn(&Run) -> u64,
         y: impl Fn(&Run, u64) -> f64,
     ) -> Vec<Series> {
         let mut members = self.members(family);
-        members
-            .retain(|(variant, boards)| is_shown(variant) && boards.runs().any(Run::has_searched));
+        members.retain(|(variant, boards)| {
+            boards.runs().any(|run| uses(variant, run) && run.has_searched())
+        });
         let last = members.iter().flat_map(|(_, boards)| boards.runs()).map(end).max().unwrap_or(0);
         let lines = members.iter().map(|(variant, boards)| {
-            let runs: Vec<&Run> = boards.searched().runs().collect();
+            let runs: Vec<&Run> = boards.runs().filter(|run| uses(variant, run)).collect();
             Series { label: self.name(variant), points: curve(&runs, last, &y) }
         });
         lines.collect()

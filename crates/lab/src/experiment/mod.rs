@@ -9,9 +9,11 @@ mod figures;
 mod files;
 mod rivals;
 mod run;
-mod statistics;
+pub(crate) mod statistics;
 mod summary;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod variant;
 
 use std::sync::Arc;

@@ -70,6 +70,10 @@ impl Run {
         self.solution.evaluations > 0
     }
 
+    pub fn percent_solved(&self) -> f64 {
+        if self.is_solved { 100.0 } else { 0.0 }
+    }
+
     /// The best that the search reached. `None` if there is neither an answer nor a search.
     pub fn fitness(&self) -> Option<f64> {
         if self.is_solved { Some(0.0) } else { self.solution.fitness }

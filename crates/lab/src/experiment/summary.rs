@@ -41,8 +41,9 @@ impl<'a> RunsByBoard<'a> {
         self.runs().next().map(|_| 100.0 * passed as f64 / self.runs().count() as f64)
     }
 
+    /// Of all the runs, also those that needed no search.
     pub fn percent_solved(&self) -> Option<Estimate> {
-        self.mean(|run| Some(if run.is_solved { 100.0 } else { 0.0 }))
+        self.mean(|run| Some(run.percent_solved()))
     }
 
     pub fn mean(&self, measure: impl Fn(&Run) -> Option<f64>) -> Option<Estimate> {

@@ -2,101 +2,76 @@
 
 use std::collections::BTreeSet;
 
-use lightup_core::text::count;
+use lightup_core::Stage;
+use lightup_core::text::{count, with_commas};
 use lightup_core::trace::radius;
-use lightup_core::{Solver, Stage, Step};
 
+use super::Depth;
 use super::introduction;
-use super::log::{Epoch, Log, Snapshot, WolfMove};
-use super::scene::{Instruments, Pack, Phase, READ, Scene};
+use super::log::{Epoch, LastCandidate, RegionHunt, Snapshot, WolfMove};
+use super::scene::{Instruments, Pack, Phase, Scene, Wolf};
 use super::step::SlowStep;
 use super::wolf::{Describe, rounded};
 
-/// Random starts that no move followed are shown only to fill the hunt up to this many epochs.
-const MIN_EPOCHS: usize = 4;
-/// The epochs with no news share this many seconds.
-const QUICK_SECONDS: f32 = 24.0;
+const MAX_EPOCHS: usize = 10;
+/// An epoch whose caption has only new numbers stays up this long.
+const QUICK_SECONDS: f32 = 1.3;
 
 pub struct HuntScenes<'a> {
-    log: &'a Log,
     describe: Describe<'a>,
     pub scenes: Vec<Scene>,
     pub packs: Vec<Pack>,
-    /// How many of the log's epochs have a scene.
-    pub shown: usize,
     previous: Option<&'a Snapshot>,
     /// Those that the story has come to so far.
-    pub instruments: Instruments,
+    instruments: Instruments,
 }
 
 impl<'a> HuntScenes<'a> {
-    pub fn new(log: &'a Log, describe: Describe<'a>) -> Self {
-        let mut hunt = Self {
-            log,
+    pub fn new(hunt: &'a RegionHunt, describe: Describe<'a>) -> Self {
+        let mut story = Self {
             describe,
             scenes: Vec::new(),
             packs: Vec::new(),
-            shown: 0,
             previous: None,
             instruments: Instruments::None,
         };
-        // Each epoch brings every wolf's move, which is much data on a large board.
-        let cells: usize = log.regions.iter().map(Vec::len).sum();
-        let epochs = select(log.epochs.iter().collect(), (4_000 / cells.max(1)).clamp(8, 24));
-        let quick = (QUICK_SECONDS / epochs.len() as f32).min(READ);
+        // Of the candidates of `thesis`, only the last is followed through stage two.
+        let is_followed = |epoch: &&Epoch| {
+            let is_its_own = |last: &LastCandidate| last.population == epoch.pack.population;
+            epoch.pack.stage == Stage::One || hunt.candidate.as_ref().is_none_or(is_its_own)
+        };
+        // Leaders that age are soon replaced, so each of their epochs has a picture of its own.
+        let is_filled = describe.depth == Depth::Brief && describe.options.encircles();
+        let epochs = select(hunt.epochs.iter().filter(is_followed).collect(), is_filled);
         if let Some(first) = epochs.first() {
-            hunt.introduce(&first.pack);
+            story.introduce(&first.pack);
         }
-        for Epoch { pack, moves } in &epochs {
-            let is_new =
-                hunt.previous.is_none_or(|previous| previous.population != pack.population);
-            if let Some(first) =
-                moves.first().filter(|first| is_new && pack.epoch == 1 && first.wolf.member == 0)
-            {
-                hunt.add_epoch(&Snapshot { epoch: 0, a: 2.0, ..first.before.clone() }, quick);
-                hunt.previous = Some(&first.before);
+        let mut candidate = hunt.candidate.as_ref();
+        for (index, epoch) in epochs.iter().enumerate() {
+            if let Some(candidate) = candidate.take_if(|_| epoch.pack.stage == Stage::Two) {
+                story.add_candidate(candidate);
             }
-            let is_last = pack.evaluations == epochs[epochs.len() - 1].pack.evaluations;
-            let winning =
-                moves.last().filter(|step| is_last && step.wolf.candidate.faults.is_empty());
-            // The first move to be told is the best of its epoch.
-            let example =
-                moves.iter().min_by(|one, other| one.wolf.fitness.total_cmp(&other.wolf.fitness));
-            let example = example.filter(|_| hunt.instruments < Instruments::Gauge);
-            for step in moves {
-                let is_told =
-                    [winning, example].into_iter().flatten().any(|told| std::ptr::eq(told, step));
-                hunt.add_step(step, is_told);
-            }
-            if winning.is_none() {
-                hunt.add_epoch(pack, quick);
-            }
-            hunt.previous = Some(pack);
-            hunt.shown += 1;
+            story.add_epoch(epoch, index + 1 == epochs.len());
         }
-        hunt
+        story
     }
 
     fn add(&mut self, pack: &Snapshot, scenes: Vec<Scene>) {
-        if scenes.is_empty() {
-            return;
-        }
         let index = Some(self.packs.len());
         let evaluations = pack.evaluations;
         let instruments = self.instruments;
         self.packs.push(self.describe.pack(pack));
-        self.scenes.extend(scenes.into_iter().map(|scene| Scene {
-            pack: index,
-            evaluations,
-            instruments,
-            ..scene
-        }));
+        let with_pack = |scene| Scene { pack: index, evaluations, instruments, ..scene };
+        self.scenes.extend(scenes.into_iter().map(with_pack));
     }
 
     fn introduce(&mut self, pack: &Snapshot) {
-        self.scenes.extend(introduction::differences(self.describe.0));
+        let options = self.describe.options;
+        self.scenes.extend(
+            introduction::differences(options).filter(|_| self.describe.depth == Depth::Full),
+        );
         let wolf = &pack.wolves[0];
-        let mut scenes = introduction::one_wolf(self.describe.0);
+        let mut scenes = introduction::one_wolf(options, pack.stage, self.describe.depth);
         for scene in &mut scenes {
             scene.wolf = Some(self.describe.wolf(wolf));
             scene.note = self.describe.fitness(wolf);
@@ -106,8 +81,67 @@ impl<'a> HuntScenes<'a> {
             wolf.marks.clear();
             note.clear();
         }
-        self.add(&Snapshot { evaluations: 0, ..pack.clone() }, scenes);
+        self.scenes.extend(scenes);
         self.instruments = Instruments::Pack;
+    }
+
+    fn add_candidate(
+        &mut self,
+        LastCandidate { number, total, lamps, forced, .. }: &LastCandidate,
+    ) {
+        let evaluations = self.previous.map_or(0, |pack| pack.evaluations);
+        let scene = |title, say, wolf| Scene {
+            wolf: Some(Wolf { name: format!("candidate {number}"), ..wolf }),
+            evaluations,
+            instruments: Instruments::Curve,
+            ..Scene::new(Phase::Hunt, title, say)
+        };
+        let tried = match (number, total) {
+            (_, 1) => "Here there is only the best.".into(),
+            (1, _) => format!("Here there are {total}, and this is the first."),
+            _ => format!("Here there are {total}. The first {} led to no answer.", number - 1),
+        };
+        let say = format!(
+            "The best wolf, and any sound ones drawn from the last pack, go on to stage two. {tried}"
+        );
+        self.scenes.push(scene("Candidates", say, self.describe.candidate(lamps.clone())));
+        if self.describe.options.preprocess {
+            let wolf = self.describe.candidate([&lamps[..], forced].concat());
+            let added = count(forced.len(), "more lamp");
+            let mut say = format!("From this candidate's lamps, the simple rules place {added}.");
+            if !wolf.marks.is_empty() {
+                say.push_str(
+                    " They do not stop at a contradiction. Clashes and wrong clues are marked.",
+                );
+            }
+            self.scenes
+                .push(Scene { rings: forced.clone(), ..scene("Preprocessing again", say, wolf) });
+        }
+    }
+
+    fn add_epoch(&mut self, Epoch { pack, moves }: &'a Epoch, is_last: bool) {
+        let moves = if self.describe.depth == Depth::Full { &moves[..] } else { &[] };
+        let is_new = self.previous.is_none_or(|previous| previous.population != pack.population);
+        if let Some(first) =
+            moves.first().filter(|first| is_new && pack.epoch == 1 && first.wolf.member == 0)
+        {
+            self.add_pack(&Snapshot { epoch: 0, ..first.before.clone() });
+            self.previous = Some(&first.before);
+        }
+        let winning = moves.last().filter(|step| is_last && step.wolf.candidate.faults.is_empty());
+        // The first move to be told is the best of its epoch.
+        let example =
+            moves.iter().min_by(|one, other| one.wolf.fitness.total_cmp(&other.wolf.fitness));
+        let example = example.filter(|_| self.instruments < Instruments::Gauge);
+        for step in moves {
+            let is_told =
+                [winning, example].into_iter().flatten().any(|told| std::ptr::eq(told, step));
+            self.add_step(step, is_told);
+        }
+        if winning.is_none() {
+            self.add_pack(pack);
+        }
+        self.previous = Some(pack);
     }
 
     /// A move that is not `is_told` is shown only on request.
@@ -118,149 +152,147 @@ impl<'a> HuntScenes<'a> {
         self.add(&step.before, slow.moving());
         self.add(&step.after, vec![slow.ranked()]);
         for scene in &mut self.scenes[start..] {
-            scene.slow = true;
             scene.detail = !is_told;
             scene.tells = Some(step.wolf.evaluation);
         }
     }
 
-    fn add_epoch(&mut self, pack: &Snapshot, quick: f32) {
-        let mut scene = self.news(pack).unwrap_or_else(|| {
-            let title = format!("Epoch {}", pack.epoch);
-            Scene { seconds: quick, ..Scene::new(Phase::Hunt, title, self.movement(pack)) }
-        });
+    /// The pack at the end of an epoch, with the wolf that its caption speaks of.
+    fn add_pack(&mut self, pack: &Snapshot) {
+        let Some(best) = &pack.best else { return };
+        let is_first_move = pack.epoch > 0 && self.instruments < Instruments::Curve;
         if pack.epoch > 0 {
             self.instruments = Instruments::Curve;
         }
-        // A wolf that has yet to be ranked, or that nobody has yet called a leader, goes by its number.
-        let open = pack
-            .wolves
-            .iter()
-            .find(|wolf| wolf.evaluation == pack.evaluations && wolf.fitness < 1.0);
-        let Some(wolf) = open.or(pack.leaders.first()) else { return };
-        let is_leader = open.is_none() && self.instruments >= Instruments::Leaders;
-        scene.wolf = Some(if is_leader {
-            self.describe.leading_wolf(pack, 0)
-        } else {
-            self.describe.wolf(wolf)
-        });
-        scene.note = self.describe.fitness(wolf);
-        if let Some(a) =
-            self.describe.a(pack).filter(|_| self.describe.0.encircles() && pack.epoch > 0)
-        {
+        let is_improved = self.previous.is_none_or(|last| best.fitness < last.best_fitness());
+        let is_going_on = self.previous.is_some_and(|last| last.population == pack.population);
+        let alpha = pack.leaders.first().filter(|_| is_going_on && !is_improved);
+        let wolf = alpha.unwrap_or(best);
+        let rank = pack.leaders.iter().position(|leader| leader.evaluation == wolf.evaluation);
+        let shown = match rank.filter(|_| self.instruments >= Instruments::Leaders) {
+            Some(rank) => self.describe.leading_wolf(pack, rank),
+            None => Wolf { name: "the pack's best".into(), ..self.describe.wolf(wolf) },
+        };
+        let mut scene = Scene {
+            wolf: Some(shown),
+            note: self.describe.fitness(wolf),
+            ..self.caption(pack, is_first_move)
+        };
+        let has_rings = self.describe.options.encircles() && wolf.fitness > 0.0;
+        if let Some(a) = self.describe.a(pack).filter(|_| has_rings) {
             scene.circles =
                 Some((wolf.candidate.faults.iter().map(|&(place, _)| place).collect(), radius(a)));
         }
-        let note = scene.note.clone();
-        self.add(pack, vec![scene]);
-        if self.instruments < Instruments::Leaders
-            && pack.leaders.len() == 3
-            && self.describe.has_wolves()
-        {
-            self.instruments = Instruments::Leaders;
-            let wolf = Some(self.describe.leading_wolf(pack, 0));
-            let note = if open.is_some() { self.describe.fitness(&pack.leaders[0]) } else { note };
-            self.add(pack, vec![Scene { wolf, note, ..introduction::leaders(self.describe.0) }]);
+        let has_leaders = pack.leaders.len() == 3 && self.describe.has_wolves();
+        if self.instruments >= Instruments::Leaders || !has_leaders || pack.has_answer() {
+            return self.add(pack, vec![scene]);
         }
-    }
-
-    /// The caption of what has changed since the last epoch that was shown, if anything has.
-    fn news(&self, pack: &Snapshot) -> Option<Scene> {
-        let start = self.movement(pack);
-        let (title, say) = match self.previous.filter(|previous| previous.region == pack.region) {
-            None if self.log.total_regions == 1 => ("The hunt begins".into(), start),
-            None => (
-                format!("Region {} of {}", pack.region + 1, self.log.total_regions),
-                format!("Each part of the board that stands alone gets its own hunt. {start}"),
-            ),
-            Some(last) if pack.restarts > last.restarts && pack.stage == last.stage => {
-                let epochs = count(pack.epochs, "epoch");
-                (
-                    format!("Restart {}", pack.restarts),
-                    format!("{epochs} brought no answer. {start}"),
-                )
-            }
-            Some(last) if pack.stage == Stage::Two && pack.population != last.population => (
-                "Stage two".into(),
-                format!(
-                    "A good wolf's lamps at the clues stay, and the cells that are still dark are next. {start}"
-                ),
-            ),
-            Some(last) if pack.stage != last.stage => (
-                "Back to stage one".into(),
-                format!("Those lamps at the clues left no way to light the rest. {start}"),
-            ),
-            Some(last) if pack.population == last.population && pack.best < last.best => {
-                let say = format!(
-                    "The best fitness so far falls from {} to {}. {start}",
-                    rounded(last.best),
-                    rounded(pack.best)
-                );
-                (format!("Epoch {}: a new best", pack.epoch), say)
-            }
-            Some(_) => return None,
+        self.instruments = Instruments::Leaders;
+        let leaders = Scene {
+            wolf: Some(self.describe.leading_wolf(pack, 0)),
+            note: self.describe.fitness(&pack.leaders[0]),
+            ..introduction::leaders(self.describe.options, pack, self.describe.depth)
         };
-        Some(Scene::new(Phase::Hunt, title, say))
+        self.add(pack, vec![leaders]);
     }
 
-    /// How the members came to where they are.
-    fn movement(&self, pack: &Snapshot) -> String {
-        let options = self.describe.0;
+    /// What has changed since the last epoch that was shown.
+    fn caption(&self, pack: &Snapshot, is_first_move: bool) -> Scene {
         let [one, many] = self.describe.members();
+        let start = match pack.size {
+            1 => "No choice is left, so one look is enough.".into(),
+            size if pack.epoch > 0 => {
+                format!("A new pack of {size} {many} has come to epoch {}.", pack.epoch)
+            }
+            size if pack.has_answer() => {
+                format!("A pack of {size} {many} starts at random, and one has the answer already.")
+            }
+            size => format!("A pack of {size} {many} starts at random."),
+        };
+        let (title, say) = match self.previous {
+            None if pack.has_answer() => {
+                ("A lucky start".into(), format!("A random {one} has the answer already."))
+            }
+            None => ("The hunt begins".into(), start),
+            Some(last) if pack.stage == Stage::Two && last.stage == Stage::One => {
+                let next = if pack.size > 1 { ", and its dark cells are next" } else { "" };
+                ("Stage two".into(), format!("One guess's lamps at the clues stay{next}. {start}"))
+            }
+            Some(last) if pack.stage != last.stage => {
+                ("Back to stage one".into(), "Stage two found no way to light the rest.".into())
+            }
+            Some(last) if pack.population != last.population => {
+                ("Another pack".into(), format!("The last one found no answer. {start}"))
+            }
+            Some(_) if self.describe.depth == Depth::Brief && is_first_move => {
+                ("The pack moves".into(), introduction::brief_move(self.describe.options).into())
+            }
+            Some(last) if self.describe.depth == Depth::Brief => {
+                let say = format!(
+                    "The pack's best so far is {}, after {} evaluations.",
+                    rounded(pack.best_fitness()),
+                    with_commas(pack.evaluations)
+                );
+                let is_better = pack.best_fitness() < last.best_fitness();
+                let title = if is_better { "The pack closes in" } else { "The pack hunts on" };
+                return Scene { seconds: QUICK_SECONDS, ..Scene::new(Phase::Hunt, title, say) };
+            }
+            Some(last) => self.progress(last, pack, is_first_move),
+        };
+        let scene = Scene::new(Phase::Hunt, title, say);
+        let is_repeated = self.scenes.iter().any(|earlier| earlier.title == scene.title);
+        Scene { seconds: if is_repeated { QUICK_SECONDS } else { scene.seconds }, ..scene }
+    }
+
+    fn progress(&self, last: &Snapshot, pack: &Snapshot, is_first_move: bool) -> (String, String) {
+        let [before, now] = [last, pack].map(|pack| rounded(pack.best_fitness()));
+        let mut say = if now < before {
+            format!("The pack's best fitness so far has fallen from {before} to {now}.")
+        } else {
+            format!("The pack's best fitness so far is still {now}.")
+        };
         match self.describe.a(pack) {
-            _ if pack.epoch == 0 && pack.wolves.len() == 1 => {
-                format!("One random {one} is enough.")
-            }
-            _ if pack.epoch == 0 => format!(
-                "A pack of {} {many} starts at random. Above each is its fitness.",
-                pack.size
-            ),
-            Some(a) if options.encircles() => {
-                let again = if pack.epoch > pack.epochs {
-                    " It began again at 2 when it had reached 0."
-                } else {
-                    ""
-                };
-                format!(
-                    "Now a = {a:.2}, so no ring's radius is over {:.1} cells, as drawn.{again} Click a wolf to see its move.",
+            Some(a) if self.describe.options.encircles() => {
+                say += &format!(
+                    " With a = {a:.2}, a ring reaches {:.1} cells at most, as drawn.",
                     radius(a)
-                )
+                );
             }
-            Some(a) if options.solver == Solver::Thesis || options.step == Step::Classic => {
-                format!("Now a = {a:.2}. The lower it is, the nearer a wolf lands to its leaders.")
+            None if is_first_move => {
+                say += &format!(" {}.", self.describe.options.solver.info().about)
             }
-            Some(a) if a > 1.0 => {
-                format!("Now a = {a:.2}. While it is above 1, the wolves also explore.")
-            }
-            Some(a) => format!("Now a = {a:.2}. From 1 down, the wolves only copy their leaders."),
-            None => format!("{}.", options.solver.info().about),
+            _ => {}
         }
+        if is_first_move && self.describe.has_wolves() {
+            say += " Choose a wolf to see how it fared.";
+        }
+        // The log keeps only a sample of the epochs, so a new best may have come in an earlier one.
+        let (start, news) = if now < before { ("By epoch", ": a new best") } else { ("Epoch", "") };
+        (format!("{start} {}{news}", pack.epoch), say)
     }
 }
 
-/// The epochs to show: the first of each kind and the last, those with a better alpha, and any.
-fn select(epochs: Vec<&Epoch>, most: usize) -> Vec<&Epoch> {
+/// The epochs to show: the first of each kind and the last, and those with a new best. If the
+/// story `is_filled`, others take the places that are left.
+fn select(epochs: Vec<&Epoch>, is_filled: bool) -> Vec<&Epoch> {
     let pack = |index: usize| &epochs[index].pack;
     let all = || 0..epochs.len();
     let firsts = [
         all().next(),
         all().find(|&index| pack(index).epoch > 0),
-        all().find(|&index| {
-            pack(index).stage == Stage::Two
-                && index > 0
-                && pack(index - 1).region == pack(index).region
-        }),
+        all().find(|&index| pack(index).stage == Stage::Two),
+        all().find(|&index| pack(index).stage == Stage::Two).and_then(|index| index.checked_sub(1)),
         all().find(|&index| pack(index).restarts > 0),
         all().last(),
     ];
     let mut shown: BTreeSet<usize> = firsts.into_iter().flatten().collect();
     let moved = || all().skip(1).filter(|&index| pack(index).epoch > 0);
-    let better = moved().filter(|&index| pack(index).best < pack(index - 1).best);
-    let pools: [(Vec<usize>, usize); 3] =
-        [(better.collect(), most / 2), (moved().collect(), most), (all().collect(), MIN_EPOCHS)];
-    for (mut pool, most) in pools {
+    let better =
+        moved().filter(|&index| pack(index).best_fitness() < pack(index - 1).best_fitness());
+    let pools: [Vec<usize>; 2] = [better.collect(), moved().filter(|_| is_filled).collect()];
+    for mut pool in pools {
         pool.retain(|index| !shown.contains(index));
-        let wanted = most.saturating_sub(shown.len()).min(pool.len());
+        let wanted = MAX_EPOCHS.saturating_sub(shown.len()).min(pool.len());
         shown.extend((0..wanted).map(|pick| pool[pick * pool.len() / wanted]));
     }
     shown.into_iter().map(|index| epochs[index]).collect()

@@ -1,5 +1,6 @@
 //! The solver's trace as snapshots of the pack, kept within bounds however long the hunt.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use lightup_core::trace::{Candidate, Event, Forced, Ranking};
@@ -9,7 +10,7 @@ use super::scene::Point;
 
 const MAX_POINTS: usize = 1000;
 /// The first so many members of a pack are shown.
-const SHOWN_WOLVES: usize = 8;
+const SHOWN_WOLVES: usize = 5;
 
 /// A wolf as the solver scored it.
 pub struct ScoredWolf {
@@ -32,16 +33,25 @@ pub struct Snapshot {
     pub population: usize,
     /// How many populations have failed in this region's first stage.
     pub restarts: usize,
-    pub region: usize,
-    /// How many of [`Log::settled`] belong to earlier regions.
-    pub settled: usize,
+    /// Those of this region's hunt.
     pub evaluations: u64,
-    /// The best fitness that this population has had.
-    pub best: f64,
+    /// The best that this population has had. With ageing it need not lead any more.
+    pub best: Option<Rc<ScoredWolf>>,
     pub leaders: Vec<Rc<ScoredWolf>>,
     pub ages: [f64; 3],
     /// The first few members.
     pub wolves: Vec<Rc<ScoredWolf>>,
+}
+
+impl Snapshot {
+    pub fn best_fitness(&self) -> f64 {
+        self.best.as_ref().map_or(f64::INFINITY, |wolf| wolf.fitness)
+    }
+
+    /// A fitness of 0 does not show this, since a weight may be 0.
+    pub fn has_answer(&self) -> bool {
+        self.best.as_ref().is_some_and(|wolf| wolf.candidate.faults.is_empty())
+    }
 }
 
 pub struct WolfMove {
@@ -76,36 +86,75 @@ impl Running {
     }
 }
 
-pub struct Log {
-    pub forced: Vec<Forced>,
-    pub regions: Vec<Vec<Pos>>,
-    pub total_regions: usize,
-    /// The lamps of the solved regions.
-    pub settled: Vec<Pos>,
+/// The hunt in one part of the board that stands alone.
+pub struct RegionHunt {
+    pub cells: Vec<Pos>,
+    pub evaluations: u64,
     pub epochs: Sample<Epoch>,
     pub curve: Sample<Point>,
+    /// The last one that `thesis` tried.
+    pub candidate: Option<LastCandidate>,
+    /// Which of these have been seen: a move, stage two, a restart.
+    seen: [bool; 3],
+}
+
+pub struct LastCandidate {
+    pub number: usize,
+    pub total: usize,
+    pub lamps: Vec<Pos>,
+    pub forced: Vec<Pos>,
+    /// Its stage two.
+    pub population: usize,
+}
+
+pub struct Log {
+    pub forced: Vec<Forced>,
+    /// The lamps of the solved regions.
+    pub settled: Vec<Pos>,
+    /// The longest of the earlier ones, and the current one.
+    hunts: Vec<RegionHunt>,
+    max_epochs: usize,
     evaluations: u64,
     populations: usize,
     /// One for each stage.
     running: [Option<Running>; 2],
-    /// Which of these have been seen: a move, stage two, a restart.
-    seen: [bool; 3],
 }
 
 impl Log {
     pub fn new(board: &Board) -> Self {
         Self {
             forced: Vec::new(),
-            regions: Vec::new(),
-            total_regions: 0,
             settled: Vec::new(),
-            epochs: Sample::new((100_000 / board.cells().len()).clamp(8, 256)),
-            curve: Sample::new(MAX_POINTS),
+            hunts: Vec::new(),
+            max_epochs: (100_000 / board.cells().len()).clamp(8, 256),
             evaluations: 0,
             populations: 0,
             running: [None, None],
-            seen: [false; 3],
         }
+    }
+
+    /// The one that a story tells: the longest, or else the one that failed.
+    pub fn main_hunt(&self, has_failed: bool) -> Option<&RegionHunt> {
+        let longest = self.hunts.iter().max_by_key(|hunt| hunt.evaluations);
+        if has_failed { self.hunts.last() } else { longest }
+    }
+
+    fn hunt(&mut self) -> &mut RegionHunt {
+        self.hunts.last_mut().expect("a region has begun")
+    }
+
+    fn start_region(&mut self, cells: Vec<Pos>) {
+        self.running = [None, None];
+        self.hunts.sort_by_key(|hunt| Reverse(hunt.evaluations));
+        self.hunts.truncate(1);
+        self.hunts.push(RegionHunt {
+            cells,
+            evaluations: 0,
+            epochs: Sample::new(self.max_epochs),
+            curve: Sample::new(MAX_POINTS),
+            candidate: None,
+            seen: [false; 3],
+        });
     }
 
     fn start_population(&mut self, stage: Stage, size: usize, epochs: usize) {
@@ -124,10 +173,8 @@ impl Log {
             size,
             population: self.populations,
             restarts: earlier.map_or(0, |earlier| earlier.pack.restarts + 1),
-            region: self.regions.len() - 1,
-            settled: self.settled.len(),
             evaluations: 0,
-            best: f64::INFINITY,
+            best: None,
             leaders: Vec::new(),
             ages: [0.0; 3],
             wolves: Vec::new(),
@@ -155,16 +202,20 @@ impl Log {
 
     /// Puts a wolf into its pack, and the pack into the log.
     fn show(&mut self, stage: Stage, wolf: Rc<ScoredWolf>, ranking: Ranking) {
-        let evaluations = self.evaluations;
+        let evaluations = self.hunt().evaluations;
+        let since = self.evaluations - wolf.evaluation;
         let running = self.running(stage);
         let rank = ranking.iter().flatten().position(|leader| leader.evaluation == wolf.evaluation);
         running.known.extend(rank.map(|_| wolf.clone()));
         let leaders = running.leaders(running.followed);
-        let before = Snapshot { evaluations: wolf.evaluation - 1, leaders, ..running.pack.clone() };
+        let before =
+            Snapshot { evaluations: evaluations - since - 1, leaders, ..running.pack.clone() };
         running.pack.leaders = running.leaders(ranking);
         let pack = &mut running.pack;
         pack.evaluations = evaluations;
-        pack.best = pack.best.min(wolf.fitness);
+        if wolf.fitness < pack.best_fitness() {
+            pack.best = Some(wolf.clone());
+        }
         pack.ages = ranking.map(|leader| leader.map_or(0.0, |leader| leader.age));
         match pack.wolves.get_mut(wolf.member) {
             Some(place) => *place = wolf.clone(),
@@ -173,24 +224,25 @@ impl Log {
         }
 
         let pack = pack.clone();
-        let Snapshot { best, population, epoch, .. } = pack;
+        let Snapshot { population, epoch, .. } = pack;
+        let best = pack.best_fitness();
+        let hunt = self.hunt();
         let point =
             Point { evaluations, fitness: wolf.fitness, best, stage: stage as usize, population };
-        self.curve.push(point, false);
-        let is_told = epoch > 0
-            && wolf.evaluation == evaluations
-            && (wolf.member < SHOWN_WOLVES || wolf.fitness == 0.0);
+        hunt.curve.push(point, false);
+        let is_told =
+            epoch > 0 && since == 0 && (wolf.member < SHOWN_WOLVES || wolf.fitness == 0.0);
         let moved = is_told.then(|| WolfMove { before, after: pack.clone(), wolf, rank });
-        match self.epochs.last_mut() {
+        match hunt.epochs.last_mut() {
             Some(last) if (last.pack.population, last.pack.epoch) == (population, epoch) => {
                 last.pack = pack;
                 last.moves.extend(moved);
             }
             _ => {
                 let kinds = [epoch > 0, stage == Stage::Two, pack.restarts > 0];
-                let is_first = (0..3).any(|kind| kinds[kind] && !self.seen[kind]);
-                self.seen = [0, 1, 2].map(|kind| kinds[kind] || self.seen[kind]);
-                self.epochs.push(Epoch { pack, moves: moved.into_iter().collect() }, is_first);
+                let is_first = (0..3).any(|kind| kinds[kind] && !hunt.seen[kind]);
+                hunt.seen = [0, 1, 2].map(|kind| kinds[kind] || hunt.seen[kind]);
+                hunt.epochs.push(Epoch { pack, moves: moved.into_iter().collect() }, is_first);
             }
         }
     }
@@ -204,6 +256,7 @@ impl Tracer for Log {
     fn evaluated(&mut self, evaluation: &Evaluation<'_>) {
         let &Evaluation { stage, member, evaluations, fitness, .. } = evaluation;
         self.evaluations = evaluations;
+        self.hunt().evaluations += 1;
         let running = self.running(stage);
         running.pack.epoch = evaluation.epoch;
         running.pack.a = evaluation.a;
@@ -221,10 +274,11 @@ impl Tracer for Log {
     fn event(&mut self, event: &dyn Fn() -> Event) {
         match event() {
             Event::Preprocessed(moves) => self.forced = moves,
-            Event::Region { total, cells, .. } => {
-                self.total_regions = total;
-                self.running = [None, None];
-                self.regions.push(cells);
+            Event::Region { cells, .. } => self.start_region(cells),
+            Event::Candidate { number, total, lamps, forced } => {
+                let population = self.populations + 1;
+                self.hunt().candidate =
+                    Some(LastCandidate { number, total, lamps, forced, population });
             }
             Event::Population { stage, size, epochs } => self.start_population(stage, size, epochs),
             Event::Ranked(stage, ranking) => {
@@ -245,7 +299,7 @@ pub struct Sample<T> {
     limit: usize,
     stride: usize,
     /// The length of the whole series.
-    pub seen: usize,
+    seen: usize,
 }
 
 impl<T> Sample<T> {
@@ -285,8 +339,9 @@ mod tests {
         let board = generate(14, 14, Difficulty::Hard, 1).unwrap();
         let mut log = Log::new(&board);
         let solution = solve_traced(&board, &options, &mut log);
-        let packs: Vec<_> = log.epochs.iter().map(|epoch| &epoch.pack).collect();
-        assert!(log.epochs.seen > 3_000 && (128..=256).contains(&packs.len()));
+        let epochs = &log.main_hunt(true).unwrap().epochs;
+        let packs: Vec<_> = epochs.iter().map(|epoch| &epoch.pack).collect();
+        assert!(epochs.seen > 3_000 && (128..=256).contains(&packs.len()));
         assert_eq!((packs[0].evaluations, packs[1].epoch), (3, 1));
         assert_eq!(packs.last().unwrap().evaluations, solution.evaluations);
     }

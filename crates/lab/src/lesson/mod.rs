@@ -5,6 +5,8 @@ mod hunt;
 mod introduction;
 mod log;
 mod preprocessing;
+mod primer;
+mod race;
 mod request;
 mod scene;
 mod step;
@@ -12,10 +14,10 @@ mod story;
 mod talk;
 mod wolf;
 
-pub use choose::{FIRST_ID, choose_board};
+pub use choose::{FIRST_ID, choose_board, find_thesis_win};
 pub use request::HuntRequest;
-pub use scene::{FaultMark, Phase, READ, Scene};
-pub use story::Story;
+pub use scene::{FaultMark, Phase, READ, Scene, Wolf};
+pub use story::{Depth, Story};
 pub use talk::{TIME_LIMIT, Talk, check_size};
 
 pub const PLAYER_SCRIPT: &str = concat!(
@@ -27,7 +29,9 @@ pub const PLAYER_SCRIPT: &str = concat!(
 /// What the page of the lesson needs beside the player.
 const LESSON_SCRIPT: &str = concat!(
     include_str!("assets/landscape.js"),
+    include_str!("assets/pulls.js"),
     include_str!("assets/method.js"),
+    include_str!("assets/primer.js"),
     include_str!("assets/race.js"),
     include_str!("assets/editor.js"),
     include_str!("assets/page.js"),

@@ -2,50 +2,48 @@
 
 use lightup_core::text::count;
 use lightup_core::trace::{Forced, Rule};
-use lightup_core::{Board, Cell};
+use lightup_core::{Board, Cell, Pos};
 
-use super::scene::{Phase, READ, Scene};
+use super::scene::{Phase, Scene};
 
-/// After each rule has been shown once, the other forced moves share this many scenes.
-const QUICK_SCENES: usize = 8;
-const QUICK_SECONDS: f32 = 0.5;
-
-/// The first use of each rule gets time to be read. The others go by several at a time.
+/// The first use of each rule has a scene of its own. The moves between those share one.
 pub fn scenes(board: &Board, forced: &[Forced]) -> Vec<Scene> {
-    let at_a_time = forced.len().div_ceil(QUICK_SCENES);
-    let (mut scenes, mut explained, mut room) = (Vec::<Scene>::new(), Vec::new(), 0);
+    let mut scenes = Vec::<Scene>::new();
     for Forced { rule, cause, lamps, crosses } in forced {
-        let is_new = !explained.contains(rule);
-        if is_new || room == 0 {
-            scenes.push(Scene {
-                seconds: if is_new { READ } else { QUICK_SECONDS },
-                rule: Some(*rule as usize),
-                ..Scene::new(
-                    Phase::Preprocessing,
-                    "Preprocessing",
-                    reason(*rule, board.get(*cause)),
-                )
-            });
-            room = if is_new { 1 } else { at_a_time };
-            explained.extend(is_new.then_some(*rule));
+        let number = Some(*rule as usize);
+        let is_new = scenes.iter().all(|scene| scene.rule != number);
+        if is_new || scenes.last().is_some_and(|last| last.rule.is_some()) {
+            let say = reason(*rule, board.get(*cause));
+            let scene = Scene::new(Phase::Preprocessing, "Preprocessing", say);
+            scenes.push(Scene { rule: number.filter(|_| is_new), ..scene });
         }
-        room -= 1;
         let scene = scenes.last_mut().expect("one was just added, if there was none");
         scene.rings.push(*cause);
         scene.lamps.extend(lamps);
         scene.crosses.extend(crosses);
-        if scene.rings.len() > 1 {
-            let moves: Vec<String> = [(scene.lamps.len(), "lamp"), (scene.crosses.len(), "cross")]
-                .into_iter()
-                .filter(|(number, _)| *number > 0)
-                .map(|(number, thing)| count(number, thing))
-                .collect();
-            scene.say =
-                format!("By the same rules, the ringed cells force {}.", moves.join(" and "));
-            scene.rule = None;
+        if !is_new {
+            let moves = moves(&scene.lamps, &scene.crosses);
+            scene.say = format!("By the same rules, what is ringed forces {moves}.");
         }
     }
     scenes
+}
+
+/// All the forced moves at once.
+pub fn summary(forced: &[Forced]) -> Option<Scene> {
+    let lamps: Vec<Pos> = forced.iter().flat_map(|moves| moves.lamps.clone()).collect();
+    let crosses: Vec<Pos> = forced.iter().flat_map(|moves| moves.crosses.clone()).collect();
+    let say = format!("Before any guess, simple rules force {}.", moves(&lamps, &crosses));
+    let scene = Scene { lamps, crosses, ..Scene::new(Phase::Preprocessing, "Preprocessing", say) };
+    (!forced.is_empty()).then_some(scene)
+}
+
+/// Light hides a cross, so beside lamps they are not counted.
+fn moves(lamps: &[Pos], crosses: &[Pos]) -> String {
+    match (lamps.len(), crosses.len()) {
+        (0, crosses) => count(crosses, "cross"),
+        (lamps, _) => count(lamps, "lamp"),
+    }
 }
 
 fn reason(rule: Rule, cause: Option<Cell>) -> String {

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 /// The seconds that a sentence needs to be read.
 pub const READ: f32 = 2.5;
+const CHARACTERS_A_SECOND: f32 = 17.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -31,9 +32,10 @@ pub struct Scene {
     pub note: String,
     /// How long it stays up at the usual speed.
     pub seconds: f32,
-    /// Whether it is part of a slow step, and whether it is shown only on request.
-    pub slow: bool,
+    /// Whether it is shown only on request.
     pub detail: bool,
+    /// Whether the reader chooses its wolf's numbers.
+    pub is_turnable: bool,
     /// The evaluations so far.
     pub evaluations: u64,
     /// Which of the three rules forces all its moves.
@@ -63,7 +65,7 @@ pub struct Scene {
     pub clicks: Vec<Pos>,
 }
 
-/// What stands beside the large board. Each comes with those before it.
+/// What stands beside the large board. Each comes with those before it, if there is a pack.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
@@ -87,9 +89,16 @@ pub struct Pulls {
 
 impl Scene {
     pub fn new(phase: Phase, title: impl Into<String>, say: impl Into<String>) -> Self {
-        let (title, say) = (title.into(), say.into());
-        let seconds = READ.max(say.len() as f32 / 22.0);
+        let title = title.into();
+        let say: String = say.into();
+        let seconds = READ.max(say.chars().count() as f32 / CHARACTERS_A_SECOND);
         Self { phase, title, say, seconds, ..Self::default() }
+    }
+
+    /// Adds to the note, with the time to read that.
+    pub fn add_note(&mut self, words: Option<String>) {
+        self.seconds += words.iter().flat_map(|it| it.chars()).count() as f32 / CHARACTERS_A_SECOND;
+        self.note.extend(words);
     }
 }
 
@@ -102,14 +111,10 @@ pub struct Pack {
     pub epochs: usize,
     /// Says the stage and the epoch.
     pub status: String,
-    /// `None` for a solver that is no wolf pack.
+    /// `None` for a solver that is no wolf pack, and in a story that does not explain it.
     pub a: Option<f32>,
     /// All wolves, shown or not.
     pub size: usize,
-    /// An index into the story's regions.
-    pub region: usize,
-    /// How many of the story's settled lamps there are so far.
-    pub settled: usize,
     pub leaders: Vec<Wolf>,
     pub wolves: Vec<Wolf>,
 }
@@ -120,36 +125,27 @@ pub struct Wolf {
     pub name: String,
     /// The number of the evaluation that scored it.
     pub evaluation: u64,
-    /// `None` while it is moving, and its lamps are only proposed.
+    /// `None` while it is moving.
     pub fitness: Option<f64>,
     /// What a leader's age adds to its fitness.
     pub age: f64,
-    /// Its coordinates, if they are whole numbers, each with its clue or cell.
-    pub numbers: Vec<(Pos, u8)>,
-    pub rejected: Vec<Rejected>,
+    /// Its coordinates, if they are a few whole numbers, each with its clue or cell and its meaning.
+    pub numbers: Vec<(Pos, u8, String)>,
     pub lamps: Vec<Pos>,
-    /// All that its fitness counts.
+    /// Lamps that it asks for, and does not have yet.
+    pub proposed: Vec<Pos>,
+    /// What is wrong with its lamps.
     pub marks: Vec<(Pos, FaultMark)>,
     /// For each clue or cell, the rank of the leader that it was taken from, or `None` if it was
     /// drawn afresh.
     pub sources: Vec<(Pos, Option<usize>)>,
 }
 
-/// A choice that broke a rule, and was taken back.
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Rejected {
-    pub at: Pos,
-    pub lamps: Vec<Pos>,
-    /// The clue that it broke, or the cell that it left with no light.
-    pub conflict: Option<Pos>,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 pub enum FaultMark {
-    /// A clue or cell that is not satisfied.
+    /// A clue with too few or too many lamps.
     Unmet,
     /// A cell that is left to stage two.
     Open,

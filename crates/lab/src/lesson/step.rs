@@ -2,7 +2,7 @@
 
 use lightup_core::text::count;
 use lightup_core::trace::{Decision, Fault, Move, radius};
-use lightup_core::{Pos, Stage};
+use lightup_core::{Pos, Solver, Stage};
 
 use super::log::{ScoredWolf, WolfMove};
 use super::scene::{Phase, Pulls, READ, Scene, Wolf};
@@ -63,12 +63,11 @@ impl<'a> SlowStep<'a> {
             ..Scene::new(Phase::Hunt, title, say)
         };
         let copies = format!(
-            "It picks one of the three leaders at random, here {name}, and copies all its choices. It takes no mean, \
-             and its own last position plays no part."
+            "It picks one of the three leaders at random, here {name}, and copies all its choices."
         );
         let ring = format!(
-            "Now a = {:.2}, so |A| is a random number up to that: here {abs_a:.2}. Within 1 + 2|A| = {:.1} cells of a \
-             fault, the wolf draws its choices afresh. It keeps all the others.",
+            "Now a = {:.2}, so |A| is a random number up to that: here {abs_a:.2}. Within 1 + 2|A| = {:.1} cells of each \
+             choice that failed, marked with a pink dot, the wolf draws its choices afresh.",
             self.step.after.a,
             radius(abs_a)
         );
@@ -76,9 +75,9 @@ impl<'a> SlowStep<'a> {
             leader.candidate.faults.iter().map(|&(place, _)| place).collect(),
             radius(abs_a),
         ));
-        let repair = "The choices become lamps in turn, past failures first. One that breaks a rule gives way, so \
-                      a change can spread beyond the ring. The small boards are from before the move.";
-        let repair = if self.describe.0.repair {
+        let repair = "The choices become lamps in turn, the leader's failures (pink dots) first. One that breaks a \
+                      rule gives way to another, so a change can spread beyond the ring.";
+        let repair = if self.describe.options.repair {
             self.scored(Scene::new(Phase::Hunt, "The repair", repair))
         } else {
             self.repair()
@@ -87,7 +86,7 @@ impl<'a> SlowStep<'a> {
             on_leader(format!("{} copies {name}", self.name()), copies),
             Scene {
                 circles: circles.clone(),
-                ..on_leader("A ring around each fault".into(), ring)
+                ..on_leader("A ring around each failure".into(), ring)
             },
             Scene { circles, ..repair },
         ]
@@ -113,7 +112,7 @@ impl<'a> SlowStep<'a> {
         let Wolf { name, sources, evaluation, .. } = self.describe.wolf(self.wolf);
         let lamps = indices.clone().flat_map(|index| self.decisions()[index].proposed.clone());
         let sources = indices.filter_map(|index| sources.get(index).copied()).collect();
-        Wolf { name, evaluation, lamps: lamps.collect(), sources, ..Wolf::default() }
+        Wolf { name, evaluation, proposed: lamps.collect(), sources, ..Wolf::default() }
     }
 
     /// The scene of the last of the coordinates that are `decided`.
@@ -154,17 +153,18 @@ impl<'a> SlowStep<'a> {
         let [alpha, beta, delta, fresh] = [Some(0), Some(1), Some(2), None]
             .map(|wanted| wolf.sources.iter().filter(|(_, source)| *source == wanted).count());
         let say = format!(
-            "It takes {alpha} from alpha, {beta} from beta and {delta} from delta, and draws \
+            "It takes {alpha} choices from alpha, {beta} from beta and {delta} from delta, and draws \
              {fresh} afresh. The leaders' colours say which, and purple is afresh."
         );
         let title = format!("And so for every {}", self.thing);
-        let note = "These lamps are only proposed, and some would break a rule.".into();
+        let note = "These lamps are only proposed, and some may break a rule.".into();
         Scene { wolf: Some(wolf), note, ..Scene::new(Phase::Hunt, title, say) }
     }
 
     fn repair(&self) -> Scene {
-        if !self.describe.0.repair {
-            let say = "The choices become lamps one by one. Any that breaks a rule is dropped.";
+        if !self.describe.options.repair {
+            let say = "The choices become lamps one by one. Any that breaks a rule is dropped, and counts as \
+                       failed even if the board is right without it.";
             return self.scored(Scene::new(Phase::Hunt, "The check", say));
         }
         let is_changed = |decision: &&Decision| {
@@ -173,7 +173,7 @@ impl<'a> SlowStep<'a> {
         let rings: Vec<Pos> =
             self.decisions().iter().filter(is_changed).map(|decision| decision.at).collect();
         let say = format!(
-            "The choices become lamps one by one. One that would break a rule gives way to the next, which mends {}, ringed.",
+            "The choices become lamps one by one. One that would break a rule gives way to another. That has changed {}, ringed.",
             count(rings.len(), self.thing)
         );
         Scene { rings, ..self.scored(Scene::new(Phase::Hunt, "The repair", say)) }
@@ -185,9 +185,11 @@ impl<'a> SlowStep<'a> {
         let Move::Published { from, pulls, mean, to } = self.wolf.candidate.moves[index] else {
             return None;
         };
+        let numbers =
+            if self.step.after.stage == Stage::One { "numbers that fit" } else { "0 and 1" };
         let say = format!(
-            "{} has x = {from} for the ringed {}. Each leader's L pulls that, by the published step. The mean, \
-             {mean:.2}, is rounded and wrapped round to a choice that exists: {to}. And so for the whole row.",
+            "{} has x = {from} for the ringed {}, and each leader's L pulls that. The mean, {mean:.2}, is made \
+             positive and rounded. So many steps round the list of {numbers}, from its start, give the new x: {to}.",
             self.name(),
             self.thing,
         );
@@ -213,25 +215,30 @@ impl<'a> SlowStep<'a> {
         let name = self.name();
         let (title, reason) = match (self.wolf.candidate.faults.first(), *rank) {
             (None, _) => (format!("{name} wins"), "Nothing is wrong any more.".into()),
+            // Whether it leads is decided afterwards, by how far stage two gets.
             (Some((_, Fault::Open)), _) => {
                 (format!("{name} meets every clue"), "So stage two takes over from it.".into())
             }
+            _ if !self.describe.has_wolves() => {
+                let reason = format!("The pack's best is {}.", rounded(after.best_fitness()));
+                (format!("{name} is scored"), reason)
+            }
             (_, Some(rank)) => {
-                let aged = if after.ages.iter().any(|&age| age > 0.0) {
+                let detail = if self.describe.options.solver == Solver::Thesis {
+                    ", who pull from the next epoch on"
+                } else if after.ages.iter().any(|&age| age > 0.0) {
                     ", with their age counted"
                 } else {
                     ""
                 };
                 let reason = format!(
-                    "That earns it a place among the leaders{aged}. A newcomer wins a tie."
+                    "That earns it a place among the leaders{detail}. A newcomer wins a tie."
                 );
                 (format!("{name} is the new {}", self.describe.leader(rank)), reason)
             }
             (_, None) => {
                 let last = after.leaders.len() - 1;
-                let is_good =
-                    self.wolf.fitness <= after.leaders[last].fitness && self.describe.has_wolves();
-                let reason = if is_good {
+                let reason = if self.wolf.fitness <= after.leaders[last].fitness {
                     "It stands just where a leader already does."
                 } else {
                     "That is worse than the leaders, so they stay."

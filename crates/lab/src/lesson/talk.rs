@@ -1,14 +1,17 @@
-//! All that the player is given: a board, and the story of each solver on it.
+//! All that the player is given: a board, and the story of a solver on it.
 
 use std::time::Duration;
 
+use lightup_core::text::count;
 use lightup_core::{Board, Level, SOLVERS, Solution, SolveOptions, Solver, Step};
 use minijinja::{Environment, context};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use strum::VariantArray;
 
-use super::choose::{control, lesson_settings, primer, runs, typical_hunt};
-use super::{LESSON_SCRIPT, PLAYER_HTML, PLAYER_SCRIPT, Story};
+use super::choose::{comparison, lesson_settings, typical_seed};
+use super::primer::Primer;
+use super::race::Race;
+use super::{Depth, HuntRequest, LESSON_SCRIPT, PLAYER_HTML, PLAYER_SCRIPT, Story};
 
 /// For each hunt of the page, unless the user sets one.
 pub const TIME_LIMIT: Duration = Duration::from_secs(5);
@@ -30,117 +33,84 @@ pub fn check_size(board: &Board) -> Result<(), String> {
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Talk {
     title: String,
-    /// The board as a game ID, and as the rows of a plain grid.
-    board: String,
+    /// The rows of a plain grid.
     rows: Vec<String>,
-    /// That the demo chose the settings, if it did.
-    pub note: String,
-    /// Two make a race.
-    pub lanes: Vec<Lane>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct Lane {
-    settings: LaneSettings,
+    /// The solver's settings, in words.
+    settings: String,
     /// The population and the epochs, whether set or not.
     size: (usize, usize),
-    /// Whether the solver uses the step that is set.
-    uses_step: bool,
-    /// Repeats this lane.
+    /// These two repeat it.
     command: String,
-    /// In a race, the evaluations with each seed from 1 on. `None` is a run that gave up.
-    runs: Vec<Option<u64>>,
-    /// Those of the run that is shown, if it won without the fallback.
-    won_after: Option<u64>,
+    request: HuntRequest,
     #[serde(skip)]
-    options: SolveOptions,
-    #[serde(flatten)]
+    pub options: SolveOptions,
     pub story: Story,
 }
 
-/// The settings that the page can change.
-#[derive(Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
-pub struct LaneSettings {
-    pub solver: String,
-    pub population: Option<usize>,
-    pub epochs: Option<usize>,
-    /// Text, since JavaScript would round a large number.
-    pub seed: String,
-    pub preprocess: bool,
-    pub repair: bool,
-    pub step: String,
-}
-
 impl Talk {
-    pub fn new(title: String, board: &Board) -> Self {
-        let rows = board.to_string().lines().map(String::from).collect();
-        Self { title, board: board.game_id(), rows, note: String::new(), lanes: Vec::new() }
+    /// With the lesson's settings and a typical seed, if those `given` are the defaults.
+    pub fn chosen(
+        title: String,
+        board: &Board,
+        given: &SolveOptions,
+        depth: Depth,
+    ) -> (Solution, Self) {
+        let options = if given.is_default() { lesson_settings(given) } else { given.clone() };
+        Self::new(title, board, &options, given.is_default(), depth)
     }
 
-    /// Solves the board, and adds the story of that.
-    pub fn add(&mut self, board: &Board, options: &SolveOptions) -> Solution {
-        let (solution, story) = Story::of_solving(board, options);
-        let SolveOptions { solver, population, epochs, seed, preprocess, repair, .. } = *options;
+    /// Solves the board, and tells the story of that.
+    pub fn new(
+        title: String,
+        board: &Board,
+        given: &SolveOptions,
+        is_typical: bool,
+        depth: Depth,
+    ) -> (Solution, Self) {
+        let (seed, seeds) = if is_typical { typical_seed(board, given) } else { (given.seed, 1) };
+        let options = SolveOptions { seed, ..given.clone() };
+        let (solution, mut story) = Story::of_solving(board, &options, depth);
+        story.scenes[0].add_note(comparison(board, &options).filter(|_| is_typical));
         let size = (options.population(), options.epochs());
         // With every setting at its default, the command would choose others.
-        let population_flag = population.or((solver == Solver::Gwo).then_some(size.0));
-        let flags =
-            SolveOptions { population: population_flag, time_limit: None, ..options.clone() }
-                .flags();
-        let command = format!("lightup-bot demo {} --seed={seed} {}", self.board, flags.join(" "));
-        let (solver, seed) = (solver.to_string(), seed.to_string());
-        let step = options.step.to_string();
-        let settings = LaneSettings { solver, population, epochs, seed, preprocess, repair, step };
-        let won_after =
-            (solution.solved_by.is_some() && !solution.fell_back).then_some(solution.evaluations);
-        self.lanes.push(Lane {
-            settings,
+        let population = options.population.or((options.solver == Solver::Gwo).then_some(size.0));
+        let flags = SolveOptions { population, time_limit: None, ..options.clone() }.flags();
+        let talk = Self {
+            rows: board.to_string().lines().map(String::from).collect(),
+            settings: settings(&options, (seeds > 2 && !solution.fell_back).then_some(seeds)),
             size,
-            uses_step: options.uses_step(),
-            command,
-            runs: Vec::new(),
-            won_after,
-            options: options.clone(),
+            command: format!(
+                "lightup-bot demo {} --seed={seed} {}",
+                board.game_id(),
+                flags.join(" ")
+            ),
+            request: HuntRequest::of(&title, board, &options, is_typical),
+            title,
+            options,
             story,
-        });
-        solution
-    }
-
-    /// The same, with the lesson's settings if those `given` are the defaults. Returns the settings
-    /// that were used, too.
-    pub fn add_chosen(&mut self, board: &Board, given: &SolveOptions) -> (Solution, SolveOptions) {
-        let chosen = lesson_settings(given).map(|options| typical_hunt(board, &options));
-        let (options, note) = chosen.unwrap_or_else(|| (given.clone(), String::new()));
-        self.note = note;
-        (self.add(board, &options), options)
-    }
-
-    /// Runs both lanes over many seeds. If there is only one, random guesses are the other.
-    pub fn add_race(&mut self, board: &Board) {
-        if let [only] = &self.lanes[..] {
-            self.add(board, &control(&only.options));
-        }
-        self.lanes.iter_mut().for_each(|lane| lane.runs = runs(board, &lane.options));
+        };
+        (solution, talk)
     }
 
     /// A page that needs no other file. Only one that `is_served` can ask for another hunt. `join`
     /// is the address at which others can open it.
     pub fn page(&self, is_served: bool, join: Option<&str>) -> String {
-        let (board, options) = primer();
-        let mut primer = Self::new("A small board".into(), &board);
-        primer.add(&board, &options);
+        let (primer, race) = rayon::join(Primer::new, Race::new);
         let qr_code = join.and_then(|address| qrcode::QrCode::new(address).ok());
         // A `<` can only be in a string, where this keeps it from ending the script.
-        let data =
-            serde_json::json!({ "talk": self, "primer": primer, "html": PLAYER_HTML }).to_string();
+        let data = serde_json::json!({
+            "talk": self,
+            "primer": primer,
+            "race": race,
+            "html": PLAYER_HTML,
+            "huntKeys": HuntRequest::keys().collect::<Vec<_>>(),
+        });
         let page = context! {
             is_served,
             join,
             qr_code => qr_code.map(|code| code.render::<qrcode::render::svg::Color>().build()),
             steps => Step::VARIANTS.iter().map(Step::to_string).collect::<Vec<_>>(),
-            data => data.replace('<', "\\u003c"),
+            data => data.to_string().replace('<', "\\u003c"),
             script => [PLAYER_SCRIPT, LESSON_SCRIPT].concat(),
             solvers => SOLVERS.iter().map(|info| info.solver.to_string()).collect::<Vec<_>>(),
             levels => Level::all().map(|level| level.to_string()).collect::<Vec<_>>(),
@@ -149,6 +119,24 @@ impl Talk {
             .render_named_str("page.html", include_str!("assets/page.html"), page)
             .expect("the template takes any talk")
     }
+}
+
+/// `seeds` are those of which this one is the median, if it was picked.
+fn settings(options: &SolveOptions, seeds: Option<usize>) -> String {
+    if options.solver == Solver::Exact {
+        return options.solver.to_string();
+    }
+    let step = if options.uses_step() { format!(", {} step", options.step) } else { String::new() };
+    let picked =
+        seeds.map(|seeds| format!(", picked as the median of {seeds}")).unwrap_or_default();
+    let mut parts =
+        vec![format!("{}{step}", options.solver), format!("population {}", options.population())];
+    parts.extend((!options.encircles()).then(|| count(options.epochs(), "epoch")));
+    parts.push(format!("seed {}{picked}", options.seed));
+    parts.extend((!options.preprocess).then(|| "no preprocessing".into()));
+    parts.extend((!options.repair && options.solver != Solver::Thesis).then(|| "no repair".into()));
+    parts.extend(options.budget.map(|budget| format!("budget {budget}")));
+    parts.join(" · ")
 }
 
 #[cfg(test)]
@@ -169,14 +157,16 @@ mod tests {
             Instruments::decl,
             FaultMark::decl,
             Pulls::decl,
-            Rejected::decl,
             Wolf::decl,
             Pack::decl,
             Point::decl,
             Scene::decl,
-            LaneSettings::decl,
-            Lane::decl,
+            Story::decl,
+            HuntRequest::decl,
             Talk::decl,
+            Primer::decl,
+            super::super::race::Entrant::decl,
+            Race::decl,
         ];
         let mut text = String::from("// A test in talk.rs writes this file.\n");
         for declaration in declarations.map(|declare| declare(&config)) {

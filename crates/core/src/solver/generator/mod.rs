@@ -1,4 +1,5 @@
-//! Makes boards with one solution: walls and lamps first, then as few clues as will do.
+//! Makes boards with one solution: walls and lamps first, then as few clues as will do. A board
+//! that misses its grade is made anew.
 
 mod layout;
 mod thinning;

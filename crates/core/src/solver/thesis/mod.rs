@@ -51,11 +51,12 @@ pub(super) fn run(
         best: f64::INFINITY,
         answer: None,
     };
-    for lamps in hunt.stage_one() {
+    let candidates = hunt.stage_one();
+    for (lamps, number) in candidates.iter().zip(1..) {
         if hunt.is_over() {
             break;
         }
-        hunt.stage_two(lamps);
+        hunt.stage_two(lamps, number, candidates.len());
         hunt.field.undo_to(start);
     }
 
@@ -133,8 +134,9 @@ impl Hunt<'_, '_> {
         candidates
     }
 
-    /// Tries to light what a candidate's `lamps` leave dark.
-    fn stage_two(&mut self, mut lamps: Vec<Spot>) {
+    /// Tries to light what a `candidate` leaves dark.
+    fn stage_two(&mut self, candidate: &[Spot], number: usize, total: usize) {
+        let mut lamps = candidate.to_vec();
         let start = self.field.checkpoint();
         self.place_where_open(&lamps);
         if self.options.preprocess {
@@ -142,6 +144,14 @@ impl Hunt<'_, '_> {
             while self.field.propagate().is_err() {}
             lamps.extend(self.field.lamps_since(start));
         }
+        self.tracer.event(&|| Event::Candidate {
+            number,
+            total,
+            lamps: self.field.positions(candidate.iter().copied()),
+            forced: self
+                .field
+                .positions(lamps.iter().copied().filter(|lamp| !candidate.contains(lamp))),
+        });
         self.counter.follow(self.field, &self.region);
         let is_free = |&&cell: &&Spot| self.field.is_open(cell) && !self.field.touches_clue(cell);
         let free = self.region.cells.iter().filter(is_free);
@@ -280,15 +290,15 @@ fn decode(domains: &[Domain], position: &[u8], fixed: &[Spot], lamps: &mut Vec<S
 
 /// There is no repair, so each coordinate gets the lamps that it asks for.
 fn decisions(field: &Field, domains: &[Domain], position: &[u8]) -> Vec<Decision> {
-    let decision = |(domain, &value): (&Domain, &u8)| {
+    let decision = |(turn, (domain, &value)): (usize, (&Domain, &u8))| {
         let lamps = field.positions(domain.lamps(value).iter().copied());
         Decision {
             at: field.pos(domain.at),
             held: Some(lamps.clone()),
             proposed: lamps,
-            conflict: None,
+            turn,
             number: Some(value),
         }
     };
-    domains.iter().zip(position).map(decision).collect()
+    domains.iter().zip(position).enumerate().map(decision).collect()
 }

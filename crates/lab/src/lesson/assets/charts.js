@@ -28,7 +28,13 @@ function drawCurve(canvas, curve, now) {
     const name = stages.length > 1 ? ["stage one", "stage two"][stage] : "";
     write(name, right + 0.4 * em, y(stage, tops[stage] / 2), 0.8 * em, "faint", "left");
   }
-  write(`evaluations: ${now}`, (left + right) / 2, height - 0.6 * em, 0.8 * em, "faint");
+  write(
+    `evaluations: ${now.toLocaleString("en")}`,
+    (left + right) / 2,
+    height - 0.6 * em,
+    0.8 * em,
+    "faint",
+  );
 
   /** The last point of each population. @type {Map<number, number[]>} */
   const last = new Map();
@@ -66,6 +72,6 @@ function pullRows({ from, each, mean }) {
     LEADERS[rank],
     ...[leader, big_a, big_c, target].map(text),
   ]);
-  const last = each.length === 3 ? [["new x", "", "", "", `mean ${text(mean)}`]] : [];
+  const last = each.length === 3 ? [["mean", "", "", "", text(mean)]] : [];
   return [[`x = ${text(from)}`, "L", "A", "C", "L − A·|C·L − x|"], ...rows, ...last];
 }

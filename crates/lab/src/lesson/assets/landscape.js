@@ -1,25 +1,39 @@
 // The Grey Wolf Optimizer as it was published, on two landscapes, and how those are drawn.
-// biome-ignore-all lint/correctness/noUnusedVariables: method.js uses these
+// biome-ignore-all lint/correctness/noUnusedVariables: the first chapter uses these
 
 /** Each coordinate runs from −REACH to REACH. */
 const REACH = 5;
-const PACK_SIZE = 12;
 const EPOCHS = 10;
 
-/** @type {(one: Place, other: Place) => number} */
-const distance = (one, other) => Math.hypot(one[0] - other[0], one[1] - other[1]);
+const inside = (/** @type {number} */ value) => Math.max(-REACH, Math.min(REACH, value));
 
-/** @type {Landscape} */
-const VALLEY = {
-  lowest: [1.4, 0.9],
-  height: ([x, y]) => Math.hypot(x - 1.4 + 0.35 * (y - 0.9), 1.2 * (y - 0.9)),
-};
+/** `goal` is the height below which a run has found the lowest point. @type {(lowest: Place) => Landscape} */
+const valley = (lowest) => ({
+  name: `valley ${lowest}`,
+  lowest,
+  goal: 0.2,
+  height: ([x, y]) => Math.hypot(x - lowest[0] + 0.35 * (y - lowest[1]), 1.2 * (y - lowest[1])),
+});
 
-/** A wide, shallow valley hides a narrow, deep one. @type {Landscape} */
-const TRAP = {
-  lowest: [-2, 2],
-  height: (place) => Math.min(2 + 0.45 * distance(place, [2.5, -2]), 3 * distance(place, [-2, 2])),
-};
+/** A wide, shallow valley hides a narrow, deep one. @type {(lowest: Place) => Landscape} */
+const trap = (lowest) => ({
+  name: `trap ${lowest}`,
+  lowest,
+  goal: 2,
+  height: (place) => Math.min(2 + 0.45 * distance(place, [2.5, -2]), 3 * distance(place, lowest)),
+});
+
+/** Keeps the last few results of some slow work. @template T @returns {(key: string, work: () => T) => T} */
+function createCache() {
+  /** @type {Map<string, T>} */
+  const known = new Map();
+  return (key, work) => {
+    if (known.size > 8 && !known.has(key)) known.clear();
+    const result = known.get(key) ?? work();
+    known.set(key, result);
+    return result;
+  };
+}
 
 /** Numbers from 0 to 1 that a seed repeats (Mulberry32). @param {number} seed */
 function seeded(seed) {
@@ -61,26 +75,55 @@ const moveWolf = (wolf, leaders, a, random) =>
     ),
   );
 
-/** The random start, and the pack after each epoch. `fixedA` keeps `a` from falling. @type {(landscape: Landscape, seed: number, fixedA?: number) => Moment[]} */
-function hunt({ height }, seed, fixedA) {
+/** @type {(length: number, random: () => number) => Place[]} */
+const scatter = (length, random) =>
+  Array.from({ length }, () => [0, 1].map(() => (2 * random() - 1) * REACH));
+
+/** The three lowest. @type {(landscape: Landscape, places: Place[]) => Place[]} */
+const leadersOf = ({ height }, places) =>
+  places
+    .map((place) => ({ place, fitness: height(place) }))
+    .sort((one, other) => one.fitness - other.fitness)
+    .slice(0, 3)
+    .map(({ place }) => place);
+
+/** The random start, and the pack after each epoch. @type {(landscape: Landscape, pack: PackSettings, seed: number) => Moment[]} */
+function hunt(landscape, { wolves: size, from, to }, seed) {
   const random = seeded(seed);
-  const best = (/** @type {Place[]} */ places) =>
-    [...places].sort((one, other) => height(one) - height(other)).slice(0, 3);
-  const start = Array.from({ length: PACK_SIZE }, () =>
-    [0, 1].map(() => (2 * random() - 1) * REACH * 0.94),
-  );
-  const moments = [{ a: fixedA ?? 2, wolves: start, before: start, leaders: best(start) }];
+  const start = scatter(size, random);
+  const moments = [{ a: from, wolves: start, leaders: leadersOf(landscape, start) }];
   for (let epoch = 0; epoch < EPOCHS; epoch++) {
     const { wolves: before, leaders } = moments[epoch];
-    const a = fixedA ?? 2 * (1 - epoch / EPOCHS);
-    const inside = (/** @type {Pulls} */ { mean }) => Math.max(-REACH, Math.min(REACH, mean));
-    const wolves = before.map((wolf) => moveWolf(wolf, leaders, a, random).map(inside));
-    moments.push({ a, wolves, before, leaders: best([...leaders, ...wolves]) });
+    const a = from + ((to - from) * epoch) / EPOCHS;
+    const wolves = before.map((wolf) =>
+      moveWolf(wolf, leaders, a, random).map(({ mean }) => inside(mean)),
+    );
+    moments.push({ a, wolves, leaders: leadersOf(landscape, [...leaders, ...wolves]) });
   }
   return moments;
 }
 
-/** Draws the heights as bands, lowest in the strongest colour. @param {HTMLCanvasElement} canvas @param {Landscape} landscape */
+/** @type {(key: string, work: () => HTMLCanvasElement) => HTMLCanvasElement} */
+const keptBands = createCache();
+
+/** The heights as bands, lowest in the strongest colour. @param {Landscape} landscape @param {string} colour */
+function paintBands({ height }, colour) {
+  const pixels = 400;
+  const image = new ImageData(pixels, pixels);
+  const coordinate = (/** @type {number} */ pixel) => (((pixel + 0.5) / pixels) * 2 - 1) * REACH;
+  for (let index = 0; index < pixels * pixels; index++) {
+    const place = [coordinate(index % pixels), -coordinate(Math.floor(index / pixels))];
+    image.data[4 * index + 3] = 255 * 0.8 ** Math.floor(height(place) / 0.6);
+  }
+  const bands = Object.assign(document.createElement("canvas"), { width: pixels, height: pixels });
+  const pen = /** @type {CanvasRenderingContext2D} */ (bands.getContext("2d"));
+  pen.putImageData(image, 0, 0);
+  Object.assign(pen, { globalCompositeOperation: "source-in", fillStyle: colour });
+  pen.fillRect(0, 0, pixels, pixels);
+  return bands;
+}
+
+/** @param {HTMLCanvasElement} canvas @param {Landscape} landscape */
 function drawLandscape(canvas, landscape) {
   const tools = surface(canvas);
   const { pen, width, height, em, colour, write } = tools;
@@ -93,40 +136,45 @@ function drawLandscape(canvas, landscape) {
   /** @type {(point: number[]) => Place} */
   const fromScreen = ([x, y]) => [(x - left) / scale - REACH, REACH - (y - top) / scale];
 
-  const pixels = 400;
-  const image = new ImageData(pixels, pixels);
-  const rgb = [1, 3, 5].map((index) =>
-    parseInt(
-      colour("valley")
-        .trim()
-        .slice(index, index + 2),
-      16,
-    ),
-  );
-  for (let index = 0; index < pixels * pixels; index++) {
-    const place = [index % pixels, pixels - 1 - Math.floor(index / pixels)].map(
-      (pixel) => (((pixel + 0.5) / pixels) * 2 - 1) * REACH,
-    );
-    const band = Math.floor(landscape.height(place) / 0.6);
-    for (const [channel, value] of rgb.entries()) image.data[4 * index + channel] = value;
-    image.data[4 * index + 3] = 255 * 0.8 ** band;
-  }
-  const bands = Object.assign(document.createElement("canvas"), { width: pixels, height: pixels });
-  bands.getContext("2d")?.putImageData(image, 0, 0);
-  pen.beginPath();
+  const green = colour("valley");
+  const bands = keptBands(landscape.name + green, () => paintBands(landscape, green));
   pen.rect(left, top, side, side);
   pen.clip();
   Object.assign(pen, { fillStyle: colour("dusk") }).fill();
   pen.drawImage(bands, left, top, side, side);
   for (const tick of [-4, -2, 0, 2, 4]) {
-    write(
-      `${tick}`.replace("-", "−"),
-      toScreen([tick, 0])[0],
-      top + side - 0.7 * em,
-      0.8 * em,
-      "faint",
-    );
+    const [x, y] = toScreen([tick, -REACH]);
+    write(`${tick}`.replace("-", "−"), x, y - 0.7 * em, 0.8 * em, "faint");
   }
   write("✕", ...toScreen(landscape.lowest), em, "text");
   return { ...tools, scale, toScreen, fromScreen };
+}
+
+/** @param {Ground} ground @param {Place[]} leaders */
+function drawLeaders({ em, disc, line, write, toScreen }, leaders) {
+  const points = leaders.map(toScreen);
+  // Leaders that would hide one another get their letters beside them.
+  const isCrowded = points.some((one, rank) =>
+    points.slice(0, rank).some((other) => distance(one, other) < 1.4 * em),
+  );
+  for (const [rank, [x, y]] of [...points.entries()].reverse()) {
+    const above = y > 4 * em ? -2.6 : 2.6;
+    /** @type {[number, number]} */
+    const label = isCrowded ? [x + 2.4 * em * (rank - 1), y + above * em] : [x, y];
+    line([[x, y], label], LEADERS[rank], em / 10);
+    disc(...label, 0.7 * em, LEADERS[rank], "night", 2);
+    write("αβδ"[rank], ...label, em, "night");
+  }
+}
+
+/** The pack at a time between two epochs. @param {Ground} ground @param {Moment[]} moments @param {number} time */
+function drawPack({ em, disc, line, toScreen }, moments, time) {
+  const epoch = Math.ceil(time);
+  const before = moments[Math.max(0, epoch - 1)].wolves;
+  const share = (1 - Math.cos(Math.PI * (1 - epoch + time))) / 2;
+  for (const [index, to] of moments[epoch].wolves.entries()) {
+    const now = before[index].map((from, axis) => from + (to[axis] - from) * share);
+    line([before[index], now].map(toScreen), "trail", em / 14);
+    disc(...toScreen(now), 0.36 * em, "text", "night", 2);
+  }
 }

@@ -2,164 +2,132 @@
 
 const INSTRUMENTS = ["none", "pack", "leaders", "gauge", "curve"];
 
-/** @param {Lane} lane */
-function describeSettings({ settings, uses_step, size: [population, epochs] }) {
-  const { solver, step, seed, preprocess, repair } = settings;
-  if (!population) return solver;
-  const name = uses_step ? `${solver}, ${step} step` : solver;
-  const lacks = [preprocess ? [] : "no preprocessing", repair ? [] : "no repair"].flat();
-  return [name, `population ${population}`, `${epochs} epochs`, `seed ${seed}`, ...lacks].join(
-    " · ",
-  );
-}
-
-/** What stands on the large board in a scene, or would with this wolf. @type {(lane: Lane, index: number, wolf?: Wolf | null) => Picture} */
-function scenePicture(lane, index, wolf = lane.scenes[index].wolf) {
-  const past = lane.scenes.slice(0, index + 1);
-  const pack = lane.packs[lane.scenes[index].pack ?? -1];
-  const crosses = past.flatMap((scene) => scene.crosses);
-  if (!wolf || !pack) return { lamps: past.flatMap((scene) => scene.lamps), crosses };
-  const forced = past.flatMap((scene) => (scene.phase === "preprocessing" ? scene.lamps : []));
-  const isScored = wolf.fitness !== null;
-  return {
-    ...wolf,
-    lamps: [...forced, ...lane.settled.slice(0, pack.settled), ...(isScored ? wolf.lamps : [])],
-    proposed: isScored ? [] : wolf.lamps,
-    region: lane.regions[pack.region],
-    crosses,
-  };
-}
-
 /** @param {string} name @param {Talk} talk @returns {Chapter} */
 // biome-ignore lint/correctness/noUnusedVariables: page.js and stage.js call it
 function storyChapter(name, talk) {
-  return { name, section: ".lane", frames: (element, seek) => storyFrames(element, talk, seek) };
+  return {
+    name,
+    section: ".lane",
+    frames: (element, change) => storyFrames(element, talk, change),
+  };
 }
 
-/** @param {HTMLElement} element @param {Talk} talk @param {(frame: number) => void} seek @returns {Frame[]} */
-function storyFrames(element, { rows, title, note, lanes: [lane] }, seek) {
-  const say = (/** @type {string} */ selector, /** @type {string} */ text) => {
-    part(element, selector).textContent = text;
-  };
-  say(".settings b", describeSettings(lane));
-  say(".settings span", note);
-  const template = part(element, ".tile");
-  template.remove();
-  /** @type {(row: string, length: number) => HTMLElement[]} */
-  const makeTiles = (row, length) => {
-    const tiles = Array.from(
-      { length },
-      () => /** @type {HTMLElement} */ (template.cloneNode(true)),
-    );
-    part(element, row).prepend(...tiles);
-    return tiles;
-  };
-  const leaderTiles = makeTiles(".leaders", 3);
-  const wolfTiles = makeTiles(
-    ".wolves",
-    Math.max(0, ...lane.packs.map((pack) => pack.wolves.length)),
-  );
-  element.classList.toggle("crowded", wolfTiles.length > 5);
+/** What stands on the large board in a scene. @type {(story: Story, index: number, wolf: Wolf | null) => Picture} */
+function scenePicture({ scenes, fixed, region }, index, wolf) {
+  const past = scenes.slice(0, index + 1);
+  const crosses = past.flatMap((scene) => scene.crosses);
+  if (wolf) return { ...wolf, lamps: [...fixed, ...wolf.lamps], region, crosses };
+  return { lamps: past.flatMap((scene) => scene.lamps), crosses };
+}
 
-  /** @type {(index: number, wolf: Wolf | null, extras: Partial<Picture>) => void} */
-  function drawLarge(index, wolf, extras) {
-    const numbers = wolf?.numbers.length && wolf.numbers.length <= 12 ? wolf.numbers : [];
-    say(".large figcaption", wolf ? `The lamps of ${wolf.name}` : title);
-    const letters = numbers.map((_, place) => COORDINATE_NAMES[place]);
-    const values = numbers.map(([, value]) => `${value}`);
-    fillTable(
-      part(element, ".numbers"),
-      numbers.length
-        ? [
-            ["", ...letters],
-            [`${wolf?.name}`, ...values],
-          ]
-        : [],
-    );
-    drawBoard(part(element, ".large canvas"), rows, {
-      ...scenePicture(lane, index, wolf),
-      ...extras,
-    });
+/** The cells in which only one of two wolves has a lamp. @param {Wolf} one @param {Wolf} other */
+function differences(one, other) {
+  const only = (/** @type {Wolf} */ { lamps }, /** @type {Wolf} */ lacking) => {
+    const others = new Set(lacking.lamps.map(String));
+    return lamps.filter((lamp) => !others.has(`${lamp}`));
+  };
+  return [...only(one, other), ...only(other, one)];
+}
+
+/**
+ * `adjust` may change a scene to suit the view.
+ * @param {HTMLElement} element @param {Talk} talk @param {ChangeView} change
+ * @param {(scene: Scene, view: View) => Scene} adjust @returns {Frame[]}
+ */
+function storyFrames(element, { rows, title, settings, story }, change, adjust = (scene) => scene) {
+  /** Gives a row so many tiles. Those that it has stay, and so keep the focus. @type {(row: string, length: number) => HTMLElement[]} */
+  function tiles(row, length) {
+    const own = () => /** @type {HTMLElement[]} */ ([...element.querySelectorAll(`${row} .tile`)]);
+    for (const tile of own().slice(Math.max(1, length))) tile.remove();
+    while (own().length < length) own()[0].after(own()[0].cloneNode(true));
+    return own().slice(0, length);
   }
 
-  /** @param {number} index @param {Wolf} wolf */
-  function tell(index, wolf) {
-    const move = lane.scenes.findIndex((scene) => scene.tells === wolf.evaluation);
-    if (move >= 0) return seek(move);
-    seek(index);
-    const isStart = lane.packs.some(
-      (pack) => !pack.epoch && pack.wolves.some((other) => other.evaluation === wolf.evaluation),
-    );
-    say("h2", `This is ${wolf.name}`);
-    say(
-      ".say",
-      `Its fitness is ${wolf.fitness}. ${isStart ? "It is a random start, and has not moved." : "The move that made it is not among those kept."}`,
-    );
-    say(".note", "");
-    drawLarge(index, wolf, {});
-  }
-
-  /** @type {(tile: HTMLElement, index: number, wolf: Wolf | undefined, isCurrent: boolean) => void} */
-  function drawTile(tile, index, wolf, isCurrent) {
-    tile.style.visibility = wolf ? "" : "hidden";
+  /** With `alpha`, it shows where the wolf differs from that. @type {(tile: HTMLElement, wolf: Wolf | undefined, alpha: Wolf | undefined, isCurrent: boolean) => void} */
+  function drawTile(tile, wolf, alpha, isCurrent) {
+    tile.classList.toggle("unseen", !wolf);
     if (!wolf) return;
-    const greek = { alpha: "α ", beta: "β ", delta: "δ " }[wolf.name] ?? "";
-    part(tile, "b").textContent = greek + wolf.name;
-    part(tile, "output").textContent = `${wolf.fitness}${wolf.age ? ` +${wolf.age}` : ""}`;
-    part(tile, "small").textContent =
-      wolf.numbers.length > 8 ? "" : wolf.numbers.map(([, value]) => value).join(" ");
-    tile.classList.toggle("current", isCurrent);
-    tile.onclick = () => tell(index, wolf);
-    const rings = isCurrent ? lane.scenes[index].rings : [];
-    drawBoard(part(tile, "canvas"), rows, {
-      ...scenePicture(lane, index, wolf),
-      rings,
-      crop: true,
+    const unlike = alpha && alpha !== wolf ? differences(wolf, alpha) : undefined;
+    const numbers = wolf.numbers.length > 8 ? "" : wolf.numbers.map((it) => it[1]).join(" ");
+    setTexts(tile, {
+      b: wolf.name,
+      output: `${wolf.fitness}${wolf.age ? ` +${wolf.age}` : ""}`,
+      small: unlike ? `${unlike.length} unlike ${alpha?.name}` : numbers,
     });
+    tile.classList.toggle("current", isCurrent);
+    const move = story.scenes.findIndex((scene) => scene.tells === wolf.evaluation);
+    tile.onclick = () => change(move < 0 ? { wolf: wolf.name } : { frame: `${move + 1}` });
+    const lamps = unlike ? [] : [...story.fixed, ...wolf.lamps];
+    drawBoard(part(tile, "canvas"), rows, { lamps, differences: unlike });
   }
 
-  /** @param {Scene} scene @param {number} index */
-  function draw(scene, index) {
-    const { wolf, rings, circles, follows, pulls } = scene;
-    const pack = lane.packs[scene.pack ?? -1];
+  /** @param {Scene} scene @param {Pack} pack @param {boolean} hasLeaders */
+  function drawPack({ follows, tells }, pack, hasLeaders) {
+    const alpha = hasLeaders ? pack.leaders[0] : undefined;
+    setTexts(element, { ".gauge b": `a = ${pack.a?.toFixed(2)}` });
+    part(element, ".gauge meter").value = `${pack.a ?? 0}`;
+    for (const [rank, tile] of tiles(".leaders", 3).entries()) {
+      drawTile(tile, pack.leaders[rank], alpha, follows.includes(rank));
+    }
+    const mover = story.scenes.find(({ wolf }) => tells && wolf?.evaluation === tells)?.wolf;
+    for (const [member, tile] of tiles(".wolves", pack.wolves.length).entries()) {
+      drawTile(tile, pack.wolves[member], alpha, pack.wolves[member].name === mover?.name);
+    }
+  }
+
+  /** The scene of a wolf that the reader has chosen, and whose move cannot be told. @type {(scene: Scene, name: string) => Scene} */
+  function withChosen(scene, name) {
+    const pack = story.packs[scene.pack ?? -1];
+    const wolf = pack && [...pack.leaders, ...pack.wolves].find((wolf) => wolf.name === name);
+    if (!wolf) return scene;
+    const other = pack.epoch ? ", or its move is not shown" : "";
+    const say = `Its fitness is ${wolf.fitness}. It is a random start${other}.`;
+    const plain = { note: "", rings: [], circles: null, pulls: null };
+    return { ...scene, ...plain, title: `This is ${name}`, say, wolf };
+  }
+
+  /** @param {number} index @param {View} view */
+  function draw(index, view) {
+    const scene = withChosen(adjust(story.scenes[index], view), view.wolf);
+    const { wolf, rings, circles, pulls } = scene;
+    const pack = story.packs[scene.pack ?? -1];
     const level = INSTRUMENTS.indexOf(scene.instruments);
     const shown = {
       ".rules": scene.phase === "preprocessing",
-      ".wolves": level >= 1,
-      ".leaders": level >= 2,
-      ".gauge": level >= 3 && pack?.a !== null,
+      ".wolves": pack && level >= 1,
+      ".leaders": pack && level >= 2,
+      ".gauge": pack && level >= 3 && pack.a !== null,
       ".curve": level >= 4 && !pulls,
-      ".table": scene.table.length > 0,
-      ".pulls": pulls !== null,
+      ".table": scene.table.length,
+      ".pulls": pulls,
+      ".dials": scene.is_turnable,
     };
     for (const [selector, isShown] of Object.entries(shown)) {
       part(element, selector).classList.toggle("unseen", !isShown);
     }
-    say("h2", scene.title);
-    say(".say", scene.say);
-    say(".note", scene.note);
-    say(".status", level ? pack.status + (pack.size > 8 ? ` · 8 of ${pack.size} shown` : "") : "");
+    const sample =
+      pack?.size > pack?.wolves.length ? ` · ${pack.wolves.length} of ${pack.size} shown` : "";
+    setTexts(element, {
+      h2: scene.title,
+      ".say": scene.say,
+      ".note": scene.note,
+      ".status": pack ? pack.status + sample : "",
+      ".settings": settings,
+      ".large figcaption": wolf ? `The lamps of ${wolf.name}` : title,
+    });
     fillTable(part(element, ".table"), scene.table);
     fillTable(part(element, ".pulls"), pulls ? pullRows(pulls) : []);
     for (const [rule, item] of element.querySelectorAll("li").entries()) {
       item.classList.toggle("current", rule === scene.rule);
     }
-    drawLarge(index, wolf, { rings, circles });
-    if (!level) return;
-
-    say(".gauge b", `a = ${pack.a?.toFixed(2)}`);
-    part(element, ".gauge meter").value = `${pack.a ?? 0}`;
-    for (const [rank, tile] of leaderTiles.entries())
-      drawTile(tile, index, pack.leaders[rank], follows.includes(rank));
-    const mover = lane.scenes.find(
-      (other) =>
-        other.tells && other.tells === scene.tells && other.wolf?.evaluation === scene.tells,
-    );
-    for (const [member, tile] of wolfTiles.entries()) {
-      drawTile(tile, index, pack.wolves[member], pack.wolves[member]?.name === mover?.wolf?.name);
-    }
-    drawCurve(part(element, ".curve canvas"), lane.curve, scene.evaluations);
+    const numbers = wolf?.numbers ?? [];
+    const row = [numbers.map((_, at) => COORDINATE_NAMES[at]), numbers.map((it) => `${it[1]}`)];
+    fillTable(part(element, ".numbers"), numbers.length ? row : []);
+    const picture = { ...scenePicture(story, index, wolf), rings, circles };
+    drawBoard(part(element, ".large canvas"), rows, picture);
+    if (pack) drawPack(scene, pack, level >= 2);
+    if (shown[".curve"]) drawCurve(part(element, ".curve canvas"), story.curve, scene.evaluations);
   }
 
-  return lane.scenes.map((scene, index) => ({ ...scene, draw: () => draw(scene, index) }));
+  return story.scenes.map((scene, index) => ({ ...scene, draw: (view) => draw(index, view) }));
 }

@@ -1,133 +1,138 @@
-// The page of the lesson: its address, its theme, and the hunts that it asks the server for.
+// The page of the lesson. It has one state, which is the address, and is drawn from that alone.
 
 {
   const MAX_BYTES = 1 << 20;
-  /** The first chapter that shows the board and the settings that were picked. */
-  const HUNT = 2;
-  const field = (/** @type {string} */ selector, /** @type {ParentNode} */ parent = document) =>
-    part(parent, selector);
-  const dialog = /** @type {HTMLDialogElement} */ (document.querySelector("#editor"));
-  const forms = [...document.forms];
+  /** Browsers limit how often the address may change. */
+  const ADDRESS_MS = 350;
+  const field = (/** @type {string} */ selector) => part(document, selector);
   /** @type {PageData} */
-  let { talk, primer, html } = JSON.parse(field("#data").textContent ?? "");
-  /** @type {ReturnType<typeof createPlayer> | undefined} */
-  let player;
-  /** Counts the requests, so that a late answer does not replace a newer one. */
-  let latest = 0;
-  let place = { chapter: 0, step: 0 };
+  const {
+    talk: first,
+    primer,
+    race,
+    html,
+    huntKeys,
+  } = JSON.parse(field("#data").textContent ?? "");
+  const inputs = /** @type {HTMLInputElement[]} */ ([...document.forms[0].elements]);
+  /** @type {Chapter} */
+  const method = { name: "1 Method", section: ".method", frames: methodFrames };
+  const board = primerChapter(primer);
+  const last = raceChapter(race);
+  const player = createPlayer(field("#host"), html, change, {});
+
+  /** @type {View} */
+  let state = {};
+  /** The hunt that the state names. @type {Hunt} */
+  let hunt = { key: "", chapter: method };
   let addressTimer = 0;
 
-  /** The board and both lanes' settings, as they stand in the address. @param {Talk} shown */
-  function huntKeys(shown) {
-    const lanes = shown.lanes.flatMap(({ settings }, lane) =>
-      Object.entries(settings).map(([name, value]) => [
-        `${lane ? "rival-" : ""}${name}`,
-        `${value ?? ""}`,
-      ]),
-    );
-    return [["board", shown.board], ...lanes];
-  }
-
-  /** Browsers limit how often the address may change, so it waits for a quiet moment. */
-  function writeAddress() {
-    const theme = document.documentElement.dataset.theme ?? "";
-    const keys = [
-      ["chapter", `${place.chapter + 1}`],
-      ["frame", `${place.step + 1}`],
-      ["theme", theme],
-      ...huntKeys(talk),
-    ];
-    clearTimeout(addressTimer);
-    addressTimer = setTimeout(
-      () => history.replaceState(null, "", `#${new URLSearchParams(keys)}`),
-      200,
-    );
-  }
+  /** @param {View} view */
+  const requestOf = (view) =>
+    Object.fromEntries(huntKeys.filter((key) => view[key]).map((key) => [key, view[key]]));
+  const keyOf = (/** @type {View} */ view) => JSON.stringify(requestOf(view));
+  const address = () => `#${new URLSearchParams(state)}`;
 
   function readAddress() {
-    const keys = new URLSearchParams(location.hash.slice(1));
-    const number = (/** @type {string} */ name) =>
-      Math.max(0, Math.floor(Number(keys.get(name)) - 1) || 0);
-    const wanted = { chapter: number("chapter"), step: number("frame") };
-    setTheme(keys.get("theme") === "light" ? "light" : "dark");
-    show(talk, wanted);
-    if (huntKeys(talk).every(([name, value]) => (keys.get(name) ?? value) === value)) return;
-    if (field("#settings").hidden) {
-      field("#status").textContent =
-        "This file holds another hunt than the address names. `lightup-bot demo` can show any.";
-      return;
+    clearTimeout(addressTimer);
+    addressTimer = 0;
+    const keys = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+    state = keys.board || keys.level ? keys : { ...first.request, ...keys };
+    render();
+  }
+
+  /** An empty value takes a key away. Another hunt is a step that Back can undo. @param {View} patch */
+  function change(patch) {
+    const entries = Object.entries({ ...state, ...patch }).filter(([, value]) => value);
+    const next = Object.fromEntries(entries);
+    if (keyOf(next) !== keyOf(state)) {
+      history.replaceState(null, "", address());
+      state = next;
+      history.pushState(null, "", address());
+    } else {
+      state = next;
+      writeAddress();
     }
-    for (const [lane, form] of forms.entries()) {
-      for (const input of form.querySelectorAll("[name]")) {
-        const value = keys.get(`${lane ? "rival-" : ""}${input.getAttribute("name")}`);
-        if (value !== null) Object.assign(input, { value, checked: value === "true" });
-      }
+    render();
+  }
+
+  /** It writes at once, and then at most once in a while. */
+  function writeAddress() {
+    if (addressTimer || location.hash === address()) return;
+    history.replaceState(null, "", address());
+    addressTimer = setTimeout(() => {
+      addressTimer = 0;
+      writeAddress();
+    }, ADDRESS_MS);
+  }
+
+  const changeHunt = (/** @type {View} */ patch) =>
+    change({ ...LEFT_BEHIND, chapter: "3", frame: "1", ...patch });
+
+  function render() {
+    if (hunt.key !== keyOf(state)) startHunt();
+    const theme = state.theme === "light" ? "light" : "dark";
+    document.documentElement.dataset.theme = theme;
+    field("#host").dataset.theme = theme;
+    setTexts(document, {
+      "#theme": theme === "light" ? "Dark" : "Light",
+      "#commands": hunt.talk?.command ?? "",
+    });
+    field("[name=population]").placeholder = `${hunt.talk?.size[0] ?? ""}`;
+    field("[name=epochs]").placeholder = `${hunt.talk?.size[1] ?? ""}`;
+    player.render([method, board, hunt.chapter, last], state);
+  }
+
+  /** Drops the request for the last hunt, so that only an answer that is wanted can arrive. */
+  function startHunt() {
+    hunt.asking?.abort();
+    tell("");
+    const key = keyOf(state);
+    for (const input of inputs) {
+      // A field into which something has been typed is left to the reader.
+      if (input.dataset.typed) continue;
+      input.value = state[input.name] ?? input.dataset.usual ?? "";
+      input.checked = !["off", "false"].includes(state[input.name]);
     }
-    const board = keys.get("board") ?? talk.board;
-    load(
-      { title: board === talk.board ? talk.title : "The board in the address", board },
-      { at: wanted },
+    const show = (/** @type {Talk} */ talk) => {
+      hunt = { key, talk, chapter: storyChapter("3 Hunt", talk) };
+    };
+    if (key === keyOf(first.request)) return show(first);
+    const asking = new AbortController();
+    hunt = { key, asking, chapter: notice("Solving…", "") };
+    ask("hunt", new Blob([key]), asking.signal).then(
+      (talk) => {
+        if (asking.signal.aborted) return;
+        show(talk);
+        render();
+      },
+      (error) => {
+        if (asking.signal.aborted) return;
+        hunt = { key, chapter: notice("There is no hunt to show", `Sorry: ${error.message}`) };
+        tell(`Sorry: ${error.message}`);
+        render();
+      },
     );
   }
 
-  /** @param {string} theme */
-  function setTheme(theme) {
-    document.documentElement.dataset.theme = theme;
-    field("#host").dataset.theme = theme;
-    field("#theme").textContent = theme === "light" ? "Dark" : "Light";
-  }
+  /** Stands in for the third chapter. @type {(title: string, say: string) => Chapter} */
+  const notice = (title, say) => ({
+    name: "3 Hunt",
+    section: ".notice",
+    frames: (element) => [
+      { seconds: 0, draw: () => setTexts(element, { h2: title, ".say": say }) },
+    ],
+  });
 
-  /** @param {Talk} next @param {typeof place} at */
-  function show(next, at) {
-    talk = next;
-    for (const [lane, form] of forms.entries()) {
-      const { settings, size } = talk.lanes[lane];
-      for (const [name, value] of Object.entries(settings)) {
-        Object.assign(field(`[name=${name}]`, form), { value: value ?? "", checked: value });
-      }
-      field("[name=population]", form).placeholder = `${size[0]}`;
-      field("[name=epochs]", form).placeholder = `${size[1]}`;
+  const tell = (/** @type {string} */ message) => setTexts(document, { "#status": message });
+
+  /** @param {string} path @param {Blob} body @param {AbortSignal} signal */
+  async function ask(path, body, signal) {
+    if (field("#settings").hidden) {
+      throw new Error("this file holds only one hunt. `lightup-bot demo` can show any");
     }
-    field("#commands").textContent = talk.lanes[0].command;
-    /** @type {Chapter[]} */
-    const chapters = [
-      { name: "1 Method", section: ".method", frames: methodFrames },
-      storyChapter("2 Board", primer),
-      storyChapter("3 Hunt", talk),
-      { name: "4 Race", section: ".race", frames: (element) => raceFrames(element, talk) },
-    ];
-    player?.close();
-    player = createPlayer(field("#host"), html, chapters, {
-      onSeek(chapter, step) {
-        place = { chapter, step };
-        writeAddress();
-      },
-    });
-    player.open(at.chapter, at.step);
-  }
-
-  /** @param {HTMLFormElement} form @returns {LaneSettings} */
-  function settingsOf(form) {
-    const named = (/** @type {string} */ name) => field(`[name=${name}]`, form);
-    const number = (/** @type {string} */ name) =>
-      named(name).value ? Math.max(0, Math.min(1e9, Math.round(named(name).valueAsNumber))) : null;
-    return {
-      solver: named("solver").value,
-      step: named("step").value,
-      population: number("population"),
-      epochs: number("epochs"),
-      seed: named("seed").value,
-      preprocess: named("preprocess").checked,
-      repair: named("repair").checked,
-    };
-  }
-
-  /** @param {string} path @param {unknown} request */
-  async function ask(path, request) {
-    const body = request instanceof Blob ? request : new Blob([JSON.stringify(request)]);
     if (body.size > MAX_BYTES) throw new Error("that is over the limit of 1 MiB");
     const headers = { "content-type": "application/json" };
-    const response = await fetch(path, { method: "POST", headers, body }).catch(() => {
+    const response = await fetch(path, { method: "POST", headers, body, signal }).catch(() => {
       throw new Error("the demo has stopped; start `lightup-bot demo` again");
     });
     const answer = response.ok ? await response.json() : { error: await response.text() };
@@ -135,60 +140,46 @@
     return answer;
   }
 
-  /** Shows a board's hunts, with the settings of the forms. */
-  async function load(
-    /** @type {Promise<Talk> | { title: string, board: string }} */ source,
-    { typical = false, at = { chapter: Math.max(HUNT, place.chapter), step: 0 } } = {},
-  ) {
-    const request = ++latest;
-    const status = dialog.open ? field("#problem") : field("#status");
-    status.textContent = "Solving…";
-    try {
-      const {
-        title,
-        board,
-        warnings = [],
-      } = /** @type {Talk & { warnings?: string[] }} */ (await source);
-      const next = await ask("hunt", { title, board, lanes: forms.map(settingsOf), typical });
-      if (request !== latest) return;
-      dialog.close();
-      show(next, at);
-      status.textContent = "";
-      field("#status").textContent = warnings.map((warning) => `Warning: ${warning}.`).join(" ");
-      // The keys go back to the player, unless the presenter is tabbing through the fields.
-      if (!isTabbing) /** @type {HTMLElement?} */ (document.activeElement)?.blur();
-    } catch (error) {
-      if (request === latest) status.textContent = `Sorry: ${/** @type {Error} */ (error).message}`;
-    }
+  /** @param {boolean} isOpen */
+  function showSettings(isOpen) {
+    field("nav").hidden = !isOpen;
+    field("#settings").ariaExpanded = `${isOpen}`;
   }
-  /** A new board gets a typical seed of its own, if the last one had. */
-  const loadBoard = (/** @type {Promise<Talk>} */ board) =>
-    load(board, { typical: Boolean(talk.note) });
 
-  let isTabbing = false;
-  addEventListener("keydown", ({ key }) => {
-    isTabbing = key === "Tab" || (isTabbing && key !== "Enter");
-  });
-  addEventListener("pointerdown", () => {
-    isTabbing = false;
-    field("#status").textContent = "";
-  });
-  addEventListener("hashchange", readAddress);
-  for (const form of forms) form.onchange = () => load(talk);
-  field("#choose").onclick = () => load(talk, { typical: true });
+  const dialog = /** @type {HTMLDialogElement} */ (document.querySelector("#editor"));
+  const openEditor = boardEditor(
+    dialog,
+    (file, signal) => ask("read", file, signal),
+    ({ board, title, warnings }) => {
+      changeHunt({ board, title, level: "", id: "" });
+      tell(warnings.map((warning) => `Warning: ${warning}.`).join(" "));
+    },
+  );
+  field("#edit").onclick = () => openEditor((hunt.talk ?? first).rows);
+  for (const input of inputs) {
+    input.oninput = () => Object.assign(input.dataset, { typed: "yes" });
+    input.onchange = () => {
+      delete input.dataset.typed;
+      const isOn = input.checked ? "on" : "off";
+      changeHunt({ [input.name]: input.type === "checkbox" ? isOn : input.value });
+    };
+  }
+  field("#choose").onclick = () => changeHunt({ preprocess: "off", seed: "typical" });
   field("#level").onchange = () => {
-    loadBoard(ask("deal", field("#level").value));
+    const id = `${Math.ceil(Math.random() * 1e6)}`;
+    changeHunt({ level: field("#level").value, id, board: "", title: "" });
     field("#level").value = "";
   };
-  field("#settings").onclick = () => {
-    field("nav").hidden = !field("nav").hidden;
-  };
-  field("#theme").onclick = () => {
-    setTheme(document.documentElement.dataset.theme === "light" ? "dark" : "light");
-    player?.draw();
-  };
-  const openEditor = boardEditor(dialog, (file) => loadBoard(ask("read", file)));
-  field("#edit").onclick = () => openEditor(talk.rows);
-
+  field("#settings").onclick = () => showSettings(Boolean(field("nav").hidden));
+  field("#theme").onclick = () => change({ theme: state.theme === "light" ? "" : "light" });
+  // After a click, Space plays the lesson and does not press the button again.
+  field("header").onpointerup = ({ target }) => /** @type {HTMLElement} */ (target).blur();
+  addEventListener("pointerdown", () => tell(""));
+  addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape" || dialog.open) return;
+    if (!field("#status").textContent) showSettings(false);
+    tell("");
+  });
+  addEventListener("popstate", readAddress);
   readAddress();
 }

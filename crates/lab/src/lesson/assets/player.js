@@ -1,75 +1,113 @@
-// The player: a cursor over the frames of some chapters, and the presenter's controls.
+// The player: it draws the frame that a view names, and turns the controls into changes of the view.
 
-/** @param {HTMLElement} host @param {string} html @param {Chapter[]} chapters @param {PlayerMode} mode */
+/** The keys of a view that belong to one frame, and go when it is left. */
+const LEFT_BEHIND = { a: "", epoch: "", wolf: "", numbers: "" };
+
+/**
+ * `change` is asked for each change, and must then call `render`.
+ * @param {HTMLElement} host @param {string} html @param {(patch: View) => void} change @param {PlayerMode} mode
+ */
 // biome-ignore lint/correctness/noUnusedVariables: page.js and stage.js call it
-function createPlayer(host, html, chapters, { speed = 1, driven = false, still = false, onSeek }) {
-  const root = host.shadowRoot ?? host.attachShadow({ mode: "open" });
+function createPlayer(host, html, change, { speed = 1, driven = false, still = false }) {
+  const root = host.attachShadow({ mode: "open" });
   root.innerHTML = html;
   const player = part(root, "#player");
   player.classList.toggle("still", still);
   const templates = /** @type {HTMLTemplateElement} */ (root.querySelector("template")).content;
-  /** @type {(selector: string) => HTMLElement} */
-  const copy = (selector) =>
-    /** @type {HTMLElement} */ (document.importNode(part(templates, selector), true));
+  const copy = (/** @type {string} */ selector) =>
+    document.importNode(part(templates, selector), true);
+  /** @type {{ chapter: Chapter, element: HTMLElement, mark: HTMLElement, own: Frame[] }[]} */
+  let parts = [];
+  /** @type {(Frame & { chapter: number, index: number })[]} */
+  let frames = [];
+  /** @type {View} */
+  let view = {};
   let cursor = 0;
   let playing = driven;
   let timer = 0;
+  /** When the frame's motion began. A frame that is only opened is at rest, as it is for everyone. */
+  let motionStart = -Infinity;
+  let motionFrame = 0;
+  let place = "";
 
-  /** @type {(Frame & { chapter: number })[]} */
-  const frames = [];
-  const parts = chapters.map(({ name, section, frames: makeFrames }, chapter) => {
-    const start = frames.length;
-    const element = copy(section);
-    const mark = copy(".mark");
+  /** @param {Chapter} chapter @param {number} number */
+  function build(chapter, number) {
+    if (parts[number]?.chapter === chapter) return parts[number];
+    parts[number]?.element.remove();
+    const element = copy(chapter.section);
+    const mark = parts[number]?.mark ?? part(root, "#timeline").appendChild(copy(".mark"));
     part(root, "footer").before(element);
-    part(root, "#timeline").append(mark);
-    const own = makeFrames(element, (frame) => pauseAt(start + frame));
-    frames.push(...own.map((frame) => ({ ...frame, chapter })));
-    /** The frames that are shown without being asked for. */
-    const usual = [...own.keys()]
-      .filter((frame) => !own[frame].detail)
-      .map((frame) => start + frame);
+    const own = chapter.frames(element, touch);
+    const go = (/** @type {number} */ index) =>
+      pauseAt(frames.findIndex((frame) => frame.chapter === number) + index);
+    const usual = [...own.keys()].filter((index) => !own[index].detail);
     const slider = part(mark, "input");
     slider.max = `${usual.length - 1}`;
-    slider.oninput = () => pauseAt(usual[slider.valueAsNumber]);
-    Object.assign(part(mark, "button"), {
-      textContent: name,
-      hidden: !name,
-      onclick: () => pauseAt(start),
-    });
-    return { start, length: own.length, element, mark, slider, usual };
-  });
-  const moves = [...frames.keys()].filter(
-    (index) => frames[index].tells && frames[index].tells !== frames[index - 1].tells,
-  );
+    slider.oninput = () => go(usual[slider.valueAsNumber]);
+    Object.assign(part(mark, "button"), { textContent: chapter.name, hidden: !chapter.name });
+    part(mark, "button").onclick = () => go(0);
+    return { chapter, element, mark, own };
+  }
+
+  /** @param {Chapter[]} chapters @param {View} next */
+  function render(chapters, next) {
+    view = next;
+    parts = chapters.map(build);
+    frames = parts.flatMap(({ own }, chapter) =>
+      own.map((frame, index) => ({ ...frame, chapter, index })),
+    );
+    /** @type {(key: string, length: number) => number} */
+    const within = (key, length) => Math.max(0, Math.min(length, Math.floor(+view[key]) || 0) - 1);
+    const chapter = within("chapter", parts.length);
+    const { own, element } = parts[chapter];
+    const index = within("frame", own.length);
+    cursor = frames.findIndex((frame) => frame.chapter === chapter) + index;
+    playing &&= driven || cursor < frames.length - 1;
+    player.dataset.phase = own[index].phase;
+    for (const [number, { element, mark, own }] of parts.entries()) {
+      element.hidden = number !== chapter;
+      mark.classList.toggle("current", number === chapter);
+      const past = number < chapter ? own : own.slice(0, number === chapter ? index : 0);
+      part(mark, "input").value = `${past.filter((frame) => !frame.detail).length}`;
+    }
+    setTexts(root, { "#play": playing ? "Pause" : "Play", "#speed": `${+speed.toFixed(2)}×` });
+    draw();
+    if (place !== `${cursor} ${view.wolf}`) element.scrollTop = 0;
+    place = `${cursor} ${view.wolf}`;
+    clearTimeout(timer);
+    const seconds = own[index].seconds + (own[index].motion ?? 0);
+    if (playing && !driven && seconds) timer = setTimeout(() => step(1), (1000 * seconds) / speed);
+  }
 
   function draw() {
-    const frame = frames[cursor];
-    playing &&= driven || cursor < frames.length - 1;
-    player.dataset.phase = frame.phase;
-    for (const [chapter, { element, mark, slider, usual }] of parts.entries()) {
-      element.hidden = chapter !== frame.chapter;
-      mark.classList.toggle("current", chapter === frame.chapter);
-      slider.value = `${usual.filter((index) => index < cursor).length}`;
-    }
-    part(root, "#play").textContent = playing ? "Pause" : "Play";
-    part(root, "#speed").textContent = `${Number(speed.toFixed(2))}×`;
-    frame.draw();
-    onSeek?.(frame.chapter, cursor - parts[frame.chapter].start);
-    clearTimeout(timer);
-    if (playing && !driven) timer = setTimeout(() => step(1), (1000 * frame.seconds) / speed);
+    const { draw: drawFrame, motion = 0 } = frames[cursor];
+    const isCalm = matchMedia("(prefers-reduced-motion)").matches;
+    const done = ((performance.now() - motionStart) * speed) / (1000 * motion);
+    const progress = done < 1 && !isCalm ? done : 1;
+    player.ariaBusy = `${progress < 1}`;
+    drawFrame(view, progress);
+    cancelAnimationFrame(motionFrame);
+    if (progress < 1) motionFrame = requestAnimationFrame(draw);
   }
 
-  /** @param {number} index */
-  function seek(index) {
-    cursor = Math.max(0, Math.min(frames.length - 1, index));
-    draw();
-  }
-
-  /** @param {number} index */
-  function pauseAt(index) {
+  /** A change from within a frame. @type {ChangeView} */
+  function touch(patch, isMoving = false) {
     playing = false;
-    seek(index);
+    motionStart = isMoving ? performance.now() : -Infinity;
+    change(patch.frame ? { ...LEFT_BEHIND, ...patch } : patch);
+  }
+
+  /** Only a step forward sets a frame in motion. @param {number} to */
+  function seek(to) {
+    const { chapter, index } = frames[Math.max(0, Math.min(frames.length - 1, to))];
+    motionStart = to === cursor + 1 && to < frames.length ? performance.now() : -Infinity;
+    change({ ...LEFT_BEHIND, chapter: `${chapter + 1}`, frame: `${index + 1}` });
+  }
+
+  /** @param {number} to */
+  function pauseAt(to) {
+    playing = false;
+    seek(to);
   }
 
   /** The next or the last frame. It passes over the moves that were not asked for. @param {number} by */
@@ -80,14 +118,27 @@ function createPlayer(host, html, chapters, { speed = 1, driven = false, still =
   }
   const step = (/** @type {number} */ by) => seek(neighbour(by));
 
+  function nextMove() {
+    const moves = [...frames.keys()].filter(
+      (index) => frames[index].tells && frames[index].tells !== frames[index - 1].tells,
+    );
+    pauseAt(moves.find((index) => index > cursor) ?? moves.at(-1) ?? cursor);
+  }
   const changeSpeed = (/** @type {number} */ factor) => () => {
     speed = Math.max(0.1, Math.min(1000, speed * factor));
-    draw();
+    change({});
   };
   function toggle() {
     playing = !playing;
-    seek(!driven && cursor === frames.length - 1 ? 0 : cursor);
+    if (!driven && cursor === frames.length - 1) seek(0);
+    else change({});
   }
+  /** @type {(number: number) => [string, string[], () => void]} */
+  const chapterKey = (number) => [
+    "",
+    [`${number + 1}`],
+    () => parts[number] && part(parts[number].mark, "button").click(),
+  ];
   /** Each action has the ID of its button, if it has one, and its keys. @type {[string, string[], () => void][]} */
   const actions = [
     ["back", ["ArrowLeft", "ArrowUp", "PageUp"], () => pauseAt(neighbour(-1))],
@@ -96,19 +147,22 @@ function createPlayer(host, html, chapters, { speed = 1, driven = false, still =
     ["", ["End"], () => seek(frames.length)],
     ["slower", ["-"], changeSpeed(0.5)],
     ["faster", ["+", "="], changeSpeed(2)],
-    ["", ["s", "S"], () => seek(moves.find((index) => index > cursor) ?? moves.at(-1) ?? cursor)],
+    ["", ["s", "S"], nextMove],
     ["play", [" "], toggle],
+    ...[0, 1, 2, 3].map(chapterKey),
   ];
-  for (const [chapter, { start }] of parts.entries())
-    actions.push(["", [`${chapter + 1}`], () => pauseAt(start)]);
   for (const [id, , act] of actions) root.getElementById(id)?.addEventListener("click", act);
 
   /** Takes the player's keys before the page can scroll by them. @param {KeyboardEvent} event */
   function onKey(event) {
-    const target = /** @type {Element} */ (event.target);
-    const isInField = target.closest?.("[data-own-keys]") && !event.key.startsWith("Page");
     const action = actions.find(([, keys]) => keys.includes(event.key));
-    if (!action || isInField || event.ctrlKey || event.metaKey || event.altKey) return;
+    const target = /** @type {Element} */ (event.composedPath()[0]);
+    const isOwn = (/** @type {string} */ selector) => Boolean(target.closest?.(selector));
+    const isControls =
+      (isOwn("[data-own-keys]") && !event.key.startsWith("Page")) ||
+      (isOwn("[type=range], .handle") && /^(Arrow|Home|End)/.test(event.key)) ||
+      (isOwn("button, [type=checkbox]") && event.key === " " && !driven);
+    if (!action || isControls || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     if (event.type === "keydown") action[2]();
@@ -117,25 +171,21 @@ function createPlayer(host, html, chapters, { speed = 1, driven = false, still =
   for (const type of /** @type {const} */ (["keydown", "keyup"])) {
     addEventListener(type, onKey, { capture: true, signal: ending.signal });
   }
-  const resizing = new ResizeObserver(() => requestAnimationFrame(() => frames[cursor].draw()));
+  // After a click, the keys and a presenter's remote go on turning the frames.
+  root.addEventListener("pointerup", () =>
+    setTimeout(() => /** @type {HTMLElement?} */ (root.activeElement)?.blur()),
+  );
+  const resizing = new ResizeObserver(() => requestAnimationFrame(draw));
   resizing.observe(host);
-  draw();
 
   return {
-    seek,
-    draw,
-    /** @param {number} chapter @param {number} frame */
-    open(chapter, frame) {
-      const { start, length } = parts[chapter] ?? parts[0];
-      seek(start + Math.max(0, Math.min(length - 1, frame)));
-    },
+    render,
     state: () => ({ cursor, playing, speed }),
     /** Goes on from a frame, unless the presenter has left it. @param {number} from */
     advance: (from) => (from === cursor ? step(1) : undefined),
     close() {
       ending.abort();
       resizing.disconnect();
-      clearTimeout(timer);
     },
   };
 }

@@ -1,178 +1,147 @@
-// The last chapter: one run of two solvers, and then their runs over many seeds.
+// The last chapter: which parts of the solver matter, on boards that nobody picked.
 
-const SIDES = ["alpha", "beta"];
-const BINS = 36;
+/** Each part that can be switched off, with the words for having it and for lacking it. @type {Record<string, [string, string]>} */
+const PARTS = {
+  repair: ["repair", "no repair"],
+  ageing: ["ageing", "no ageing"],
+  leaders: ["three leaders", "one leader"],
+  shrinking: ["the ring's shrinking", "a fixed ring"],
+  redraws: ["redraws", "no redraws"],
+};
+/** @type {Record<string, string>} */
+const RIVALS = { "": "The wolves", random: "Random guesses", anneal: "Annealing" };
+/** @type {Record<string, string>} */
+const VERDICTS = { slower: "clearly slower", faster: "clearly faster", level: "no clear change" };
 
-/** The middle run. One that gave up is slower than any other. @param {(number | null)[]} runs */
-function median(runs) {
-  const sorted = runs.map((run) => run ?? Infinity).sort((one, other) => (one < other ? -1 : 1));
-  return sorted[Math.floor((sorted.length - 1) / 2)];
+/** @param {string} name */
+function entrantLabel(name) {
+  const label = RIVALS[name] ?? PARTS[name][1];
+  return label[0].toUpperCase() + label.slice(1);
 }
 
-/** Both lanes' runs as stacks of dots. @type {(canvas: HTMLCanvasElement, lanes: Lane[], names: string[], now: number, seeds: number) => void} */
-function drawRuns(canvas, lanes, names, now, seeds) {
-  const { width, height, em, disc, line, write, dashed } = surface(canvas);
-  const all = lanes.flatMap((lane) => [...lane.runs, lane.won_after]);
-  const decades = Math.max(1, Math.ceil(Math.log10(Math.max(1, ...all.map((run) => run ?? 1)))));
-  const left = em;
-  const right = width - (all.includes(null) ? 5 : 2) * em;
+/** A dot for each run, on a logarithmic axis. @type {(canvas: HTMLCanvasElement, runs: Entrant["runs"] | null, budget: number) => void} */
+function drawDots(canvas, runs, budget) {
+  const { width, height, em, disc, line, write } = surface(canvas);
+  const right = width - 5 * em;
   const x = (/** @type {number | null} */ run) =>
-    run === null || run === Infinity
-      ? width - 2.2 * em
-      : left + ((right - left) * Math.log10(Math.max(1, run))) / decades;
-  const floor = height - 2.4 * em;
-  const step = (right - left) / BINS;
-  for (let power = 0; power <= decades; power++) {
-    line(
-      [
-        [x(10 ** power), 0],
-        [x(10 ** power), floor],
-      ],
-      "grid",
-      1,
-    );
-    write(`${10 ** power}`, x(10 ** power), floor + 0.7 * em, 0.8 * em, "faint");
+    run === null ? width - 2 * em : em / 2 + ((right - em / 2) * Math.log(run)) / Math.log(budget);
+  for (const tick of [1, 10, 100, budget, null]) {
+    const ends = [0, height].map((y) => [x(tick), y]);
+    if (!runs) write(`${tick ?? "gave up"}`, x(tick), height / 2, 0.8 * em, "faint");
+    else if (tick) line(ends, "edge", 1);
   }
-  if (all.includes(null)) write("gave up", x(null), floor + 1.8 * em, 0.8 * em, "faint");
-  write("evaluations (fewer is better)", (left + right) / 2, floor + 1.8 * em, 0.8 * em, "faint");
-
-  for (const [side, { runs, won_after }] of lanes.entries()) {
-    const top = (floor * side) / 2;
-    const base = top + floor / 2 - 1.5 * em;
-    line(
-      [
-        [left, base],
-        [right, base],
-      ],
-      "edge",
-      1,
-    );
-    const bins = runs.map((run) => Math.round((x(run) - left) / step));
-    const tallest = Math.max(1, ...bins.map((bin) => bins.filter((other) => other === bin).length));
-    const rise = Math.min(step, 0.6 * em, (base - top - 1.6 * em) / tallest);
-    for (const [seed, bin] of bins.slice(0, seeds).entries()) {
-      const below = bins.slice(0, seed).filter((other) => other === bin).length;
-      disc(left + bin * step, base - (below + 0.6) * rise, Math.max(1.5, rise * 0.46), SIDES[side]);
-    }
-    const middle = median(runs);
-    const isComplete = seeds >= runs.length;
-    if (isComplete)
-      dashed(em / 4, () =>
-        line(
-          [
-            [x(middle), top + 1.4 * em],
-            [x(middle), base],
-          ],
-          "text",
-          2,
-        ),
-      );
-    const result = isComplete ? `: median ${middle === Infinity ? "gave up" : middle}` : "";
-    write(names[side] + result, left + 0.3 * em, top + 0.7 * em, em, SIDES[side], "left");
-    const reached = x(now >= (lanes[side].curve.at(-1)?.evaluations ?? 0) ? won_after : now);
-    write("▲", reached, base + 0.6 * em, 0.9 * em, "text");
-    const isLeft = reached > width / 2;
-    write(
-      "this run",
-      reached + (isLeft ? -0.7 : 0.7) * em,
-      base + 0.65 * em,
-      0.8 * em,
-      "text",
-      isLeft ? "right" : "left",
-    );
+  const random = seeded(1);
+  for (const run of runs ?? []) {
+    const aside = run === null ? (random() - 0.5) * 2.6 * em : 0;
+    disc(x(run) + aside, height * (0.15 + 0.7 * random()), em / 6, run === null ? "fault" : "text");
   }
 }
 
-/** @param {HTMLElement} element @param {Talk} talk @returns {Frame[]} */
-// biome-ignore lint/correctness/noUnusedVariables: page.js calls it
-function raceFrames(element, { rows, lanes }) {
-  const solvers = lanes.map(({ settings }) => settings.solver);
-  const names = solvers.map((solver, side) =>
-    solvers[0] === solvers[1]
-      ? `${solver} ${side + 1}`
-      : ({ gwo: "The wolves", random: "Random guesses" }[solver] ?? solver),
-  );
-  const ends = lanes.map(({ scenes }) => scenes.at(-1)?.evaluations ?? 0);
-  const result = (/** @type {number | null} */ run) =>
-    run === null || run === Infinity ? "gave up" : `${run} evaluations`;
-  part(element, ".settings").textContent = lanes.map(describeSettings).join("\n");
-
-  /** @type {(title: string, say: string, now: number, seeds: number, seconds?: number) => Frame} */
-  const frame = (title, say, now, seeds, seconds = say.length / 18) => ({
-    seconds,
-    draw() {
-      part(element, "h2").textContent = title;
-      part(element, ".say").textContent = say;
-      for (const [side, figure] of element.querySelectorAll(".runner").entries()) {
-        const lane = lanes[side];
-        const isOver = now >= ends[side];
-        const isPast = (/** @type {Scene} */ scene) =>
-          scene.evaluations <= now &&
-          !scene.slow &&
-          (isOver ? scene.phase !== "answer" || lane.won_after !== null : scene.phase !== "answer");
-        const index = now ? lane.scenes.map(isPast).lastIndexOf(true) : 0;
-        part(figure, "b").textContent = names[side];
-        part(figure, "span").textContent =
-          isOver && lane.won_after !== null
-            ? `solved in ${ends[side]}`
-            : isOver
-              ? "gave up"
-              : `${now} so far`;
-        drawBoard(part(figure, "canvas"), rows, { ...scenePicture(lane, index), numbers: [] });
-      }
-      drawRuns(part(element, ".runs canvas"), lanes, names, now, seeds);
-    },
-  });
-
-  const last = Math.max(...ends);
-  const stops = [
-    ...new Set([
-      ...[0.3, 0.6, 1].map((share) => Math.ceil(share * Math.min(...ends))),
-      Math.ceil((ends[0] + ends[1]) / 2),
-      last,
-    ]),
-  ];
-  const seeds = Math.min(...lanes.map(({ runs }) => runs.length));
-  const medians = lanes.map(({ runs }) => median(runs));
-  const wins = lanes[0].runs
-    .slice(0, seeds)
-    .filter((run, seed) => (run ?? Infinity) < (lanes[1].runs[seed] ?? Infinity)).length;
-  const both = (/** @type {(number | null)[]} */ runs) =>
-    names.map((name, side) => `${name}: ${result(runs[side])}.`).join(" ");
+/** Each step adds the rows of some entrants. @param {Race} race @returns {[string, string, string[]][]} */
+function raceSteps({ level, budget, entrants }) {
+  const [wolves] = entrants;
+  const boards = wolves.runs.length;
+  const entrant = (/** @type {string} */ name) => entrants.find((it) => it.name === name) ?? wolves;
+  const result = (/** @type {string} */ name) => {
+    const { runs, verdict } = entrant(name);
+    const solved = runs.filter((run) => run !== null).length;
+    return `${solved} of ${boards} boards solved, and ${VERDICTS[verdict]}`;
+  };
+  const list = (/** @type {string} */ verdict) => {
+    const names = Object.keys(PARTS).filter((name) => entrant(name).verdict === verdict);
+    return new Intl.ListFormat("en-GB").format(names.map((name) => PARTS[name][0]));
+  };
+  const { verdict } = entrant("anneal");
+  const annealing = verdict === "level" ? "keeps level" : `is ${VERDICTS[verdict]}`;
   return [
-    frame(
-      "Do the wolves matter?",
-      "A method should beat a simple rival. Here two solvers get the same board, and the same repair of their guesses. The one that needs fewer evaluations wins.",
-      0,
-      0,
-    ),
-    ...stops.map((now) =>
-      now < last
-        ? frame(
-            "One run",
-            "The two go at the same pace, and each stops when it has the answer. Each board shows a recent best guess.",
-            now,
-            0,
-            2,
-          )
-        : frame(
-            "One run",
-            `${both(lanes.map((lane) => lane.won_after))} But both depend on luck, so one run proves little.`,
-            now,
-            0,
-          ),
-    ),
-    frame(
-      "Ten seeds",
-      "Another seed gives other random numbers, and another run. Each dot is one run, placed by the evaluations that it needed. Each step of the axis is ten times as many.",
-      last,
-      10,
-    ),
-    frame(
-      `${seeds} seeds`,
-      `These are the medians. ${both(medians)} The upper one was faster with ${wins} of the ${seeds} seeds. Compare the two heaps, and not two runs.`,
-      last,
-      Infinity,
-    ),
+    [
+      "Which parts matter?",
+      `Five encircling wolves get one run, with no preprocessing, on each of the practice boards 1 to ${boards} of ${level}. Nobody picked those. A run gives up at ${budget} evaluations. Random guesses get the same repair.`,
+      ["", "random"],
+    ],
+    [
+      "Take away repair",
+      `Now a choice that breaks a rule is dropped, and no other is tried: ${result("repair")}.`,
+      ["repair"],
+    ],
+    [
+      "Take away ageing",
+      `Now a leader stays until a wolf does as well, so the pack can get stuck: ${result("ageing")}.`,
+      ["ageing"],
+    ],
+    [
+      "Take away the redraws, or fix the ring",
+      `With no redraws, a wolf only mends its copy in a new order: ${result("redraws")}. With redraws in a ring that does not shrink: ${result("shrinking")}.`,
+      ["redraws", "shrinking"],
+    ],
+    ["Take away two leaders", `Now every wolf copies alpha: ${result("leaders")}.`, ["leaders"]],
+    [
+      "Take away the wolves",
+      `Simulated annealing keeps one guess and changes it, and sometimes accepts a worse one. It gets the same repair, ageing and redraws: ${result("anneal")}.`,
+      ["anneal"],
+    ],
+    [
+      "What matters",
+      `For the encircling step, the parts that matter are ${list("slower")}. These runs show no clear gain from ${list("level")}, and annealing ${annealing}. So they speak for mending and redrawing a good guess, and not for imitating wolves.`,
+      [],
+    ],
   ];
+}
+
+/** @param {Race} race @returns {Chapter} */
+// biome-ignore lint/correctness/noUnusedVariables: page.js calls it
+function raceChapter(race) {
+  const steps = raceSteps(race);
+  const names = steps.flatMap(([, , added]) => added);
+
+  /** @type {(row: HTMLElement, name: string, label: string, progress: number) => void} */
+  function drawRow(row, name, label, progress) {
+    const { runs, effort, verdict } = race.entrants.filter((it) => it.name === name)[0];
+    const [value, low, high] = effort.map((it) => (it === null ? "∞" : Math.round(it)));
+    const isOver = progress === 1;
+    row.dataset.verdict = isOver && name ? verdict : "";
+    setTexts(row, {
+      b: label,
+      output: !isOver ? "" : effort[0] === null ? "never solved" : `${value} (${low}–${high})`,
+      em: isOver && name ? VERDICTS[verdict] : "",
+    });
+    drawDots(part(row, "canvas"), runs.slice(0, Math.ceil(runs.length * progress)), race.budget);
+  }
+
+  /** @type {Chapter["frames"]} */
+  function frames(element, change) {
+    const own = part(element, ".entrant.own");
+    const rows = names.map(() => /** @type {HTMLElement} */ (own.cloneNode(true)));
+    for (const row of rows) row.classList.remove("own");
+    own.before(...rows);
+    const switches = Object.keys(PARTS).map((name) => part(element, `[name=${name}]`));
+    part(element, ".switches").onchange = () => {
+      const lacking = switches.filter((it) => !it.checked).map((it) => it.name);
+      change({ without: lacking.join(" ") });
+    };
+
+    return steps.map(([title, say, added], step) => ({
+      seconds: say.length / 15,
+      motion: added.length ? 2 : 0,
+      draw(view, progress) {
+        setTexts(element, { h2: title, ".say": say });
+        const shown = steps.slice(0, step + 1).flatMap(([, , added]) => added);
+        const off = Object.keys(PARTS).filter((name) => view.without?.split(" ").includes(name));
+        for (const it of switches) it.checked = !off.includes(it.name);
+        own.classList.toggle("unseen", !off.length);
+        for (const [index, row] of rows.entries()) {
+          row.classList.toggle("unseen", index >= shown.length);
+          row.classList.toggle("current", added.includes(names[index]));
+        }
+        for (const [index, name] of shown.entries()) {
+          drawRow(rows[index], name, entrantLabel(name), added.includes(name) ? progress : 1);
+        }
+        // With no redraws there is no ring that could shrink.
+        const mix = off.filter((name) => name !== "shrinking" || !off.includes("redraws"));
+        drawRow(own, mix.join(" "), "Your switches", 1);
+        drawDots(part(element, ".axis canvas"), null, race.budget);
+      },
+    }));
+  }
+  return { name: "4 Race", section: ".race", frames };
 }

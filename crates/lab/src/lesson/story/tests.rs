@@ -1,8 +1,11 @@
 use lightup_core::trace::Move;
-use lightup_core::{Cell, Difficulty, SOLVERS, Step, generate, solve};
+use lightup_core::{
+    Cell, Difficulty, Evaluation, SOLVERS, Step, Violation, generate, solve, solve_observed,
+};
 
 use super::*;
-use crate::lesson::FaultMark;
+use crate::lesson::choose::{lesson_settings, practice_board};
+use crate::lesson::{FIRST_ID, FaultMark, find_thesis_win};
 
 /// Boards, each with settings under which packs move, restart and reach stage two.
 fn hunts() -> impl Iterator<Item = (Board, SolveOptions)> {
@@ -33,7 +36,7 @@ fn hunts() -> impl Iterator<Item = (Board, SolveOptions)> {
 fn watching_changes_nothing_and_the_scenes_add_up_to_the_answer() {
     let mut titles = String::new();
     for (board, options) in hunts() {
-        let (solution, story) = Story::of_solving(&board, &options);
+        let (solution, story) = Story::of_solving(&board, &options, Depth::Full);
         let mut unwatched = solve(&board, &options);
         unwatched.elapsed = solution.elapsed;
         assert_eq!(solution, unwatched);
@@ -46,8 +49,8 @@ fn watching_changes_nothing_and_the_scenes_add_up_to_the_answer() {
     for title in [
         "a new best",
         "A ring around",
-        "Restart 1",
-        "Region ",
+        "Another pack",
+        "Candidates",
         "Stage two",
         "The repair",
         "leaders pull",
@@ -62,14 +65,22 @@ fn what_is_shown_as_taken_from_a_leader_is_that_leaders_own() {
     for (board, options) in hunts() {
         let mut log = Log::new(&board);
         solve_traced(&board, &options, &mut log);
-        for step in log.epochs.iter().flat_map(|epoch| &epoch.moves) {
+        let Some(hunt) = log.main_hunt(false) else { continue };
+        let describe = Describe {
+            options: &options,
+            board: &board,
+            region: &hunt.cells,
+            fixed: &[],
+            depth: Depth::Full,
+        };
+        for step in hunt.epochs.iter().flat_map(|epoch| &epoch.moves) {
             let wolf = &step.wolf;
             let leaders = &step.before.leaders;
             let own = |rank: usize, index: usize| {
                 let decision = &leaders[rank.min(leaders.len() - 1)].candidate.decisions[index];
                 decision.held.as_ref().unwrap_or(&decision.proposed)
             };
-            let (shown, a) = (Describe(&options).wolf(wolf), Describe(&options).a(&step.after));
+            let (shown, a) = (describe.wolf(wolf), describe.a(&step.after));
             for (index, made) in wolf.candidate.moves.iter().enumerate() {
                 let proposed = &wolf.candidate.decisions[index].proposed;
                 match *made {
@@ -108,52 +119,145 @@ fn what_is_shown_as_taken_from_a_leader_is_that_leaders_own() {
     assert!(discrete > 100 && encircled > 100);
 }
 
+/// The usual hunt, `thesis`, a 25x25, a board that falls into regions and one with no answer.
+fn showpieces() -> Vec<(Board, SolveOptions)> {
+    let usual = lesson_settings(&SolveOptions::default());
+    let thesis = SolveOptions { solver: Solver::Thesis, ..SolveOptions::default() };
+    let level = "10x10-normal".parse().unwrap();
+    let won = practice_board(level, find_thesis_win(level, 1, &thesis).unwrap()).unwrap();
+    let hard = generate(14, 14, Difficulty::Hard, FIRST_ID).unwrap();
+    let unsolvable = hard.to_string().replacen('1', "2", 1).parse().unwrap();
+    assert_eq!(solve(&unsolvable, &usual).status, Status::Unsolvable);
+    let large = generate(25, 25, Difficulty::Easy, 1).unwrap();
+    let split = generate(10, 10, Difficulty::Hard, 17).unwrap();
+    let others = [hard, large, split, unsolvable].map(|board| (board, usual.clone()));
+    others.into_iter().chain([(won, thesis)]).collect()
+}
+
+/// The number that follows `words` in `text`.
+fn number_after(text: &str, words: &str) -> Option<f64> {
+    let word = text.split_once(words)?.1.split(' ').next()?;
+    word.trim_end_matches(['.', ',', ':']).replace(',', "").parse().ok()
+}
+
 #[test]
-fn each_fitness_is_what_its_marks_count() {
-    for (board, options) in hunts() {
-        let (_, story) = Story::of_solving(&board, &options);
-        for wolf in story.packs.iter().flat_map(|pack| pack.leaders.iter().chain(&pack.wolves)) {
-            let (fitness, marks) = (wolf.fitness.unwrap(), wolf.marks.len() as f64);
-            let weight = |(_, mark): &(Pos, FaultMark)| match mark {
-                FaultMark::Clash => 5.0,
-                FaultMark::Unmet => 20.0,
-                FaultMark::Trap => 100.0,
-                _ => 1.0,
+fn each_figure_of_a_caption_comes_from_the_run() {
+    let mut checked = std::collections::BTreeSet::new();
+    for ((board, options), depth) in
+        showpieces().iter().flat_map(|it| [(it, Depth::Full), (it, Depth::Brief)])
+    {
+        // The fitness of each evaluation, and that of the best in its population so far.
+        let mut scores: Vec<(f64, f64)> = Vec::new();
+        let solution = solve_observed(board, options, &mut |scored: &Evaluation<'_>| {
+            let best = scores.last().filter(|_| scored.epoch + scored.member > 0);
+            scores.push((
+                scored.fitness,
+                best.map_or(scored.fitness, |best| best.1.min(scored.fitness)),
+            ));
+        });
+        let (_, story) = Story::of_solving(board, options, depth);
+        let first = story.scenes.iter().find_map(|scene| scene.wolf.as_ref()).unwrap();
+        let earlier = first.evaluation - 1;
+        for scene in &story.scenes {
+            let mut check = |text: &str, words: &'static str, expected: &dyn Fn() -> f64| {
+                if let Some(number) = number_after(text, words) {
+                    assert_eq!(number, expected(), "{text}");
+                    checked.insert(words);
+                }
             };
-            let counted = match options.solver {
-                Solver::Thesis => wolf.marks.iter().map(weight).sum(),
-                _ if fitness < 1.0 => marks / (marks + 1.0),
-                _ => marks,
-            };
-            assert!((fitness - counted).abs() <= 0.01, "{fitness} is not {counted}");
+            let wolf = || scene.wolf.as_ref().unwrap();
+            let own = || scores[wolf().evaluation as usize - 1].0;
+            let best = || scores[(earlier + scene.evaluations) as usize - 1].1;
+            check(&scene.note, "Fitness ", &own);
+            check(&scene.say, "its fitness is ", &own);
+            check(&scene.say, "best so far is ", &best);
+            check(&scene.say, "is still ", &best);
+            check(&scene.say, ", after ", &|| scene.evaluations as f64);
+            check(&scene.say, "A pack of ", &|| options.population() as f64);
+            check(&scene.say, "the answer in ", &|| solution.evaluations as f64);
+            check(&scene.say, "shown took ", &|| story.curve.len() as f64);
+            check(&scene.say, "parts took ", &|| (scores.len() - story.curve.len()) as f64);
+            if scene.title.ends_with("a new best") {
+                check(&scene.say, " to ", &best);
+                assert_eq!(own(), best(), "the board is that of the new best");
+            }
+        }
+        assert_eq!(
+            story.scenes.last().unwrap().title == "Unsolvable",
+            solution.status == Status::Unsolvable
+        );
+        let seconds: f32 = story.scenes.iter().map(|scene| scene.seconds).sum();
+        assert!(
+            depth == Depth::Full || options.solver == Solver::Thesis || seconds < 45.0,
+            "{seconds}"
+        );
+    }
+    assert_eq!(checked.len(), 10, "{checked:?}");
+}
+
+#[test]
+fn a_clue_is_marked_just_if_its_lamps_are_wrong() {
+    let mut marked = 0;
+    let mut wrong_candidates = 0;
+    for (board, options) in hunts().chain(showpieces()) {
+        let (_, story) = Story::of_solving(&board, &options, Depth::Full);
+        let shown = story.scenes.iter().filter_map(|scene| scene.wolf.as_ref());
+        let candidates = shown.filter(|wolf| wolf.name.starts_with("candidate"));
+        wrong_candidates += candidates.clone().filter(|wolf| !wolf.marks.is_empty()).count();
+        for wolf in story.packs.iter().flat_map(|pack| &pack.leaders).chain(candidates) {
+            let violations = board.violations(&[&story.fixed[..], &wolf.lamps].concat());
+            let is_in_play =
+                |&clue: &Pos| board.neighbours(clue).any(|cell| story.region.contains(&cell));
+            let wrong = violations.iter().filter(|fault| matches!(fault, Violation::WrongClue(_)));
+            let wrong: Vec<Pos> = wrong.map(|fault| fault.pos()).filter(is_in_play).collect();
+            let unmet = wolf.marks.iter().filter(|(_, mark)| *mark == FaultMark::Unmet);
+            assert_eq!(unmet.map(|&(clue, _)| clue).collect::<Vec<_>>(), wrong, "{options:?}");
+            marked += wrong.len();
         }
     }
+    assert!(marked > 100 && wrong_candidates > 0);
+}
+
+#[test]
+fn no_caption_promises_an_answer_that_is_none() {
+    let words = |board: &Board, options| -> String {
+        let (_, story) = Story::of_solving(board, &options, Depth::Brief);
+        story.scenes.into_iter().map(|scene| scene.say).collect()
+    };
+    let alone = SolveOptions { fallback: false, ..SolveOptions::default() };
+    let contradiction = words(&".0.".parse().unwrap(), alone.clone());
+    assert!(contradiction.ends_with("lead to a contradiction."), "{contradiction}");
+    let weights = [5.0, 20.0, 0.0, 100.0, 100.0, 100.0];
+    let blind = SolveOptions { solver: Solver::Thesis, weights, ..alone };
+    let lost = words(&generate(10, 10, Difficulty::Hard, 1).unwrap(), blind);
+    assert!(lost.contains("gave up") && !lost.contains("has the answer"), "{lost}");
 }
 
 #[test]
 fn advice_names_what_stopped_the_hunt() {
     let board = generate(14, 14, Difficulty::Hard, 1).unwrap();
-    let advice = |options| Story::of_solving(&board, &options).1.scenes.pop().unwrap().note;
+    let advice =
+        |options| Story::of_solving(&board, &options, Depth::Full).1.scenes.pop().unwrap().note;
     let short = SolveOptions { preprocess: false, epochs: Some(2), ..SolveOptions::default() };
     let thesis = advice(SolveOptions { solver: Solver::Thesis, ..short.clone() });
-    assert!(thesis.contains("--epochs") && !thesis.contains("--budget"), "{thesis}");
+    assert!(thesis.contains("epochs") && !thesis.contains("--budget"), "{thesis}");
     assert!(advice(SolveOptions { budget: Some(1), ..short }).contains("--budget"));
 }
 
 #[test]
-fn a_story_ends_on_its_last_pack_and_tells_the_move_that_wins() {
+fn a_hunt_ends_on_its_last_pack_and_tells_the_move_that_wins() {
     let mut told = 0;
     for (board, options) in hunts() {
         let (solution, story) =
-            Story::of_solving(&board, &SolveOptions { budget: None, ..options });
+            Story::of_solving(&board, &SolveOptions { budget: None, ..options }, Depth::Full);
         let shown: Vec<_> = story.scenes.iter().filter(|scene| !scene.detail).collect();
         let [.., before, last] = shown[..] else { unreachable!() };
-        let Some(pack) = last.pack.map(|index| &story.packs[index]) else { continue };
+        let Some(pack) = before.pack.map(|index| &story.packs[index]) else { continue };
         if solution.stop_reason == Some(StopReason::Epochs) {
             assert_eq!(pack.epoch, pack.epochs);
         } else if !solution.fell_back && !last.say.contains("last pass") {
             assert_eq!(pack.leaders[0].fitness, Some(0.0));
-            assert!(pack.epoch == 0 || before.tells == Some(solution.evaluations));
+            assert!(pack.epoch == 0 || before.tells == Some(pack.leaders[0].evaluation));
             told += usize::from(pack.epoch > 0);
         }
     }

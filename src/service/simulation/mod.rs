@@ -1,4 +1,11 @@
 //! The real service over the simulated site, through months of rounds, faults and kills.
+//!
+//! It adds clock jumps, sleep, a full disk and changed settings. At each step it checks that what is
+//! due and possible is played, that nothing is played twice, and that `status` is true. It fails if
+//! one of its checks is never reached.
+
+mod checks;
+mod mix;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -11,14 +18,14 @@ use rand::rngs::Xoshiro256PlusPlus;
 use tokio::time::{sleep, timeout};
 
 use super::receivers::Receivers;
-use super::{Monitor, Service, ServiceOptions};
+use super::{Monitor, Notice, NotifyOn, Period, Service, ServiceOptions};
 use crate::clock;
 use crate::records::{Outcome, Record, reader};
 use crate::run::simulation::scenario::{Launch, memory_folder, on_paused_clock, workers};
 use crate::run::simulation::world::{
     DAY, FaultPlan, HOUR, Spell, World, date, days_apart, first_day,
 };
-use crate::run::{Batch, StopHandle, Target};
+use crate::run::{Batch, Plan, RunError, StopHandle, Target};
 
 /// What the owner gets, and at which second.
 #[derive(Default)]
@@ -38,12 +45,12 @@ impl Receivers for &Owner {
         true
     }
 
-    async fn notify(&self, message: &str) -> Result<(), String> {
+    async fn notify(&self, notice: &Notice) -> Result<(), String> {
         if self.down.contains(&now()) {
             sleep(Duration::from_secs(15)).await;
             return Err("it is down".into());
         }
-        self.messages.borrow_mut().push((now(), message.into()));
+        self.messages.borrow_mut().push((now(), notice.text.clone()));
         Ok(())
     }
 
@@ -51,6 +58,33 @@ impl Receivers for &Owner {
         self.pings.borrow_mut().push(now());
         Ok(())
     }
+}
+
+fn options(period: Option<Period>, heartbeat: u64) -> ServiceOptions {
+    let heartbeat = Duration::from_secs(heartbeat);
+    ServiceOptions { period, keep_days: None, notify_on: NotifyOn::Trouble, heartbeat }
+}
+
+/// One life of a bot.
+async fn serve(
+    options: ServiceOptions,
+    plan: &Arc<Plan>,
+    world: &Arc<Mutex<World>>,
+    owner: &Owner,
+) -> Result<(), RunError> {
+    let play = async |part, monitor: &Monitor, stop: &StopHandle| {
+        let batch = Batch::of(plan.clone(), part).await?;
+        batch
+            .run_with(workers(world, 0, 1, false), stop, |progress| monitor.observe(progress))
+            .await
+    };
+    Service::new(options, plan, owner).unwrap().run(&StopHandle::default(), play).await
+}
+
+fn seeds(usual: &str) -> Range<u64> {
+    let seeds = std::env::var("SIMULATION_SEEDS").unwrap_or(usual.into());
+    let (first, end) = seeds.split_once("..").expect("SIMULATION_SEEDS is such as 0..3");
+    first.parse().unwrap()..end.parse().unwrap()
 }
 
 struct Server {
@@ -67,25 +101,14 @@ impl Server {
         let results = folder.path().join("results.jsonl");
         self.batch.options.wait_from_start = self.every.is_some();
         let plan = self.batch.plan(folder.path());
-        let options = ServiceOptions {
-            every: self.every.map(Duration::from_secs),
-            keep_days: None,
-            heartbeat: Duration::from_secs(HOUR / 2),
-        };
+        let options = options(self.every.map(Duration::from_secs).map(Period::Every), HOUR / 2);
         let world = on_paused_clock(async {
             let faults = FaultPlan { spells: self.spells, ..FaultPlan::default() };
             let world = Arc::new(Mutex::new(World::new(faults, 0)));
-            let stop = StopHandle::default();
-            for (run, life) in self.lives.iter().enumerate() {
+            for life in &self.lives {
                 sleep(Duration::from_secs(life.start.saturating_sub(now()))).await;
-                let service = Service::new(options, &plan, owner).unwrap();
-                let play = async |round, monitor: &Monitor| {
-                    let workers = workers(&world, run, 1, false);
-                    let batch = Batch::of(plan.clone(), round).await?;
-                    batch.run_with(workers, &stop, |progress| monitor.observe(progress)).await
-                };
                 let time = Duration::from_secs(life.end - life.start);
-                let _ = timeout(time, service.run(&stop, play)).await;
+                let _ = timeout(time, serve(options.clone(), &plan, &world, owner)).await;
             }
             Arc::into_inner(world).unwrap().into_inner().unwrap()
         });
@@ -115,9 +138,7 @@ fn first_words(messages: &[(u64, String)]) -> Vec<&str> {
 
 #[test]
 fn ninety_days_win_each_dated_puzzle_once_and_tell_each_spell_of_trouble_once() {
-    let seeds = std::env::var("SIMULATION_SEEDS").unwrap_or("0..3".into());
-    let (first, end) = seeds.split_once("..").expect("SIMULATION_SEEDS is such as 0..3");
-    for seed in first.parse().unwrap()..end.parse().unwrap() {
+    for seed in seeds("0..3") {
         println!("seed {seed}");
         ninety_days(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
     }
@@ -214,6 +235,43 @@ fn cron_gives_a_puzzle_two_dones_a_day_and_tells_of_it_once() {
     let (world, _) = Server { batch, every: None, spells, lives }.run(&owner);
     assert_eq!(world.ledgers.values().map(|ledger| ledger.dones.len()).sum::<usize>(), 2 + 2 + 1);
     assert_eq!(first_words(&owner.messages.take()), ["Trouble", "Still", "All"]);
+}
+
+#[test]
+fn a_bot_that_gets_nowhere_says_so_and_ends_as_unavailable() {
+    let folder = memory_folder();
+    let plan = Launch::new("7x7-easy", 5).plan(folder.path());
+    let period = Some(Period::Every(Duration::from_secs(DAY)));
+    let options = options(period, 10);
+    let owner = Owner::default();
+    let (error, time) = on_paused_clock(async {
+        let faults = FaultPlan { spells: vec![(Spell::Hang, 5..DAY)], ..FaultPlan::default() };
+        let world = Arc::new(Mutex::new(World::new(faults, 0)));
+        (serve(options, &plan, &world, &owner).await.unwrap_err(), now())
+    });
+    assert_eq!((error.kind(), time / 60), (crate::ErrorKind::BrowserUnavailable, 15));
+    assert!(owner.messages.take()[0].1.contains("got nowhere"));
+}
+
+#[test]
+fn each_round_with_a_win_can_be_told_and_the_pings_keep_inside_a_minute() {
+    let folder = memory_folder();
+    let plan = Launch::new("7x7-easy", 40).plan(folder.path());
+    let usual = options(Some(Period::Every(Duration::from_secs(600))), 10);
+    let options = ServiceOptions { notify_on: NotifyOn::Rounds, ..usual };
+    let owner = Owner::default();
+    on_paused_clock(async {
+        let world = Arc::new(Mutex::new(World::new(FaultPlan::default(), 0)));
+        timeout(Duration::from_secs(1700), serve(options, &plan, &world, &owner))
+            .await
+            .unwrap_err();
+    });
+    let messages: Vec<_> = owner.messages.take().into_iter().map(|(_, text)| text).collect();
+    assert_eq!(messages, ["The round won 40 of 40.\nFrom the schedule of 7x7-easy at practice"; 3]);
+    let pings = owner.pings.take();
+    assert!(
+        pings.len() > 40 && pings.windows(2).all(|pair| (30..=40).contains(&(pair[1] - pair[0])))
+    );
 }
 
 #[test]
