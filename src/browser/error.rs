@@ -110,7 +110,7 @@ fn first_line(text: &str) -> &str {
 }
 
 /// The innermost error, which is the one that says "connection refused".
-pub(super) fn root_cause(error: &(dyn Error + 'static)) -> String {
+pub fn root_cause(error: &(dyn Error + 'static)) -> String {
     let root = std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error);
     first_line(&root.to_string()).to_owned()
 }

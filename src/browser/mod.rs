@@ -17,7 +17,7 @@ mod scratch;
 mod session;
 mod version;
 
-pub use error::BrowserError;
+pub use error::{BrowserError, root_cause};
 pub use installation::Installation;
 pub use options::{Browser, BrowserOptions, WindowSize};
 pub use refusal::Reason;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
-use lightup_core::{Board, Level, Size, generate};
+use lightup_core::{Board, Level, Size, practice_board};
 
 use super::own_label;
 
@@ -71,8 +71,7 @@ impl Puzzles {
         if let Some((.., board)) = recent().iter().find(|known| (known.0, known.1) == (level, id)) {
             return Some(board.clone());
         }
-        let (width, height) = level.size().dimensions();
-        let board = generate(width, height, level.difficulty(), id).ok()?;
+        let board = practice_board(level, id).ok()?;
         let mut recent = recent();
         recent.push_front((level, id, board.clone()));
         recent.truncate(REMEMBERED);

@@ -8,6 +8,7 @@ use reqwest::{Client, RequestBuilder, Response, header};
 use url::Url;
 
 use super::notice::{Notice, NotifyFormat, TITLE};
+use crate::browser::root_cause;
 use crate::web;
 
 const DEADLINE: Duration = Duration::from_secs(15);
@@ -102,8 +103,7 @@ fn new_address(answer: &Response, old: &Url) -> Option<Url> {
 
 /// Only the innermost cause is given, since the outer ones quote the address.
 fn describe(error: &reqwest::Error, url: &Url) -> String {
-    let causes = std::iter::successors(error.source(), |&cause| cause.source());
-    let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+    let cause = error.source().map(root_cause).unwrap_or_default();
     if error.is_timeout() {
         "it does not answer in time".into()
     } else if cause.contains("UnknownIssuer") {

@@ -30,5 +30,6 @@ pub mod text;
 pub use puzzle::formats;
 #[doc(hidden)]
 pub use solver::{
-    Cancellation, Design, Ring, SOLVERS, SolverInfo, Tracer, settings, solve_traced, trace,
+    Cancellation, Design, Ring, SOLVERS, SolverInfo, Tracer, practice_board, settings,
+    solve_traced, trace,
 };

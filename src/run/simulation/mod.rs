@@ -16,22 +16,26 @@ mod checks;
 pub mod scenario;
 pub mod world;
 
+use std::ops::Range;
 use std::panic::catch_unwind;
 
 use scenario::Scenario;
 
+pub fn seeds(usual: &str) -> Range<u64> {
+    let seeds = std::env::var("SIMULATION_SEEDS").unwrap_or(usual.into());
+    let (first, end) = seeds.split_once("..").expect("SIMULATION_SEEDS is such as 0..3");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
 #[test]
 fn the_count_holds_under_any_mix_of_faults() {
-    let seeds = std::env::var("SIMULATION_SEEDS").unwrap_or("0..500".into());
-    let (first, end) = seeds.split_once("..").expect("SIMULATION_SEEDS is such as 0..500");
     let fails = |&seed: &u64| {
         let scenario = Scenario::random(seed);
         catch_unwind(|| scenario.run())
             .inspect_err(|_| println!("seed {seed}: {scenario:?}"))
             .is_err()
     };
-    let seeds = first.parse().unwrap()..end.parse().unwrap();
-    let failing: Vec<u64> = seeds.filter(fails).take(5).collect();
+    let failing: Vec<u64> = seeds("0..500").filter(fails).take(5).collect();
     assert!(failing.is_empty(), "these seeds fail: {failing:?}");
 }
 

@@ -14,10 +14,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 use tokio::time::sleep;
 
 use super::checks::{CHECKS, Checker, Reached};
-use super::{Owner, options, seeds, serve};
+use super::{Owner, options, serve};
 use crate::clock;
 use crate::files::IS_DISK_FULL;
 use crate::run::simulation::scenario::{Launch, memory_folder, on_paused_clock};
+use crate::run::simulation::seeds;
 use crate::run::simulation::world::{DAY, FaultPlan, HOUR, Spell, World, first_day};
 use crate::run::{Site, Target};
 use crate::service::Period;

@@ -22,6 +22,7 @@ use super::{Monitor, Notice, NotifyOn, Period, Service, ServiceOptions};
 use crate::clock;
 use crate::records::{Outcome, Record, reader};
 use crate::run::simulation::scenario::{Launch, memory_folder, on_paused_clock, workers};
+use crate::run::simulation::seeds;
 use crate::run::simulation::world::{
     DAY, FaultPlan, HOUR, Spell, World, date, days_apart, first_day,
 };
@@ -79,12 +80,6 @@ async fn serve(
             .await
     };
     Service::new(options, plan, owner).unwrap().run(&StopHandle::default(), play).await
-}
-
-fn seeds(usual: &str) -> Range<u64> {
-    let seeds = std::env::var("SIMULATION_SEEDS").unwrap_or(usual.into());
-    let (first, end) = seeds.split_once("..").expect("SIMULATION_SEEDS is such as 0..3");
-    first.parse().unwrap()..end.parse().unwrap()
 }
 
 struct Server {

@@ -31,7 +31,7 @@ use budget::Deadline;
 pub use design::{Design, Ring};
 use field::Field;
 use forcing::Conflict;
-pub use generator::{GenerateError, generate};
+pub use generator::{GenerateError, generate, practice_board};
 pub use observer::{Evaluation, Observer, Tracer};
 pub use optimizer::{Context, Coordinate, Optimizer};
 pub use optimizers::{SOLVERS, SolvedBy, Solver, SolverInfo, Step};

@@ -40,9 +40,9 @@ pub(super) fn run(
         best: 0.0,
     };
 
-    let outcome = regions.iter().zip(1..).try_for_each(|(region, number)| {
+    let outcome = regions.iter().try_for_each(|region| {
         let cells = || field.positions(region.cells.iter().copied());
-        search.tracer.event(&|| Event::Region { number, total: regions.len(), cells: cells() });
+        search.tracer.event(&|| Event::Region(cells()));
         let mut problem =
             Problem::new(field, region, Budget::after(evaluations, deadline), options);
         let solved = search.solve_region(&mut problem);

@@ -110,12 +110,8 @@ pub type Ranking = [Option<Leader>; 3];
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Preprocessed(Vec<Forced>),
-    /// The search turns to these unlit cells: region `number`, from 1, of `total`.
-    Region {
-        number: usize,
-        total: usize,
-        cells: Vec<Pos>,
-    },
+    /// The search turns to these unlit cells.
+    Region(Vec<Pos>),
     /// `thesis` turns to candidate `number`, from 1, of the `total` that stage one has left.
     Candidate {
         number: usize,

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use lightup_core::{Board, Cell, GenerateError, Level, Pos, generate};
+use lightup_core::{Board, Cell, GenerateError, Level, Pos, practice_board};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
@@ -47,9 +47,8 @@ impl BoardSet {
     }
 
     pub fn generated(level: Level, count: u32, seed: u64) -> Result<Self, GenerateError> {
-        let (width, height) = level.size().dimensions();
         let seeds = (0..count).into_par_iter().map(|index| seed.wrapping_add(index.into()));
-        let boards = seeds.map(|seed| generate(width, height, level.difficulty(), seed));
+        let boards = seeds.map(|seed| practice_board(level, seed));
         Ok(Self::new(level.to_string(), "generated".into(), boards.collect::<Result<_, _>>()?))
     }
 

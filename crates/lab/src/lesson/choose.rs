@@ -4,7 +4,7 @@ use lightup_core::text::count;
 use lightup_core::trace::Event;
 use lightup_core::{
     Board, Evaluation, Level, SolveOptions, SolvedBy, Solver, Stage, Status, Step, Tracer,
-    generate, solve, solve_traced,
+    practice_board, solve, solve_traced,
 };
 use rayon::prelude::*;
 
@@ -47,12 +47,12 @@ pub fn typical_seed(board: &Board, options: &SolveOptions) -> (u64, usize) {
     if gave_up { (1, 1) } else { (seed, runs.len()) }
 }
 
-/// Says what an ordinary game would make of the board, if these settings turn preprocessing off.
+/// Says what an ordinary game would make of the board, for settings that turn preprocessing off.
 pub fn comparison(board: &Board, options: &SolveOptions) -> Option<String> {
     let SolveOptions { time_limit, cancellation, .. } = options.clone();
     let ordinary =
         solve(board, &SolveOptions { time_limit, cancellation, ..SolveOptions::default() });
-    let ordinary = match ordinary.solved_by.filter(|_| !options.preprocess)? {
+    let ordinary = match ordinary.solved_by? {
         SolvedBy::Rules => "needs no wolf here".into(),
         SolvedBy::Gwo => format!("takes {} here", count(ordinary.evaluations, "evaluation")),
         _ => return None,
@@ -61,14 +61,9 @@ pub fn comparison(board: &Board, options: &SolveOptions) -> Option<String> {
     Some(format!("To show a hunt, preprocessing is off{step}. An ordinary game {ordinary}."))
 }
 
-pub fn practice_board(level: Level, id: u64) -> Option<Board> {
-    let (width, height) = level.size().dimensions();
-    generate(width, height, level.difficulty(), id).ok()
-}
-
 /// A practice board with its ID, from `first` on: if possible, one whose hunt is worth watching.
 pub fn choose_board(level: Level, first: u64) -> Option<(u64, Board)> {
-    let numbered = |id| Some((id, practice_board(level, id)?));
+    let numbered = |id| Some((id, practice_board(level, id).ok()?));
     let options = lesson_settings(&SolveOptions::default());
     let has_hunt = |(_, board): &(u64, Board)| {
         let (seed, _) = typical_seed(board, &options);
@@ -90,7 +85,7 @@ pub fn find_thesis_win(level: Level, first: u64, options: &SolveOptions) -> Opti
         let mut packs = Packs(Vec::new());
         let solution =
             practice_board(level, id).map(|board| solve_traced(&board, &options, &mut packs));
-        solution.is_some_and(|solution| solution.solved_by == Some(SolvedBy::Thesis))
+        solution.is_ok_and(|solution| solution.solved_by == Some(SolvedBy::Thesis))
             && matches!(packs.0[..], [(Stage::One, 2..), .., (Stage::Two, 2..)])
     })
 }

@@ -274,7 +274,7 @@ impl Tracer for Log {
     fn event(&mut self, event: &dyn Fn() -> Event) {
         match event() {
             Event::Preprocessed(moves) => self.forced = moves,
-            Event::Region { cells, .. } => self.start_region(cells),
+            Event::Region(cells) => self.start_region(cells),
             Event::Candidate { number, total, lamps, forced } => {
                 let population = self.populations + 1;
                 self.hunt().candidate =

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::log::ScoredWolf;
 use super::scene::{Phase, Scene, Wolf};
-use super::wolf::{Describe, side};
+use super::wolf::{Describe, sides};
 use super::{Depth, Story, Talk};
 
 /// With these, `thesis` goes through both stages and wins.
@@ -126,7 +126,7 @@ fn repair(board: &Board) -> Vec<Scene> {
         if is_changed(&first) {
             let say = format!(
                 "The ringed clue asks for {}, but {}.",
-                sides(first.at, &first.proposed),
+                lamps_in_words(first.at, &first.proposed),
                 obstacle(board, &lamps, first)
             );
             scenes.push(scene(
@@ -143,14 +143,14 @@ fn repair(board: &Board) -> Vec<Scene> {
                 format!("{title} is repaired"),
                 format!(
                     "Repair tries the clue's other ways in turn, and keeps the first that holds: {}.",
-                    sides(only.at, only.held.as_deref().unwrap_or_default())
+                    lamps_in_words(only.at, only.held.as_deref().unwrap_or_default())
                 ),
             ),
             [only] => (
                 format!("{title} holds"),
                 format!(
                     "The ringed clue asks for {}, and that breaks no rule so far.",
-                    sides(only.at, &only.proposed)
+                    lamps_in_words(only.at, &only.proposed)
                 ),
             ),
             _ => (
@@ -173,12 +173,12 @@ fn repair(board: &Board) -> Vec<Scene> {
     scenes
 }
 
-fn sides(clue: Pos, lamps: &[Pos]) -> String {
-    let sides: Vec<&str> = lamps.iter().map(|&lamp| side(clue, lamp)).collect();
-    match sides.len() {
-        0 => "no lamp".into(),
-        1 => format!("a lamp ({})", sides[0]),
-        _ => format!("lamps ({})", sides.join(" and ")),
+fn lamps_in_words(clue: Pos, lamps: &[Pos]) -> String {
+    let sides = sides(clue, lamps);
+    match lamps.len() {
+        0 => sides,
+        1 => format!("a lamp ({sides})"),
+        _ => format!("lamps ({sides})"),
     }
 }
 

@@ -1,10 +1,10 @@
 //! The last chapter's runs: the lesson's wolves with each mix of their parts, and two rivals.
 
-use lightup_core::{Board, Ring, SolveOptions, Solver, Status, solve};
+use lightup_core::{Board, Ring, SolveOptions, Solver, Status, practice_board, solve};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::choose::{lesson_settings, practice_board};
+use super::choose::lesson_settings;
 use crate::experiment::statistics::{Estimate, ratio};
 
 /// The practice boards of this level with the IDs 1 to `BOARDS`, so nobody has picked them.
@@ -49,7 +49,7 @@ impl Race {
     pub fn new() -> Self {
         let level = LEVEL.parse().expect("it is a level");
         let boards: Vec<Board> =
-            (1..=BOARDS).into_par_iter().filter_map(|id| practice_board(level, id)).collect();
+            (1..=BOARDS).into_par_iter().filter_map(|id| practice_board(level, id).ok()).collect();
         let runs: Vec<_> = settings()
             .into_par_iter()
             .map(|(name, options)| (name, run(&boards, &options)))

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use lightup_core::settings::SETTINGS;
-use lightup_core::{Board, Level, SolveOptions};
+use lightup_core::{Board, Level, SolveOptions, practice_board};
 use serde::{Deserialize, Serialize};
 
-use super::choose::practice_board;
 use super::{Depth, Talk, check_size};
 
 /// In place of a seed, this asks for the one whose run is the median.
@@ -67,7 +66,7 @@ impl HuntRequest {
             .map_err(|error| error.to_string())?;
         let id =
             self.get("id").and_then(|id| id.parse().ok()).ok_or("the address has no board's ID")?;
-        let board = practice_board(level, id).ok_or("there is no such practice board")?;
+        let board = practice_board(level, id).map_err(|_| "there is no such practice board")?;
         Ok((format!("Practice board {id}, {level}"), board))
     }
 }

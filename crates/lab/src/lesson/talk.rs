@@ -70,7 +70,9 @@ impl Talk {
         let (seed, seeds) = if is_typical { typical_seed(board, given) } else { (given.seed, 1) };
         let options = SolveOptions { seed, ..given.clone() };
         let (solution, mut story) = Story::of_solving(board, &options, depth);
-        story.scenes[0].add_note(comparison(board, &options).filter(|_| is_typical));
+        if is_typical && !options.preprocess {
+            story.scenes[0].add_note(comparison(board, &options));
+        }
         let size = (options.population(), options.epochs());
         // With every setting at its default, the command would choose others.
         let population = options.population.or((options.solver == Solver::Gwo).then_some(size.0));

@@ -88,8 +88,9 @@ impl Describe<'_> {
         });
         let has_numbers = self.depth == Depth::Full && candidate.decisions.len() <= MAX_NUMBERS;
         let decisions = candidate.decisions.iter().filter(|_| has_numbers);
-        let numbers = decisions
-            .filter_map(|decision| Some((decision.at, decision.number?, meaning(decision))));
+        let numbers = decisions.filter_map(|decision| {
+            Some((decision.at, decision.number?, sides(decision.at, &decision.proposed)))
+        });
         Wolf {
             evaluation: *evaluation,
             name: format!("{} {}", self.members()[0], member + 1),
@@ -187,12 +188,12 @@ impl Describe<'_> {
 }
 
 /// Where a choice puts its lamps, such as `right and below`.
-pub fn meaning(decision: &Decision) -> String {
-    let sides: Vec<&str> = decision.proposed.iter().map(|&lamp| side(decision.at, lamp)).collect();
+pub fn sides(clue: Pos, lamps: &[Pos]) -> String {
+    let sides: Vec<&str> = lamps.iter().map(|&lamp| side(clue, lamp)).collect();
     if sides.is_empty() { "no lamp".into() } else { sides.join(" and ") }
 }
 
-pub fn side(clue: Pos, lamp: Pos) -> &'static str {
+fn side(clue: Pos, lamp: Pos) -> &'static str {
     match () {
         () if lamp.row < clue.row => "above",
         () if lamp.row > clue.row => "below",

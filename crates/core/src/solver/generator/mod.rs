@@ -9,7 +9,7 @@ use rand::seq::SliceRandom;
 use super::budget::Deadline;
 use super::field::{Field, Spot};
 use super::{Difficulty, Rng};
-use crate::puzzle::{Board, BoardError, Cell};
+use crate::puzzle::{Board, BoardError, Cell, Level};
 
 /// Why no board was made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,6 +31,12 @@ pub enum GenerateError {
         /// The difficulty asked for.
         difficulty: Difficulty,
     },
+}
+
+/// The board that the practice site serves at this level under this ID, which is its seed.
+pub fn practice_board(level: Level, id: u64) -> Result<Board, GenerateError> {
+    let (width, height) = level.size().dimensions();
+    generate(width, height, level.difficulty(), id)
 }
 
 /// Makes a board with one solution. The same arguments give the same board.

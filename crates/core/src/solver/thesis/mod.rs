@@ -37,7 +37,7 @@ pub(super) fn run(
     }
     let (start, region) = (field.checkpoint(), Region::whole(field));
     let cells = || field.positions(region.cells.iter().copied());
-    tracer.event(&|| Event::Region { number: 1, total: 1, cells: cells() });
+    tracer.event(&|| Event::Region(cells()));
     let mut budget = Budget::after(0, deadline);
     budget.allow(options.budget.unwrap_or_else(|| default_budget(region.cells.len())));
     let mut hunt = Hunt {

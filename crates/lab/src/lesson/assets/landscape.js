@@ -147,7 +147,7 @@ function drawLandscape(canvas, landscape) {
     write(`${tick}`.replace("-", "−"), x, y - 0.7 * em, 0.8 * em, "faint");
   }
   write("✕", ...toScreen(landscape.lowest), em, "text");
-  return { ...tools, scale, toScreen, fromScreen };
+  return { ...tools, toScreen, fromScreen };
 }
 
 /** @param {Ground} ground @param {Place[]} leaders */

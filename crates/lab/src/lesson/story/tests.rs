@@ -1,10 +1,11 @@
 use lightup_core::trace::Move;
 use lightup_core::{
-    Cell, Difficulty, Evaluation, SOLVERS, Step, Violation, generate, solve, solve_observed,
+    Cell, Difficulty, Evaluation, SOLVERS, Step, Violation, generate, practice_board, solve,
+    solve_observed,
 };
 
 use super::*;
-use crate::lesson::choose::{lesson_settings, practice_board};
+use crate::lesson::choose::lesson_settings;
 use crate::lesson::{FIRST_ID, FaultMark, find_thesis_win};
 
 /// Boards, each with settings under which packs move, restart and reach stage two.
