@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs what is missing of the things named, saying so first, or says what to install.
 #
-# Usage: setup.sh (browser | chrome | firefox | cc | xvfb | ntfy | prometheus | shellcheck | debootstrap | wine)...
+# Usage: setup.sh (browser | chrome | firefox | cc | xvfb | pulseaudio | ntfy | prometheus | shellcheck | debootstrap | wine)...
 # `browser` is content with either family, since the bot fetches a driver. The tests may fetch
 # nothing, so `chrome` and `firefox` install the driver too.
 set -euo pipefail
@@ -97,6 +97,7 @@ for thing in "$@"; do
     prometheus) [ "$(uname)" != Linux ] || has promtool || install Prometheus prometheus golang-github-prometheus prometheus "" ;;
     cc) has cc || install "A C compiler" "gcc libc6-dev" gcc gcc "" ;;
     xvfb) [ "$(uname)" != Linux ] || has Xvfb || install Xvfb xvfb xorg-x11-server-Xvfb xorg-server-xvfb "" ;;
+    pulseaudio) [ "$(uname)" != Linux ] || has pulseaudio || install PulseAudio pulseaudio "pulseaudio pulseaudio-utils" pulseaudio "" ;;
     shellcheck) has shellcheck || install ShellCheck shellcheck ShellCheck shellcheck shellcheck ;;
     debootstrap) has debootstrap /usr/sbin/debootstrap || install debootstrap debootstrap debootstrap debootstrap "" ;;
     wine)

@@ -7,7 +7,7 @@ use fantoccini::wd::Capabilities;
 use serde_json::{Value, json};
 
 use super::refusal::{Reason, Refusal};
-use super::{Browser, BrowserError};
+use super::{Browser, BrowserError, confinement};
 
 pub struct SessionConfig<'a> {
     pub browser: Browser,
@@ -39,8 +39,9 @@ impl SessionConfig<'_> {
         ])
     }
 
-    /// The error for a driver that has refused this.
-    pub fn error(&self, cause: Refusal) -> BrowserError {
+    /// The error for a driver that has refused this. The driver's answer decides which error it is.
+    /// `browser_said` is only quoted, because a browser prints much that has nothing to do with it.
+    pub fn error(&self, cause: Refusal, browser_said: Option<String>) -> BrowserError {
         let Self { browser, headless, sandbox, .. } = *self;
         match cause.reason {
             Reason::DriverTooOld => BrowserError::WrongDriver {
@@ -49,11 +50,23 @@ impl SessionConfig<'_> {
             },
             Reason::VersionMismatch => BrowserError::VersionMismatch { browser, cause },
             Reason::NoSuchBrowser => BrowserError::WrongBrowser { browser, cause },
-            _ => BrowserError::BrowserFailed { browser, headless, sandbox, cause },
+            _ => {
+                let cause = cause.words;
+                BrowserError::BrowserFailed { browser, headless, sandbox, cause, browser_said }
+            }
         }
     }
 
     fn chrome(&self) -> Value {
+        let mut features = vec![
+            // On macOS a Chrome that is killed would leave a large copy of itself.
+            "MacAppCodeSignClone",
+            // The address bar's suggestions would get a process of their own, even with no window.
+            "WebUIOmniboxPopup",
+            "WebUIOmniboxAimPopup",
+        ];
+        features.extend(confinement::CHROME_DISABLED_FEATURES);
+        let disable_features = format!("--disable-features={}", features.join(","));
         let mut args = vec![
             "--disable-background-networking",
             "--disable-component-update",
@@ -63,29 +76,33 @@ impl SessionConfig<'_> {
             "--disable-smooth-scrolling",
             // Pages kept for the Back button only cost memory here.
             "--disable-back-forward-cache",
-            // On macOS a Chrome that is killed would leave a large copy of itself.
-            "--disable-features=MacAppCodeSignClone",
+            &disable_features,
         ];
+        args.extend(confinement::CHROME_ARGUMENTS);
         if self.headless {
             args.extend(["--headless=new", "--disable-gpu"]);
         }
         if !self.sandbox {
             args.push("--no-sandbox");
         }
-        // The driver turns the popup blocker off, unless it is told not to.
-        json!({ "args": args, "excludeSwitches": ["disable-popup-blocking"] })
+        json!({
+            "args": args,
+            // The driver turns the popup blocker off, unless it is told not to.
+            "excludeSwitches": ["disable-popup-blocking"],
+            "prefs": confinement::chrome_preferences(),
+            "localState": confinement::chrome_local_state(),
+        })
     }
 
     fn firefox(&self) -> Value {
-        json!({
-            "args": if self.headless { vec!["-headless"] } else { vec![] },
-            "prefs": {
-                "general.smoothScroll": false,
-                "browser.sessionhistory.max_total_viewers": 0,
-                // The popup blocker.
-                "dom.disable_open_during_load": true,
-            },
-        })
+        let mut prefs = confinement::firefox_preferences();
+        prefs["general.smoothScroll"] = json!(false);
+        // Pages kept for the Back button only cost memory here.
+        prefs["browser.sessionhistory.max_total_viewers"] = json!(0);
+        // The driver turns the popup blocker off, and this turns it on again.
+        prefs["dom.disable_open_during_load"] = json!(true);
+        let args = if self.headless { vec!["-headless"] } else { vec![] };
+        json!({ "args": args, "prefs": prefs })
     }
 }
 

@@ -73,17 +73,30 @@ impl Driver {
         Err(refusal.into())
     }
 
+    /// Waits until the driver or its browser prints a line with `phrase`, from now on.
+    pub fn line_with(&self, phrase: &'static str) -> impl Future<Output = String> + use<> {
+        let mut lines = self.lines.resubscribe();
+        async move {
+            loop {
+                match lines.recv().await {
+                    Ok(line) if line.contains(phrase) => return line,
+                    Ok(_) | Err(RecvError::Lagged(_)) => {}
+                    Err(RecvError::Closed) => return std::future::pending().await,
+                }
+            }
+        }
+    }
+
     /// What a browser that did not start has printed: its fatal error, or else its last lines.
-    pub async fn browsers_words(&mut self) -> String {
-        // They can come a moment after the driver's refusal.
-        tokio::time::sleep(Duration::from_millis(100)).await;
+    pub fn browsers_words(&mut self) -> Option<String> {
         let lines = std::iter::repeat_with(|| self.lines.try_recv());
         let lines = lines.take_while(|line| matches!(line, Ok(_) | Err(TryRecvError::Lagged(_))));
         // The lines of geckodriver's own log have tabs.
         let lines: Vec<String> =
             lines.flatten().filter(|line| !line.is_empty() && !line.contains('\t')).collect();
         let fatal = lines.iter().find(|line| line.contains(":FATAL:")).cloned();
-        fatal.unwrap_or_else(|| lines[lines.len().saturating_sub(3)..].join(" "))
+        let last_lines = lines[lines.len().saturating_sub(3)..].join(" ");
+        fatal.or(Some(last_lines)).filter(|words| !words.is_empty())
     }
 
     fn spawn(installation: &Installation, port: u16, scratch: Scratch) -> std::io::Result<Self> {

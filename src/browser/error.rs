@@ -4,7 +4,7 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use fantoccini::error::{CmdError, ErrorStatus};
+use fantoccini::error::{CmdError, ErrorStatus, WebDriver};
 
 use super::Browser;
 use super::refusal::Refusal;
@@ -45,11 +45,19 @@ pub enum BrowserError {
     VersionMismatch { browser: Browser, cause: Refusal },
     #[error("the driver has no {browser}: {cause}")]
     WrongBrowser { browser: Browser, cause: Refusal },
+    #[error("a policy of this machine forbids programs to control Chrome. The browser said: {0}")]
+    ForbiddenByPolicy(String),
 
     #[error("no WebDriver answers at {endpoint}: {}", root_cause(&**cause))]
     NoAnswer { endpoint: String, cause: Cause },
-    #[error("{browser} did not start: {cause}")]
-    BrowserFailed { browser: Browser, headless: bool, sandbox: bool, cause: Refusal },
+    #[error("{browser} did not start: {cause}{}", quote(browser_said.as_deref()))]
+    BrowserFailed {
+        browser: Browser,
+        headless: bool,
+        sandbox: bool,
+        cause: String,
+        browser_said: Option<String>,
+    },
     #[error("the browser hung for {} s while {doing}", waited.as_secs())]
     Hung { doing: &'static str, waited: Duration },
     #[error("the browser was lost while {doing}: {}", root_cause(&**cause))]
@@ -90,6 +98,16 @@ impl BrowserError {
     pub fn is_command(&self) -> bool {
         matches!(self, Self::Command { .. })
     }
+
+    /// Whether the driver gave up waiting for a page.
+    pub fn is_page_timeout(&self) -> bool {
+        let Self::Command { cause, .. } = self else { return false };
+        cause.downcast_ref::<WebDriver>().is_some_and(|error| error.error == ErrorStatus::Timeout)
+    }
+}
+
+fn quote(browser_said: Option<&str>) -> String {
+    browser_said.map(|words| format!(". The browser said: {words}")).unwrap_or_default()
 }
 
 fn ends_session(status: &ErrorStatus, message: &str) -> bool {

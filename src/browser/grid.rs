@@ -1,30 +1,32 @@
-//! What a grid's `/status` says of its slots.
+//! What a grid's `/status` says of its nodes and their slots.
 
 use serde_json::Value;
 
 use super::Browser;
 
-/// The slots of the nodes that are up.
+/// The nodes that are up.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Grid(Vec<Slot>);
+pub struct Grid(Vec<Node>);
+
+#[derive(Clone, Debug, PartialEq)]
+struct Node {
+    slots: Vec<Slot>,
+    /// How many sessions it runs at once, of all browsers together. It may have more slots.
+    max_sessions: usize,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 struct Slot {
     browser: String,
-    /// Null while it is free.
+    /// Null while it is empty.
     session: Value,
 }
 
 impl Grid {
     /// `None` for a plain driver.
     pub fn of(status: &Value) -> Option<Self> {
-        let nodes =
-            status["nodes"].as_array()?.iter().filter(|node| node["availability"] != "DOWN");
-        let slot = |slot: &Value| Slot {
-            browser: slot["stereotype"]["browserName"].as_str().unwrap_or_default().to_lowercase(),
-            session: slot["session"].clone(),
-        };
-        Some(Self(nodes.filter_map(|node| node["slots"].as_array()).flatten().map(slot).collect()))
+        let nodes = status["nodes"].as_array()?.iter();
+        Some(Self(nodes.filter(|node| node["availability"] != "DOWN").map(Node::of).collect()))
     }
 
     /// The preferred browser of those that it has.
@@ -33,28 +35,67 @@ impl Grid {
     }
 
     pub fn has(&self, browser: Browser) -> bool {
-        self.slots(browser).next().is_some()
+        self.slots().any(|slot| slot.is_for(browser))
     }
 
+    /// Whether a request for this browser would be served without a wait.
     pub fn has_free_slot(&self, browser: Browser) -> bool {
-        self.slots(browser).any(|slot| slot.session.is_null())
+        self.0.iter().any(|node| node.has_free_slot(browser))
     }
 
     /// Why a request for this browser has to wait.
     pub fn shortage(&self, browser: Browser) -> String {
-        let mut names: Vec<&str> = self.0.iter().map(|slot| &*slot.browser).collect();
+        let mut names: Vec<&str> = self.slots().map(|slot| &*slot.browser).collect();
         names.sort_unstable();
         names.dedup();
-        let taken = self.slots(browser).filter(|slot| !slot.session.is_null()).count();
-        match self.slots(browser).count() {
-            0 if names.is_empty() => "it has no nodes".into(),
-            0 => format!("it has no {browser}, only {}", names.join(" and ")),
-            slots => format!("of its slots for {browser}, {taken} of {slots} are taken"),
+        if names.is_empty() {
+            return "it has no nodes".into();
         }
+        if !self.has(browser) {
+            return format!("it has no {browser}, only {}", names.join(" and "));
+        }
+        let slots: Vec<&Slot> = self.slots().filter(|slot| slot.is_for(browser)).collect();
+        let taken = slots.iter().filter(|slot| slot.is_taken()).count();
+        if taken < slots.len() && !self.has_free_slot(browser) {
+            return format!(
+                "each node with {browser} is full, because it runs as many sessions as its \
+                 maxSessions allows"
+            );
+        }
+        format!("of its slots for {browser}, {taken} of {} are taken", slots.len())
     }
 
-    fn slots(&self, browser: Browser) -> impl Iterator<Item = &Slot> {
-        let name = browser.to_string().to_lowercase();
-        self.0.iter().filter(move |slot| slot.browser == name)
+    fn slots(&self) -> impl Iterator<Item = &Slot> {
+        self.0.iter().flat_map(|node| &node.slots)
+    }
+}
+
+impl Node {
+    fn of(node: &Value) -> Self {
+        let slots: Vec<Slot> =
+            node["slots"].as_array().into_iter().flatten().map(Slot::of).collect();
+        let max_sessions = node["maxSessions"].as_u64().map_or(slots.len(), |most| most as usize);
+        Self { slots, max_sessions }
+    }
+
+    fn has_free_slot(&self, browser: Browser) -> bool {
+        let sessions = self.slots.iter().filter(|slot| slot.is_taken()).count();
+        sessions < self.max_sessions
+            && self.slots.iter().any(|slot| slot.is_for(browser) && !slot.is_taken())
+    }
+}
+
+impl Slot {
+    fn of(slot: &Value) -> Self {
+        let browser = slot["stereotype"]["browserName"].as_str().unwrap_or_default();
+        Self { browser: browser.to_lowercase(), session: slot["session"].clone() }
+    }
+
+    fn is_for(&self, browser: Browser) -> bool {
+        self.browser.eq_ignore_ascii_case(&browser.to_string())
+    }
+
+    fn is_taken(&self) -> bool {
+        !self.session.is_null()
     }
 }

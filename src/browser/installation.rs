@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use super::error::{Cause, root_cause};
-use super::refusal::Refusal;
 use super::version::{Fit, GECKODRIVER, Version};
 use super::{Browser, BrowserError, BrowserOptions, fetch, find};
 
@@ -93,10 +92,13 @@ impl Installation {
             _ if find::is_snap(&browser_path) => Err("a snap needs its own driver".into()),
             Ok(wanted) => fetch::driver(browser, wanted, &lack, options).await,
             Err(words) => {
-                let cause = Refusal::new(words);
-                let error =
-                    BrowserError::BrowserFailed { browser, headless: true, sandbox: false, cause };
-                return Err(error);
+                return Err(BrowserError::BrowserFailed {
+                    browser,
+                    headless: true,
+                    sandbox: false,
+                    cause: "it cannot tell its version".into(),
+                    browser_said: Some(words.clone()),
+                });
             }
         };
         match (fetched, best) {

@@ -9,11 +9,15 @@ use super::capabilities::{SessionConfig, can_sandbox};
 use super::driver::Driver;
 use super::endpoint::Endpoint;
 use super::find::{has_display, is_snap};
-use super::refusal::Refusal;
 use super::version::{Fit, Version};
 use super::{BrowserError, BrowserOptions, Installation};
 
 const DEADLINE: Duration = Duration::from_secs(60);
+/// How long after the driver's refusal the browser's last lines may come.
+const LAST_WORDS_DELAY: Duration = Duration::from_millis(100);
+/// What Chrome prints under the policy `RemoteDebuggingAllowed`. It then runs on without ever
+/// answering its driver, so there is no refusal to wait for.
+const DEBUGGING_FORBIDDEN: &str = "DevTools remote debugging is disallowed by the system admin";
 
 pub async fn launch(
     options: &BrowserOptions,
@@ -62,14 +66,26 @@ async fn connect(
         timeout: options.timeout,
         sandbox,
     };
-    let mut words = match endpoint.ask_for_session(config.capabilities(), DEADLINE).await {
-        Ok(()) => return endpoint.attach().await,
-        Err(refusal) => refusal.words,
+    let forbidden = driver.line_with(DEBUGGING_FORBIDDEN);
+    let asking = async {
+        let answer = endpoint.ask_for_session(config.capabilities(), DEADLINE).await;
+        if answer.is_err() {
+            tokio::time::sleep(LAST_WORDS_DELAY).await;
+        }
+        answer
     };
-    // A driver may turn down a browser that cannot even tell its version, without starting it.
-    let own = Some(driver.browsers_words().await).filter(|own| !own.is_empty());
-    if let Some(own) = own.or(Version::of_browser(browser_path).await.err()) {
-        words += &format!(". The browser said: {own}");
-    }
-    Err(config.error(Refusal::new(words)))
+    let refusal = tokio::select! {
+        biased;
+        line = forbidden => return Err(BrowserError::ForbiddenByPolicy(line)),
+        answer = asking => match answer {
+            Ok(()) => return endpoint.attach().await,
+            Err(refusal) => refusal,
+        },
+    };
+    let browser_said = match driver.browsers_words() {
+        Some(words) => Some(words),
+        // A driver may turn down a browser that cannot even tell its version, without starting it.
+        None => Version::of_browser(browser_path).await.err(),
+    };
+    Err(config.error(refusal, browser_said))
 }

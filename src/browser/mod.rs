@@ -1,6 +1,7 @@
 //! Finding, fetching and owning a WebDriver, and sessions in which every command has a deadline.
 
 mod capabilities;
+mod confinement;
 mod driver;
 mod endpoint;
 mod error;
@@ -20,6 +21,5 @@ mod version;
 pub use error::{BrowserError, root_cause};
 pub use installation::Installation;
 pub use options::{Browser, BrowserOptions, WindowSize};
-pub use refusal::Reason;
 pub use scratch::Scratch;
 pub use session::{Programs, Session};

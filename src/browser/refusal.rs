@@ -1,5 +1,5 @@
 //! Why a driver or a grid said no. They tell that only in words, which are sorted here and
-//! nowhere else.
+//! nowhere else. A browser's log is never sorted here: it may hold any of these phrases by chance.
 
 use http::StatusCode;
 
@@ -21,20 +21,18 @@ pub enum Reason {
     DriverTooOld,
     VersionMismatch,
     NoSuchBrowser,
-    MissingLibrary,
     /// Chrome exited at once, as it does with its sandbox for root.
     BrowserExited,
     Other,
 }
 
 /// The first row with one of its phrases in the words counts.
-const PHRASES: [(Reason, &[&str]); 7] = [
-    (Reason::QueueTimeout, &["session request timed out"]),
+const PHRASES: [(Reason, &[&str]); 6] = [
+    (Reason::QueueTimeout, &["session request timed out", "Timed out creating session"]),
     (Reason::HostName, &["Host header"]),
     (Reason::PortTaken, &["port not available", "Address in use", "Address already in use"]),
     (Reason::VersionMismatch, &["only supports", "Unsupported version"]),
-    (Reason::NoSuchBrowser, &["matching"]),
-    (Reason::MissingLibrary, &["shared object"]),
+    (Reason::NoSuchBrowser, &["No matching capabilities", "matching set of capabilities"]),
     (Reason::BrowserExited, &["exited", "DevToolsActivePort", "user data"]),
 ];
 
@@ -80,5 +78,23 @@ impl Refusal {
             refusal.reason = Reason::Login;
         }
         refusal
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_drivers_answer_is_sorted_by_its_whole_phrase() {
+        for (answer, reason) in [
+            ("session not created: No matching capabilities found", Reason::NoSuchBrowser),
+            ("Unable to find a matching set of capabilities", Reason::NoSuchBrowser),
+            ("no chrome binary at /opt/matching/chrome", Reason::Other),
+            ("Could not start a new session. New session request timed out", Reason::QueueTimeout),
+            ("Could not start a new session. Timed out creating session", Reason::QueueTimeout),
+        ] {
+            assert_eq!(Refusal::of_session(answer).reason, reason, "{answer}");
+        }
     }
 }

@@ -68,7 +68,7 @@ pub async fn connect(
                 why: grid.shortage(browser),
                 has_browser: grid.has(browser),
             },
-            _ => endpoint.lasting_error(&refusal).unwrap_or_else(|| config.error(refusal)),
+            _ => endpoint.lasting_error(&refusal).unwrap_or_else(|| config.error(refusal, None)),
         });
     }
 }

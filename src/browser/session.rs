@@ -1,7 +1,7 @@
 //! One browser window, and the commands that it takes.
 
 use std::net::IpAddr;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::Duration;
 
 use fantoccini::Client;
@@ -10,6 +10,7 @@ use fantoccini::elements::Element;
 use fantoccini::error::CmdError;
 use fantoccini::wd::WebDriverCompatibleCommand;
 use lightup_core::text::printable;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::timeout;
@@ -18,13 +19,15 @@ use url::Url;
 
 use super::driver::Driver;
 use super::endpoint::Endpoint;
-use super::{Browser, BrowserError, BrowserOptions, WindowSize, local, remote};
+use super::{Browser, BrowserError, BrowserOptions, WindowSize, confinement, local, remote};
 
 /// How much longer than its own deadline the driver may take, before it counts as hung.
 const SLACK: Duration = Duration::from_secs(3);
 const CLOSE_DEADLINE: Duration = Duration::from_millis(2500);
+const PAGES_BETWEEN_COLLECTIONS: u32 = 10;
 /// The key under which WebDriver sends an element's ID.
 const ELEMENT_KEY: &str = "element-6066-11e4-a52e-4f735466cecf";
+const WELL_FORMED: &str = include_str!("well_formed.js");
 
 /// A browser and its driver, each with its version, as the driver names them.
 #[derive(Clone, Debug)]
@@ -32,6 +35,28 @@ pub struct Programs {
     pub browser: String,
     pub driver: String,
 }
+
+/// The part of the screen that the desktop's panels leave free, and the size of the window's frame.
+#[derive(Deserialize)]
+struct Screen {
+    left: u32,
+    top: u32,
+    width: u32,
+    height: u32,
+    frame_width: u32,
+    frame_height: u32,
+}
+
+const MEASURE_SCREEN: &str = "
+    const pixels = (length) => Math.max(0, Math.floor(length));
+    return {
+        left: pixels(screen.availLeft),
+        top: pixels(screen.availTop),
+        width: pixels(screen.availWidth),
+        height: pixels(screen.availHeight),
+        frame_width: pixels(outerWidth - innerWidth),
+        frame_height: pixels(outerHeight - innerHeight),
+    };";
 
 /// What runs a browser.
 enum Host {
@@ -46,6 +71,7 @@ pub struct Session {
     timeout: Duration,
     has_window: bool,
     lost: AtomicBool,
+    pages_loaded: AtomicU32,
 }
 
 impl Session {
@@ -67,6 +93,7 @@ impl Session {
             timeout: options.timeout,
             has_window: !options.headless,
             lost: AtomicBool::new(false),
+            pages_loaded: AtomicU32::new(0),
         };
         match stop.run_until_cancelled(session.prepare(options)).await.unwrap_or(Ok(())) {
             // Some window managers refuse. The page is measured before every click anyway.
@@ -79,26 +106,25 @@ impl Session {
     }
 
     async fn prepare(&self, options: &BrowserOptions) -> Result<(), BrowserError> {
+        self.preload(confinement::CHROME_SCRIPT).await;
         let resized = self.resize(options).await;
         if self.has_window { resized.and(self.keep_awake().await) } else { resized }
     }
 
     async fn resize(&self, options: &BrowserOptions) -> Result<(), BrowserError> {
-        let measures = "return [screen.availWidth, screen.availHeight, outerWidth - innerWidth, outerHeight - innerHeight]";
-        let measures: [f64; 4] = self.run(measures, vec![]).await?;
-        let [screen_width, screen_height, frame_width, frame_height] =
-            measures.map(|side| side as u32);
+        let screen: Screen = self.run(MEASURE_SCREEN, vec![]).await?;
         let (width, height) = match options.window {
             // Nobody sees a headless window's frame, so the size asked for is the page's.
             WindowSize::Pixels(width, height) if options.headless => {
-                (width + frame_width, height + frame_height)
+                (width + screen.frame_width, height + screen.frame_height)
             }
             WindowSize::Pixels(width, height) => {
-                (width.min(screen_width), height.min(screen_height))
+                (width.min(screen.width), height.min(screen.height))
             }
-            WindowSize::Screen => (screen_width, screen_height),
+            WindowSize::Screen => (screen.width, screen.height),
         };
-        self.command("sizing its window", self.client.set_window_rect(0, 0, width, height)).await
+        let sizing = self.client.set_window_rect(screen.left, screen.top, width, height);
+        self.command("sizing its window", sizing).await
     }
 
     /// Chrome draws no frames for a tab that is hidden, by another tab or in a minimised window,
@@ -119,7 +145,7 @@ impl Session {
     }
 
     /// Has Chrome run a script in each new document, before the page's own. Firefox cannot, so this
-    /// is only for what saves time.
+    /// does nothing there.
     pub async fn preload(&self, script: &str) {
         if self.browser() == Browser::Chrome {
             let source = json!({ "source": script });
@@ -221,18 +247,34 @@ impl Session {
 
     /// Navigates, and returns once the DOM is built.
     pub async fn goto(&self, url: &Url) -> Result<(), BrowserError> {
+        let page_number = self.pages_loaded.fetch_add(1, Ordering::Relaxed) + 1;
+        if page_number.is_multiple_of(PAGES_BETWEEN_COLLECTIONS) {
+            self.collect_garbage().await;
+        }
         // fantoccini's own `goto` first asks where the tab is.
         let command = Post { path: "url", body: json!({ "url": url.as_str() }) };
         self.command("loading the page", self.client.issue_cmd(command)).await.map(drop)
     }
 
+    /// Chrome keeps the compiled form of each script that it is sent, long after that script's page
+    /// is gone. Its own collections leave those, so its heap would grow with every game.
+    async fn collect_garbage(&self) {
+        if self.browser() == Browser::Chrome {
+            let command = Post::devtools("HeapProfiler.collectGarbage", json!({}));
+            let _ = self.command("freeing its memory", self.client.issue_cmd(command)).await;
+        }
+    }
+
     /// Runs the body of a JavaScript function, and awaits the promise if it returns one.
+    ///
+    /// All text of a page must be read through this, which mends what no driver could send.
     pub async fn run<T: DeserializeOwned>(
         &self,
         script: &str,
         args: Vec<Value>,
     ) -> Result<T, BrowserError> {
-        let value = self.command("running a script", self.client.execute(script, args)).await?;
+        let script = format!("{WELL_FORMED}\nreturn withWellFormedText(() => {{ {script}\n}});");
+        let value = self.command("running a script", self.client.execute(&script, args)).await?;
         serde_json::from_value(value).map_err(|error| BrowserError::Command {
             doing: "running a script",
             cause: error.into(),
@@ -266,7 +308,7 @@ impl Session {
 
     /// The page's HTML as it stands now.
     pub async fn source(&self) -> Result<String, BrowserError> {
-        self.command("reading the page", self.client.source()).await
+        self.run("return document.documentElement.outerHTML", Vec::new()).await
     }
 
     /// Ends the session and, if it was started here, the driver.

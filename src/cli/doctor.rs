@@ -286,5 +286,6 @@ async fn win(plan: Plan, stop: &StopHandle) -> Result<Record> {
     let batch = Batch::of(Arc::new(plan), None).await?;
     batch.run(stop, |record| game = record.clone()).await.map_err(|error| *error.0)?;
     ensure!(game.outcome == Outcome::Won, "{}: {}", game.outcome, game.message);
+    ensure!(game.screenshot.is_some(), "the game was won, but its screenshot could not be taken");
     Ok(game)
 }

@@ -7,12 +7,12 @@ use lightup_core::formats::{Advice, ParseError};
 use lightup_core::text::printable;
 
 use super::demo::outward_address;
-use crate::browser::{Browser, BrowserError, Reason};
+use crate::browser::{Browser, BrowserError};
 use crate::files::{Output, WriteError};
 use crate::play::GameError;
 use crate::records::ResultsError;
 use crate::run::RunError;
-use crate::site::{MarkupError, SiteError};
+use crate::site::{LoadFailureKind, MarkupError, SiteError};
 
 /// An error's message, its causes, and a hint.
 pub fn explain(error: &anyhow::Error) -> String {
@@ -44,7 +44,10 @@ fn for_run(error: &RunError) -> Option<String> {
     Some(String::from(match error {
         IdWithManyLevels => "With --id, give one --size and one --difficulty.",
         DateOfOrdinaryLevel => "Give --date with --size daily, weekly or monthly.",
-        Outage { .. } => "--resume goes on with a batch, and --max-outage waits longer.",
+        Outage { cause, .. } => {
+            let advice = for_game(cause).map(|advice| advice + " ").unwrap_or_default();
+            return Some(advice + "--resume goes on with a batch, and --max-outage waits longer.");
+        }
         NotADataset { .. } => {
             "Name another file with --out. `solve FILE --to grid` turns any boards into plain grids."
         }
@@ -71,9 +74,8 @@ fn for_site(error: &SiteError) -> Option<String> {
     Some(String::from(match error {
         SiteError::Browser(cause) => return for_browser(cause),
         SiteError::NotRecorded(cause) => return Some(for_write(cause)),
-        SiteError::Unreachable { .. } | SiteError::ServerError { .. } => {
-            "Check the network and --base-url, or play offline with --practice."
-        }
+        SiteError::Unreachable { cause, .. } => for_load_failure(cause.kind),
+        SiteError::ServerError { .. } => for_load_failure(LoadFailureKind::Other),
         SiteError::OtherHost(address) => {
             let address = address.or_else(outward_address);
             let address = address.map_or("THIS_MACHINE".into(), |address| address.to_string());
@@ -112,15 +114,51 @@ fn for_site(error: &SiteError) -> Option<String> {
                 set_selector("decline")
             ));
         }
+        SiteError::ScriptClicksIgnored => {
+            "Play in Chrome, where no press can stray. To make real presses in this browser all \
+             the same, give --input pointer."
+        }
+        SiteError::NoNewPage(_) => {
+            "The site may have changed how it takes an answer; the game's screenshot shows what it \
+             did. If it is only slow, raise --timeout."
+        }
         SiteError::ClicksIgnored { .. } => {
             return Some(format!(
-                "If those are an empty cell's, the page ignores the clicks, and --input auto tries \
-                 both kinds. If they are a lamp's, the site's markup has changed. {}",
+                "If those are an empty cell's, the page ignores the clicks, and --input auto may \
+                 find a kind that it takes. If they are a lamp's, the site's markup has changed. {}",
                 set_selector("lamp")
             ));
         }
         _ => return None,
     }))
+}
+
+fn for_load_failure(kind: LoadFailureKind) -> &'static str {
+    match kind {
+        LoadFailureKind::Certificate => {
+            "Check this machine's clock, and the name in --base-url. If a proxy or a virus scanner \
+             inspects HTTPS here, have its certificate authority trusted for the whole system. A \
+             public Wi-Fi may want you to log in first."
+        }
+        LoadFailureKind::SecureConnection => {
+            "If the site speaks only plain HTTP, begin --base-url with http://. Otherwise a proxy \
+             or a firewall may be in the way."
+        }
+        LoadFailureKind::UnknownHost => {
+            "Check the name in --base-url and this machine's DNS, or play offline with --practice."
+        }
+        LoadFailureKind::Proxy => {
+            "Check the system's proxy settings and HTTPS_PROXY, or play offline with --practice."
+        }
+        LoadFailureKind::UnsafePort => "Browsers refuse that port, so serve the site on another.",
+        LoadFailureKind::Policy => {
+            "A policy of this machine blocks that address in this browser. Ask its administrator, \
+             or play offline with --practice."
+        }
+        LoadFailureKind::ConnectionRefused | LoadFailureKind::Other => {
+            "Check the network and --base-url, or play offline with --practice."
+        }
+    }
 }
 
 fn set_selector(key: &str) -> String {
@@ -211,7 +249,12 @@ fn for_browser(error: &BrowserError) -> Option<String> {
         NoSlot { has_browser: true, .. } => "Add nodes to the grid, or lower --jobs.".into(),
         NoSlot { .. } => "Add a node, or name a browser that the grid has with --browser.".into(),
         NoAnswer { .. } => "Start one there, or leave out --webdriver to have one started.".into(),
-        BrowserFailed { cause, .. } if cause.reason == Reason::MissingLibrary => {
+        ForbiddenByPolicy(_) => {
+            "Play in Firefox with --browser firefox, or ask this machine's administrator about the \
+             policy RemoteDebuggingAllowed."
+                .into()
+        }
+        BrowserFailed { browser_said: Some(words), .. } if words.contains("shared object") => {
             "Install that library, or the browser from your system's packages.".into()
         }
         BrowserFailed { headless: false, .. } => "If it has no display, use --headless.".into(),

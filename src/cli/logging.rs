@@ -2,8 +2,9 @@
 
 use std::fmt;
 use std::io::{self, IsTerminal, Write};
-use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{LazyLock, Mutex, MutexGuard};
+use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use lightup_core::text::printable;
@@ -14,8 +15,11 @@ use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
 
 use crate::clock;
+use crate::site::GameStep;
 
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+/// The line that shows the step of a single game, while one is played.
+static STEP_LINE: Mutex<Option<ProgressBar>> = Mutex::new(None);
 static SHOWS_TIMES: AtomicBool = AtomicBool::new(false);
 static IS_QUIET: AtomicBool = AtomicBool::new(false);
 
@@ -56,6 +60,31 @@ pub fn download(bytes: Option<u64>) -> ProgressBar {
         Some(bytes) => add_bar(ProgressBar::new(bytes), "{bar:30} {bytes}/{total_bytes}"),
         None => add_bar(ProgressBar::no_length(), "{spinner} {bytes}"),
     }
+}
+
+/// Shows which step a single game is at, and for how long it has been there, until [`clear_step`].
+/// It shows only on a terminal.
+pub fn show_step(step: GameStep) {
+    let mut line = step_line();
+    let line = line.get_or_insert_with(|| {
+        let line = add_bar(ProgressBar::no_length(), "{spinner} {msg} ({elapsed})");
+        line.enable_steady_tick(Duration::from_millis(200));
+        line
+    });
+    line.reset_elapsed();
+    line.set_message(step.to_string());
+    // A step may be over before the next tick.
+    line.force_draw();
+}
+
+pub fn clear_step() {
+    if let Some(line) = step_line().take() {
+        line.finish_and_clear();
+    }
+}
+
+fn step_line() -> MutexGuard<'static, Option<ProgressBar>> {
+    STEP_LINE.lock().expect("no holder panics")
 }
 
 fn add_bar(bar: ProgressBar, template: &str) -> ProgressBar {

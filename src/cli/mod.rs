@@ -58,12 +58,12 @@ struct Cli {
     ///
     /// By default it is config.toml in this folder, or else lightup-bot/config.toml in the user's
     /// config folder.
-    #[arg(long, global = true, value_name = "FILE", help_heading = "Settings")]
+    #[arg(long, global = true, value_name = "FILE", display_order = 900)]
     config: Option<PathBuf>,
     /// Take only the settings of the browser, the selectors and the places to write to
     ///
     /// The commands in a report have this flag, so that no setting changes which game they play.
-    #[arg(long, global = true, help_heading = "Settings", hide_short_help = true)]
+    #[arg(long, global = true, display_order = 901, hide_short_help = true)]
     replay: bool,
 }
 

@@ -42,7 +42,7 @@ Examples:
   lightup-bot play --practice --size 10x10 --difficulty hard --demo";
 
 /// What `-h` shows, with the words that it has room for. `--help` shows every flag.
-const COMMON_FLAGS: [(&str, &str); 11] = [
+const COMMON_FLAGS: [(&str, &str); 12] = [
     ("size", "7x7, 10x10, 14x14, 25x25, daily, weekly, monthly"),
     ("difficulty", "easy, normal or hard"),
     ("practice", "Use the built-in practice site"),
@@ -50,6 +50,7 @@ const COMMON_FLAGS: [(&str, &str); 11] = [
     ("id", "One puzzle, by its ID"),
     ("date", "An earlier daily, weekly or monthly"),
     ("browser", "chrome or firefox"),
+    ("webdriver", "Use a driver or grid that is running"),
     ("headless", "Show no window"),
     ("resume", "Go on with a batch that was cut short"),
     ("demo", "Show the solver at work"),
@@ -204,7 +205,10 @@ impl Args {
              with --headless, --every or --at"
         );
         let selectors = self.site.site.selectors(&self.format.selectors);
-        let plan = Plan::new(self.target(&options)?, selectors, options)?;
+        let mut plan = Plan::new(self.target(&options)?, selectors, options)?;
+        if !plan.has_many_games() && !is_scheduled {
+            plan.options.on_step = logging::show_step;
+        }
         ensure!(
             !self.demo.is_wanted() || !(plan.has_many_games() || is_scheduled),
             "a demo is one game. Give one level, and leave out --count, --every and --at."

@@ -3,7 +3,7 @@
 use super::game::timed;
 use super::{Attempt, Ending, GameError};
 use crate::records::{KeepScreenshots, Outcome};
-use crate::site::{SiteError, Tab};
+use crate::site::{GamePage, GameStep, SiteError, Tab};
 
 /// A browser that fails here costs only the files: the verdict, or the first error, stands.
 pub async fn keep_evidence(tab: &Tab<'_>, attempt: &mut Attempt, keep: KeepScreenshots) {
@@ -12,12 +12,18 @@ pub async fn keep_evidence(tab: &Tab<'_>, attempt: &mut Attempt, keep: KeepScree
         attempt.ending,
         Ending::NotPlayed | Ending::Failed(GameError::Site(SiteError::Held))
     );
-    if !keep.wants(outcome) || has_nothing_to_show || tab.session.is_lost() {
+    if !keep.wants(outcome) || has_nothing_to_show {
         return;
     }
+    // The game's own error tells of a browser that was lost before the verdict.
+    if tab.session.is_lost() && outcome == Outcome::Error {
+        return;
+    }
+    tab.begin(GameStep::TakingScreenshot);
     let screenshot = async {
         if let (Ending::Verdict(_), Some(solution)) = (&attempt.ending, &attempt.solution)
             && !tab.await_lamps(&solution.lamps).await
+            && !tab.session.is_lost()
         {
             tracing::warn!("the screenshot lacks the answer, because the page does not show it");
         }

@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Attempt, Ending, GameError, Request};
 use crate::files::WriteError;
-use crate::site::{GamePage, Input, Placed, Puzzle, SiteError};
+use crate::site::{GamePage, GameStep, Input, Placed, Puzzle, SiteError};
 
 /// The solver's time for a board, unless the caller sets one.
 const TIME_LIMIT: Duration = Duration::from_secs(5 * 60);
@@ -32,6 +32,7 @@ impl Game<'_> {
     ) {
         let steps = async {
             let board = self.open(page).await?;
+            page.begin(GameStep::Solving);
             let solution = timed(&mut self.attempt.timings.solve, solve(board.clone())).await;
             let lamps = self.check(page, &board, solution)?;
             self.submit(page, &board, &lamps, input).await
@@ -43,6 +44,7 @@ impl Game<'_> {
     /// Opens the level, and reads the puzzle that the request means.
     pub async fn open(&mut self, page: &impl GamePage) -> Result<Board, Ending> {
         self.check_hold()?;
+        page.begin(GameStep::Opening);
         timed(&mut self.attempt.timings.open, page.open(self.request.level)).await?;
         let shown = timed(&mut self.attempt.timings.read, page.read()).await?;
         self.attempt.saw_board = true;
@@ -125,15 +127,22 @@ impl Game<'_> {
         lamps: &[Pos],
         input: Input,
     ) -> Result<Ending, Ending> {
-        if self.click(page, board, lamps, input).await? == Placed::InGame {
-            self.begin_submit()?;
-            timed(&mut self.attempt.timings.submit, page.press_done()).await?;
+        page.begin(GameStep::Clicking);
+        let placed = self.click(page, board, lamps, input).await?;
+        page.begin(GameStep::Submitting);
+        match placed {
+            Placed::InGame => {
+                self.begin_submit()?;
+                timed(&mut self.attempt.timings.submit, page.press_done()).await?;
+            }
+            // The page may have pressed Done by itself, at the last lamp.
+            Placed::PageLeft if self.attempt.is_submitted => {}
+            // A page that came before that follows no Done, whatever it says.
+            Placed::PageLeft => return Err(SiteError::LeftGame.into()),
         }
         let answer = timed(&mut self.attempt.timings.submit, page.answer()).await?;
         let puzzle = self.attempt.puzzle.as_ref().expect("the game was opened");
-        let verdict = answer.verdict_on(puzzle)?;
-        self.attempt.is_submitted = true;
-        Ok(Ending::Verdict(verdict))
+        Ok(Ending::Verdict(answer.verdict_on(puzzle)?))
     }
 
     fn begin_submit(&mut self) -> Result<(), SiteError> {

@@ -63,9 +63,13 @@ impl Failure {
                 WrongPuzzle { .. } | WrongSize { .. } | PuzzleChanged | AlreadySolved => {
                     Self::OtherPuzzle
                 }
-                Covered { .. } | ClicksIgnored { .. } | NoVerdict | LeftGame | OtherResult => {
-                    Self::Stuck
-                }
+                Covered { .. }
+                | ClicksIgnored { .. }
+                | ScriptClicksIgnored
+                | NoNewPage(_)
+                | NoVerdict
+                | LeftGame
+                | OtherResult => Self::Stuck,
             },
         }
     }

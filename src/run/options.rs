@@ -11,7 +11,7 @@ use super::RunError;
 use crate::browser::BrowserOptions;
 use crate::practice::{PracticeSite, Setup};
 use crate::records::KeepScreenshots;
-use crate::site::{Input, LIVE_SITE};
+use crate::site::{GameStep, Input, LIVE_SITE};
 
 /// What a job waits between two puzzles of a site that is not ours.
 const POLITE_PAUSE: Duration = Duration::from_secs(2);
@@ -109,6 +109,8 @@ pub struct BatchOptions {
     /// Whether to play only what the last such batch in `results` still lacks, and the dated
     /// puzzles that the file has no win for. Within a day of a challenge or a block, nothing is played.
     pub resume: bool,
+    /// Is called as each step of a game begins.
+    pub(crate) on_step: fn(GameStep),
 }
 
 impl BatchOptions {
@@ -135,6 +137,7 @@ impl BatchOptions {
             keep_screenshots: KeepScreenshots::None,
             results: None,
             resume: false,
+            on_step: |_| {},
         }
     }
 }

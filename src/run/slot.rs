@@ -13,6 +13,10 @@ use super::worker::{Window, Worker};
 use crate::play::{Attempt, Game, GameError};
 use crate::site::SiteError;
 
+/// A browser is replaced after this many games. Its processes keep growing for as long as they
+/// live, by their caches and by whatever the site's adverts leave behind.
+const GAMES_PER_BROWSER: u32 = 100;
+
 pub struct Slot<'a, W> {
     worker: W,
     /// Its games that wait for another attempt. Its browser has them as saved games.
@@ -26,6 +30,7 @@ pub struct Slot<'a, W> {
     /// How many slots have a browser.
     browsers: &'a AtomicUsize,
     pub has_browser: bool,
+    games_in_this_browser: u32,
 }
 
 impl<'a, W: Worker> Slot<'a, W> {
@@ -39,6 +44,7 @@ impl<'a, W: Worker> Slot<'a, W> {
             is_retired: false,
             browsers,
             has_browser: false,
+            games_in_this_browser: 0,
         }
     }
 
@@ -71,6 +77,12 @@ impl<'a, W: Worker> Slot<'a, W> {
         stop: &StopHandle,
     ) -> Attempt {
         let mut attempt = Attempt::default();
+        let is_new_game = task.attempts == 0;
+        // A game that is tried again, now or later, needs the saved game that this browser has.
+        if is_new_game && self.waiting.is_empty() && self.games_in_this_browser >= GAMES_PER_BROWSER
+        {
+            self.close().await;
+        }
         if !self.has_browser {
             let opened = self.worker.window().open(&stop.soon).await;
             self.set_has_browser(opened.is_ok());
@@ -83,6 +95,7 @@ impl<'a, W: Worker> Slot<'a, W> {
             }
         }
         self.failed_starts = 0;
+        self.games_in_this_browser += u32::from(is_new_game);
         attempt.programs = self.worker.window().programs();
         let (request, mut before_submit) = task.begin_attempt();
         let game = Game { request, attempt: &mut attempt, hold, before_submit: &mut before_submit };
@@ -98,6 +111,7 @@ impl<'a, W: Worker> Slot<'a, W> {
 
     async fn close(&mut self) {
         self.set_has_browser(false);
+        self.games_in_this_browser = 0;
         self.worker.window().close().await;
     }
 

@@ -9,7 +9,7 @@ use url::Url;
 use super::{BatchOptions, Plan};
 use crate::browser::{Browser, BrowserError, BrowserOptions, Programs, Session};
 use crate::play::Game;
-use crate::site::{Input, Tab};
+use crate::site::{GameStep, Input, Tab};
 
 /// Makes attempts at games, one at a time. Playing, collecting and the demo each have one.
 pub trait Worker: Send {
@@ -75,7 +75,7 @@ impl<'a> BrowserWindow<'a> {
 
     pub fn tab(&self) -> Tab<'_> {
         let session = self.session.as_ref().expect("a worker's window is opened first");
-        Tab::new(session, self.site, &self.plan.selectors)
+        Tab::new(session, self.site, &self.plan.selectors).reporting_to(self.plan.options.on_step)
     }
 }
 
@@ -85,7 +85,8 @@ impl Window for BrowserWindow<'_> {
     }
 
     async fn open(&mut self, stop: &CancellationToken) -> Result<(), BrowserError> {
-        let BatchOptions { browser, input, .. } = &self.plan.options;
+        let BatchOptions { browser, input, on_step, .. } = &self.plan.options;
+        on_step(GameStep::StartingBrowser);
         let chosen = browser.browser.or(self.shared.browser.get().copied());
         let options = BrowserOptions { browser: chosen, ..browser.clone() };
         self.stop = stop.clone();

@@ -23,12 +23,21 @@ const ROUNDS: usize = 10;
 #[non_exhaustive]
 pub enum Input {
     /// The pointer in a window where no press can stray, and script elsewhere. If the page ignores
-    /// one, the other is tried.
+    /// one, the other is tried, but never the pointer where a press could stray.
     #[default]
     Auto,
     /// Real pointer actions, in batches.
     Pointer,
     /// Mouse events made by script, which is faster.
+    Script,
+}
+
+/// How one round of clicks is made.
+#[derive(Clone, Copy, PartialEq, Eq, Display)]
+enum Method {
+    #[strum(to_string = "with the pointer")]
+    Pointer,
+    #[strum(to_string = "by script")]
     Script,
 }
 
@@ -58,34 +67,65 @@ impl Tab<'_> {
         input: Input,
         before_last: BeforeLastClick<'_>,
     ) -> Result<Placed, SiteError> {
-        let mut by_pointer = match input {
-            Input::Auto => self.session.has_window() && self.call("canGuard", json!([])).await?,
-            named => named == Input::Pointer,
+        let mut method = match input {
+            Input::Pointer => Method::Pointer,
+            Input::Auto if self.session.has_window() && self.can_guard().await? => Method::Pointer,
+            Input::Auto | Input::Script => Method::Script,
         };
         let mut first_marks = None;
         let mut classes = None;
+        let mut is_pointer_withheld = false;
         for round in 0..ROUNDS {
             let Some(marks) = self.marks(board).await? else { return Ok(Placed::PageLeft) };
             let wrong = difference(board, &marks, lamps);
             if wrong.is_empty() {
                 return Ok(Placed::InGame);
             }
-            if round == 1 {
+            if round == 0 && self.session.has_window() {
+                self.adjust_view("showWholeBoard").await?;
+            } else if round == 1 {
                 classes = Some(self.classes_of_cell(board, wrong[0]).await);
+                // The clicks may have missed because the page does not expect a smaller board.
+                self.adjust_view("restoreBoardSize").await?;
             }
-            // The page has ignored every click so far.
-            by_pointer ^= input == Input::Auto && first_marks.as_ref() == Some(&marks);
+
+            let has_ignored_all = first_marks.as_ref() == Some(&marks);
             first_marks.get_or_insert(marks);
-            let way = if by_pointer { "with the pointer" } else { "by script" };
-            self.log(&format!("clicking {} {way}", count(wrong.len(), "cell")));
-            if by_pointer {
+            is_pointer_withheld = false;
+            if input == Input::Auto && has_ignored_all {
+                match method {
+                    Method::Pointer => method = Method::Script,
+                    Method::Script if self.can_guard().await? => method = Method::Pointer,
+                    Method::Script => is_pointer_withheld = true,
+                }
+            }
+
+            self.log(&format!("clicking {} {method}", count(wrong.len(), "cell")));
+            if method == Method::Pointer {
                 self.session.prepare_for_pointer().await?;
             }
-            self.click(board, &wrong, by_pointer, before_last).await?;
+            self.click(board, &wrong, method, before_last).await?;
             self.session.close_other_tabs().await?;
+        }
+        if is_pointer_withheld {
+            return Err(SiteError::ScriptClicksIgnored);
         }
         let lamp = self.selectors.named("lamp");
         Err(SiteError::ClicksIgnored { classes: classes.unwrap_or_default(), lamp })
+    }
+
+    /// Whether guard.js can keep every real press on the board in this browser.
+    async fn can_guard(&self) -> Result<bool, BrowserError> {
+        self.call("canGuard", json!([])).await
+    }
+
+    /// Calls a method of page.js that only changes what a person sees of the board.
+    async fn adjust_view(&self, method: &str) -> Result<(), BrowserError> {
+        match self.call(method, json!([])).await {
+            // The page may be navigating, which the next look at it will show.
+            Err(error) if error.is_command() => Ok(()),
+            adjusted => adjusted,
+        }
     }
 
     /// Whether the page still holds the game, and has not pressed Done by itself.
@@ -111,7 +151,7 @@ impl Tab<'_> {
         &self,
         board: &Board,
         cells: &[Pos],
-        by_pointer: bool,
+        method: Method,
         before_last: BeforeLastClick<'_>,
     ) -> Result<(), SiteError> {
         let mut left: Vec<usize> = cells.iter().map(|&pos| board.index(pos)).collect();
@@ -121,7 +161,7 @@ impl Tab<'_> {
             if left.len() == 1 {
                 before_last()?;
             }
-            let pressed = match self.press(&left[..(left.len() - 1).max(1)], by_pointer).await {
+            let pressed = match self.press(&left[..(left.len() - 1).max(1)], method).await {
                 // The page navigated or the window shrank. Reading back will tell which.
                 Err(cause) if cause.is_command() => {
                     tracing::debug!("{cause}");
@@ -144,8 +184,8 @@ impl Tab<'_> {
     }
 
     /// Presses as many of these cells as are in reach at once.
-    async fn press(&self, cells: &[usize], by_pointer: bool) -> Result<Vec<Press>, BrowserError> {
-        if !by_pointer {
+    async fn press(&self, cells: &[usize], method: Method) -> Result<Vec<Press>, BrowserError> {
+        if method == Method::Script {
             return self.call("press", json!([cells])).await;
         }
         let Aim { targets, origin, middle } =

@@ -1,11 +1,13 @@
 //! What can go wrong on the site.
 
 use std::net::IpAddr;
+use std::time::Duration;
 
+use lightup_core::text::rounded;
 use lightup_core::{Level, Pos};
 
-use super::GamePage;
 use super::page::MarkupError;
+use super::{GamePage, LoadFailure};
 use crate::browser::BrowserError;
 use crate::files::WriteError;
 
@@ -14,7 +16,7 @@ pub enum SiteError {
     #[error(transparent)]
     Browser(#[from] BrowserError),
     #[error("{site} cannot be reached: {cause}")]
-    Unreachable { site: String, cause: String },
+    Unreachable { site: String, cause: LoadFailure },
     #[error("{site} cannot be reached: it answers with status {status}")]
     ServerError { site: String, status: u16 },
     /// With this machine's address on the way to that browser, if it is known.
@@ -71,6 +73,13 @@ pub enum SiteError {
     )]
     ClicksIgnored { classes: String, lamp: String },
     #[error(
+        "the page ignores clicks made by script, and in this browser a real press could land on an \
+         advert, so none was made"
+    )]
+    ScriptClicksIgnored,
+    #[error("Done was answered with no new page: the tab still showed the game after {}", rounded(*.0))]
+    NoNewPage(Duration),
+    #[error(
         "the page came back with its Done button, and no verdict that `selectors.verdict` finds"
     )]
     NoVerdict,
@@ -95,9 +104,15 @@ impl SiteError {
 
     /// Blames the scripts and styles that the page lacks, if they could be the cause.
     pub async fn or_missing_files(self, page: &impl GamePage) -> Self {
-        use SiteError::{ClicksIgnored, Covered, Markup, NoBoard, Unreachable};
-        let (NoBoard | Markup(_) | Covered { .. } | ClicksIgnored { .. } | Unreachable { .. }) =
-            self
+        use SiteError::{
+            ClicksIgnored, Covered, Markup, NoBoard, ScriptClicksIgnored, Unreachable,
+        };
+        let (NoBoard
+        | Markup(_)
+        | Covered { .. }
+        | ClicksIgnored { .. }
+        | ScriptClicksIgnored
+        | Unreachable { .. }) = self
         else {
             return self;
         };
@@ -110,7 +125,10 @@ impl SiteError {
     /// Whether it was met on the board of the game, which the page has therefore not submitted.
     pub fn is_on_board(&self) -> bool {
         match self {
-            Self::Covered { .. } | Self::PageCovered(_) | Self::ClicksIgnored { .. } => true,
+            Self::Covered { .. }
+            | Self::PageCovered(_)
+            | Self::ClicksIgnored { .. }
+            | Self::ScriptClicksIgnored => true,
             // A consent dialog can come over the next page as well.
             Self::Markup(error) => error.key != Some("decline"),
             _ => false,

@@ -3,7 +3,7 @@
 
 use lightup_core::{Board, Level, Pos};
 
-use super::{Input, SiteError};
+use super::{GameStep, Input, SiteError};
 
 /// The puzzle that a page holds.
 #[derive(Clone, Debug)]
@@ -85,7 +85,7 @@ pub trait GamePage: Sync {
     /// Presses Done, unless the page is already leaving the game.
     fn press_done(&self) -> impl Future<Output = Result<(), SiteError>> + Send;
 
-    /// Waits for the next page, which must be the answer to this page's Done.
+    /// Waits for the new page that follows Done, and reads its verdict.
     fn answer(&self) -> impl Future<Output = Result<Answer, SiteError>> + Send;
 
     /// The ID or date on the latest page, even if its board cannot be read.
@@ -98,6 +98,9 @@ pub trait GamePage: Sync {
 
     /// The scripts and styles that the page failed to load, each with its host.
     fn missing_files(&self) -> impl Future<Output = Vec<String>> + Send;
+
+    /// Tells a person who watches that the game has come to this step.
+    fn begin(&self, _step: GameStep) {}
 
     /// Adds a line to the timeline that a failed game leaves.
     fn log(&self, step: &str);

@@ -3,27 +3,45 @@
 // Nothing here watches for a cover. For the length of a batch the pointer passes through all but
 // the white cells, so it does not matter what comes over them, or when.
 //
+// The one exception is the advert bar with the elements around it. The site reads their styles to
+// detect an ad blocker, so they stay exactly as they are, and a press that lands on one of them is
+// stopped on its way there. The adverts inside the bar let the pointer pass like any others.
+//
 // In Firefox, a frame that forces pointer events with its own style can still get presses, if it is
 // in an advert that was already on show, or in a modal dialog inside a shadow root.
 
 /** @param {Selectors} selectors */
 // biome-ignore lint/correctness/noUnusedVariables: page.js calls it
 function createGuard(selectors) {
+  const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick"];
+  const board = `:is(${selectors.board})`;
+  const barOrAround = `:is(${selectors.advert_bar}), :has(:is(${selectors.advert_bar}))`;
+
   // An important rule in a layer outranks the page's own. `interactivity` also reaches a frame
   // that sets its own `pointer-events`, inline or in a shadow root.
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(`@layer {
-    *, ::before, ::after, ::backdrop { pointer-events: none !important; }
-    .board { :not(&, & *, :has(&)), & :is(iframe, embed, object) { interactivity: inert !important; } }
-    .white { pointer-events: auto !important; }
+    .passed-through { pointer-events: none !important; }
+    .inert { interactivity: inert !important; }
+    .pressable { pointer-events: auto !important; }
   }`);
   // The settings go in as selectors, and never as the text of a style sheet.
   const layer = /** @type {CSSLayerBlockRule} */ (sheet.cssRules[0]);
-  const [, boardRule, whiteRule] = /** @type {CSSStyleRule[]} */ ([...layer.cssRules]);
-  boardRule.selectorText = selectors.board;
-  whiteRule.selectorText = selectors.white;
+  const [passedThrough, inert, pressable] = /** @type {CSSStyleRule[]} */ ([...layer.cssRules]);
+  passedThrough.selectorText = `:where(:not(${barOrAround})), ::before, ::after, ::backdrop`;
+  inert.selectorText = `:not(${board}, ${board} *, :has(${board}), ${barOrAround}),
+    ${board} :is(iframe, embed, object)`;
+  pressable.selectorText = selectors.white;
 
-  // Firefox has only the `inert` attribute for that. Adverts that are on show are left without it.
+  /** @param {Event} event */
+  function stopStrayPress(event) {
+    const isOnBoard = event.target instanceof Element && event.target.closest(board);
+    if (!event.isTrusted || isOnBoard) return;
+    event.stopImmediatePropagation();
+    event.preventDefault();
+  }
+
+  // Firefox has only the `inert` attribute. Adverts that are on show are left without it.
   /** @type {HTMLElement[]} */
   const madeInert = [];
   const additions = new MutationObserver((records) => {
@@ -34,8 +52,12 @@ function createGuard(selectors) {
   function makeInert(node) {
     if (!(node instanceof HTMLElement) || node.inert) return;
     if (node.closest(selectors.white) || node.querySelector(selectors.white)) return;
-    node.inert = true;
-    madeInert.push(node);
+    if (node.matches(barOrAround)) {
+      for (const child of node.children) makeInert(child);
+    } else {
+      node.inert = true;
+      madeInert.push(node);
+    }
   }
 
   function makeUnseenInert() {
@@ -87,12 +109,14 @@ function createGuard(selectors) {
     start() {
       if (!CSS.supports("interactivity", "inert")) makeUnseenInert();
       document.adoptedStyleSheets.push(sheet);
+      for (const type of PRESS_EVENTS) addEventListener(type, stopStrayPress, { capture: true });
       return document.documentElement.appendChild(origin);
     },
 
     stop() {
       if (!document.adoptedStyleSheets.includes(sheet)) return;
       document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet);
+      for (const type of PRESS_EVENTS) removeEventListener(type, stopStrayPress, { capture: true });
       origin.remove();
       additions.disconnect();
       for (const element of madeInert.splice(0)) element.inert = false;

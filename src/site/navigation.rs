@@ -11,16 +11,17 @@ use url::Url;
 use super::describe::plain;
 use super::tab::PageState;
 use super::{
-    Answer, BeforeLastClick, GamePage, Input, Placed, Puzzle, PuzzleName, SiteError, Tab, Verdict,
-    timeline_entry,
+    Answer, BeforeLastClick, GamePage, GameStep, Input, LoadFailure, LoadFailureKind, Placed,
+    Puzzle, PuzzleName, SiteError, Tab, timeline_entry,
 };
-use crate::browser::BrowserError;
+use crate::browser::{BrowserError, root_cause};
 use crate::web::is_loopback;
 
 /// How long a loaded page may go without a place for a board, before it counts as having none.
 const NO_GAME_GRACE: Duration = Duration::from_secs(1);
 /// How long one that lacks a file, or has cells in another place, may take to build its board.
-const BROKEN_PAGE_GRACE: Duration = Duration::from_secs(5);
+pub(super) const BROKEN_PAGE_GRACE: Duration = Duration::from_secs(5);
+const NO_ANSWER_IN_TIME: &str = "it did not answer in time";
 
 impl GamePage for Tab<'_> {
     async fn open(&self, level: Level) -> Result<(), SiteError> {
@@ -108,32 +109,7 @@ impl GamePage for Tab<'_> {
     }
 
     async fn answer(&self) -> Result<Answer, SiteError> {
-        let state = self.wait(|state| !state.same_document && state.parsed).await?;
-        if state.same_document {
-            return Err(self.unreachable("it did not answer Done in time"));
-        }
-        let message = plain(&state.message);
-        self.log(&format!(
-            "the page came with status {} and the verdict {message:?}",
-            state.status
-        ));
-        // A green message is not enough: "So Far So Good" is green too, and keeps Done.
-        let won = state.success && state.solved_flag && !state.has_done;
-        Err(match state {
-            PageState { answers_done: false, .. } => SiteError::LeftGame,
-            _ if won || (state.has_done && !message.is_empty()) => {
-                return self.read_answer(state, Verdict { won, message }).await;
-            }
-            PageState { has_done: true, .. } => SiteError::NoVerdict,
-            PageState { status: status @ 400.., .. } => SiteError::Refused(status),
-            PageState { has_game: false, .. } => SiteError::NoGame,
-            PageState { success: true, .. } => self.mismatch("solved_flag").await,
-            _ => {
-                // The texts are told by their place beside the board, which is built late.
-                self.wait_at_most(BROKEN_PAGE_GRACE, |state| state.html.is_some()).await?;
-                self.mismatch("success").await
-            }
-        })
+        self.await_answer().await
     }
 
     fn shown_name(&self) -> PuzzleName {
@@ -149,6 +125,10 @@ impl GamePage for Tab<'_> {
         files.iter().take(3).map(plain).collect()
     }
 
+    fn begin(&self, step: GameStep) {
+        (self.on_step)(step);
+    }
+
     fn log(&self, step: &str) {
         *self.timeline.lock().expect("no holder panics") += &timeline_entry(step);
     }
@@ -156,12 +136,19 @@ impl GamePage for Tab<'_> {
 
 impl Tab<'_> {
     async fn load(&self, page: &Url) -> Result<(), SiteError> {
-        match self.session.goto(page).await {
+        let failure = match self.session.goto(page).await {
+            Err(error) if error.is_page_timeout() => LoadFailure::other(NO_ANSWER_IN_TIME),
+            // The browser's error page has the reason, which the driver's message may lack.
             Err(BrowserError::Command { cause, .. }) => {
-                Err(self.unreachable(network_cause(&cause.to_string())))
+                let state = self.call::<PageState>("state", json!([])).await;
+                match state.ok().and_then(|state| state.load_error) {
+                    Some(code) => LoadFailure::of_code(plain(code)),
+                    None => LoadFailure::other(plain(root_cause(&*cause))),
+                }
             }
-            loaded => Ok(loaded?),
-        }
+            loaded => return Ok(loaded?),
+        };
+        Err(self.unreachable(failure))
     }
 
     /// Gives the browser the site's login, if it has one, and returns the address without it. So no
@@ -176,17 +163,6 @@ impl Tab<'_> {
             self.session.goto(&"about:blank".parse().expect("it is an address")).await?;
         }
         Ok(site)
-    }
-
-    /// Finds out which puzzle the page with this verdict is about.
-    async fn read_answer(&self, state: PageState, verdict: Verdict) -> Result<Answer, SiteError> {
-        // The page's script may draw the browser's saved game, so the board that was sent counts.
-        let board = match state.sent_board.parse() {
-            Ok(sent) => sent,
-            Err(_) => self.board_of(&self.wait(|state| state.html.is_some()).await?)?.board,
-        };
-        let PuzzleName { id, date } = state.puzzle_name();
-        Ok(Answer { verdict, board, id, date })
     }
 
     async fn await_board(&self) -> Result<(), SiteError> {
@@ -204,13 +180,17 @@ impl Tab<'_> {
         }
         self.log(&format!("the page came with status {}", state.status));
         Err(match state {
-            PageState { same_document: true, .. } => self.unreachable("it did not answer in time"),
+            PageState { same_document: true, .. } => {
+                self.unreachable(LoadFailure::other(NO_ANSWER_IN_TIME))
+            }
             PageState { html: Some(_), .. } => {
                 return Ok(self.call("attach", json!([])).await?);
             }
             PageState { status: status @ 400.., .. } => SiteError::Refused(status),
             PageState { has_game: false, .. } => SiteError::NoGame,
-            PageState { loaded: false, .. } => self.unreachable("the page did not finish loading"),
+            PageState { loaded: false, .. } => {
+                self.unreachable(LoadFailure::other("the page did not finish loading"))
+            }
             PageState { game_is_empty: true, .. } => SiteError::NoBoard,
             _ => self.mismatch("board").await,
         })
@@ -226,22 +206,13 @@ impl Tab<'_> {
     }
 }
 
-/// Whether nothing listened, in the words of Chrome or Firefox.
 fn is_refused(loaded: &Result<(), SiteError>) -> bool {
     matches!(loaded, Err(SiteError::Unreachable { cause, .. })
-        if cause == "ERR_CONNECTION_REFUSED" || cause == "connectionFailure")
+        if cause.kind == LoadFailureKind::ConnectionRefused)
 }
 
 /// Whether the site is on this machine's loopback, and takes a connection from the bot itself.
 async fn listens_here(site: &Url) -> bool {
     let addresses = || site.socket_addrs(|| None).unwrap_or_default();
     is_loopback(site) && TcpStream::connect(&*addresses()).await.is_ok()
-}
-
-/// Picks the network's part out of a driver's message about a failed navigation.
-fn network_cause(message: &str) -> &str {
-    let line = message.lines().next().unwrap_or_default();
-    let chrome = line.split_once("net::").map(|(_, code)| code);
-    let firefox = || line.split_once("error?e=").and_then(|(_, query)| query.split('&').next());
-    chrome.or_else(firefox).unwrap_or(line)
 }

@@ -176,6 +176,20 @@ function sitePage(selectors, token) {
     return status === 403 && Boolean(one(question));
   }
 
+  /** The browser's reason, if this is its own page about a load that failed. */
+  function loadError() {
+    const { protocol, pathname, searchParams } = new URL(document.documentURI);
+    if (protocol === "chrome-error:") {
+      return window.loadTimeDataRaw?.errorCode?.replace("net::", "") || "the connection failed";
+    }
+    if (protocol !== "about:" || !searchParams.has("e")) return null;
+    const details =
+      pathname === "certerror"
+        ? document.getFailedCertSecurityInfo?.()
+        : document.getNetErrorInfo?.();
+    return [searchParams.get("e"), details?.errorCodeString].filter(Boolean).join(": ");
+  }
+
   const verdicts = () => [...all(selectors.verdict), ...all(selectors.success)].filter(shows);
 
   return {
@@ -202,16 +216,18 @@ function sitePage(selectors, token) {
         performance.getEntriesByType("navigation")
       );
       const status = arrival?.responseStatus ?? 0;
+      const isParsed = document.readyState !== "loading";
       const isBuilt = Boolean(board()?.childElementCount);
       const hasOtherBoard = !isBuilt && Boolean(likelyBoard());
       return {
         sameDocument: memory.token === token,
-        answersDone: Boolean(arrival?.name.endsWith(`#${token}`)),
+        // An old page that has reloaded itself still has the game ahead of it in the history.
+        fromHistory: arrival?.type === "back_forward" || Boolean(window.navigation?.canGoForward),
         heldAddress: memory.guard?.takeHeldAddress() ?? null,
         leaving: Boolean(memory.isLeaving),
-        parsed: document.readyState !== "loading",
+        parsed: isParsed,
         loaded: document.readyState === "complete",
-        errorPage: /^(chrome-error|about):/.test(document.documentURI),
+        loadError: isParsed ? loadError() : null,
         status,
         challenge: isChallenge(status),
         consent: declineConsent(),
@@ -237,11 +253,6 @@ function sitePage(selectors, token) {
     attach() {
       memory.token = token;
       memory.guard ??= createGuard(selectors);
-      // A fragment is not sent to the site, and the page that answers this form keeps it in its
-      // address. No page from the history or the cache can have it.
-      const form = one(selectors.done)?.form;
-      const [action] = (form?.getAttribute("action") ?? "").split("#");
-      form?.setAttribute("action", `${action}#${token}`);
       addEventListener("beforeunload", () => {
         memory.isLeaving = true;
       });
@@ -252,6 +263,36 @@ function sitePage(selectors, token) {
       } catch {
         // Without storage the page may press Done first, which the bot copes with.
       }
+    },
+
+    /**
+     * Brings the whole board into view, with the verdict if there is one, for a person who watches.
+     * A board that is somewhat too large is drawn smaller until `restoreBoardSize`. A much larger
+     * one is left to be scrolled.
+     */
+    async showWholeBoard() {
+      const SMALLEST_SCALE = 0.6;
+      const MARGIN = 4;
+      const [place, grid, free] = [game(), board(), freeBox()];
+      if (!place || !grid) return;
+      const box = grid.getBoundingClientRect();
+      const top = Math.min(box.top, ...verdicts().map((line) => line.getBoundingClientRect().top));
+      const room = free.bottom - free.top - 2 * MARGIN - (box.top - top);
+      const scale = room / box.height;
+      if ((top >= free.top && box.bottom <= free.bottom) || scale < SMALLEST_SCALE) return;
+      if (scale < 1) {
+        restyle(place, { scale });
+        // The board's top edge stays where it was, right below the verdict.
+        restyle(place, { translate: `0 ${box.top - grid.getBoundingClientRect().top}px` });
+      }
+      const offCentre = (top + grid.getBoundingClientRect().bottom - free.top - free.bottom) / 2;
+      scrollBy({ top: offCentre, behavior: "instant" });
+      await nextFrame();
+    },
+
+    restoreBoardSize() {
+      const place = game();
+      if (place && memory.styles.has(place)) restyle(place, { scale: "", translate: "" });
     },
 
     /** Readies up to `most` cells for the real pointer. @param {number[]} indices @param {number} most */

@@ -7,16 +7,37 @@ function screenshotPage(page) {
   const root = document.documentElement;
   const MARGIN = 16;
 
-  /** The boxes of an element's text, which is narrower than the element. @param {Element} element */
-  function textBoxes(element) {
-    const range = document.createRange();
-    const text = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-    const boxes = [];
-    while (text.nextNode()) {
-      range.selectNode(text.currentNode);
-      boxes.push(...range.getClientRects());
+  /** @param {Element} element */
+  function* textNodes(element) {
+    const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+      const text = /** @type {Text} */ (walker.currentNode);
+      yield text;
     }
-    return boxes;
+  }
+
+  /** The boxes of a part of a text, which is narrower than its element. @param {Text} text */
+  function boxesOf(text, start = 0, end = text.length) {
+    const range = document.createRange();
+    range.setStart(text, start);
+    range.setEnd(text, end);
+    return [...range.getClientRects()];
+  }
+
+  /**
+   * The place and the colour of each word on show. A shorter one than three letters or digits may
+   * have too few strokes to be found in a picture.
+   * @param {Text} text
+   */
+  function wordsOf(text) {
+    const element = text.parentElement;
+    if (!element || !page.shows(element)) return [];
+    const colour = getComputedStyle(element).color.match(/^rgba?\((\d+), (\d+), (\d+)/);
+    if (!colour) return [];
+    return [...text.data.matchAll(/[\p{L}\p{N}]{3,}/gu)]
+      .flatMap(({ index, 0: word }) => boxesOf(text, index, index + word.length))
+      .filter(({ width }) => width > 0)
+      .map((box) => ({ place: around([box], 0), colour: colour.slice(1).map(Number) }));
   }
 
   /** The box around `boxes` and a margin. @param {Box[]} boxes @param {number} margin */
@@ -39,7 +60,9 @@ function screenshotPage(page) {
       // Scrolling cannot go past the document's edges, and `position` can, in either direction.
       page.restyle(root, { position: "relative", left: 0, top: 0 });
       scrollTo({ left: 0, top: 0, behavior: "instant" });
-      const texts = [...page.verdicts(), ...page.all(page.selectors.info)].flatMap(textBoxes);
+      const verdict = page.verdicts().flatMap((line) => [...textNodes(line)]);
+      const info = page.all(page.selectors.info).flatMap((line) => [...textNodes(line)]);
+      const texts = [...verdict, ...info].flatMap((text) => boxesOf(text));
       const boards = page.all(page.selectors.board).map((board) => board.getBoundingClientRect());
       const cells = page.cells().map((cell) => {
         const { left, top, width } = cell.getBoundingClientRect();
@@ -49,8 +72,13 @@ function screenshotPage(page) {
         );
         return { corner, classes: cell.className, isWhite: cell.matches(page.selectors.white) };
       });
-      const subject = around([...boards, ...texts], MARGIN);
-      return { subject, free: around([page.freeBox()], -2), cells };
+      return {
+        subject: around([...boards, ...texts], MARGIN),
+        free: around([page.freeBox()], -2),
+        cells,
+        verdict: verdict.flatMap(wordsOf),
+        info: info.flatMap(wordsOf),
+      };
     },
 
     /** @param {number} x @param {number} y */

@@ -3,18 +3,18 @@
 //! In a browser's own full-page screenshot the fixed adverts lie across the board. So the page is
 //! shifted, and the uncovered part of each view is pasted into one picture.
 
-use std::collections::HashMap;
 use std::io::Cursor;
 use std::time::Duration;
 
-use image::{ImageFormat, Rgb, RgbImage, imageops};
+use image::{ImageFormat, RgbImage, imageops};
 use lightup_core::Pos;
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use tracing::warn;
 
 use super::Tab;
 use super::clicks::difference;
+use super::layout::Layout;
 use super::page::PageBoard;
 use super::tab::PageState;
 use crate::browser::BrowserError;
@@ -24,50 +24,15 @@ const REDRAW_DEADLINE: Duration = Duration::from_secs(5);
 /// The most of a page that is taken, in device pixels a side. A 500x500 board is 9,000.
 const LONGEST_SIDE: i64 = 12_000;
 
-/// A part of the viewport, or beyond it, in device pixels.
-#[derive(Clone, Copy, Debug, Deserialize)]
-struct Rect {
-    left: i64,
-    top: i64,
-    right: i64,
-    bottom: i64,
-}
-
-/// See `measure` in screenshot.js.
-#[derive(Deserialize)]
-struct Layout {
-    subject: Rect,
-    free: Rect,
-    cells: Vec<CellSample>,
-}
-
-/// A point at which a cell shows its background.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct CellSample {
-    corner: (i64, i64),
-    classes: String,
-    is_white: bool,
-}
-
-impl Layout {
-    /// Whether cells of one kind have one colour in `picture`, and white ones another than black
-    /// ones. A piece that is blank, covered or out of place breaks that, whatever the site's colours.
-    fn is_shown_by(&self, picture: &RgbImage) -> bool {
-        let is_alike = |a: &Rgb<u8>, b: &Rgb<u8>| (0..3).all(|i| a[i].abs_diff(b[i]) < 32);
-        let mut kinds = HashMap::new();
-        let is_even = self.cells.iter().all(|CellSample { corner: (x, y), classes, is_white }| {
-            let colour = picture
-                .get_pixel_checked((x - self.subject.left) as u32, (y - self.subject.top) as u32);
-            colour.is_some_and(|colour| {
-                is_alike(kinds.entry((*is_white, classes)).or_insert(colour), colour)
-            })
-        });
-        let colours = |white| kinds.iter().filter(move |((is_white, _), _)| *is_white == white);
-        is_even
-            && colours(true)
-                .all(|(_, white)| colours(false).all(|(_, black)| !is_alike(white, black)))
-    }
+/// What came of one try at the picture.
+enum Shot {
+    Whole(RgbImage),
+    /// It shows the board, but not the text with this name.
+    LacksText(RgbImage, &'static str),
+    /// The page has no board to take a picture of.
+    NoBoard,
+    /// With the cause.
+    Failed(String),
 }
 
 impl Tab<'_> {
@@ -75,7 +40,8 @@ impl Tab<'_> {
     /// says whether it did.
     pub async fn await_lamps(&self, lamps: &[Pos]) -> bool {
         let is_drawn = |state: &PageState| {
-            state.answers_done
+            !state.same_document
+                && !state.from_history
                 && self.board_of(state).is_ok_and(|PageBoard { board, marks }| {
                     lamps.iter().all(|&lamp| board.get(lamp).is_some())
                         && difference(&board, &marks, lamps).is_empty()
@@ -85,31 +51,52 @@ impl Tab<'_> {
     }
 
     /// A PNG of the verdict and the board. On a page without a board, or if the pieces do not make
-    /// a whole one, it is of the viewport.
+    /// a whole one, it is of the viewport. A picture that lacks something gets a warning.
     pub async fn screenshot(&self) -> Result<Vec<u8>, BrowserError> {
-        let mut lack = None;
-        for try_number in 0..2 {
-            if !self.call("has", json!(["board"])).await.unwrap_or(false) {
-                break;
-            }
+        let mut shot = self.try_screenshot().await;
+        if matches!(shot, Shot::LacksText(..) | Shot::Failed(_)) {
             // The consent dialog can arrive at any moment, and each look at the page declines it.
-            if try_number > 0 {
-                let _ = self.wait_at_most(REDRAW_DEADLINE, |_| true).await;
+            let _ = self.wait_at_most(REDRAW_DEADLINE, |_| true).await;
+            shot = match (shot, self.try_screenshot().await) {
+                (first, Shot::NoBoard) => first,
+                (_, second) => second,
+            };
+        }
+        match shot {
+            Shot::Whole(picture) => encode(&picture),
+            Shot::LacksText(picture, text) => {
+                warn!("the screenshot lacks {text}, because something on the page covers it");
+                encode(&picture)
             }
-            let stitched = self.stitch().await;
-            let _ = self.call_screenshot::<()>("restore", json!([])).await;
-            lack = Some(match (stitched, self.cover_of_page().await) {
-                (_, Some(cover)) => format!("{cover} covers the whole page"),
-                (Ok(Some(picture)), None) => return encode(&picture),
-                (Ok(None), None) => "its pieces do not show the whole board".into(),
-                (Err(error), None) => error.to_string(),
-            });
+            Shot::NoBoard => self.session.screenshot().await,
+            Shot::Failed(cause) => {
+                let window = self.session.screenshot().await?;
+                warn!("the screenshot shows only the window as it is, because {cause}");
+                Ok(window)
+            }
         }
-        let window = self.session.screenshot().await?;
-        if let Some(lack) = lack {
-            tracing::warn!("the screenshot shows only the window as it is, because {lack}");
+    }
+
+    async fn try_screenshot(&self) -> Shot {
+        if !self.call("has", json!(["board"])).await.unwrap_or(false) {
+            return Shot::NoBoard;
         }
-        Ok(window)
+        let stitched = self.stitch().await;
+        let _ = self.call_screenshot::<()>("restore", json!([])).await;
+        if let Some(cover) = self.cover_of_page().await {
+            return Shot::Failed(format!("{cover} covers the whole page"));
+        }
+        let (layout, picture) = match stitched {
+            Ok(stitched) => stitched,
+            Err(error) => return Shot::Failed(error.to_string()),
+        };
+        if !layout.is_board_in(&picture) {
+            return Shot::Failed("its pieces do not show the whole board".into());
+        }
+        match layout.text_missing_from(&picture) {
+            Some(text) => Shot::LacksText(picture, text),
+            None => Shot::Whole(picture),
+        }
     }
 
     /// The viewport as it is.
@@ -120,8 +107,8 @@ impl Tab<'_> {
             .into_rgb8())
     }
 
-    /// `None` if the pieces do not show the board.
-    async fn stitch(&self) -> Result<Option<RgbImage>, BrowserError> {
+    /// The picture, with the layout that it should show.
+    async fn stitch(&self) -> Result<(Layout, RgbImage), BrowserError> {
         let layout: Layout = self.call_screenshot("measure", json!([])).await?;
         let Layout { subject, free, .. } = layout;
         let width = (subject.right - subject.left).clamp(1, LONGEST_SIDE);
@@ -145,7 +132,7 @@ impl Tab<'_> {
                 imageops::replace(&mut picture, &*tile, x, y);
             }
         }
-        Ok(Some(picture).filter(|picture| layout.is_shown_by(picture)))
+        Ok((layout, picture))
     }
 
     async fn call_screenshot<T: DeserializeOwned>(
@@ -165,29 +152,4 @@ fn encode(picture: &RgbImage) -> Result<Vec<u8>, BrowserError> {
 
 fn unreadable(error: image::ImageError) -> BrowserError {
     BrowserError::Command { doing: "taking a screenshot", cause: error.into() }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_blank_a_shifted_or_a_cut_piece_is_no_whole_board() {
-        let board = "..#.#...#.";
-        let cells = (0..).zip(board.chars()).map(|(x, kind)| CellSample {
-            corner: (x, 0),
-            classes: kind.into(),
-            is_white: kind == '.',
-        });
-        let subject = Rect { left: 0, top: 0, right: 10, bottom: 1 };
-        let layout = Layout { subject, free: subject, cells: cells.collect() };
-        let is_shown = |pixels: &str| {
-            let grey = |x: u32, _| Rgb([5 * pixels.as_bytes()[x as usize]; 3]);
-            layout.is_shown_by(&RgbImage::from_fn(pixels.len() as u32, 1, grey))
-        };
-        assert!(is_shown(board));
-        for pixels in ["..#.#.....", "..........", "..#.#..#..", "..#.#"] {
-            assert!(!is_shown(pixels), "{pixels}");
-        }
-    }
 }

@@ -6,7 +6,7 @@ use scraper::Selector;
 use serde_json::{Value, json};
 
 /// Each selector's key, and its default. config.toml says what each one finds.
-pub const DEFAULTS: [(&str, &str); 25] = [
+pub const DEFAULTS: [(&str, &str); 26] = [
     ("game", "#game"),
     ("board", "#game .board-back"),
     ("not_a_cell", ".print-helper"),
@@ -30,6 +30,7 @@ pub const DEFAULTS: [(&str, &str); 25] = [
     ("verdict", "#ajaxResponse > p"),
     ("success", "#ajaxResponse > p.succ"),
     ("solved_flag", "input[name=fromSolved]"),
+    ("advert_bar", "#bannerTop"),
     ("challenge", "#challenge-form, #challenge-running, .cf-turnstile, .h-captcha, .g-recaptcha"),
     ("consent", "#snigel-cmp-framework, #qc-cmp2-container, .fc-consent-root"),
     (

@@ -11,7 +11,7 @@ use url::Url;
 
 use super::describe::plain;
 use super::page::{MarkupError, PageBoard};
-use super::{GamePage, PuzzleName, Selectors, SiteError};
+use super::{GamePage, GameStep, LoadFailure, PuzzleName, Selectors, SiteError};
 use crate::browser::{BrowserError, Session};
 
 const SCRIPT: &str = concat!(include_str!("page.js"), include_str!("guard.js"));
@@ -23,15 +23,16 @@ pub(super) const POLL: Duration = Duration::from_millis(20);
 pub(super) struct PageState {
     /// Whether this is still the document in which the game was opened.
     pub same_document: bool,
-    /// Whether this document is the answer to that one's form.
-    pub answers_done: bool,
+    /// Whether the tab got to this document by going back in its history.
+    pub from_history: bool,
     /// Whether the game's document has begun to navigate.
     pub leaving: bool,
     /// Where the page tried to go during the clicks.
     held_address: Option<String>,
     pub parsed: bool,
     pub loaded: bool,
-    error_page: bool,
+    /// The browser's code for a load that failed, if this is its own error page.
+    pub load_error: Option<String>,
     pub status: u16,
     challenge: bool,
     pub consent: bool,
@@ -75,6 +76,7 @@ pub struct Tab<'a> {
     pub(super) shown: Mutex<PuzzleName>,
     /// Tells this attempt's pages from those of every other.
     token: String,
+    pub(super) on_step: fn(GameStep),
 }
 
 impl<'a> Tab<'a> {
@@ -87,7 +89,13 @@ impl<'a> Tab<'a> {
             timeline: Mutex::default(),
             shown: Mutex::default(),
             token,
+            on_step: |_| {},
         }
+    }
+
+    /// Has the tab call `on_step` as each step of a game begins.
+    pub fn reporting_to(self, on_step: fn(GameStep)) -> Self {
+        Self { on_step, ..self }
     }
 
     /// Turns auto-submit off ahead of the first page, which then need not build its board twice.
@@ -98,6 +106,7 @@ impl<'a> Tab<'a> {
 
     /// Leaves the page to a person, until the window is closed.
     pub async fn wait_until_closed(&self) {
+        let _ = self.call::<()>("showWholeBoard", json!([])).await;
         while !self.session.is_lost() {
             let _ = self.call::<()>("release", json!([])).await;
             sleep(Duration::from_millis(200)).await;
@@ -160,7 +169,9 @@ impl<'a> Tab<'a> {
             }
             429 => SiteError::RateLimited,
             status @ (408 | 500..) => SiteError::ServerError { site: self.origin(), status },
-            ..400 if state.error_page => self.unreachable("the connection failed"),
+            ..400 if let Some(code) = &state.load_error => {
+                self.unreachable(LoadFailure::of_code(plain(code)))
+            }
             _ => return Ok(()),
         })
     }
@@ -196,8 +207,8 @@ impl<'a> Tab<'a> {
         self.session.run(&body, args).await
     }
 
-    pub(super) fn unreachable(&self, cause: impl Into<String>) -> SiteError {
-        SiteError::Unreachable { site: self.origin(), cause: cause.into() }
+    pub(super) fn unreachable(&self, cause: LoadFailure) -> SiteError {
+        SiteError::Unreachable { site: self.origin(), cause }
     }
 
     fn origin(&self) -> String {

@@ -19,6 +19,7 @@ type Selectors = Record<
   | "verdict"
   | "success"
   | "solved_flag"
+  | "advert_bar"
   | "consent"
   | "challenge",
   string
@@ -32,6 +33,12 @@ type NavigationRequest = Event & {
 
 type Box = { left: number; top: number; right: number; bottom: number };
 
+/** Only Firefox's own error pages have these. */
+interface Document {
+  getFailedCertSecurityInfo?(): { errorCodeString: string };
+  getNetErrorInfo?(): { errorCodeString: string };
+}
+
 interface Window {
   lightupBot?: {
     declinedAt: number;
@@ -43,7 +50,9 @@ interface Window {
     styles: Map<HTMLElement, string>;
     scroll?: [number, number];
   };
-  navigation?: EventTarget;
+  navigation?: EventTarget & { canGoForward: boolean };
+  /** The data of Chrome's own error page. */
+  loadTimeDataRaw?: { errorCode?: string };
   /** The puzzle that the server sent. */
   task?: string;
 }

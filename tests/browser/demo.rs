@@ -4,7 +4,7 @@ use std::fs::File;
 
 use serde_json::json;
 
-use crate::harness::{Home, Practice, RemoteDriver, eventually, in_both_browsers, serve};
+use crate::harness::{Home, Practice, RemoteDriver, eventually, in_both_browsers};
 use crate::visitor::{END, RIGHT, Visitor};
 
 in_both_browsers!(wins_on_an_awkward_page_with_a_hunt_that_its_record_replays);
@@ -93,11 +93,7 @@ fn closing_the_window_ends_the_demo_as_a_failure() {
 #[test]
 fn a_window_stays_open_on_the_result() {
     let home = Home::new();
-    let mut xvfb = std::process::Command::new("Xvfb");
-    let (_screen, _output, display) =
-        serve(xvfb.args(["-displayfd", "1", "-screen", "0", "1280x800x24"]), |line| {
-            Some(format!(":{line}"))
-        });
+    let screen = crate::harness::Screen::start("1280x800");
     // In a window the pointer comes first, and this page ignores it.
     let site = Practice::start(&home, "--quirk one-input");
     for flags in [
@@ -105,9 +101,7 @@ fn a_window_stays_open_on_the_result() {
         &format!("--keep-open --retries 0 --base-url {}", site.url),
     ] {
         let mut play = home.command(&format!("play {flags}"));
-        let mut game = crate::harness::Running::start(
-            play.env("DISPLAY", &display).env_remove("LIGHTUP_HEADLESS"),
-        );
+        let mut game = crate::harness::Running::start(screen.show(&mut play));
         eventually("the game is over", || {
             game.log("err").contains("Close the window")
                 || game.process.0.try_wait().unwrap().is_some()

@@ -63,6 +63,22 @@ fn listen(serve: impl Fn(TcpStream) -> io::Result<()> + Send + 'static) -> Strin
     address
 }
 
+/// Serves HTTPS with a certificate that nobody trusts. Returns its address, and that certificate.
+pub fn serve_with_own_certificate(answer: fn(&str) -> Vec<u8>) -> (String, String) {
+    #[allow(deprecated, reason = "the other provider takes minutes to build")]
+    let provider = rustls::crypto::ring::default_provider();
+    let own = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
+    let key = own.signing_key.serialize_der().try_into().unwrap();
+    let config = rustls::ServerConfig::builder_with_provider(provider.into());
+    let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
+    let config = Arc::new(config.with_single_cert(vec![own.cert.der().clone()], key).unwrap());
+    let address = listen(move |stream| {
+        let connection = rustls::ServerConnection::new(config.clone()).unwrap();
+        reply(rustls::StreamOwned::new(connection, stream), answer)
+    });
+    (address, own.cert.pem())
+}
+
 /// Reads an HTTP request, and sends what `answer` makes of its path.
 fn reply(mut stream: impl Read + Write, answer: impl Fn(&str) -> Vec<u8>) -> io::Result<()> {
     let lines = BufReader::new(&mut stream).lines().map_while(Result::ok);
@@ -185,18 +201,8 @@ fn a_mirror_without_latest_release_files_serves() {
 
 #[test]
 fn a_mirror_that_redirects_to_https_serves() {
-    #[allow(deprecated, reason = "the other provider takes minutes to build")]
-    let provider = rustls::crypto::ring::default_provider();
-    let own = rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap();
-    let key = own.signing_key.serialize_der().try_into().unwrap();
-    let config = rustls::ServerConfig::builder_with_provider(provider.into());
-    let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
-    let config = Arc::new(config.with_single_cert(vec![own.cert.der().clone()], key).unwrap());
-    let secure = listen(move |stream| {
-        let connection = rustls::ServerConnection::new(config.clone()).unwrap();
-        let stream = rustls::StreamOwned::new(connection, stream);
-        reply(stream, |path| whole(archive(path, &driver("firefox"))))
-    });
+    let (secure, certificate) =
+        serve_with_own_certificate(|path| whole(archive(path, &driver("firefox"))));
     let target = secure.clone();
     let (address, _) = mirror(move |path| {
         format!("HTTP/1.1 301 \r\nLocation: https://{target}{path}\r\nContent-Length: 0\r\n\r\n")
@@ -207,7 +213,7 @@ fn a_mirror_that_redirects_to_https_serves() {
     machine.run(&play, &[]).expect(3, &["certificate"]);
     let doctor = format!("doctor --driver-path nowhere --ping https://{secure}/");
     machine.run(&doctor, &[]).expect(3, &["unknown certificate authority"]);
-    machine.0.write("trusted.pem", own.cert.pem());
+    machine.0.write("trusted.pem", certificate);
     machine.run(&play, &[("SSL_CERT_FILE", "trusted.pem")]).expect(3, &[HAS_RUN]);
 }
 

@@ -88,6 +88,24 @@ fn a_queue_that_times_out_says_what_the_grid_lacks() {
     assert!(!output.stderr.contains("sandbox") && !output.stderr.contains("info:"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_node_that_is_full_by_its_max_sessions_is_named_and_a_stop_does_not_wait_for_it() {
+    for browser in ["chrome", "firefox"] {
+        let home = Home::new();
+        let hub = Hub::start(browser, 1);
+        hub.state().is_node_full = true;
+        let bot = home.start(&format!("{PLAY} --webdriver {}", hub.address));
+        let polls = || hub.state().steps.iter().filter(|step| *step == "GET status").count();
+        eventually("it is in the queue", || hub.state().asked.len() == 1);
+        let polls_before_stop = polls();
+        bot.signal("INT");
+        bot.finish().expect(130, &["Waiting in the queue", "maxSessions"]);
+        // A stop that waits for a session asks for the status ten times a second.
+        assert!(polls() - polls_before_stop < 10, "{:?}", hub.state().steps);
+    }
+}
+
 #[test]
 fn a_browser_that_fails_on_a_grid_is_quoted_without_the_wrapping() {
     let hub = Hub::start("chrome", 1);

@@ -7,6 +7,8 @@ use std::net::{Shutdown, TcpListener, TcpStream};
 use std::process::{ChildStdout, Command};
 use std::sync::{Arc, Once};
 
+use axum::extract::Request;
+use axum::response::{IntoResponse, Response};
 use serde_json::Value;
 
 pub use crate::common::*;
@@ -20,8 +22,21 @@ pub struct RemoteDriver {
 
 impl RemoteDriver {
     pub fn start(program: &str, flags: &[&str]) -> Self {
+        Self::start_with(program, flags, |_| {})
+    }
+
+    /// The driver of `chrome` or `firefox`. `prepare` may change its environment.
+    pub fn of_browser(browser: &str, prepare: impl FnOnce(&mut Command)) -> Self {
+        match browser {
+            "chrome" => Self::start_with("chromedriver", &[], prepare),
+            _ => Self::start_with("geckodriver", &["--websocket-port=0"], prepare),
+        }
+    }
+
+    fn start_with(program: &str, flags: &[&str], prepare: impl FnOnce(&mut Command)) -> Self {
         let log = tempfile::NamedTempFile::new().unwrap();
         let mut command = Command::new(program);
+        prepare(&mut command);
         // Given port 0, chromedriver picks one that is free for IPv6, and may be taken for IPv4.
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         command.arg(format!("--port={port}")).args(flags).args(
@@ -114,6 +129,40 @@ impl Server {
         let address = listener.local_addr().unwrap().to_string();
         runtime.spawn(axum::serve(listener, routes).into_future());
         Self { address, _runtime: runtime }
+    }
+}
+
+/// Passes a request on to the site at `url`, and returns its answer.
+pub async fn forward(request: Request, url: &str) -> Response {
+    #[allow(deprecated, reason = "it is the provider that the program uses")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+    let (head, body) = request.into_parts();
+    let sent = client.request(head.method, format!("{url}{}", &head.uri.to_string()[1..]));
+    let body = axum::body::to_bytes(body, usize::MAX).await.unwrap();
+    let answer = sent.headers(head.headers).body(body).send().await.unwrap();
+    (answer.status(), answer.headers().clone(), answer.bytes().await.unwrap()).into_response()
+}
+
+/// A display on which windows can open, for as long as this lives.
+pub struct Screen {
+    display: String,
+    _server: (Process, BufReader<ChildStdout>),
+}
+
+impl Screen {
+    /// `size` is such as `1366x768`.
+    pub fn start(size: &str) -> Self {
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-screen", "0", &format!("{size}x24")]);
+        let (process, output, display) = serve(&mut xvfb, |line| Some(format!(":{line}")));
+        Self { display, _server: (process, output) }
+    }
+
+    /// Has a command open its windows here.
+    pub fn show<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+        command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY");
+        command.env_remove("LIGHTUP_HEADLESS")
     }
 }
 

@@ -29,6 +29,8 @@ struct Shared {
 pub struct State {
     /// The slots of its one node, each with its session's ID. With none, the node has not joined.
     pub slots: Vec<Option<String>>,
+    /// Whether a session of another browser fills the node, whatever its empty slots.
+    pub is_node_full: bool,
     /// `None` is for ever.
     pub queue_time: Option<Duration>,
     /// How long each answer is on its way.
@@ -133,11 +135,18 @@ impl Shared {
             let session = id.as_ref().map(|id| json!({ "sessionId": id }));
             json!({ "session": session, "stereotype": { "browserName": self.browser } })
         };
-        let slots: Vec<Value> = state.slots.iter().map(slot).collect();
-        let nodes = Vec::from_iter(
-            (!slots.is_empty()).then(|| json!({ "availability": "UP", "slots": slots })),
-        );
-        let is_ready = state.slots.contains(&None);
+        let mut slots: Vec<Value> = state.slots.iter().map(slot).collect();
+        let mut max_sessions = slots.len();
+        if state.is_node_full {
+            let stereotype = json!({ "browserName": "MicrosoftEdge" });
+            slots.push(json!({ "session": { "sessionId": "another" }, "stereotype": stereotype }));
+            max_sessions = 1;
+        }
+        let nodes =
+            Vec::from_iter((!slots.is_empty()).then(
+                || json!({ "availability": "UP", "maxSessions": max_sessions, "slots": slots }),
+            ));
+        let is_ready = state.slots.contains(&None) && !state.is_node_full;
         let message = if is_ready { "Selenium Grid ready." } else { "Selenium Grid not ready." };
         json!({ "ready": is_ready, "message": message, "nodes": nodes })
     }
@@ -157,7 +166,10 @@ impl Shared {
             wanted["goog:chromeOptions"]["args"].as_array_mut().unwrap().push(argument.into());
         }
         let start = Instant::now();
-        while browser != self.browser || !self.swap(None, Some("reserved")) {
+        while browser != self.browser
+            || self.state().is_node_full
+            || !self.swap(None, Some("reserved"))
+        {
             if self.state().queue_time.is_some_and(|time| start.elapsed() > time) {
                 return not_created("New session request timed out");
             }

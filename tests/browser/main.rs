@@ -9,6 +9,8 @@ mod by_hand;
 mod changes;
 #[path = "../common/mod.rs"]
 mod common;
+#[cfg(target_os = "linux")]
+mod confinement;
 mod demo;
 #[cfg(target_os = "linux")]
 mod drivers;
@@ -23,6 +25,8 @@ mod hub;
 #[cfg(target_os = "linux")]
 mod lesson;
 mod listen;
+mod odd_pages;
+mod odd_site;
 mod pictures;
 mod replays;
 #[cfg(target_os = "linux")]
@@ -30,3 +34,5 @@ mod server;
 mod site;
 mod unattended;
 mod visitor;
+#[cfg(target_os = "linux")]
+mod watching;

@@ -4,8 +4,12 @@ use lightup_bot::{Board, Cell, Pos, SolveOptions, solve};
 use serde_json::Value;
 
 use crate::harness::{Home, Practice, in_both_browsers};
+use crate::odd_site::OddSite;
 
-in_both_browsers!(a_board_larger_than_the_window_is_shown_whole);
+in_both_browsers!(
+    a_board_larger_than_the_window_is_shown_whole,
+    a_picture_whose_text_is_covered_gets_a_warning
+);
 
 /// Finds the board in the screenshot, and compares a corner of each cell with the answer.
 fn assert_picture_is_whole(home: &Home, record: &Value) {
@@ -102,5 +106,26 @@ fn a_screenshot_has_no_seam_at_a_scale_of_one_and_a_quarter() {
             cells.clone().count() >= 40 && cells.clone().all(|gap| (21..=23).contains(&gap)),
             "{small:?}"
         );
+    }
+}
+
+fn a_picture_whose_text_is_covered_gets_a_warning(browser: &str) {
+    // The first banner lets the pointer through and has words of its own, and the second covers
+    // only the end of its line.
+    for (covered, banner, lack) in [
+        ("#ajaxResponse", "inset: 0; pointer-events: none", "lacks the verdict"),
+        (".puzzleInfo", "inset: 0 0 0 50%", "lacks the line that names the puzzle"),
+    ] {
+        let home = Home::new();
+        let script = format!(
+            "const covered = document.querySelector('{covered}');
+            covered.style.position = 'relative';
+            const style = 'position: absolute; {banner}; background: #c33; color: #000';
+            if (isResult) add(`<div style='${{style}}'>Two for the price of one, only today`, covered);"
+        );
+        let site = OddSite::with_script(&home, &script);
+        let output = home.run(&format!("play --browser {browser} --base-url {}", site.address));
+        output.expect(0, &["warning: the screenshot", lack, "covers it"]);
+        site.practice.assert_polite_wins(1);
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
 
-use crate::harness::{Home, Practice, Server, in_both_browsers};
+use crate::harness::{Home, Practice, Server, forward, in_both_browsers};
 
 in_both_browsers!(asks_for_a_puzzle_as_the_site_does, a_blocked_host_of_the_script_is_named);
 
@@ -59,15 +59,8 @@ fn the_login_of_a_site_is_sent_and_no_file_holds_its_password() {
             return (StatusCode::UNAUTHORIZED, [("www-authenticate", "Basic realm=a")], "Log in")
                 .into_response();
         }
-        let page = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
-        let (head, body) = request.into_parts();
-        let sent = page.request(head.method, format!("{address}{}", &head.uri.to_string()[1..]));
-        let body = axum::body::to_bytes(body, usize::MAX).await.unwrap();
-        let answer = sent.headers(head.headers).body(body).send().await.unwrap();
-        (answer.status(), answer.headers().clone(), answer.bytes().await.unwrap()).into_response()
+        forward(request, &address).await
     };
-    #[allow(deprecated, reason = "it is the provider that the program uses")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
     let front = Server::start(axum::Router::new().fallback(guard));
     for browser in ["chrome", "firefox"] {
         let play = format!("play --retries 0 --browser {browser} --base-url http://me:s3cret@");

@@ -127,6 +127,7 @@ fn the_short_help_of_play_fits_a_screen() {
     let help = Home::new().run("play -h").stdout;
     assert!(help.lines().count() <= 24 && help.lines().all(|line| line.len() <= 80), "{help}");
     assert!(help.find("--size") < help.find("--practice"));
+    assert!(help.contains("--webdriver"), "{help}");
 }
 
 #[test]

@@ -75,10 +75,10 @@ pub fn run(plan: &Arc<Plan>, demo: Option<&DemoOptions>, args: Args) -> Result<E
         if !printer.has_games() && !is_endless && !stop.soon.is_cancelled() {
             info!("{}", printer.nothing_to_play());
         }
-        Ok(if printer.all_won() { Exit::Success } else { Exit::Unsolved })
+        Ok(if printer.is_success() { Exit::Success } else { Exit::Unsolved })
     })?;
     // Ctrl-C is a fine way to close a window that was kept open after the wins.
-    let is_over = plan.options.browser.keep_open && printer.is_complete() && printer.all_won();
+    let is_over = plan.options.browser.keep_open && printer.is_complete() && printer.is_success();
     Ok(if is_over && exit == Exit::Interrupted { Exit::Success } else { exit })
 }
 

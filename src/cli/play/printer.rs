@@ -13,8 +13,9 @@ use lightup_core::text::{count, rounded};
 use crate::cli::logging;
 use crate::clock;
 use crate::records::summary::{Summary, SummaryRow, Tally, duration};
-use crate::records::{Outcome, Record};
+use crate::records::{KeepScreenshots, Outcome, Record};
 use crate::run::{Finished, Plan, Progress};
+use crate::site::GameStep;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Style {
@@ -48,6 +49,9 @@ pub struct Printer {
     games: u64,
     /// Whether one of those, or of those before a resume, was not won.
     has_loss: bool,
+    keep_screenshots: KeepScreenshots,
+    /// Whether a win is without the screenshot that was asked for, as after a crash.
+    lacks_screenshot: bool,
     tally: Tally,
     /// The dated levels that had their wins already.
     up_to_date: Vec<String>,
@@ -77,6 +81,8 @@ impl Printer {
             to_play: None,
             games: 0,
             has_loss: false,
+            keep_screenshots: plan.options.keep_screenshots,
+            lacks_screenshot: false,
             tally: Tally::default(),
             up_to_date: Vec::new(),
             programs: None,
@@ -102,6 +108,7 @@ impl Printer {
                 self.has_loss = earlier.has_loss;
                 self.start(to_play);
             }
+            Progress::Failed(..) if !self.is_batch => logging::show_step(GameStep::WaitingToRetry),
             Progress::Failed(..) | Progress::Blocked | Progress::LevelOver(..) => {}
         }
         self.error.is_none()
@@ -130,7 +137,11 @@ impl Printer {
 
     fn game(&mut self, game: &Finished<'_>) -> io::Result<()> {
         let Finished { record, games: to_play, .. } = *game;
+        logging::clear_step();
         self.to_play = to_play;
+        self.lacks_screenshot |= self.keep_screenshots.wants(record.outcome)
+            && record.outcome == Outcome::Won
+            && record.screenshot.is_none();
         self.results.take_if(|_| !game.is_saved);
         self.count(record, game.is_replaced);
         if let Some(bar) = &self.bar {
@@ -170,6 +181,7 @@ impl Printer {
 
     /// Prints the closing table of a batch. Beside JSON it goes to standard error.
     pub fn finish(&mut self) -> io::Result<()> {
+        logging::clear_step();
         let bar = self.bar.take().inspect(ProgressBar::finish_and_clear);
         self.error.take().map_or(Ok(()), Err)?;
         if bar.is_none() || !self.has_table || self.tally == Tally::default() {
@@ -208,8 +220,9 @@ impl Printer {
         self.to_play == Some(self.games)
     }
 
-    pub fn all_won(&self) -> bool {
-        !self.has_loss
+    /// Whether every game was won, and has its screenshot if one was asked for.
+    pub fn is_success(&self) -> bool {
+        !self.has_loss && !self.lacks_screenshot
     }
 }
 

@@ -12,7 +12,7 @@ use show::Show;
 
 use crate::play::{Ending, Game, in_background, keep_evidence};
 use crate::run::{BatchOptions, BrowserWindow, Window, Worker};
-use crate::site::Tab;
+use crate::site::{GamePage, GameStep, Tab};
 
 pub struct Presenter<'a> {
     pub window: BrowserWindow<'a>,
@@ -62,6 +62,7 @@ impl Presenter<'_> {
     ) -> Result<Ending, Ending> {
         let BatchOptions { input, solver, .. } = &self.window.plan.options;
         let mut board = game.open(tab).await?;
+        tab.begin(GameStep::Solving);
         let mut search = None;
         if solver.solver == Solver::Thesis {
             search = self.look_for_a_win(tab, game, &mut board, passed_over).await?;
@@ -82,6 +83,7 @@ impl Presenter<'_> {
         game.attempt.solver = Some(SolveOptions { time_limit, ..talk.options.clone() });
         let answer = game.check(tab, &board, solution);
 
+        tab.begin(GameStep::Presenting);
         let show = show.insert(Show::new(self.demo.clone(), board.clone(), talk, *input));
         show.replay(tab, game, answer.as_deref().unwrap_or_default()).await?;
         game.submit(tab, &board, &answer?, *input).await

@@ -19,10 +19,14 @@
   const template = (/** @type {string} */ id) =>
     /** @type {HTMLTemplateElement} */ (byId(id)).content.cloneNode(true);
 
-  // The real site complains if its advert is hidden.
+  // The real site complains if its advert is hidden, or cannot be pressed.
   setTimeout(() => {
-    const isHidden = byId("bannerTop")?.checkVisibility({ opacityProperty: true }) === false;
-    if (isHidden || quirk("ad-block-notice"))
+    const bar = byId("bannerTop");
+    const isBlocked =
+      bar &&
+      (!bar.checkVisibility({ opacityProperty: true }) ||
+        getComputedStyle(bar).pointerEvents === "none");
+    if (isBlocked || quirk("ad-block-notice"))
       byId("ajaxResponse").append(template("adBlockNotice"));
   }, 200);
 

@@ -272,6 +272,7 @@ impl Window for SimulatedBrowser {
             return Err(BrowserError::NotReady { endpoint: "the driver".into() });
         }
         world.browsers += 1;
+        world.browsers_started += 1;
         *self.profile.lock().unwrap() = Some(Profile::default());
         Ok(())
     }

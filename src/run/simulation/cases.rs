@@ -28,6 +28,16 @@ fn a_spell_of_502_on_done_costs_no_game_and_the_wait_keeps_growing() {
 }
 
 #[test]
+fn a_browser_is_replaced_after_a_hundred_games_at_no_cost_to_any() {
+    for (games, browsers) in [(100, 1), (101, 2), (250, 3)] {
+        let run = Scenario::of(FaultPlan::default(), [Launch::new("7x7-easy", games)]).run();
+        assert_eq!(run.world.browsers_started, browsers, "for {games} games");
+        assert_eq!(count(&run, Outcome::Won), games as usize);
+        assert!(run.records.iter().all(|record| record.attempts == 1));
+    }
+}
+
+#[test]
 fn a_level_that_is_down_holds_up_no_other() {
     for down in ["7x7-easy", "7x7-hard"] {
         for jobs in [1, 3] {

@@ -9,7 +9,7 @@ use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use tokio::time::Instant;
 
-use crate::site::{MarkupError, Puzzle, PuzzleKey, SiteError};
+use crate::site::{LoadFailure, MarkupError, Puzzle, PuzzleKey, SiteError};
 
 pub const HOUR: u64 = 3600;
 pub const DAY: u64 = 24 * HOUR;
@@ -105,6 +105,7 @@ pub struct World {
     pub slept: Duration,
     last_id: u64,
     pub browsers: usize,
+    pub browsers_started: usize,
     pub requests: Vec<Contact>,
     pub ledgers: HashMap<PuzzleKey, Ledger>,
 }
@@ -118,6 +119,7 @@ impl World {
             slept: Duration::ZERO,
             last_id: 0,
             browsers: 0,
+            browsers_started: 0,
             requests: Vec::new(),
             ledgers: HashMap::new(),
         }
@@ -147,7 +149,7 @@ impl World {
     pub fn serves(&self, level: Level) -> Result<(), SiteError> {
         let site = String::new();
         Err(if self.has(Spell::Down) {
-            SiteError::Unreachable { site, cause: "dropped".into() }
+            SiteError::Unreachable { site, cause: LoadFailure::other("dropped") }
         } else if self.has(Spell::Challenge) {
             SiteError::Challenge(403)
         } else if self.has(Spell::Status429) {

@@ -1,0 +1,23 @@
+//! The steps of a game, as a person who watches it is told of them.
+
+use strum::Display;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
+pub enum GameStep {
+    #[strum(to_string = "Starting the browser")]
+    StartingBrowser,
+    #[strum(to_string = "Opening the puzzle")]
+    Opening,
+    #[strum(to_string = "Solving the board")]
+    Solving,
+    #[strum(to_string = "Showing the solver at work")]
+    Presenting,
+    #[strum(to_string = "Clicking the lamps in")]
+    Clicking,
+    #[strum(to_string = "Waiting for the site's verdict")]
+    Submitting,
+    #[strum(to_string = "Taking the screenshot")]
+    TakingScreenshot,
+    #[strum(to_string = "Waiting to try again")]
+    WaitingToRetry,
+}
