@@ -63,7 +63,9 @@ function screenshotPage(page) {
       const verdict = page.verdicts().flatMap((line) => [...textNodes(line)]);
       const info = page.all(page.selectors.info).flatMap((line) => [...textNodes(line)]);
       const texts = [...verdict, ...info].flatMap((text) => boxesOf(text));
-      const boards = page.all(page.selectors.board).map((board) => board.getBoundingClientRect());
+      // A dated puzzle is named by its list of dates, whose text has no box of its own.
+      const parts = [...page.all(page.selectors.board), ...page.all(page.selectors.date)];
+      const boxes = parts.flatMap((part) => [...part.getClientRects()]);
       const cells = page.cells().map((cell) => {
         const { left, top, width } = cell.getBoundingClientRect();
         // No digit or lamp reaches into a corner.
@@ -73,7 +75,7 @@ function screenshotPage(page) {
         return { corner, classes: cell.className, isWhite: cell.matches(page.selectors.white) };
       });
       return {
-        subject: around([...boards, ...texts], MARGIN),
+        subject: around([...boxes, ...texts], MARGIN),
         free: around([page.freeBox()], -2),
         cells,
         verdict: verdict.flatMap(wordsOf),

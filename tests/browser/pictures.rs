@@ -8,6 +8,7 @@ use crate::odd_site::OddSite;
 
 in_both_browsers!(
     a_board_larger_than_the_window_is_shown_whole,
+    a_date_with_no_text_beside_it_is_in_the_picture,
     a_picture_whose_text_is_covered_gets_a_warning
 );
 
@@ -107,6 +108,20 @@ fn a_screenshot_has_no_seam_at_a_scale_of_one_and_a_quarter() {
             "{small:?}"
         );
     }
+}
+
+fn a_date_with_no_text_beside_it_is_in_the_picture(browser: &str) {
+    let home = Home::new();
+    // The list gets the line's grey, which is what the check looks for below the board.
+    let site = OddSite::with_script(
+        &home,
+        "const dates = document.querySelector('[name=date]');
+        dates.previousSibling.remove();
+        dates.style.cssText = 'margin-top: 30px; border-color: var(--faint)';",
+    );
+    let flags = format!("--size monthly --browser {browser} --base-url {}", site.address);
+    let output = home.run(&format!("play --json {flags}"));
+    assert_picture_is_whole(&home, &output.expect(0, &[]).json()[0]);
 }
 
 fn a_picture_whose_text_is_covered_gets_a_warning(browser: &str) {
