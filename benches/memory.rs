@@ -11,8 +11,10 @@ use anyhow::{Context, Result, ensure};
 use lightup_bot::{Outcome, Record};
 
 const GAMES: usize = 1000;
-const FIRST_SAMPLE: usize = 100;
 const GAMES_BETWEEN_SAMPLES: usize = 10;
+/// Both jobs replace their browser once in this many games. Memory drops when they do, so only
+/// whole spans of this length can be compared fairly.
+const SPAN: usize = 200;
 /// A few more games than are measured, so that the browsers are still open at the last sample.
 const BATCH: &str = "play --practice --headless --json --quiet --size 7x7,10x10 \
                      --difficulty normal,hard --count 252 --jobs 2";
@@ -32,17 +34,18 @@ fn main() -> Result<()> {
     for (game, line) in (1..).zip(records.lines()) {
         let record: Record = serde_json::from_str(&line?)?;
         ensure!(record.outcome == Outcome::Won, "game {game}: {}", record.message);
-        if (FIRST_SAMPLE..=GAMES).contains(&game) && game.is_multiple_of(GAMES_BETWEEN_SAMPLES) {
+        if game <= GAMES && game.is_multiple_of(GAMES_BETWEEN_SAMPLES) {
             samples.push(mebibytes_with_children(bot.id()));
         }
     }
     ensure!(bot.wait()?.success(), "the batch failed");
 
-    let (first, last) = (samples[0], samples[samples.len() - 1]);
-    let highest = samples.iter().copied().fold(0.0, f64::max);
-    println!("At game {FIRST_SAMPLE}:  {first:5.0} MiB");
-    println!("At game {GAMES}: {last:5.0} MiB, {:.2} times as much", last / first);
-    println!("At the most:  {highest:5.0} MiB, {:.2} times as much", highest / first);
+    for (index, span) in samples.chunks(SPAN / GAMES_BETWEEN_SAMPLES).enumerate() {
+        let mean = span.iter().sum::<f64>() / span.len() as f64;
+        let highest = span.iter().copied().fold(0.0, f64::max);
+        let (from, to) = (index * SPAN + 1, (index + 1) * SPAN);
+        println!("Games {from:3} to {to:4}: mean {mean:5.0} MiB, highest {highest:5.0} MiB");
+    }
     Ok(())
 }
 
