@@ -83,8 +83,19 @@ impl Desktop {
     }
 }
 
-fn files_in(folder: &Path) -> Vec<PathBuf> {
-    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
+/// The page's files anywhere under `folder`, because each browser picks its own place for them.
+fn saved_files(folder: &Path) -> Vec<PathBuf> {
+    let mut saved = Vec::new();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let Ok(kind) = entry.file_type() else { continue };
+        let path = entry.path();
+        if kind.is_dir() {
+            saved.extend(saved_files(&path));
+        } else if kind.is_file() && fs::read(&path).is_ok_and(|bytes| bytes == b"harmless") {
+            saved.push(path);
+        }
+    }
+    saved
 }
 
 fn no_file_is_saved(browser: &str) {
@@ -97,7 +108,7 @@ fn no_file_is_saved(browser: &str) {
             afterFirstMove(() => add(`<a download='d.txt' href='${file}'>`).click());",
         );
         desktop.play(&site, browser, by, || site.reports().len() == 3);
-        assert_eq!(files_in(&desktop.home.path("Downloads")), [] as [PathBuf; 0]);
+        assert_eq!(saved_files(&desktop.home.path("")), [] as [PathBuf; 0]);
         site.practice.assert_polite_wins(1);
     }
 }

@@ -116,7 +116,7 @@ fn a_date_with_no_text_beside_it_is_in_the_picture(browser: &str) {
     let site = OddSite::with_script(
         &home,
         "const dates = document.querySelector('[name=date]');
-        dates.previousSibling.remove();
+        dates.parentElement.replaceChildren(dates);
         dates.style.cssText = 'margin-top: 30px; border-color: var(--faint)';",
     );
     let flags = format!("--size monthly --browser {browser} --base-url {}", site.address);
