@@ -48,9 +48,9 @@ pub struct State {
 
 impl Hub {
     pub fn start(browser: &'static str, slots: usize) -> Self {
-        let program = if browser == "chrome" { "chromedriver" } else { "geckodriver" };
         let state = Mutex::new(State { slots: vec![None; slots], ..State::default() });
-        let shared = Arc::new(Shared { browser, driver: RemoteDriver::start(program, &[]), state });
+        let shared =
+            Arc::new(Shared { browser, driver: RemoteDriver::of_browser(browser, |_| {}), state });
         let for_requests = shared.clone();
         let server =
             Server::start(Router::new().fallback(async move |method, uri, headers, body| {

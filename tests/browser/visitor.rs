@@ -22,8 +22,7 @@ pub struct Visitor {
 
 impl Visitor {
     pub fn open(browser: &str, address: &str) -> Self {
-        let program = if browser == "chrome" { "chromedriver" } else { "geckodriver" };
-        let driver = RemoteDriver::start(program, &[]);
+        let driver = RemoteDriver::of_browser(browser, |_| {});
         let wanted = json!({ "capabilities": { "alwaysMatch": {
             "goog:chromeOptions": { "args": ["--headless", "--no-sandbox", "--window-size=1024,768"] },
             "moz:firefoxOptions": { "args": ["-headless"] },
