@@ -160,6 +160,18 @@ impl Record {
         self.served_as.as_ref().unwrap_or(&self.level).parse().ok()
     }
 
+    /// Whether this game is one of those that a batch asks for. A run, a resume and a scheduled
+    /// round all go by this.
+    ///
+    /// A game that ended in an error was not played to its end, so another takes its place. Nothing
+    /// can take the place of a daily, weekly or monthly puzzle, so that counts only once it is won.
+    pub(crate) fn counts(&self) -> bool {
+        match self.played_level() {
+            Some(level) if level.is_dated() => self.outcome == Outcome::Won,
+            _ => self.outcome != Outcome::Error,
+        }
+    }
+
     /// Whether the site may have counted the game, and has not said how.
     pub(crate) fn lacks_verdict(&self) -> bool {
         self.outcome == Outcome::Error && self.dones > 0

@@ -134,7 +134,6 @@ impl<F: FnMut(Progress<'_>)> Job for Recorder<F> {
         let failed = self.save_files(task, &mut record).err().or(task.attempt.unsaved.take());
         self.error = self.error.take().or(failed.map(RunError::NotSaved));
         ledger.add(level, &record, task.request.id.is_some(), clock::now());
-        let is_won = record.outcome == Outcome::Won;
         let date = record.date.clone().filter(|_| task.request.any_date);
         let counted = if let Some(date) = date {
             // The level goes on until its page offers no other date.
@@ -143,16 +142,18 @@ impl<F: FnMut(Progress<'_>)> Job for Recorder<F> {
                 ledger.set_state(key, PuzzleState::SetAside);
             }
             Counted::No
-        } else if !task.lacks_verdict() {
+        } else if record.counts() {
             Counted::Yes
-        } else if task.request.names_a_puzzle() || !self.batch.plan.has_many_games() {
+        } else if level.is_dated()
+            || (task.request.id.is_some() && task.lacks_verdict())
+            || !self.batch.plan.has_many_games()
+        {
             Counted::LevelIsOver
         } else {
             Counted::No
         };
         let is_replaced = counted == Counted::No && !task.request.any_date;
-        let counts = if level.is_dated() { is_won } else { record.outcome != Outcome::Error };
-        if !counts && !is_replaced {
+        if !record.counts() && !is_replaced {
             self.unfinished.insert(level, record.failure());
         }
         let mut pending = std::mem::take(&mut task.pending);

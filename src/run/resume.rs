@@ -61,7 +61,7 @@ impl Earlier {
                 earlier.name = Some(name);
                 let games = batches.entry(name).or_default();
                 games.summary.add(&record);
-                if !level.is_dated() && record.outcome != Outcome::Error {
+                if !level.is_dated() && record.counts() {
                     *games.counted.entry(level).or_default() += 1;
                     games.has_loss |= record.outcome != Outcome::Won;
                 }

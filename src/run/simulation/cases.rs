@@ -28,6 +28,14 @@ fn a_spell_of_502_on_done_costs_no_game_and_the_wait_keeps_growing() {
 }
 
 #[test]
+fn a_game_that_ends_in_an_error_uses_up_none_of_the_count() {
+    let faults = FaultPlan { mishaps: vec![(Mishap::Covered, 5); 3], ..FaultPlan::default() };
+    let run = Scenario::of(faults, [Launch::new("7x7-easy", 4)]).run();
+    assert_eq!(count(&run, Outcome::Error), 1);
+    assert_eq!(count(&run, Outcome::Won), 4);
+}
+
+#[test]
 fn a_browser_is_replaced_after_a_hundred_games_at_no_cost_to_any() {
     for (games, browsers) in [(100, 1), (101, 2), (250, 3)] {
         let run = Scenario::of(FaultPlan::default(), [Launch::new("7x7-easy", games)]).run();
