@@ -1,10 +1,55 @@
-//! The time of day, which a simulation can tie to Tokio's paused clock.
+//! The two clocks: the wall clock, which a simulation can tie to Tokio's paused one, and the
+//! monotonic clock.
+
+use std::time::Duration;
 
 use jiff::civil::DateTime;
 use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
+use tokio::time::Instant;
 
 pub const DAY: SignedDuration = SignedDuration::from_hours(24);
+
+/// One moment, by both clocks.
+#[derive(Clone, Copy, Debug)]
+pub struct Now {
+    /// The time of day. It can be set back or ahead, and it goes on while the machine sleeps.
+    pub wall: Timestamp,
+    /// It never jumps, and on most systems it stands still while the machine sleeps.
+    pub monotonic: Instant,
+}
+
+impl Now {
+    pub fn read() -> Self {
+        Self { wall: now(), monotonic: Instant::now() }
+    }
+}
+
+/// The end of a wait, which is over as soon as either clock says so.
+///
+/// The monotonic clock keeps a wall clock that is set back from lengthening the wait. The wall
+/// clock keeps a machine that has slept through the wait from waiting again.
+#[derive(Clone, Copy, Debug)]
+pub struct Deadline {
+    pub wall: Timestamp,
+    pub monotonic: Instant,
+}
+
+impl Deadline {
+    pub fn after(wait: Duration, now: Now) -> Self {
+        Self { wall: now.wall + wait, monotonic: now.monotonic + wait }
+    }
+
+    /// It is zero once the wait is over.
+    pub fn time_left(self, now: Now) -> Duration {
+        time_until(self.wall, now.wall).min(self.monotonic - now.monotonic)
+    }
+}
+
+/// How long it is until `time`, or zero if that has passed.
+pub fn time_until(time: Timestamp, now: Timestamp) -> Duration {
+    Duration::try_from(time.duration_since(now)).unwrap_or_default()
+}
 
 #[cfg(not(test))]
 pub fn now() -> Timestamp {
@@ -47,12 +92,12 @@ pub fn local_text(text: &str) -> String {
 /// Makes it `time` on this thread, from where it goes on with Tokio's clock.
 #[cfg(test)]
 pub fn set(time: Timestamp) {
-    START.set(Some((time, tokio::time::Instant::now())));
+    START.set(Some((time, Instant::now())));
 }
 
 #[cfg(test)]
 thread_local! {
-    static START: std::cell::Cell<Option<(Timestamp, tokio::time::Instant)>> =
+    static START: std::cell::Cell<Option<(Timestamp, Instant)>> =
         const { std::cell::Cell::new(None) };
 }
 

@@ -46,7 +46,8 @@ pub fn run(args: Args, selectors: &Selectors) -> Result<Exit> {
     logging::show_times();
     let options = args.site.options(args.level.levels(), &args.browser);
     let options = BatchOptions { count: Count::Games(args.count), resume: args.resume, ..options };
-    let plan = Plan::new(Target::Any, args.site.site.selectors(selectors), options)?;
+    let plan =
+        std::sync::Arc::new(Plan::new(Target::Any, args.site.site.selectors(selectors), options)?);
     let options = &plan.options;
     let mut dataset = Dataset::open(&args.out)?;
 

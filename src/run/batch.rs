@@ -13,7 +13,7 @@ use super::progress::Progress;
 use super::queue::Queue;
 use super::recorder::Recorder;
 use super::resume::Earlier;
-use super::retry::Limits;
+use super::retry::RunKind;
 use super::worker::Worker;
 use super::{BatchOptions, BrowserWindow, Plan, PlayError, Player, RunError, StopHandle, Target};
 use crate::clock;
@@ -170,7 +170,8 @@ impl Batch {
         stop: &StopHandle,
         mut on_progress: impl FnMut(Progress<'_>),
     ) -> Result<(), RunError> {
-        let limits = Limits::of(&self.plan);
+        let plan = self.plan.clone();
+        let kind = if plan.has_many_games() { RunKind::Batch } else { RunKind::OneGame };
         let games = self.games();
         on_progress(Progress::Started(&self.earlier.games, games));
         let queue = std::mem::take(&mut self.queue);
@@ -179,7 +180,7 @@ impl Batch {
         complete.retain(|&level| !queue.has(level));
         let mut recorder = Recorder::new(self, games, on_progress);
         complete.into_iter().for_each(|level| recorder.end_level(level, None));
-        Coordinator::new(&mut recorder, queue, ledger, limits, stop).run(workers).await?;
+        Coordinator::new(&mut recorder, queue, ledger, plan, kind, stop).run(workers).await?;
         recorder.unplayed.map_or(Ok(()), Err)
     }
 }

@@ -10,7 +10,7 @@ use lightup_core::{Board, Level};
 use super::coordinator::Coordinator;
 use super::job::{Counted, Job};
 use super::queue::Queue;
-use super::retry::Limits;
+use super::retry::RunKind;
 use super::task::Task;
 use super::{BrowserWindow, Count, Plan, RunError, StopHandle, Window, Worker};
 use crate::files::{Output, WriteError, read_limited};
@@ -18,6 +18,8 @@ use crate::input::{MAX_BYTES, read_entries};
 use crate::play::{Ending, Game, Request};
 use crate::records::journal::Journal;
 use crate::records::{Ledger, Record};
+
+const MAX_KNOWN_BOARDS_IN_A_ROW: u32 = 30;
 
 /// A file of plain grids, and the boards in it.
 pub struct Dataset {
@@ -91,7 +93,7 @@ impl Worker for Collector<'_> {
 /// called once each is on disk, with its level and the number of boards that were to be fetched.
 pub async fn collect(
     dataset: &mut Dataset,
-    plan: &Plan,
+    plan: &std::sync::Arc<Plan>,
     workers: Vec<impl Worker>,
     stop: &StopHandle,
     on_board: impl FnMut(Level, u64),
@@ -112,26 +114,35 @@ pub async fn collect(
         }
     };
     let queue = Queue::new(&options.levels, options.count, done);
-    let mut job =
-        Collect { wanted: queue.games().unwrap_or(0), dataset, unsaved: VecDeque::new(), on_board };
-    let limits = Limits { stop_on_error: false, ..Limits::of(plan) };
-    Coordinator::new(&mut job, queue, Ledger::default(), limits, stop).run(workers).await
+    let mut job = Collect {
+        wanted: queue.games().unwrap_or(0),
+        dataset,
+        unsaved: VecDeque::new(),
+        known_in_a_row: 0,
+        on_board,
+    };
+    Coordinator::new(&mut job, queue, Ledger::default(), plan.clone(), RunKind::Batch, stop)
+        .run(workers)
+        .await
 }
 
 struct Collect<'a, F> {
     dataset: &'a mut Dataset,
     unsaved: VecDeque<(Level, Board)>,
     wanted: u64,
+    known_in_a_row: u32,
     on_board: F,
+}
+
+impl<F> Collect<'_, F> {
+    fn is_known(&self, board: &Board) -> bool {
+        self.dataset.boards.contains(board) || self.unsaved.iter().any(|(_, new)| new == board)
+    }
 }
 
 impl<F: FnMut(Level, u64)> Job for Collect<'_, F> {
     fn begin(&mut self, level: Level) -> Task {
         Task::new(Request::new(level), Record::default(), None)
-    }
-
-    fn is_known(&self, board: &Board) -> bool {
-        self.dataset.boards.contains(board) || self.unsaved.iter().any(|(_, new)| new == board)
     }
 
     fn finish(&mut self, task: &mut Task, _: &mut Ledger) -> Counted {
@@ -141,9 +152,14 @@ impl<F: FnMut(Level, u64)> Job for Collect<'_, F> {
                 if task.attempt.ending.error().is_none() && !self.is_known(&puzzle.board) =>
             {
                 self.unsaved.push_back((level, puzzle.board.clone()));
+                self.known_in_a_row = 0;
                 Counted::Yes
             }
             _ if level.is_dated() => Counted::LevelIsOver,
+            _ if task.attempt.ending.error().is_none() => {
+                self.known_in_a_row += 1;
+                Counted::No
+            }
             _ => Counted::No,
         }
     }
@@ -159,6 +175,9 @@ impl<F: FnMut(Level, u64)> Job for Collect<'_, F> {
                 }
             }
             self.unsaved.pop_front();
+        }
+        if self.known_in_a_row >= MAX_KNOWN_BOARDS_IN_A_ROW {
+            return Err(RunError::NoNewBoards(std::mem::take(&mut self.known_in_a_row)));
         }
         Ok(true)
     }

@@ -13,18 +13,23 @@ use tokio::time::{Instant, sleep_until};
 use tokio_util::sync::CancellationToken;
 use tracing::{info, warn};
 
+use super::Plan;
+use super::agenda::{Agenda, GiveUp, Reason, Scope, Stage};
 use super::failure::Failure;
 use super::job::{Counted, Job};
+use super::judge::judge;
 use super::queue::Queue;
-use super::retry::{Action, AttemptEnd, AttemptFacts, Limits, RunHistory, StopCause, decide};
+use super::retry::{Action, RunFacts, RunKind};
 use super::slot::Slot;
 use super::task::Task;
 use super::worker::Worker;
 use super::{RunError, StopHandle};
-use crate::play::{Ending, GameError};
+use crate::clock::Now;
+use crate::play::Ending;
 use crate::records::journal::Patience;
 use crate::records::{Ledger, Outcome, PuzzleState};
-use crate::site::{PuzzleKey, SiteError};
+use crate::site::PuzzleKey;
+use std::sync::Arc;
 
 /// An attempt that could be made next. The least is taken, so the fields are in order of weight.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,8 +51,9 @@ pub struct Coordinator<'a, J> {
     job: &'a mut J,
     queue: Queue,
     stop: StopHandle,
-    limits: Limits,
-    history: RunHistory,
+    plan: Arc<Plan>,
+    kind: RunKind,
+    agenda: Agenda,
     /// Cancelling it keeps the games in progress from sending the site another request.
     hold: CancellationToken,
     /// The level of each attempt in progress.
@@ -69,7 +75,8 @@ impl<'a, J: Job> Coordinator<'a, J> {
         job: &'a mut J,
         queue: Queue,
         ledger: Ledger,
-        limits: Limits,
+        plan: Arc<Plan>,
+        kind: RunKind,
         stop: &StopHandle,
     ) -> Self {
         Self {
@@ -77,8 +84,9 @@ impl<'a, J: Job> Coordinator<'a, J> {
             open_levels: queue.levels().collect(),
             queue,
             stop: stop.child(),
-            limits,
-            history: RunHistory::default(),
+            agenda: Agenda::new(plan.clone()),
+            plan,
+            kind,
             hold: CancellationToken::new(),
             running: Vec::new(),
             begun: HashMap::new(),
@@ -95,7 +103,7 @@ impl<'a, J: Job> Coordinator<'a, J> {
         let mut idle: Vec<_> =
             workers.into_iter().map(|worker| Slot::new(worker, &browsers)).collect();
         let mut busy = FuturesUnordered::new();
-        let mut patience = Patience::new(self.limits.max_outage);
+        let mut patience = Patience::new(self.plan.options.max_outage);
         loop {
             self.abandon_unwanted(&mut idle);
             let is_saved = self.save(&mut patience);
@@ -198,21 +206,25 @@ impl<'a, J: Job> Coordinator<'a, J> {
 
     /// The earliest attempt that can be made, as far as that is known yet.
     fn next_attempt<W>(&self, idle: &[Slot<'_, W>]) -> Option<NextAttempt> {
-        let outages = &self.history.outages;
-        if !self.running.is_empty() && (outages.site.is_some() || self.hold.is_cancelled()) {
+        let is_site_held = self.is_site_held();
+        if !self.running.is_empty() && (is_site_held || self.hold.is_cancelled()) {
             return None;
         }
-        let now = Instant::now();
+        let now = Now::read();
         let mut choices = Vec::new();
         for (worker, slot) in idle.iter().enumerate() {
             for (turn, level) in self.levels_for(slot).into_iter().enumerate() {
-                let outage = outages.of_level(level);
+                let outage = self
+                    .agenda
+                    .holds
+                    .covering(level)
+                    .find(|hold| hold.trouble.scope.is_level() && hold.stage != Stage::Noted);
                 if outage.is_some() && self.running.contains(&level) {
                     continue;
                 }
                 choices.push(NextAttempt {
-                    at: outages.next_probe(level).unwrap_or(now).max(slot.start).max(now),
-                    probe: outages.site.and(outage).map(|outage| outage.next_probe),
+                    at: (now.monotonic + self.wait_of(level, now)).max(slot.start),
+                    probe: outage.filter(|_| is_site_held).map(|outage| outage.last_failure),
                     is_new_game: turn >= slot.waiting.len(),
                     needs_browser: !slot.has_browser,
                     turn,
@@ -222,6 +234,15 @@ impl<'a, J: Job> Coordinator<'a, J> {
             }
         }
         choices.into_iter().min()
+    }
+
+    fn is_site_held(&self) -> bool {
+        let mut holds = self.agenda.holds.iter();
+        holds.any(|hold| !hold.trouble.scope.is_level() && hold.stage != Stage::Noted)
+    }
+
+    fn wait_of(&self, level: Level, now: Now) -> std::time::Duration {
+        self.agenda.holds.covering(level).map(|hold| hold.time_left(now)).max().unwrap_or_default()
     }
 
     fn take_task<W>(&mut self, slot: &mut Slot<'_, W>, level: Level) -> Task {
@@ -250,89 +271,71 @@ impl<'a, J: Job> Coordinator<'a, J> {
             _ => {}
         }
         self.job.attempted(&task);
-        let facts = self.facts(slot, &task);
-        let down_since = self.history.outages.of_level(level).map(|outage| outage.since);
-        let action = decide(facts, &mut task.failures, &mut self.history, self.limits);
-        if let (Some(since), None) = (down_since, self.history.outages.of_level(level)) {
-            info!("The site answers again for {level}, after {}.", rounded(slot.start - since));
+        let begun = self.begun.iter().filter(|(_, games)| **games > 0).map(|(&level, _)| level);
+        self.agenda.lacking = begun.chain(self.queue.levels()).collect();
+        let run = RunFacts {
+            kind: self.kind,
+            retries: self.plan.options.retries,
+            has_seen_board: self.agenda.has_seen_board,
+            has_had_browser: self.agenda.has_had_browser,
+        };
+        let (action, report) = judge(&mut task, slot, run);
+        let now = Now::read();
+        let down_for =
+            self.agenda.holds.find(Scope::Level(level), Failure::Network).map(|hold| hold.age(now));
+        let give_up = self.agenda.add_attempt(&report, now);
+        if let (Some(time), None) =
+            (down_for, self.agenda.holds.find(Scope::Level(level), Failure::Network))
+        {
+            info!("The site answers again for {level}, after {}.", rounded(time));
         }
+        let action = action.filter(|_| give_up.is_none());
         self.announce(action, &mut task);
-
-        let is_outage = matches!(action, Action::Wait | Action::WaitWithNext);
-        if matches!(action, Action::Stop(_)) || (is_outage && self.history.outages.site.is_some()) {
+        if self.is_site_held()
+            && (give_up.is_some() || matches!(action, Some(Action::Wait(_) | Action::WaitWithNext)))
+        {
             self.hold.cancel();
         }
-        if let Action::Retry(delay) = action {
-            slot.start = facts.now + delay;
+        if let Some(Action::Retry(delay)) = action {
+            slot.start = now.monotonic + delay;
         }
-        slot.is_retired = action == Action::Retire;
-        if let Action::Retry(_) | Action::Wait | Action::Retire = action {
+        slot.is_retired = action == Some(Action::Retire);
+        if let Some(Action::Retry(_) | Action::Wait(_) | Action::Retire) = action {
             slot.waiting.push(task);
         } else {
-            slot.start = facts.now + self.limits.pause.max(self.history.slowed_pause);
+            slot.start = now.monotonic + self.agenda.pause();
             if let Some(puzzle) = &task.attempt.puzzle
                 && task.attempt.ending.outcome() != Outcome::Won
             {
                 slot.unfinished.insert(level, puzzle.board.clone());
             }
             self.finish(&mut task);
-            self.end_if_told(action, task);
+            if let Some(give_up) = give_up {
+                self.give_up(give_up, task);
+            }
         }
-        if matches!(facts.end, AttemptEnd::Failed(failure) if failure.is_without_browser()) {
+        if !report.had_browser {
             self.returned.append(&mut slot.waiting);
         }
     }
 
-    fn facts<W: Worker>(&self, slot: &Slot<'_, W>, task: &Task) -> AttemptFacts {
-        let Task { request, attempt, .. } = task;
-        let end = match (&attempt.ending, &attempt.puzzle) {
-            (Ending::Failed(error), _) => AttemptEnd::Failed(Failure::of(error)),
-            (Ending::Verdict(verdict), _) if verdict.won => AttemptEnd::Won,
-            (Ending::Verdict(_), _) => AttemptEnd::Rejected,
-            (_, Some(puzzle)) if self.job.is_known(&puzzle.board) => AttemptEnd::KnownBoard,
-            _ => AttemptEnd::Read,
-        };
-        let begun = self.begun.iter().filter(|(_, games)| **games > 0).map(|(&level, _)| level);
-        let is_other = |level| level != request.level && self.is_wanted(level);
-        let is_up = |level| self.history.outages.of_level(level).is_none();
-        let has_done_left = |key| self.ledger.has_done_left(&key, task.dones);
-        let is_not_found =
-            matches!(attempt.ending, Ending::Failed(GameError::Site(SiteError::Refused(404))));
-        AttemptFacts {
-            level: request.level,
-            started: slot.start,
-            now: Instant::now(),
-            end,
-            saw_board: attempt.saw_board,
-            reached_done: attempt.reached_done,
-            is_final: attempt.is_final,
-            is_submitted: task.dones > 0,
-            has_done_left: task.pinned_key().is_none_or(has_done_left),
-            is_missing_date: is_not_found && request.any_date && attempt.date.is_some(),
-            failed_starts: slot.failed_starts,
-            others_have_browsers: slot.others_have_browsers(),
-            has_other_levels: begun
-                .chain(self.queue.levels())
-                .any(|level| is_other(level) && is_up(level)),
-        }
-    }
-
     /// Tells the user and the game's timeline what follows a failure.
-    fn announce(&self, action: Action, task: &mut Task) {
+    fn announce(&self, action: Option<Action>, task: &mut Task) {
         let level = task.request.level;
-        let outages = &self.history.outages;
         let next = match action {
             _ if self.stop.soon.is_cancelled() => return,
-            Action::Retry(delay) if !delay.is_zero() => {
+            Some(Action::Retry(delay)) if !delay.is_zero() => {
                 format!("trying again in {}", rounded(delay))
             }
-            Action::Wait | Action::WaitWithNext => {
-                let wait = outages.next_probe(level).unwrap_or_else(Instant::now) - Instant::now();
-                let who = outages.site.map_or(format!("{level} waits"), |_| "all jobs wait".into());
-                format!("{who}, trying again in {}", rounded(wait))
+            Some(Action::Wait(_) | Action::WaitWithNext) => {
+                let who = if self.is_site_held() {
+                    "all jobs wait".into()
+                } else {
+                    format!("{level} waits")
+                };
+                format!("{who}, trying again in {}", rounded(self.wait_of(level, Now::read())))
             }
-            Action::Retire => "going on with one job fewer".into(),
-            Action::DropLevel(_) => format!("going on without {level}"),
+            Some(Action::Retire) => "going on with one job fewer".into(),
             _ => return,
         };
         warn!("{}; {next}", task.attempt.ending.message());
@@ -350,27 +353,19 @@ impl<'a, J: Job> Coordinator<'a, J> {
         }
     }
 
-    fn end_if_told(&mut self, action: Action, task: Task) {
+    fn give_up(&mut self, give_up: GiveUp, task: Task) {
         let message = task.attempt.ending.message();
-        let cause = match action {
-            Action::DropLevel(cause) => {
-                self.ended_levels.insert(task.request.level, Some(message.clone()));
-                cause
-            }
-            Action::Stop(cause) => {
-                self.stop.stop_soon();
-                cause
-            }
-            _ => return,
-        };
+        match give_up.scope {
+            Scope::Level(level) => drop(self.ended_levels.insert(level, Some(message.clone()))),
+            _ => self.stop.stop_soon(),
+        }
         let last = if let Ending::Failed(error) = task.attempt.ending { Some(error) } else { None };
-        let error = match cause {
-            StopCause::ThisError => last.map(RunError::Game),
-            StopCause::Outage(waited) => last.map(|cause| RunError::Outage { waited, cause }),
-            StopCause::FailuresInARow(games) => {
+        let error = match give_up.reason {
+            Reason::ThisFault => last.map(RunError::Game),
+            Reason::Waited(waited) => last.map(|cause| RunError::Outage { waited, cause }),
+            Reason::GamesLostInARow(games) => {
                 Some(RunError::TooManyFailures { games, message, cause: last })
             }
-            StopCause::KnownBoardsInARow(boards) => Some(RunError::NoNewBoards(boards)),
         };
         // The site saying no matters more than whatever came before.
         let is_refusal = matches!(&error, Some(RunError::Game(error)) if Failure::of(error) == Failure::Forbidden);

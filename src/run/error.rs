@@ -72,7 +72,7 @@ pub enum RunError {
     #[error("stopped after waiting {}: {cause}", rounded(*waited))]
     Outage { waited: Duration, cause: GameError },
     #[error("stopped after {games} failed games in a row. The last one: {message}")]
-    TooManyFailures { games: usize, message: String, cause: Option<GameError> },
+    TooManyFailures { games: u32, message: String, cause: Option<GameError> },
     #[error("the site sent {0} known boards in a row, so it seems to have no more")]
     NoNewBoards(u32),
     #[error("the bot has got nowhere for over {}, and ends so that it can be started again", rounded(*.0))]
@@ -124,7 +124,7 @@ fn kind_of(error: &GameError) -> ErrorKind {
         (GameError::Site(SiteError::Browser(error)), _) if error.is_command() => {
             ErrorKind::GameFailed
         }
-        (_, NotRecorded) => ErrorKind::NotSaved,
+        (_, NotSaved) => ErrorKind::NotSaved,
         (_, BadRequest) => ErrorKind::InvalidRequest,
         (_, BrowserSetup | BrowserStart | LoginRefused | BrowserLost) => {
             ErrorKind::BrowserUnavailable

@@ -1,10 +1,13 @@
-//! The kinds of error that the retry policy tells apart.
+//! The causes of trouble that the retry policy and the agenda tell apart.
+
+use serde::{Deserialize, Serialize};
 
 use crate::browser::BrowserError;
 use crate::play::GameError;
 use crate::site::SiteError;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Failure {
     /// The puzzle that was asked for does not exist.
     BadRequest,
@@ -32,10 +35,25 @@ pub enum Failure {
     OtherPuzzle,
     Markup,
     WrongAnswer,
-    /// Done was not pressed, because its record could not be kept.
-    NotRecorded,
+    /// The site has answered Done with anything but a win.
+    Rejected,
+    /// The solver found no answer to a puzzle that no other can replace.
+    Unsolved,
+    /// A puzzle without a win has had all the Dones that it may get in a day.
+    DonesSpent,
+    /// A record or a picture cannot be written.
+    NotSaved,
+    /// Another program holds the lock of the results file.
+    Locked,
+    /// Another run is playing the same games.
+    OtherRun,
+    /// An attempt has gone on for longer than all its deadlines allow.
+    Frozen,
     /// The run was stopped, or another game met an outage.
     Interrupted,
+    /// The cause was stored by a release that had no name for it, or one that this release lacks.
+    #[serde(other)]
+    Unknown,
 }
 
 impl Failure {
@@ -58,7 +76,7 @@ impl Failure {
                 Challenge(_) | Blocked(_) => Self::Forbidden,
                 Refused(_) | OtherHost(_) => Self::Refused,
                 Markup(_) | PageCovered(_) => Self::Markup,
-                NotRecorded(_) => Self::NotRecorded,
+                NotRecorded(_) => Self::NotSaved,
                 Held => Self::Interrupted,
                 WrongPuzzle { .. } | WrongSize { .. } | PuzzleChanged | AlreadySolved => {
                     Self::OtherPuzzle
@@ -71,6 +89,16 @@ impl Failure {
                 | LeftGame
                 | OtherResult => Self::Stuck,
             },
+        }
+    }
+
+    /// The cause under which the agenda keeps this failure. One outage may show as a dropped
+    /// connection now and as a notice of maintenance later, and is still one fault.
+    pub fn family(self) -> Self {
+        match self {
+            Self::NoGame | Self::PuzzleGone => Self::Network,
+            Self::BrowserSetup => Self::BrowserStart,
+            other => other,
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a run is for: a batch, or collecting boards.
 
-use lightup_core::{Board, Level};
+use lightup_core::Level;
 
 use super::RunError;
 use super::task::Task;
@@ -9,11 +9,6 @@ use crate::records::Ledger;
 
 pub trait Job {
     fn begin(&mut self, level: Level) -> Task;
-
-    /// Whether this board is of no use, because the job already has it.
-    fn is_known(&self, _board: &Board) -> bool {
-        false
-    }
 
     /// Is called after each attempt.
     fn attempted(&mut self, _task: &Task) {}

@@ -1,5 +1,6 @@
 //! Runs of games: a coordinator hands them to workers, and one policy says when to retry or stop.
 
+mod agenda;
 mod batch;
 mod claims;
 pub mod collect;
@@ -7,8 +8,9 @@ mod coordinator;
 mod error;
 mod failure;
 mod job;
+mod judge;
+mod ladder;
 mod options;
-mod outage;
 mod plan;
 mod player;
 mod progress;

@@ -65,6 +65,12 @@ impl Task {
         self.timeline += &timeline_entry(step);
     }
 
+    /// How the latest attempt ended, after the level and the date.
+    pub fn failure(&self) -> String {
+        let date = self.attempt.date.as_ref().map(|date| format!(" {date}")).unwrap_or_default();
+        format!("{}{date}: {}", self.request.level, self.attempt.ending.message())
+    }
+
     pub fn pinned_key(&self) -> Option<PuzzleKey> {
         Some(self.request.pinned.as_ref()?.key(self.request.level))
     }

@@ -1,146 +1,134 @@
-//! The policy as a table. The simulation tries it with faults in every order.
+//! The policy, one failure at a time. The simulation tries it with faults in every order.
 
-use super::AttemptEnd::{Failed, KnownBoard, Read, Rejected, Won};
+use super::Action::{GiveUp, Lose, Retire, SkipDate, Wait, WaitWithNext};
 use super::Failure::*;
 use super::*;
 
-const BATCH: Limits = Limits {
-    pause: Duration::ZERO,
-    retries: 8,
-    max_outage: Duration::from_secs(1000),
-    wait_from_start: false,
-    stop_on_error: false,
-};
+/// A batch that has been playing for a while.
+const BATCH: RunFacts =
+    RunFacts { kind: RunKind::Batch, retries: 8, has_seen_board: true, has_had_browser: true };
+const NEW_BATCH: RunFacts = RunFacts { has_seen_board: false, has_had_browser: false, ..BATCH };
+const ONE_GAME: RunFacts = RunFacts { kind: RunKind::OneGame, ..BATCH };
+const ONE_RETRY: RunFacts = RunFacts { retries: 1, ..BATCH };
 
-/// An attempt in a run that has seen a board.
-fn usual() -> AttemptFacts {
+fn level() -> Level {
+    "7x7-easy".parse().unwrap()
+}
+
+fn this_level() -> Scope {
+    Scope::Level(level())
+}
+
+/// An attempt that fails before Done.
+fn attempt(failure: Failure) -> AttemptFacts {
     AttemptFacts {
-        level: "7x7-easy".parse().unwrap(),
-        started: Instant::now(),
-        now: Instant::now(),
-        end: Won,
-        saw_board: true,
-        reached_done: false,
+        level: level(),
+        failure,
+        done: DoneState { was_reached: false, may_have_counted: false, is_allowed: true },
         is_final: false,
-        is_submitted: false,
-        has_done_left: true,
         is_missing_date: false,
         failed_starts: 0,
         others_have_browsers: false,
-        has_other_levels: false,
     }
 }
 
-/// The action after each attempt, in short: `2` is a retry after 2 s, and `w2` waits that long for
-/// an outage. If `facts` has a Done, each attempt has one.
-fn actions(
-    ends: &[AttemptEnd],
-    facts: AttemptFacts,
-    run: &mut RunHistory,
-    limits: Limits,
-) -> String {
+/// An attempt that fails after the game's first Done, or its second and last.
+fn after_dones(dones: u32, failure: Failure) -> AttemptFacts {
+    let done = DoneState { was_reached: true, may_have_counted: true, is_allowed: dones < 2 };
+    AttemptFacts { done, ..attempt(failure) }
+}
+
+/// Lets one game fail in the same way until it is no longer retried. It checks the seconds before
+/// each retry, and what happens then.
+#[track_caller]
+fn assert_retries(mut facts: AttemptFacts, run: RunFacts, seconds: &[f32], then: Action) {
     let mut failures = Vec::new();
-    let mut next = facts;
-    let mut dones = 0;
-    let words = ends.iter().map(|&end| {
-        next = AttemptFacts { end, started: next.now, ..next };
-        next.failed_starts += 1;
-        dones += u32::from(facts.is_submitted);
-        next.has_done_left = dones < 2;
-        let action = decide(next, &mut failures, run, limits);
-        let wait = run.outages.next_probe(next.level).unwrap_or(next.now) - next.now;
-        next.now += wait;
-        match action {
-            Action::Retry(delay) => return delay.as_secs_f32().to_string(),
-            Action::Wait => return format!("w{}", wait.as_secs_f32()),
-            _ => failures.clear(),
+    let mut waits = Vec::new();
+    loop {
+        facts.failed_starts += 1;
+        match decide(facts, &mut failures, run) {
+            Action::Retry(wait) => waits.push(wait.as_secs_f32()),
+            last => return assert_eq!((&waits[..], last), (seconds, then)),
         }
-        dones = 0;
-        match action {
-            Action::WaitWithNext => format!("Next+w{}", wait.as_secs_f32()),
-            other => format!("{other:?}"),
-        }
-    });
-    words.collect::<Vec<_>>().join(" ")
-}
-
-#[test]
-fn each_failure_gets_its_retries() {
-    let started = usual();
-    let fresh = AttemptFacts { saw_board: false, ..started };
-    let crowded = AttemptFacts { others_have_browsers: true, ..started };
-    let declined = AttemptFacts { reached_done: true, ..started };
-    let submitted = AttemptFacts { is_submitted: true, ..declined };
-    let with_others = AttemptFacts { has_other_levels: true, ..started };
-    let single = Limits { stop_on_error: true, ..BATCH };
-    let one_retry = Limits { retries: 1, ..BATCH };
-    let patient = Limits { wait_from_start: true, ..BATCH };
-    let outage = "w0.5 w1 w2 w4 w8 w16 w32 w64 w128 w240 w240 w240 w24.5 Stop(Outage(1000s))";
-    for (failure, facts, limits, expected) in [
-        (BrowserLost, started, BATCH, "0.5 1 2 4 8 16 30 30 Next"),
-        (Stuck, started, BATCH, "0.5 1 Next"),
-        (Stuck, started, one_retry, "0.5 Next"),
-        (Stuck, started, single, "0.5 1 Stop(ThisError)"),
-        (Markup, started, BATCH, "0.5 Next"),
-        (Refused, started, BATCH, "Next Next Stop(FailuresInARow(3))"),
-        (Refused, with_others, BATCH, "Next Next DropLevel(FailuresInARow(3))"),
-        (Refused, AttemptFacts { is_missing_date: true, ..started }, BATCH, "Next Next Next Next"),
-        (WrongAnswer, started, BATCH, "Next"),
-        (BadRequest, started, BATCH, "0.5 Stop(ThisError)"),
-        (Interrupted, started, one_retry, "0 0 0"),
-        (LoginRefused, started, BATCH, "Stop(ThisError)"),
-        (BrowserLost, AttemptFacts { is_final: true, ..started }, single, "Stop(ThisError)"),
-        // Too few places for the jobs.
-        (BrowserStart, crowded, one_retry, "0.5 Retire"),
-        (BrowserSetup, crowded, one_retry, "0.5 Retire"),
-        // Before any board.
-        (BrowserSetup, fresh, patient, "Stop(ThisError)"),
-        (BrowserStart, fresh, patient, "0.5 1 2 Stop(ThisError)"),
-        (Network, fresh, BATCH, "w0.5 w1 w2 Stop(ThisError)"),
-        (NoGame, fresh, BATCH, "w0.5 Stop(ThisError)"),
-        (RateLimited, fresh, BATCH, "w60 w60.5 w121 Stop(ThisError)"),
-        // Outages.
-        (Network, fresh, patient, outage),
-        (Network, started, one_retry, outage),
-        (NoGame, started, single, outage),
-        (BrowserSetup, started, BATCH, outage),
-        (RateLimited, started, BATCH, "w60 w60.5 w121 w240 w240 w240 w60 Stop(Outage(1000s))"),
-        (Forbidden, started, patient, "Stop(ThisError)"),
-        // After Done.
-        (Network, declined, BATCH, outage),
-        (Network, submitted, BATCH, "w0.5 Next+w1 w2 Next+w4 w8 Next+w16 w32 Next+w64"),
-        (Network, submitted, single, "w0.5 Stop(ThisError)"),
-        (BrowserLost, submitted, BATCH, "0.5 Next+w0.5 0.5 Next+w1 0.5 Next+w2"),
-        (PuzzleGone, submitted, BATCH, "Next+w0.5 Next+w1"),
-        (Markup, submitted, BATCH, "Next Next Stop(FailuresInARow(3))"),
-    ] {
-        let ends = vec![Failed(failure); expected.split(' ').count()];
-        let found = actions(&ends, facts, &mut RunHistory::default(), limits);
-        assert_eq!(found, expected, "{failure:?} with {facts:?}");
     }
 }
 
 #[test]
-fn only_an_unbroken_streak_stops_the_run() {
-    let decided = |ends: &[AttemptEnd]| actions(ends, usual(), &mut RunHistory::default(), BATCH);
-    let ends = [Rejected, Rejected, Won, Rejected, Failed(Refused), Rejected];
-    assert_eq!(decided(&ends), "Next Next Next Next Next Stop(FailuresInARow(3))");
-    let ends = [&[KnownBoard; 29][..], &[Read], &[KnownBoard; 30]].concat();
-    assert_eq!(decided(&ends), "Next ".repeat(59) + "Stop(KnownBoardsInARow(30))");
+fn each_failure_gets_its_retries_before_the_game_is_lost() {
+    assert_retries(attempt(BrowserLost), BATCH, &[0.5, 1., 2., 4., 8., 16., 30., 30.], Lose);
+    assert_retries(attempt(Stuck), BATCH, &[0.5, 1.], Lose);
+    assert_retries(attempt(Stuck), ONE_RETRY, &[0.5], Lose);
+    assert_retries(attempt(Markup), BATCH, &[0.5], Lose);
+    assert_retries(attempt(Refused), BATCH, &[], Lose);
+    assert_retries(attempt(WrongAnswer), BATCH, &[], Lose);
+    let missing_date = AttemptFacts { is_missing_date: true, ..attempt(Refused) };
+    assert_retries(missing_date, BATCH, &[], SkipDate);
+}
+
+#[test]
+fn what_no_other_game_could_get_past_is_given_up() {
+    assert_retries(attempt(Stuck), ONE_GAME, &[0.5, 1.], GiveUp(this_level()));
+    assert_retries(attempt(BadRequest), BATCH, &[0.5], GiveUp(this_level()));
+    assert_retries(attempt(Forbidden), BATCH, &[], GiveUp(Scope::Site));
+    assert_retries(attempt(LoginRefused), BATCH, &[], GiveUp(Scope::Browser));
+    assert_retries(attempt(NotSaved), BATCH, &[], GiveUp(Scope::Disk));
+    let closed_by_user = AttemptFacts { is_final: true, ..attempt(BrowserLost) };
+    assert_retries(closed_by_user, ONE_GAME, &[], GiveUp(this_level()));
+}
+
+#[test]
+fn a_failure_before_the_first_board_ends_a_batch_and_no_schedule() {
+    assert_retries(attempt(BrowserLost), NEW_BATCH, &[0.5, 1., 2.], GiveUp(Scope::Site));
+    let new_schedule = RunFacts { kind: RunKind::Schedule, ..NEW_BATCH };
+    assert_retries(attempt(Refused), new_schedule, &[], Lose);
+}
+
+#[test]
+fn a_browser_that_does_not_start_is_waited_for_once_one_has_worked() {
+    assert_retries(attempt(BrowserSetup), NEW_BATCH, &[], GiveUp(Scope::Browser));
+    assert_retries(attempt(BrowserStart), NEW_BATCH, &[0.5, 1., 2.], GiveUp(Scope::Browser));
+    assert_retries(attempt(BrowserSetup), BATCH, &[], Wait(Scope::Browser));
+    for failure in [BrowserStart, BrowserSetup] {
+        let too_few_places = AttemptFacts { others_have_browsers: true, ..attempt(failure) };
+        assert_retries(too_few_places, ONE_RETRY, &[0.5], Retire);
+    }
+}
+
+#[test]
+fn an_outage_costs_a_game_only_when_it_can_get_no_verdict() {
+    for failure in [Network, NoGame, RateLimited, PuzzleGone] {
+        assert_retries(attempt(failure), ONE_GAME, &[], Wait(this_level()));
+    }
+    assert_retries(after_dones(1, Network), BATCH, &[], Wait(this_level()));
+    assert_retries(after_dones(2, Network), BATCH, &[], WaitWithNext);
+    assert_retries(after_dones(2, Network), ONE_GAME, &[], GiveUp(this_level()));
+    assert_retries(after_dones(2, BrowserLost), BATCH, &[], WaitWithNext);
+    assert_retries(after_dones(1, PuzzleGone), BATCH, &[], WaitWithNext);
+    assert_retries(after_dones(1, Markup), BATCH, &[], Lose);
+}
+
+#[test]
+fn an_interrupted_attempt_costs_no_retry() {
+    let mut failures = Vec::new();
+    let action = decide(attempt(Interrupted), &mut failures, ONE_RETRY);
+    assert_eq!((action, failures), (Action::Retry(Duration::ZERO), Vec::new()));
 }
 
 #[test]
 fn sessions_that_time_out_during_an_outage_cost_no_game() {
-    let ends = [Failed(BrowserLost), Failed(Network)].repeat(12);
-    assert!(!actions(&ends, usual(), &mut RunHistory::default(), BATCH).contains(['N', 'S']));
+    let mut failures = Vec::new();
+    for _ in 0..12 {
+        let lost = decide(attempt(BrowserLost), &mut failures, BATCH);
+        assert_eq!(lost, Action::Retry(Ladder::RETRY.first));
+        assert_eq!(decide(attempt(Network), &mut failures, BATCH), Wait(this_level()));
+    }
 }
 
 #[test]
-fn each_spell_of_rate_limiting_doubles_the_pause() {
-    let mut run = RunHistory::default();
-    let pauses = [0; 7].map(|_| {
-        actions(&[Failed(RateLimited), Failed(RateLimited), Won], usual(), &mut run, BATCH);
-        run.slowed_pause.as_secs()
-    });
-    assert_eq!(pauses, [4, 8, 16, 32, 64, 120, 120]);
+fn a_puzzle_that_comes_back_costs_no_retry_of_the_clicks() {
+    let mut failures = Vec::new();
+    for failure in [Stuck, OtherPuzzle, Stuck] {
+        let action = decide(attempt(failure), &mut failures, BATCH);
+        assert!(matches!(action, Action::Retry(_)), "{action:?} after {failures:?}");
+    }
 }

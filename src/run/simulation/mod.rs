@@ -46,10 +46,3 @@ fn a_seed_repeats_its_run() {
         assert_eq!(requests(), requests());
     }
 }
-
-/// The usual seeds do not have this mix.
-#[test]
-fn a_puzzle_that_comes_back_costs_no_retry_of_the_clicks() {
-    let wins = Scenario::random(79518).run().records.into_iter().filter(|game| game.dones == 1);
-    assert_eq!(wins.count(), 3);
-}

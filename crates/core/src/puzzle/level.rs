@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use strum::{Display, EnumMessage, VariantArray};
 
 /// How much thought a board takes.
@@ -151,6 +152,19 @@ impl FromStr for Level {
     fn from_str(text: &str) -> Result<Self, LevelError> {
         let name = text.trim().to_lowercase().replace(' ', "-");
         Self::all().find(|level| level.to_string() == name).ok_or(LevelError)
+    }
+}
+
+/// A level is stored by its name.
+impl Serialize for Level {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Level {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
     }
 }
 

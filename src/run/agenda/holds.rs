@@ -1,0 +1,209 @@
+//! The faults that have not been seen to end, and how long each makes the games wait.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+use lightup_core::Level;
+use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
+
+use super::fault::{Fault, Proof, Scope};
+use crate::clock::{Deadline, Now};
+use crate::run::failure::Failure;
+use crate::run::ladder::Ladder;
+
+/// A fault that is met again so long after it began is worth telling the owner of.
+pub const LASTING_AFTER: Duration = Duration::from_mins(10);
+const MAX_MESSAGE: usize = 600;
+
+/// One fault, from its first failure until something proves that it is over.
+#[derive(Clone, Debug)]
+pub struct Hold {
+    pub trouble: Trouble,
+    pub stage: Stage,
+    /// When this process first met it. Sleep and jumps of the clock add nothing to its age.
+    began: Instant,
+    pub last_failure: Instant,
+    /// The step of the ladder: how many waits of this process it has caused.
+    pub waits: u32,
+    until: Deadline,
+}
+
+/// The part of a hold that people are shown, and that outlives the process.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Trouble {
+    pub scope: Scope,
+    pub cause: Failure,
+    /// The words of its latest failure.
+    pub message: String,
+    pub since: Timestamp,
+    pub failures: u32,
+    /// Whether the bot has given up on it, or has met it for [`LASTING_AFTER`].
+    pub is_lasting: bool,
+    pub ended_by: Proof,
+    /// Whether another level has worked since it began, so that the site as a whole is up.
+    pub is_confined: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    /// It is only noted, and holds up nothing.
+    Noted,
+    /// The games in its scope stay open. After each wait, one of them finds out whether it is over.
+    Probing,
+    /// The games in its scope are closed. A batch leaves it at that, and a schedule tries again
+    /// after the wait.
+    GivenUp,
+}
+
+impl Hold {
+    fn new(trouble: Trouble, stage: Stage, now: Now) -> Self {
+        Self {
+            trouble,
+            stage,
+            began: now.monotonic,
+            last_failure: now.monotonic,
+            waits: 0,
+            until: Deadline::after(Duration::ZERO, now),
+        }
+    }
+
+    pub fn age(&self, now: Now) -> Duration {
+        now.monotonic - self.began
+    }
+
+    pub fn time_left(&self, now: Now) -> Duration {
+        self.until.time_left(now)
+    }
+
+    /// How long the games in this hold's scope wait after its latest failure.
+    fn wait(&self, max_outage: Duration, now: Now) -> Duration {
+        let ladder = match (self.trouble.cause, self.stage) {
+            (Failure::RateLimited, Stage::GivenUp) => {
+                Ladder { first: Ladder::RATE_LIMIT.first, ..Ladder::GIVEN_UP }
+            }
+            (_, Stage::GivenUp) => Ladder::GIVEN_UP,
+            (Failure::RateLimited, _) => Ladder::RATE_LIMIT,
+            (Failure::Locked | Failure::OtherRun, _) => Ladder::LOCK,
+            _ => Ladder::OUTAGE,
+        };
+        let mut wait = ladder.wait(self.waits);
+        if self.stage == Stage::Probing {
+            // The bot tells of an outage, and gives up on it, only when a probe has just failed.
+            // So a probe is made at each of those two ages.
+            for age in [LASTING_AFTER, max_outage] {
+                if self.age(now) < age {
+                    wait = wait.min(age - self.age(now));
+                }
+            }
+        }
+        wait.max(ladder.first)
+    }
+}
+
+/// There is one hold for each scope and cause, so no fault can hide another.
+#[derive(Debug)]
+pub struct Holds {
+    /// The one that failed last is the last.
+    holds: Vec<Hold>,
+    max_outage: Duration,
+}
+
+impl Holds {
+    pub fn new(max_outage: Duration) -> Self {
+        Self { holds: Vec::new(), max_outage }
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Hold> {
+        self.holds.iter()
+    }
+
+    pub fn covering(&self, level: Level) -> impl Iterator<Item = &Hold> {
+        self.iter().filter(move |hold| hold.trouble.scope.covers(level))
+    }
+
+    pub fn find(&self, scope: Scope, cause: Failure) -> Option<&Hold> {
+        self.index_of(scope, cause).map(|index| &self.holds[index])
+    }
+
+    fn index_of(&self, scope: Scope, cause: Failure) -> Option<usize> {
+        let is_it = |trouble: &Trouble| trouble.scope == scope && trouble.cause == cause.family();
+        self.iter().position(|hold| is_it(&hold.trouble))
+    }
+
+    /// Counts a failure against the hold of `scope`, and brings that hold to `stage` at least.
+    pub fn add(&mut self, scope: Scope, fault: &Fault, stage: Stage, now: Now) -> &Hold {
+        let mut hold = match self.index_of(scope, fault.cause) {
+            Some(index) => self.holds.remove(index),
+            None => Hold::new(Trouble::new(scope, fault, now), stage, now),
+        };
+        // With several jobs, the attempts that were under way when the wait began all fail too.
+        let is_new_try = hold.waits == 0 || fault.started >= hold.last_failure;
+        hold.stage = hold.stage.max(stage);
+        hold.last_failure = now.monotonic;
+        hold.trouble.message = format!("{:.MAX_MESSAGE$}", fault.message);
+        hold.trouble.failures = hold.trouble.failures.saturating_add(is_new_try.into());
+        hold.trouble.ended_by = hold.trouble.ended_by.max(fault.ended_by);
+        hold.trouble.is_lasting |= stage == Stage::GivenUp || hold.age(now) >= LASTING_AFTER;
+        if stage != Stage::Noted {
+            hold.waits = hold.waits.saturating_add(is_new_try.into());
+            hold.until = Deadline::after(hold.wait(self.max_outage, now), now);
+        }
+        self.holds.push_mut(hold)
+    }
+
+    /// Gives up on a hold whose latest failure has been added.
+    pub fn give_up(&mut self, scope: Scope, cause: Failure, now: Now) {
+        let Some(index) = self.index_of(scope, cause) else { return };
+        let hold = &mut self.holds[index];
+        hold.stage = Stage::GivenUp;
+        hold.trouble.is_lasting = true;
+        hold.until = Deadline::after(hold.wait(self.max_outage, now), now);
+    }
+
+    /// Ends the holds of `scope` that `proof` disproves, and returns them. An attempt that had
+    /// `started` before a hold's last failure says nothing about that hold.
+    pub fn lift(&mut self, scope: Scope, proof: Proof, started: Instant) -> Vec<Hold> {
+        let is_over = |hold: &mut Hold| {
+            hold.trouble.scope == scope
+                && hold.trouble.ended_by <= proof
+                && hold.stage != Stage::GivenUp
+                && hold.last_failure <= started
+        };
+        self.holds.extract_if(.., is_over).collect()
+    }
+
+    /// Ends the holds that a level's page, verdict or win disproves.
+    pub fn lift_on_site(&mut self, level: Level, proof: Proof, started: Instant, now: Now) {
+        self.lift(Scope::Level(level), proof, started);
+        let lifted = self.lift(Scope::Site, proof, started);
+        let is_site_held = self.iter().any(|hold| hold.trouble.scope == Scope::Site);
+        for hold in &mut self.holds {
+            let is_of_other_level =
+                matches!(hold.trouble.scope, Scope::Level(other) if other != level);
+            if !is_of_other_level {
+                continue;
+            }
+            // A level that was down with the whole site is likely to be back with it.
+            if lifted.iter().any(|site| site.trouble.cause == hold.trouble.cause) {
+                hold.until = Deadline::after(Duration::ZERO, now);
+            }
+            hold.trouble.is_confined |= !is_site_held;
+        }
+    }
+}
+
+impl Trouble {
+    fn new(scope: Scope, fault: &Fault, now: Now) -> Self {
+        Self {
+            scope,
+            cause: fault.cause.family(),
+            message: String::new(),
+            since: now.wall,
+            failures: 0,
+            is_lasting: false,
+            ended_by: fault.ended_by,
+            is_confined: false,
+        }
+    }
+}
