@@ -4,6 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+/// A game is not begun without this much room, in bytes. It is twice what the picture of a 25x25
+/// board needs, and a dated puzzle that is won without its picture is never played again.
+const ROOM_FOR_A_PICTURE: usize = 128 << 10;
+
 /// All of `reader`, unless that is more than `limit` bytes.
 pub fn read_limited(reader: impl Read, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -18,7 +22,7 @@ pub fn read_limited(reader: impl Read, limit: usize) -> io::Result<Vec<u8>> {
 pub fn write_at(mut file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
     let length = file.metadata()?.len();
     #[cfg(test)]
-    if IS_DISK_FULL.get() && offset + bytes.len() as u64 > length {
+    if LARGEST_WRITE.get().is_some_and(|room| offset + bytes.len() as u64 > length + room) {
         return Err(io::ErrorKind::StorageFull.into());
     }
     file.seek(SeekFrom::Start(offset))?;
@@ -27,8 +31,8 @@ pub fn write_at(mut file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
 
 #[cfg(test)]
 thread_local! {
-    /// Lets a simulation keep files from growing.
-    pub static IS_DISK_FULL: std::cell::Cell<bool> = const { std::cell::Cell::new(false) };
+    /// Lets a simulation fill the disk: no write may add more bytes than this to a file.
+    pub static LARGEST_WRITE: std::cell::Cell<Option<u64>> = const { std::cell::Cell::new(None) };
 }
 
 /// What a file or folder is for.
@@ -49,6 +53,13 @@ pub struct WriteError {
     pub cause: io::Error,
 }
 
+impl WriteError {
+    /// Whether another program holds the file's lock, which is a reason to wait.
+    pub fn is_lock(&self) -> bool {
+        self.cause.kind() == io::ErrorKind::WouldBlock
+    }
+}
+
 impl Output {
     /// For `map_err`.
     pub fn error(self, path: &Path) -> impl Fn(io::Error) -> WriteError {
@@ -60,14 +71,16 @@ impl Output {
         }
     }
 
-    /// Whether files could be made in `folder`. It changes nothing.
+    /// Whether a file could be made in `folder`, and has room there. It changes nothing.
     pub fn check_folder(self, folder: &Path) -> Result<(), WriteError> {
         if folder.to_str().is_none() && self == Self::Screenshots {
             // A record could not hold the path.
             return Err(self.error(folder)(io::Error::other("its name is not UTF-8")));
         }
         let nearest = folder.ancestors().find(|parent| parent.exists()).unwrap_or(Path::new("."));
-        let tried = tempfile::tempfile_in(nearest).and_then(|mut file| file.write_all(b"?"));
+        let room = if self == Self::Screenshots { ROOM_FOR_A_PICTURE } else { 1 };
+        let tried =
+            tempfile::tempfile_in(nearest).and_then(|file| write_at(&file, 0, &vec![0; room]));
         tried.map_err(self.error(folder))
     }
 

@@ -42,6 +42,8 @@ mod report;
 mod run;
 #[cfg(feature = "cli")]
 mod service;
+#[cfg(all(test, feature = "cli"))]
+mod simulation;
 mod site;
 mod web;
 

@@ -3,16 +3,20 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 use tracing::info;
 
+use super::config::RESULTS;
+use super::exit::Exit;
+use super::logging;
 use super::signals::{self, FirstSignal};
 use super::site_args::{BrowserArgs, LevelArgs, RunArgs};
-use super::{Exit, logging};
 use crate::practice::Setup;
+use crate::run::agenda::{Agenda, Event};
 use crate::run::collect::{Collector, Dataset, collect};
-use crate::run::{BatchOptions, BrowserWindow, Count, Plan, Target};
+use crate::run::{BatchOptions, BrowserWindow, Count, Plan, RunError};
 use crate::site::Selectors;
 
 const EXAMPLES: &str = "\
@@ -34,6 +38,9 @@ pub struct Args {
     /// Count the boards of each size that the file already has towards --count
     #[arg(long)]
     resume: bool,
+    /// The results file of `play`, beside which a challenge or a block of the site is noted
+    #[arg(long, value_name = "FILE", default_value = RESULTS)]
+    results: PathBuf,
     #[command(flatten)]
     level: LevelArgs,
     #[command(flatten)]
@@ -45,26 +52,32 @@ pub struct Args {
 pub fn run(args: Args, selectors: &Selectors) -> Result<Exit> {
     logging::show_times();
     let options = args.site.options(args.level.levels(), &args.browser);
-    let options = BatchOptions { count: Count::Games(args.count), resume: args.resume, ..options };
-    let plan =
-        std::sync::Arc::new(Plan::new(Target::Any, args.site.site.selectors(selectors), options)?);
-    let options = &plan.options;
+    let options = BatchOptions {
+        count: Count::Games(args.count),
+        resume: args.resume,
+        results: Some(args.results),
+        selectors: args.site.site.selectors(selectors),
+        ..options
+    };
+    let plan = Arc::new(Plan::new(options).map_err(RunError::from)?);
     let mut dataset = Dataset::open(&args.out)?;
 
     signals::run(FirstSignal::FinishesGames, async |stop| {
         let bar = logging::progress(Some(args.count.into())).with_message("boards");
-        let mut added: BTreeMap<_, _> = options.levels.iter().map(|&level| (level, 0)).collect();
-        let on_board = |level, wanted| {
+        let mut added: BTreeMap<_, _> = plan.levels().iter().map(|&level| (level, 0)).collect();
+        let observer = |event: Event<'_>, agenda: &Agenda| {
+            let Event::BoardCollected(level) = event else { return };
             *added.entry(level).or_default() += 1;
-            bar.set_length(wanted);
             bar.inc(1);
+            let wanted = bar.position() + agenda.games_left().unwrap_or(0);
+            bar.set_length(wanted);
             if bar.is_hidden() {
                 info!("Saved board {} of {wanted}", bar.position());
             }
         };
-        let site = options.site.start(Setup::default()).await?;
+        let site = plan.site().start(Setup::default()).await.map_err(RunError::Practice)?;
         let workers = BrowserWindow::for_jobs(&site.url, &plan).map(Collector);
-        let ended = collect(&mut dataset, &plan, workers.collect(), stop, on_board).await;
+        let ended = collect(&mut dataset, &plan, workers.collect(), stop, observer).await;
         drop(bar);
         for (level, added) in added {
             let total = dataset.count(level);

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Exit, command};
+use super::exit::Exit;
 use crate::files::Output;
 
 /// Print a completion script for a shell
@@ -21,10 +21,10 @@ pub struct Args {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: Args) -> Result<Exit> {
+pub fn run(args: Args, mut command: clap::Command) -> Result<Exit> {
     // Into memory first, because the generator panics on a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut command(), "lightup-bot", &mut script);
+    clap_complete::generate(args.shell, &mut command, "lightup-bot", &mut script);
     io::stdout().write_all(&script)?;
     Ok(Exit::Success)
 }
@@ -41,12 +41,12 @@ pub struct ManArgs {
     out: Option<PathBuf>,
 }
 
-pub fn man(args: ManArgs) -> Result<Exit> {
+pub fn man(args: ManArgs, command: clap::Command) -> Result<Exit> {
     match args.out {
         Some(folder) => std::fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(command(), &folder))
+            .and_then(|()| clap_mangen::generate_to(command, &folder))
             .map_err(Output::Product.error(&folder))?,
-        None => clap_mangen::Man::new(command()).render(&mut io::stdout())?,
+        None => clap_mangen::Man::new(command).render(&mut io::stdout())?,
     }
     Ok(Exit::Success)
 }

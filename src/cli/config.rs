@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsString;
 use std::fs::File;
+use std::iter::once;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
@@ -21,6 +22,8 @@ use crate::site::{Address, Selectors, selectors};
 
 /// The subcommands that take settings.
 const READERS: [&str; 5] = ["play", "solve", "demo", "collect", "doctor"];
+/// Where the records go when no file is named.
+pub const RESULTS: &str = "results.jsonl";
 const MAX_BYTES: usize = 1 << 20;
 
 /// What the variables and the config file say.
@@ -31,6 +34,8 @@ pub struct Settings {
     pub selectors: Selectors,
     /// One for each setting or file that is bad. The others hold all the same.
     pub errors: Vec<Error>,
+    /// The one setting to read, if the others are to be passed over.
+    only: Option<&'static str>,
 }
 
 /// One source's settings, by the long name of their flag.
@@ -124,19 +129,19 @@ pub fn read(cli: &Command, matches: &ArgMatches) -> Settings {
 
 /// The results file that `play` would write. No other setting is read, so a mistake in one cannot
 /// fail a health check.
-pub fn results_file(config: Option<&Path>) -> Result<PathBuf> {
-    let mut named = env::var("LIGHTUP_RESULTS").ok().filter(|path| !path.is_empty());
-    if let (None, Some(path)) = (&named, locate(config)) {
-        let is_results = |line: &str| {
-            let key = line.split('=').next().unwrap_or_default();
-            key.trim().trim_matches(['"', '\'']).eq_ignore_ascii_case("results")
-        };
-        named = read_table(&path, is_results)?.values().find_map(as_text);
+pub fn results_file(cli: &Command, config: Option<&Path>) -> Result<PathBuf> {
+    let play = cli.find_subcommand("play").expect("it is a subcommand");
+    let mut settings = Settings { only: Some("results"), ..Settings::default() };
+    let Layer(mut layer) = settings.read_variables(play);
+    if let (true, Some(path)) = (layer.is_empty(), locate(config)) {
+        Layer(layer) = settings.read_file(play, &path);
     }
-    Ok(match named.as_deref().map(str::trim) {
-        None | Some("" | "auto") => super::play::RESULTS.into(),
-        Some(path) => expand_home(path).into(),
-    })
+    if let Some(error) = settings.errors.pop() {
+        return Err(error);
+    }
+    let flags = layer.into_values().filter_map(|given| given.argument);
+    let mut matches = play.clone().try_get_matches_from(once("play".into()).chain(flags))?;
+    Ok(matches.remove_one("results").expect("it has a default"))
 }
 
 fn flags(play: &Command) -> impl Iterator<Item = (&str, &Arg)> {
@@ -146,6 +151,10 @@ fn flags(play: &Command) -> impl Iterator<Item = (&str, &Arg)> {
 }
 
 impl Settings {
+    fn wants(&self, key: &str) -> bool {
+        self.only.is_none_or(|only| key.eq_ignore_ascii_case(only))
+    }
+
     fn read_variables(&mut self, play: &Command) -> Layer {
         let mut layer = Layer::default();
         for (name, value) in env::vars_os() {
@@ -153,7 +162,8 @@ impl Settings {
             // Compose passes an unset variable on as an empty one.
             let key = name
                 .strip_prefix("LIGHTUP_")
-                .filter(|key| !value.is_empty() && !["CONFIG", "LOG"].contains(key));
+                .filter(|key| !value.is_empty() && !["CONFIG", "LOG"].contains(key))
+                .filter(|key| self.wants(key));
             match key.map(|key| flag_for(play, key)) {
                 Some(Ok(arg)) => {
                     let text = value.to_str().with_context(|| format!("{name} is not UTF-8"));
@@ -171,11 +181,16 @@ impl Settings {
 
     fn read_file(&mut self, play: &Command, path: &Path) -> Layer {
         let mut layer = Layer::default();
-        let table = read_table(path, |_| true);
+        let table = match read_table(path, |_| true) {
+            // A line that is not TOML need not concern the one setting that is wanted.
+            Err(_) if self.only.is_some() => read_table(path, |line| self.wants(key_of(line))),
+            table => table,
+        };
         let table = table.map_err(|error| self.errors.push(error)).unwrap_or_default();
         let origin = |key: &str| format!("`{}` in {}", key.escape_debug(), path.display());
         for (key, value) in &table {
             match (key.as_str(), value) {
+                _ if !self.wants(key) => {}
                 ("selectors", Value::Table(table)) => {
                     for (key, value) in table {
                         let origin = origin(&format!("selectors.{key}"));
@@ -188,6 +203,10 @@ impl Settings {
         }
         layer
     }
+}
+
+fn key_of(line: &str) -> &str {
+    line.split('=').next().unwrap_or_default().trim().trim_matches(['"', '\''])
 }
 
 fn read_table(path: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Table> {
@@ -331,7 +350,7 @@ impl Given {
             _ => bail!("{origin} is {value:?}: give true or false"),
         };
         if let Err(error) =
-            play.clone().try_get_matches_from(std::iter::once("play").chain(argument.as_deref()))
+            play.clone().try_get_matches_from(once("play").chain(argument.as_deref()))
         {
             if let Some(reason) = error.get(ContextKind::Custom) {
                 bail!("{origin} is no good: {reason}");

@@ -11,8 +11,9 @@ use lightup_lab::lesson::{Depth, FIRST_ID, TIME_LIMIT, Talk, check_size, choose_
 use tokio::net::TcpListener;
 use tracing::{info, warn};
 
-use super::Exit;
+use super::exit::Exit;
 use super::input::{FormatArg, Found};
+use super::network::outward_address;
 use super::signals::{self, FirstSignal};
 use super::site_args::LevelArgs;
 use super::solver_args::SolverArgs;
@@ -111,14 +112,6 @@ fn reachable(mut address: SocketAddr) -> SocketAddr {
         address.set_ip(outward_address().unwrap_or(Ipv4Addr::LOCALHOST.into()));
     }
     address
-}
-
-/// An address of this machine on its network.
-pub fn outward_address() -> Option<IpAddr> {
-    let interfaces = if_addrs::get_if_addrs().unwrap_or_default().into_iter();
-    let outward =
-        interfaces.filter(|interface| !interface.is_loopback() && !interface.is_link_local());
-    outward.map(|interface| interface.ip()).find(IpAddr::is_ipv4)
 }
 
 fn first_board(args: &Args) -> Result<Found> {

@@ -9,18 +9,20 @@ use anyhow::{Error, Result, ensure};
 use lightup_core::Level;
 
 use super::config::{self, Settings};
+use super::exit::Exit;
+use super::hints;
 use super::receiver_args::ReceiverArgs;
 use super::signals::{self, FirstSignal};
 use super::site_args::{BrowserArgs, LevelArgs, SiteArgs};
-use super::{Exit, hints};
 use crate::browser::{Browser, BrowserError, BrowserOptions, Installation, Scratch, Session, find};
 use crate::files::Output;
 use crate::play::GameError;
 use crate::records::summary::duration;
 use crate::records::{KeepScreenshots, Outcome, Record, Store, save_new};
-use crate::run::{Batch, BatchOptions, Plan, RunError, Site, StopHandle, Target};
-use crate::service::{Notice, Receivers, WebReceivers};
-use crate::site::{Finding, Selectors, SiteError, Tab};
+use crate::run::agenda::SavedAgenda;
+use crate::run::{Batch, BatchOptions, Plan, RunError, Site, SiteCheck, StopHandle};
+use crate::service::{Message, Notice, Receivers, WebReceivers};
+use crate::site::{Finding, SiteError, Tab};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR", default_value = "screenshots")]
     screenshots: PathBuf,
     /// The results file
-    #[arg(long, value_name = "FILE", default_value = super::play::RESULTS)]
+    #[arg(long, value_name = "FILE", default_value = config::RESULTS)]
     results: PathBuf,
     /// Open one page of the site and check each fact that the bot relies on, and keep a copy of the page
     #[arg(long = "site")]
@@ -128,9 +130,10 @@ pub fn run(args: Args, named_config: Option<&Path>, settings: Settings) -> Resul
                 browser: options,
                 screenshots: args.screenshots,
                 results: Some(args.results),
+                selectors: args.site.selectors(&settings.selectors),
                 ..one_game(args.site.site(), args.level.levels()[0])
             };
-            let game = Plan::new(Target::Any, args.site.selectors(&settings.selectors), game)?;
+            let game = Plan::new(game)?;
             check_site(&mut checklist, game, args.play, stop).await?;
         } else {
             match practice_game(options, stop).await {
@@ -154,8 +157,8 @@ pub fn run(args: Args, named_config: Option<&Path>, settings: Settings) -> Resul
 
 async fn check_receivers(checklist: &mut Checklist, receivers: &WebReceivers) -> io::Result<()> {
     if let Some((_, format)) = receivers.notify {
-        let notice = Notice::new("This is a test.", "doctor of lightup-bot", false);
-        let sent = receivers.notify(&notice).await.map_err(Error::msg);
+        let message = Message::new(&[Notice::Test], "doctor of lightup-bot");
+        let sent = receivers.notify(&message).await.map_err(Error::msg);
         let sent = sent.map(|()| format!("it took a test message in the format {format}"));
         checklist.check("notify", Exit::Unsolved, sent)?;
     }
@@ -231,28 +234,34 @@ async fn check_site(
 }
 
 /// An error means that there was no page to check.
-async fn check_page(
-    checklist: &mut Checklist,
-    Plan { options: game, selectors, .. }: &Plan,
-    stop: &StopHandle,
-) -> Result<()> {
-    let site = game.site.start(Default::default()).await?;
-    let session = Session::open(&game.browser, &stop.now).await?;
-    let tab = Tab::new(&session, &site.url, selectors);
+async fn check_page(checklist: &mut Checklist, plan: &Plan, stop: &StopHandle) -> Result<()> {
+    let level = plan.levels()[0];
+    let site_check = SiteCheck::begin(plan);
+    let site = plan.site().start(Default::default()).await.map_err(RunError::Practice)?;
+    let session = Session::open(plan.browser(), &stop.now).await?;
+    let tab = Tab::new(&session, &site.url, plan.selectors());
     let look = async {
-        let findings = tab.check_up(game.levels[0]).await;
+        let findings = tab.check_up(level).await;
         (findings, session.source().await, tab.screenshot().await)
     };
     let seen = stop.now.run_until_cancelled(look).await;
     session.close().await;
     let Some((findings, html, png)) = seen else { return Ok(()) };
+    match findings.as_deref() {
+        // The first finding is whether the page has opened.
+        Ok([(_, Finding::Holds(_)), ..]) => site_check.page_opened(),
+        Err(error @ (SiteError::Challenge(_) | SiteError::Blocked(_))) => {
+            site_check.site_said_no(&error.to_string());
+        }
+        _ => {}
+    }
 
     let time = crate::clock::format(crate::clock::now());
-    let name = [time.to_string(), game.levels[0].to_string(), "doctor".into()];
+    let name = [time.to_string(), level.to_string(), "doctor".into()];
     for (what, extension, bytes) in [("HTML", "html", html.map(Vec::from)), ("picture", "png", png)]
     {
         let save = || {
-            let path = save_new(&game.screenshots, &name, extension, &bytes?)?;
+            let path = save_new(plan.screenshots(), &name, extension, &bytes?)?;
             Ok(format!("it is kept in {}", path.display()))
         };
         checklist.check(what, Exit::Unsolved, save())?;
@@ -271,7 +280,7 @@ async fn practice_game(browser: BrowserOptions, stop: &StopHandle) -> Result<Str
     let folder = Scratch::new()?;
     let options = one_game(Site::Practice, "7x7-normal".parse()?);
     let options = BatchOptions { browser, screenshots: folder.path().into(), ..options };
-    let game = win(Plan::new(Target::Any, Selectors::default(), options)?, stop).await?;
+    let game = win(Plan::new(options)?, stop).await?;
     Ok(format!("won {} on the practice site in {}", game.level, duration(game.timings_ms.total())))
 }
 
@@ -283,7 +292,7 @@ fn one_game(site: Site, level: Level) -> BatchOptions {
 
 async fn win(plan: Plan, stop: &StopHandle) -> Result<Record> {
     let mut game = Record { message: "it was interrupted".into(), ..Record::default() };
-    let batch = Batch::of(Arc::new(plan), None).await?;
+    let batch = Batch::of(Arc::new(plan), SavedAgenda::default());
     batch.run(stop, |record| game = record.clone()).await.map_err(|error| *error.0)?;
     ensure!(game.outcome == Outcome::Won, "{}: {}", game.outcome, game.message);
     ensure!(game.screenshot.is_some(), "the game was won, but its screenshot could not be taken");

@@ -14,11 +14,12 @@ use lightup_lab::experiment::{
 };
 use tracing::{info, warn};
 
+use super::exit::Exit;
 use super::folder::FolderWriter;
 use super::input::{self, FormatArg};
+use super::logging;
 use super::site_args::LevelArgs;
 use super::solver_args::SolverArgs;
-use super::{Exit, logging};
 use crate::files::Output;
 
 /// Boards of each level, when they are generated and `--count` is not given.

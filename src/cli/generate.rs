@@ -7,8 +7,9 @@ use clap::value_parser;
 use lightup_core::{Board, Difficulty, generate};
 use tracing::info;
 
+use super::exit::Exit;
+use super::logging;
 use super::parsers::choice;
-use super::{Exit, logging};
 
 /// Make boards that have exactly one solution
 #[derive(clap::Args)]

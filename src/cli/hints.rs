@@ -6,12 +6,12 @@ use std::io::ErrorKind;
 use lightup_core::formats::{Advice, ParseError};
 use lightup_core::text::printable;
 
-use super::demo::outward_address;
+use super::network::outward_address;
 use crate::browser::{Browser, BrowserError};
 use crate::files::{Output, WriteError};
 use crate::play::GameError;
 use crate::records::ResultsError;
-use crate::run::RunError;
+use crate::run::{PlanError, RunError};
 use crate::site::{LoadFailureKind, MarkupError, SiteError};
 
 /// An error's message, its causes, and a hint.
@@ -42,8 +42,11 @@ fn hint(error: &(dyn Error + 'static)) -> Option<String> {
 fn for_run(error: &RunError) -> Option<String> {
     use RunError::*;
     Some(String::from(match error {
-        IdWithManyLevels => "With --id, give one --size and one --difficulty.",
-        DateOfOrdinaryLevel => "Give --date with --size daily, weekly or monthly.",
+        Plan(cause) => for_plan(cause),
+        StayingAway(_) => {
+            "One game without --resume may try sooner, and so may `lightup-bot doctor --site`. A \
+             page that opens ends the wait."
+        }
         Outage { cause, .. } => {
             let advice = for_game(cause).map(|advice| advice + " ").unwrap_or_default();
             return Some(advice + "--resume goes on with a batch, and --max-outage waits longer.");
@@ -58,6 +61,22 @@ fn for_run(error: &RunError) -> Option<String> {
         Game(cause) | TooManyFailures { cause: Some(cause), .. } => return for_game(cause),
         _ => return None,
     }))
+}
+
+fn for_plan(error: &PlanError) -> &'static str {
+    match error {
+        PlanError::IdWithManyLevels => "With --id, give one --size and one --difficulty.",
+        PlanError::IdOfDatedLevel => "Name an earlier one with --date YYYY-MM-DD.",
+        PlanError::DateOfOrdinaryLevel => "Give --date with --size daily, weekly or monthly.",
+        PlanError::BadDate(_) => "Give --date a date such as 2026-01-31, or `all`.",
+        PlanError::BoardOnOtherSite => "With --board, add --practice.",
+        PlanError::BoardInBatch => "With --board, leave out --count, --resume, --every and --at.",
+        PlanError::EndlessRound => "With --every or --at, give a number for --count.",
+        PlanError::NoWindowToKeep => {
+            "--keep-open goes with a display, and not with --headless, --every or --at."
+        }
+        PlanError::DemoOfManyGames => "Give one level, and leave out --count, --every and --at.",
+    }
 }
 
 fn for_game(error: &GameError) -> Option<String> {

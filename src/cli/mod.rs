@@ -6,6 +6,7 @@ mod config;
 mod demo;
 mod doctor;
 mod drawing;
+mod exit;
 mod experiment;
 mod folder;
 mod game;
@@ -13,6 +14,7 @@ mod generate;
 mod hints;
 mod input;
 mod logging;
+mod network;
 mod parsers;
 mod play;
 mod practice;
@@ -26,15 +28,12 @@ mod solver_args;
 mod status;
 
 use std::ffi::OsString;
-use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-
-use crate::files::WriteError;
-use crate::run::{ErrorKind, RunError};
+use exit::{Exit, report_error};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -84,52 +83,10 @@ enum Command {
     Game(game::Args),
 }
 
-/// The exit statuses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Exit {
-    /// Everything was won or solved.
-    Success = 0,
-    /// Something was lost, left unsolved or not saved.
-    Unsolved = 1,
-    /// Bad usage or input.
-    BadInput = 2,
-    /// No browser or site could be had.
-    Unavailable = 3,
-    /// Ctrl-C or SIGTERM.
-    Interrupted = 130,
-}
-
-impl Exit {
-    fn of(error: &anyhow::Error) -> Self {
-        if let Some(error) = error.downcast_ref::<RunError>() {
-            return match error.kind() {
-                ErrorKind::InvalidRequest => Self::BadInput,
-                ErrorKind::BrowserUnavailable | ErrorKind::SiteUnavailable => Self::Unavailable,
-                ErrorKind::GameFailed | ErrorKind::NotSaved => Self::Unsolved,
-            };
-        }
-        // An I/O error with no file to its name comes from standard output.
-        let is_stdout = error.chain().next().is_some_and(|error| error.is::<io::Error>());
-        let is_full = error.downcast_ref::<WriteError>().is_some_and(|error| {
-            matches!(error.cause.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
-        });
-        if is_stdout || is_full { Self::Unsolved } else { Self::BadInput }
-    }
-}
-
 /// Runs the command line.
 pub fn main() -> ExitCode {
     logging::init();
     ExitCode::from(run().unwrap_or_else(report_error) as u8)
-}
-
-/// Prints an error with its hint, and gives the status for it.
-fn report_error(error: anyhow::Error) -> Exit {
-    if is_closed_pipe(&error) {
-        return Exit::Success;
-    }
-    tracing::error!("{}", hints::explain(&error));
-    Exit::of(&error)
 }
 
 fn command() -> clap::Command {
@@ -145,7 +102,7 @@ fn run() -> Result<Exit> {
     argv.splice(end..end, settings.flags.drain(..));
     let cli = Cli::from_arg_matches(&command.clone().get_matches_from(argv))?;
     let results = |named: Option<PathBuf>| {
-        named.map_or_else(|| config::results_file(cli.config.as_deref()), Ok)
+        named.map_or_else(|| config::results_file(&command, cli.config.as_deref()), Ok)
     };
     match cli.command {
         // The doctor reports bad settings with everything else.
@@ -169,12 +126,8 @@ fn run() -> Result<Exit> {
         Command::Report(mut args) => report::run(&results(args.results.take())?, args),
         Command::Status(args) => status::run(&results(args.results)?, args.json),
         Command::Practice(args) => practice::run(args),
-        Command::Completions(args) => completions::run(args),
-        Command::Man(args) => completions::man(args),
+        Command::Completions(args) => completions::run(args, self::command()),
+        Command::Man(args) => completions::man(args, self::command()),
         Command::Game(args) => game::run(args),
     }
-}
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -1,6 +1,7 @@
 //! `lightup-bot play`.
 
 mod execute;
+mod layout;
 mod printer;
 
 use std::net::SocketAddr;
@@ -8,13 +9,18 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
+use execute::Surroundings;
 use jiff::civil::Time;
 use jiff::tz::TimeZone;
 use lightup_core::{Difficulty, Level, Solver};
 use lightup_lab::lesson::choose_board;
+use printer::Printing;
 
+use super::config::RESULTS;
+use super::exit::Exit;
 use super::input::FormatArg;
+use super::logging;
 use super::parsers::{
     Dates, Secret, choice, count, dates, listen_address, page_address, period, puzzle_id,
     time_of_day,
@@ -23,11 +29,10 @@ use super::presenter::{DemoOptions, Speed};
 use super::receiver_args::ReceiverArgs;
 use super::site_args::{BrowserArgs, LevelArgs, RunArgs};
 use super::solver_args::SolverArgs;
-use super::{Exit, logging};
 use crate::browser::WindowSize;
 use crate::records::KeepScreenshots;
-use crate::run::{BatchOptions, Count, Plan, RunError, Site, Target};
-use crate::service::{NotifyOn, Period};
+use crate::run::{BatchOptions, Count, Plan, RunError, Site, When};
+use crate::service::{NotifyOn, ServiceOptions};
 use crate::site::{Address, Input};
 
 const EXAMPLES: &str = "\
@@ -142,12 +147,12 @@ impl ServerArgs {
         self.every.is_some() || self.at.is_some()
     }
 
-    fn period(&self) -> Result<Option<Period>> {
-        let Some(time) = self.at else { return Ok(self.every.map(Period::Every)) };
+    fn when(&self) -> Result<When> {
+        let Some(time) = self.at else { return Ok(self.every.map_or(When::Once, When::Every)) };
         if let (Ok(name), Err(_)) = (std::env::var("TZ"), TimeZone::try_system()) {
             bail!("TZ is {name:?}, which is no time zone; give a name such as Europe/Berlin");
         }
-        Ok(Some(Period::At(time, TimeZone::system())))
+        Ok(When::At(time, TimeZone::system()))
     }
 }
 
@@ -174,9 +179,6 @@ struct OutputArgs {
     quiet: bool,
 }
 
-/// Where the records go when no file is named.
-pub const RESULTS: &str = "results.jsonl";
-
 #[derive(clap::Args)]
 #[command(next_help_heading = "Demo")]
 struct DemoArgs {
@@ -192,32 +194,7 @@ struct DemoArgs {
 }
 
 impl Args {
-    fn plan(&self) -> Result<Plan> {
-        let options = self.options()?;
-        let is_scheduled = self.server.is_scheduled();
-        ensure!(
-            !is_scheduled || self.count != Count::Forever,
-            "a round must end, so --every and --at need a number for --count"
-        );
-        ensure!(
-            !self.keep_open || !(options.browser.headless || is_scheduled),
-            "--keep-open needs a window and a run that ends, so it goes with a display, and not \
-             with --headless, --every or --at"
-        );
-        let selectors = self.site.site.selectors(&self.format.selectors);
-        let mut plan = Plan::new(self.target(&options)?, selectors, options)?;
-        if !plan.has_many_games() && !is_scheduled {
-            plan.options.on_step = logging::show_step;
-        }
-        ensure!(
-            !self.demo.is_wanted() || !(plan.has_many_games() || is_scheduled),
-            "a demo is one game. Give one level, and leave out --count, --every and --at."
-        );
-        Ok(plan)
-    }
-
     fn options(&self) -> Result<BatchOptions> {
-        let is_scheduled = self.server.is_scheduled();
         let shared = self.site.options(self.levels()?, &self.browser);
         let site = match &self.address {
             Some(address) if shared.site != Site::Practice => Site::At(address.site.clone()),
@@ -225,26 +202,35 @@ impl Args {
         };
         let mut browser = shared.browser.clone();
         // A desktop passes its display on to its services.
-        browser.headless |= is_scheduled && !self.browser.headed;
-        browser.keep_open = self.keep_open || self.demo.is_wanted();
+        browser.headless |= self.server.is_scheduled() && !self.browser.headed;
+        browser.keep_open = self.keep_open;
         if self.demo.is_wanted() && self.browser.window.is_none() {
             browser.window =
                 if browser.headless { WindowSize::Pixels(1280, 720) } else { WindowSize::Screen };
         }
-        Ok(BatchOptions {
+        let board = self.board.as_ref().map(|source| self.format.first(source)).transpose()?;
+        let mut options = BatchOptions {
             site,
             browser,
+            id: self.id.or(self.address.as_ref().and_then(|address| address.id)),
+            date: if let Some(Dates::One(date)) = &self.date { Some(date.clone()) } else { None },
+            all_dates: self.date == Some(Dates::All),
+            board: board.map(|found| found.board),
             count: self.count,
+            when: self.server.when()?,
+            is_demo: self.demo.is_wanted(),
+            selectors: self.site.site.selectors(&self.format.selectors),
             input: self.input,
             solver: self.solver.options(),
             screenshots: self.output.screenshots.clone(),
             keep_screenshots: self.output.keep_screenshots,
             results: Some(self.output.results.clone()),
-            resume: self.output.resume || is_scheduled,
-            // After a reboot the network may come up later than the bot.
-            wait_from_start: shared.wait_from_start || is_scheduled,
+            resume: self.output.resume,
+            on_step: logging::show_step,
             ..shared
-        })
+        };
+        options.id = options.id.or_else(|| id_for_demo(&options));
+        Ok(options)
     }
 
     fn levels(&self) -> Result<Vec<Level>> {
@@ -274,38 +260,18 @@ impl Args {
         tracing::info!("An easy puzzle needs no wolf, so this demo plays {normal}.");
         normal
     }
+}
 
-    fn target(&self, options: &BatchOptions) -> Result<Target> {
-        let is_practice = options.site == Site::Practice;
-        if let Some(source) = &self.board {
-            ensure!(is_practice, "only the practice site takes a --board; add --practice");
-            ensure!(
-                options.count == Count::Games(1) && !options.resume,
-                "--board is one game; leave out --count, --resume, --every and --at"
-            );
-            return Ok(Target::Board(self.format.first(source)?.board));
-        }
-        let is_dated = options.levels.iter().any(|level| level.is_dated());
-        ensure!(
-            self.id.is_none() || !is_dated,
-            "a daily, weekly or monthly puzzle has no ID. Name an earlier one with --date YYYY-MM-DD"
-        );
-        let id = self.id.or(self.address.as_ref().and_then(|address| address.id));
-        // Where any practice board would do, a demo takes one that needs a hunt.
-        let needs_hunt =
-            self.demo.is_wanted() && is_practice && !is_dated && options.solver.is_default();
-        Ok(match (id, &self.date) {
-            (Some(_), Some(_)) => return Err(RunError::DateOfOrdinaryLevel.into()),
-            (Some(id), None) => Target::Id(id),
-            (None, Some(Dates::One(date))) => Target::Date(date.clone()),
-            (None, Some(Dates::All)) => Target::AllDates,
-            (None, None) if needs_hunt => {
-                let board = choose_board(options.levels[0], rand::random_range(1..1_000_000));
-                board.map_or(Target::Any, |(id, _)| Target::Id(id))
-            }
-            (None, None) => Target::Any,
-        })
+/// Where any practice board would do, a demo takes one that needs a hunt.
+fn id_for_demo(options: &BatchOptions) -> Option<u64> {
+    let [level] = options.levels[..] else { return None };
+    let is_any_board = options.board.is_none() && !level.is_dated();
+    let needs_hunt =
+        options.is_demo && options.site == Site::Practice && options.solver.is_default();
+    if !(is_any_board && needs_hunt) {
+        return None;
     }
+    choose_board(level, rand::random_range(1..1_000_000)).map(|(id, _)| id)
 }
 
 impl DemoArgs {
@@ -315,13 +281,21 @@ impl DemoArgs {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let plan = Arc::new(args.plan()?);
-    let headless = plan.options.browser.headless;
-    let demo = DemoOptions { speed: args.demo.speed, gif: args.demo.record.clone(), headless };
+    let plan = Arc::new(Plan::new(args.options()?).map_err(RunError::from)?);
+    let Args { server, output, demo, .. } = args;
+    let headless = plan.browser().headless;
+    let demo = DemoOptions { speed: demo.speed, gif: demo.record, headless };
     demo.check()?;
     logging::show_times();
-    if args.output.quiet {
+    if output.quiet {
         logging::be_quiet();
     }
-    execute::run(&plan, args.demo.is_wanted().then_some(&demo), args)
+    let surroundings = Surroundings {
+        printing: Printing { json: output.json, quiet: output.quiet },
+        service: ServiceOptions { keep_days: server.keep_days, notify_on: server.notify_on },
+        receivers: server.receivers.receivers()?,
+        listen: server.listen,
+        demo,
+    };
+    execute::run(&plan, surroundings)
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
-use super::Exit;
+use super::exit::Exit;
 use super::input::FormatArg;
 use super::parsers::{choice, duration};
 use super::signals::{self, FirstSignal};

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use jiff::Timestamp;
 
-use super::Exit;
+use super::exit::Exit;
 use super::folder::FolderWriter;
 use super::parsers::since;
 use crate::files::Output;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use futures_util::{Stream, StreamExt, stream};
 use tokio_util::sync::CancellationToken;
 
-use super::Exit;
+use super::exit::{Exit, report_error};
 use crate::run::StopHandle;
 
 /// How long the games in progress get. With the closing of browsers it fits in Docker's 10 s.
@@ -36,7 +36,7 @@ pub fn run(
     })?;
     // The demo's server may be in the middle of a hunt, which is not waited for.
     runtime.shutdown_background();
-    let exit = exit.unwrap_or_else(super::report_error);
+    let exit = exit.unwrap_or_else(report_error);
     Ok(if was_interrupted { Exit::Interrupted } else { exit })
 }
 

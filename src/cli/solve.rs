@@ -14,7 +14,7 @@ use image::ImageFile;
 use lightup_core::formats::link;
 use watch::watch;
 
-use super::Exit;
+use super::exit::Exit;
 use super::input::{FormatArg, Found};
 use super::presenter::Speed;
 use super::solver_args::SolverArgs;

@@ -7,9 +7,10 @@ use std::time::Duration;
 use anyhow::Result;
 use lightup_core::text::printable;
 
-use super::Exit;
+use super::exit::Exit;
 use crate::records::Store;
-use crate::service::{Condition, ServiceOptions, Status};
+use crate::run::BatchOptions;
+use crate::service::{Condition, Status};
 
 const EXAMPLES: &str = "\
 The exit status is 0 if each bot is making progress or waiting for its next round, and otherwise 1.
@@ -34,13 +35,15 @@ pub fn run(results: &Path, json: bool) -> Result<Exit> {
     let read = || Status::read(&Store::new(results), Status::SILENCE);
     let mut statuses = read();
     // After sleep or a jump of the clock, a bot looks frozen until its next heartbeat.
-    for _ in 0..ServiceOptions::HEARTBEAT.as_secs() + 2 {
+    for _ in 0..BatchOptions::HEARTBEAT.as_secs() + 2 {
         if statuses.iter().any(|status| status.state == Condition::Stuck) {
             std::thread::sleep(Duration::from_secs(1));
             statuses = read();
         }
     }
-    statuses.iter_mut().for_each(|status| status.fill_last_win(results));
+    for status in &mut statuses {
+        status.read_last_win(results);
+    }
     let texts: Vec<String> = statuses
         .iter()
         .map(

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use lightup_core::{Level, SolveOptions};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::Record;
@@ -73,6 +74,10 @@ fn checksum(json: Value) -> String {
 }
 
 impl BatchName {
+    pub fn levels(self) -> impl Iterator<Item = Level> {
+        Level::all().filter(move |level| self.levels & (1 << level.number()) != 0)
+    }
+
     pub fn parse(name: &str) -> Option<Self> {
         let mut parts = name.split('-');
         Some(Self {
@@ -87,5 +92,18 @@ impl fmt::Display for BatchName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:04x}-{:08x}", self.levels, self.random)?;
         self.id.map_or(Ok(()), |id| write!(f, "-{id}"))
+    }
+}
+
+impl Serialize for BatchName {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for BatchName {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        Self::parse(&name).ok_or_else(|| serde::de::Error::custom("it is no name of a batch"))
     }
 }

@@ -6,13 +6,10 @@
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-use lightup_core::text::rounded;
 use same_file::Handle;
-use tokio::time::Instant;
 
-use crate::files::{WriteError, open_or_create, write_at};
+use crate::files::{open_or_create, write_at};
 use crate::lock::{WriterLock, is_at};
 
 pub struct Journal {
@@ -110,39 +107,4 @@ pub fn append(file: &File, entry: &[u8]) -> io::Result<()> {
     let before = file.metadata()?.len();
     let written = write_at(file, before, entry).and_then(|()| file.sync_data());
     written.inspect_err(|_| drop(file.set_len(before)))
-}
-
-/// Decides how long a write that would block is waited for, and tells the user of the wait.
-pub struct Patience {
-    limit: Duration,
-    blocked_since: Option<Instant>,
-    has_warned: bool,
-}
-
-impl Patience {
-    /// Other batches hold the lock for a moment, which is neither an error nor news.
-    const MOMENT: Duration = Duration::from_secs(1);
-
-    pub fn new(limit: Duration) -> Self {
-        Self { limit: limit.max(5 * Self::MOMENT), blocked_since: None, has_warned: false }
-    }
-
-    pub fn may_wait(&mut self, error: &WriteError) -> bool {
-        let waited = self.blocked_since.get_or_insert_with(Instant::now).elapsed();
-        let may_wait = error.cause.kind() == ErrorKind::WouldBlock && waited < self.limit;
-        if may_wait && waited >= Self::MOMENT && !std::mem::replace(&mut self.has_warned, true) {
-            tracing::warn!("{error}; waiting for up to {}", rounded(self.limit));
-        }
-        may_wait
-    }
-
-    /// How soon to try again.
-    pub fn delay(&self) -> Duration {
-        let waited = self.blocked_since.map_or(Duration::ZERO, |since| since.elapsed());
-        (waited / 4).clamp(Duration::from_millis(10), 2 * Self::MOMENT)
-    }
-
-    pub fn reset(&mut self) {
-        *self = Self::new(self.limit);
-    }
 }

@@ -8,6 +8,7 @@ pub mod pending;
 pub mod prune;
 pub mod reader;
 mod record;
+mod refusal;
 pub mod results;
 mod screenshots;
 mod state_file;
@@ -16,8 +17,9 @@ pub mod summary;
 
 pub use batch_name::{BatchKey, BatchName};
 pub use error::ResultsError;
-pub use ledger::{Ledger, PuzzleState};
+pub use ledger::Ledger;
 pub use record::{Outcome, Record, Timings};
+pub use refusal::Refusal;
 pub use screenshots::{KeepScreenshots, save_new};
 pub use state_file::StateFile;
 pub use store::Store;

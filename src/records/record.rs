@@ -7,6 +7,7 @@ use lightup_core::{Level, SolvedBy};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::clock;
+use crate::site::PuzzleKey;
 
 /// How a game ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -177,20 +178,15 @@ impl Record {
         self.outcome == Outcome::Error && self.dones > 0
     }
 
-    /// A record that a wrong clock has dated further ahead counts as an old one.
-    pub(crate) fn is_within_a_day_of(&self, now: Timestamp) -> bool {
-        self.timestamp().is_some_and(|time| now.duration_since(time).abs() < clock::DAY)
+    /// What tells its puzzle from the others of `level`, if the game got as far as that.
+    pub(crate) fn puzzle_key(&self, level: Level) -> Option<PuzzleKey> {
+        let name = self.date.as_ref().or(self.board.as_ref())?;
+        Some(PuzzleKey(level, name.clone()))
     }
 
     /// Who found the answer, even if that is a solver of a later version.
     pub(crate) fn solver_name(&self) -> Option<String> {
         self.solved_by.map(|solver| solver.to_string()).or(self.unknown_solver.clone())
-    }
-
-    /// Its message, after the level and the date.
-    pub(crate) fn failure(&self) -> String {
-        let date = self.date.as_ref().map(|date| format!(" {date}")).unwrap_or_default();
-        format!("{}{date}: {}", self.level, self.message)
     }
 
     /// The puzzle's ID or date, as far as it is known.

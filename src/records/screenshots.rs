@@ -1,13 +1,13 @@
 //! The folder of screenshots, and of the pages of failed games.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use strum::{Display, EnumMessage, VariantArray};
 
 use super::record::Outcome;
-use crate::files::{Output, WriteError};
+use crate::files::{Output, WriteError, write_at};
 
 /// Which games leave a screenshot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumMessage, VariantArray)]
@@ -41,14 +41,14 @@ pub fn save_new(
         fs::create_dir_all(folder)?;
         let mut path = folder.join(format!("{stem}.{extension}"));
         let mut copy = 1;
-        let mut file = loop {
+        let file = loop {
             match File::create_new(&path) {
                 Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => copy += 1,
                 created => break created?,
             }
             path.set_file_name(format!("{stem}_{copy}.{extension}"));
         };
-        file.write_all(bytes).inspect_err(|_| drop(fs::remove_file(&path)))?;
+        write_at(&file, 0, bytes).inspect_err(|_| drop(fs::remove_file(&path)))?;
         Ok(with_forward_slashes(path))
     };
     save().map_err(Output::Screenshots.error(folder))

@@ -83,6 +83,11 @@ impl StateFile {
         self.lock.iter().try_for_each(|lock| lock.file().sync_data())
     }
 
+    /// Makes this file, which no bot has, the state that `other` is to have.
+    pub fn move_to(self, other: &Self) -> io::Result<()> {
+        fs::rename(self.path(), other.path())
+    }
+
     /// Does nothing if another bot has it.
     pub fn remove(mut self) {
         let _ = self.take().map(drop).and_then(|()| fs::remove_file(self.path()));

@@ -1,13 +1,18 @@
-//! The results file, and the places of all that is kept beside it: locks, states and pending records.
+//! The results file, and all that is kept beside it: locks, states, refusals and pending records.
 
-use std::fs::{self, TryLockError};
+use std::fs::{self, File, TryLockError};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use lightup_core::Level;
 
+use super::reader::{self, BadLines};
 use super::results::ResultsFile;
-use super::{BatchKey, ResultsError, StateFile};
+use super::{BatchKey, Record, Refusal, ResultsError, StateFile};
+use crate::files::{Output, WriteError, read_limited};
 use crate::lock::LockFile;
+
+const MAX_REFUSAL_BYTES: usize = 1 << 20;
 
 /// It holds only the path that the user gave. Each use follows that anew, so a folder that is
 /// renamed or a link that is changed leaves nothing behind.
@@ -36,14 +41,50 @@ impl Store {
         }
     }
 
-    /// The lock of those who play this batch.
-    pub fn batch_lock(&self, key: &BatchKey) -> PathBuf {
-        self.hidden(&key.to_string(), "lock")
+    /// Calls `on_record` for each game of one site. A file that is not there has none.
+    pub fn read_site(
+        &self,
+        site: &str,
+        mut on_record: impl FnMut(Record),
+    ) -> Result<BadLines, ResultsError> {
+        if !self.0.is_file() {
+            return Ok(BadLines::default());
+        }
+        reader::read(&self.0, |record| {
+            if record.site == site {
+                on_record(record);
+            }
+        })
     }
 
-    /// The lock of whoever plays this dated level on the batch's site.
-    pub fn level_lock(&self, key: &BatchKey, level: Level) -> PathBuf {
-        self.hidden(&format!("{level}-{}", key.site_checksum()), "lock")
+    /// The latest refusal of the batch's site. A file that cannot be read has none, and the next
+    /// run that knows of one writes it anew.
+    pub fn refusal(&self, key: &BatchKey) -> Option<Refusal> {
+        let file = File::open(self.refusal_path(key)).ok()?;
+        serde_json::from_slice(&read_limited(file, MAX_REFUSAL_BYTES).ok()?).ok()
+    }
+
+    pub fn save_refusal(&self, key: &BatchKey, refusal: &Refusal) -> Result<(), WriteError> {
+        Output::Results.write(&self.refusal_path(key), serde_json::json!(refusal).to_string())
+    }
+
+    fn refusal_path(&self, key: &BatchKey) -> PathBuf {
+        self.hidden(&key.site_checksum(), "refusal")
+    }
+
+    /// Takes the batch for this run alone. It gives `None` if another run has it.
+    pub fn lock_batch(&self, key: &BatchKey) -> io::Result<Option<LockFile>> {
+        LockFile::try_take(&self.hidden(&key.to_string(), "lock"))
+    }
+
+    /// Keeps any resume from the batch. It gives `None` if one has it already.
+    pub fn share_batch(&self, key: &BatchKey) -> io::Result<Option<LockFile>> {
+        LockFile::try_share(&self.hidden(&key.to_string(), "lock"))
+    }
+
+    /// Takes a dated level of the batch's site. It gives `None` if another run has it.
+    pub fn lock_level(&self, key: &BatchKey, level: Level) -> io::Result<Option<LockFile>> {
+        LockFile::try_take(&self.hidden(&format!("{level}-{}", key.site_checksum()), "lock"))
     }
 
     /// Removes the lock files that killed runs have left.

@@ -100,12 +100,25 @@ impl GameTimes {
     }
 }
 
-/// Makes `record` the last win, if it is a win and no older than that.
-pub fn keep_last_win(last: &mut Option<Record>, record: &Record) {
-    if record.outcome == Outcome::Won
-        && last.as_ref().and_then(Record::timestamp) <= record.timestamp()
-    {
-        *last = Some(record.clone());
+/// The latest win on each site.
+#[derive(Default)]
+pub struct LastWins(BTreeMap<String, Record>);
+
+impl LastWins {
+    pub fn add(&mut self, record: &Record) {
+        if record.outcome == Outcome::Won
+            && self.on(&record.site).and_then(Record::timestamp) <= record.timestamp()
+        {
+            self.0.insert(record.site.clone(), record.clone());
+        }
+    }
+
+    pub fn on(&self, site: &str) -> Option<&Record> {
+        self.0.get(site)
+    }
+
+    pub fn on_any_site(&self) -> Option<&Record> {
+        self.0.values().max_by_key(|win| win.timestamp())
     }
 }
 

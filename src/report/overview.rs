@@ -7,7 +7,7 @@ use std::path::Path;
 use jiff::Timestamp;
 
 use super::calendar::DatedGames;
-use crate::records::summary::{Summary, Tally, keep_last_win};
+use crate::records::summary::{LastWins, Summary, Tally};
 use crate::records::{Outcome, Record, ResultsError, reader};
 
 /// The latest so many are listed, so that the page stays small enough to open.
@@ -58,7 +58,7 @@ pub struct Overview {
     /// By minutes since 1970.
     pub minutes: BTreeMap<u64, Tally>,
     pub retried: usize,
-    pub last_win: Option<Record>,
+    pub last_wins: LastWins,
     pub failures: Latest,
     pub undecided: Latest,
     pub latest: Latest,
@@ -112,7 +112,7 @@ impl Overview {
         if let Some(solver) = record.solver_name() {
             *level.solvers.entry(group(&level.solvers, &solver)).or_default() += 1;
         }
-        keep_last_win(&mut self.last_win, &record);
+        self.last_wins.add(&record);
         if record.outcome == Outcome::Won {
             level.phases.push(record.timings_ms.phases().map(|(_, ms)| ms as f32));
         } else if record.lacks_verdict() {

@@ -3,47 +3,69 @@
 use std::io;
 
 use lightup_core::Level;
-use tracing::info;
 
-use super::{Count, Plan};
+use super::plan::Plan;
 use crate::lock::LockFile;
 use crate::records::Store;
 
 #[derive(Default)]
 pub struct Claims {
     /// A resume needs it alone. Batches that start anew share it.
-    _batch: Option<LockFile>,
-    /// Each is held until its level is over.
-    pub dated: Vec<(Level, LockFile)>,
-    /// The dated levels that another run was playing when this one began.
+    batch: Option<LockFile>,
+    dated_levels: Vec<(Level, LockFile)>,
+    /// The dated levels that this run has had to wait for. The other run may have won them.
     pub contested: Vec<Level>,
 }
 
+/// What another run has claimed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conflict {
+    Batch,
+    Level(Level),
+}
+
 impl Claims {
-    /// Waits for the other runs. A resume without end would wait for ever for its like, and gets `None`.
-    pub async fn take(store: &Store, plan: &Plan, levels: &[Level]) -> io::Result<Option<Self>> {
-        let Plan { options, key, .. } = plan;
-        let path = store.batch_lock(key);
-        let batch = if !options.resume {
-            LockFile::try_share(&path)?
-        } else if options.count == Count::Forever {
-            let Some(lock) = LockFile::try_take(&path)? else { return Ok(None) };
+    /// Takes all the locks or none, so that no two runs can wait for each other.
+    pub fn take(
+        &mut self,
+        store: &Store,
+        plan: &Plan,
+        levels: &[Level],
+    ) -> io::Result<Option<Conflict>> {
+        self.keep_only(&[]);
+        let batch = if plan.resumes() {
+            let Some(lock) = store.lock_batch(plan.key())? else {
+                return Ok(Some(Conflict::Batch));
+            };
             Some(lock)
         } else {
-            let tell = || info!("Another run is playing this batch. Waiting for it to end.");
-            Some(LockFile::take(&path, tell).await?)
+            store.share_batch(plan.key())?
         };
 
-        let mut claims = Self { _batch: batch, ..Self::default() };
-        // Every run takes them in the same order, so none waits for one that waits for it.
-        for level in Level::all().filter(|level| level.is_dated() && levels.contains(level)) {
-            let tell = || {
-                info!("Another run is to play the {level}. Waiting until it has.");
-                claims.contested.push(level);
-            };
-            let lock = LockFile::take(&store.level_lock(key, level), tell).await?;
-            claims.dated.push((level, lock));
+        let mut dated_levels = Vec::new();
+        let mut conflict = None;
+        for &level in levels.iter().filter(|level| level.is_dated()) {
+            if let Some(lock) = store.lock_level(plan.key(), level)? {
+                dated_levels.push((level, lock));
+                continue;
+            }
+            conflict.get_or_insert(Conflict::Level(level));
+            if !self.contested.contains(&level) {
+                self.contested.push(level);
+            }
         }
-        Ok(Some(claims))
+        if conflict.is_none() {
+            self.batch = batch;
+            self.dated_levels = dated_levels;
+        }
+        Ok(conflict)
+    }
+
+    /// Frees the other levels, and with the last of them the batch.
+    pub fn keep_only(&mut self, levels: &[Level]) {
+        self.dated_levels.retain(|(level, _)| levels.contains(level));
+        if levels.is_empty() {
+            self.batch = None;
+        }
     }
 }

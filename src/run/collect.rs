@@ -3,21 +3,29 @@
 use std::collections::{HashSet, VecDeque};
 use std::fs::File;
 use std::path::Path;
+use std::sync::Arc;
 
 use lightup_core::formats::{Entry, ParseError, Symbols};
 use lightup_core::{Board, Level};
 
-use super::coordinator::Coordinator;
-use super::job::{Counted, Job};
-use super::queue::Queue;
-use super::retry::RunKind;
+use super::agenda::{Agenda, SavedAgenda};
+use super::coordinator::coordinate;
+use super::desk::{Desk, Observer};
+use super::error::RunError;
+use super::failure::Failure;
+use super::history::History;
+use super::job::{IfLocked, Job, LevelEnd, NotReady, Saved};
+use super::options::Count;
+use super::plan::Plan;
+use super::stop::StopHandle;
 use super::task::Task;
-use super::{BrowserWindow, Count, Plan, RunError, StopHandle, Window, Worker};
+use super::worker::{BrowserWindow, Window, Worker};
+use crate::clock::Now;
 use crate::files::{Output, WriteError, read_limited};
 use crate::input::{MAX_BYTES, read_entries};
 use crate::play::{Ending, Game, Request};
 use crate::records::journal::Journal;
-use crate::records::{Ledger, Record};
+use crate::records::{BatchName, Record};
 
 const MAX_KNOWN_BOARDS_IN_A_ROW: u32 = 30;
 
@@ -89,96 +97,101 @@ impl Worker for Collector<'_> {
     }
 }
 
-/// Adds new boards to a dataset. On a resume, those that it has already count too. `on_board` is
-/// called once each is on disk, with its level and the number of boards that were to be fetched.
+/// Adds new boards to a dataset. On a resume, those that it has already count too.
 pub async fn collect(
     dataset: &mut Dataset,
-    plan: &std::sync::Arc<Plan>,
+    plan: &Arc<Plan>,
     workers: Vec<impl Worker>,
     stop: &StopHandle,
-    on_board: impl FnMut(Level, u64),
+    observer: impl Observer,
 ) -> Result<(), RunError> {
-    let options = &plan.options;
-    let done = |level: Level| {
-        if !options.resume {
-            0
-        } else if level.is_dated() {
-            // A dated page has one board, which is fetched while the dataset has too few.
-            matches!(options.count, Count::Games(count) if dataset.count(level) >= count.into())
-                .into()
-        } else {
-            // A grid does not tell its difficulty, so the levels of a size share its boards evenly.
-            let alike = options.levels.iter().filter(|other| other.size() == level.size());
-            let later = alike.clone().filter(|&&other| other > level).count();
-            (dataset.count(level) + later as u64) / alike.count() as u64
-        }
-    };
-    let queue = Queue::new(&options.levels, options.count, done);
-    let mut job = Collect {
-        wanted: queue.games().unwrap_or(0),
-        dataset,
-        unsaved: VecDeque::new(),
-        known_in_a_row: 0,
-        on_board,
-    };
-    Coordinator::new(&mut job, queue, Ledger::default(), plan.clone(), RunKind::Batch, stop)
-        .run(workers)
-        .await
+    let mut job = Collect { plan, dataset, unsaved: VecDeque::new(), known_in_a_row: 0 };
+    let mut agenda = Agenda::new(plan.clone(), SavedAgenda::default(), Now::read());
+    coordinate(Desk::new(plan.clone(), &mut agenda, &mut job, observer), workers, stop).await
 }
 
-struct Collect<'a, F> {
+struct Collect<'a> {
+    plan: &'a Plan,
     dataset: &'a mut Dataset,
     unsaved: VecDeque<(Level, Board)>,
-    wanted: u64,
     known_in_a_row: u32,
-    on_board: F,
 }
 
-impl<F> Collect<'_, F> {
+impl Collect<'_> {
     fn is_known(&self, board: &Board) -> bool {
         self.dataset.boards.contains(board) || self.unsaved.iter().any(|(_, new)| new == board)
     }
+
+    /// A grid does not tell its difficulty, so the levels of a size share its boards evenly.
+    fn share_of(&self, level: Level) -> u64 {
+        let alike = self.plan.levels().iter().filter(|other| other.size() == level.size());
+        let later = alike.clone().filter(|&&other| other > level).count();
+        (self.dataset.count(level) + later as u64) / alike.count() as u64
+    }
+
+    fn after_known_board(&mut self) -> Option<LevelEnd> {
+        self.known_in_a_row += 1;
+        if self.known_in_a_row < MAX_KNOWN_BOARDS_IN_A_ROW {
+            return None;
+        }
+        let error = RunError::NoNewBoards(std::mem::take(&mut self.known_in_a_row));
+        let message = error.to_string();
+        Some(LevelEnd::Unplayable { cause: Failure::OtherPuzzle, message, error: Some(error) })
+    }
 }
 
-impl<F: FnMut(Level, u64)> Job for Collect<'_, F> {
-    fn begin(&mut self, level: Level) -> Task {
+impl Job for Collect<'_> {
+    fn prepare(&mut self, _: &[Level], _: Option<BatchName>) -> Result<History, NotReady> {
+        let mut history = History::of_refusals(self.plan);
+        let (true, Count::Games(wanted)) = (self.plan.resumes(), self.plan.count()) else {
+            return Ok(history);
+        };
+        for &level in self.plan.levels() {
+            if !level.is_dated() {
+                history.games.counted.insert(level, self.share_of(level));
+            } else if self.dataset.count(level) >= wanted.into() {
+                // A dated page has one board, which is fetched while the dataset has too few.
+                history.settled.insert(level);
+            }
+        }
+        Ok(history)
+    }
+
+    fn begin(&mut self, level: Level, _: Option<BatchName>) -> Task {
         Task::new(Request::new(level), Record::default(), None)
     }
 
-    fn finish(&mut self, task: &mut Task, _: &mut Ledger) -> Counted {
+    fn finish(&mut self, task: &mut Task) -> Option<LevelEnd> {
         let level = task.request.level;
-        match &task.attempt.puzzle {
-            Some(puzzle)
-                if task.attempt.ending.error().is_none() && !self.is_known(&puzzle.board) =>
-            {
-                self.unsaved.push_back((level, puzzle.board.clone()));
-                self.known_in_a_row = 0;
-                Counted::Yes
-            }
-            _ if level.is_dated() => Counted::LevelIsOver,
-            _ if task.attempt.ending.error().is_none() => {
-                self.known_in_a_row += 1;
-                Counted::No
-            }
-            _ => Counted::No,
+        let (Ending::NotPlayed, Some(puzzle)) = (&task.attempt.ending, &task.attempt.puzzle) else {
+            let (cause, message) = (task.cause(), task.failure());
+            return level.is_dated().then_some(LevelEnd::Unplayable {
+                cause,
+                message,
+                error: None,
+            });
+        };
+        if !self.is_known(&puzzle.board) {
+            self.known_in_a_row = 0;
+            self.unsaved.push_back((level, puzzle.board.clone()));
+            None
+        } else if level.is_dated() {
+            Some(LevelEnd::Complete)
+        } else {
+            self.after_known_board()
         }
     }
 
-    fn save(&mut self, mut may_wait: impl FnMut(&WriteError) -> bool) -> Result<bool, RunError> {
-        while let Some((level, board)) = self.unsaved.front() {
-            match self.dataset.add(board) {
-                Ok(()) => (self.on_board)(*level, self.wanted),
-                Err(error) if may_wait(&error) => return Ok(false),
-                Err(error) => {
-                    self.unsaved.clear();
-                    return Err(error.into());
-                }
+    fn save_next(&mut self, if_locked: IfLocked) -> Option<Saved> {
+        let (level, board) = self.unsaved.front()?;
+        let saved = match self.dataset.add(board) {
+            Ok(()) => Saved::Board(*level),
+            Err(error) if error.is_lock() && if_locked == IfLocked::Keep => {
+                return Some(Saved::Locked(error));
             }
-            self.unsaved.pop_front();
-        }
-        if self.known_in_a_row >= MAX_KNOWN_BOARDS_IN_A_ROW {
-            return Err(RunError::NoNewBoards(std::mem::take(&mut self.known_in_a_row)));
-        }
-        Ok(true)
+            Err(error) => Saved::Failed(error.into()),
+        };
+        self.unsaved.pop_front();
+        Some(saved)
     }
 }

@@ -1,339 +1,277 @@
-//! Hands games to workers, takes their results, and does what the retry policy says.
+//! The one loop of a run. It asks the agenda what is next, does that, and reports what came of it.
 //!
-//! Workers share one task, since they mostly wait on browsers. Only solving goes to another thread.
+//! The coordinator has no rules of its own about what to play or how long to wait. It brings
+//! together the agenda, which has those rules, the [`Desk`], which reads and writes the files, and
+//! the [`Crew`] of workers. Each turn of the loop does these things, in this order:
+//!
+//! 1. It saves the results of finished games. Nothing else happens until they are on disk.
+//! 2. It closes the waiting games, and the browsers, that are no longer wanted.
+//! 3. It does what [`Agenda::next`](super::agenda::Agenda::next) says, such as to start an attempt.
+//! 4. With nothing to start, it sleeps until a worker returns, a wait ends or the heartbeat is due.
+//!
+//! The workers share one Tokio task, since they mostly wait on browsers. Only solving goes to
+//! another thread.
 
-use std::collections::HashMap;
 use std::sync::atomic::AtomicUsize;
+use std::time::Duration;
 
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
 use lightup_core::Level;
 use lightup_core::text::rounded;
-use tokio::time::{Instant, sleep_until};
-use tokio_util::sync::CancellationToken;
+use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep};
 use tracing::{info, warn};
 
-use super::Plan;
-use super::agenda::{Agenda, GiveUp, Reason, Scope, Stage};
+use super::agenda::{Effect, Event, Fault, GiveUp, Next, Proof, Reason, Scope, Sharing, Turn};
+use super::crew::Crew;
+use super::desk::{Desk, Observer};
+use super::error::RunError;
 use super::failure::Failure;
-use super::job::{Counted, Job};
+use super::job::Job;
 use super::judge::judge;
-use super::queue::Queue;
-use super::retry::{Action, RunFacts, RunKind};
-use super::slot::Slot;
+use super::plan::Plan;
+use super::retry::{Action, RunFacts};
+use super::slot::{Errand, Returned, Slot};
+use super::stop::StopHandle;
 use super::task::Task;
 use super::worker::Worker;
-use super::{RunError, StopHandle};
-use crate::clock::Now;
-use crate::play::Ending;
-use crate::records::journal::Patience;
-use crate::records::{Ledger, Outcome, PuzzleState};
-use crate::site::PuzzleKey;
-use std::sync::Arc;
+use crate::browser::BrowserError;
+use crate::clock::{DAY, Now};
+use crate::play::{Ending, GameError};
+use crate::records::Outcome;
 
-/// An attempt that could be made next. The least is taken, so the fields are in order of weight.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct NextAttempt {
-    at: Instant,
-    /// While the site is down, the level that has waited longest is probed.
-    probe: Option<Instant>,
-    /// A game that waits in a browser goes before another.
-    is_new_game: bool,
-    needs_browser: bool,
-    /// The place of its level among those that the worker could play.
-    turn: usize,
-    /// An index into the idle workers.
-    worker: usize,
-    level: Level,
-}
-
-pub struct Coordinator<'a, J> {
-    job: &'a mut J,
-    queue: Queue,
+struct Coordinator<'a, J, O, W> {
+    desk: Desk<'a, J, O>,
+    crew: Crew<'a, W>,
     stop: StopHandle,
-    plan: Arc<Plan>,
-    kind: RunKind,
-    agenda: Agenda,
-    /// Cancelling it keeps the games in progress from sending the site another request.
-    hold: CancellationToken,
-    /// The level of each attempt in progress.
-    running: Vec<Level>,
-    /// How many games of each level have begun, and are not finished.
-    begun: HashMap<Level, usize>,
-    /// Games that a worker left, because it got no browser.
-    returned: Vec<Task>,
-    ledger: Ledger,
-    /// The levels that get no more games, each with the failure that it was dropped for, if any.
-    ended_levels: HashMap<Level, Option<String>>,
-    /// The levels that the job has yet to be told the end of.
-    open_levels: Vec<Level>,
-    error: Option<RunError>,
 }
 
-impl<'a, J: Job> Coordinator<'a, J> {
-    pub fn new(
-        job: &'a mut J,
-        queue: Queue,
-        ledger: Ledger,
-        plan: Arc<Plan>,
-        kind: RunKind,
-        stop: &StopHandle,
-    ) -> Self {
-        Self {
-            job,
-            open_levels: queue.levels().collect(),
-            queue,
-            stop: stop.child(),
-            agenda: Agenda::new(plan.clone()),
-            plan,
-            kind,
-            hold: CancellationToken::new(),
-            running: Vec::new(),
-            begun: HashMap::new(),
-            returned: Vec::new(),
-            ledger,
-            ended_levels: HashMap::new(),
-            error: None,
-        }
-    }
+/// What the loop does after a look at the agenda.
+enum Step<'a, W> {
+    Send(Slot<'a, W>, Errand),
+    /// Something has changed, so look again.
+    Again,
+    Sleep(Duration),
+    WaitForWorker,
+    End,
+}
 
-    /// Runs the job to its end, and closes every browser however that comes.
-    pub async fn run(mut self, workers: Vec<impl Worker>) -> Result<(), RunError> {
-        let browsers = AtomicUsize::new(0);
-        let mut idle: Vec<_> =
-            workers.into_iter().map(|worker| Slot::new(worker, &browsers)).collect();
-        let mut busy = FuturesUnordered::new();
-        let mut patience = Patience::new(self.plan.options.max_outage);
-        loop {
-            self.abandon_unwanted(&mut idle);
-            let is_saved = self.save(&mut patience);
-            if is_saved {
-                self.end_levels();
-            }
-            if self.hold.is_cancelled() && self.running.is_empty() {
-                self.hold = CancellationToken::new();
-            }
-            let spare =
-                idle.iter().position(|slot| slot.has_browser && self.levels_for(slot).is_empty());
-            let next = self.next_attempt(&idle).filter(|_| is_saved);
-            let work = match (spare, next) {
-                (Some(index), _) => Some((index, None)),
-                (_, Some(NextAttempt { at, worker, level, .. })) if at <= Instant::now() => {
-                    Some((worker, Some(self.take_task(&mut idle[worker], level))))
-                }
-                _ => None,
-            };
-            if let Some((index, task)) = work {
-                busy.push(idle.remove(index).work(task, self.hold.clone(), self.stop.clone()));
+/// Runs the desk's job to its end, and closes every browser however that comes.
+pub async fn coordinate(
+    desk: Desk<'_, impl Job, impl Observer>,
+    workers: Vec<impl Worker>,
+    stop: &StopHandle,
+) -> Result<(), RunError> {
+    let plan = desk.plan.clone();
+    let browsers = AtomicUsize::new(0);
+    let crew = Crew::new(workers, &browsers, plan.levels());
+    let mut coordinator = Coordinator { desk, crew, stop: stop.child() };
+    let stop = coordinator.stop.clone();
+    let mut errands = FuturesUnordered::new();
+    let mut heartbeat = interval_at(Instant::now() + plan.heartbeat(), plan.heartbeat());
+    heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    // It is counted in heartbeats, so a process that was suspended does not take itself for frozen.
+    let mut silence = Duration::ZERO;
+    loop {
+        let is_stopping = stop.soon.is_cancelled();
+        let wait = match coordinator.step(is_stopping, !errands.is_empty()) {
+            Step::Send(slot, errand) => {
+                errands.push(slot.work(errand, coordinator.crew.hold.clone(), stop.clone()));
                 continue;
             }
-
-            let wake = if is_saved {
-                next.map(|next| next.at)
-            } else {
-                Some(Instant::now() + patience.delay())
-            };
-            if wake.is_none() && busy.is_empty() {
-                return self.error.map_or(Ok(()), Err);
-            }
-            tokio::select! {
-                biased;
-                Some((mut slot, task)) = busy.next() => {
-                    task.into_iter().for_each(|task| self.handle(&mut slot, task));
-                    idle.push(slot);
-                }
-                () = self.stop.soon.cancelled(), if next.is_some() => {}
-                () = sleep_until(wake.unwrap_or_else(Instant::now)), if wake.is_some() => {}
-            }
-        }
-    }
-
-    /// Says whether every result is on disk. No game starts before that.
-    fn save(&mut self, patience: &mut Patience) -> bool {
-        let is_hurried = self.stop.now.is_cancelled();
-        let saved = self.job.save(|error| !is_hurried && patience.may_wait(error));
-        if !matches!(saved, Ok(false)) {
-            patience.reset();
-        }
-        saved.unwrap_or_else(|error| {
-            self.end_with(error);
-            self.stop.stop_soon();
-            // Games that are waiting may have records to leave.
-            false
-        })
-    }
-
-    fn end_levels(&mut self) {
-        let is_over = |level: &mut Level| {
-            let has_games = self.queue.has(*level) || self.begun.get(level) > Some(&0);
-            !self.running.contains(level) && (!has_games || self.ended_levels.contains_key(level))
+            Step::Again => continue,
+            Step::Sleep(wait) => Some(wait),
+            Step::WaitForWorker => None,
+            Step::End => return coordinator.desk.close(),
         };
-        for level in self.open_levels.extract_if(.., is_over) {
-            self.job.end_level(level, self.ended_levels.get(&level).cloned().flatten());
-        }
-    }
-
-    /// The run returns one error, so one that this takes the place of is logged.
-    fn end_with(&mut self, error: RunError) {
-        if let Some(earlier) = self.error.replace(error) {
-            warn!("{earlier}");
-        }
-    }
-
-    fn is_wanted(&self, level: Level) -> bool {
-        !self.stop.soon.is_cancelled() && !self.ended_levels.contains_key(&level)
-    }
-
-    /// Gives up the waiting games that will get no other attempt. Those that the site may have
-    /// counted keep their records.
-    fn abandon_unwanted<W>(&mut self, idle: &mut [Slot<'_, W>]) {
-        let mut returned = std::mem::take(&mut self.returned);
-        for tasks in idle.iter_mut().map(|slot| &mut slot.waiting).chain([&mut returned]) {
-            let unwanted = tasks.extract_if(.., |task| !self.is_wanted(task.request.level));
-            for mut task in unwanted.filter(Task::lacks_verdict).collect::<Vec<_>>() {
-                self.finish(&mut task);
+        tokio::select! {
+            biased;
+            Some((slot, returned)) = errands.next() => {
+                silence = Duration::ZERO;
+                coordinator.take_back(slot, returned);
             }
-        }
-        self.returned = returned;
-    }
-
-    /// The levels of which a worker could play a game: first those that wait, then the new ones.
-    fn levels_for<W>(&self, slot: &Slot<'_, W>) -> Vec<Level> {
-        let waiting = slot.waiting.iter().chain(&self.returned).map(|task| task.request.level);
-        let levels = waiting.chain(self.queue.levels());
-        levels.filter(|&level| self.is_wanted(level) && !slot.is_retired).collect()
-    }
-
-    /// The earliest attempt that can be made, as far as that is known yet.
-    fn next_attempt<W>(&self, idle: &[Slot<'_, W>]) -> Option<NextAttempt> {
-        let is_site_held = self.is_site_held();
-        if !self.running.is_empty() && (is_site_held || self.hold.is_cancelled()) {
-            return None;
-        }
-        let now = Now::read();
-        let mut choices = Vec::new();
-        for (worker, slot) in idle.iter().enumerate() {
-            for (turn, level) in self.levels_for(slot).into_iter().enumerate() {
-                let outage = self
-                    .agenda
-                    .holds
-                    .covering(level)
-                    .find(|hold| hold.trouble.scope.is_level() && hold.stage != Stage::Noted);
-                if outage.is_some() && self.running.contains(&level) {
-                    continue;
+            () = stop.soon.cancelled(), if !is_stopping => {}
+            _ = heartbeat.tick() => {
+                // The workers of a frozen run have had one heartbeat to close their browsers.
+                if coordinator.desk.is_frozen() {
+                    return coordinator.desk.close();
                 }
-                choices.push(NextAttempt {
-                    at: (now.monotonic + self.wait_of(level, now)).max(slot.start),
-                    probe: outage.filter(|_| is_site_held).map(|outage| outage.last_failure),
-                    is_new_game: turn >= slot.waiting.len(),
-                    needs_browser: !slot.has_browser,
-                    turn,
-                    worker,
-                    level,
-                });
+                coordinator.desk.tick();
+                if let Some(limit) = silence_limit(&plan).filter(|&limit| silence >= limit) {
+                    coordinator.desk.freeze(limit);
+                    stop.stop_now();
+                }
+                if !errands.is_empty() {
+                    silence += plan.heartbeat();
+                }
+            }
+            () = sleep(wait.unwrap_or_default()), if wait.is_some() => {}
+        }
+    }
+}
+
+/// Longer than any errand can take. Someone is watching a window that is kept open, so then there is
+/// no limit.
+fn silence_limit(plan: &Plan) -> Option<Duration> {
+    let solving = plan.solver().time_limit.unwrap_or_default().min(DAY.unsigned_abs());
+    let limit = Duration::from_mins(10) + plan.browser().timeout.saturating_mul(10) + solving;
+    (!plan.browser().keep_open).then_some(limit)
+}
+
+impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
+    fn step(&mut self, is_stopping: bool, is_busy: bool) -> Step<'a, W> {
+        loop {
+            if let Some(wait) = self.desk.save(self.stop.now.is_cancelled()) {
+                return Step::Sleep(wait);
+            }
+            let now = Now::read();
+            let next = if is_stopping { Next::Finished } else { self.desk.next(now) };
+            let turns = if let Next::Play(turns) = &next { &turns[..] } else { &[] };
+            let unwanted = self.crew.take_unwanted(turns);
+            if unwanted.is_empty() {
+                self.desk.release_all_but(self.crew.levels_in_play());
+                return self.follow(next, is_busy, now);
+            }
+            // A game that the site may have counted gets its record, which must be saved first.
+            for mut task in unwanted.into_iter().filter(Task::lacks_verdict) {
+                self.desk.finish(&mut task);
             }
         }
-        choices.into_iter().min()
     }
 
-    fn is_site_held(&self) -> bool {
-        let mut holds = self.agenda.holds.iter();
-        holds.any(|hold| !hold.trouble.scope.is_level() && hold.stage != Stage::Noted)
+    fn follow(&mut self, next: Next, is_busy: bool, now: Now) -> Step<'a, W> {
+        match next {
+            Next::Play(turns) => self.play(&turns, now),
+            Next::WaitForLock(wait) => Step::Sleep(wait),
+            Next::Rest(_) | Next::Finished if let Some(slot) = self.crew.take_spare(&[]) => {
+                Step::Send(slot, Errand::CloseBrowser)
+            }
+            // Each step below needs every game to be over, and its record to be in the file.
+            _ if is_busy => Step::WaitForWorker,
+            Next::BeginRound(period_start) => {
+                self.desk.report(Event::RoundBegan(period_start));
+                Step::Again
+            }
+            Next::Prepare(levels) => {
+                self.crew.recall_retired();
+                self.desk.prepare(&levels);
+                Step::Again
+            }
+            Next::CheckBrowser => Step::Send(self.crew.idle.remove(0), Errand::CheckBrowser),
+            Next::Rest(time) => {
+                self.desk.rest_until(now.wall + time);
+                Step::Sleep(time)
+            }
+            Next::Finished => Step::End,
+        }
     }
 
-    fn wait_of(&self, level: Level, now: Now) -> std::time::Duration {
-        self.agenda.holds.covering(level).map(|hold| hold.time_left(now)).max().unwrap_or_default()
+    fn play(&mut self, turns: &[Turn], now: Now) -> Step<'a, W> {
+        if let Some(slot) = self.crew.take_spare(turns) {
+            return Step::Send(slot, Errand::CloseBrowser);
+        }
+        match self.crew.choose(turns, now.monotonic) {
+            None => Step::WaitForWorker,
+            Some(choice) if choice.at > now.monotonic => Step::Sleep(choice.at - now.monotonic),
+            Some(choice) => {
+                let (slot, mut task) = self.crew.start(choice, |level| self.desk.begin(level));
+                task.request.ledger = self.desk.agenda.ledger(now);
+                Step::Send(slot, Errand::Attempt(Box::new(task)))
+            }
+        }
     }
 
-    fn take_task<W>(&mut self, slot: &mut Slot<'_, W>, level: Level) -> Task {
-        let take =
-            |tasks: &mut Vec<Task>| tasks.extract_if(.., |task| task.request.level == level).next();
-        let mut task =
-            take(&mut slot.waiting).or_else(|| take(&mut self.returned)).unwrap_or_else(|| {
-                self.queue.take(level);
-                *self.begun.entry(level).or_default() += 1;
-                self.job.begin(level)
-            });
-        task.request.unfinished = slot.unfinished.get(&level).cloned();
-        task.request.ledger.clone_from(&self.ledger);
-        self.running.push(level);
-        task
+    fn take_back(&mut self, mut slot: Slot<'a, W>, returned: Returned) {
+        match returned {
+            Returned::Attempted(task) => self.after_attempt(&mut slot, *task),
+            Returned::BrowserChecked(_) if self.stop.soon.is_cancelled() => {}
+            Returned::BrowserChecked(Ok(())) => {
+                self.desk.report(Event::BrowserChecked);
+            }
+            Returned::BrowserChecked(Err(error)) => self.after_failed_check(error),
+            Returned::BrowserClosed => {}
+        }
+        self.crew.idle.push(slot);
     }
 
-    fn handle<W: Worker>(&mut self, slot: &mut Slot<'_, W>, mut task: Task) {
+    fn after_failed_check(&mut self, error: BrowserError) {
+        let error = GameError::NoBrowser(error);
+        let cause = Failure::of(&error);
+        let fault = Fault {
+            scope: Scope::Browser,
+            cause,
+            // A driver in another container may come up later than the bot.
+            effect: if cause == Failure::BrowserStart { Effect::Outage } else { Effect::Fatal },
+            ended_by: Proof::Check,
+            message: error.to_string(),
+            started: Instant::now(),
+        };
+        match self.desk.report(Event::Failed(&fault)) {
+            Some(_) => self.desk.give_up(RunError::Game(error)),
+            None => warn!("{error}"),
+        }
+    }
+
+    fn after_attempt(&mut self, slot: &mut Slot<'a, W>, mut task: Task) {
         let level = task.request.level;
-        self.running.extract_if(.., |running| *running == level).next();
-        match (task.pinned_key(), &task.attempt.date) {
-            (Some(key), _) if !task.request.names_a_puzzle() => {
-                self.ledger.set_state(key, PuzzleState::InPlay);
-            }
-            (None, Some(date)) => self.ledger.add_failure(PuzzleKey(level, date.clone())),
-            _ => {}
-        }
-        self.job.attempted(&task);
-        let begun = self.begun.iter().filter(|(_, games)| **games > 0).map(|(&level, _)| level);
-        self.agenda.lacking = begun.chain(self.queue.levels()).collect();
+        self.crew.end_attempt(level);
+        let agenda = &self.desk.agenda;
         let run = RunFacts {
-            kind: self.kind,
-            retries: self.plan.options.retries,
-            has_seen_board: self.agenda.has_seen_board,
-            has_had_browser: self.agenda.has_had_browser,
+            kind: self.desk.plan.kind(),
+            retries: self.desk.plan.retries(),
+            has_seen_board: agenda.has_seen_board(),
+            has_had_browser: agenda.has_had_browser(),
         };
         let (action, report) = judge(&mut task, slot, run);
-        let now = Now::read();
-        let down_for =
-            self.agenda.holds.find(Scope::Level(level), Failure::Network).map(|hold| hold.age(now));
-        let give_up = self.agenda.add_attempt(&report, now);
-        if let (Some(time), None) =
-            (down_for, self.agenda.holds.find(Scope::Level(level), Failure::Network))
-        {
+        let outage = self.outage_of(level);
+        let give_up = self.desk.report(Event::Attempted(&report));
+        if let (Some(time), None) = (outage, self.outage_of(level)) {
             info!("The site answers again for {level}, after {}.", rounded(time));
         }
-        let action = action.filter(|_| give_up.is_none());
-        self.announce(action, &mut task);
-        if self.is_site_held()
-            && (give_up.is_some() || matches!(action, Some(Action::Wait(_) | Action::WaitWithNext)))
-        {
-            self.hold.cancel();
+
+        let action = if give_up.is_some() { None } else { action };
+        let now = Now::read();
+        let turn = self.desk.agenda.turn(level, now);
+        let is_outage = matches!(action, Some(Action::Wait(_) | Action::WaitWithNext));
+        if turn.sharing == Sharing::Alone && (is_outage || give_up.is_some()) {
+            self.crew.hold.cancel();
         }
-        if let Some(Action::Retry(delay)) = action {
-            slot.start = now.monotonic + delay;
-        }
+        self.announce(action, turn, &mut task);
         slot.is_retired = action == Some(Action::Retire);
-        if let Some(Action::Retry(_) | Action::Wait(_) | Action::Retire) = action {
-            slot.waiting.push(task);
-        } else {
-            slot.start = now.monotonic + self.agenda.pause();
-            if let Some(puzzle) = &task.attempt.puzzle
-                && task.attempt.ending.outcome() != Outcome::Won
-            {
-                slot.unfinished.insert(level, puzzle.board.clone());
+        match action {
+            Some(Action::Retry(wait)) => {
+                slot.start = now.monotonic + wait;
+                slot.waiting.push(task);
             }
-            self.finish(&mut task);
-            if let Some(give_up) = give_up {
-                self.give_up(give_up, task);
+            Some(Action::Wait(_) | Action::Retire) => slot.waiting.push(task),
+            _ => {
+                slot.start = now.monotonic + self.desk.agenda.pause();
+                self.end_game(slot, task, give_up);
             }
         }
         if !report.had_browser {
-            self.returned.append(&mut slot.waiting);
+            self.crew.returned.append(&mut slot.waiting);
         }
     }
 
+    /// How long the level has been down, if it is.
+    fn outage_of(&self, level: Level) -> Option<Duration> {
+        let age = |cause| self.desk.agenda.age_of(Scope::Level(level), cause, Now::read());
+        age(Failure::Network).max(age(Failure::RateLimited))
+    }
+
     /// Tells the user and the game's timeline what follows a failure.
-    fn announce(&self, action: Option<Action>, task: &mut Task) {
-        let level = task.request.level;
+    fn announce(&self, action: Option<Action>, turn: Turn, task: &mut Task) {
         let next = match action {
             _ if self.stop.soon.is_cancelled() => return,
-            Some(Action::Retry(delay)) if !delay.is_zero() => {
-                format!("trying again in {}", rounded(delay))
+            Some(Action::Retry(wait)) if !wait.is_zero() => {
+                format!("trying again in {}", rounded(wait))
+            }
+            Some(Action::Wait(_) | Action::WaitWithNext) if turn.sharing == Sharing::Alone => {
+                format!("all jobs wait, trying again in {}", rounded(turn.wait))
             }
             Some(Action::Wait(_) | Action::WaitWithNext) => {
-                let who = if self.is_site_held() {
-                    "all jobs wait".into()
-                } else {
-                    format!("{level} waits")
-                };
-                format!("{who}, trying again in {}", rounded(self.wait_of(level, Now::read())))
+                format!("{} waits, trying again in {}", turn.level, rounded(turn.wait))
             }
             Some(Action::Retire) => "going on with one job fewer".into(),
             _ => return,
@@ -342,35 +280,36 @@ impl<'a, J: Job> Coordinator<'a, J> {
         task.log(&next);
     }
 
-    fn finish(&mut self, task: &mut Task) {
+    fn end_game(&mut self, slot: &mut Slot<'a, W>, mut task: Task, give_up: Option<GiveUp>) {
         let level = task.request.level;
-        *self.begun.entry(level).or_default() -= 1;
-        task.conclude();
-        match self.job.finish(task, &mut self.ledger) {
-            Counted::Yes => {}
-            Counted::No => self.queue.put_back(level),
-            Counted::LevelIsOver => self.ended_levels.extend([(level, None)]),
+        self.crew.end_game(level);
+        if let Some(puzzle) = &task.attempt.puzzle
+            && task.attempt.ending.outcome() != Outcome::Won
+        {
+            slot.unfinished.insert(level, puzzle.board.clone());
+        }
+        let level_end = self.desk.finish(&mut task);
+        if let Some(GiveUp { reason, .. }) = give_up {
+            if !self.desk.plan.is_schedule() && self.desk.agenda.open().next().is_some() {
+                warn!("{}; going on without {level}", task.attempt.ending.message());
+            }
+            self.desk.give_up(error_for(reason, task.attempt.ending));
+        } else if let Some(level_end) = level_end {
+            self.desk.end_level(level, level_end);
         }
     }
+}
 
-    fn give_up(&mut self, give_up: GiveUp, task: Task) {
-        let message = task.attempt.ending.message();
-        match give_up.scope {
-            Scope::Level(level) => drop(self.ended_levels.insert(level, Some(message.clone()))),
-            _ => self.stop.stop_soon(),
+/// The error for giving up after a game that ended in this way.
+fn error_for(reason: Reason, ending: Ending) -> RunError {
+    let message = ending.message();
+    let cause = if let Ending::Failed(error) = ending { Some(error) } else { None };
+    match (reason, cause) {
+        (Reason::ThisFault, Some(cause)) => RunError::Game(cause),
+        (Reason::Waited(waited), Some(cause)) => RunError::Outage { waited, cause },
+        (Reason::GamesLostInARow(games), cause) => {
+            RunError::TooManyFailures { games, message, cause }
         }
-        let last = if let Ending::Failed(error) = task.attempt.ending { Some(error) } else { None };
-        let error = match give_up.reason {
-            Reason::ThisFault => last.map(RunError::Game),
-            Reason::Waited(waited) => last.map(|cause| RunError::Outage { waited, cause }),
-            Reason::GamesLostInARow(games) => {
-                Some(RunError::TooManyFailures { games, message, cause: last })
-            }
-        };
-        // The site saying no matters more than whatever came before.
-        let is_refusal = matches!(&error, Some(RunError::Game(error)) if Failure::of(error) == Failure::Forbidden);
-        if self.error.is_none() || is_refusal {
-            error.into_iter().for_each(|error| self.end_with(error));
-        }
+        (_, None) => unreachable!("a game that has no error is only given up as one in a row"),
     }
 }

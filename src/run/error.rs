@@ -10,6 +10,7 @@ use lightup_core::Level;
 use lightup_core::text::rounded;
 
 use super::failure::Failure;
+use super::plan::PlanError;
 use crate::clock;
 use crate::files::WriteError;
 use crate::play::GameError;
@@ -40,10 +41,8 @@ pub enum ErrorKind {
 
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
-    #[error("an ID names a puzzle of one level")]
-    IdWithManyLevels,
-    #[error("only a daily, weekly or monthly puzzle has a date, and it has no ID")]
-    DateOfOrdinaryLevel,
+    #[error(transparent)]
+    Plan(#[from] PlanError),
     /// Found before the first game.
     #[error(transparent)]
     Unwritable(WriteError),
@@ -90,11 +89,7 @@ impl RunError {
     pub fn kind(&self) -> ErrorKind {
         use RunError::*;
         match self {
-            IdWithManyLevels
-            | DateOfOrdinaryLevel
-            | Unwritable(_)
-            | Results(_)
-            | NotADataset { .. } => ErrorKind::InvalidRequest,
+            Plan(_) | Unwritable(_) | Results(_) | NotADataset { .. } => ErrorKind::InvalidRequest,
             Outage { cause, .. } if kind_of(cause) == ErrorKind::BrowserUnavailable => {
                 kind_of(cause)
             }
@@ -106,14 +101,22 @@ impl RunError {
         }
     }
 
-    /// Until when the site is to be left alone, if it has said no.
-    pub fn stay_away_until(&self) -> Option<Timestamp> {
+    /// Of several errors in one batch, the heaviest is the one that it ends with.
+    pub fn weight(&self) -> u8 {
         match self {
-            RunError::StayingAway(until) => Some(*until),
-            RunError::Game(error) if Failure::of(error) == Failure::Forbidden => {
-                Some(clock::now() + clock::DAY)
-            }
-            _ => None,
+            Self::Stuck(_) => 4,
+            Self::Game(error) if Failure::of(error) == Failure::Forbidden => 3,
+            Self::NotSaved(_) | Self::LeftPending { .. } => 2,
+            Self::DonesSpent { .. } => 0,
+            _ => 1,
+        }
+    }
+
+    /// Whether a write has failed only because another program holds a lock.
+    pub fn is_lock(&self) -> bool {
+        match self {
+            Self::NotSaved(cause) | Self::LeftPending { cause, .. } => cause.is_lock(),
+            _ => false,
         }
     }
 }

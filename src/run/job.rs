@@ -1,35 +1,66 @@
-//! What a run is for: a batch, or collecting boards.
+//! What a run is for: playing games, or collecting boards.
 
 use lightup_core::Level;
 
-use super::RunError;
+use super::agenda::Kept;
+use super::claims::Conflict;
+use super::error::RunError;
+use super::failure::Failure;
+use super::history::History;
 use super::task::Task;
 use crate::files::WriteError;
-use crate::records::Ledger;
+use crate::records::{BatchName, Record};
 
+/// The coordinator calls these in their order here. None of them waits.
 pub trait Job {
-    fn begin(&mut self, level: Level) -> Task;
+    /// Checks the places to write to, takes the locks for `levels`, and reads the earlier games.
+    fn prepare(&mut self, levels: &[Level], batch: Option<BatchName>) -> Result<History, NotReady>;
 
-    /// Is called after each attempt.
-    fn attempted(&mut self, _task: &Task) {}
+    fn begin(&mut self, level: Level, batch: Option<BatchName>) -> Task;
 
-    /// Takes a game's result, for [`Self::save`] to write.
-    fn finish(&mut self, task: &mut Task, ledger: &mut Ledger) -> Counted;
+    /// Takes a game that is over, and keeps its result for [`Self::save_next`]. If the game shows
+    /// that its level can get no further, that is returned.
+    fn finish(&mut self, task: &mut Task) -> Option<LevelEnd>;
 
-    /// Writes the results that are not yet on disk, and says whether all now are. `may_wait` is
-    /// asked about each error, and keeps the results for another try.
-    fn save(&mut self, may_wait: impl FnMut(&WriteError) -> bool) -> Result<bool, RunError>;
+    /// Writes the oldest result that is not yet on disk. It gives `None` if there is none.
+    fn save_next(&mut self, if_locked: IfLocked) -> Option<Saved>;
 
-    /// Is called once a level's last result is saved, with the failure that it was dropped for.
-    fn end_level(&mut self, _level: Level, _failure: Option<String>) {}
+    /// Frees the locks and the files that the other levels needed.
+    fn keep_only(&mut self, _levels: &[Level]) {}
 }
 
-/// Whether a finished game was one of those that were asked for.
+pub enum NotReady {
+    /// Another run is playing the same games.
+    Claimed(Conflict),
+    /// Another program holds the lock of the results file.
+    Locked(WriteError),
+    Failed(RunError),
+}
+
+pub enum LevelEnd {
+    /// Its page offers nothing that is still wanted.
+    Complete,
+    /// It lacks a game that cannot be had now. A game that was simply lost has no `error`.
+    Unplayable { cause: Failure, message: String, error: Option<RunError> },
+}
+
+/// What becomes of a result while another program holds the lock of its file.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Counted {
-    Yes,
-    /// Another takes its place.
-    No,
-    /// No other game of its level can be played.
-    LevelIsOver,
+pub enum IfLocked {
+    Keep,
+    Fail,
+}
+
+pub enum Saved {
+    /// The result is kept for another try.
+    Locked(WriteError),
+    /// There is an `error` unless everything was kept.
+    Game {
+        level: Level,
+        record: Box<Record>,
+        kept: Kept,
+        error: Option<RunError>,
+    },
+    Board(Level),
+    Failed(RunError),
 }

@@ -1,7 +1,5 @@
 //! Turns a finished attempt into what follows for its game, and into a report for the agenda.
 
-use std::time::Duration;
-
 use tokio::time::Instant;
 
 use super::agenda::{AttemptReport, AttemptResult, Effect, Fault, Proof, Scope};
@@ -11,7 +9,7 @@ use super::slot::Slot;
 use super::task::Task;
 use super::worker::Worker;
 use crate::play::{Ending, GameError};
-use crate::site::SiteError;
+use crate::site::{PuzzleKey, SiteError};
 
 /// The action is `None` for a game that is over and did not fail.
 pub fn judge<W: Worker>(
@@ -37,14 +35,27 @@ pub fn judge<W: Worker>(
             let facts = facts(task, error, slot);
             let action = decide(facts, &mut task.failures, run);
             let result = match action {
-                Action::Retry(Duration::ZERO) => AttemptResult::Interrupted,
+                _ if facts.failure == Failure::Interrupted => AttemptResult::Inconclusive,
+                _ if facts.failure.is_without_browser() && facts.others_have_browsers => {
+                    AttemptResult::Inconclusive
+                }
                 _ => AttemptResult::Failed(fault(task, facts.failure, action, slot.start)),
             };
             (Some(action), result)
         }
     };
-    let saw_board = task.attempt.saw_board;
-    (action, AttemptReport { level, started: slot.start, had_browser, saw_board, result })
+    let pinned = task.pinned_key();
+    let date = task.attempt.date.clone().map(|date| PuzzleKey(level, date));
+    let report = AttemptReport {
+        level,
+        started: slot.start,
+        had_browser,
+        saw_board: task.attempt.saw_board,
+        missed: date.filter(|_| pinned.is_none()),
+        taken: pinned.filter(|_| !task.request.names_a_puzzle()),
+        result,
+    };
+    (action, report)
 }
 
 fn facts<W: Worker>(task: &Task, error: &GameError, slot: &Slot<'_, W>) -> AttemptFacts {
@@ -69,9 +80,7 @@ fn facts<W: Worker>(task: &Task, error: &GameError, slot: &Slot<'_, W>) -> Attem
 fn fault(task: &Task, cause: Failure, action: Action, started: Instant) -> Fault {
     let level = Scope::Level(task.request.level);
     let (scope, effect) = match action {
-        Action::Retry(_) | Action::Retire if cause.is_without_browser() => {
-            (Scope::Browser, Effect::Passing)
-        }
+        Action::Retry(_) if cause.is_without_browser() => (Scope::Browser, Effect::Passing),
         Action::Retry(_) | Action::Retire | Action::SkipDate => (level, Effect::Passing),
         Action::Lose => (level, Effect::LostGame),
         Action::Wait(scope) => (scope, Effect::Outage),
@@ -82,7 +91,8 @@ fn fault(task: &Task, cause: Failure, action: Action, started: Instant) -> Fault
     let ended_by = match scope {
         Scope::Browser => Proof::Check,
         Scope::Disk => Proof::SavedGame,
-        _ if effect != Effect::Outage && cause != Failure::Forbidden => Proof::Win,
+        _ if cause == Failure::Forbidden => Proof::Page,
+        _ if effect != Effect::Outage => Proof::Win,
         _ if is_at_done => Proof::Verdict,
         _ => Proof::Page,
     };

@@ -1,17 +1,18 @@
 //! What a caller can ask of a run.
 
+use std::io;
 use std::net::Ipv4Addr;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use lightup_core::{Level, SolveOptions};
+use lightup_core::{Board, Level, SolveOptions};
 use url::Url;
 
-use super::RunError;
+use super::when::When;
 use crate::browser::BrowserOptions;
 use crate::practice::{PracticeSite, Setup};
 use crate::records::KeepScreenshots;
-use crate::site::{GameStep, Input, LIVE_SITE};
+use crate::site::{GameStep, Input, LIVE_SITE, Selectors};
 
 /// What a job waits between two puzzles of a site that is not ours.
 const POLITE_PAUSE: Duration = Duration::from_secs(2);
@@ -37,14 +38,12 @@ pub struct RunningSite {
 
 impl Site {
     /// Starts the practice site, if this is it.
-    pub(crate) async fn start(&self, setup: Setup) -> Result<RunningSite, RunError> {
+    pub(crate) async fn start(&self, setup: Setup) -> io::Result<RunningSite> {
         let (url, practice) = match self {
             Self::Live => (LIVE_SITE.parse().expect("the address is valid"), None),
             Self::At(url) => (url.clone(), None),
             Self::Practice => {
-                let site = PracticeSite::start((Ipv4Addr::LOCALHOST, 0).into(), setup)
-                    .await
-                    .map_err(RunError::Practice)?;
+                let site = PracticeSite::start((Ipv4Addr::LOCALHOST, 0).into(), setup).await?;
                 (site.url().clone(), Some(site))
             }
         };
@@ -82,7 +81,7 @@ pub struct BatchOptions {
     pub id: Option<u64>,
     /// One daily, weekly or monthly, as `YYYY-MM-DD`, in place of the newest.
     pub date: Option<String>,
-    /// How many games of each level.
+    /// How many games of each level. One that ends in an error is replaced by another.
     pub count: Count,
     /// Browsers at once.
     pub jobs: usize,
@@ -104,17 +103,30 @@ pub struct BatchOptions {
     pub screenshots: PathBuf,
     /// Which games leave a screenshot.
     pub keep_screenshots: KeepScreenshots,
-    /// The JSON Lines file to which each record is appended.
+    /// The JSON Lines file to which each record is appended. A challenge or a block is noted beside
+    /// it. For a day after that, a batch of more than one game and a resume play nothing.
     pub results: Option<PathBuf>,
     /// Whether to play only what the last such batch in `results` still lacks, and the dated
-    /// puzzles that the file has no win for. Within a day of a challenge or a block, nothing is played.
+    /// puzzles that the file has no win for.
     pub resume: bool,
-    /// Is called as each step of a game begins.
+
+    // Only the command sets the fields below.
+    pub(crate) when: When,
+    /// Whether to play every date on offer that has no win.
+    pub(crate) all_dates: bool,
+    /// A board of the user's own, for the practice site to serve.
+    pub(crate) board: Option<Board>,
+    pub(crate) is_demo: bool,
+    pub(crate) selectors: Selectors,
+    pub(crate) heartbeat: Duration,
+    /// Is called as each step of a single game begins.
     pub(crate) on_step: fn(GameStep),
 }
 
 impl BatchOptions {
     pub(crate) const RETRIES: u32 = 8;
+    /// How often a run shows that it is alive, and looks for a block that another run has met.
+    pub(crate) const HEARTBEAT: Duration = Duration::from_secs(10);
 
     /// One game of each level, in any one browser, with no files written. The pause between games
     /// is 2 s, except on the practice site.
@@ -137,6 +149,12 @@ impl BatchOptions {
             keep_screenshots: KeepScreenshots::None,
             results: None,
             resume: false,
+            when: When::Once,
+            all_dates: false,
+            board: None,
+            is_demo: false,
+            selectors: Selectors::default(),
+            heartbeat: Self::HEARTBEAT,
             on_step: |_| {},
         }
     }

@@ -2,7 +2,6 @@
 
 use lightup_core::solve;
 
-use super::BatchOptions;
 use super::worker::{BrowserWindow, Window, Worker};
 use crate::play::{Game, in_background, keep_evidence};
 
@@ -14,11 +13,11 @@ impl Worker for Player<'_> {
     }
 
     async fn attempt(&mut self, mut game: Game<'_>) {
-        let BatchOptions { input, solver, keep_screenshots, .. } = &self.0.plan.options;
+        let plan = self.0.plan;
         let tab = self.0.tab();
-        let solve = |board| in_background(solver, move |options| solve(&board, options));
-        game.play(&tab, *input, solve).await;
-        keep_evidence(&tab, game.attempt, *keep_screenshots).await;
+        let solve = |board| in_background(plan.solver(), move |options| solve(&board, options));
+        game.play(&tab, plan.input(), solve).await;
+        keep_evidence(&tab, game.attempt, plan.keep_screenshots()).await;
         game.attempt.timeline = tab.timeline();
     }
 }

@@ -1,76 +1,126 @@
-//! A batch as a job: it turns each finished game into files, a record and a call to the user.
+//! Playing as a job: it turns each finished game into its files and its record.
 
 use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
 
 use lightup_core::Level;
+use tracing::{info, warn};
 
+use super::agenda::Kept;
+use super::claims::Claims;
+use super::error::RunError;
 use super::failure::Failure;
-use super::job::{Counted, Job};
-use super::progress::{Finished, Progress};
+use super::history::History;
+use super::job::{IfLocked, Job, LevelEnd, NotReady, Saved};
+use super::plan::{Plan, Target};
 use super::task::Task;
-use super::{Batch, Plan, RunError, Target};
-use crate::clock;
-use crate::files::WriteError;
+use crate::files::{Output, WriteError};
 use crate::play::{Ending, Request};
 use crate::practice::own_label;
 use crate::records::pending::PendingFile;
-use crate::records::{Ledger, Outcome, PuzzleState, Record, save_new};
+use crate::records::results::ResultsFile;
+use crate::records::{BatchName, KeepScreenshots, Outcome, Record, ResultsError, Store, save_new};
 use crate::site::{Puzzle, PuzzleKey};
+
+pub struct Recorder {
+    plan: Arc<Plan>,
+    /// It is open only while there are games to play.
+    results: Option<ResultsFile>,
+    claims: Claims,
+    unsaved: VecDeque<Unsaved>,
+    /// The latest date of each level that was lost, while the level goes on with its other dates.
+    lost_dates: HashMap<Level, LostDate>,
+}
 
 /// A record that the results file has yet to take.
 struct Unsaved {
     level: Level,
     record: Record,
     pending: PendingFile,
-    is_replaced: bool,
+    /// Why one of the game's own files could not be written.
+    file_error: Option<WriteError>,
 }
 
-pub struct Recorder<F> {
-    batch: Batch,
-    games: Option<u64>,
-    on_progress: F,
-    /// Why a level lacks a game that a resume would play.
-    unfinished: HashMap<Level, String>,
-    unsaved: VecDeque<Unsaved>,
-    error: Option<RunError>,
-    /// Why a puzzle that has no win was not played. That stops no other game.
-    pub unplayed: Option<RunError>,
+struct LostDate {
+    cause: Failure,
+    message: String,
 }
 
-impl<F: FnMut(Progress<'_>)> Recorder<F> {
-    pub fn new(batch: Batch, games: Option<u64>, on_progress: F) -> Self {
+impl Recorder {
+    pub fn new(plan: Arc<Plan>) -> Self {
         Self {
-            batch,
-            games,
-            on_progress,
-            unfinished: HashMap::new(),
+            plan,
+            results: None,
+            claims: Claims::default(),
             unsaved: VecDeque::new(),
-            error: None,
-            unplayed: None,
+            lost_dates: HashMap::new(),
         }
     }
 
-    fn skip(&mut self, level: Level, puzzle: &Puzzle, ledger: &Ledger) {
-        let other_dates =
-            puzzle.dates.iter().filter(|_| self.batch.plan.target == Target::AllDates);
-        let other_keys = other_dates.map(|date| PuzzleKey(level, date.clone()));
-        let mut wanted = [puzzle.key(level)].into_iter().chain(other_keys);
-        match wanted.find(|key| ledger.state(key) == PuzzleState::Open) {
-            None => (self.on_progress)(Progress::NothingToPlay(level)),
-            Some(PuzzleKey(_, name)) => {
-                let puzzle = puzzle.id.map_or(name, |id| id.to_string());
-                let error = self.unplayed.insert(RunError::DonesSpent { level, puzzle });
-                self.unfinished.insert(level, error.to_string());
+    /// Opens the results file, takes the locks, and adds what a killed run has left.
+    fn open_results(&mut self, store: &Store, levels: &[Level]) -> Result<(), NotReady> {
+        let mut results = ResultsFile::open(store).map_err(not_ready)?;
+        if self.plan.is_resumable() && !levels.is_empty() {
+            match self.claims.take(store, &self.plan, levels) {
+                Ok(None) => {}
+                Ok(Some(conflict)) => return Err(NotReady::Claimed(conflict)),
+                Err(error) => warn!("cannot keep other runs from resuming this batch: {error}"),
             }
         }
-        self.games = self.games.map(|games| games - 1);
+        results.recover().map_err(|error| not_ready(error.into()))?;
+        self.results = Some(results);
+        Ok(())
+    }
+
+    fn tell_of_resume(&self, store: &Store, history: &History) {
+        let has_ordinary_level = self.plan.levels().iter().any(|level| !level.is_dated());
+        match (history.batch, history.games.total()) {
+            (Some(name), games @ 1..) => info!("Resuming after game {games} of batch {name}."),
+            _ if self.plan.resumes() && !self.plan.is_schedule() && has_ordinary_level => {
+                let path = store.path().display();
+                info!("{path} holds no games of such a batch, so it starts anew.");
+            }
+            _ => {}
+        }
+    }
+
+    /// What it means that the page of a level has shown no puzzle that may be played.
+    fn nothing_playable(&mut self, task: &Task, shown: &Puzzle) -> LevelEnd {
+        let Request { level, ledger, .. } = &task.request;
+        let mut wanted = vec![shown.key(*level)];
+        if task.request.any_date {
+            wanted.extend(shown.dates.iter().map(|date| PuzzleKey(*level, date.clone())));
+        }
+        let Some(PuzzleKey(_, name)) = wanted.into_iter().find(|key| !ledger.is_won(key)) else {
+            return LevelEnd::Complete;
+        };
+        if let Some(LostDate { cause, message }) = self.lost_dates.remove(level) {
+            return LevelEnd::Unplayable { cause, message, error: None };
+        }
+        let puzzle = shown.id.map_or(name, |id| id.to_string());
+        let error = RunError::DonesSpent { level: *level, puzzle };
+        let message = error.to_string();
+        LevelEnd::Unplayable { cause: Failure::DonesSpent, message, error: Some(error) }
+    }
+
+    /// What a game that does not count means for its level. Mostly another takes its place.
+    fn after_uncounted(&mut self, task: &Task) -> Option<LevelEnd> {
+        let request = &task.request;
+        let (cause, message) = (task.cause(), task.failure());
+        if request.any_date {
+            self.lost_dates.insert(request.level, LostDate { cause, message });
+            return None;
+        }
+        // A puzzle that the user has named must not be won once more than was asked for.
+        let may_be_won = request.id.is_some() && task.lacks_verdict();
+        let is_irreplaceable = request.level.is_dated() || may_be_won;
+        is_irreplaceable.then_some(LevelEnd::Unplayable { cause, message, error: None })
     }
 
     /// Saves a game's files, and puts their paths in its record.
     fn save_files(&self, task: &Task, record: &mut Record) -> Result<(), WriteError> {
-        let options = &self.batch.plan.options;
         let has_timeline =
-            record.outcome != Outcome::Won && options.keep_screenshots.wants(record.outcome);
+            record.outcome != Outcome::Won && self.plan.keep_screenshots().wants(record.outcome);
         let name: Vec<String> = [record.time.clone(), record.level.clone()]
             .into_iter()
             .chain(record.puzzle())
@@ -80,120 +130,110 @@ impl<F: FnMut(Progress<'_>)> Recorder<F> {
             (&mut record.html, "html", task.attempt.html.as_deref().map(str::as_bytes)),
             (&mut record.timeline, "log", has_timeline.then_some(task.timeline.as_bytes())),
         ] {
-            let save = |bytes| save_new(&options.screenshots, &name, extension, bytes);
+            let save = |bytes| save_new(self.plan.screenshots(), &name, extension, bytes);
             *path = bytes.map(save).transpose()?;
         }
         Ok(())
     }
 }
 
-impl<F: FnMut(Progress<'_>)> Job for Recorder<F> {
-    fn begin(&mut self, level: Level) -> Task {
-        let Batch { plan, name, .. } = &self.batch;
-        let Plan { options, target, .. } = &**plan;
+fn not_ready(error: ResultsError) -> NotReady {
+    match error {
+        ResultsError::Write(error) if error.is_lock() => NotReady::Locked(error),
+        ResultsError::Write(error) => NotReady::Failed(RunError::Unwritable(error)),
+        other => NotReady::Failed(other.into()),
+    }
+}
+
+impl Job for Recorder {
+    fn prepare(&mut self, levels: &[Level], batch: Option<BatchName>) -> Result<History, NotReady> {
+        let plan = self.plan.clone();
+        self.lost_dates.clear();
+        if plan.keep_screenshots() != KeepScreenshots::None {
+            let checked = Output::Screenshots.check_folder(plan.screenshots());
+            checked.map_err(|error| NotReady::Failed(RunError::Unwritable(error)))?;
+        }
+        let Some(store) = plan.store() else { return Ok(History::default()) };
+        self.open_results(store, levels)?;
+
+        let heeded = if plan.heeds_earlier_runs() { plan.levels() } else { &self.claims.contested };
+        let round = batch.filter(|_| plan.is_schedule());
+        let history = History::read(&plan, round, heeded).map_err(not_ready)?;
+        if !levels.is_empty() {
+            self.tell_of_resume(store, &history);
+        }
+        Ok(history)
+    }
+
+    fn begin(&mut self, level: Level, batch: Option<BatchName>) -> Task {
+        let plan = &self.plan;
         let request = Request {
-            id: target.id(),
-            date: target.date(),
-            any_date: *target == Target::AllDates && level.is_dated(),
+            id: plan.target().id(),
+            date: plan.target().date(),
+            any_date: plan.wants_all_dates_of(level),
             ..Request::new(level)
         };
+        let batch = batch.filter(|_| plan.is_resumable());
         let blank_record = Record {
             format: Record::FORMAT,
-            level: if let Target::Board(board) = target {
-                own_label(board)
-            } else {
-                level.to_string()
+            level: match plan.target() {
+                Target::Board(board) => own_label(board),
+                _ => level.to_string(),
             },
-            puzzle_id: target.id(),
-            date: target.date(),
-            seed: options.solver.seed,
-            solver_flags: options.solver.flags(),
-            site: options.site.name(),
-            batch: name.map(|name| name.to_string()).unwrap_or_default(),
+            puzzle_id: request.id,
+            date: request.date.clone(),
+            seed: plan.solver().seed,
+            solver_flags: plan.solver().flags(),
+            site: plan.key().site.clone(),
+            batch: batch.map(|name| name.to_string()).unwrap_or_default(),
             version: Some(env!("CARGO_PKG_VERSION").into()),
             ..Record::default()
         };
-        Task::new(request, blank_record, plan.store())
+        Task::new(request, blank_record, plan.store().cloned())
     }
 
-    fn attempted(&mut self, task: &Task) {
-        let error = task.attempt.ending.error();
-        if let Some(error) = error.filter(|error| Failure::of(error) != Failure::Interrupted) {
-            (self.on_progress)(Progress::Failed(task.request.level, error));
-        }
-    }
-
-    fn finish(&mut self, task: &mut Task, ledger: &mut Ledger) -> Counted {
-        let level = task.request.level;
-        if let (Ending::NotPlayed, Some(puzzle)) = (&task.attempt.ending, &task.attempt.puzzle) {
-            self.skip(level, puzzle, ledger);
-            return Counted::LevelIsOver;
+    fn finish(&mut self, task: &mut Task) -> Option<LevelEnd> {
+        if let (Ending::NotPlayed, Some(shown)) = (&task.attempt.ending, &task.attempt.puzzle) {
+            return Some(self.nothing_playable(task, shown));
         }
         let mut record = task.record();
         // A file that fails does not cost the record.
-        let failed = self.save_files(task, &mut record).err().or(task.attempt.unsaved.take());
-        self.error = self.error.take().or(failed.map(RunError::NotSaved));
-        ledger.add(level, &record, task.request.id.is_some(), clock::now());
-        let date = record.date.clone().filter(|_| task.request.any_date);
-        let counted = if let Some(date) = date {
-            // The level goes on until its page offers no other date.
-            let key = PuzzleKey(level, date);
-            if ledger.state(&key) != PuzzleState::Won {
-                ledger.set_state(key, PuzzleState::SetAside);
-            }
-            Counted::No
-        } else if record.counts() {
-            Counted::Yes
-        } else if level.is_dated()
-            || (task.request.id.is_some() && task.lacks_verdict())
-            || !self.batch.plan.has_many_games()
-        {
-            Counted::LevelIsOver
-        } else {
-            Counted::No
-        };
-        let is_replaced = counted == Counted::No && !task.request.any_date;
-        if !record.counts() && !is_replaced {
-            self.unfinished.insert(level, record.failure());
-        }
+        let file_error = self.save_files(task, &mut record).err().or(task.attempt.unsaved.take());
+        let level_end = if record.counts() { None } else { self.after_uncounted(task) };
         let mut pending = std::mem::take(&mut task.pending);
         pending.replace(&record);
-        self.unsaved.push_back(Unsaved { level, record, pending, is_replaced });
-        counted
+        self.unsaved.push_back(Unsaved { level: task.request.level, record, pending, file_error });
+        level_end
     }
 
-    fn end_level(&mut self, level: Level, failure: Option<String>) {
-        self.batch.claims.dated.retain(|(claimed, _)| *claimed != level);
-        let failure = self.unfinished.remove(&level).or(failure);
-        (self.on_progress)(Progress::LevelOver(level, failure.as_deref()));
+    fn save_next(&mut self, if_locked: IfLocked) -> Option<Saved> {
+        let record = &self.unsaved.front()?.record;
+        let appended = self.results.as_mut().map_or(Ok(()), |file| file.append(record));
+        let appended = match appended {
+            Err(error) if error.is_lock() && if_locked == IfLocked::Keep => {
+                return Some(Saved::Locked(error));
+            }
+            other => other,
+        };
+        let Unsaved { level, record, mut pending, file_error } = self.unsaved.pop_front()?;
+        let (kept, error) = match (appended, pending.path()) {
+            (Err(cause), Some(path)) => {
+                (Kept::NoRecord, Some(RunError::LeftPending { pending: path.into(), cause }))
+            }
+            (Err(cause), None) => (Kept::NoRecord, Some(RunError::NotSaved(cause))),
+            (Ok(()), _) => {
+                pending.remove();
+                let kept = if file_error.is_some() { Kept::OnlyRecord } else { Kept::Everything };
+                (kept, file_error.map(RunError::NotSaved))
+            }
+        };
+        Some(Saved::Game { level, record: Box::new(record), kept, error })
     }
 
-    fn save(&mut self, mut may_wait: impl FnMut(&WriteError) -> bool) -> Result<bool, RunError> {
-        while let Some(Unsaved { level, record, pending, is_replaced }) = self.unsaved.front_mut() {
-            let appended = self.batch.results.as_mut().map_or(Ok(()), |file| file.append(record));
-            let is_saved = appended.is_ok();
-            if appended.as_ref().is_err_and(&mut may_wait) {
-                (self.on_progress)(Progress::Blocked);
-                return Ok(false);
-            }
-            self.unfinished
-                .extend(appended.as_ref().err().map(|error| (*level, error.to_string())));
-            match (appended, pending.path()) {
-                (Ok(()), _) => pending.remove(),
-                (Err(cause), Some(path)) => {
-                    self.error = Some(RunError::LeftPending { pending: path.into(), cause });
-                }
-                (Err(error), None) => self.error = Some(error.into()),
-            }
-            (self.on_progress)(Progress::Finished(Finished {
-                level: *level,
-                record,
-                is_replaced: *is_replaced,
-                is_saved,
-                games: self.games,
-            }));
-            self.unsaved.pop_front();
+    fn keep_only(&mut self, levels: &[Level]) {
+        self.claims.keep_only(levels);
+        if levels.is_empty() {
+            self.results = None;
         }
-        self.error.take().map_or(Ok(true), Err)
     }
 }

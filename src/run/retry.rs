@@ -9,6 +9,7 @@ use lightup_core::Level;
 use super::agenda::{FIRST_CONTACT_RETRIES, Scope};
 use super::failure::Failure;
 use super::ladder::Ladder;
+use super::plan::RunKind;
 
 /// What is known of a failed attempt.
 #[derive(Clone, Copy, Debug)]
@@ -43,15 +44,6 @@ pub struct RunFacts {
     pub retries: u32,
     pub has_seen_board: bool,
     pub has_had_browser: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RunKind {
-    /// It has nothing to go on to after an error.
-    OneGame,
-    Batch,
-    /// It does not end for a fault, even before its first board.
-    Schedule,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,6 +106,7 @@ pub fn decide(facts: AttemptFacts, failures: &mut Vec<Failure>, run: RunFacts) -
     }
     match run.kind {
         _ if failure == BadRequest => Action::GiveUp(level),
+        // There is nothing to go on to.
         RunKind::OneGame => Action::GiveUp(level),
         // A setting is probably wrong, and would be for every level.
         RunKind::Batch if !run.has_seen_board => Action::GiveUp(Scope::Site),

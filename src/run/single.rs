@@ -6,7 +6,10 @@ use std::time::Duration;
 use lightup_core::{Level, SolveOptions};
 use url::Url;
 
-use super::{Batch, BatchOptions, ErrorKind, PlayError, Site, StopHandle};
+use super::batch::Batch;
+use super::error::{ErrorKind, PlayError};
+use super::options::{BatchOptions, Site};
+use super::stop::StopHandle;
 use crate::browser::{Browser, BrowserOptions};
 use crate::records::{KeepScreenshots, Outcome, Record};
 

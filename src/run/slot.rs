@@ -7,15 +7,32 @@ use lightup_core::{Board, Level};
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use super::StopHandle;
+use super::stop::StopHandle;
 use super::task::Task;
 use super::worker::{Window, Worker};
+use crate::browser::BrowserError;
 use crate::play::{Attempt, Game, GameError};
 use crate::site::SiteError;
 
 /// A browser is replaced after this many games. Its processes keep growing for as long as they
 /// live, by their caches and by whatever the site's adverts leave behind.
 const GAMES_PER_BROWSER: u32 = 100;
+
+/// What a worker is sent to do.
+pub enum Errand {
+    Attempt(Box<Task>),
+    /// Open a browser and close it again, to see whether one starts.
+    CheckBrowser,
+    /// Free the browser's memory, and its place on a grid.
+    CloseBrowser,
+}
+
+/// What came of an errand.
+pub enum Returned {
+    Attempted(Box<Task>),
+    BrowserChecked(Result<(), BrowserError>),
+    BrowserClosed,
+}
 
 pub struct Slot<'a, W> {
     worker: W,
@@ -52,22 +69,31 @@ impl<'a, W: Worker> Slot<'a, W> {
         self.browsers.load(Ordering::Relaxed) > usize::from(self.has_browser)
     }
 
-    /// Makes one attempt at a task. With none it closes the browser, to free its place.
     pub async fn work(
         mut self,
-        mut task: Option<Task>,
+        errand: Errand,
         hold: CancellationToken,
         stop: StopHandle,
-    ) -> (Self, Option<Task>) {
-        if let Some(task) = &mut task {
-            self.start = Instant::now();
-            let attempt = self.attempt(task, &hold, &stop).await;
-            task.add(attempt);
-        } else {
-            stop.now.run_until_cancelled(self.worker.window().linger()).await;
-            self.close().await;
-        }
-        (self, task)
+    ) -> (Self, Returned) {
+        let returned = match errand {
+            Errand::Attempt(mut task) => {
+                self.start = Instant::now();
+                let attempt = self.attempt(&mut task, &hold, &stop).await;
+                task.add(attempt);
+                Returned::Attempted(task)
+            }
+            Errand::CheckBrowser => {
+                let opened = self.worker.window().open(&stop.soon).await;
+                self.close().await;
+                Returned::BrowserChecked(opened)
+            }
+            Errand::CloseBrowser => {
+                stop.now.run_until_cancelled(self.worker.window().linger()).await;
+                self.close().await;
+                Returned::BrowserClosed
+            }
+        };
+        (self, returned)
     }
 
     async fn attempt(

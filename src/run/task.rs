@@ -65,6 +65,15 @@ impl Task {
         self.timeline += &timeline_entry(step);
     }
 
+    /// Why the latest attempt has not won the game.
+    pub fn cause(&self) -> Failure {
+        match &self.attempt.ending {
+            Ending::Failed(error) => Failure::of(error),
+            Ending::Verdict(_) => Failure::Rejected,
+            Ending::NotPlayed | Ending::Unsolved(_) => Failure::Unsolved,
+        }
+    }
+
     /// How the latest attempt ended, after the level and the date.
     pub fn failure(&self) -> String {
         let date = self.attempt.date.as_ref().map(|date| format!(" {date}")).unwrap_or_default();

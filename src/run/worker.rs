@@ -6,7 +6,7 @@ use tokio::sync::RwLock;
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
-use super::{BatchOptions, Plan};
+use super::plan::Plan;
 use crate::browser::{Browser, BrowserError, BrowserOptions, Programs, Session};
 use crate::play::Game;
 use crate::site::{GameStep, Input, Tab};
@@ -64,7 +64,7 @@ impl<'a> BrowserWindow<'a> {
     /// One for each job, all still closed.
     pub fn for_jobs(site: &'a Url, plan: &'a Plan) -> impl Iterator<Item = Self> {
         let shared = Arc::<Shared>::default();
-        (0..plan.options.jobs.max(1)).map(move |_| Self {
+        (0..plan.jobs()).map(move |_| Self {
             plan,
             site,
             session: None,
@@ -75,7 +75,7 @@ impl<'a> BrowserWindow<'a> {
 
     pub fn tab(&self) -> Tab<'_> {
         let session = self.session.as_ref().expect("a worker's window is opened first");
-        Tab::new(session, self.site, &self.plan.selectors).reporting_to(self.plan.options.on_step)
+        Tab::new(session, self.site, self.plan.selectors()).reporting_to(self.plan.on_step())
     }
 }
 
@@ -85,8 +85,8 @@ impl Window for BrowserWindow<'_> {
     }
 
     async fn open(&mut self, stop: &CancellationToken) -> Result<(), BrowserError> {
-        let BatchOptions { browser, input, on_step, .. } = &self.plan.options;
-        on_step(GameStep::StartingBrowser);
+        let browser = self.plan.browser();
+        self.plan.on_step()(GameStep::StartingBrowser);
         let chosen = browser.browser.or(self.shared.browser.get().copied());
         let options = BrowserOptions { browser: chosen, ..browser.clone() };
         self.stop = stop.clone();
@@ -94,7 +94,7 @@ impl Window for BrowserWindow<'_> {
         let session = self.session.insert(Session::open(&options, stop).await?);
         self.shared.browser.get_or_init(|| session.browser());
         // The pointer is slower on a board that was built just once.
-        if browser.headless && *input != Input::Pointer {
+        if browser.headless && self.plan.input() != Input::Pointer {
             stop.run_until_cancelled(self.tab().prepare()).await;
         }
         Ok(())
@@ -105,7 +105,7 @@ impl Window for BrowserWindow<'_> {
     }
 
     async fn linger(&mut self) {
-        let browser = &self.plan.options.browser;
+        let browser = self.plan.browser();
         if browser.keep_open && !browser.headless && !self.is_lost() {
             tracing::info!("Close the window, or press Ctrl-C, to end.");
             self.tab().wait_until_closed().await;

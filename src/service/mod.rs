@@ -1,22 +1,27 @@
-//! Playing unattended: rounds on a schedule, the state that `status` reads, and telling the owner.
+//! What goes on beside a run so that nobody need watch it: the status file, the notices to the
+//! owner, the pings, and deleting old pictures.
+//!
+//! Nothing here decides what is played. The monitor observes the run's events and its health, and
+//! keeps them in the bot's state, from which `status` reads. The outbox says what the owner is to be
+//! told of that health, and the messenger sends it.
 
+mod chores;
 mod handover;
+mod legacy;
+mod message;
 mod messenger;
 mod monitor;
 mod notice;
+mod outbox;
 mod receivers;
-mod runner;
-mod schedule;
-#[cfg(test)]
-mod simulation;
 mod state;
 mod status;
 mod status_text;
-mod trouble;
+mod stored;
 
-pub use monitor::Monitor;
-pub use notice::{Notice, NotifyFormat};
+pub use chores::{Service, ServiceOptions};
+pub use message::{Message, NotifyFormat};
+pub use monitor::NotifyOn;
+pub use notice::Notice;
 pub use receivers::{Receivers, WebReceivers};
-pub use runner::{NotifyOn, Service, ServiceOptions};
-pub use schedule::Period;
 pub use status::{Condition, Status};

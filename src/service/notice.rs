@@ -1,164 +1,69 @@
-//! A message for the owner, in the form that each kind of receiver takes.
-//!
-//! It may hold the site's words, so each form turns off markup, mentions and previews of links.
+//! The things that the owner is told. Each stays a value until the moment at which it is sent.
 
-use serde_json::{Value, json};
-use strum::{Display, EnumMessage, VariantArray};
-use url::Url;
+use std::fmt;
 
-/// In any script this fits ntfy's 4,096 bytes and Discord's 2,000 characters. The others take more.
-const MAX_CHARACTERS: usize = 990;
-const MAX_NAME: usize = 200;
-pub const TITLE: &str = "lightup-bot";
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
 
-pub struct Notice {
-    pub text: String,
-    pub is_trouble: bool,
+use crate::clock;
+use crate::run::agenda::Trouble;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Notice {
+    Trouble(Trouble),
+    /// Trouble that the owner was last told of a day ago.
+    Reminder(Trouble),
+    AllClear {
+        since: Timestamp,
+    },
+    RoundEnded {
+        wins: u64,
+        games: u64,
+    },
+    BatchEnded {
+        wins: u64,
+        games: u64,
+    },
+    /// What `doctor` sends.
+    Test,
+    /// An earlier release has queued it, and kept only its words.
+    Worded {
+        text: String,
+        is_alarm: bool,
+    },
 }
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumMessage, VariantArray)]
-#[strum(serialize_all = "lowercase")]
-pub enum NotifyFormat {
-    /// That of the service which the address belongs to, or else text.
-    #[default]
-    Auto,
-    /// Plain text, as ntfy takes it.
-    Text,
-    Discord,
-    Slack,
-    Gotify,
-    Telegram,
-}
-
-/// A service that takes JSON.
-struct Row {
-    format: NotifyFormat,
-    has_address: fn(&Url) -> bool,
-    body: fn(&Notice, &Url) -> Value,
-}
-
-const SERVICES: [Row; 4] = [
-    Row {
-        format: NotifyFormat::Slack,
-        has_address: |url| {
-            is_at(url, "hooks.slack.com")
-                || (is_at(url, "discord.com") && url.path().ends_with("/slack"))
-        },
-        body: |notice, _| {
-            let text = notice.text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-            json!({ "text": text, "mrkdwn": false, "unfurl_links": false, "unfurl_media": false })
-        },
-    },
-    Row {
-        format: NotifyFormat::Discord,
-        has_address: |url| is_at(url, "discord.com") || is_at(url, "discordapp.com"),
-        body: |notice, _| {
-            const SILENT: u32 = 1 << 12;
-            json!({
-                "content": format!("```\n{}\n```", notice.text.replace('`', "'")),
-                "allowed_mentions": { "parse": [] },
-                "flags": if notice.is_trouble { 0 } else { SILENT },
-            })
-        },
-    },
-    Row {
-        format: NotifyFormat::Gotify,
-        has_address: |url| url.path().ends_with("/message") && query(url, "token").is_some(),
-        body: |notice, _| {
-            let priority = if notice.is_trouble { 8 } else { 3 };
-            json!({ "title": TITLE, "message": notice.text, "priority": priority })
-        },
-    },
-    Row {
-        format: NotifyFormat::Telegram,
-        has_address: |url| is_at(url, "api.telegram.org") || url.path().ends_with("/sendMessage"),
-        body: |notice, url| {
-            let length = notice.text.encode_utf16().count();
-            json!({
-                "chat_id": query(url, "chat_id"),
-                "text": notice.text,
-                // Telegram finds mentions in any text that is not preformatted.
-                "entities": [{ "type": "pre", "offset": 0, "length": length }],
-                "disable_notification": !notice.is_trouble,
-            })
-        },
-    },
-];
 
 impl Notice {
-    pub fn new(message: &str, bot: &str, is_trouble: bool) -> Self {
-        let sender = format!("\nFrom the {bot:.MAX_NAME$}");
-        let room = MAX_CHARACTERS - sender.chars().count();
-        Self {
-            text: lightup_core::text::printable(&format!("{message:.room$}{sender}")),
-            is_trouble,
+    /// Whether it should ring the owner's phone.
+    pub fn is_alarm(&self) -> bool {
+        match self {
+            Self::Trouble(_) | Self::Reminder(_) => true,
+            Self::Worded { is_alarm, .. } => *is_alarm,
+            _ => false,
         }
     }
 }
 
-impl NotifyFormat {
-    /// The format that `Auto` stands for at this address. An error says what the address lacks.
-    pub fn resolve(self, url: &Url) -> Result<Self, &'static str> {
-        let by_address = SERVICES.iter().find(|row| (row.has_address)(url));
-        match if self == Self::Auto {
-            by_address.map_or(Self::Text, |row| row.format)
-        } else {
-            self
-        } {
-            Self::Telegram if query(url, "chat_id").is_none() => Err(
-                "Telegram needs the chat: end the address of --notify in /sendMessage?chat_id=ID",
-            ),
-            format => Ok(format),
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Trouble(Trouble { since, message, .. }) => {
+                write!(f, "Trouble since {}: {message}", clock::local(*since))
+            }
+            Self::Reminder(Trouble { since, message, .. }) => {
+                write!(f, "Still in trouble, since {}: {message}", clock::local(*since))
+            }
+            Self::AllClear { since } => {
+                let since = clock::local(*since);
+                write!(f, "All is well again, after the trouble that began at {since}.")
+            }
+            Self::RoundEnded { wins, games } => write!(f, "The round won {wins} of {games}."),
+            Self::BatchEnded { wins, games } => {
+                write!(f, "The batch has ended, and won {wins} of {games}.")
+            }
+            Self::Test => f.write_str("This is a test."),
+            Self::Worded { text, .. } => f.write_str(text),
         }
-    }
-
-    /// `None` for plain text.
-    pub fn json(self, notice: &Notice, url: &Url) -> Option<Value> {
-        SERVICES.iter().find(|row| row.format == self).map(|row| (row.body)(notice, url))
-    }
-}
-
-fn is_at(url: &Url, domain: &str) -> bool {
-    url.domain().is_some_and(|host| host == domain || host.ends_with(&format!(".{domain}")))
-}
-
-fn query(url: &Url, key: &str) -> Option<String> {
-    url.query_pairs().find(|(name, _)| name == key).map(|(_, value)| value.into())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::NotifyFormat::*;
-    use super::*;
-
-    #[test]
-    fn the_address_gives_the_format_where_that_is_clear() {
-        for (address, format) in [
-            ("https://discord.com/api/webhooks/1/key", Ok(Discord)),
-            ("https://hooks.slack.com/services/T/B/key", Ok(Slack)),
-            ("https://push.example/message?token=key", Ok(Gotify)),
-            ("https://api.telegram.org/bot1:key/sendMessage?chat_id=5", Ok(Telegram)),
-            ("https://api.telegram.org/bot1:key/sendMessage", Err(())),
-            ("https://ntfy.example/message", Ok(Text)),
-            ("https://notdiscord.com/topic", Ok(Text)),
-        ] {
-            assert_eq!(Auto.resolve(&address.parse().unwrap()).map_err(drop), format, "{address}");
-        }
-    }
-
-    #[test]
-    fn the_words_of_the_site_stay_text_and_fit() {
-        let words = format!("``` <!channel> @everyone {}", "😀".repeat(5000));
-        let notice = Notice::new(&words, "schedule of daily", true);
-        assert!(notice.text.len() <= 4096 && notice.text.ends_with("schedule of daily"));
-        let url = "http://localhost/?chat_id=5".parse().unwrap();
-        let [discord, slack, telegram] =
-            [Discord, Slack, Telegram].map(|format| format.json(&notice, &url).unwrap());
-        let content = discord["content"].as_str().unwrap();
-        assert!(content.encode_utf16().count() <= 2000 && content.matches("```").count() == 2);
-        assert_eq!(discord["allowed_mentions"]["parse"], json!([]));
-        assert!(slack["text"].as_str().unwrap().contains("&lt;!channel&gt;"));
-        assert_eq!(telegram["entities"][0]["length"], notice.text.encode_utf16().count());
-        assert_eq!(telegram["chat_id"], "5");
     }
 }

@@ -7,7 +7,7 @@ use reqwest::redirect::Policy;
 use reqwest::{Client, RequestBuilder, Response, header};
 use url::Url;
 
-use super::notice::{Notice, NotifyFormat, TITLE};
+use super::message::{Message, NotifyFormat, TITLE};
 use crate::browser::root_cause;
 use crate::web;
 
@@ -18,7 +18,7 @@ const MAX_REDIRECTS: usize = 5;
 pub trait Receivers {
     fn takes_messages(&self) -> bool;
 
-    async fn notify(&self, notice: &Notice) -> Result<(), String>;
+    async fn notify(&self, message: &Message) -> Result<(), String>;
 
     async fn ping(&self) -> Result<(), String>;
 }
@@ -33,13 +33,13 @@ impl Receivers for WebReceivers {
         self.notify.is_some()
     }
 
-    async fn notify(&self, notice: &Notice) -> Result<(), String> {
+    async fn notify(&self, message: &Message) -> Result<(), String> {
         let Some((mut url, format)) = self.notify.clone() else { return Ok(()) };
         if format == NotifyFormat::Discord {
             // Otherwise it answers before it has saved the message.
             url.query_pairs_mut().append_pair("wait", "true");
         }
-        let json = format.json(notice, &url);
+        let json = format.json(message, &url);
         send(url, |client, url| match &json {
             Some(json) => {
                 client.post(url).header("Content-Type", "application/json").body(json.to_string())
@@ -48,8 +48,8 @@ impl Receivers for WebReceivers {
                 .post(url)
                 .header("Content-Type", "text/plain; charset=utf-8")
                 .header("Title", TITLE)
-                .header("Priority", if notice.is_trouble { "high" } else { "default" })
-                .body(notice.text.clone()),
+                .header("Priority", if message.is_alarm { "high" } else { "default" })
+                .body(message.text.clone()),
         })
         .await
     }

@@ -1,25 +1,25 @@
-//! What an unattended bot remembers between runs, and shows to `status`.
+//! What a bot leaves to its next start, and shows to `status`.
 
-use std::collections::VecDeque;
-
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::schedule::{Round, RoundStage};
-use super::trouble::Trouble;
-use crate::clock::DAY;
+use super::outbox::Outbox;
 use crate::records::{BatchName, Record};
 use crate::run::Plan;
+use crate::run::agenda::{SavedAgenda, Trouble};
 
+/// It belongs to one site, and to one set of levels there.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct State {
+    /// The version of this layout. The two earlier ones had no number.
+    pub format: u32,
     /// What people know the bot by, such as `schedule of daily at practice`.
     pub name: String,
     pub version: Option<String>,
     pub site: Option<String>,
     /// The name of some batch with its levels and ID.
-    pub batch: String,
+    pub batch: Option<BatchName>,
     /// When the bot last wrote this.
     pub heartbeat: Timestamp,
     pub activity: Activity,
@@ -30,17 +30,18 @@ pub struct State {
     /// Whether the round has wins that no summary has told of.
     pub has_new_wins: bool,
     pub last_win: Option<Win>,
-    pub round: Option<Round>,
-    pub stay_away_until: Timestamp,
-    pub trouble: Trouble,
-    /// The messages that the owner has yet to get, oldest first.
-    pub outbox: VecDeque<String>,
+    /// What the agenda has last said of the bot's health, and the trouble that matters most.
+    pub is_failing: bool,
+    pub trouble: Option<Trouble>,
+    pub agenda: SavedAgenda,
+    pub outbox: Outbox,
     pub last_ping: Timestamp,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Activity {
+    /// It has braces because release 0.1.2 stored a field in it.
     Playing {},
     Waiting {
         until: Timestamp,
@@ -57,53 +58,37 @@ pub struct Win {
     pub puzzle: Option<String>,
 }
 
+/// A schedule and a batch of the same games are two bots, since both may run at once.
+#[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum BotKind {
+    Schedule,
+    Batch,
+}
+
+impl BotKind {
+    pub fn of(plan: &Plan) -> Self {
+        if plan.is_schedule() { Self::Schedule } else { Self::Batch }
+    }
+}
+
 impl State {
-    /// Makes the state that an earlier process left this bot's own.
-    pub fn restart(&mut self, plan: &Plan, kind: &str) {
-        let levels: Vec<String> = plan.options.levels.iter().map(ToString::to_string).collect();
-        let mut words = vec![kind.into(), "of".into(), levels.join(", ")];
-        words.extend(plan.target.id().map(|id| id.to_string()));
-        words.extend(["at".into(), plan.key.site.clone()]);
-        words.extend(plan.options.solver.flags());
+    pub const FORMAT: u32 = 3;
+
+    /// Makes the state that an earlier process has left this bot's own.
+    pub fn restart(&mut self, plan: &Plan) {
+        let levels: Vec<String> = plan.levels().iter().map(ToString::to_string).collect();
+        let mut words = vec![BotKind::of(plan).to_string(), "of".into(), levels.join(", ")];
+        words.extend(plan.target().id().map(|id| id.to_string()));
+        words.extend(["at".into(), plan.key().site.clone()]);
+        words.extend(plan.solver().flags());
+        self.format = Self::FORMAT;
         self.name = words.join(" ");
         self.version = Some(env!("CARGO_PKG_VERSION").into());
-        self.batch = plan.key.new_name().to_string();
-        self.activity = Activity::Ended;
-        self.trouble.skip_waits();
-        if self.site.replace(plan.key.site.clone()).is_some_and(|site| site != plan.key.site) {
-            self.round = None;
-            self.stay_away_until = Timestamp::default();
-        }
-        self.round.take_if(|round| BatchName::parse(&round.batch).is_none());
-        if self.round.is_none() {
-            self.games = 0;
-            self.wins = 0;
-            self.has_new_wins = false;
-        }
-    }
-
-    pub fn begin_round(&mut self, plan: &Plan, period_start: Timestamp) {
-        let name = plan.key.new_name().to_string();
-        self.round = Some(Round::new(name, period_start, RoundStage::Unfinished));
-        self.games = 0;
-        self.wins = 0;
-        plan.options.levels.iter().for_each(|&level| self.trouble.begin_try(level));
-    }
-
-    /// Keeps a clock that was set back from lengthening any wait.
-    pub fn set_time(&mut self, now: Timestamp) {
-        let left =
-            self.stay_away_until.duration_since(self.heartbeat).clamp(SignedDuration::ZERO, DAY);
-        self.stay_away_until = self.stay_away_until.min(now + left);
-        self.heartbeat = now;
-        if let Some(round) = &mut self.round {
-            let earliest = round.behind_since.map_or(now, |since| since.min(now));
-            round.behind_since = (now < round.period_start).then_some(earliest);
-        }
-    }
-
-    pub fn is_playing(&self) -> bool {
-        self.activity == Activity::Playing {}
+        self.site = Some(plan.key().site.clone());
+        self.batch = Some(plan.key().new_name());
+        self.activity = Activity::Playing {};
+        self.has_new_wins &= plan.is_schedule();
     }
 }
 

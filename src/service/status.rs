@@ -6,9 +6,10 @@ use jiff::{SignedDuration, Timestamp};
 use serde::Serialize;
 
 use super::state::{Activity, State, Win};
+use super::stored::read_state;
 use crate::clock;
-use crate::records::summary::keep_last_win;
-use crate::records::{Record, StateFile, Store, reader};
+use crate::records::summary::LastWins;
+use crate::records::{StateFile, Store, reader};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -42,6 +43,8 @@ pub struct Status {
     /// Where the state is kept.
     #[serde(skip)]
     pub file: PathBuf,
+    #[serde(skip)]
+    site: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -59,7 +62,7 @@ impl Status {
         let now = clock::now();
         let read = |file: StateFile| {
             let is_alive = file.is_taken();
-            let state = file.read::<State>()?;
+            let state = read_state(&file)?;
             let name = Some(&state.name).filter(|name| !name.is_empty()).unwrap_or(&file.name);
             let status = Self::of(&state, is_alive, now, silence);
             Some(Self { bot: Some(name.clone()), file: file.path(), ..status })
@@ -74,18 +77,32 @@ impl Status {
         bots
     }
 
-    /// Gives a bot that has won nothing itself the last win in the results file.
-    pub fn fill_last_win(&mut self, results: &Path) {
-        self.last_win = self.last_win.take().or_else(|| last_win(results));
+    /// Gives a bot that has won nothing itself the last win on its own site. Where no bot has left
+    /// a state, it is the last win on any.
+    pub fn fill_last_win(&mut self, wins: &LastWins) {
+        let win = match &self.site {
+            Some(site) => wins.on(site),
+            None if self.state == Condition::Absent => wins.on_any_site(),
+            None => None,
+        };
+        self.last_win = self.last_win.take().or(win.map(Win::from));
+    }
+
+    /// The same from the results file, which is read only if that is needed.
+    pub fn read_last_win(&mut self, results: &Path) {
+        let mut wins = LastWins::default();
+        if self.last_win.is_none() && results.is_file() {
+            let _ = reader::read(results, |record| wins.add(&record));
+        }
+        self.fill_last_win(&wins);
     }
 
     fn of(state: &State, is_alive: bool, now: Timestamp, silence: SignedDuration) -> Self {
-        let fault = state.trouble.failing();
         let condition = match state.activity {
             Activity::Ended => Condition::Ended,
             _ if !is_alive => Condition::Dead,
             _ if now.duration_since(state.heartbeat).abs() > silence => Condition::Stuck,
-            _ if fault.is_some() => Condition::Failing,
+            _ if state.is_failing => Condition::Failing,
             Activity::Playing { .. } => Condition::Playing,
             Activity::Waiting { .. } => Condition::Waiting,
         };
@@ -93,30 +110,26 @@ impl Status {
             bot: None,
             version: state.version.clone(),
             file: PathBuf::new(),
+            site: state.site.clone(),
             state: condition,
             healthy: matches!(condition, Condition::Playing | Condition::Waiting),
             last_seen: Some(clock::format(state.heartbeat)),
             games: state.games,
             wins: state.wins,
-            games_left: state.games_left.filter(|_| is_alive && state.is_playing()),
+            games_left: state
+                .games_left
+                .filter(|_| is_alive && state.activity == Activity::Playing {}),
             last_win: state.last_win.clone(),
             next_round: match state.activity {
                 Activity::Waiting { until } if is_alive => Some(clock::format(until)),
                 _ => None,
             },
-            trouble: fault.map(|fault| TroubleStatus {
-                since: clock::format(fault.since),
-                message: fault.message.clone(),
+            trouble: state.trouble.as_ref().map(|trouble| TroubleStatus {
+                since: clock::format(trouble.since),
+                message: trouble.message.clone(),
             }),
         }
     }
-}
-
-fn last_win(results: &Path) -> Option<Win> {
-    let mut last = None;
-    let note = |record: Record| keep_last_win(&mut last, &record);
-    reader::read(Some(results).filter(|path| path.is_file())?, note).ok()?;
-    last.as_ref().map(Win::from)
 }
 
 #[cfg(test)]
@@ -128,19 +141,24 @@ mod tests {
         let time = |seconds| Timestamp::from_second(seconds).unwrap();
         let playing = Activity::Playing {};
         let waiting = Activity::Waiting { until: time(900) };
-        for (activity, failures, is_alive, now, condition, healthy) in [
-            (playing, 2, true, 10, Condition::Playing, true),
-            (waiting, 0, true, 30, Condition::Waiting, true),
-            (playing, 3, true, 10, Condition::Failing, false),
-            (playing, 0, true, -60, Condition::Stuck, false),
-            (waiting, 0, true, 60, Condition::Stuck, false),
-            (waiting, 0, false, 10, Condition::Dead, false),
-            (Activity::Ended, 0, false, 10, Condition::Ended, false),
+        let state = |activity| State { activity, ..State::default() };
+        let failing = State { is_failing: true, ..state(playing) };
+        let alive_at = |state: &State, now| Status::of(state, true, time(now), Status::SILENCE);
+        let gone = |state: &State| Status::of(state, false, time(10), Status::SILENCE);
+        for (status, condition) in [
+            (alive_at(&state(playing), 10), Condition::Playing),
+            (alive_at(&state(waiting), 30), Condition::Waiting),
         ] {
-            let mut state = State { activity, ..State::default() };
-            (0..failures).for_each(|_| state.trouble.add(None, "it is down", false, time(0)));
-            let status = Status::of(&state, is_alive, time(now), Status::SILENCE);
-            assert_eq!((status.state, status.healthy), (condition, healthy));
+            assert_eq!((status.state, status.healthy), (condition, true));
+        }
+        for (status, condition) in [
+            (alive_at(&failing, 10), Condition::Failing),
+            (alive_at(&state(playing), -60), Condition::Stuck),
+            (alive_at(&state(waiting), 60), Condition::Stuck),
+            (gone(&state(waiting)), Condition::Dead),
+            (gone(&state(Activity::Ended)), Condition::Ended),
+        ] {
+            assert_eq!((status.state, status.healthy), (condition, false));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use lightup_core::text::rounded;
 
-use super::{Condition, Status};
+use super::status::{Condition, Status};
 use crate::clock;
 
 impl Status {
@@ -41,7 +41,7 @@ impl Status {
             ("Games", (self.games > 0 || !left.is_empty()).then_some(games)),
             ("Last win", Some(last_win)),
             (
-                if self.trouble.is_some() { "Next try" } else { "Next round" },
+                if self.state == Condition::Failing { "Next try" } else { "Next round" },
                 self.next_round.as_deref().map(with_distance),
             ),
             ("Trouble", Some(trouble)),

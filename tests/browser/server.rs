@@ -107,6 +107,25 @@ fn a_challenge_is_told_once_and_keeps_later_runs_away() {
 }
 
 #[test]
+fn a_page_that_opens_for_one_game_or_the_doctor_lifts_a_block() {
+    let site_home = Home::new();
+    let site = Practice::start(&site_home, "");
+    let flags = format!("--base-url {}", site.url);
+    for lifter in ["play --input script", "doctor --site"] {
+        let home = Home::new();
+        let refusal = json!({
+            "format": 1, "level": "daily", "outcome": "error", "site": site.url, "refused": true,
+            "time": jiff::Timestamp::now(),
+        });
+        home.write("results.jsonl", format!("{refusal}\n"));
+        let batch = format!("play --count 2 --input script {flags}");
+        home.run(&batch).expect(3, &["stays away until"]);
+        home.run(&format!("{lifter} {flags}")).expect(0, &[]);
+        home.run(&batch).expect(0, &["won 2 of 2"]);
+    }
+}
+
+#[test]
 fn an_outage_and_its_end_are_told_and_the_pings_wait_for_the_end() {
     let home = Home::new();
     let ntfy = Ntfy::start(&home);

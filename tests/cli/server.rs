@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::common::{Home, Running, eventually};
+use crate::common::{Home, Running, eventually, get};
 
 const WON_DAILY: &str = "play --practice --size daily --date 2026-01-02 --driver-path nowhere";
 
@@ -74,8 +74,9 @@ fn other_solver_flags_keep_the_one_state_and_repeat_no_round() {
 
 #[test]
 fn a_time_of_day_is_local_and_json_is_not() {
-    let home = Home::new();
-    let at = |zone| Running::start(home.command("play --practice --at 03:00").env("TZ", zone));
+    let home = home_with_a_win();
+    let at =
+        |zone| Running::start(home.command(&format!("{WON_DAILY} --at 03:00")).env("TZ", zone));
     at("Mars/Olympus").finish().expect(2, &["no time zone"]);
     let bot = at("Asia/Jakarta");
     eventually("it waits", || bot.log("err").contains("T03:00:00+07:00."));
@@ -96,14 +97,62 @@ fn the_state_follows_its_folder_and_a_hang_up_ends_the_bot_in_good_order() {
 }
 
 #[test]
-fn a_refusal_that_is_dated_in_the_future_blocks_nothing() {
+fn a_block_keeps_away_every_run_but_one_game_and_outlasts_the_results_file() {
     let home = home_with_a_win();
+    // It holds for a day from now, however far ahead a wrong clock has dated it.
     let refusal = json!({
         "format": 1, "level": "daily", "outcome": "error", "site": "practice", "refused": true,
         "time": "2999-01-01T00:00:00Z",
     });
     home.write("results.jsonl", format!("{}{refusal}\n", home.read("results.jsonl")));
     home.run(&format!("{WON_DAILY} --resume")).expect(0, &["complete"]);
+    std::fs::remove_file(home.path("results.jsonl")).unwrap();
+
+    let tomorrow = (jiff::Timestamp::now() + jiff::SignedDuration::from_hours(24)).strftime("%F");
+    let staying_away = format!("stays away until {tomorrow}");
+    for line in ["play --count 10", "play --resume", "collect --count 2 --out boards.txt"] {
+        let output = home.run(&format!("{line} --practice --driver-path nowhere"));
+        output.expect(3, &[&staying_away, "doctor --site"]);
+    }
+    home.run("play --practice --driver-path nowhere").expect(3, &["no program at nowhere"]);
+    let other_site = "play --count 10 --base-url 127.0.0.1:2 --driver-path nowhere";
+    home.run(other_site).expect(3, &["no program at nowhere"]);
+}
+
+#[test]
+fn a_bot_that_waits_for_its_hour_is_failing_if_it_could_not_play() {
+    let home = Home::new();
+    home.write("file", "");
+    for (flags, words) in
+        [("", "no program at nowhere"), ("--screenshots file/shots", "file/shots")]
+    {
+        let bot = home.start(&format!("play --practice --at 03:00 --driver-path nowhere {flags}"));
+        eventually("it waits", || bot.log("err").contains("The next round"));
+        assert!(bot.log("err").contains(words), "{}", bot.log("err"));
+        home.run("status").expect(1, &["failing", "no program at nowhere"]);
+    }
+}
+
+#[test]
+fn a_win_on_the_practice_site_is_not_the_last_win_of_another() {
+    let home = home_with_a_win();
+    let line = "play --base-url 127.0.0.1:2 --at 03:00 --driver-path nowhere --listen 0";
+    let bot = home.start(line);
+    eventually("it waits", || bot.log("err").contains("The next round"));
+    assert_eq!(home.run("status --json").json()[0]["last_win"], json!(null));
+    let log = bot.log("err");
+    let address = log.split("http://").nth(1).unwrap().split('/').next().unwrap();
+    assert!(get(address, "/metrics").contains("\nlightup_last_win_timestamp_seconds 0\n"));
+}
+
+#[test]
+fn status_reads_the_results_setting_as_play_does() {
+    let home = home_with_a_win();
+    for setting in ["results = \"AUTO\"", "Results = [\n\"results.jsonl\"\n]"] {
+        home.write("config.toml", setting);
+        let _bot = waiting(&home, "--every 24h");
+        home.run("status").expect(0, &["waiting"]);
+    }
 }
 
 #[test]

@@ -1,12 +1,13 @@
 //! What each release stored still opens, and seeds keep their boards and hunts.
 //!
-//! The files in `fixtures/` were written by releases 0.1.0 (commit aacbcbf), 0.1.1 (29fbfb2) and
-//! 0.1.2 (2883dfd). Never regenerate them.
+//! The files in `fixtures/` were written by releases 0.1.0 (commit aacbcbf), 0.1.1 (29fbfb2), 0.1.2
+//! (2883dfd) and 0.2.0 (2cc5b74). Never regenerate them.
 
 #[path = "../common/mod.rs"]
 mod common;
+mod schedules;
 
-use common::{Home, Practice, eventually, get};
+use common::{Home, Practice, get};
 use lightup_bot::Record;
 use serde_json::{Value, json};
 
@@ -17,11 +18,12 @@ macro_rules! of_each_release {
             include_str!(concat!("fixtures/0.1.0/", $name)),
             include_str!(concat!("fixtures/0.1.1/", $name)),
             include_str!(concat!("fixtures/0.1.2/", $name)),
+            include_str!(concat!("fixtures/0.2.0/", $name)),
         ]
     };
 }
 
-const RESULTS: [&str; 3] = of_each_release!("results.jsonl");
+const RESULTS: [&str; 4] = of_each_release!("results.jsonl");
 
 fn rows(tsv: &str) -> impl Iterator<Item = (&str, &str)> {
     tsv.lines().map(|line| line.split_once('\t').unwrap())
@@ -37,9 +39,12 @@ fn assert_keeps_fields(old: &Value, new: &Value) {
 
 #[test]
 fn their_results_files_are_read_whole() {
-    for (results, headline) in
-        RESULTS.into_iter().zip(["5 of 8 games won", "7 of 9 games won", "6 of 7 games won"])
-    {
+    for (results, headline) in RESULTS.into_iter().zip([
+        "5 of 8 games won",
+        "7 of 9 games won",
+        "6 of 7 games won",
+        "5 of 6 games won",
+    ]) {
         for line in results.lines() {
             let record: Record = serde_json::from_str(line).unwrap();
             assert_keeps_fields(&serde_json::from_str(line).unwrap(), &json!(record));
@@ -64,6 +69,12 @@ fn their_batches_resume() {
             "--size 7,daily --difficulty hard --count 3",
             "2004-43e0abb7",
         ),
+        (
+            RESULTS[3],
+            "--step encircle --no-preprocess",
+            "--size 7,daily --difficulty hard --count 3",
+            "2004-39f2c0a3",
+        ),
     ] {
         let home = Home::new();
         home.write("results.jsonl", results);
@@ -87,6 +98,10 @@ fn a_dataset_is_read_and_can_be_added_to() {
             include_str!("fixtures/0.1.2/dataset.txt"),
             include_str!("fixtures/0.1.2/dataset-ids.txt"),
         ),
+        (
+            include_str!("fixtures/0.2.0/dataset.txt"),
+            include_str!("fixtures/0.2.0/dataset-ids.txt"),
+        ),
     ] {
         let home = Home::new();
         home.write("dataset.txt", dataset);
@@ -96,24 +111,6 @@ fn a_dataset_is_read_and_can_be_added_to() {
         )
         .expect(0, &["Added 0", "now has 3"]);
     }
-}
-
-#[test]
-fn a_schedule_goes_on_and_repeats_nothing() {
-    let home = Home::new();
-    home.write("results.jsonl", RESULTS[2]);
-    let state = include_str!("fixtures/0.1.2/schedule-2cc2dea5.status");
-    home.write(".results.jsonl.schedule-2cc2dea5.status", state);
-    home.run("status").expect(1, &["dead", "3 of 3 won", "7x7-hard 7738871"]);
-
-    // Its period is put ahead of the clock, so that it is not over on whatever day this runs.
-    let line = "play --practice --size 7,daily --difficulty hard --count 2 --driver-path nowhere";
-    let state = state.replace("2026-12-29T16:30:50", "2999-01-01T00:00:00");
-    home.write(".results.jsonl.schedule-2cc2dea5.status", state);
-    let bot = home.start(&format!("{line} --every 24h"));
-    eventually("it waits", || bot.log("err").contains("The next round is at"));
-    home.run("status").expect(0, &["waiting", "3 of 3 won", "(in 23h 5"]);
-    assert_eq!(home.read("results.jsonl"), RESULTS[2]);
 }
 
 #[test]

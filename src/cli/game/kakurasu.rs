@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use lightup_games::kakurasu::{Answer, Kakurasu, targets};
 use serde_json::json;
 
-use crate::cli::Exit;
+use crate::cli::exit::Exit;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,7 +60,7 @@ pub fn run(args: Args) -> Result<Exit> {
             [first, second, ..] => writeln!(stdout, "{first}\nnot unique: another is\n{second}")?,
         }
     }
-    Ok(super::exit(!found.is_empty()))
+    Ok(super::console::exit(!found.is_empty()))
 }
 
 fn draw(grid: &Answer) -> Vec<String> {

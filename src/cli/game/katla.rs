@@ -8,9 +8,10 @@ use anyhow::{Context, Result};
 use lightup_games::katla::{self, Colour, Colours, GUESSES, GuessRule, Guesser, Turn, Word};
 use serde_json::json;
 
-use super::{ask, chosen_or_all, table, tell};
+use super::console::{ask, chosen_or_all, table, tell};
+use crate::cli::exit::Exit;
+use crate::cli::input;
 use crate::cli::parsers::choice;
-use crate::cli::{Exit, input};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -80,7 +81,7 @@ pub fn run(args: Args) -> Result<Exit> {
         }
         writeln!(stdout, "{verdict} ({})", strategy)?;
     }
-    Ok(super::exit(katla::is_won(&turns)))
+    Ok(super::console::exit(katla::is_won(&turns)))
 }
 
 fn read_words(path: Option<&Path>) -> Result<Vec<Word>> {

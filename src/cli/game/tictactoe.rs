@@ -6,8 +6,8 @@ use anyhow::Result;
 use lightup_games::tictactoe::{Position, Side, Strategy};
 use serde_json::json;
 
-use super::{ask, chosen_or_all, table, tell};
-use crate::cli::Exit;
+use super::console::{ask, chosen_or_all, table, tell};
+use crate::cli::exit::Exit;
 use crate::cli::parsers::choice;
 
 const EXAMPLES: &str = "\
@@ -67,7 +67,7 @@ fn play(args: &Args) -> Result<Exit> {
     } else {
         writeln!(stdout, "{}\n{verdict}", draw(position))?;
     }
-    Ok(super::exit(matches!(outcome, "won" | "draw")))
+    Ok(super::console::exit(matches!(outcome, "won" | "draw")))
 }
 
 /// Asks until it has a free cell, or the player quits.

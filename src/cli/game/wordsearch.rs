@@ -10,9 +10,10 @@ use lightup_games::wordsearch::{Algorithm, Find, Grid, MAX_WORDS, SearchReport, 
 use serde_json::json;
 use unicode_width::UnicodeWidthStr;
 
-use super::{read_text, table};
+use super::console::{read_text, table};
+use crate::cli::exit::Exit;
+use crate::cli::input;
 use crate::cli::parsers::choice;
-use crate::cli::{Exit, input};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -69,7 +70,7 @@ pub fn run(args: Args) -> Result<Exit> {
         let (all, algorithm) = (searches.len(), args.algorithm.to_string());
         writeln!(stdout, "{found} of {all} found by {algorithm}, with {comparisons} comparisons")?;
     }
-    Ok(super::exit(found == searches.len()))
+    Ok(super::console::exit(found == searches.len()))
 }
 
 fn read_sheet(source: &Path) -> Result<(Grid, Vec<String>)> {

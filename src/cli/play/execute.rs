@@ -1,72 +1,55 @@
 //! Plays what the flags of `play` ask for, and finds the exit status.
 
 use std::io;
+use std::net::SocketAddr;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use tracing::{error, info};
+use tracing::info;
 
-use super::Args;
 use super::printer::{Printer, Printing};
+use crate::cli::exit::Exit;
 use crate::cli::presenter::{DemoOptions, Presenter};
 use crate::cli::signals::{self, FirstSignal};
-use crate::cli::{Exit, hints};
 use crate::practice::Setup;
 use crate::records::ResultsError;
 use crate::report::live;
-use crate::run::{
-    Batch, BrowserWindow, Count, Plan, Player, Progress, RoundPart, RunError, StopHandle, Target,
-};
-use crate::service::{Monitor, Service, ServiceOptions};
+use crate::run::agenda::{Agenda, Event};
+use crate::run::{BrowserWindow, Count, Plan, Player, RunError, RunKind, StopHandle, Target};
+use crate::service::{Service, ServiceOptions, WebReceivers};
 
-pub fn run(plan: &Arc<Plan>, demo: Option<&DemoOptions>, args: Args) -> Result<Exit> {
-    let Args { server, output, .. } = args;
-    let printing = Printing { json: output.json, quiet: output.quiet };
-    let is_scheduled = server.is_scheduled();
-    let is_batch = plan.has_many_games();
-    let is_endless = is_scheduled || (is_batch && plan.options.count == Count::Forever);
+/// What the flags ask for beside the games themselves.
+pub struct Surroundings {
+    pub printing: Printing,
+    pub service: ServiceOptions,
+    pub receivers: WebReceivers,
+    pub listen: Option<SocketAddr>,
+    /// They count only if the plan is a demo.
+    pub demo: DemoOptions,
+}
+
+pub fn run(plan: &Arc<Plan>, surroundings: Surroundings) -> Result<Exit> {
+    let Surroundings { printing, service, receivers, listen, demo } = surroundings;
     check(plan)?;
-    let first_signal = if is_batch || is_scheduled {
-        FirstSignal::FinishesGames
-    } else {
-        FirstSignal::StopsAtOnce
-    };
-    let mut printer = Printer::new(plan, printing, is_scheduled);
-    let heartbeat = ServiceOptions::HEARTBEAT;
-    let service = ServiceOptions {
-        period: server.period()?,
-        keep_days: server.keep_days,
-        notify_on: server.notify_on,
-        heartbeat,
-    };
-    let service = Service::new(service, plan, server.receivers.receivers()?)?;
-    if let Some((address, store)) = server.listen.zip(plan.store()) {
-        let address = live::listen(address, store).with_context(|| {
+    let service = Service::new(plan.clone(), service, receivers)?;
+    if let Some((address, store)) = listen.zip(plan.store()) {
+        let listening = live::listen(address, store.clone(), plan.key().site.clone());
+        let address = listening.with_context(|| {
             format!("cannot listen on {address}; give --listen a free port of this machine")
         })?;
         info!("The live report is at http://{address}/");
     }
 
+    let is_one_game = plan.kind() == RunKind::OneGame;
+    let is_endless = plan.is_schedule() || (!is_one_game && plan.count() == Count::Forever);
+    let first_signal =
+        if is_one_game { FirstSignal::StopsAtOnce } else { FirstSignal::FinishesGames };
+    let mut printer = Printer::new(plan, printing);
     let exit = signals::run(first_signal, async |stop| {
-        let mut printed = Ok(());
-        let play_batch = async |part: Option<RoundPart>, monitor: &Monitor, run: &StopHandle| {
-            printer = Printer::new(plan, printing, is_scheduled);
-            let ended = play(plan, part, demo, &mut printer, monitor, run).await;
-            if let Err(error) = printer.finish() {
-                printed = Err(error);
-                stop.stop_soon();
-            }
-            if let (Err(error), true) = (&ended, is_scheduled) {
-                error!("{}", hints::with_hint(error));
-            }
-            ended
-        };
-        let ended = service.run(stop, play_batch).await;
-        match printed {
+        let ended = play(plan, &service, &demo, &mut printer, stop).await;
+        match printer.finish() {
             // Quietly, but not as a success: the batch is cut short.
-            Err(error)
-                if (is_batch || is_scheduled) && error.kind() == io::ErrorKind::BrokenPipe =>
-            {
+            Err(error) if !is_one_game && error.kind() == io::ErrorKind::BrokenPipe => {
                 return Ok(Exit::Unsolved);
             }
             printed => printed?,
@@ -78,7 +61,7 @@ pub fn run(plan: &Arc<Plan>, demo: Option<&DemoOptions>, args: Args) -> Result<E
         Ok(if printer.is_success() { Exit::Success } else { Exit::Unsolved })
     })?;
     // Ctrl-C is a fine way to close a window that was kept open after the wins.
-    let is_over = plan.options.browser.keep_open && printer.is_complete() && printer.is_success();
+    let is_over = plan.browser().keep_open && printer.is_complete() && printer.is_success();
     Ok(if is_over && exit == Exit::Interrupted { Exit::Success } else { exit })
 }
 
@@ -98,30 +81,26 @@ fn check(plan: &Plan) -> Result<(), RunError> {
 }
 
 async fn play(
-    plan: &Arc<Plan>,
-    part: Option<RoundPart>,
-    demo: Option<&DemoOptions>,
+    plan: &Plan,
+    service: &Service<WebReceivers>,
+    demo: &DemoOptions,
     printer: &mut Printer,
-    monitor: &Monitor,
     stop: &StopHandle,
 ) -> Result<(), RunError> {
-    let Some(batch) = stop.soon.run_until_cancelled(Batch::of(plan.clone(), part)).await else {
-        return Ok(());
-    };
-    let batch = batch?;
-    let on_progress = |progress: Progress<'_>| {
-        monitor.observe(progress);
-        if !printer.print(progress) {
+    let observer = |event: Event<'_>, agenda: &Agenda| {
+        if !printer.print(event, agenda) {
             stop.stop_soon();
         }
     };
-    let boards = if let Target::Board(board) = &plan.target { vec![board.clone()] } else { vec![] };
-    let setup = Setup { boards, is_plain: demo.is_some(), ..Setup::default() };
-    let site = plan.options.site.start(setup).await?;
+    let boards =
+        if let Target::Board(board) = plan.target() { vec![board.clone()] } else { vec![] };
+    let setup = Setup { boards, is_plain: plan.is_demo(), ..Setup::default() };
+    let site = plan.site().start(setup).await.map_err(RunError::Practice)?;
     let windows = BrowserWindow::for_jobs(&site.url, plan);
-    let Some(demo) = demo else {
-        return batch.run_with(windows.map(Player).collect(), stop, on_progress).await;
-    };
-    let presenters = windows.take(1).map(|window| Presenter { window, demo, passed_over: 0 });
-    batch.run_with(presenters.collect(), stop, on_progress).await
+    if plan.is_demo() {
+        let presenters = windows.take(1).map(|window| Presenter { window, demo, passed_over: 0 });
+        service.run(presenters.collect(), stop, observer).await
+    } else {
+        service.run(windows.map(Player).collect(), stop, observer).await
+    }
 }

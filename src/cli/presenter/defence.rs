@@ -5,52 +5,48 @@ use lightup_core::{Board, SolveOptions, SolvedBy, solve};
 use lightup_lab::lesson::find_thesis_win;
 use tokio::time::sleep;
 
-use super::Presenter;
 use crate::play::{Ending, Game, in_background};
-use crate::run::Site;
+use crate::run::{Plan, Site};
 use crate::site::Tab;
 
 /// A site is asked for no more puzzles than this.
 const MAX_PUZZLES: u64 = 10;
 
-impl Presenter<'_> {
-    /// Replaces the open `board`, unless it was named. Returns what the audience must be told of that.
-    pub(super) async fn look_for_a_win(
-        &self,
-        tab: &Tab<'_>,
-        game: &mut Game<'_>,
-        board: &mut Board,
-        passed_over: &mut u64,
-    ) -> Result<Option<String>, Ending> {
-        let options = &self.window.plan.options;
-        let puzzle = game.attempt.puzzle.as_ref().expect("the game was opened");
-        if game.request.names_a_puzzle() || game.request.pinned.is_some() || puzzle.is_own {
-            return Ok(None);
-        }
-        // A practice board follows from its ID, so these can be tried without asking for them.
-        if let (Site::Practice, Some(first)) = (&options.site, puzzle.id) {
-            tracing::info!("Looking for a practice board that thesis wins.");
-            let level = game.request.level;
-            let search = move |given: &SolveOptions| find_thesis_win(level, first, given);
-            if let Some(id) = in_background(&options.solver, search).await {
-                *board = game.replace(tab, Some(id)).await?;
-                let reason = "wins it early in stage two, with a pack in each stage";
-                let others = if id > first { " It may win those in other ways." } else { "" };
-                return Ok(Some(picked(id - first, reason) + others));
-            }
-        }
-        while !is_won(board, &options.solver).await {
-            if *passed_over + 1 >= MAX_PUZZLES {
-                return Ok(Some(format!(
-                    "The thesis's two stages won none of the {passed_over} puzzles that were passed over. This is the last try."
-                )));
-            }
-            *passed_over += 1;
-            sleep(options.pause).await;
-            *board = game.replace(tab, None).await?;
-        }
-        Ok(Some(picked(*passed_over, "wins it")))
+/// Replaces the open `board`, unless it was named. Returns what the audience must be told of that.
+pub async fn look_for_a_win(
+    plan: &Plan,
+    tab: &Tab<'_>,
+    game: &mut Game<'_>,
+    board: &mut Board,
+    passed_over: &mut u64,
+) -> Result<Option<String>, Ending> {
+    let puzzle = game.attempt.puzzle.as_ref().expect("the game was opened");
+    if game.request.names_a_puzzle() || game.request.pinned.is_some() || puzzle.is_own {
+        return Ok(None);
     }
+    // A practice board follows from its ID, so these can be tried without asking for them.
+    if let (Site::Practice, Some(first)) = (plan.site(), puzzle.id) {
+        tracing::info!("Looking for a practice board that thesis wins.");
+        let level = game.request.level;
+        let search = move |given: &SolveOptions| find_thesis_win(level, first, given);
+        if let Some(id) = in_background(plan.solver(), search).await {
+            *board = game.replace(tab, Some(id)).await?;
+            let reason = "wins it early in stage two, with a pack in each stage";
+            let others = if id > first { " It may win those in other ways." } else { "" };
+            return Ok(Some(picked(id - first, reason) + others));
+        }
+    }
+    while !is_won(board, plan.solver()).await {
+        if *passed_over + 1 >= MAX_PUZZLES {
+            return Ok(Some(format!(
+                "The thesis's two stages won none of the {passed_over} puzzles that were passed over. This is the last try."
+            )));
+        }
+        *passed_over += 1;
+        sleep(plan.pause()).await;
+        *board = game.replace(tab, None).await?;
+    }
+    Ok(Some(picked(*passed_over, "wins it")))
 }
 
 async fn is_won(board: &Board, options: &SolveOptions) -> bool {

@@ -5,13 +5,14 @@ mod defence;
 mod options;
 mod show;
 
+use defence::look_for_a_win;
 use lightup_core::{SolveOptions, Solver};
 use lightup_lab::lesson::{Depth, Talk};
 pub use options::{DemoOptions, Speed};
 use show::Show;
 
 use crate::play::{Ending, Game, in_background, keep_evidence};
-use crate::run::{BatchOptions, BrowserWindow, Window, Worker};
+use crate::run::{BrowserWindow, Window, Worker};
 use crate::site::{GamePage, GameStep, Tab};
 
 pub struct Presenter<'a> {
@@ -41,7 +42,7 @@ impl Worker for Presenter<'_> {
             }
             let _ = show.hide(&tab).await;
         }
-        keep_evidence(&tab, attempt, self.window.plan.options.keep_screenshots).await;
+        keep_evidence(&tab, attempt, self.window.plan.keep_screenshots()).await;
         if let Some(show) = show {
             // A presenter who closes the window does not want another.
             attempt.is_final = tab.session.is_lost();
@@ -60,12 +61,13 @@ impl Presenter<'_> {
         show: &mut Option<Show>,
         passed_over: &mut u64,
     ) -> Result<Ending, Ending> {
-        let BatchOptions { input, solver, .. } = &self.window.plan.options;
+        let plan = self.window.plan;
+        let solver = plan.solver();
         let mut board = game.open(tab).await?;
         tab.begin(GameStep::Solving);
         let mut search = None;
         if solver.solver == Solver::Thesis {
-            search = self.look_for_a_win(tab, game, &mut board, passed_over).await?;
+            search = look_for_a_win(plan, tab, game, &mut board, passed_over).await?;
         }
         let to_solve = board.clone();
         let hunt = in_background(solver, move |given| {
@@ -84,8 +86,8 @@ impl Presenter<'_> {
         let answer = game.check(tab, &board, solution);
 
         tab.begin(GameStep::Presenting);
-        let show = show.insert(Show::new(self.demo.clone(), board.clone(), talk, *input));
+        let show = show.insert(Show::new(self.demo.clone(), board.clone(), talk, plan.input()));
         show.replay(tab, game, answer.as_deref().unwrap_or_default()).await?;
-        game.submit(tab, &board, &answer?, *input).await
+        game.submit(tab, &board, &answer?, plan.input()).await
     }
 }

@@ -10,8 +10,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
-use super::DemoOptions;
 use super::animation::Animation;
+use super::options::DemoOptions;
 use crate::browser::BrowserError;
 use crate::files::{Output, WriteError};
 use crate::play::{Ending, Game};

@@ -8,8 +8,8 @@ use crossterm::terminal;
 use lightup_core::{Board, Pos, Solution, SolveOptions};
 use lightup_lab::lesson::{Depth, FaultMark, Scene, Story, Wolf};
 
-use crate::cli::Exit;
 use crate::cli::drawing::{self, Glyph};
+use crate::cli::exit::Exit;
 use crate::cli::presenter::Speed;
 
 /// Each frame explains those that it has.

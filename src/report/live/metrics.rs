@@ -6,7 +6,7 @@
 use crate::records::Timings;
 use crate::report::overview::Overview;
 
-pub fn render(overview: &Overview, is_healthy: bool) -> String {
+pub fn render(overview: &Overview, site: &str, is_healthy: bool) -> String {
     let mut games = Vec::new();
     let mut phases = Vec::new();
     for (name, level) in &overview.levels {
@@ -23,13 +23,18 @@ pub fn render(overview: &Overview, is_healthy: bool) -> String {
             phases.push(format!("_count{labels} {}", level.phases.len()));
         }
     }
-    let last_win = overview.last_win.as_ref().and_then(|win| win.timestamp());
+    let last_win = overview.last_wins.on(site).and_then(|win| win.timestamp());
     let last_win = format!(" {}", last_win.unwrap_or_default().as_second());
     let health = format!(" {}", u8::from(is_healthy));
     [
         family("games_total", "counter", "The games in the results file.", &games),
         family("phase_seconds", "summary", "The time of each phase of won games.", &phases),
-        family("last_win_timestamp_seconds", "gauge", "When a game was last won.", &[last_win]),
+        family(
+            "last_win_timestamp_seconds",
+            "gauge",
+            "When a game was last won on the bot's site.",
+            &[last_win],
+        ),
         family("healthy", "gauge", "Whether each bot is playing or waiting.", &[health]),
     ]
     .concat()

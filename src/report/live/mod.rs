@@ -39,12 +39,14 @@ const BETWEEN_VISITS: Duration = Duration::from_millis(10);
 
 struct Live {
     store: Store,
+    /// The site of the bot that serves this.
+    site: String,
     follower: Mutex<Follower>,
     page: Mutex<Option<(Instant, Bytes)>>,
 }
 
 /// Serves until the process ends, and returns the address that it has got.
-pub fn listen(address: SocketAddr, store: Store) -> io::Result<SocketAddr> {
+pub fn listen(address: SocketAddr, store: Store, site: String) -> io::Result<SocketAddr> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let listener = runtime.block_on(TcpListener::bind(address))?;
     let address = listener.local_addr()?;
@@ -57,7 +59,12 @@ pub fn listen(address: SocketAddr, store: Store) -> io::Result<SocketAddr> {
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))
         .layer(middleware::from_fn_with_state(!address.ip().is_loopback(), refuse_strangers))
-        .with_state(Arc::new(Live { store, follower: Mutex::default(), page: Mutex::default() }));
+        .with_state(Arc::new(Live {
+            store,
+            site,
+            follower: Mutex::default(),
+            page: Mutex::default(),
+        }));
     std::thread::spawn(move || runtime.block_on(serve(listener, routes)));
     Ok(address)
 }
@@ -85,8 +92,7 @@ impl Live {
     fn bots(&self) -> Vec<Status> {
         let mut bots = Status::read(&self.store, Status::SILENCE);
         for bot in bots.iter_mut().filter(|bot| bot.last_win.is_none()) {
-            bot.last_win =
-                self.with_overview(|overview| overview.last_win.as_ref().map(Into::into));
+            self.with_overview(|overview| bot.fill_last_win(&overview.last_wins));
         }
         bots
     }
@@ -134,6 +140,7 @@ async fn health(State(live): State<Arc<Live>>) -> impl IntoResponse {
 }
 
 async fn metrics(State(live): State<Arc<Live>>) -> impl IntoResponse {
-    let text = live.with_overview(|overview| metrics::render(overview, live.is_healthy()));
+    let text =
+        live.with_overview(|overview| metrics::render(overview, &live.site, live.is_healthy()));
     ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text)
 }

@@ -1,9 +1,6 @@
 //! What each fault does to the holds, and when the bot gives up on one.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
-
-use lightup_core::Level;
 
 use super::Agenda;
 use super::fault::{Effect, Fault, Scope};
@@ -13,8 +10,10 @@ use crate::run::failure::Failure;
 
 /// Until a batch has seen a board, a fault is more likely a wrong setting than bad luck.
 pub const FIRST_CONTACT_RETRIES: u32 = 3;
-/// So many failures with no success between them are no longer bad luck.
-pub const FAILURES_IN_A_ROW: u32 = 3;
+/// How long a results file that is locked at the start is waited for.
+const FIRST_LOCK_LIMIT: Duration = Duration::from_secs(30);
+/// Other batches hold that lock for a moment, so even `--max-outage 0s` waits this long.
+const SHORTEST_LOCK_LIMIT: Duration = Duration::from_secs(5);
 
 /// Why the bot has given up, and on what.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,42 +31,16 @@ pub enum Reason {
     GamesLostInARow(u32),
 }
 
-/// The games that were lost with no success between them.
-#[derive(Debug, Default)]
-pub struct Losses {
-    of_each_level: BTreeMap<Level, u32>,
-    of_all_levels: u32,
-}
-
-impl Losses {
-    /// Gives up on the level if it alone has lost too many, and on the site if several have.
-    fn add(&mut self, level: Level) -> Option<GiveUp> {
-        let of_level = self.of_each_level.entry(level).or_default();
-        *of_level += 1;
-        self.of_all_levels += 1;
-        let (scope, games) = if *of_level >= FAILURES_IN_A_ROW {
-            self.of_all_levels = 0;
-            (Scope::Level(level), *of_level)
-        } else if self.of_all_levels >= FAILURES_IN_A_ROW {
-            (Scope::Site, self.of_all_levels)
-        } else {
-            return None;
-        };
-        Some(GiveUp { scope, reason: Reason::GamesLostInARow(games) })
-    }
-
-    pub fn clear(&mut self, level: Level) {
-        self.of_each_level.remove(&level);
-        self.of_all_levels = 0;
-    }
-}
-
 impl Agenda {
     pub(super) fn add_fault(&mut self, fault: &Fault, now: Now) -> Option<GiveUp> {
         let give_up = match (fault.effect, fault.scope) {
             (Effect::Outage, _) => return self.add_outage(fault, now),
             (Effect::Fatal, scope) => Some(GiveUp { scope, reason: Reason::ThisFault }),
-            (Effect::LostGame, Scope::Level(level)) => self.losses.add(level),
+            (Effect::LostGame, Scope::Level(level)) => {
+                let streak = self.losses.add(level);
+                streak
+                    .map(|(scope, games)| GiveUp { scope, reason: Reason::GamesLostInARow(games) })
+            }
             (Effect::LostGame | Effect::Passing, _) => None,
         };
         match give_up {
@@ -101,16 +74,34 @@ impl Agenda {
     }
 
     fn reason_to_stop_waiting(&self, scope: Scope, cause: Failure, now: Now) -> Option<Reason> {
-        let options = &self.plan.options;
         let hold = self.holds.find(scope, cause)?;
-        if !self.has_seen_board && !options.wait_from_start {
-            // A page with no game on it is most often a wrong address.
-            let retries = if cause == Failure::NoGame { 1 } else { FIRST_CONTACT_RETRIES };
-            return (hold.waits > retries.min(options.retries)).then_some(Reason::ThisFault);
+        let max_outage = self.plan.max_outage();
+        let is_first_contact = !self.has_seen_board && !self.plan.waits_from_start();
+        match cause {
+            Failure::OtherRun => None,
+            Failure::Locked => (hold.age(now) >= self.lock_limit()).then_some(Reason::ThisFault),
+            _ if is_first_contact => {
+                // A page with no game on it is most often a wrong address.
+                let retries = if cause == Failure::NoGame { 1 } else { FIRST_CONTACT_RETRIES };
+                (hold.waits > retries.min(self.plan.retries())).then_some(Reason::ThisFault)
+            }
+            // While other levels are being played, it costs nothing to wait for this one.
+            _ if scope.is_level() && self.has_level_to_play() => None,
+            _ => (hold.age(now) >= max_outage).then_some(Reason::Waited(max_outage)),
         }
-        // While other levels are being played, it costs nothing to wait for this one.
-        let is_all_down = !scope.is_level() || !self.has_level_to_play();
-        let is_too_long = is_all_down && hold.age(now) >= options.max_outage;
-        is_too_long.then_some(Reason::Waited(options.max_outage))
+    }
+
+    /// How long the lock of the results file is waited for.
+    pub fn lock_limit(&self) -> Duration {
+        if self.has_prepared || self.plan.waits_from_start() {
+            self.plan.max_outage().max(SHORTEST_LOCK_LIMIT)
+        } else {
+            FIRST_LOCK_LIMIT
+        }
+    }
+
+    fn has_level_to_play(&self) -> bool {
+        let is_free = |level| self.holds.covering(level).all(|hold| hold.stage == Stage::Noted);
+        self.open().any(is_free)
     }
 }

@@ -14,6 +14,8 @@ use crate::run::ladder::Ladder;
 
 /// A fault that is met again so long after it began is worth telling the owner of.
 pub const LASTING_AFTER: Duration = Duration::from_mins(10);
+/// So many failures with no success between them are no longer bad luck.
+pub const FAILURES_IN_A_ROW: u32 = 3;
 const MAX_MESSAGE: usize = 600;
 
 /// One fault, from its first failure until something proves that it is over.
@@ -37,6 +39,7 @@ pub struct Trouble {
     /// The words of its latest failure.
     pub message: String,
     pub since: Timestamp,
+    pub last_seen: Timestamp,
     pub failures: u32,
     /// Whether the bot has given up on it, or has met it for [`LASTING_AFTER`].
     pub is_lasting: bool,
@@ -76,6 +79,15 @@ impl Hold {
         self.until.time_left(now)
     }
 
+    /// Whether a check that needs no game is to find out how its fault stands.
+    pub fn awaits_check(&self) -> bool {
+        match self.trouble.scope {
+            Scope::Browser => true,
+            Scope::Disk => self.stage == Stage::GivenUp || self.trouble.ended_by == Proof::Check,
+            Scope::Site | Scope::Level(_) => false,
+        }
+    }
+
     /// How long the games in this hold's scope wait after its latest failure.
     fn wait(&self, max_outage: Duration, now: Now) -> Duration {
         let ladder = match (self.trouble.cause, self.stage) {
@@ -84,7 +96,7 @@ impl Hold {
             }
             (_, Stage::GivenUp) => Ladder::GIVEN_UP,
             (Failure::RateLimited, _) => Ladder::RATE_LIMIT,
-            (Failure::Locked | Failure::OtherRun, _) => Ladder::LOCK,
+            _ if self.trouble.is_lock() => Ladder::LOCK,
             _ => Ladder::OUTAGE,
         };
         let mut wait = ladder.wait(self.waits);
@@ -110,8 +122,22 @@ pub struct Holds {
 }
 
 impl Holds {
-    pub fn new(max_outage: Duration) -> Self {
-        Self { holds: Vec::new(), max_outage }
+    /// Takes over the troubles of an earlier process. Whoever has started the bot again may have
+    /// mended them, so they are probed at once. Only a site that has asked for a rest still gets it.
+    pub fn restore(troubles: Vec<Trouble>, max_outage: Duration, now: Now) -> Self {
+        let mut holds = Vec::new();
+        for trouble in troubles {
+            let stage = if trouble.is_failing() { Stage::Probing } else { Stage::Noted };
+            let mut hold = Hold::new(trouble, stage, now);
+            if hold.trouble.cause == Failure::RateLimited {
+                hold.until = Deadline {
+                    wall: hold.trouble.last_seen + Ladder::RATE_LIMIT.first,
+                    monotonic: now.monotonic + Ladder::RATE_LIMIT.first,
+                };
+            }
+            holds.push(hold);
+        }
+        Self { holds, max_outage }
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Hold> {
@@ -120,6 +146,14 @@ impl Holds {
 
     pub fn covering(&self, level: Level) -> impl Iterator<Item = &Hold> {
         self.iter().filter(move |hold| hold.trouble.scope.covers(level))
+    }
+
+    pub fn has_scope(&self, scope: Scope) -> bool {
+        self.iter().any(|hold| hold.trouble.scope == scope)
+    }
+
+    pub fn retain(&mut self, is_kept: impl FnMut(&Hold) -> bool) {
+        self.holds.retain(is_kept);
     }
 
     pub fn find(&self, scope: Scope, cause: Failure) -> Option<&Hold> {
@@ -141,6 +175,7 @@ impl Holds {
         let is_new_try = hold.waits == 0 || fault.started >= hold.last_failure;
         hold.stage = hold.stage.max(stage);
         hold.last_failure = now.monotonic;
+        hold.trouble.last_seen = now.wall;
         hold.trouble.message = format!("{:.MAX_MESSAGE$}", fault.message);
         hold.trouble.failures = hold.trouble.failures.saturating_add(is_new_try.into());
         hold.trouble.ended_by = hold.trouble.ended_by.max(fault.ended_by);
@@ -161,6 +196,22 @@ impl Holds {
         hold.until = Deadline::after(hold.wait(self.max_outage, now), now);
     }
 
+    /// Takes up again what was given up in `scope`.
+    pub fn probe_again(&mut self, scope: Scope) {
+        for hold in self.holds.iter_mut().filter(|hold| hold.trouble.scope == scope) {
+            hold.stage = hold.stage.min(Stage::Probing);
+        }
+    }
+
+    /// Lets the site be tried at once, unless it has asked for a rest.
+    pub fn end_wait_for_site(&mut self, now: Now) {
+        for hold in &mut self.holds {
+            if hold.trouble.scope == Scope::Site && hold.trouble.cause != Failure::RateLimited {
+                hold.until = Deadline::after(Duration::ZERO, now);
+            }
+        }
+    }
+
     /// Ends the holds of `scope` that `proof` disproves, and returns them. An attempt that had
     /// `started` before a hold's last failure says nothing about that hold.
     pub fn lift(&mut self, scope: Scope, proof: Proof, started: Instant) -> Vec<Hold> {
@@ -177,7 +228,7 @@ impl Holds {
     pub fn lift_on_site(&mut self, level: Level, proof: Proof, started: Instant, now: Now) {
         self.lift(Scope::Level(level), proof, started);
         let lifted = self.lift(Scope::Site, proof, started);
-        let is_site_held = self.iter().any(|hold| hold.trouble.scope == Scope::Site);
+        let is_site_held = self.has_scope(Scope::Site);
         for hold in &mut self.holds {
             let is_of_other_level =
                 matches!(hold.trouble.scope, Scope::Level(other) if other != level);
@@ -194,12 +245,22 @@ impl Holds {
 }
 
 impl Trouble {
+    /// Whether it is more than bad luck.
+    pub fn is_failing(&self) -> bool {
+        self.is_lasting || (self.failures >= FAILURES_IN_A_ROW && !self.is_lock())
+    }
+
+    pub fn is_lock(&self) -> bool {
+        matches!(self.cause, Failure::Locked | Failure::OtherRun)
+    }
+
     fn new(scope: Scope, fault: &Fault, now: Now) -> Self {
         Self {
             scope,
             cause: fault.cause.family(),
             message: String::new(),
             since: now.wall,
+            last_seen: now.wall,
             failures: 0,
             is_lasting: false,
             ended_by: fault.ended_by,

@@ -1,102 +1,157 @@
-//! What holds up a run's games, for how long, and when the run gives up.
+//! The agenda decides what is played, when, and whether the bot is well.
+//!
+//! A run has one agenda for as long as its process lives. The agenda does no I/O and reads no clock.
+//! The coordinator asks it what to do with [`Agenda::next`], does that, and reports what came of it
+//! as an [`Event`] to [`Agenda::apply`]. The printer, the status file, the pings and the notices get
+//! the same events afterwards, and may ask for [`Agenda::health`]. None of them decides anything.
+//!
+//! **Rounds.** A round is the plan's games, played once: so many of each level. A schedule begins a
+//! round in each period, and a batch is a schedule with just one. Before a level is played, the
+//! coordinator *prepares*: it checks that the files can be written, takes the locks and reads the
+//! results file. The records that it finds there count just as they did when their games ended, so
+//! a bot that is started again goes on where it was. A prepared level is *open* until it has all
+//! its games, or the agenda gives up on it.
+//!
+//! **Holds.** Whatever goes wrong becomes a *hold* on a scope: the site, the browser, the disk or
+//! one level. A hold lasts until something proves that its fault is over, such as a page that opens
+//! or a win, or until no game is left that it could hold up. It goes through up to three stages:
+//!
+//! 1. It is only *noted* while a game is simply tried again, or replaced by another.
+//! 2. During an outage it is *probed*. The games in its scope wait, and after each wait one of them
+//!    finds out whether the outage is over. Each failure doubles the wait.
+//! 3. It is *given up* if the fault is fatal, if three games in a row are lost, or if an outage
+//!    lasts too long. Here lies the one difference between a batch and a schedule: a batch plays no
+//!    more in that scope, and a schedule prepares and probes again after a longer wait.
+//!
+//! **Blocks.** A challenge or a block is a hold too, but it also concerns every other run on that
+//! site. So it is kept for the site and not for the bot, and [`Agenda::stay_away`] says what it
+//! means for this run.
+//!
+//! What a failure means for its own game, such as another attempt, is decided in `retry.rs`.
 
+mod apply;
+mod block;
+mod event;
 mod fault;
 mod give_up;
+mod health;
 mod holds;
+mod losses;
+mod next;
+mod round;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use block::Block;
+pub use event::{AttemptReport, AttemptResult, EndedGame, Event, Kept};
 pub use fault::{Effect, Fault, Proof, Scope};
-use give_up::Losses;
 pub use give_up::{FIRST_CONTACT_RETRIES, GiveUp, Reason};
-use holds::Holds;
-pub use holds::Stage;
+pub use health::{Condition, Health, Work};
+use holds::{Holds, Stage};
+pub use holds::{LASTING_AFTER, Trouble};
+use jiff::Timestamp;
 use lightup_core::Level;
-use tokio::time::Instant;
+use losses::Losses;
+pub use next::{Next, Sharing, Turn};
+pub use round::{PeriodStart, Round};
+use serde::{Deserialize, Serialize};
 
-use super::Plan;
+use super::failure::Failure;
 use super::ladder::Ladder;
+use super::plan::{Plan, RunKind, Target};
 use crate::clock::Now;
-
-/// One attempt at a game, as far as it matters to the other games.
-#[derive(Debug)]
-pub struct AttemptReport {
-    pub level: Level,
-    pub started: Instant,
-    pub had_browser: bool,
-    pub saw_board: bool,
-    pub result: AttemptResult,
-}
-
-#[derive(Debug)]
-pub enum AttemptResult {
-    Won,
-    /// The puzzle was read and got no Done: it was not to be played, or has no answer.
-    Read,
-    Rejected(Fault),
-    Failed(Fault),
-    /// The run was stopped, or another game met an outage.
-    Interrupted,
-}
+use crate::records::{BatchName, Ledger, Refusal};
 
 pub struct Agenda {
     plan: Arc<Plan>,
-    pub holds: Holds,
+    ledger: Ledger,
+    /// There is none before the first round. `--at` waits for its hour without one.
+    round: Option<Round>,
+    /// That of the round, or else the time of the bot's first start.
+    period_start: PeriodStart,
+    /// The levels that are prepared, lack games, and are not given up.
+    open: BTreeSet<Level>,
+    holds: Holds,
     losses: Losses,
+    block: Block,
+    /// How many spells of 429 the round has met.
     rate_limits: u32,
-    pub has_seen_board: bool,
-    pub has_had_browser: bool,
-    /// The levels that lack games.
-    pub lacking: Vec<Level>,
+    /// Whether the records show that no level will ever need a game.
+    is_settled: bool,
+
+    // What this process has seen to work.
+    has_prepared: bool,
+    has_had_browser: bool,
+    has_seen_board: bool,
+    has_progressed: bool,
+}
+
+/// What an agenda leaves to the next process. The results file has the rest.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SavedAgenda {
+    /// A batch has none here, because only `--resume` goes on with one, and that from the records.
+    pub round: Option<Round>,
+    pub period_start: Option<PeriodStart>,
+    pub troubles: Vec<Trouble>,
+    /// A copy of the site's refusal, in case its own file could not be written.
+    pub refusal: Option<Refusal>,
 }
 
 impl Agenda {
-    pub fn new(plan: Arc<Plan>) -> Self {
+    pub fn new(plan: Arc<Plan>, saved: SavedAgenda, now: Now) -> Self {
+        let mut block = Block::default();
+        if let Some(refusal) = &saved.refusal {
+            block.learn(refusal, now);
+        }
         Self {
-            holds: Holds::new(plan.options.max_outage),
-            plan,
+            ledger: Ledger::default(),
+            round: saved.round,
+            period_start: saved.period_start.unwrap_or(PeriodStart::new(now.wall)),
+            open: BTreeSet::new(),
+            holds: Holds::restore(saved.troubles, plan.max_outage(), now),
             losses: Losses::default(),
+            block,
             rate_limits: 0,
-            has_seen_board: false,
+            is_settled: false,
+            has_prepared: false,
             has_had_browser: false,
-            lacking: Vec::new(),
+            has_seen_board: false,
+            has_progressed: false,
+            plan,
         }
     }
 
-    pub fn add_attempt(&mut self, attempt: &AttemptReport, now: Now) -> Option<GiveUp> {
-        let AttemptReport { level, started, .. } = *attempt;
-        self.has_seen_board |= attempt.saw_board;
-        if attempt.had_browser {
-            self.has_had_browser = true;
-            self.holds.lift(Scope::Browser, Proof::Check, started);
+    pub fn save(&self) -> SavedAgenda {
+        let is_schedule = self.plan.is_schedule();
+        SavedAgenda {
+            round: self.round.clone().filter(|_| is_schedule),
+            period_start: is_schedule.then_some(self.period_start),
+            troubles: self.holds.iter().map(|hold| hold.trouble.clone()).collect(),
+            refusal: self.block.refusal().cloned(),
         }
-        let (proof, fault) = match &attempt.result {
-            AttemptResult::Won => (Some(Proof::Win), None),
-            AttemptResult::Read => (Some(Proof::Page), None),
-            AttemptResult::Rejected(fault) => (Some(Proof::Verdict), Some(fault)),
-            AttemptResult::Failed(fault) => {
-                // In an outage the first page may open, and the next one fail.
-                let is_up = attempt.saw_board && fault.effect != Effect::Outage;
-                (is_up.then_some(Proof::Page), Some(fault))
-            }
-            AttemptResult::Interrupted => return None,
-        };
-        if let Some(proof) = proof {
-            self.holds.lift_on_site(level, proof, started, now);
-        }
-        match fault {
-            Some(fault) => self.add_fault(fault, now),
-            None => {
-                self.losses.clear(level);
-                None
-            }
-        }
+    }
+
+    /// How much longer this run keeps away from a site that has said no. `None` if it need not.
+    ///
+    /// A person who starts one game may try the site, and is there to see what it says. A run that
+    /// would go on by itself may not, and neither may a resume, which is what cron starts.
+    pub fn stay_away(&self, now: Now) -> Option<Duration> {
+        let may_try = self.plan.kind() == RunKind::OneGame && !self.plan.resumes();
+        if may_try { None } else { self.block.time_left(now) }
+    }
+
+    /// When the block ends, if it keeps the round from games that it lacks.
+    pub fn blocked_until(&self, now: Now) -> Option<Timestamp> {
+        let time_left = self.stay_away(now).filter(|_| !self.is_complete())?;
+        Some(now.wall + time_left)
     }
 
     /// What each job waits between two games.
     pub fn pause(&self) -> Duration {
-        let asked = self.plan.options.pause;
+        let asked = self.plan.pause();
         if self.rate_limits == 0 {
             return asked;
         }
@@ -104,9 +159,74 @@ impl Agenda {
         Ladder { first, ..Ladder::SLOWED_PAUSE }.wait(self.rate_limits).max(asked)
     }
 
-    /// Whether some level lacks games, and has nothing in its way.
-    fn has_level_to_play(&self) -> bool {
-        let is_free = |level| self.holds.covering(level).all(|hold| hold.stage == Stage::Noted);
-        self.lacking.iter().copied().any(is_free)
+    /// How many games the round lacks, if that is known. A dated puzzle is one of them until its
+    /// page shows that it has been won.
+    pub fn games_left(&self) -> Option<u64> {
+        if *self.plan.target() == Target::AllDates {
+            return None;
+        }
+        self.plan.levels().iter().map(|&level| self.games_left_of(level)).sum()
+    }
+
+    /// Whether the round has all its games.
+    pub fn is_complete(&self) -> bool {
+        self.lacking().next().is_none()
+    }
+
+    pub fn has_given_up(&self) -> bool {
+        self.holds.iter().any(|hold| hold.stage == Stage::GivenUp)
+    }
+
+    pub fn has_given_up_on(&self, scope: Scope) -> bool {
+        self.holds.iter().any(|hold| hold.stage == Stage::GivenUp && hold.trouble.scope == scope)
+    }
+
+    /// How long this process has had a hold, if it has one.
+    pub fn age_of(&self, scope: Scope, cause: Failure, now: Now) -> Option<Duration> {
+        self.holds.find(scope, cause).map(|hold| hold.age(now))
+    }
+
+    pub fn open(&self) -> impl Iterator<Item = Level> {
+        self.open.iter().copied()
+    }
+
+    #[cfg(test)]
+    pub fn round(&self) -> Option<&Round> {
+        self.round.as_ref()
+    }
+
+    pub fn batch(&self) -> Option<BatchName> {
+        self.round.as_ref().map(|round| round.batch)
+    }
+
+    pub fn ledger(&self, now: Now) -> Ledger {
+        self.ledger.at(now.wall)
+    }
+
+    pub fn refusal(&self) -> Option<&Refusal> {
+        self.block.refusal()
+    }
+
+    pub fn has_seen_board(&self) -> bool {
+        self.has_seen_board
+    }
+
+    pub fn has_had_browser(&self) -> bool {
+        self.has_had_browser
+    }
+
+    fn games_left_of(&self, level: Level) -> Option<u64> {
+        match &self.round {
+            Some(round) => round.games_left(level, self.plan.count()),
+            None => Some(0),
+        }
+    }
+
+    fn lacks(&self, level: Level) -> bool {
+        self.games_left_of(level) != Some(0)
+    }
+
+    fn lacking(&self) -> impl Iterator<Item = Level> {
+        self.plan.levels().iter().copied().filter(|&level| self.lacks(level))
     }
 }

@@ -7,7 +7,7 @@ use super::*;
 use crate::report::html::{self, Place};
 use crate::report::overview::{Filter, Overview};
 use crate::report::spreadsheet::Spreadsheet;
-use crate::run::simulation::scenario::Launch;
+use crate::run::{BatchOptions, Site};
 
 fn records() -> impl Strategy<Value = Vec<Record>> {
     let outcomes = [Outcome::Won, Outcome::Rejected, Outcome::Unsolved, Outcome::Error];
@@ -47,9 +47,9 @@ fn agree(records: &[Record], since: Option<String>, batch: Option<String>) {
     let undecided = count(|record| record.outcome == Outcome::Error && record.dones > 0);
     let games = wanted.len() - undecided;
 
-    let plan = Launch::new("7x7-easy", 2).plan("".as_ref());
-    let mut printer = Printer::new(&plan, Printing { json: false, quiet: true }, false);
-    wanted.iter().for_each(|record| printer.count(record, false));
+    let plan = Plan::new(BatchOptions::new(Site::Practice, Vec::new())).unwrap();
+    let mut printer = Printer::new(&plan, Printing { json: false, quiet: true });
+    wanted.iter().for_each(|record| printer.count(record));
     let mut terminal = Vec::new();
     printer.write_closing(&mut terminal).unwrap();
     let terminal = String::from_utf8(terminal).unwrap();
