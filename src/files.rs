@@ -4,10 +4,6 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-/// A game is not begun without this much room, in bytes. It is twice what the picture of a 25x25
-/// board needs, and a dated puzzle that is won without its picture is never played again.
-const ROOM_FOR_A_PICTURE: usize = 128 << 10;
-
 /// All of `reader`, unless that is more than `limit` bytes.
 pub fn read_limited(reader: impl Read, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -71,14 +67,18 @@ impl Output {
         }
     }
 
-    /// Whether a file could be made in `folder`, and has room there. It changes nothing.
+    /// Whether files could be made in `folder`. It changes nothing.
     pub fn check_folder(self, folder: &Path) -> Result<(), WriteError> {
+        self.check_room(folder, 1)
+    }
+
+    /// The same for a file of so many bytes.
+    pub fn check_room(self, folder: &Path, room: usize) -> Result<(), WriteError> {
         if folder.to_str().is_none() && self == Self::Screenshots {
             // A record could not hold the path.
             return Err(self.error(folder)(io::Error::other("its name is not UTF-8")));
         }
         let nearest = folder.ancestors().find(|parent| parent.exists()).unwrap_or(Path::new("."));
-        let room = if self == Self::Screenshots { ROOM_FOR_A_PICTURE } else { 1 };
         let tried =
             tempfile::tempfile_in(nearest).and_then(|file| write_at(&file, 0, &vec![0; room]));
         tried.map_err(self.error(folder))

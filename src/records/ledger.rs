@@ -65,7 +65,8 @@ impl Ledger {
         }
     }
 
-    /// Keeps new games from a puzzle, until the records are read again.
+    /// Keeps new games from a puzzle: from a date until the records are read again, and from any
+    /// other until it has its verdict.
     pub fn set_aside(&mut self, key: PuzzleKey) {
         self.set_aside.insert(key);
     }
@@ -78,7 +79,8 @@ impl Ledger {
     /// Takes what a new reading of the results file says, which may have other runs' games.
     pub fn reread(&mut self, from_records: &Self) {
         self.entries.clone_from(&from_records.entries);
-        self.set_aside.clear();
+        // The dates get another try. An ordinary puzzle may still be in a game that waits.
+        self.set_aside.retain(|PuzzleKey(level, _)| !level.is_dated());
     }
 
     /// The ledger as it holds at `now`, without the games that were lost over a day ago. A record

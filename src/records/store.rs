@@ -9,7 +9,7 @@ use lightup_core::Level;
 use super::reader::{self, BadLines};
 use super::results::ResultsFile;
 use super::{BatchKey, Record, Refusal, ResultsError, StateFile};
-use crate::files::{Output, WriteError, read_limited};
+use crate::files::{Output, read_limited};
 use crate::lock::LockFile;
 
 const MAX_REFUSAL_BYTES: usize = 1 << 20;
@@ -64,8 +64,12 @@ impl Store {
         serde_json::from_slice(&read_limited(file, MAX_REFUSAL_BYTES).ok()?).ok()
     }
 
-    pub fn save_refusal(&self, key: &BatchKey, refusal: &Refusal) -> Result<(), WriteError> {
-        Output::Results.write(&self.refusal_path(key), serde_json::json!(refusal).to_string())
+    /// A failure stops nothing, since the refusal's record may still reach the results file.
+    pub fn save_refusal(&self, key: &BatchKey, refusal: &Refusal) {
+        let json = serde_json::json!(refusal).to_string();
+        if let Err(error) = Output::Results.write(&self.refusal_path(key), json) {
+            tracing::warn!("other runs may not learn whether the site has said no: {error}");
+        }
     }
 
     fn refusal_path(&self, key: &BatchKey) -> PathBuf {

@@ -151,7 +151,7 @@ impl Job for Collect<'_> {
                 history.games.counted.insert(level, self.share_of(level));
             } else if self.dataset.count(level) >= wanted.into() {
                 // A dated page has one board, which is fetched while the dataset has too few.
-                history.settled.insert(level);
+                history.complete.insert(level);
             }
         }
         Ok(history)

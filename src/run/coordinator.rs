@@ -76,12 +76,19 @@ pub async fn coordinate(
         let is_stopping = stop.soon.is_cancelled();
         let wait = match coordinator.step(is_stopping, !errands.is_empty()) {
             Step::Send(slot, errand) => {
-                errands.push(slot.work(errand, coordinator.crew.hold.clone(), stop.clone()));
+                errands.push(slot.work(
+                    errand,
+                    coordinator.crew.stop_requests.clone(),
+                    stop.clone(),
+                ));
                 continue;
             }
             Step::Again => continue,
             Step::Sleep(wait) => Some(wait),
-            Step::WaitForWorker => None,
+            Step::WaitForWorker => {
+                debug_assert!(!errands.is_empty(), "no worker is out, so none will return");
+                None
+            }
             Step::End => return coordinator.desk.close(),
         };
         tokio::select! {
@@ -96,7 +103,7 @@ pub async fn coordinate(
                 if coordinator.desk.is_frozen() {
                     return coordinator.desk.close();
                 }
-                coordinator.desk.tick();
+                coordinator.desk.report(Event::Tick);
                 if let Some(limit) = silence_limit(&plan).filter(|&limit| silence >= limit) {
                     coordinator.desk.freeze(limit);
                     stop.stop_now();
@@ -124,10 +131,17 @@ impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
             if let Some(wait) = self.desk.save(self.stop.now.is_cancelled()) {
                 return Step::Sleep(wait);
             }
+            self.desk.read_refusal();
             let now = Now::read();
-            let next = if is_stopping { Next::Finished } else { self.desk.next(now) };
-            let turns = if let Next::Play(turns) = &next { &turns[..] } else { &[] };
-            let unwanted = self.crew.take_unwanted(turns);
+            if self.desk.agenda.stay_away(now).is_some() {
+                self.crew.stop_requests.cancel();
+            }
+            let next = if is_stopping { Next::Finished } else { self.desk.agenda.next(now) };
+            let wanted: Vec<Level> = match next {
+                Next::Play(_) | Next::Prepare(_) => self.desk.agenda.open().collect(),
+                _ => Vec::new(),
+            };
+            let unwanted = self.crew.take_unwanted(&wanted);
             if unwanted.is_empty() {
                 self.desk.release_all_but(self.crew.levels_in_play());
                 return self.follow(next, is_busy, now);
@@ -146,7 +160,7 @@ impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
             Next::Rest(_) | Next::Finished if let Some(slot) = self.crew.take_spare(&[]) => {
                 Step::Send(slot, Errand::CloseBrowser)
             }
-            // Each step below needs every game to be over, and its record to be in the file.
+            // Each step below needs every attempt to be over, and each record to be in the file.
             _ if is_busy => Step::WaitForWorker,
             Next::BeginRound(period_start) => {
                 self.desk.report(Event::RoundBegan(period_start));
@@ -197,15 +211,9 @@ impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
     fn after_failed_check(&mut self, error: BrowserError) {
         let error = GameError::NoBrowser(error);
         let cause = Failure::of(&error);
-        let fault = Fault {
-            scope: Scope::Browser,
-            cause,
-            // A driver in another container may come up later than the bot.
-            effect: if cause == Failure::BrowserStart { Effect::Outage } else { Effect::Fatal },
-            ended_by: Proof::Check,
-            message: error.to_string(),
-            started: Instant::now(),
-        };
+        // A driver in another container may come up later than the bot.
+        let effect = if cause == Failure::BrowserStart { Effect::Outage } else { Effect::Fatal };
+        let fault = Fault::new(Scope::Browser, cause, effect, Proof::Check, error.to_string());
         match self.desk.report(Event::Failed(&fault)) {
             Some(_) => self.desk.give_up(RunError::Game(error)),
             None => warn!("{error}"),
@@ -223,6 +231,7 @@ impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
             has_had_browser: agenda.has_had_browser(),
         };
         let (action, report) = judge(&mut task, slot, run);
+        let now = Now::read();
         let outage = self.outage_of(level);
         let give_up = self.desk.report(Event::Attempted(&report));
         if let (Some(time), None) = (outage, self.outage_of(level)) {
@@ -230,11 +239,10 @@ impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
         }
 
         let action = if give_up.is_some() { None } else { action };
-        let now = Now::read();
         let turn = self.desk.agenda.turn(level, now);
         let is_outage = matches!(action, Some(Action::Wait(_) | Action::WaitWithNext));
         if turn.sharing == Sharing::Alone && (is_outage || give_up.is_some()) {
-            self.crew.hold.cancel();
+            self.crew.stop_requests.cancel();
         }
         self.announce(action, turn, &mut task);
         slot.is_retired = action == Some(Action::Retire);
@@ -250,7 +258,7 @@ impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
             }
         }
         if !report.had_browser {
-            self.crew.returned.append(&mut slot.waiting);
+            self.crew.handed_back.append(&mut slot.waiting);
         }
     }
 

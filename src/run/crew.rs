@@ -16,9 +16,9 @@ pub struct Crew<'a, W> {
     /// The workers that are on no errand.
     pub idle: Vec<Slot<'a, W>>,
     /// Games that a worker has left, because it got no browser.
-    pub returned: Vec<Task>,
+    pub handed_back: Vec<Task>,
     /// Cancelling it keeps the games in progress from sending the site another request.
-    pub hold: CancellationToken,
+    pub stop_requests: CancellationToken,
     /// The level of each attempt in progress.
     running: Vec<Level>,
     /// How many games of each level have begun, and are not finished.
@@ -48,8 +48,8 @@ impl<'a, W: Worker> Crew<'a, W> {
     pub fn new(workers: Vec<W>, browsers: &'a AtomicUsize, levels: &[Level]) -> Self {
         Self {
             idle: workers.into_iter().map(|worker| Slot::new(worker, browsers)).collect(),
-            returned: Vec::new(),
-            hold: CancellationToken::new(),
+            handed_back: Vec::new(),
+            stop_requests: CancellationToken::new(),
             running: Vec::new(),
             begun: HashMap::new(),
             order: levels.iter().copied().collect(),
@@ -89,7 +89,7 @@ impl<'a, W: Worker> Crew<'a, W> {
     fn has_room_for(&self, turn: Turn) -> bool {
         match turn.sharing {
             _ if self.running.is_empty() => true,
-            _ if self.hold.is_cancelled() => false,
+            _ if self.stop_requests.is_cancelled() => false,
             Sharing::WithAny => true,
             Sharing::WithOtherLevels => !self.running.contains(&turn.level),
             Sharing::Alone => false,
@@ -106,7 +106,7 @@ impl<'a, W: Worker> Crew<'a, W> {
             let begun = self.begun.get(&turn.level).copied().unwrap_or(0);
             turn.games_left.is_none_or(|games| games > begun)
         };
-        let waiting = slot.waiting.iter().chain(&self.returned);
+        let waiting = slot.waiting.iter().chain(&self.handed_back);
         let waiting = waiting.filter_map(|task| turn_of(task.request.level));
         let new = self.order.iter().filter_map(|&level| turn_of(level)).filter(has_new_game);
         waiting.chain(new).collect()
@@ -122,7 +122,7 @@ impl<'a, W: Worker> Crew<'a, W> {
         let mut slot = self.idle.remove(choice.worker);
         let take =
             |tasks: &mut Vec<Task>| tasks.extract_if(.., |task| task.request.level == level).next();
-        let mut task = match take(&mut slot.waiting).or_else(|| take(&mut self.returned)) {
+        let mut task = match take(&mut slot.waiting).or_else(|| take(&mut self.handed_back)) {
             Some(task) => task,
             None => {
                 *self.begun.entry(level).or_default() += 1;
@@ -133,7 +133,7 @@ impl<'a, W: Worker> Crew<'a, W> {
         };
         task.request.unfinished = slot.unfinished.get(&level).cloned();
         if self.running.is_empty() {
-            self.hold = CancellationToken::new();
+            self.stop_requests = CancellationToken::new();
         }
         self.running.push(level);
         (slot, task)
@@ -147,11 +147,10 @@ impl<'a, W: Worker> Crew<'a, W> {
         *self.begun.entry(level).or_default() -= 1;
     }
 
-    /// Takes out the waiting games whose levels have no turn, and ends them.
-    pub fn take_unwanted(&mut self, turns: &[Turn]) -> Vec<Task> {
-        let is_unwanted =
-            |task: &mut Task| turns.iter().all(|turn| turn.level != task.request.level);
-        let mut unwanted: Vec<Task> = self.returned.extract_if(.., is_unwanted).collect();
+    /// Takes out the waiting games of all levels but the `wanted` ones, and ends them.
+    pub fn take_unwanted(&mut self, wanted: &[Level]) -> Vec<Task> {
+        let is_unwanted = |task: &mut Task| !wanted.contains(&task.request.level);
+        let mut unwanted: Vec<Task> = self.handed_back.extract_if(.., is_unwanted).collect();
         for slot in &mut self.idle {
             unwanted.extend(slot.waiting.extract_if(.., is_unwanted));
         }

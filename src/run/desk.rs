@@ -7,7 +7,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use lightup_core::Level;
 use lightup_core::text::rounded;
-use tokio::time::{Instant, sleep};
+use tokio::time::sleep;
 use tracing::{info, warn};
 
 use super::agenda::{Agenda, Effect, EndedGame, Event, Fault, GiveUp, Next, Proof, Scope};
@@ -60,10 +60,6 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
         desk
     }
 
-    pub fn next(&self, now: Now) -> Next {
-        self.agenda.next(now)
-    }
-
     pub fn report(&mut self, event: Event<'_>) -> Option<GiveUp> {
         let give_up = self.agenda.apply(event, Now::read());
         self.store_refusal();
@@ -71,13 +67,8 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
         give_up
     }
 
-    pub fn tick(&mut self) {
-        self.read_refusal();
-        self.report(Event::Tick);
-    }
-
     /// Another run may have met a block, or lifted one.
-    fn read_refusal(&mut self) {
+    pub fn read_refusal(&mut self) {
         let stored = self.plan.store().and_then(|store| store.refusal(self.plan.key()));
         if let Some(refusal) = stored.filter(|new| Some(new) != self.stored_refusal.as_ref()) {
             self.stored_refusal = Some(refusal.clone());
@@ -93,16 +84,14 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
             return;
         }
         self.stored_refusal = Some(refusal.clone());
-        if let Err(error) = store.save_refusal(self.plan.key(), refusal) {
-            warn!("other runs may not learn whether the site has said no: {error}");
-        }
+        store.save_refusal(self.plan.key(), refusal);
     }
 
     /// Takes the steps that come before the first game, so that the library can tell its caller
     /// what there is to play.
     pub async fn get_ready(mut self) -> Result<(), RunError> {
         loop {
-            match self.next(Now::read()) {
+            match self.agenda.next(Now::read()) {
                 Next::BeginRound(period_start) => {
                     self.report(Event::RoundBegan(period_start));
                 }
@@ -123,7 +112,7 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
             }
             Err(NotReady::Claimed(conflict)) => self.wait_for_other_run(conflict),
             Err(NotReady::Locked(error)) => {
-                if self.wait_for_lock(&error).is_some() {
+                if self.report_lock(&error).is_some() {
                     self.give_up(RunError::Unwritable(error));
                 }
             }
@@ -152,7 +141,7 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
         self.report_disk(Failure::OtherRun, Effect::Outage, Proof::Check, message);
     }
 
-    fn wait_for_lock(&mut self, error: &WriteError) -> Option<GiveUp> {
+    fn report_lock(&mut self, error: &WriteError) -> Option<GiveUp> {
         let waited = self.agenda.age_of(Scope::Disk, Failure::Locked, Now::read());
         if waited >= Some(MOMENT) && self.announced_lock != Some(Failure::Locked) {
             self.announced_lock = Some(Failure::Locked);
@@ -174,8 +163,7 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
         ended_by: Proof,
         message: String,
     ) -> Option<GiveUp> {
-        let started = Instant::now();
-        let fault = Fault { scope: Scope::Disk, cause, effect, ended_by, message, started };
+        let fault = Fault::new(Scope::Disk, cause, effect, ended_by, message);
         self.report(Event::Failed(&fault))
     }
 
@@ -193,14 +181,8 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
             self.report(Event::NothingLeft(level));
             return;
         };
-        self.report(Event::Failed(&Fault {
-            scope: Scope::Level(level),
-            cause,
-            effect: Effect::Fatal,
-            ended_by: Proof::Win,
-            message,
-            started: Instant::now(),
-        }));
+        let fault = Fault::new(Scope::Level(level), cause, Effect::Fatal, Proof::Win, message);
+        self.report(Event::Failed(&fault));
         if let Some(error) = error {
             self.give_up(error);
         }
@@ -214,7 +196,7 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
                 if is_hurried || has_given_up { IfLocked::Fail } else { IfLocked::Keep };
             match self.job.save_next(if_locked)? {
                 Saved::Locked(error) => {
-                    if self.wait_for_lock(&error).is_none() {
+                    if self.report_lock(&error).is_none() {
                         return Some(self.agenda.wait_for_lock(Now::read()).unwrap_or_default());
                     }
                 }
@@ -269,14 +251,10 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
     /// Notes that no worker has returned for so long. That ends even a schedule.
     pub fn freeze(&mut self, silence: Duration) {
         let error = RunError::Stuck(silence);
-        self.report(Event::Failed(&Fault {
-            scope: Scope::Browser,
-            cause: Failure::Frozen,
-            effect: Effect::Fatal,
-            ended_by: Proof::Check,
-            message: error.to_string(),
-            started: Instant::now(),
-        }));
+        let message = error.to_string();
+        let fault =
+            Fault::new(Scope::Browser, Failure::Frozen, Effect::Fatal, Proof::Check, message);
+        self.report(Event::Failed(&fault));
         self.error = Some(error);
     }
 

@@ -19,7 +19,7 @@ pub struct History {
     /// The games of every batch.
     pub ledger: Ledger,
     /// The dated levels that are known to need no game, without a look at their pages.
-    pub settled: BTreeSet<Level>,
+    pub complete: BTreeSet<Level>,
     /// The last one in the file.
     pub refusal: Option<Refusal>,
 }
@@ -69,7 +69,7 @@ impl History {
         history.games = history.batch.and_then(|name| batches.remove(&name)).unwrap_or_default();
         if let Some(date) = plan.target().date() {
             let is_won = |level: &Level| history.ledger.is_won(&PuzzleKey(*level, date.clone()));
-            history.settled = plan.levels().iter().copied().filter(is_won).collect();
+            history.complete = plan.levels().iter().copied().filter(is_won).collect();
         }
         Ok(history)
     }

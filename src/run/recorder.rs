@@ -22,11 +22,17 @@ use crate::records::results::ResultsFile;
 use crate::records::{BatchName, KeepScreenshots, Outcome, Record, ResultsError, Store, save_new};
 use crate::site::{Puzzle, PuzzleKey};
 
+/// No level is opened without this much room, in bytes, which is twice what the picture of a 25x25
+/// board needs. A dated puzzle that is won without its picture is never played again.
+const ROOM_FOR_A_PICTURE: usize = 128 << 10;
+
 pub struct Recorder {
     plan: Arc<Plan>,
     /// It is open only while there are games to play.
     results: Option<ResultsFile>,
     claims: Claims,
+    /// It grows if a picture turns out to be larger.
+    room_for_a_picture: usize,
     unsaved: VecDeque<Unsaved>,
     /// The latest date of each level that was lost, while the level goes on with its other dates.
     lost_dates: HashMap<Level, LostDate>,
@@ -52,6 +58,7 @@ impl Recorder {
             plan,
             results: None,
             claims: Claims::default(),
+            room_for_a_picture: ROOM_FOR_A_PICTURE,
             unsaved: VecDeque::new(),
             lost_dates: HashMap::new(),
         }
@@ -150,7 +157,8 @@ impl Job for Recorder {
         let plan = self.plan.clone();
         self.lost_dates.clear();
         if plan.keep_screenshots() != KeepScreenshots::None {
-            let checked = Output::Screenshots.check_folder(plan.screenshots());
+            let checked =
+                Output::Screenshots.check_room(plan.screenshots(), self.room_for_a_picture);
             checked.map_err(|error| NotReady::Failed(RunError::Unwritable(error)))?;
         }
         let Some(store) = plan.store() else { return Ok(History::default()) };
@@ -196,6 +204,8 @@ impl Job for Recorder {
         if let (Ending::NotPlayed, Some(shown)) = (&task.attempt.ending, &task.attempt.puzzle) {
             return Some(self.nothing_playable(task, shown));
         }
+        let picture_size = task.attempt.png.as_ref().map_or(0, Vec::len);
+        self.room_for_a_picture = self.room_for_a_picture.max(picture_size);
         let mut record = task.record();
         // A file that fails does not cost the record.
         let file_error = self.save_files(task, &mut record).err().or(task.attempt.unsaved.take());
@@ -208,7 +218,10 @@ impl Job for Recorder {
 
     fn save_next(&mut self, if_locked: IfLocked) -> Option<Saved> {
         let record = &self.unsaved.front()?.record;
-        let appended = self.results.as_mut().map_or(Ok(()), |file| file.append(record));
+        let appended = match self.plan.store() {
+            Some(_) => self.results.as_mut().expect("it is open while a game is").append(record),
+            None => Ok(()),
+        };
         let appended = match appended {
             Err(error) if error.is_lock() && if_locked == IfLocked::Keep => {
                 return Some(Saved::Locked(error));

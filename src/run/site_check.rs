@@ -1,8 +1,6 @@
 //! What `doctor --site` leaves for later runs. It looks at one page without playing, and what it
 //! finds there begins or lifts a block just as a game's page does.
 
-use tracing::warn;
-
 use super::agenda::Block;
 use super::history::History;
 use super::plan::Plan;
@@ -39,10 +37,8 @@ impl<'a> SiteCheck<'a> {
     }
 
     fn save(&self) {
-        if let (Some(store), Some(refusal)) = (self.plan.store(), self.block.refusal())
-            && let Err(error) = store.save_refusal(self.plan.key(), refusal)
-        {
-            warn!("other runs may not learn whether the site has said no: {error}");
+        if let (Some(store), Some(refusal)) = (self.plan.store(), self.block.refusal()) {
+            store.save_refusal(self.plan.key(), refusal);
         }
     }
 }

@@ -14,7 +14,7 @@ use super::message::Message;
 use super::monitor::Monitor;
 use super::receivers::Receivers;
 use crate::clock;
-use crate::run::agenda::Condition;
+use crate::run::agenda::HealthState;
 use crate::run::{Ladder, StopHandle};
 
 /// With a heartbeat and a slow answer on top, this stays inside Uptime Kuma's usual 60 s.
@@ -101,7 +101,7 @@ impl<R: Receivers> Messenger<'_, R> {
 
     async fn ping_if_due(&self) -> Result<(), String> {
         let since_last = clock::now().duration_since(self.monitor.state().last_ping);
-        if self.monitor.health().condition != Condition::Well || since_last.abs() < PING_EVERY {
+        if self.monitor.health().state != HealthState::Well || since_last.abs() < PING_EVERY {
             return Ok(());
         }
         self.monitor.update(|state, now| state.last_ping = now);

@@ -12,7 +12,7 @@ use super::state::{Activity, State};
 use crate::clock::{self, Now};
 use crate::records::summary::Tally;
 use crate::records::{Outcome, Record, StateFile};
-use crate::run::agenda::{Agenda, Condition, Event, Health, Work};
+use crate::run::agenda::{Agenda, Event, Health, HealthState, Work};
 
 /// What a schedule tells its owner of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumMessage, VariantArray)]
@@ -75,7 +75,7 @@ impl Monitor {
                 Work::Playing | Work::Finished => Activity::Playing {},
             };
             state.games_left = agenda.games_left();
-            state.is_failing = health.condition == Condition::Failing;
+            state.is_failing = health.state == HealthState::Failing;
             state.trouble = health.troubles.first().cloned();
             state.agenda = agenda.save();
             if self.notify_on.is_some() {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::notice::Notice;
 use crate::clock::DAY;
 use crate::run::Failure;
-use crate::run::agenda::{Condition, Health, LASTING_AFTER, Scope, Trouble, Work};
+use crate::run::agenda::{Health, HealthState, LASTING_AFTER, Scope, Trouble, Work};
 
 /// The oldest notices are dropped while the receiver is down, to keep this many.
 const MAX_QUEUED: usize = 10;
@@ -35,7 +35,7 @@ pub struct Told {
     pub at: Timestamp,
     /// When the bot last had the fault.
     pub last_seen: Timestamp,
-    /// The same for the whole site, if the owner knows that more than a level is down.
+    /// When the whole site was last down. It is `None` if the owner knows only of single levels.
     pub last_seen_on_site: Option<Timestamp>,
 }
 
@@ -47,26 +47,37 @@ impl Outbox {
     /// still playing, that must have held for ten minutes, so a site that keeps coming and going is
     /// one spell of trouble.
     pub fn news(&self, health: &Health, now: Timestamp) -> Option<Notice> {
+        let mut reminder = None;
         for trouble in health.troubles.iter().filter(|trouble| trouble.is_lasting) {
             if self.is_queued(trouble) {
                 continue;
             }
-            match self.told.iter().find(|told| explains(told.cause, trouble)) {
-                None => return Some(Notice::Trouble(trouble.clone())),
-                // That one level was down does not tell the owner that the whole site is.
-                Some(told) if is_outage_of_site(trouble) && told.last_seen_on_site.is_none() => {
-                    return Some(Notice::Trouble(trouble.clone()));
-                }
-                Some(told) if now.duration_since(told.at).abs() >= DAY => {
-                    return Some(Notice::Reminder(trouble.clone()));
-                }
-                Some(_) => {}
+            let Some(told) = self.told.iter().find(|told| explains(told.cause, trouble)) else {
+                return Some(Notice::Trouble(trouble.clone()));
+            };
+            // That one level was down does not tell the owner that the whole site is.
+            if is_outage_of_site(trouble) && told.last_seen_on_site.is_none() {
+                return Some(Notice::Trouble(trouble.clone()));
+            }
+            if now.duration_since(told.at).abs() >= DAY {
+                reminder.get_or_insert_with(|| Notice::Reminder(trouble.clone()));
             }
         }
-        let is_well = health.condition == Condition::Well && health.troubles.is_empty();
+        if reminder.is_some() {
+            return reminder;
+        }
+        let is_well = health.state == HealthState::Well && health.troubles.is_empty();
         let has_calmed = self.told.is_empty() || health.work != Work::Playing;
         let since = self.alarmed_since.filter(|_| is_well && has_calmed)?;
         Some(Notice::AllClear { since })
+    }
+
+    /// The time in which no bot has run says nothing of whether a fault has ended.
+    pub fn restart(&mut self, now: Timestamp) {
+        for told in &mut self.told {
+            told.last_seen = now;
+            told.last_seen_on_site = told.last_seen_on_site.and(Some(now));
+        }
     }
 
     fn is_queued(&self, trouble: &Trouble) -> bool {

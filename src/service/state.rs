@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::outbox::Outbox;
+use crate::clock;
 use crate::records::{BatchName, Record};
 use crate::run::Plan;
 use crate::run::agenda::{SavedAgenda, Trouble};
@@ -89,6 +90,7 @@ impl State {
         self.batch = Some(plan.key().new_name());
         self.activity = Activity::Playing {};
         self.has_new_wins &= plan.is_schedule();
+        self.outbox.restart(clock::now());
     }
 }
 

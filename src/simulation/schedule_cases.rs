@@ -178,6 +178,46 @@ fn a_block_keeps_batches_away_until_one_game_opens_a_page() {
 }
 
 #[test]
+fn cron_tells_once_of_a_block_that_another_run_has_met() {
+    let mut launches = vec![Launch::new("7x7-hard", 5).without_receiver()];
+    launches.extend((1..6).map(|hour| Launch::new("daily", 1).at(hour * HOUR)));
+    let trace = trace_of(spells([(Spell::Challenge, FOR_GOOD)]), launches);
+    assert_eq!(first_words(&trace.messages()), ["Trouble"]);
+}
+
+#[test]
+fn a_run_that_opens_no_page_gives_no_all_clear() {
+    let won_date = Launch::new("daily", 1).with(|options| options.date = Some(date(0)));
+    let launches = [won_date.clone(), Launch::new("daily", 1).at(DAY), won_date.at(DAY + HOUR)];
+    let trace = trace_of(spells([(Spell::Down, HOUR..2 * DAY)]), launches);
+    assert_eq!(first_words(&trace.messages()), ["The", "Trouble"]);
+}
+
+#[test]
+fn a_rejected_date_is_no_trouble_once_another_run_has_won_it() {
+    let schedule = Launch::new("monthly", 1).every(DAY).during(0..6 * HOUR);
+    let by_hand = Launch::new("monthly", 1).anew().at(8);
+    let groups = vec![vec![schedule, by_hand]];
+    let scenario =
+        Scenario { faults: spells([(Spell::Rejects, 0..7)]), groups, ..Scenario::default() };
+    let trace = run(&scenario).trace;
+    assert_eq!(trace.lives[0].records.len(), 1);
+    assert_eq!(trace.lives[0].statuses[0].1.state, Condition::Waiting);
+}
+
+#[test]
+fn to_try_one_level_again_costs_no_other_its_second_done() {
+    let gone = Spell::LevelGone("7x7-hard".parse().unwrap());
+    let schedule = Launch::new("7x7-easy,7x7-hard", 30).every(DAY).with_real_heartbeat();
+    // Each of these takes the answer to one Done at most.
+    let mut faults = spells([(gone, 0..HOUR)]);
+    faults.spells.extend((20..120).step_by(9).map(|time| (Spell::Done502, time..time + 1)));
+    let trace = trace_of(faults, [schedule.during(0..10 * MINUTE)]);
+    assert!(trace.records.iter().any(|game| game.dones == 2));
+    assert!(!trace.records.iter().any(Record::lacks_verdict));
+}
+
+#[test]
 fn a_block_outlasts_the_results_file() {
     let batch = Launch::new("7x7-easy", 5);
     let blocked = run(&Scenario::of(spells([(Spell::Challenge, FOR_GOOD)]), [batch]));
@@ -283,8 +323,8 @@ fn an_unsolved_game_is_no_trouble() {
 
 #[test]
 fn a_disk_without_room_for_pictures_costs_few_of_them() {
-    // In the first no game begins. The second passes the check, and each wait is twice the last.
-    for (room, most_wins) in [(20_000, 0), (PICTURE_SIZE - 1, 9)] {
+    // With little room no game begins. With more, the first picture shows how much is needed.
+    for (room, lost_pictures) in [(20_000, 0), (PICTURE_SIZE - 1, 1)] {
         let schedule = Launch::new("daily", 1)
             .with(|options| options.keep_screenshots = KeepScreenshots::All)
             .of_all_dates()
@@ -292,7 +332,7 @@ fn a_disk_without_room_for_pictures_costs_few_of_them() {
         let faults = spells([(Spell::DiskRoom(room), 0..29 * DAY + HOUR)]);
         let trace = trace_of(faults, [schedule.during(29 * DAY..29 * DAY + 6 * HOUR)]);
         let without_picture = trace.records.iter().filter(|game| game.screenshot.is_none());
-        assert_eq!((without_picture.count(), trace.count(Outcome::Won)), (most_wins, 30));
+        assert_eq!((without_picture.count(), trace.count(Outcome::Won)), (lost_pictures, 30));
         assert_eq!(first_words(&trace.messages()), ["Trouble", "All"]);
     }
 }

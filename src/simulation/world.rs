@@ -17,7 +17,7 @@ pub const DAY: u64 = 24 * HOUR;
 pub const LAST_ID: u64 = 60_000;
 
 pub const FOR_GOOD: Range<u64> = 0..u64::MAX / 2;
-/// The bytes of each screenshot. That is more than the bot checks for before a game.
+/// The bytes of each screenshot. That is more than the bot checks for at first.
 pub const PICTURE_SIZE: u64 = 200_000;
 
 /// A fault that lasts for some time.

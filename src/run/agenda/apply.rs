@@ -47,7 +47,8 @@ impl Agenda {
         self.period_start = PeriodStart::new(period_start);
         self.open.clear();
         self.rate_limits = 0;
-        // The site may have been blamed for the only levels that the last round still lacked.
+        // The whole site is held when every level that was tried has failed. A level that had all
+        // its games was not tried, so it gets its turn now.
         if self.plan.levels().iter().any(|&level| !self.holds.has_scope(Scope::Level(level))) {
             self.holds.end_wait_for_site(now);
         }
@@ -55,24 +56,27 @@ impl Agenda {
 
     fn open_levels(&mut self, levels: &[Level], history: &History, now: Now) {
         self.has_prepared = true;
-        self.is_settled = self.plan.levels().iter().all(|level| history.settled.contains(level));
+        self.is_won_for_good =
+            self.plan.levels().iter().all(|level| history.complete.contains(level));
         self.ledger.reread(&history.ledger);
         if let Some(refusal) = &history.refusal {
             self.block.learn(refusal, now);
         }
         if let Some(round) = &mut self.round {
             round.batch = history.batch.unwrap_or(round.batch);
-            round.complete.extend(&history.settled);
+            round.complete.extend(&history.complete);
             for (&level, &games) in &history.games.counted {
                 round.count_at_least(level, games, self.plan.count());
             }
         }
         self.open = levels.iter().copied().collect();
         self.holds.probe_again(Scope::Disk);
+        if !levels.is_empty() {
+            self.holds.probe_again(Scope::Site);
+            self.holds.probe_again(Scope::Browser);
+        }
         for &level in levels {
-            for scope in [Scope::Site, Scope::Browser, Scope::Level(level)] {
-                self.holds.probe_again(scope);
-            }
+            self.holds.probe_again(Scope::Level(level));
         }
         self.holds.lift(Scope::Disk, Proof::Check, now.monotonic);
     }
@@ -139,8 +143,8 @@ impl Agenda {
         match kept {
             Kept::Everything => self.holds.lift(Scope::Disk, Proof::SavedGame, now.monotonic),
             Kept::OnlyRecord => self.holds.lift(Scope::Disk, Proof::Check, now.monotonic),
-            Kept::NoRecord => return,
-        };
+            Kept::NoRecord => {}
+        }
     }
 
     fn count_game(&mut self, level: Level) {
@@ -168,18 +172,21 @@ impl Agenda {
 
     /// Ends the holds that have no game left to hold up, since nothing could ever disprove them.
     fn drop_idle_holds(&mut self) {
-        if !self.has_prepared {
-            return;
-        }
+        // A batch that has not seen the site must not end the trouble that an earlier run has met.
+        let knows_better =
+            if self.plan.is_schedule() { self.has_prepared } else { self.has_seen_board };
+        let is_block_lifted = self.block.refusal().is_some_and(|refusal| refusal.is_lifted);
         let lacking: Vec<Level> = self.lacking().collect();
         self.holds.retain(|hold| {
-            let holds_up_games = lacking.iter().any(|&level| hold.trouble.scope.covers(level));
+            let scope = hold.trouble.scope;
+            let covers_ordinary = |level: &Level| !level.is_dated() && scope.covers(*level);
             match hold.trouble.cause {
                 // The page that lifts a block may have opened for another run.
-                Failure::Forbidden => self.block.refusal().is_none_or(|refusal| !refusal.is_lifted),
-                // A rejected game counts, and so can complete its level. The fault is still there.
-                Failure::Rejected => true,
-                _ => holds_up_games || hold.awaits_check(),
+                Failure::Forbidden => !is_block_lifted,
+                // An ordinary level is completed by rejected games too, so that proves nothing.
+                Failure::Rejected if self.plan.levels().iter().any(covers_ordinary) => true,
+                _ if hold.awaits_check() || !knows_better => true,
+                _ => lacking.iter().any(|&level| scope.covers(level)),
             }
         });
     }

@@ -19,6 +19,19 @@ pub struct Fault {
     pub started: Instant,
 }
 
+impl Fault {
+    /// One that was met just now, and in no attempt at a game.
+    pub fn new(
+        scope: Scope,
+        cause: Failure,
+        effect: Effect,
+        ended_by: Proof,
+        message: String,
+    ) -> Self {
+        Self { scope, cause, effect, ended_by, message, started: Instant::now() }
+    }
+}
+
 /// What a fault keeps from being played. Each scope but a level concerns every game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -53,7 +66,8 @@ pub enum Effect {
     Fatal,
 }
 
-/// Something that was seen to work. Each also shows all that those above it show.
+/// Something that was seen to work, from the weakest proof to the strongest. A hold is ended by the
+/// proof that it names, and by any stronger one in the same scope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Proof {

@@ -14,14 +14,14 @@ use crate::run::failure::Failure;
 /// `status`, the live page, the pings and the notices all go by this.
 #[derive(Clone, Debug, Default)]
 pub struct Health {
-    pub condition: Condition,
+    pub state: HealthState,
     /// Every fault that has not been seen to end, with the one that matters most first.
     pub troubles: Vec<Trouble>,
     pub work: Work,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Condition {
+pub enum HealthState {
     /// Nothing is failing, but this process has yet to show that it can work.
     #[default]
     Unproven,
@@ -79,14 +79,14 @@ impl Agenda {
             _ => Work::Playing,
         };
         let has_nothing_to_prove = work != Work::Playing && troubles.is_empty();
-        let condition = if troubles.iter().any(Trouble::is_failing) {
-            Condition::Failing
+        let state = if troubles.iter().any(Trouble::is_failing) {
+            HealthState::Failing
         } else if self.has_progressed || has_nothing_to_prove {
-            Condition::Well
+            HealthState::Well
         } else {
-            Condition::Unproven
+            HealthState::Unproven
         };
-        Health { condition, troubles, work }
+        Health { state, troubles, work }
     }
 
     /// A block is trouble while it keeps the bot from games, whichever run has met it.

@@ -79,6 +79,14 @@ impl Hold {
         self.until.time_left(now)
     }
 
+    /// An attempt that had `started` before the hold's last failure says nothing about it.
+    fn is_disproved(&self, scope: Scope, proof: Proof, started: Instant) -> bool {
+        self.trouble.scope == scope
+            && self.trouble.ended_by <= proof
+            && self.stage != Stage::GivenUp
+            && self.last_failure <= started
+    }
+
     /// Whether a check that needs no game is to find out how its fault stands.
     pub fn awaits_check(&self) -> bool {
         match self.trouble.scope {
@@ -212,22 +220,17 @@ impl Holds {
         }
     }
 
-    /// Ends the holds of `scope` that `proof` disproves, and returns them. An attempt that had
-    /// `started` before a hold's last failure says nothing about that hold.
-    pub fn lift(&mut self, scope: Scope, proof: Proof, started: Instant) -> Vec<Hold> {
-        let is_over = |hold: &mut Hold| {
-            hold.trouble.scope == scope
-                && hold.trouble.ended_by <= proof
-                && hold.stage != Stage::GivenUp
-                && hold.last_failure <= started
-        };
-        self.holds.extract_if(.., is_over).collect()
+    /// Ends the holds of `scope` that `proof` disproves, which an attempt that `started` then has
+    /// found.
+    pub fn lift(&mut self, scope: Scope, proof: Proof, started: Instant) {
+        self.retain(|hold| !hold.is_disproved(scope, proof, started));
     }
 
     /// Ends the holds that a level's page, verdict or win disproves.
     pub fn lift_on_site(&mut self, level: Level, proof: Proof, started: Instant, now: Now) {
         self.lift(Scope::Level(level), proof, started);
-        let lifted = self.lift(Scope::Site, proof, started);
+        let is_over = |hold: &mut Hold| hold.is_disproved(Scope::Site, proof, started);
+        let lifted: Vec<Hold> = self.holds.extract_if(.., is_over).collect();
         let is_site_held = self.has_scope(Scope::Site);
         for hold in &mut self.holds {
             let is_of_other_level =

@@ -14,14 +14,19 @@
 //!
 //! **Holds.** Whatever goes wrong becomes a *hold* on a scope: the site, the browser, the disk or
 //! one level. A hold lasts until something proves that its fault is over, such as a page that opens
-//! or a win, or until no game is left that it could hold up. It goes through up to three stages:
+//! or a win. Most holds also end when the round has all its games, since nothing is left to try. A
+//! hold goes through up to three stages:
 //!
 //! 1. It is only *noted* while a game is simply tried again, or replaced by another.
 //! 2. During an outage it is *probed*. The games in its scope wait, and after each wait one of them
 //!    finds out whether the outage is over. Each failure doubles the wait.
 //! 3. It is *given up* if the fault is fatal, if three games in a row are lost, or if an outage
-//!    lasts too long. Here lies the one difference between a batch and a schedule: a batch plays no
-//!    more in that scope, and a schedule prepares and probes again after a longer wait.
+//!    lasts too long. A batch then plays no more in that scope. A schedule prepares and probes again
+//!    after a longer wait.
+//!
+//! When one level is down, the bot cannot tell at first whether the whole site is. So it holds both,
+//! and probes the levels in turn. As soon as one of them works, the site's hold ends, and each level
+//! that still fails waits alone.
 //!
 //! **Blocks.** A challenge or a block is a hold too, but it also concerns every other run on that
 //! site. So it is kept for the site and not for the bot, and [`Agenda::stay_away`] says what it
@@ -48,10 +53,10 @@ pub use block::Block;
 pub use event::{AttemptReport, AttemptResult, EndedGame, Event, Kept};
 pub use fault::{Effect, Fault, Proof, Scope};
 pub use give_up::{FIRST_CONTACT_RETRIES, GiveUp, Reason};
-pub use health::{Condition, Health, Work};
+pub use health::{Health, HealthState, Work};
 use holds::{Holds, Stage};
 pub use holds::{LASTING_AFTER, Trouble};
-use jiff::Timestamp;
+use jiff::{Timestamp, Unit};
 use lightup_core::Level;
 use losses::Losses;
 pub use next::{Next, Sharing, Turn};
@@ -69,7 +74,7 @@ pub struct Agenda {
     ledger: Ledger,
     /// There is none before the first round. `--at` waits for its hour without one.
     round: Option<Round>,
-    /// That of the round, or else the time of the bot's first start.
+    /// When the round's period began. Before the first round, it is when the bot was first started.
     period_start: PeriodStart,
     /// The levels that are prepared, lack games, and are not given up.
     open: BTreeSet<Level>,
@@ -78,8 +83,8 @@ pub struct Agenda {
     block: Block,
     /// How many spells of 429 the round has met.
     rate_limits: u32,
-    /// Whether the records show that no level will ever need a game.
-    is_settled: bool,
+    /// Whether each level has the one date that was asked for, so that no round will need a game.
+    is_won_for_good: bool,
 
     // What this process has seen to work.
     has_prepared: bool,
@@ -115,7 +120,7 @@ impl Agenda {
             losses: Losses::default(),
             block,
             rate_limits: 0,
-            is_settled: false,
+            is_won_for_good: false,
             has_prepared: false,
             has_had_browser: false,
             has_seen_board: false,
@@ -145,8 +150,11 @@ impl Agenda {
 
     /// When the block ends, if it keeps the round from games that it lacks.
     pub fn blocked_until(&self, now: Now) -> Option<Timestamp> {
-        let time_left = self.stay_away(now).filter(|_| !self.is_complete())?;
-        Some(now.wall + time_left)
+        // Until the records are read, a resume does not know whether it lacks any.
+        let lacks_games = self.has_prepared && !self.is_complete();
+        let time_left = self.stay_away(now).filter(|_| lacks_games)?;
+        // The two clocks are read a moment apart, which must not change the second that is shown.
+        (now.wall + time_left).round(Unit::Second).ok()
     }
 
     /// What each job waits between two games.

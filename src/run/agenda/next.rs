@@ -34,7 +34,7 @@ pub enum Next {
 #[derive(Clone, Copy, Debug)]
 pub struct Turn {
     pub level: Level,
-    /// With those that have begun. `None` is without end.
+    /// The games that it lacks, including those that have begun. It is `None` if there is no end.
     pub games_left: Option<u64>,
     /// How long it is until its next attempt may start.
     pub wait: Duration,
@@ -153,8 +153,7 @@ impl Agenda {
     /// How long it is until the disk or the browser is to be checked. `None` if it need not be.
     fn wait_for_check(&self, scope: Scope, now: Now) -> Option<Duration> {
         let has_worked = match scope {
-            // Once each level has the one date that was asked for, no browser will ever be needed.
-            Scope::Browser => self.has_had_browser || self.is_settled,
+            Scope::Browser => self.has_had_browser || self.is_won_for_good,
             _ => self.has_prepared,
         };
         let is_checked = |hold: &&Hold| hold.trouble.scope == scope && hold.awaits_check();
