@@ -40,6 +40,13 @@ impl<'a> Calm<'a> {
         Self { scenario, trace, life, setbacks }
     }
 
+    /// A bot whose first start is on a full disk has no room for its state. So it cannot be asked
+    /// how it is, and its next start knows neither its rounds nor what the owner was told.
+    pub fn has_started_on_full_disk(&self) -> bool {
+        let first_life = self.trace.lives_of(self.life).next().unwrap();
+        self.scenario.faults.room_on_disk(first_life.time.start).is_some()
+    }
+
     /// For how long the bot has run at `now` without a sleep or a jump of the clock.
     pub fn undisturbed(&self, now: u64) -> u64 {
         let mut since = self.life.time.start;

@@ -43,6 +43,7 @@ pub fn check(scenario: &Scenario, trace: &Trace, life: &Life, reached: &mut Reac
 
     let last_heard = heard.iter().rfind(|sent| sent.time <= life.time.end);
     let applies = last_heard.is_some()
+        && !calm.has_started_on_full_disk()
         && life.plan.is_schedule()
         && life.launch.notify_on.is_some()
         && calm.free_of(|_| true, life.time.end) > RECOVERY

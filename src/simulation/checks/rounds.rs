@@ -33,7 +33,7 @@ pub fn check(scenario: &Scenario, trace: &Trace, life: &Life, reached: &mut Reac
         starts: trace.lives_of(life).flat_map(|life| life.rounds.clone()).collect(),
         first_start: trace.lives_of(life).next().unwrap().time.start,
     };
-    if rounds.has_started_on_full_disk() {
+    if rounds.calm.has_started_on_full_disk() {
         return;
     }
     rounds.check_starts(reached);
@@ -63,12 +63,6 @@ impl Rounds<'_> {
 
     fn period(&self) -> u64 {
         if let When::Every(every) = self.calm.life.plan.when() { every.as_secs() } else { DAY }
-    }
-
-    /// A bot whose first start is on a full disk has no room for its state. So it cannot be asked
-    /// how it is, and its next start does not know of its rounds.
-    fn has_started_on_full_disk(&self) -> bool {
-        self.calm.scenario.faults.room_on_disk(self.first_start).is_some()
     }
 
     /// Whether the clock was only ever behind in this time, and for less than a period.
