@@ -54,8 +54,20 @@ pub fn check(scenario: &Scenario, trace: &Trace, life: &Life, reached: &mut Reac
 
 /// When this life first met the spell.
 fn first_bite(world: &World, spell: Spell, time: &Range<u64>, life: &Life) -> Option<u64> {
+    bites(world, spell, life).into_iter().find(|bite| time.contains(bite))
+}
+
+fn bites(world: &World, spell: Spell, life: &Life) -> Vec<u64> {
+    if spell == Spell::Challenge {
+        // The browser may die before the bot has seen the site's answer.
+        let seen = world
+            .requests
+            .iter()
+            .filter(|contact| contact.refusal == Some(403) && contact.run == life.run);
+        return seen.map(|refusal| refusal.time.as_secs()).collect();
+    }
     let bites = world.bites.iter().filter(|bite| bite.spell == spell && bite.run == life.run);
-    bites.map(|bite| bite.time).find(|bite| time.contains(bite))
+    bites.map(|bite| bite.time).collect()
 }
 
 fn check_lasting_fault(
@@ -85,7 +97,12 @@ fn check_lasting_fault(
         Spell::DatesDown(_) => met / DAY == deadline / DAY,
         _ => true,
     };
-    let applies = time.end > lasted && could_tell && needs_it;
+    // Other faults may keep the bot from ever finding out that this one lasts.
+    let is_alone = world.faults.spells.len() == 1 && scenario.faults.mishaps.is_empty();
+    let is_met_again =
+        bites(world, spell, life).iter().any(|bite| (met + 1..=deadline).contains(bite));
+    let could_know = is_alone || is_met_again || spell == Spell::Challenge;
+    let applies = time.end > lasted && could_tell && could_know && needs_it;
 
     // The alarms that no all-clear had taken back when the bot met the spell, and those since.
     let before = heard.iter().rposition(|sent| sent.is_all_clear() && sent.time <= met);
@@ -95,7 +112,6 @@ fn check_lasting_fault(
     reached.check("every fault that lasts is told", applies, !alarms.is_empty(), facts);
 
     // Two faults that both look like an outage are one to the bot, but nothing may hide a block.
-    let is_alone = world.faults.spells.len() == 1 && scenario.faults.mishaps.is_empty();
     let is_named = alarms.iter().any(|sent| sent.text.contains(words));
     reached.check("a fault is told by its cause", applies && is_alone, is_named, facts);
     let is_block = spell == Spell::Challenge;

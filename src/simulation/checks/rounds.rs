@@ -130,8 +130,13 @@ impl Rounds<'_> {
             let facts = (now, level.to_string(), round);
             let is_played = self.is_played(level, round.time..now, 0);
             let is_idle = !self.has_pressed_done(now.saturating_sub(STEP)..now + 1);
+            // A fault that has only just begun has not yet failed three times.
+            let mut spells = scenario.faults.spells.iter();
+            let has_new_fault =
+                spells.any(|(_, time)| (time.start..time.start + 60).contains(&now));
+            let applies = is_settled && is_idle && !is_played && !has_new_fault;
             let name = "a bot that lacks games is not healthy";
-            reached.check(name, is_settled && is_idle && !is_played, !status.healthy, &facts);
+            reached.check(name, applies, !status.healthy, &facts);
 
             let is_broken_date = |spell| level.is_dated() && matches!(spell, Spell::DatesDown(_));
             let calm =
