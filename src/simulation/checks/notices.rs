@@ -67,7 +67,9 @@ fn bites(world: &World, spell: Spell, life: &Life) -> Vec<u64> {
         return seen.map(|refusal| refusal.time.as_secs()).collect();
     }
     let bites = world.bites.iter().filter(|bite| bite.spell == spell && bite.run == life.run);
-    bites.map(|bite| bite.time).collect()
+    // A browser that dies at each Done hides what the site has answered.
+    let is_seen = |time: &u64| !world.faults.has(Spell::CrashOnSubmit, *time);
+    bites.map(|bite| bite.time).filter(is_seen).collect()
 }
 
 fn check_lasting_fault(
