@@ -30,6 +30,8 @@ pub struct Recorder {
     plan: Arc<Plan>,
     /// It is open only while there are games to play.
     results: Option<ResultsFile>,
+    /// The results file while its lock is waited for, so that each try need not check it anew.
+    locked_results: Option<ResultsFile>,
     claims: Claims,
     /// It grows if a picture turns out to be larger.
     room_for_a_picture: usize,
@@ -57,6 +59,7 @@ impl Recorder {
         Self {
             plan,
             results: None,
+            locked_results: None,
             claims: Claims::default(),
             room_for_a_picture: ROOM_FOR_A_PICTURE,
             unsaved: VecDeque::new(),
@@ -66,7 +69,10 @@ impl Recorder {
 
     /// Opens the results file, takes the locks, and adds what a killed run has left.
     fn open_results(&mut self, store: &Store, levels: &[Level]) -> Result<(), NotReady> {
-        let mut results = ResultsFile::open(store).map_err(not_ready)?;
+        let mut results = match self.locked_results.take() {
+            Some(results) => results,
+            None => ResultsFile::open(store).map_err(not_ready)?,
+        };
         if self.plan.is_resumable() && !levels.is_empty() {
             match self.claims.take(store, &self.plan, levels) {
                 Ok(None) => {}
@@ -74,7 +80,10 @@ impl Recorder {
                 Err(error) => warn!("cannot keep other runs from resuming this batch: {error}"),
             }
         }
-        results.recover().map_err(|error| not_ready(error.into()))?;
+        if let Err(error) = results.recover() {
+            self.locked_results = error.is_lock().then_some(results);
+            return Err(not_ready(error.into()));
+        }
         self.results = Some(results);
         Ok(())
     }
