@@ -21,5 +21,5 @@ pub use ledger::Ledger;
 pub use record::{Outcome, Record, Timings};
 pub use refusal::Refusal;
 pub use screenshots::{KeepScreenshots, save_new};
-pub use state_file::StateFile;
+pub use state_file::{MAX_STORED_MESSAGE, StateFile};
 pub use store::Store;

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::Record;
+use super::{MAX_STORED_MESSAGE, Record};
 
 /// It has a file of its own beside the results file, one for each site. So every run sees it, also
 /// once the results file has been moved away.
@@ -22,7 +22,8 @@ impl Refusal {
     pub fn new(time: Timestamp, message: &str) -> Self {
         // A record's time has whole seconds too.
         let time = Timestamp::constant(time.as_second(), 0);
-        Self { dated: time, since: time, message: format!("{message:.600}"), is_lifted: false }
+        let message = format!("{message:.MAX_STORED_MESSAGE$}");
+        Self { dated: time, since: time, message, is_lifted: false }
     }
 
     /// The refusal that ended this game, if one did.

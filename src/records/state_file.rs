@@ -15,6 +15,8 @@ use super::Store;
 use crate::files::{open_or_create, read_limited, write_at};
 use crate::lock::{WriterLock, is_at};
 
+/// How many characters of a fault's message are stored. It may quote a page of any length.
+pub const MAX_STORED_MESSAGE: usize = 600;
 const PADDED_SIZE: u64 = 8 << 10;
 const MAX_SIZE: usize = 1 << 20;
 /// A reader can meet a write, and a bot that starts can meet a reader's test of the lock.

@@ -143,7 +143,10 @@ impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
             };
             let unwanted = self.crew.take_unwanted(&wanted);
             if unwanted.is_empty() {
-                self.desk.release_all_but(self.crew.levels_in_play());
+                // While the desk is still getting its locks, it keeps the results file open.
+                if !matches!(next, Next::Prepare(_) | Next::WaitForLock(_)) {
+                    self.desk.release_all_but(self.crew.levels_in_play());
+                }
                 return self.follow(next, is_busy, now);
             }
             // A game that the site may have counted gets its record, which must be saved first.

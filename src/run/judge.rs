@@ -81,7 +81,8 @@ fn fault(task: &Task, cause: Failure, action: Action, started: Instant) -> Fault
     let level = Scope::Level(task.request.level);
     let (scope, effect) = match action {
         Action::Retry(_) if cause.is_without_browser() => (Scope::Browser, Effect::Passing),
-        Action::Retry(_) | Action::Retire | Action::SkipDate => (level, Effect::Passing),
+        Action::Retire => (Scope::Browser, Effect::Passing),
+        Action::Retry(_) | Action::SkipDate => (level, Effect::Passing),
         Action::Lose => (level, Effect::LostGame),
         Action::Wait(scope) => (scope, Effect::Outage),
         Action::WaitWithNext => (level, Effect::Outage),

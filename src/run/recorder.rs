@@ -28,10 +28,8 @@ const ROOM_FOR_A_PICTURE: usize = 128 << 10;
 
 pub struct Recorder {
     plan: Arc<Plan>,
-    /// It is open only while there are games to play.
+    /// It is open only while there are games to play, or while its lock is waited for.
     results: Option<ResultsFile>,
-    /// The results file while its lock is waited for, so that each try need not check it anew.
-    locked_results: Option<ResultsFile>,
     claims: Claims,
     /// It grows if a picture turns out to be larger.
     room_for_a_picture: usize,
@@ -59,7 +57,6 @@ impl Recorder {
         Self {
             plan,
             results: None,
-            locked_results: None,
             claims: Claims::default(),
             room_for_a_picture: ROOM_FOR_A_PICTURE,
             unsaved: VecDeque::new(),
@@ -69,9 +66,9 @@ impl Recorder {
 
     /// Opens the results file, takes the locks, and adds what a killed run has left.
     fn open_results(&mut self, store: &Store, levels: &[Level]) -> Result<(), NotReady> {
-        let mut results = match self.locked_results.take() {
+        let results = match &mut self.results {
             Some(results) => results,
-            None => ResultsFile::open(store).map_err(not_ready)?,
+            None => self.results.insert(ResultsFile::open(store).map_err(not_ready)?),
         };
         if self.plan.is_resumable() && !levels.is_empty() {
             match self.claims.take(store, &self.plan, levels) {
@@ -80,12 +77,7 @@ impl Recorder {
                 Err(error) => warn!("cannot keep other runs from resuming this batch: {error}"),
             }
         }
-        if let Err(error) = results.recover() {
-            self.locked_results = error.is_lock().then_some(results);
-            return Err(not_ready(error.into()));
-        }
-        self.results = Some(results);
-        Ok(())
+        results.recover().map_err(|error| not_ready(error.into()))
     }
 
     fn tell_of_resume(&self, store: &Store, history: &History) {

@@ -81,8 +81,10 @@ impl Outbox {
     }
 
     fn is_queued(&self, trouble: &Trouble) -> bool {
-        let tells_of_it = |notice: &Notice| matches!(notice, Notice::Trouble(queued) if explains(queued.cause, trouble));
-        self.queue.iter().any(tells_of_it)
+        self.queue.iter().any(|notice| match notice {
+            Notice::Trouble(queued) => explains(queued.cause, trouble),
+            _ => false,
+        })
     }
 
     /// Is called after each event. New trouble is queued, so that the owner hears of it even if it

@@ -9,6 +9,7 @@ use tokio::time::Instant;
 
 use super::fault::{Fault, Proof, Scope};
 use crate::clock::{Deadline, Now};
+use crate::records::MAX_STORED_MESSAGE;
 use crate::run::failure::Failure;
 use crate::run::ladder::Ladder;
 
@@ -16,7 +17,6 @@ use crate::run::ladder::Ladder;
 pub const LASTING_AFTER: Duration = Duration::from_mins(10);
 /// So many failures with no success between them are no longer bad luck.
 pub const FAILURES_IN_A_ROW: u32 = 3;
-const MAX_MESSAGE: usize = 600;
 
 /// One fault, from its first failure until something proves that it is over.
 #[derive(Clone, Debug)]
@@ -184,7 +184,7 @@ impl Holds {
         hold.stage = hold.stage.max(stage);
         hold.last_failure = now.monotonic;
         hold.trouble.last_seen = now.wall;
-        hold.trouble.message = format!("{:.MAX_MESSAGE$}", fault.message);
+        hold.trouble.message = format!("{:.MAX_STORED_MESSAGE$}", fault.message);
         hold.trouble.failures = hold.trouble.failures.saturating_add(is_new_try.into());
         hold.trouble.ended_by = hold.trouble.ended_by.max(fault.ended_by);
         hold.trouble.is_lasting |= stage == Stage::GivenUp || hold.age(now) >= LASTING_AFTER;
