@@ -81,8 +81,10 @@ impl<R: Receivers> Service<R> {
 
     fn is_end_news(&self, ended: &Result<(), RunError>, stop: &StopHandle) -> bool {
         let was_stopped = ended.is_ok() && stop.soon.is_cancelled();
-        // Cron starts a batch many times a day, mostly with nothing to play.
-        let was_idle = self.monitor.state().wins == 0 && self.plan.heeds_earlier_runs();
+        // Cron starts a batch many times a day. A resume mostly has nothing to play, and any batch
+        // may be kept away from the site.
+        let State { games, wins, .. } = *self.monitor.state();
+        let was_idle = games == 0 || (wins == 0 && self.plan.heeds_earlier_runs());
         !self.plan.is_schedule() && !was_stopped && !was_idle
     }
 

@@ -179,10 +179,12 @@ fn a_block_keeps_batches_away_until_one_game_opens_a_page() {
 
 #[test]
 fn cron_tells_once_of_a_block_that_another_run_has_met() {
-    let mut launches = vec![Launch::new("7x7-hard", 5).without_receiver()];
-    launches.extend((1..6).map(|hour| Launch::new("daily", 1).at(hour * HOUR)));
-    let trace = trace_of(spells([(Spell::Challenge, FOR_GOOD)]), launches);
-    assert_eq!(first_words(&trace.messages()), ["Trouble"]);
+    for cron_job in [Launch::new("daily", 1), Launch::new("7x7-easy", 10).anew()] {
+        let mut launches = vec![Launch::new("7x7-hard", 5).without_receiver()];
+        launches.extend((1..6).map(|hour| cron_job.clone().at(hour * HOUR)));
+        let trace = trace_of(spells([(Spell::Challenge, FOR_GOOD)]), launches);
+        assert_eq!(first_words(&trace.messages()), ["Trouble"]);
+    }
 }
 
 #[test]
