@@ -21,7 +21,7 @@ impl Ladder {
     /// Before a schedule tries again what it has given up. Such a try may cost the site a Done.
     pub const GIVEN_UP: Self = Self::new(Duration::from_secs(10), Duration::from_hours(2));
     /// Between the tries at a lock, which another batch usually holds for just a moment.
-    pub const LOCK: Self = Self::new(Duration::from_millis(10), Duration::from_secs(2));
+    pub const LOCK: Self = Self::new(Duration::from_millis(10), Duration::from_secs(10));
     /// Before a notice that was not taken is sent again.
     pub const RESEND: Self = Self::new(Duration::from_secs(10), Duration::from_mins(30));
 
