@@ -133,7 +133,9 @@ pub fn results_file(cli: &Command, config: Option<&Path>) -> Result<PathBuf> {
     let play = cli.find_subcommand("play").expect("it is a subcommand");
     let mut settings = Settings { only: Some("results"), ..Settings::default() };
     let Layer(mut layer) = settings.read_variables(play);
-    if let (true, Some(path)) = (layer.is_empty(), locate(config)) {
+    if layer.is_empty()
+        && let Some(path) = locate(config)
+    {
         Layer(layer) = settings.read_file(play, &path);
     }
     if let Some(error) = settings.errors.pop() {

@@ -143,8 +143,9 @@ impl Collect<'_> {
 impl Job for Collect<'_> {
     fn prepare(&mut self, _: &[Level], _: Option<BatchName>) -> Result<History, NotReady> {
         let mut history = History::of_refusals(self.plan);
-        let (true, Count::Games(wanted)) = (self.plan.resumes(), self.plan.count()) else {
-            return Ok(history);
+        let wanted = match self.plan.count() {
+            Count::Games(wanted) if self.plan.resumes() => wanted,
+            _ => return Ok(history),
         };
         for &level in self.plan.levels() {
             if !level.is_dated() {

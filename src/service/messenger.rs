@@ -89,7 +89,9 @@ impl<R: Receivers> Messenger<'_, R> {
             if self.stop.soon.is_cancelled() {
                 return;
             }
-            if let (Err(why), false) = (self.ping_if_due().await, has_warned) {
+            if let Err(why) = self.ping_if_due().await
+                && !has_warned
+            {
                 warn!("the ping was not taken: {why}. Later failures are not logged");
                 has_warned = true;
             }

@@ -116,7 +116,9 @@ impl Monitor {
         let Some(file) = &mut *self.file.borrow_mut() else { return };
         let written = file.write(&*state);
         let has_warned = self.is_unwritable.replace(written.is_err());
-        if let (Err(error), false) = (written, has_warned) {
+        if let Err(error) = written
+            && !has_warned
+        {
             let path = file.path().display().to_string();
             warn!("cannot write to {path}, which `status` and the next start need: {error}");
         }

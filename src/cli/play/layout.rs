@@ -97,9 +97,8 @@ pub fn table(summary: &Summary) -> Table {
     for SummaryRow { level, tally: Tally { games, wins, .. }, median, p95, .. } in rows {
         table.add_row([level, games.to_string(), wins.to_string(), median, p95]);
     }
-    table
-        .column_iter_mut()
-        .skip(1)
-        .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+    for column in table.column_iter_mut().skip(1) {
+        column.set_cell_alignment(CellAlignment::Right);
+    }
     table
 }

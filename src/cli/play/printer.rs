@@ -131,14 +131,16 @@ impl Printer {
         }
     }
 
-    /// Says whether there was a bar.
-    fn close_bar(&mut self) -> bool {
-        self.bar.take().inspect(ProgressBar::finish_and_clear).is_some()
+    fn close_bar(&mut self) {
+        if let Some(bar) = self.bar.take() {
+            bar.finish_and_clear();
+        }
     }
 
     /// A round ends with one line of the log, in place of the table.
     fn rest(&mut self, until: Timestamp, agenda: &Agenda) {
-        let has_played = self.close_bar();
+        let has_played = self.bar.is_some();
+        self.close_bar();
         let Tally { games, wins, .. } = self.round.summary.total().tally;
         let past = if has_played && games > 0 {
             format!("The round won {wins} of {games}. ")
@@ -200,7 +202,9 @@ impl Printer {
         self.count(record);
         if let Some(bar) = &self.bar {
             bar.set_message(format!("games, {} won", self.round.tally.wins));
-            self.games_of_this_run().inspect(|&games| bar.set_length(games));
+            if let Some(games) = self.games_of_this_run() {
+                bar.set_length(games);
+            }
             bar.set_position(self.round.games);
         }
         if let Some(programs) = programs(record).filter(|_| self.style == Style::Lines)
@@ -257,9 +261,9 @@ impl Printer {
             let puzzles = count(undecided, "more puzzle");
             write!(out, " {puzzles} got no verdict, and did not count.")?;
         }
-        self.results
-            .iter()
-            .try_for_each(|path| write!(out, " The records are in {}.", path.display()))?;
+        if let Some(path) = &self.results {
+            write!(out, " The records are in {}.", path.display())?;
+        }
         writeln!(out)
     }
 
