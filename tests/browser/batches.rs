@@ -1,9 +1,16 @@
 //! Real processes that crash, hang or are stopped. The simulation has the mixes of such faults.
 
+use std::future::pending;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Barrier};
 
-use crate::harness::{Home, Practice, RemoteDriver, at_first_done, eventually, proxy, signal};
+use axum::Router;
+use axum::extract::Request;
+use axum::http::Method;
+
+use crate::harness::{
+    Home, Practice, RemoteDriver, Server, at_first_done, eventually, forward, proxy, signal,
+};
 
 const BATCH: &str = "play --input script --keep-screenshots none --results results.jsonl";
 
@@ -76,17 +83,22 @@ fn a_lost_remote_session_costs_a_retry_and_ctrl_c_closes_the_next() {
 fn kill_9_during_done_leaves_no_process_and_the_next_run_records_the_game() {
     let home = Home::new();
     let site = Practice::start(&home, "");
-    let done_is_on_its_way = Arc::new(Barrier::new(2));
-    let gate = done_is_on_its_way.clone();
-    let address = at_first_done(&site, move || {
-        gate.wait();
-        gate.wait();
-    });
-    let batch = home.start(&format!("{BATCH} --count 2 --base-url {address}"));
-    done_is_on_its_way.wait();
+    let is_judged = Arc::new(AtomicBool::new(false));
+    let (url, has_answer) = (site.url.clone(), is_judged.clone());
+    // The site judges Done, which is the game's only POST, and its answer never arrives.
+    let front = Server::start(Router::new().fallback(async move |request: Request| {
+        let is_done = request.method() == Method::POST;
+        let answer = forward(request, &url).await;
+        if is_done {
+            has_answer.store(true, Ordering::Relaxed);
+            pending::<()>().await;
+        }
+        answer
+    }));
+    let batch = home.start(&format!("{BATCH} --count 2 --base-url {}", front.address));
+    eventually("the site has judged Done", || is_judged.load(Ordering::Relaxed));
     batch.signal("KILL");
     batch.finish();
-    done_is_on_its_way.wait();
     home.assert_nothing_is_left();
 
     home.run(&format!("{BATCH} --practice --driver-path nowhere")).expect(3, &["left unrecorded"]);
