@@ -143,7 +143,8 @@ impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
             };
             let unwanted = self.crew.take_unwanted(&wanted);
             if unwanted.is_empty() {
-                // While the desk is still getting its locks, it keeps the results file open.
+                // Releasing also closes the results file. It stays open while a lock is waited
+                // for, so that each try need not open and check it anew.
                 if !matches!(next, Next::Prepare(_) | Next::WaitForLock(_)) {
                     self.desk.release_all_but(self.crew.levels_in_play());
                 }

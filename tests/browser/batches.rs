@@ -1,16 +1,10 @@
 //! Real processes that crash, hang or are stopped. The simulation has the mixes of such faults.
 
-use std::future::pending;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use axum::Router;
-use axum::extract::Request;
-use axum::http::Method;
-
-use crate::harness::{
-    Home, Practice, RemoteDriver, Server, at_first_done, eventually, forward, proxy, signal,
-};
+use crate::harness::{Home, Practice, RemoteDriver, at_first_done, eventually, proxy, signal};
+use crate::odd_site::{DoneAnswer, OddSite};
 
 const BATCH: &str = "play --input script --keep-screenshots none --results results.jsonl";
 
@@ -82,21 +76,9 @@ fn a_lost_remote_session_costs_a_retry_and_ctrl_c_closes_the_next() {
 #[test]
 fn kill_9_during_done_leaves_no_process_and_the_next_run_records_the_game() {
     let home = Home::new();
-    let site = Practice::start(&home, "");
-    let is_judged = Arc::new(AtomicBool::new(false));
-    let (url, has_answer) = (site.url.clone(), is_judged.clone());
-    // The site judges Done, which is the game's only POST, and its answer never arrives.
-    let front = Server::start(Router::new().fallback(async move |request: Request| {
-        let is_done = request.method() == Method::POST;
-        let answer = forward(request, &url).await;
-        if is_done {
-            has_answer.store(true, Ordering::Relaxed);
-            pending::<()>().await;
-        }
-        answer
-    }));
-    let batch = home.start(&format!("{BATCH} --count 2 --base-url {}", front.address));
-    eventually("the site has judged Done", || is_judged.load(Ordering::Relaxed));
+    let site = OddSite::start(Practice::start(&home, ""), "", DoneAnswer::Never);
+    let batch = home.start(&format!("{BATCH} --count 2 --base-url {}", site.address));
+    eventually("the site has judged Done", || site.has_judged_done());
     batch.signal("KILL");
     batch.finish();
     home.assert_nothing_is_left();
@@ -104,7 +86,7 @@ fn kill_9_during_done_leaves_no_process_and_the_next_run_records_the_game() {
     home.run(&format!("{BATCH} --practice --driver-path nowhere")).expect(3, &["left unrecorded"]);
     let record = &home.records()[0];
     assert!(record["message"].as_str().unwrap().contains("may or may not be won"));
-    assert_eq!(site.events()[0]["id"], record["puzzle_id"]);
+    assert_eq!(site.practice.events()[0]["id"], record["puzzle_id"]);
 }
 
 #[test]

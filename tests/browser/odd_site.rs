@@ -1,6 +1,7 @@
 //! The practice site, behind a server that adds a script of the test's own to each page. That
 //! script stands for an advert, or for a change to the site.
 
+use std::future::pending;
 use std::sync::{Arc, Mutex};
 
 use axum::Router;
@@ -36,6 +37,8 @@ pub enum DoneAnswer {
     /// With a page whose script goes on to the result a moment later.
     ScriptRedirect,
     NoContent,
+    /// The connection stays open, and no answer comes.
+    Never,
 }
 
 pub struct OddSite {
@@ -73,6 +76,10 @@ impl OddSite {
             .fallback(page);
         let server = Server::start(routes.with_state(front.clone()));
         Self { address: server.address.clone(), practice, front, _server: server }
+    }
+
+    pub fn has_judged_done(&self) -> bool {
+        !self.front.result_pages.lock().unwrap().is_empty()
     }
 
     /// What the script has reported so far, sorted and without repeats.
@@ -117,9 +124,11 @@ async fn page(State(front): State<Arc<Front>>, request: Request) -> Response {
         return Html(html).into_response();
     }
 
-    let mut result_pages = front.result_pages.lock().unwrap();
-    let address = format!("/result/{}#verdict", result_pages.len());
-    result_pages.push(html.clone());
+    let address = {
+        let mut result_pages = front.result_pages.lock().unwrap();
+        result_pages.push(html.clone());
+        format!("/result/{}#verdict", result_pages.len() - 1)
+    };
     match front.done_answer {
         DoneAnswer::Page => Html(html).into_response(),
         DoneAnswer::Redirect => Redirect::to(&address).into_response(),
@@ -128,5 +137,6 @@ async fn page(State(front): State<Arc<Front>>, request: Request) -> Response {
             Html(format!("<p>One moment</p><script>{script}</script>")).into_response()
         }
         DoneAnswer::NoContent => StatusCode::NO_CONTENT.into_response(),
+        DoneAnswer::Never => pending().await,
     }
 }
