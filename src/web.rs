@@ -7,6 +7,9 @@ use axum::response::{IntoResponse, Response};
 use reqwest::{Client, ClientBuilder};
 use url::{Host, Url};
 
+/// Discord requires one, and Cloudflare challenges a request that has none.
+const USER_AGENT: &str = concat!("lightup-bot/", env!("CARGO_PKG_VERSION"));
+
 /// A client for `url`, which obeys the proxy variables and the system's proxy settings.
 pub fn client(
     url: &Url,
@@ -15,7 +18,7 @@ pub fn client(
     // The other provider takes minutes to build. A program that has set its own keeps it.
     #[allow(deprecated, reason = "see above")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    let builder = || configure(Client::builder());
+    let builder = || configure(Client::builder().user_agent(USER_AGENT));
     if url.scheme() == "https" {
         return builder().https_only(true).build();
     }

@@ -21,7 +21,7 @@ use crate::records::summary::duration;
 use crate::records::{KeepScreenshots, Outcome, Record, Store, save_new};
 use crate::run::agenda::SavedAgenda;
 use crate::run::{Batch, BatchOptions, Plan, RunError, Site, SiteCheck, StopHandle};
-use crate::service::{Message, Notice, Receivers, WebReceivers};
+use crate::service::{Message, Notice, send_message, send_ping};
 use crate::site::{Finding, SiteError, Tab};
 
 const EXAMPLES: &str = "\
@@ -144,29 +144,32 @@ pub fn run(args: Args, named_config: Option<&Path>, settings: Settings) -> Resul
                 game => checklist.check("game", Exit::Unavailable, game),
             }?;
         }
-        match args.receivers.receivers() {
-            Ok(receivers) => {
-                let checks = check_receivers(&mut checklist, &receivers);
-                stop.now.run_until_cancelled(checks).await.transpose()?;
-            }
-            Err(error) => checklist.check("notify", Exit::BadInput, Err(error))?,
-        }
+        let checks = check_receivers(&mut checklist, &args.receivers);
+        stop.now.run_until_cancelled(checks).await.transpose()?;
         Ok(checklist.0)
     })
 }
 
-async fn check_receivers(checklist: &mut Checklist, receivers: &WebReceivers) -> io::Result<()> {
-    if let Some((_, format)) = receivers.notify {
-        let message = Message::new(&[Notice::Test], "doctor of lightup-bot");
-        let sent = receivers.notify(&message).await.map_err(Error::msg);
-        let sent = sent.map(|()| format!("it took a test message in the format {format}"));
-        checklist.check("notify", Exit::Unsolved, sent)?;
+async fn check_receivers(checklist: &mut Checklist, receivers: &ReceiverArgs) -> io::Result<()> {
+    match receivers.notify() {
+        Ok(None) => {}
+        Ok(Some(channel)) => {
+            let message = Message::new(&[Notice::Test], "doctor of lightup-bot");
+            let sent = send_message(&channel, &message).await.map_err(Error::msg);
+            let sent =
+                sent.map(|()| format!("it took a test message in the format {}", channel.format));
+            checklist.check("notify", Exit::Unsolved, sent)?;
+        }
+        Err(error) => checklist.check("notify", Exit::BadInput, Err(error))?,
     }
-    if receivers.ping.is_some() {
-        let sent = receivers.ping().await.map(|()| "it took a ping".into());
-        checklist.check("ping", Exit::Unsolved, sent.map_err(Error::msg))?;
+    match receivers.ping() {
+        Ok(None) => Ok(()),
+        Ok(Some(url)) => {
+            let sent = send_ping(&url).await.map_err(Error::msg);
+            checklist.check("ping", Exit::Unsolved, sent.map(|()| "it took a ping".into()))
+        }
+        Err(error) => checklist.check("ping", Exit::BadInput, Err(error)),
     }
-    Ok(())
 }
 
 fn is_on_other_host(error: &Error) -> bool {

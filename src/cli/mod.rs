@@ -1,5 +1,6 @@
 //! The command line: one file a subcommand, each of which parses, calls the library and prints.
 
+mod address;
 mod collect;
 mod completions;
 mod config;

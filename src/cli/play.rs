@@ -17,14 +17,12 @@ use lightup_core::{Difficulty, Level, Solver};
 use lightup_lab::lesson::choose_board;
 use printer::Printing;
 
+use super::address::{listen_address, page_address};
 use super::config::RESULTS;
 use super::exit::Exit;
 use super::input::FormatArg;
 use super::logging;
-use super::parsers::{
-    Dates, Secret, choice, count, dates, listen_address, page_address, period, puzzle_id,
-    time_of_day,
-};
+use super::parsers::{Dates, Secret, choice, count, dates, period, puzzle_id, time_of_day};
 use super::presenter::{DemoOptions, Speed};
 use super::receiver_args::ReceiverArgs;
 use super::site_args::{BrowserArgs, LevelArgs, RunArgs};
@@ -148,11 +146,17 @@ impl ServerArgs {
     }
 
     fn when(&self) -> Result<When> {
-        let Some(time) = self.at else { return Ok(self.every.map_or(When::Once, When::Every)) };
-        if let (Ok(name), Err(_)) = (std::env::var("TZ"), TimeZone::try_system()) {
+        if self.is_scheduled()
+            && let Some(name) = std::env::var_os("TZ")
+            && TimeZone::try_system().is_err()
+        {
             bail!("TZ is {name:?}, which is no time zone; give a name such as Europe/Berlin");
         }
-        Ok(When::At(time, TimeZone::system()))
+        Ok(match (self.at, self.every) {
+            (Some(time), _) => When::At(time, TimeZone::system()),
+            (None, Some(period)) => When::Every(period),
+            (None, None) => When::Once,
+        })
     }
 }
 

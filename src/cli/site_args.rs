@@ -7,10 +7,8 @@ use clap::value_parser;
 use lightup_core::{Difficulty, Level, LevelError, Size};
 use url::Url;
 
-use super::parsers::{
-    Secret, choice, deadline, duration, login_address, long_duration, named, site_address,
-    window_size,
-};
+use super::address::{address, site_address};
+use super::parsers::{Secret, choice, deadline, duration, long_duration, named, window_size};
 use crate::browser::{Browser, BrowserOptions, WindowSize, find};
 use crate::run::{BatchOptions, Site};
 use crate::site::{LIVE_SITE, Selectors};
@@ -172,7 +170,7 @@ pub struct BrowserArgs {
     #[arg(long, ignore_case = true, value_parser = choice::<Browser>())]
     browser: Option<Browser>,
     /// Use this running chromedriver, geckodriver or grid, instead of starting a driver
-    #[arg(long, value_name = "URL", value_parser = Secret(login_address))]
+    #[arg(long, value_name = "URL", value_parser = Secret(address))]
     webdriver: Option<Url>,
     /// The browser's program, if it is not in a usual place
     #[arg(long, value_name = "FILE")]
@@ -184,7 +182,7 @@ pub struct BrowserArgs {
     #[arg(long)]
     offline: bool,
     /// Fetch drivers from here, in place of their makers' hosts
-    #[arg(long, value_name = "URL", value_parser = Secret(login_address))]
+    #[arg(long, value_name = "URL", value_parser = Secret(address))]
     driver_mirror: Option<Url>,
     /// Show no window [default on a schedule, and where there is no display]
     #[arg(long, conflicts_with = "headed")]

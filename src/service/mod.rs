@@ -5,6 +5,8 @@
 //! keeps them in the bot's state, from which `status` reads. The outbox says what the owner is to be
 //! told of that health, and the messenger sends it.
 
+mod answer;
+mod channel;
 mod chores;
 mod handover;
 mod legacy;
@@ -19,9 +21,10 @@ mod status;
 mod status_text;
 mod stored;
 
+pub use channel::{Channel, NotifyFormat};
 pub use chores::{Service, ServiceOptions};
-pub use message::{Message, NotifyFormat};
+pub use message::{MAX_LINK_BYTES, Message};
 pub use monitor::NotifyOn;
 pub use notice::Notice;
-pub use receivers::{Receivers, WebReceivers};
+pub use receivers::{Receivers, WebReceivers, send_message, send_ping};
 pub use status::{Condition, Status};

@@ -7,7 +7,9 @@ use reqwest::redirect::Policy;
 use reqwest::{Client, RequestBuilder, Response, header};
 use url::Url;
 
-use super::message::{Message, NotifyFormat, TITLE};
+use super::answer::Answer;
+use super::channel::Channel;
+use super::message::Message;
 use crate::browser::root_cause;
 use crate::web;
 
@@ -24,7 +26,7 @@ pub trait Receivers {
 }
 
 pub struct WebReceivers {
-    pub notify: Option<(Url, NotifyFormat)>,
+    pub notify: Option<Channel>,
     pub ping: Option<Url>,
 }
 
@@ -34,30 +36,22 @@ impl Receivers for WebReceivers {
     }
 
     async fn notify(&self, message: &Message) -> Result<(), String> {
-        let Some((mut url, format)) = self.notify.clone() else { return Ok(()) };
-        if format == NotifyFormat::Discord {
-            // Otherwise it answers before it has saved the message.
-            url.query_pairs_mut().append_pair("wait", "true");
-        }
-        let json = format.json(message, &url);
-        send(url, |client, url| match &json {
-            Some(json) => {
-                client.post(url).header("Content-Type", "application/json").body(json.to_string())
-            }
-            None => client
-                .post(url)
-                .header("Content-Type", "text/plain; charset=utf-8")
-                .header("Title", TITLE)
-                .header("Priority", if message.is_alarm { "high" } else { "default" })
-                .body(message.text.clone()),
-        })
-        .await
+        let Some(channel) = &self.notify else { return Ok(()) };
+        send_message(channel, message).await
     }
 
     async fn ping(&self) -> Result<(), String> {
-        let Some(url) = self.ping.clone() else { return Ok(()) };
-        send(url, |client, url| client.get(url)).await
+        let Some(url) = &self.ping else { return Ok(()) };
+        send_ping(url).await
     }
+}
+
+pub async fn send_message(channel: &Channel, message: &Message) -> Result<(), String> {
+    send(channel.url.clone(), |client, url| channel.request(client, url, message)).await
+}
+
+pub async fn send_ping(url: &Url) -> Result<(), String> {
+    send(url.clone(), |client, url| client.get(url)).await
 }
 
 /// Sends the whole request again to wherever the receiver has moved, so only an answer to it counts.
@@ -65,7 +59,9 @@ async fn send(
     mut url: Url,
     request: impl Fn(&Client, Url) -> RequestBuilder,
 ) -> Result<(), String> {
+    let mut tried = Vec::new();
     for _ in 0..=MAX_REDIRECTS {
+        tried.push(url.clone());
         let client = web::client(&url, |builder| {
             let builder = builder.timeout(DEADLINE).redirect(Policy::none());
             if web::is_loopback(&url) { builder.no_proxy() } else { builder }
@@ -73,15 +69,14 @@ async fn send(
         let client = client.map_err(|error| describe(&error, &url))?;
         let answer = request(&client, url.clone()).send().await;
         let answer = answer.map_err(|error| describe(&error, &url))?;
+        if !answer.status().is_redirection() {
+            return Answer::read(answer).await.verdict(&tried);
+        }
         let status = answer.status().as_u16();
-        url = match status {
-            200..300 => return Ok(()),
-            300..400 => new_address(&answer, &url).ok_or(format!(
-                "it redirects, with status {status}, to what may be a sign-in page or is not \
-                 encrypted. Give the address that takes the request itself"
-            ))?,
-            _ => return Err(format!("it answers with status {status}")),
-        };
+        url = new_address(&answer, &url).ok_or(format!(
+            "it redirects, with status {status}, to what may be a sign-in page or is not \
+             encrypted. Give the address that takes the request itself"
+        ))?;
     }
     Err("it redirects without end".into())
 }
