@@ -8,7 +8,7 @@ demo:
 
 # All tests, with real games in Chrome and Firefox.
 test:
-	@scripts/setup.sh cc chrome firefox xvfb pulseaudio ntfy prometheus
+	@scripts/setup.sh cc chrome firefox xvfb pulseaudio ntfy prometheus nginx caddy
 	cargo test --locked
 
 # The tests that need no browser.

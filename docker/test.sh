@@ -23,7 +23,7 @@ fi
 
 # A copy of the project, so that the batches leave nothing in this one.
 work=$(mktemp -d)
-cp -R Cargo.toml Cargo.lock config.toml Dockerfile .dockerignore docker-compose.yml crates docker src "$work"
+cp -R Cargo.toml Cargo.lock config.toml Dockerfile .dockerignore docker-compose.yml crates docker docs src "$work"
 cd "$work"
 mkdir results screenshots
 # Root can delete anything, so a test by root pretends that another user owns the folders.
@@ -31,7 +31,8 @@ owner=$(id -u)
 if [ "$owner" = 0 ]; then owner=1234 && chown "$owner" results screenshots; fi
 
 project=lightuptest$$
-compose() { "${compose_command[@]}" -p "$project" -f docker-compose.yml -f docker/practice.yml "$@"; }
+files=(-f docker-compose.yml -f docker/practice.yml)
+compose() { "${compose_command[@]}" -p "$project" "${files[@]}" "$@"; }
 clean_up() {
     docker rm --force "$project-driver" "$project-groups" >/dev/null 2>&1 || true
     compose --profile server down --timeout 1 >/dev/null 2>&1 || true
@@ -105,9 +106,22 @@ check "twelve games are recorded once each, as won" all_won 12
 check "one took more than one attempt" grep -qv '"attempts":1,' "$results"
 rm "$results"
 
+say "A secret from a file, by the manual's recipe"
+sed -n '/^services:$/,/^    file: /p' docs/server.md >docker-compose.override.yml
+files+=(-f docker-compose.override.yml)
+mkdir secrets
+# The practice site is no receiver, but its answer shows that the message went to this address.
+echo http://practice:8023/secret-topic >secrets/notify
+chown "$owner" secrets/notify
+chmod 600 secrets/notify
+compose --profile server run --rm -T server doctor >doctor.log 2>&1 || true
+check "the bot posts to the address in the file" grep 'notify .*status 404' doctor.log
+check "it does not print the address" [ "$(grep -c secret-topic doctor.log)" = 0 ]
+
 say "The server, killed in the middle of a round and then frozen"
 export SERVER_PORT=$((20000 + $$ % 10000))
-SERVER_SIZE=weekly LIGHTUP_INPUT=script compose --profile server up --detach server
+LIGHTUP_PUBLIC_URL=https://home.example/lightup/ SERVER_SIZE=weekly LIGHTUP_INPUT=script \
+    compose --profile server up --detach server
 server=$(compose --profile server ps --quiet server)
 is() { [ "$(docker inspect --format "{{$1}}" "$server")" = "$2" ]; }
 is_waiting() { docker exec "$server" lightup-bot status | grep -q waiting; }
@@ -126,6 +140,10 @@ check "it finishes its round" eventually is_waiting
 check "it is healthy" eventually is .State.Health.Status healthy
 check "the host reaches its page" grep -q '30 of 3. games won' <(curl -s "http://127.0.0.1:$SERVER_PORT/")
 check "only on loopback" [ "$(docker port "$server" 8080)" = "127.0.0.1:$SERVER_PORT" ]
+status_by_name() { curl -s -o /dev/null -w '%{http_code}' -H "Host: $1" "http://127.0.0.1:$SERVER_PORT/"; }
+check "a foreign name is refused" [ "$(status_by_name stranger.example)" = 403 ]
+check "the public name is let in" [ "$(status_by_name home.example)" = 200 ]
+check "Docker does not know the secret" [ "$(docker inspect "$server" | grep -c secret-topic)" = 0 ]
 check "each of the 30 dates is won" [ "$(won_dates | sort -u | wc -l)" = 30 ]
 check "none is won twice" [ "$(won_dates | wc -l)" = 30 ]
 check "no browser is open between rounds" [ "$(docker top "$server" | grep -c chrom)" = 0 ]

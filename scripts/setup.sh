@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Installs what is missing of the things named, saying so first, or says what to install.
 #
-# Usage: setup.sh (browser | chrome | firefox | cc | xvfb | pulseaudio | ntfy | prometheus | shellcheck | debootstrap | wine)...
+# Usage: setup.sh (browser | chrome | firefox | cc | xvfb | pulseaudio | ntfy | prometheus | nginx | caddy |
+#                  shellcheck | debootstrap | wine)...
 # `browser` is content with either family, since the bot fetches a driver. The tests may fetch
 # nothing, so `chrome` and `firefox` install the driver too.
 set -euo pipefail
@@ -95,6 +96,11 @@ for thing in "$@"; do
     firefox) firefox ;;
     ntfy) ntfy ;;
     prometheus) [ "$(uname)" != Linux ] || has promtool || install Prometheus prometheus golang-github-prometheus prometheus "" ;;
+    nginx)
+        [ "$(uname)" != Linux ] || has nginx /usr/sbin/nginx || install nginx nginx nginx nginx ""
+        [ "$(uname)" != Linux ] || has htpasswd || install htpasswd apache2-utils httpd-tools apache ""
+        ;;
+    caddy) [ "$(uname)" != Linux ] || has caddy || install Caddy caddy caddy caddy "" ;;
     cc) has cc || install "A C compiler" "gcc libc6-dev" gcc gcc "" ;;
     xvfb) [ "$(uname)" != Linux ] || has Xvfb || install Xvfb xvfb xorg-x11-server-Xvfb xorg-server-xvfb "" ;;
     pulseaudio) [ "$(uname)" != Linux ] || has pulseaudio || install PulseAudio pulseaudio "pulseaudio pulseaudio-utils" pulseaudio "" ;;

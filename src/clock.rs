@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use jiff::civil::DateTime;
+use jiff::civil::{Date, DateTime};
 use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use tokio::time::Instant;
@@ -76,7 +76,7 @@ pub fn format(time: Timestamp) -> String {
     format!("{time:.0}")
 }
 
-/// For people: RFC 3339 in whole seconds, in the zone of `TZ` or else of the machine.
+/// For logs: RFC 3339 in whole seconds, in the zone of `TZ` or else of the machine.
 pub fn local(time: Timestamp) -> String {
     match TimeZone::system().to_offset(time) {
         Offset::UTC => format(time),
@@ -87,6 +87,29 @@ pub fn local(time: Timestamp) -> String {
 /// The same for a time in a record, which may be any text.
 pub fn local_text(text: &str) -> String {
     parse(text).map_or_else(|| text.into(), local)
+}
+
+/// A local time as people say it, such as `today 03:00` or `28 Jan 03:00`. It is true only today, so
+/// it must not be stored.
+pub fn casual(time: Timestamp) -> String {
+    let zone = TimeZone::system();
+    casual_on(zone.to_datetime(now()).date(), zone.to_datetime(time))
+}
+
+/// Such as `today 03:00 CET`. A server's zone is often not that of its owner.
+pub fn casual_with_zone(time: Timestamp) -> String {
+    format!("{} {}", casual(time), time.to_zoned(TimeZone::system()).strftime("%Z"))
+}
+
+fn casual_on(today: Date, time: DateTime) -> String {
+    let format = match (time.date() - today).get_days() {
+        -1 => "yesterday %R",
+        0 => "today %R",
+        1 => "tomorrow %R",
+        _ if time.year() == today.year() => "%-d %b %R",
+        _ => "%-d %b %Y %R",
+    };
+    time.strftime(format).to_string()
 }
 
 /// Makes it `time` on this thread, from where it goes on with Tokio's clock.
@@ -104,6 +127,19 @@ thread_local! {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_time_near_today_is_named_by_its_day() {
+        for (time, words) in [
+            ("2027-01-01 03:00:59", "today 03:00"),
+            ("2026-12-31 23:59", "yesterday 23:59"),
+            ("2027-01-02 00:00", "tomorrow 00:00"),
+            ("2027-02-01 03:00", "1 Feb 03:00"),
+            ("2026-12-30 03:00", "30 Dec 2026 03:00"),
+        ] {
+            assert_eq!(casual_on(jiff::civil::date(2027, 1, 1), time.parse().unwrap()), words);
+        }
+    }
 
     #[test]
     fn a_time_is_read_with_any_offset_or_none() {

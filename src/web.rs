@@ -1,9 +1,6 @@
-//! HTTP clients, and the guard of the servers.
+//! HTTP clients, and the names by which our servers may be reached.
 
-use axum::extract::{Request, State};
-use axum::http::{StatusCode, header};
-use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use http::{HeaderMap, header};
 use reqwest::{Client, ClientBuilder};
 use url::{Host, Url};
 
@@ -35,22 +32,35 @@ pub fn is_loopback(url: &Url) -> bool {
     }
 }
 
-/// Keeps other sites' pages from using the server, also by a name of theirs that leads here.
-pub async fn refuse_strangers(
-    State(is_open): State<bool>,
-    request: Request,
-    next: Next,
-) -> Response {
-    let headers = request.headers();
-    let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
-    let host = text(header::HOST);
-    let is_local =
-        host.is_none_or(|host| format!("http://{host}").parse().is_ok_and(|url| is_loopback(&url)));
-    let is_own_page = text(header::ORIGIN)
-        .is_none_or(|origin| origin.split_once("://").is_some_and(|(_, from)| Some(from) == host));
-    if (is_open || is_local) && is_own_page {
-        return next.run(request).await;
+/// The name in a request's `Host`, if a stranger could own it.
+///
+/// A site can make its own name lead to this machine, and its pages may then read what a server here
+/// answers. That is DNS rebinding. It needs a name in the public DNS, so an address in digits is
+/// safe, and so is a name without a dot, such as `localhost` or that of a container.
+pub fn foreign_name(headers: &HeaderMap) -> Option<String> {
+    let host = String::from_utf8_lossy(headers.get(header::HOST)?.as_bytes());
+    let Ok(url) = Url::parse(&format!("http://{host}")) else { return Some(host.into()) };
+    url.domain().filter(|name| name.contains('.')).map(String::from)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_name_with_a_dot_is_foreign() {
+        for (host, name) in [
+            ("localhost:8080", None),
+            ("server:8080", None),
+            ("192.168.1.2:8080", None),
+            ("[::1]:8080", None),
+            ("Home.Example:8443", Some("home.example")),
+            ("127.0.0.1.stranger.example", Some("127.0.0.1.stranger.example")),
+            ("stranger.", Some("stranger.")),
+            ("no host", Some("no host")),
+        ] {
+            let headers = HeaderMap::from_iter([(header::HOST, host.parse().unwrap())]);
+            assert_eq!(foreign_name(&headers).as_deref(), name);
+        }
     }
-    let why = "This server answers only its own page. To let other machines in, give --host or --listen a host.";
-    (StatusCode::FORBIDDEN, why).into_response()
 }

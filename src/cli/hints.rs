@@ -30,8 +30,10 @@ fn join(message: String, hint: Option<String>) -> String {
     })
 }
 
-fn hint(error: &(dyn Error + 'static)) -> Option<String> {
+/// The log gives it, and so do `status`, the live page and the notices.
+pub fn hint(error: &(dyn Error + 'static)) -> Option<String> {
     None.or_else(|| for_run(error.downcast_ref()?))
+        .or_else(|| for_game(error.downcast_ref()?))
         .or_else(|| for_site(error.downcast_ref()?))
         .or_else(|| for_results(error.downcast_ref()?))
         .or_else(|| for_browser(error.downcast_ref()?))
@@ -112,7 +114,10 @@ fn for_site(error: &SiteError) -> Option<String> {
         SiteError::UnknownId { .. } => {
             "Check --id, and that --size and --difficulty are the puzzle's own."
         }
-        SiteError::Challenge(_) => "Try again another day, with --resume and a longer --pause.",
+        SiteError::Challenge(_) => {
+            "A longer --pause may avoid this. A schedule goes on by itself after a day, and a batch \
+             with --resume."
+        }
         SiteError::Blocked(_) => {
             "The page asks nothing, so a firewall, a proxy or a block on your country or address \
              may have sent it. See whether the site opens in your own browser."

@@ -21,12 +21,12 @@ use super::address::{listen_address, page_address};
 use super::config::RESULTS;
 use super::exit::Exit;
 use super::input::FormatArg;
-use super::logging;
 use super::parsers::{Dates, Secret, choice, count, dates, period, puzzle_id, time_of_day};
 use super::presenter::{DemoOptions, Speed};
 use super::receiver_args::ReceiverArgs;
 use super::site_args::{BrowserArgs, LevelArgs, RunArgs};
 use super::solver_args::SolverArgs;
+use super::{hints, logging};
 use crate::browser::WindowSize;
 use crate::records::KeepScreenshots;
 use crate::run::{BatchOptions, Count, Plan, RunError, Site, When};
@@ -231,6 +231,7 @@ impl Args {
             results: Some(self.output.results.clone()),
             resume: self.output.resume,
             on_step: logging::show_step,
+            adviser: hints::hint,
             ..shared
         };
         options.id = options.id.or_else(|| id_for_demo(&options));
@@ -299,6 +300,7 @@ pub fn run(args: Args) -> Result<Exit> {
         service: ServiceOptions { keep_days: server.keep_days, notify_on: server.notify_on },
         receivers: server.receivers.receivers()?,
         listen: server.listen,
+        public_url: server.receivers.public_url,
         demo,
     };
     execute::run(&plan, surroundings)

@@ -10,7 +10,9 @@ use lightup_core::text::printable;
 use super::exit::Exit;
 use crate::records::Store;
 use crate::run::BatchOptions;
-use crate::service::{Condition, Status};
+use crate::service::{Condition, Status, StatusText};
+
+const LABEL_WIDTH: usize = 12;
 
 const EXAMPLES: &str = "\
 The exit status is 0 if each bot is making progress or waiting for its next round, and otherwise 1.
@@ -32,33 +34,36 @@ pub struct Args {
 }
 
 pub fn run(results: &Path, json: bool) -> Result<Exit> {
-    let read = || Status::read(&Store::new(results), Status::SILENCE);
+    let read = || Status::read_all(&Store::new(results), Status::SILENCE);
     let mut statuses = read();
     // After sleep or a jump of the clock, a bot looks frozen until its next heartbeat.
     for _ in 0..BatchOptions::HEARTBEAT.as_secs() + 2 {
-        if statuses.iter().any(|status| status.state == Condition::Stuck) {
+        if statuses.iter().any(|status| status.condition == Condition::Stuck) {
             std::thread::sleep(Duration::from_secs(1));
             statuses = read();
         }
     }
+    let mut texts = Vec::new();
     for status in &mut statuses {
         status.read_last_win(results);
+        texts.push(if json { status.json().to_string() } else { table(status.text(results)) });
     }
-    let texts: Vec<String> = statuses
-        .iter()
-        .map(
-            |status| {
-                if json { serde_json::json!(status).to_string() } else { text(status, results) }
-            },
-        )
-        .collect();
     // A reader that has left must not turn a bad status into a good one.
     let _ = writeln!(io::stdout(), "{}", texts.join(if json { "\n" } else { "\n\n" }));
-    Ok(if statuses.iter().all(|status| status.healthy) { Exit::Success } else { Exit::Unsolved })
+    Ok(if statuses.iter().all(Status::is_healthy) { Exit::Success } else { Exit::Unsolved })
 }
 
-fn text(status: &Status, results: &Path) -> String {
-    let lines =
-        status.lines(results).into_iter().map(|(name, value)| format!("{name:<11} {value}"));
-    printable(&lines.collect::<Vec<_>>().join("\n"))
+fn table(text: StatusText) -> String {
+    let mut rows = Vec::from_iter(text.bot.map(|bot| ("Bot", bot)));
+    rows.push(("State", text.state));
+    rows.extend(text.details);
+    for incident in text.incidents.iter().filter(|incident| incident.is_over) {
+        rows.push(("Earlier", format!("{}: {}", incident.time, incident.message)));
+    }
+    let indent = format!("\n{:LABEL_WIDTH$}", "");
+    let mut lines = Vec::new();
+    for (label, value) in rows {
+        lines.push(format!("{label:<LABEL_WIDTH$}{}", value.replace('\n', &indent)));
+    }
+    printable(&lines.join("\n"))
 }

@@ -17,7 +17,9 @@ use crate::lock::{WriterLock, is_at};
 
 /// How many characters of a fault's message are stored. It may quote a page of any length.
 pub const MAX_STORED_MESSAGE: usize = 600;
-const PADDED_SIZE: u64 = 8 << 10;
+/// The room that the file keeps for the state to grow in, once the disk has none.
+const SPARE_BYTES: usize = 8 << 10;
+const BLOCK_BYTES: usize = 4 << 10;
 const MAX_SIZE: usize = 1 << 20;
 /// A reader can meet a write, and a bot that starts can meet a reader's test of the lock.
 const TRIES: usize = 5;
@@ -63,7 +65,7 @@ impl StateFile {
         let state =
             retry(|| match File::open(&path).and_then(|file| read_limited(file, MAX_SIZE)) {
                 Err(_) if !path.exists() => Ok(None),
-                Ok(json) if json.is_empty() => Ok(None),
+                Ok(json) if json.trim_ascii().is_empty() => Ok(None),
                 json => Ok(serde_json::from_slice(&json?)?),
             });
         state.unwrap_or_else(|error| {
@@ -75,8 +77,14 @@ impl StateFile {
     pub fn write(&mut self, state: &impl Serialize) -> io::Result<()> {
         let file = self.take()?;
         let mut json = serde_json::to_vec(state)?;
-        let size = file.metadata()?.len().max(PADDED_SIZE) as usize;
-        json.resize(size.max(json.len()), b' ');
+        let length = file.metadata()?.len() as usize;
+        let wanted = (json.len() + SPARE_BYTES).next_multiple_of(BLOCK_BYTES).max(length);
+        // The file grows first, so that a write which does not fit leaves the old state whole.
+        match write_at(file, length as u64, &vec![b' '; wanted - length]) {
+            Ok(()) => json.resize(wanted, b' '),
+            Err(_) if json.len() <= length => json.resize(length, b' '),
+            Err(error) => return Err(error),
+        }
         write_at(file, 0, &json)
     }
 
@@ -104,4 +112,23 @@ fn retry<T>(mut access: impl FnMut() -> io::Result<T>) -> io::Result<T> {
         std::thread::sleep(MOMENT);
     }
     access()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::LARGEST_WRITE;
+
+    #[test]
+    fn a_state_of_any_size_has_room_to_grow_on_a_full_disk() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut file = StateFile::new(&Store::new(&folder.path().join("results")), "bot".into());
+        let state = |bytes| "x".repeat(bytes);
+        file.write(&state(20_000)).unwrap();
+        LARGEST_WRITE.set(Some(0));
+        file.write(&state(28_000)).unwrap();
+        file.write(&state(40_000)).unwrap_err();
+        LARGEST_WRITE.set(None);
+        assert_eq!(file.read(), Some(state(28_000)));
+    }
 }

@@ -81,11 +81,11 @@ fn calendar(site: &str, level: Level, played: &BTreeMap<Date, Played>, today: Da
         _ => ("%b %Y", "%-d"),
     };
     let state = |date: Date| match played.get(&date) {
-        Some(Played::Won) => Some((date, "won")),
-        Some(_) => Some((date, "lost")),
-        None => (date < today).then_some((date, "missed")),
+        Some(Played::Won) => (date, "won"),
+        Some(_) => (date, "lost"),
+        None => (date, "missed"),
     };
-    let dates: Vec<_> = site_dates(level, played, today).into_iter().filter_map(state).collect();
+    let dates: Vec<_> = site_dates(level, played, today).into_iter().map(state).collect();
     let count = |state| dates.iter().filter(|(_, other)| *other == state).count();
     let shown = &dates[dates.len().saturating_sub(MAX_DATES)..];
     let row_name = |date: Date| date.strftime(row_format).to_string();
@@ -107,17 +107,8 @@ fn calendar(site: &str, level: Level, played: &BTreeMap<Date, Played>, today: Da
     }
 }
 
-/// Whether a puzzle of this date is recent enough for the site to list it.
-pub fn is_on_offer(level: Level, date: Date, today: Date) -> bool {
-    date > today.saturating_sub(match level.size() {
-        Size::Weekly => 30.weeks(),
-        Size::Monthly => 5.months(),
-        _ => 30.days(),
-    })
-}
-
-/// The dates of the site's puzzles, from the first that was seen or is still on offer, until today.
-/// Only a puzzle that was seen tells on which days a weekly or monthly comes out.
+/// The dates of the puzzles that were seen, and those that the site must have had between them.
+/// Nothing tells what it offered before the first or after the last.
 fn site_dates(level: Level, played: &BTreeMap<Date, Played>, today: Date) -> BTreeSet<Date> {
     // Half a step keeps a gap from being filled just before a date that came out a little late.
     let (step, half_step) = match level.size() {
@@ -126,16 +117,12 @@ fn site_dates(level: Level, played: &BTreeMap<Date, Played>, today: Date) -> BTr
         _ => (1.day(), 0.days()),
     };
     let seen = played.iter().filter(|(_, played)| **played != Played::NotSeen);
-    let mut dates: BTreeSet<Date> = seen.map(|(&date, _)| date).collect();
-    dates.extend((level.size() == Size::Daily).then_some(today));
-    let known = Vec::from_iter(dates.clone());
-    let ends = known.iter().skip(1).map(|next| next.saturating_sub(half_step)).chain([Date::MAX]);
-    for (date, end) in known.iter().zip(ends) {
-        dates.extend(date.series(step).take_while(|&next| next < end && next <= today));
+    let seen: Vec<Date> = seen.map(|(&date, _)| date).collect();
+    let mut dates = BTreeSet::from_iter(seen.clone());
+    for &[earlier, later] in seen.array_windows() {
+        let end = later.saturating_sub(half_step).min(today);
+        dates.extend(earlier.series(step).take_while(|&date| date < end));
     }
-    let earlier = known.iter().take(1).flat_map(|first| first.series(-step));
-    dates.extend(earlier.take_while(|&date| is_on_offer(level, date, today)));
-    dates.retain(|date| *date <= today || played.contains_key(date));
     dates
 }
 
@@ -146,7 +133,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_gaps_follow_the_level_and_cover_the_dates_on_offer_before_today() {
+    fn only_the_dates_between_two_games_are_missed() {
         let mut games = DatedGames::default();
         for (level, day, outcome) in [
             ("daily", "2026-01-30", Outcome::Error),
@@ -167,6 +154,6 @@ mod tests {
         }
         let calendars = games.calendars(date(2026, 2, 3));
         let counts = calendars.iter().map(|one| (one.won, one.lost, one.missed, one.rows.len()));
-        assert_eq!(counts.collect::<Vec<_>>(), [(1, 2, 26, 2), (1, 0, 29, 2), (2, 0, 552, 35)]);
+        assert_eq!(counts.collect::<Vec<_>>(), [(1, 1, 1, 2), (1, 0, 0, 1), (2, 0, 550, 34)]);
     }
 }

@@ -1,6 +1,6 @@
 //! A results file as one page.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::{self, Path, PathBuf};
 
@@ -9,34 +9,29 @@ use jiff::Timestamp;
 use jiff::tz::{Offset, TimeZone};
 use lightup_core::stats::quantile;
 use lightup_core::text::rounded;
-use minijinja::{Environment, Value, context};
+use minijinja::{Environment, HtmlEscape, Value, context};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
+use super::history::History;
 use super::overview::{Latest, Overview};
 use super::replay;
 use crate::clock;
 use crate::files::read_limited;
-use crate::records::summary::{Tally, duration};
+use crate::records::summary::duration;
 use crate::records::{Record, Timings};
 use crate::service::Status;
 
 /// The pictures of so many failures are put into the page itself.
 const MAX_PICTURES: usize = 100;
 const MAX_PICTURE_BYTES: usize = 4 << 20;
-const MAX_BARS: u64 = 72;
-const DAY: u64 = 24 * 60;
-/// The minutes that a bar of the chart over time may stand for.
-const BAR_WIDTHS: [(u64, &str); 9] = [
-    (1, "a minute"),
-    (5, "5 minutes"),
-    (15, "15 minutes"),
-    (60, "an hour"),
-    (360, "6 hours"),
-    (DAY, "a day"),
-    (7 * DAY, "a week"),
-    (30 * DAY, "30 days"),
-    (365 * DAY, "a year"),
+
+/// A name that ends in `.html` turns escaping on.
+const TEMPLATES: [(&str, &str); 4] = [
+    ("report.html", include_str!("report.html")),
+    ("report.css", include_str!("report.css")),
+    ("live/bots.html", include_str!("live/bots.html")),
+    ("live/live.css", include_str!("live/live.css")),
 ];
 
 /// Where the page will stand.
@@ -45,6 +40,16 @@ pub enum Place<'a> {
     File(&'a Path),
     /// Served beside these bots. Of a game's files, it gives only the screenshot.
     Live(&'a [Status]),
+}
+
+impl Place<'_> {
+    /// A file may be read on any day, so only the live page can say "today".
+    fn time(self, time: Timestamp) -> String {
+        match self {
+            Self::File(_) => full_time(time),
+            Self::Live(_) => clock::casual(time),
+        }
+    }
 }
 
 /// `source` is the results file.
@@ -70,7 +75,7 @@ pub fn render(overview: &Overview, source: &Path, place: Place<'_>) -> String {
             record,
             links => links.into_iter().flatten().collect::<Vec<_>>(),
             outcome => if record.lacks_verdict() { "no verdict".into() } else { record.outcome.to_string() },
-            ended => clock::local_text(&record.time),
+            ended => record.timestamp().map_or(record.time.clone(), |time| place.time(time)),
             puzzle => record.puzzle(),
             time => duration(record.timings_ms.total()),
         }
@@ -96,7 +101,7 @@ pub fn render(overview: &Overview, source: &Path, place: Place<'_>) -> String {
     let lists = [
         context! {
             id => "failures",
-            heading => "Failures",
+            heading => "Failed games",
             count => total.games - total.wins,
             games => with_replays(&overview.failures),
         },
@@ -109,41 +114,51 @@ pub fn render(overview: &Overview, source: &Path, place: Place<'_>) -> String {
         },
     ];
     let bots = if let Place::Live(bots) = place { bots } else { &[] };
-    let mut newest = overview.latest.iter().filter(|_| !bots.is_empty());
+    // Beside a bot that is failing, the picture of a win would tell the opposite.
+    let shows_newest = !bots.is_empty() && bots.iter().all(Status::is_healthy);
+    let mut newest = overview.latest.iter().filter(|_| shows_newest);
     let newest =
         newest.find_map(|record| Some(context! { picture => picture(record)?, ..game(record) }));
-    let bots = bots.iter().map(|status| context! { status, lines => status.lines(source) });
+    let history_end = matches!(place, Place::Live(_)).then_some(now);
+    let bots = bots.iter().map(|bot| {
+        let text = Value::from_serialize(bot.text(source));
+        context! { condition => bot.condition.to_string(), is_healthy => bot.is_healthy(), ..text }
+    });
     let solvers: BTreeSet<String> =
         overview.levels.values().flat_map(|level| level.solvers.keys().cloned()).collect();
 
     let last_game = overview.last_time.map(|time| {
         let age = now.duration_since(time.min(now));
-        context! { time => label(time), age => rounded(age.unsigned_abs()), is_old => age > 2 * clock::DAY }
+        context! { time => place.time(time), age => rounded(age.unsigned_abs()), is_old => age > 2 * clock::DAY }
     });
     let page = context! {
-        made => label(now),
+        made => full_time(now),
+        zone => now.to_zoned(TimeZone::system()).strftime("%Z").to_string(),
         bots => bots.collect::<Vec<_>>(),
         newest,
         last_game,
         calendars => overview.dated.calendars(today),
         source => source.file_name().unwrap_or_default().to_string_lossy(),
-        since => overview.since.map(label),
+        since => overview.since.map(full_time),
         batch => overview.batch,
         total,
         retried => overview.retried,
         unreadable => overview.unreadable,
         lists,
-        history => history(&overview.minutes),
+        history => History::new(&overview.minutes, history_end, |time| place.time(time)),
         sites => overview.sites,
         phases => Timings::default().phases().map(|(name, _)| name),
         levels => levels(overview, &solvers),
         solvers => Vec::from_iter(solvers),
         latest => overview.latest.iter().map(game).collect::<Vec<_>>(),
     };
-    // The name's ending turns escaping on.
-    Environment::new()
-        .render_named_str("report.html", include_str!("report.html"), page)
-        .expect("the template takes any records")
+    let mut templates = Environment::new();
+    templates.add_filter("with_code", with_code);
+    for (name, text) in TEMPLATES {
+        templates.add_template(name, text).expect("the template is valid");
+    }
+    let report = templates.get_template("report.html").expect("it has been added");
+    report.render(page).expect("the template takes any records")
 }
 
 fn levels(overview: &Overview, solvers: &BTreeSet<String>) -> Vec<Value> {
@@ -167,31 +182,20 @@ fn levels(overview: &Overview, solvers: &BTreeSet<String>) -> Vec<Value> {
     levels.collect()
 }
 
-/// The games of each stretch of time, empty ones included, so that an outage shows as a gap.
-fn history(minutes: &BTreeMap<u64, Tally>) -> Option<Value> {
-    let (&first, &last) = (minutes.keys().next()?, minutes.keys().last()?);
-    let fits = |(width, _): &(u64, &str)| last / width - first / width < MAX_BARS;
-    let (width, each) = BAR_WIDTHS.into_iter().find(fits)?;
-    let mut bars = vec![Tally::default(); (last / width - first / width + 1) as usize];
-    minutes
-        .iter()
-        .for_each(|(minute, &games)| bars[(minute / width - first / width) as usize] += games);
-    let most = bars.iter().map(|bar| bar.games).max();
-    let starts = (first / width..).map(|bar| minute_label(bar * width));
-    let bars: Vec<Value> = bars
-        .iter()
-        .zip(starts)
-        .map(|(bar, start)| context! { start, ..Value::from_serialize(bar) })
-        .collect();
-    Some(context! { each, bars, most, first => minute_label(first), last => minute_label(last) })
-}
-
-fn label(time: Timestamp) -> String {
+/// A date and a time that stay true whenever they are read.
+fn full_time(time: Timestamp) -> String {
     time.to_zoned(TimeZone::system()).strftime("%F %R %Z").to_string()
 }
 
-fn minute_label(minute: u64) -> String {
-    Timestamp::from_second(minute as i64 * 60).map(label).unwrap_or_default()
+/// Escapes a message, and sets what it has between backticks as code.
+fn with_code(message: &str) -> Value {
+    let mut html = String::new();
+    for (index, part) in message.split('`').enumerate() {
+        let is_code = index % 2 == 1;
+        let part = HtmlEscape(part);
+        html += &if is_code { format!("<code>{part}</code>") } else { part.to_string() };
+    }
+    Value::from_safe_string(html)
 }
 
 /// Where a game's file is. Its path may be of another system, and the files may have moved. So it

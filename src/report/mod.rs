@@ -1,6 +1,7 @@
 //! Pictures of boards, and the HTML report.
 
 mod calendar;
+mod history;
 pub mod html;
 pub mod live;
 pub mod overview;

@@ -1,11 +1,11 @@
 //! The commands that repeat a game. A record may hold any text, so each word is checked or quoted.
 
+use jiff::ToSpan;
 use jiff::civil::Date;
-use lightup_core::Level;
 use lightup_core::settings::SETTINGS;
+use lightup_core::{Level, Size};
 use url::Url;
 
-use super::calendar::is_on_offer;
 use crate::records::Record;
 use crate::site::LIVE_SITE;
 
@@ -44,6 +44,15 @@ pub fn play(record: &Record, today: Date) -> Result<String, &'static str> {
 /// Solves the same board with no browser.
 pub fn solve(record: &Record) -> Option<String> {
     command(vec!["solve".into(), game_id(record)?], record).ok()
+}
+
+/// Whether a puzzle of this date is recent enough for the site to list it.
+fn is_on_offer(level: Level, date: Date, today: Date) -> bool {
+    date > today.saturating_sub(match level.size() {
+        Size::Weekly => 30.weeks(),
+        Size::Monthly => 5.months(),
+        _ => 30.days(),
+    })
 }
 
 fn game_id(record: &Record) -> Option<String> {

@@ -135,8 +135,8 @@ impl Collect<'_> {
             return None;
         }
         let error = RunError::NoNewBoards(std::mem::take(&mut self.known_in_a_row));
-        let message = error.to_string();
-        Some(LevelEnd::Unplayable { cause: Failure::OtherPuzzle, message, error: Some(error) })
+        let explanation = self.plan.explain(&error);
+        Some(LevelEnd::Unplayable { cause: Failure::OtherPuzzle, explanation, error: Some(error) })
     }
 }
 
@@ -165,10 +165,9 @@ impl Job for Collect<'_> {
     fn finish(&mut self, task: &mut Task) -> Option<LevelEnd> {
         let level = task.request.level;
         let (Ending::NotPlayed, Some(puzzle)) = (&task.attempt.ending, &task.attempt.puzzle) else {
-            let (cause, message) = (task.cause(), task.failure());
-            return level.is_dated().then_some(LevelEnd::Unplayable {
-                cause,
-                message,
+            return level.is_dated().then(|| LevelEnd::Unplayable {
+                cause: task.cause(),
+                explanation: task.explain(self.plan),
                 error: None,
             });
         };

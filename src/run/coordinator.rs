@@ -217,7 +217,8 @@ impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
         let cause = Failure::of(&error);
         // A driver in another container may come up later than the bot.
         let effect = if cause == Failure::BrowserStart { Effect::Outage } else { Effect::Fatal };
-        let fault = Fault::new(Scope::Browser, cause, effect, Proof::Check, error.to_string());
+        let explanation = self.desk.plan.explain(&error);
+        let fault = Fault::new(Scope::Browser, cause, effect, Proof::Check, explanation);
         match self.desk.report(Event::Failed(&fault)) {
             Some(_) => self.desk.give_up(RunError::Game(error)),
             None => warn!("{error}"),
@@ -234,7 +235,7 @@ impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
             has_seen_board: agenda.has_seen_board(),
             has_had_browser: agenda.has_had_browser(),
         };
-        let (action, report) = judge(&mut task, slot, run);
+        let (action, report) = judge(&mut task, slot, run, &self.desk.plan);
         let now = Now::read();
         let outage = self.outage_of(level);
         let give_up = self.desk.report(Event::Attempted(&report));

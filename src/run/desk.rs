@@ -13,6 +13,7 @@ use tracing::{info, warn};
 use super::agenda::{Agenda, Effect, EndedGame, Event, Fault, GiveUp, Next, Proof, Scope};
 use super::claims::Conflict;
 use super::error::RunError;
+use super::explanation::Explanation;
 use super::failure::Failure;
 use super::job::{IfLocked, Job, LevelEnd, NotReady, Saved};
 use super::options::Count;
@@ -138,7 +139,8 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
         if self.announced_lock.replace(Failure::OtherRun) != Some(Failure::OtherRun) {
             info!("{message}");
         }
-        self.report_disk(Failure::OtherRun, Effect::Outage, Proof::Check, message);
+        let explanation = Explanation { message, advice: None };
+        self.report_disk(Failure::OtherRun, Effect::Outage, Proof::Check, explanation);
     }
 
     fn report_lock(&mut self, error: &WriteError) -> Option<GiveUp> {
@@ -147,12 +149,12 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
             self.announced_lock = Some(Failure::Locked);
             warn!("{error}; waiting for up to {}", rounded(self.agenda.lock_limit()));
         }
-        self.report_disk(Failure::Locked, Effect::Outage, Proof::Check, error.to_string())
+        self.report_disk(Failure::Locked, Effect::Outage, Proof::Check, self.plan.explain(error))
     }
 
     fn fail_to_save(&mut self, error: RunError, ended_by: Proof) {
         let cause = if error.is_lock() { Failure::Locked } else { Failure::NotSaved };
-        self.report_disk(cause, Effect::Fatal, ended_by, error.to_string());
+        self.report_disk(cause, Effect::Fatal, ended_by, self.plan.explain(&error));
         self.give_up(error);
     }
 
@@ -161,9 +163,9 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
         cause: Failure,
         effect: Effect,
         ended_by: Proof,
-        message: String,
+        explanation: Explanation,
     ) -> Option<GiveUp> {
-        let fault = Fault::new(Scope::Disk, cause, effect, ended_by, message);
+        let fault = Fault::new(Scope::Disk, cause, effect, ended_by, explanation);
         self.report(Event::Failed(&fault))
     }
 
@@ -177,11 +179,11 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
     }
 
     pub fn end_level(&mut self, level: Level, end: LevelEnd) {
-        let LevelEnd::Unplayable { cause, message, error } = end else {
+        let LevelEnd::Unplayable { cause, explanation, error } = end else {
             self.report(Event::NothingLeft(level));
             return;
         };
-        let fault = Fault::new(Scope::Level(level), cause, Effect::Fatal, Proof::Win, message);
+        let fault = Fault::new(Scope::Level(level), cause, Effect::Fatal, Proof::Win, explanation);
         self.report(Event::Failed(&fault));
         if let Some(error) = error {
             self.give_up(error);
@@ -251,9 +253,9 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
     /// Notes that no worker has returned for so long. That ends even a schedule.
     pub fn freeze(&mut self, silence: Duration) {
         let error = RunError::Stuck(silence);
-        let message = error.to_string();
+        let explanation = self.plan.explain(&error);
         let fault =
-            Fault::new(Scope::Browser, Failure::Frozen, Effect::Fatal, Proof::Check, message);
+            Fault::new(Scope::Browser, Failure::Frozen, Effect::Fatal, Proof::Check, explanation);
         self.report(Event::Failed(&fault));
         self.error = Some(error);
     }

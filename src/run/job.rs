@@ -5,6 +5,7 @@ use lightup_core::Level;
 use super::agenda::Kept;
 use super::claims::Conflict;
 use super::error::RunError;
+use super::explanation::Explanation;
 use super::failure::Failure;
 use super::history::History;
 use super::task::Task;
@@ -41,7 +42,7 @@ pub enum LevelEnd {
     /// Its page offers nothing that is still wanted.
     Complete,
     /// It lacks a game that cannot be had now. A game that was simply lost has no `error`.
-    Unplayable { cause: Failure, message: String, error: Option<RunError> },
+    Unplayable { cause: Failure, explanation: Explanation, error: Option<RunError> },
 }
 
 /// What becomes of a result while another program holds the lock of its file.

@@ -4,6 +4,7 @@ use tokio::time::Instant;
 
 use super::agenda::{AttemptReport, AttemptResult, Effect, Fault, Proof, Scope};
 use super::failure::Failure;
+use super::plan::Plan;
 use super::retry::{Action, AttemptFacts, DoneState, RunFacts, decide};
 use super::slot::Slot;
 use super::task::Task;
@@ -16,6 +17,7 @@ pub fn judge<W: Worker>(
     task: &mut Task,
     slot: &Slot<'_, W>,
     run: RunFacts,
+    plan: &Plan,
 ) -> (Option<Action>, AttemptReport) {
     let level = task.request.level;
     let had_browser = slot.failed_starts == 0;
@@ -27,7 +29,7 @@ pub fn judge<W: Worker>(
     let (action, result) = match &task.attempt.ending {
         Ending::Verdict(verdict) if verdict.won => (None, AttemptResult::Won),
         Ending::Verdict(_) => {
-            let fault = fault(task, Failure::Rejected, Action::Lose, slot.start);
+            let fault = fault(task, Failure::Rejected, Action::Lose, slot.start, plan);
             (None, AttemptResult::Rejected(fault))
         }
         Ending::NotPlayed | Ending::Unsolved(_) => (None, AttemptResult::Read),
@@ -39,7 +41,7 @@ pub fn judge<W: Worker>(
                 _ if facts.failure.is_without_browser() && facts.others_have_browsers => {
                     AttemptResult::Inconclusive
                 }
-                _ => AttemptResult::Failed(fault(task, facts.failure, action, slot.start)),
+                _ => AttemptResult::Failed(fault(task, facts.failure, action, slot.start, plan)),
             };
             (Some(action), result)
         }
@@ -77,7 +79,7 @@ fn facts<W: Worker>(task: &Task, error: &GameError, slot: &Slot<'_, W>) -> Attem
     }
 }
 
-fn fault(task: &Task, cause: Failure, action: Action, started: Instant) -> Fault {
+fn fault(task: &Task, cause: Failure, action: Action, started: Instant, plan: &Plan) -> Fault {
     let level = Scope::Level(task.request.level);
     let (scope, effect) = match action {
         Action::Retry(_) if cause.is_without_browser() => (Scope::Browser, Effect::Passing),
@@ -97,5 +99,5 @@ fn fault(task: &Task, cause: Failure, action: Action, started: Instant) -> Fault
         _ if is_at_done => Proof::Verdict,
         _ => Proof::Page,
     };
-    Fault { scope, cause, effect, ended_by, message: task.failure(), started }
+    Fault { scope, cause, effect, ended_by, explanation: task.explain(plan), started }
 }

@@ -12,6 +12,7 @@ mod coordinator;
 mod crew;
 mod desk;
 mod error;
+mod explanation;
 mod failure;
 mod history;
 mod job;

@@ -8,6 +8,7 @@ use std::time::Duration;
 use lightup_core::{Board, Level, SolveOptions};
 use url::Url;
 
+use super::explanation::Adviser;
 use super::when::When;
 use crate::browser::BrowserOptions;
 use crate::practice::{PracticeSite, Setup};
@@ -121,6 +122,7 @@ pub struct BatchOptions {
     pub(crate) heartbeat: Duration,
     /// Is called as each step of a single game begins.
     pub(crate) on_step: fn(GameStep),
+    pub(crate) adviser: Adviser,
 }
 
 impl BatchOptions {
@@ -156,6 +158,7 @@ impl BatchOptions {
             selectors: Selectors::default(),
             heartbeat: Self::HEARTBEAT,
             on_step: |_| {},
+            adviser: |_| None,
         }
     }
 }

@@ -1,14 +1,17 @@
 //! What is to be played, and when: the options, checked and resolved once.
 
+use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use jiff::civil::Date;
 use lightup_core::{Board, Level, SolveOptions};
 
+use super::explanation::{Adviser, Explanation};
 use super::options::{BatchOptions, Count, Site};
 use super::when::When;
 use crate::browser::BrowserOptions;
+use crate::practice::own_label;
 use crate::records::{BatchKey, KeepScreenshots, Store};
 use crate::site::{GameStep, Input, Selectors};
 
@@ -93,6 +96,7 @@ pub struct Plan {
     keep_screenshots: KeepScreenshots,
     store: Option<Store>,
     on_step: fn(GameStep),
+    adviser: Adviser,
 }
 
 impl Plan {
@@ -146,6 +150,7 @@ impl Plan {
             store: options.results.as_deref().map(Store::new),
             // The steps of several games would get in each other's way.
             on_step: if kind == RunKind::OneGame { options.on_step } else { |_| {} },
+            adviser: options.adviser,
         })
     }
 
@@ -261,6 +266,18 @@ impl Plan {
 
     pub fn on_step(&self) -> fn(GameStep) {
         self.on_step
+    }
+
+    pub fn explain(&self, error: &(impl Error + 'static)) -> Explanation {
+        Explanation { message: error.to_string(), advice: (self.adviser)(error) }
+    }
+
+    /// What the records call a game of this level.
+    pub fn label_of(&self, level: Level) -> String {
+        match &self.target {
+            Target::Board(board) => own_label(board),
+            _ => level.to_string(),
+        }
     }
 }
 

@@ -9,14 +9,14 @@ use tracing::{info, warn};
 use super::agenda::Kept;
 use super::claims::Claims;
 use super::error::RunError;
+use super::explanation::Explanation;
 use super::failure::Failure;
 use super::history::History;
 use super::job::{IfLocked, Job, LevelEnd, NotReady, Saved};
-use super::plan::{Plan, Target};
+use super::plan::Plan;
 use super::task::Task;
 use crate::files::{Output, WriteError};
 use crate::play::{Ending, Request};
-use crate::practice::own_label;
 use crate::records::pending::PendingFile;
 use crate::records::results::ResultsFile;
 use crate::records::{BatchName, KeepScreenshots, Outcome, Record, ResultsError, Store, save_new};
@@ -49,7 +49,7 @@ struct Unsaved {
 
 struct LostDate {
     cause: Failure,
-    message: String,
+    explanation: Explanation,
 }
 
 impl Recorder {
@@ -102,27 +102,27 @@ impl Recorder {
         let Some(PuzzleKey(_, name)) = wanted.into_iter().find(|key| !ledger.is_won(key)) else {
             return LevelEnd::Complete;
         };
-        if let Some(LostDate { cause, message }) = self.lost_dates.remove(level) {
-            return LevelEnd::Unplayable { cause, message, error: None };
+        if let Some(LostDate { cause, explanation }) = self.lost_dates.remove(level) {
+            return LevelEnd::Unplayable { cause, explanation, error: None };
         }
         let puzzle = shown.id.map_or(name, |id| id.to_string());
         let error = RunError::DonesSpent { level: *level, puzzle };
-        let message = error.to_string();
-        LevelEnd::Unplayable { cause: Failure::DonesSpent, message, error: Some(error) }
+        let explanation = self.plan.explain(&error);
+        LevelEnd::Unplayable { cause: Failure::DonesSpent, explanation, error: Some(error) }
     }
 
     /// What a game that does not count means for its level. Mostly another takes its place.
     fn after_uncounted(&mut self, task: &Task) -> Option<LevelEnd> {
         let request = &task.request;
-        let (cause, message) = (task.cause(), task.failure());
+        let (cause, explanation) = (task.cause(), task.explain(&self.plan));
         if request.any_date {
-            self.lost_dates.insert(request.level, LostDate { cause, message });
+            self.lost_dates.insert(request.level, LostDate { cause, explanation });
             return None;
         }
         // A puzzle that the user has named must not be won once more than was asked for.
         let may_be_won = request.id.is_some() && task.lacks_verdict();
         let is_irreplaceable = request.level.is_dated() || may_be_won;
-        is_irreplaceable.then_some(LevelEnd::Unplayable { cause, message, error: None })
+        is_irreplaceable.then_some(LevelEnd::Unplayable { cause, explanation, error: None })
     }
 
     /// Saves a game's files, and puts their paths in its record.
@@ -185,10 +185,7 @@ impl Job for Recorder {
         let batch = batch.filter(|_| plan.is_resumable());
         let blank_record = Record {
             format: Record::FORMAT,
-            level: match plan.target() {
-                Target::Board(board) => own_label(board),
-                _ => level.to_string(),
-            },
+            level: plan.label_of(level),
             puzzle_id: request.id,
             date: request.date.clone(),
             seed: plan.solver().seed,

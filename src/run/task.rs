@@ -1,6 +1,8 @@
 //! One game, through all its attempts.
 
+use super::explanation::Explanation;
 use super::failure::Failure;
+use super::plan::Plan;
 use crate::clock;
 use crate::files::WriteError;
 use crate::play::{Attempt, Ending, GameError, Request};
@@ -75,9 +77,13 @@ impl Task {
     }
 
     /// How the latest attempt ended, after the level and the date.
-    pub fn failure(&self) -> String {
+    pub fn explain(&self, plan: &Plan) -> Explanation {
         let date = self.attempt.date.as_ref().map(|date| format!(" {date}")).unwrap_or_default();
-        format!("{}{date}: {}", self.request.level, self.attempt.ending.message())
+        let ending = &self.attempt.ending;
+        Explanation {
+            message: format!("{}{date}: {}", self.request.level, ending.message()),
+            advice: ending.error().and_then(|error| plan.explain(error).advice),
+        }
     }
 
     pub fn pinned_key(&self) -> Option<PuzzleKey> {

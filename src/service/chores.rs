@@ -14,6 +14,7 @@ use super::monitor::{Monitor, NotifyOn};
 use super::receivers::Receivers;
 use super::state::State;
 use crate::clock::{self, DAY};
+use crate::records::StateFile;
 use crate::records::prune::prune;
 use crate::run::agenda::{Agenda, Event};
 use crate::run::{Batch, Observer, Plan, RunError, StopHandle, Worker};
@@ -50,6 +51,11 @@ impl<R: Receivers> Service<R> {
         let notify_on = receivers.takes_messages().then_some(options.notify_on);
         let monitor = Monitor::new(file, state, notify_on);
         Ok(Self { plan, keep_days: options.keep_days, receivers, monitor })
+    }
+
+    /// The file from which others can read this bot's status. A plan with no results file has none.
+    pub fn state_file(&self) -> Option<StateFile> {
+        Some(StateFile::new(self.plan.store()?, self.monitor.file_name()?))
     }
 
     /// Plays the plan from where the bot's state has left it. `observer` gets each event too.

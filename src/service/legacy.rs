@@ -114,6 +114,7 @@ impl From<LegacyState> for State {
             trouble: worst,
             agenda,
             last_ping: old.last_ping,
+            ..Self::default()
         }
     }
 }
@@ -157,6 +158,8 @@ impl LegacyState {
                 scope: level.map_or(Scope::Site, Scope::Level),
                 cause: self.cause(),
                 message: fault.message.clone(),
+                advice: None,
+                stays_away_until: None,
                 since: fault.since,
                 last_seen: fault.last,
                 failures: fault.failures,

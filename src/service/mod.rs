@@ -9,6 +9,7 @@ mod answer;
 mod channel;
 mod chores;
 mod handover;
+mod incidents;
 mod legacy;
 mod message;
 mod messenger;
@@ -26,5 +27,8 @@ pub use chores::{Service, ServiceOptions};
 pub use message::{MAX_LINK_BYTES, Message};
 pub use monitor::NotifyOn;
 pub use notice::Notice;
-pub use receivers::{Receivers, WebReceivers, send_message, send_ping};
+#[cfg(test)]
+pub use receivers::Receivers;
+pub use receivers::{WebReceivers, send_message, send_ping};
 pub use status::{Condition, Status};
+pub use status_text::StatusText;

@@ -7,7 +7,7 @@ use strum::{Display, EnumMessage, VariantArray};
 use tokio::sync::Notify;
 use tracing::warn;
 
-use super::notice::Notice;
+use super::notice::{Notice, Score};
 use super::state::{Activity, State};
 use crate::clock::{self, Now};
 use crate::records::summary::Tally;
@@ -52,13 +52,19 @@ impl Monitor {
         self.state.borrow()
     }
 
+    /// The name of the file that has the state.
+    pub fn file_name(&self) -> Option<String> {
+        self.file.borrow().as_ref().map(|file| file.name.clone())
+    }
+
     /// As of the latest event.
     pub fn health(&self) -> Ref<'_, Health> {
         self.health.borrow()
     }
 
     pub fn observe(&self, event: Event<'_>, agenda: &Agenda) {
-        let health = agenda.health(Now::read());
+        let moment = Now::read();
+        let health = agenda.health(moment);
         self.update(|state, now| {
             match event {
                 Event::GameEnded(game) => count_game(state, game.record),
@@ -67,6 +73,7 @@ impl Monitor {
                     self.sum_up_round(state);
                     state.games = 0;
                     state.wins = 0;
+                    state.won_dates.clear();
                 }
                 _ => {}
             }
@@ -77,6 +84,8 @@ impl Monitor {
             state.games_left = agenda.games_left();
             state.is_failing = health.state == HealthState::Failing;
             state.trouble = health.troubles.first().cloned();
+            state.incidents.review(&health.troubles, now);
+            state.next_round = agenda.period_end(moment);
             state.agenda = agenda.save();
             if self.notify_on.is_some() {
                 state.outbox.review(&health, now);
@@ -93,7 +102,7 @@ impl Monitor {
 
     fn sum_up_round(&self, state: &mut State) {
         if std::mem::take(&mut state.has_new_wins) && self.notify_on == Some(NotifyOn::Rounds) {
-            state.outbox.push(Notice::RoundEnded { wins: state.wins, games: state.games });
+            state.outbox.push(Notice::RoundEnded(score(state)));
         }
     }
 
@@ -102,7 +111,7 @@ impl Monitor {
         self.update(|state, _| {
             state.activity = Activity::Ended;
             if is_news && self.notify_on.is_some() {
-                state.outbox.push(Notice::BatchEnded { wins: state.wins, games: state.games });
+                state.outbox.push(Notice::BatchEnded(score(state)));
             }
         });
     }
@@ -136,5 +145,14 @@ fn count_game(state: &mut State, record: &Record) {
         state.wins += 1;
         state.has_new_wins = true;
         state.last_win = Some(record.into());
+        if let Some(level) = record.played_level()
+            && let Some(date) = &record.date
+        {
+            state.won_dates.entry(level).or_default().push(date.clone());
+        }
     }
+}
+
+fn score(state: &State) -> Score {
+    Score { wins: state.wins, games: state.games, dates: state.won_dates.clone() }
 }

@@ -3,6 +3,8 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::incidents::Incidents;
+use super::notice::WonDates;
 use super::outbox::Outbox;
 use crate::clock;
 use crate::records::{BatchName, Record};
@@ -28,12 +30,17 @@ pub struct State {
     pub games: u64,
     pub wins: u64,
     pub games_left: Option<u64>,
+    /// The dates that it has won, by level.
+    pub won_dates: WonDates,
     /// Whether the round has wins that no summary has told of.
     pub has_new_wins: bool,
     pub last_win: Option<Win>,
     /// What the agenda has last said of the bot's health, and the trouble that matters most.
     pub is_failing: bool,
     pub trouble: Option<Trouble>,
+    pub incidents: Incidents,
+    /// When a schedule's next round is due.
+    pub next_round: Option<Timestamp>,
     pub agenda: SavedAgenda,
     pub outbox: Outbox,
     pub last_ping: Timestamp,

@@ -235,8 +235,9 @@ fn status_of(plan: &Plan) -> Option<Status> {
     let store = plan.store()?;
     let silence = plan.heartbeat() + Duration::from_secs(STATUS_DELAY + 1);
     let own_site = format!(" at {}", plan.key().site);
-    let is_own = |status: &Status| status.bot.as_ref().is_some_and(|bot| bot.contains(&own_site));
-    let mut status = Status::read(store, silence.try_into().unwrap()).into_iter().find(is_own)?;
+    let is_own = |status: &Status| status.name().is_some_and(|bot| bot.contains(&own_site));
+    let mut status =
+        Status::read_all(store, silence.try_into().unwrap()).into_iter().find(is_own)?;
     status.read_last_win(store.path());
     Some(status)
 }

@@ -10,7 +10,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::runner::{memory_folder, play, run};
 use super::scenario::{Launch, ReceiverFaults, Scenario, Stop, Upset};
 use super::trace::{Life, Sent, Trace};
-use super::world::{DAY, FOR_GOOD, FaultPlan, HOUR, PICTURE_SIZE, Spell, date, days_apart, spells};
+use super::world::{
+    DAY, FOR_GOOD, FaultPlan, HOUR, PICTURE_SIZE, Spell, date, days_apart, first_day, spells,
+};
 use crate::records::{KeepScreenshots, Outcome, Record};
 use crate::run::{ErrorKind, RunError};
 use crate::service::{Condition, NotifyOn};
@@ -70,6 +72,22 @@ fn ninety_days(rng: &mut impl Rng) {
         won.sort();
         let all: Vec<String> = (0..90).step_by(days_apart(*level) as usize).map(date).collect();
         assert_eq!(won, all.iter().collect::<Vec<_>>());
+    }
+
+    // The list of incidents has each lasting fault once, however often the bot was killed in it.
+    let last_status = trace.lives.last().unwrap().last_status.as_ref().unwrap();
+    let second = |time: jiff::Timestamp| time.duration_since(first_day()).as_secs() as u64;
+    for (kind, time) in &lasting {
+        let mut incidents = last_status.incidents().filter(|incident| {
+            time.contains(&second(incident.start))
+                && incident.message.contains(kind.words().unwrap())
+        });
+        let end = incidents.next().and_then(|incident| incident.end).map(second);
+        assert!(
+            end >= Some(time.end) && incidents.next().is_none(),
+            "{kind:?} {time:?} {:#}",
+            last_status.json()
+        );
     }
 
     let messages = trace.messages();
@@ -137,7 +155,7 @@ fn each_site_keeps_its_own_rounds() {
         ],
     );
     assert_eq!(round_times(&trace.lives[1]), [DAY + 6 * HOUR]);
-    assert!(trace.lives[1].statuses[0].1.last_win.is_none());
+    assert!(trace.lives[1].statuses[0].1.last_win().is_none());
     assert!(trace.lives[3].rounds.is_empty());
 }
 
@@ -204,7 +222,7 @@ fn a_rejected_date_is_no_trouble_once_another_run_has_won_it() {
         Scenario { faults: spells([(Spell::Rejects, 0..7)]), groups, ..Scenario::default() };
     let trace = run(&scenario).trace;
     assert_eq!(trace.lives[0].records.len(), 1);
-    assert_eq!(trace.lives[0].statuses[0].1.state, Condition::Waiting);
+    assert_eq!(trace.lives[0].statuses[0].1.condition, Condition::Waiting);
 }
 
 #[test]
@@ -268,7 +286,7 @@ fn an_outage_shows_at_once_and_is_told_if_it_lasts_ten_minutes() {
         let life = trace_of(outage, [schedule.during(0..HOUR)]).lives.remove(0);
         assert_eq!(first_words(&life.messages), told);
         let (time, first_status) = &life.statuses[0];
-        assert!(first_status.trouble.is_some(), "at second {time}");
+        assert!(first_status.trouble().is_some(), "at second {time}");
     }
 }
 
@@ -320,7 +338,9 @@ fn an_unsolved_game_is_no_trouble() {
     let faults = spells([(Spell::NoAnswer, FOR_GOOD)]);
     let trace = play(&Scenario::of(faults, [schedule.during(0..HOUR)]), memory_folder().path());
     assert_eq!(trace.count(Outcome::Unsolved), 1);
-    assert!(trace.lives[0].statuses.iter().all(|(_, status)| status.state == Condition::Waiting));
+    assert!(
+        trace.lives[0].statuses.iter().all(|(_, status)| status.condition == Condition::Waiting)
+    );
 }
 
 #[test]

@@ -144,6 +144,18 @@ pub async fn forward(request: Request, url: &str) -> Response {
     (answer.status(), answer.headers().clone(), answer.bytes().await.unwrap()).into_response()
 }
 
+/// A host and a port on loopback, for a server that cannot be asked to pick one.
+pub fn free_address() -> String {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string()
+}
+
+/// The first block of code in this language in the manual's page on servers.
+pub fn recipe(language: &str) -> String {
+    let manual = include_str!("../../docs/server.md").replace("\r\n", "\n");
+    let (_, rest) = manual.split_once(&format!("```{language}\n")).unwrap();
+    rest.split_once("```").unwrap().0.into()
+}
+
 /// A display on which windows can open, for as long as this lives.
 pub struct Screen {
     display: String,

@@ -25,9 +25,15 @@ mod hub;
 #[cfg(target_os = "linux")]
 mod lesson;
 mod listen;
+#[cfg(target_os = "linux")]
+mod ntfy;
 mod odd_pages;
 mod odd_site;
 mod pictures;
+#[cfg(target_os = "linux")]
+mod proxies;
+#[cfg(target_os = "linux")]
+mod receivers;
 mod replays;
 #[cfg(target_os = "linux")]
 mod server;

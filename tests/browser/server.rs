@@ -1,90 +1,12 @@
-//! Rounds in a real browser, and messages to a real ntfy server.
+//! Rounds in a real browser, and the messages that a real ntfy server gets of them.
 
-use std::net::{TcpListener, TcpStream};
-use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
-use axum::Json;
-use axum::http::{StatusCode, Uri};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::harness::{Home, Practice, Running, Server, eventually, get, proxy};
-
-struct Ntfy {
-    address: String,
-    _server: Running,
-}
-
-impl Ntfy {
-    fn start(home: &Home) -> Self {
-        let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string();
-        let installed = concat!(env!("CARGO_MANIFEST_DIR"), "/target/ntfy/bin/ntfy");
-        let mut command = Command::new(which::which("ntfy").unwrap_or(installed.into()));
-        command
-            .args(["serve", "--listen-http", &address, "--cache-file"])
-            .arg(home.path("ntfy.db"));
-        // The tests poll it far more often than it allows a visitor to.
-        command.args(["--visitor-request-limit-exempt-hosts", "127.0.0.1"]);
-        let server = Running::start(&mut command);
-        eventually("ntfy listens", || TcpStream::connect(&address).is_ok());
-        Self { address, _server: server }
-    }
-
-    fn events(&self) -> Vec<Value> {
-        std::thread::sleep(std::time::Duration::from_millis(100));
-        let answer = get(&self.address, "/secret-topic/json?poll=1");
-        answer.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
-    }
-
-    fn messages(&self) -> Vec<String> {
-        self.events().iter().map(|event| event["message"].as_str().unwrap().to_owned()).collect()
-    }
-}
-
-/// A batch that fails at once, and so has trouble to tell.
-const FAILS: &str = "play --practice --driver-path nowhere --notify";
-
-#[test]
-fn a_notice_arrives_behind_a_redirect_or_the_owner_hears_that_it_did_not() {
-    let ntfy_home = Home::new();
-    let ntfy = Ntfy::start(&ntfy_home);
-    let topic = format!("http://{}/secret-topic", ntfy.address);
-    let redirects = Server::start(axum::Router::new().fallback(async move |path: Uri| {
-        let status = path.path()[1..4].parse().unwrap_or(StatusCode::OK);
-        let is_lost = path.path().ends_with("login");
-        (status, [("Location", if is_lost { "/sign-in".into() } else { topic })])
-    }));
-    for (sent, status) in (1..).zip([301, 302, 307, 308]) {
-        let output =
-            Home::new().run(&format!("{FAILS} {}/{status}/secret-topic", redirects.address));
-        assert!(!output.stderr.contains("not taken"), "{}", output.stderr);
-        assert_eq!(ntfy.events().len(), sent);
-    }
-    let event = &ntfy.events()[0];
-    assert!(
-        event["priority"] == 4 && ntfy.messages()[0].ends_with("batch of 7x7-easy at practice")
-    );
-    let lost = Home::new().run(&format!("{FAILS} {}/302/secret-login", redirects.address));
-    assert!(!lost.expect(3, &["not taken", "sign-in page"]).stderr.contains("secret"));
-}
-
-#[test]
-fn the_doctor_tries_both_addresses_and_a_chat_service_gets_json() {
-    let (sender, bodies) = std::sync::mpsc::channel();
-    let take = async move |Json(body): Json<Value>| sender.send(body).unwrap();
-    let chat = Server::start(axum::Router::new().fallback(take));
-    let home = Home::new();
-    let doctor =
-        format!("doctor --driver-path nowhere --notify {}/message?token=secret", chat.address);
-    let output = home.run(&format!("{doctor} --ping 127.0.0.1:2/secret"));
-    output.expect(3, &["ok    notify", "format gotify", "FAIL  ping", "refused"]);
-    assert!(!output.stdout.contains("secret"));
-    assert_eq!(bodies.recv().unwrap()["priority"], 3);
-    home.run(&format!("{doctor} --notify-format text")).expect(3, &["FAIL  notify", "status 415"]);
-    home.run(&format!("{FAILS} {} --notify-format discord", chat.address));
-    assert!(bodies.recv().unwrap()["content"].as_str().unwrap().contains("Trouble since"));
-}
+use crate::harness::{Home, Practice, Server, eventually, proxy};
+use crate::ntfy::Ntfy;
 
 #[test]
 fn a_challenge_is_told_once_and_keeps_later_runs_away() {
@@ -183,4 +105,19 @@ fn all_dates_wins_those_on_offer_that_the_file_lacks() {
     again.expect(0, &["won already"]);
     assert_eq!((again.stderr.lines().count(), &*again.stdout), (1, ""), "{}", again.stderr);
     site.assert_polite_wins(2);
+}
+
+#[test]
+fn a_rounds_notice_names_the_dated_puzzles_that_it_won() {
+    let home = Home::new();
+    let ntfy = Ntfy::start(&home);
+    let _bot = home.start(&format!(
+        "play --practice --size 7x7,daily --every 1h --notify-on rounds --notify {}/secret-topic",
+        ntfy.address
+    ));
+    eventually("the round is told", || !ntfy.messages().is_empty());
+    let records = home.records();
+    let date = records.iter().find_map(|record| record["date"].as_str()).unwrap();
+    let told = format!("The round won 2 of 2.\nIt won the daily of {date}.\nFrom the schedule");
+    assert!(ntfy.messages()[0].starts_with(&told), "{:?}", ntfy.messages());
 }

@@ -8,6 +8,7 @@ mod experiment;
 mod formats;
 mod games;
 mod generate;
+mod listen;
 mod report;
 mod results;
 mod resume;

@@ -20,7 +20,7 @@ fn home_with_a_win() -> Home {
 fn status_tells_a_waiting_bot_from_a_dead_one() {
     let home = home_with_a_win();
     home.run("status")
-        .expect(1, &["no bot is playing", "2026-01-02T03:04:05Z", "daily 2026-01-02"]);
+        .expect(1, &["no bot is playing", "2 Jan 2026 03:04 UTC", "daily 2026-01-02"]);
     let line = format!("{WON_DAILY} --every 24h");
     let bot = home.start(&line);
     eventually("the round ends", || bot.log("err").ends_with(".\n"));
@@ -75,10 +75,12 @@ fn other_solver_flags_keep_the_one_state_and_repeat_no_round() {
 #[test]
 fn a_time_of_day_is_local_and_json_is_not() {
     let home = home_with_a_win();
-    let at =
-        |zone| Running::start(home.command(&format!("{WON_DAILY} --at 03:00")).env("TZ", zone));
-    at("Mars/Olympus").finish().expect(2, &["no time zone"]);
-    let bot = at("Asia/Jakarta");
+    let start =
+        |when, zone| Running::start(home.command(&format!("{WON_DAILY} {when}")).env("TZ", zone));
+    for when in ["--at 03:00", "--every 1h"] {
+        start(when, "Mars/Olympus").finish().expect(2, &["no time zone"]);
+    }
+    let bot = start("--at 03:00", "Asia/Jakarta");
     eventually("it waits", || bot.log("err").contains("T03:00:00+07:00."));
     let status = &home.run("status --json").expect(0, &[]).json()[0];
     assert!(status["next_round"].as_str().unwrap().ends_with("T20:00:00Z"), "{status}");
@@ -136,13 +138,11 @@ fn a_bot_that_waits_for_its_hour_is_failing_if_it_could_not_play() {
 #[test]
 fn a_win_on_the_practice_site_is_not_the_last_win_of_another() {
     let home = home_with_a_win();
-    let line = "play --base-url 127.0.0.1:2 --at 03:00 --driver-path nowhere --listen 0";
-    let bot = home.start(line);
+    let (bot, address) =
+        home.listening("play --base-url 127.0.0.1:2 --at 03:00 --driver-path nowhere");
     eventually("it waits", || bot.log("err").contains("The next round"));
     assert_eq!(home.run("status --json").json()[0]["last_win"], json!(null));
-    let log = bot.log("err");
-    let address = log.split("http://").nth(1).unwrap().split('/').next().unwrap();
-    assert!(get(address, "/metrics").contains("\nlightup_last_win_timestamp_seconds 0\n"));
+    assert!(get(&address, "/metrics").contains("\nlightup_last_win_timestamp_seconds 0\n"));
 }
 
 #[test]
@@ -182,7 +182,7 @@ fn old_pictures_are_deleted_only_when_that_is_asked_for() {
 #[test]
 fn a_schedule_that_could_never_work_is_refused_at_once() {
     let home = Home::new();
-    home.write("notes.txt", "my notes");
+    home.write("notes.txt", "my secret");
     for (flags, words) in [
         ("--every 24", "with its unit"),
         ("--at 25:00", "00:00 to 23:59"),
@@ -190,6 +190,11 @@ fn a_schedule_that_could_never_work_is_refused_at_once() {
         ("--every 1h --date all", "--size daily"),
         ("--every 1h --results notes.txt", "not a results file"),
         ("--notify secret", "whole address"),
+        ("--notify-file https://ntfy.example/secret", "that is an address"),
+        ("--notify-file missing.txt", "missing.txt"),
+        ("--ping-file notes.txt", "more than one word"),
+        ("--ping-file notes.txt --ping 127.0.0.1:2/secret", "cannot be used with"),
+        ("--public-url https://me:secret@home.example/", "leave out the login"),
     ] {
         let output = home.run(&format!("play --practice {flags}"));
         assert!(!output.expect(2, &[words]).stderr.contains("secret"));

@@ -96,6 +96,14 @@ impl Home {
         Running::start(&mut self.command(line))
     }
 
+    /// Starts a bot with `--listen` on a free port. It also returns the host and the port.
+    pub fn listening(&self, line: &str) -> (Running, String) {
+        let bot = self.start(&format!("{line} --listen 0"));
+        eventually("it listens", || bot.log("err").contains("/\n"));
+        let address = bot.log("err").split('/').nth(2).unwrap().to_owned();
+        (bot, address)
+    }
+
     /// The whole lines of results.jsonl.
     pub fn records(&self) -> Vec<Value> {
         let text = fs::read_to_string(self.path("results.jsonl")).unwrap_or_default();
@@ -226,8 +234,13 @@ pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
 
 /// The whole answer of a server on loopback, which is given by its URL or its host and port.
 pub fn get(server: &str, path: &str) -> String {
+    get_with(server, path, "")
+}
+
+/// The same with `headers`, each of which ends in `\r\n`.
+pub fn get_with(server: &str, path: &str, headers: &str) -> String {
     let mut stream = TcpStream::connect(server.split('/').nth(2).unwrap_or(server)).unwrap();
-    stream.write_all(format!("GET {path} HTTP/1.0\r\n\r\n").as_bytes()).unwrap();
+    stream.write_all(format!("GET {path} HTTP/1.0\r\n{headers}\r\n").as_bytes()).unwrap();
     std::io::read_to_string(stream).unwrap()
 }
 

@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use axum::body::Bytes;
 use axum::extract::connect_info::Connected;
-use axum::extract::{ConnectInfo, DefaultBodyLimit, State};
-use axum::http::StatusCode;
+use axum::extract::{ConnectInfo, DefaultBodyLimit, Request, State};
+use axum::http::{StatusCode, header};
+use axum::middleware::Next;
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::serve::IncomingStream;
@@ -22,7 +23,7 @@ use tokio::sync::Semaphore;
 
 use crate::input::read_entries;
 use crate::site::Selectors;
-use crate::web::refuse_strangers;
+use crate::web::foreign_name;
 
 const MAX_BYTES: usize = 1 << 20;
 
@@ -71,6 +72,23 @@ pub async fn serve(
         .layer(DefaultBodyLimit::max(MAX_BYTES))
         .with_state(Arc::new(server));
     axum::serve(listener, routes.into_make_service_with_connect_info::<IsTeacher>()).await
+}
+
+/// Keeps other sites' pages from making the server work, also by a name of theirs that leads here.
+async fn refuse_strangers(State(is_open): State<bool>, request: Request, next: Next) -> Response {
+    let headers = request.headers();
+    let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+    let is_own_page = match text(header::ORIGIN) {
+        Some(origin) => {
+            origin.split_once("://").is_some_and(|(_, from)| Some(from) == text(header::HOST))
+        }
+        None => true,
+    };
+    if is_own_page && (is_open || foreign_name(headers).is_none()) {
+        return next.run(request).await;
+    }
+    let why = "This server answers only its own page. To let other machines in, give --host.";
+    (StatusCode::FORBIDDEN, why).into_response()
 }
 
 /// Answers with the job's JSON, or with the sentence that says why there is none. A request that

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use tracing::info;
+use url::Url;
 
 use super::printer::{Printer, Printing};
 use crate::cli::exit::Exit;
@@ -24,20 +25,17 @@ pub struct Surroundings {
     pub service: ServiceOptions,
     pub receivers: WebReceivers,
     pub listen: Option<SocketAddr>,
+    pub public_url: Option<Url>,
     /// They count only if the plan is a demo.
     pub demo: DemoOptions,
 }
 
 pub fn run(plan: &Arc<Plan>, surroundings: Surroundings) -> Result<Exit> {
-    let Surroundings { printing, service, receivers, listen, demo } = surroundings;
+    let Surroundings { printing, service, receivers, listen, public_url, demo } = surroundings;
     check(plan)?;
     let service = Service::new(plan.clone(), service, receivers)?;
-    if let Some((address, store)) = listen.zip(plan.store()) {
-        let listening = live::listen(address, store.clone(), plan.key().site.clone());
-        let address = listening.with_context(|| {
-            format!("cannot listen on {address}; give --listen a free port of this machine")
-        })?;
-        info!("The live report is at http://{address}/");
+    if let Some(address) = listen {
+        serve_live_page(address, public_url, plan, &service)?;
     }
 
     let is_one_game = plan.kind() == RunKind::OneGame;
@@ -78,6 +76,28 @@ fn check(plan: &Plan) -> Result<(), RunError> {
         }
         _ => Ok(()),
     }
+}
+
+fn serve_live_page(
+    address: SocketAddr,
+    public_url: Option<Url>,
+    plan: &Plan,
+    service: &Service<WebReceivers>,
+) -> Result<()> {
+    let own = live::OwnBot {
+        store: plan.store().expect("`play` always has a results file").clone(),
+        state_file: service.state_file().expect("there is a results file"),
+        site: plan.key().site.clone(),
+        levels: plan.levels().iter().map(|&level| plan.label_of(level)).collect(),
+    };
+    let address = live::listen(address, public_url.clone(), own).with_context(|| {
+        format!("cannot listen on {address}; give --listen a free port of this machine")
+    })?;
+    info!("The live report is at http://{address}/");
+    if let Some(url) = public_url {
+        info!("It also answers as {url}");
+    }
+    Ok(())
 }
 
 async fn play(

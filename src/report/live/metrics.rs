@@ -1,17 +1,34 @@
-//! A results file in Prometheus's text format.
+//! A results file and its bot in Prometheus's text format.
 //!
 //! It is written here because prometheus-client writes only OpenMetrics, whose counters `promtool`
 //! does not accept.
 
-use crate::records::Timings;
-use crate::report::overview::Overview;
+use std::collections::BTreeSet;
 
-pub fn render(overview: &Overview, site: &str, is_healthy: bool) -> String {
+use jiff::Timestamp;
+
+use crate::records::{Record, Timings};
+use crate::report::overview::{LevelDetail, Overview};
+
+/// What the metrics say beyond the results file.
+pub struct Facts<'a> {
+    pub site: &'a str,
+    /// The levels that the bot is to play, as the records name them.
+    pub planned_levels: &'a [String],
+    pub next_round: Option<Timestamp>,
+    pub is_healthy: bool,
+}
+
+pub fn render(overview: &Overview, facts: Facts<'_>) -> String {
     let mut games = Vec::new();
     let mut phases = Vec::new();
-    for (name, level) in &overview.levels {
+    // A counter that first appears at 1 hides that game from `increase()`. So each level has all its
+    // series before its first game.
+    let names: BTreeSet<&String> = overview.levels.keys().chain(facts.planned_levels).collect();
+    let unplayed = LevelDetail::default();
+    for name in names {
+        let level = overview.levels.get(name).unwrap_or(&unplayed);
         let name = name.replace('\\', r"\\").replace('"', r#"\""#).replace('\n', r"\n");
-        // A series that starts at 0 lets Prometheus see the first game of its kind.
         for outcome in ["won", "rejected", "unsolved", "error"] {
             let count = level.outcomes.get(outcome).unwrap_or(&0);
             games.push(format!(r#"{{level="{name}",outcome="{outcome}"}} {count}"#));
@@ -23,21 +40,28 @@ pub fn render(overview: &Overview, site: &str, is_healthy: bool) -> String {
             phases.push(format!("_count{labels} {}", level.phases.len()));
         }
     }
-    let last_win = overview.last_wins.on(site).and_then(|win| win.timestamp());
-    let last_win = format!(" {}", last_win.unwrap_or_default().as_second());
-    let health = format!(" {}", u8::from(is_healthy));
+    let last_win = overview.last_wins.on(facts.site).and_then(Record::timestamp);
     [
         family("games_total", "counter", "The games in the results file.", &games),
         family("phase_seconds", "summary", "The time of each phase of won games.", &phases),
-        family(
+        gauge(
             "last_win_timestamp_seconds",
-            "gauge",
             "When a game was last won on the bot's site.",
-            &[last_win],
+            Some(last_win.map_or(0, Timestamp::as_second)),
         ),
-        family("healthy", "gauge", "Whether each bot is playing or waiting.", &[health]),
+        gauge(
+            "next_round_timestamp_seconds",
+            "When the next round of the bot's schedule is due.",
+            facts.next_round.map(Timestamp::as_second),
+        ),
+        gauge("healthy", "Whether each bot is playing or waiting.", Some(facts.is_healthy.into())),
     ]
     .concat()
+}
+
+/// A gauge that has no value is left out.
+fn gauge(name: &str, help: &str, value: Option<i64>) -> String {
+    value.map(|value| family(name, "gauge", help, &[format!(" {value}")])).unwrap_or_default()
 }
 
 /// Each sample is what follows the name on its line.

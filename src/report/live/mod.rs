@@ -3,6 +3,7 @@
 //! It has a thread of its own and knows the bot only by its files, so no visitor can hold up a game.
 
 mod follower;
+mod gate;
 mod metrics;
 
 use std::io;
@@ -23,12 +24,12 @@ use hyper_util::service::TowerToHyperService;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 use tokio::time::{sleep, timeout};
+use url::Url;
 
 use super::html;
 use super::overview::Overview;
-use crate::records::Store;
+use crate::records::{StateFile, Store};
 use crate::service::Status;
-use crate::web::refuse_strangers;
 
 /// However many visitors there are, the page is made at most this often.
 const PAGE_AGE: Duration = Duration::from_secs(2);
@@ -37,16 +38,23 @@ const MAX_VISITORS: usize = 64;
 const LONGEST_VISIT: Duration = Duration::from_secs(20);
 const BETWEEN_VISITS: Duration = Duration::from_millis(10);
 
+/// The bot that serves the page. Other bots of the same results file are shown after it.
+pub struct OwnBot {
+    pub store: Store,
+    pub state_file: StateFile,
+    pub site: String,
+    /// The levels that it is to play, as the records name them.
+    pub levels: Vec<String>,
+}
+
 struct Live {
-    store: Store,
-    /// The site of the bot that serves this.
-    site: String,
+    own: OwnBot,
     follower: Mutex<Follower>,
     page: Mutex<Option<(Instant, Bytes)>>,
 }
 
 /// Serves until the process ends, and returns the address that it has got.
-pub fn listen(address: SocketAddr, store: Store, site: String) -> io::Result<SocketAddr> {
+pub fn listen(address: SocketAddr, public_url: Option<Url>, own: OwnBot) -> io::Result<SocketAddr> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let listener = runtime.block_on(TcpListener::bind(address))?;
     let address = listener.local_addr()?;
@@ -58,13 +66,10 @@ pub fn listen(address: SocketAddr, store: Store, site: String) -> io::Result<Soc
         .route("/status", get(status))
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))
-        .layer(middleware::from_fn_with_state(!address.ip().is_loopback(), refuse_strangers))
-        .with_state(Arc::new(Live {
-            store,
-            site,
-            follower: Mutex::default(),
-            page: Mutex::default(),
-        }));
+        .with_state(Arc::new(Live { own, follower: Mutex::default(), page: Mutex::default() }));
+    // The gate changes the path, so it must stand in a router of its own, before a route is chosen.
+    let gate = middleware::from_fn_with_state(public_url, gate::admit);
+    let routes = Router::new().fallback_service(routes).layer(gate);
     std::thread::spawn(move || runtime.block_on(serve(listener, routes)));
     Ok(address)
 }
@@ -86,19 +91,28 @@ async fn serve(listener: TcpListener, routes: Router) {
 
 impl Live {
     fn with_overview<T>(&self, look: impl FnOnce(&Overview) -> T) -> T {
-        look(self.follower.lock().expect("no holder panics").update(self.store.path()))
+        look(self.follower.lock().expect("no holder panics").update(self.own.store.path()))
+    }
+
+    fn own_status(&self) -> Status {
+        Status::read(&self.own.state_file, Status::SILENCE)
     }
 
     fn bots(&self) -> Vec<Status> {
-        let mut bots = Status::read(&self.store, Status::SILENCE);
-        for bot in bots.iter_mut().filter(|bot| bot.last_win.is_none()) {
-            self.with_overview(|overview| bot.fill_last_win(&overview.last_wins));
-        }
+        let mut bots = Status::read_all(&self.own.store, Status::SILENCE);
+        bots.sort_by_key(|bot| !bot.is_kept_in(&self.own.state_file));
         bots
     }
 
+    fn fill_last_win(&self, bot: &mut Status) {
+        // The results file may be long, so it is read only when that is needed.
+        if bot.last_win().is_none() {
+            self.with_overview(|overview| bot.fill_last_win(&overview.last_wins));
+        }
+    }
+
     fn is_healthy(&self) -> bool {
-        Status::read(&self.store, Status::SILENCE).iter().all(|bot| bot.healthy)
+        self.bots().iter().all(Status::is_healthy)
     }
 }
 
@@ -106,16 +120,20 @@ async fn page(State(live): State<Arc<Live>>) -> impl IntoResponse {
     let mut page = live.page.lock().expect("no holder panics");
     page.take_if(|(made, _)| made.elapsed() >= PAGE_AGE);
     let (_, page) = page.get_or_insert_with(|| {
-        let bots = live.bots();
+        let mut bots = live.bots();
+        for bot in &mut bots {
+            live.fill_last_win(bot);
+        }
         let place = html::Place::Live(&bots);
-        let page = live.with_overview(|overview| html::render(overview, live.store.path(), place));
+        let page =
+            live.with_overview(|overview| html::render(overview, live.own.store.path(), place));
         (Instant::now(), page.into())
     });
     ([(header::CACHE_CONTROL, "no-store")], Html(page.clone()))
 }
 
 async fn picture(State(live): State<Arc<Live>>, Path(name): Path<String>) -> Response {
-    match live.with_overview(|overview| html::picture(overview, live.store.path(), &name)) {
+    match live.with_overview(|overview| html::picture(overview, live.own.store.path(), &name)) {
         Some(png) => {
             let headers =
                 [(header::CONTENT_TYPE, "image/png"), (header::CACHE_CONTROL, "max-age=86400")];
@@ -126,9 +144,9 @@ async fn picture(State(live): State<Arc<Live>>, Path(name): Path<String>) -> Res
 }
 
 async fn status(State(live): State<Arc<Live>>) -> impl IntoResponse {
-    let lines: String =
-        live.bots().iter().map(|bot| format!("{}\n", serde_json::json!(bot))).collect();
-    ([(header::CONTENT_TYPE, "application/json")], lines)
+    let mut status = live.own_status();
+    live.fill_last_win(&mut status);
+    ([(header::CONTENT_TYPE, "application/json")], format!("{}\n", status.json()))
 }
 
 async fn health(State(live): State<Arc<Live>>) -> impl IntoResponse {
@@ -140,7 +158,12 @@ async fn health(State(live): State<Arc<Live>>) -> impl IntoResponse {
 }
 
 async fn metrics(State(live): State<Arc<Live>>) -> impl IntoResponse {
-    let text =
-        live.with_overview(|overview| metrics::render(overview, &live.site, live.is_healthy()));
+    let facts = metrics::Facts {
+        site: &live.own.site,
+        planned_levels: &live.own.levels,
+        next_round: live.own_status().next_round(),
+        is_healthy: live.is_healthy(),
+    };
+    let text = live.with_overview(|overview| metrics::render(overview, facts));
     ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], text)
 }

@@ -1,12 +1,23 @@
-// Keeps the live report up to date, without closing what the reader has opened.
+// Keeps the live page up to date, without closing what the reader has opened.
+//
+// This script never has to declare the page stale. live.css does that by itself, unless the body
+// keeps being replaced.
 
 const INTERVAL_MS = 3000;
+const DEADLINE_MS = 10_000;
+
+async function fetchPage() {
+  // `location.href` may hold the proxy's password, which `fetch` refuses.
+  const address = location.origin + location.pathname;
+  const answer = await fetch(address, { signal: AbortSignal.timeout(DEADLINE_MS) });
+  const page = new DOMParser().parseFromString(await answer.text(), "text/html");
+  if (!page.getElementById("offline")) throw new Error("a proxy has answered in the bot's place");
+  return page;
+}
 
 async function refresh() {
   try {
-    const answer = await fetch(location.href, { signal: AbortSignal.timeout(10_000) });
-    const page = new DOMParser().parseFromString(await answer.text(), "text/html");
-    if (!page.getElementById("offline")) throw new Error("another server has answered");
+    const page = await fetchPage();
     for (const details of document.querySelectorAll("details[open]")) {
       page.getElementById(details.id)?.setAttribute("open", "");
     }

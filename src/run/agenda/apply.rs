@@ -120,7 +120,7 @@ impl Agenda {
             return None;
         };
         if fault.cause == Failure::Forbidden {
-            self.block.begin(Refusal::new(now.wall, &fault.message), now);
+            self.block.begin(Refusal::new(now.wall, &fault.explanation.message), now);
         }
         self.add_fault(fault, now)
     }

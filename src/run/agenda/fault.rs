@@ -4,6 +4,7 @@ use lightup_core::Level;
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
+use crate::run::explanation::Explanation;
 use crate::run::failure::Failure;
 
 #[derive(Clone, Debug)]
@@ -13,8 +14,7 @@ pub struct Fault {
     pub effect: Effect,
     /// What will show that the fault is over.
     pub ended_by: Proof,
-    /// What the owner is told of it.
-    pub message: String,
+    pub explanation: Explanation,
     /// When the attempt that met it began.
     pub started: Instant,
 }
@@ -26,9 +26,9 @@ impl Fault {
         cause: Failure,
         effect: Effect,
         ended_by: Proof,
-        message: String,
+        explanation: Explanation,
     ) -> Self {
-        Self { scope, cause, effect, ended_by, message, started: Instant::now() }
+        Self { scope, cause, effect, ended_by, explanation, started: Instant::now() }
     }
 }
 

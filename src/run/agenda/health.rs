@@ -6,9 +6,10 @@ use jiff::Timestamp;
 
 use super::Agenda;
 use super::fault::{Proof, Scope};
-use super::holds::Trouble;
 use super::next::Next;
-use crate::clock::{self, Now};
+use super::trouble::Trouble;
+use crate::clock::Now;
+use crate::run::error::RunError;
 use crate::run::failure::Failure;
 
 /// `status`, the live page, the pings and the notices all go by this.
@@ -95,11 +96,18 @@ impl Agenda {
             return;
         };
         troubles.retain(|trouble| trouble.cause != Failure::Forbidden);
-        let words = refusal.message.trim_end_matches('.');
+        // A bot that has met the block itself knows more about it than that it must stay away.
+        let own = self.holds.find(Scope::Site, Failure::Forbidden);
+        let advice = match own {
+            Some(hold) => hold.trouble.advice.clone(),
+            None => self.plan.explain(&RunError::StayingAway(until)).advice,
+        };
         troubles.push(Trouble {
             scope: Scope::Site,
             cause: Failure::Forbidden,
-            message: format!("{words}. It stays away until {}", clock::local(until)),
+            message: refusal.message.clone(),
+            advice,
+            stays_away_until: Some(until),
             since: refusal.since,
             last_seen: refusal.since,
             failures: 1,

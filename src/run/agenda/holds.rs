@@ -2,21 +2,15 @@
 
 use std::time::Duration;
 
-use jiff::Timestamp;
 use lightup_core::Level;
-use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use super::fault::{Fault, Proof, Scope};
+use super::trouble::{LASTING_AFTER, Trouble};
 use crate::clock::{Deadline, Now};
 use crate::records::MAX_STORED_MESSAGE;
 use crate::run::failure::Failure;
 use crate::run::ladder::Ladder;
-
-/// A fault that is met again so long after it began is worth telling the owner of.
-pub const LASTING_AFTER: Duration = Duration::from_mins(10);
-/// So many failures with no success between them are no longer bad luck.
-pub const FAILURES_IN_A_ROW: u32 = 3;
 
 /// One fault, from its first failure until something proves that it is over.
 #[derive(Clone, Debug)]
@@ -29,23 +23,6 @@ pub struct Hold {
     /// The step of the ladder: how many waits of this process it has caused.
     pub waits: u32,
     until: Deadline,
-}
-
-/// The part of a hold that people are shown, and that outlives the process.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Trouble {
-    pub scope: Scope,
-    pub cause: Failure,
-    /// The words of its latest failure.
-    pub message: String,
-    pub since: Timestamp,
-    pub last_seen: Timestamp,
-    pub failures: u32,
-    /// Whether the bot has given up on it, or has met it for [`LASTING_AFTER`].
-    pub is_lasting: bool,
-    pub ended_by: Proof,
-    /// Whether another level has worked since it began, so that the site as a whole is up.
-    pub is_confined: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -184,7 +161,8 @@ impl Holds {
         hold.stage = hold.stage.max(stage);
         hold.last_failure = now.monotonic;
         hold.trouble.last_seen = now.wall;
-        hold.trouble.message = format!("{:.MAX_STORED_MESSAGE$}", fault.message);
+        hold.trouble.message = format!("{:.MAX_STORED_MESSAGE$}", fault.explanation.message);
+        hold.trouble.advice.clone_from(&fault.explanation.advice);
         hold.trouble.failures = hold.trouble.failures.saturating_add(is_new_try.into());
         hold.trouble.ended_by = hold.trouble.ended_by.max(fault.ended_by);
         hold.trouble.is_lasting |= stage == Stage::GivenUp || hold.age(now) >= LASTING_AFTER;
@@ -243,31 +221,6 @@ impl Holds {
                 hold.until = Deadline::after(Duration::ZERO, now);
             }
             hold.trouble.is_confined |= !is_site_held;
-        }
-    }
-}
-
-impl Trouble {
-    /// Whether it is more than bad luck.
-    pub fn is_failing(&self) -> bool {
-        self.is_lasting || (self.failures >= FAILURES_IN_A_ROW && !self.is_lock())
-    }
-
-    pub fn is_lock(&self) -> bool {
-        matches!(self.cause, Failure::Locked | Failure::OtherRun)
-    }
-
-    fn new(scope: Scope, fault: &Fault, now: Now) -> Self {
-        Self {
-            scope,
-            cause: fault.cause.family(),
-            message: String::new(),
-            since: now.wall,
-            last_seen: now.wall,
-            failures: 0,
-            is_lasting: false,
-            ended_by: fault.ended_by,
-            is_confined: false,
         }
     }
 }

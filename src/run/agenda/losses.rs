@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use lightup_core::Level;
 
 use super::fault::Scope;
-use super::holds::FAILURES_IN_A_ROW;
+use super::trouble::FAILURES_IN_A_ROW;
 
 #[derive(Debug, Default)]
 pub struct Losses {

@@ -44,6 +44,7 @@ mod holds;
 mod losses;
 mod next;
 mod round;
+mod trouble;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -55,13 +56,13 @@ pub use fault::{Effect, Fault, Proof, Scope};
 pub use give_up::{FIRST_CONTACT_RETRIES, GiveUp, Reason};
 pub use health::{Health, HealthState, Work};
 use holds::{Holds, Stage};
-pub use holds::{LASTING_AFTER, Trouble};
 use jiff::{Timestamp, Unit};
 use lightup_core::Level;
 use losses::Losses;
 pub use next::{Next, Sharing, Turn};
 pub use round::{PeriodStart, Round};
 use serde::{Deserialize, Serialize};
+pub use trouble::{LASTING_AFTER, Trouble};
 
 use super::failure::Failure;
 use super::ladder::Ladder;

@@ -43,12 +43,12 @@ pub fn check(scenario: &Scenario, trace: &Trace, life: &Life, reached: &mut Reac
     }
     for pair in life.statuses.windows(2) {
         let between = pair[0].0..pair[1].0;
-        let is_failing = pair.iter().all(|(_, status)| status.state == Condition::Failing);
+        let is_failing = pair.iter().all(|(_, status)| status.condition == Condition::Failing);
         let has_pinged = life.pings.iter().any(|ping| between.contains(ping));
         let applies = is_failing && !rounds.has_pressed_done(between.clone());
         reached.check("a failing bot does not ping", applies, !has_pinged, between);
     }
-    let state = life.last_status.as_ref().map(|status| status.state);
+    let state = life.last_status.as_ref().map(|status| status.condition);
     reached.check("a killed bot is dead", life.was_killed, state == Some(Condition::Dead), state);
 }
 
@@ -102,16 +102,20 @@ impl Rounds<'_> {
     fn check_status(&self, now: u64, status: &Status, reached: &mut Reached) {
         use Condition::{Failing, Playing, Waiting};
         let Calm { trace, life, .. } = self.calm;
-        let is_seen = matches!(status.state, Playing | Waiting | Failing);
+        let is_seen = matches!(status.condition, Playing | Waiting | Failing);
         let applies = self.calm.undisturbed(now) > STEP;
-        reached.check("a live bot is seen", applies, is_seen, (now, status.state));
+        reached.check("a live bot is seen", applies, is_seen, (now, status.condition));
 
         let is_calm = self.calm.free_of(|_| true, now) > RECOVERY;
-        let trouble = status.trouble.as_ref().map(|trouble| &trouble.message);
-        let is_well = status.healthy && trouble.is_none();
+        let trouble = status.trouble().map(|trouble| &trouble.message);
+        let is_well = status.is_healthy() && trouble.is_none();
         reached.check("a bot with nothing in its way is healthy", is_calm, is_well, (now, trouble));
 
-        let time = status.last_win.as_ref().map(|win| &win.time);
+        let is_listed = status.incidents().any(|incident| incident.end.is_none());
+        let name = "an incident is open for as long as there is trouble";
+        reached.check(name, true, is_listed == trouble.is_some(), (now, trouble));
+
+        let time = status.last_win().map(|win| &win.time);
         let mut wins = trace.records_of(life).filter(|record| record.outcome == Outcome::Won);
         let is_own = wins.any(|win| Some(&win.time) == time);
         reached.check("the last win is of the bot's own site", time.is_some(), is_own, (now, time));
@@ -136,7 +140,7 @@ impl Rounds<'_> {
                 spells.any(|(_, time)| (time.start..time.start + 60).contains(&now));
             let applies = is_settled && is_idle && !is_played && !has_new_fault;
             let name = "a bot that lacks games is not healthy";
-            reached.check(name, applies, !status.healthy, &facts);
+            reached.check(name, applies, !status.is_healthy(), &facts);
 
             let is_broken_date = |spell| level.is_dated() && matches!(spell, Spell::DatesDown(_));
             let calm =
@@ -144,7 +148,7 @@ impl Rounds<'_> {
             let is_possible = is_settled && calm > RECOVERY;
             reached.check("a level is played within its period", is_possible, is_played, &facts);
             let name = "a level is played while another is down";
-            reached.check(name, is_possible && !status.healthy, is_played, &facts);
+            reached.check(name, is_possible && !status.is_healthy(), is_played, &facts);
 
             let calm_of_older = self.calm.free_of(|spell| blocks(spell, level), now);
             let applies = is_settled && calm_of_older > RECOVERY.max(calm);
