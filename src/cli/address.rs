@@ -27,7 +27,8 @@ const ESCAPED_IN_LOGIN: &AsciiSet = &CONTROLS.add(b'/').add(b'?').add(b'#').add(
 /// does a login, which must not go out in the clear unless the user says so.
 pub fn address(text: &str) -> Result<Url, &'static str> {
     let (scheme, rest) = match text.trim().split_once("://") {
-        Some((scheme, rest)) if scheme.chars().all(char::is_alphabetic) => {
+        // A `://` after one of these is part of a password, a path or a query.
+        Some((scheme, rest)) if !scheme.contains([':', '/', '?']) => {
             (Some(scheme), rest.to_owned())
         }
         _ => (None, with_localhost(text.trim())),
@@ -230,6 +231,9 @@ mod tests {
     #[test]
     fn a_number_a_level_or_another_scheme_is_never_taken_for_a_host() {
         for text in ["70000", "http://4444", "1.5", "0x7e000001", "me:key@4444", "ntfy://:a@b/c"] {
+            assert!(address(text).is_err(), "{text}");
+        }
+        for text in ["\"https://host.example/\"", "LIGHTUP_PING=https://host.example/"] {
             assert!(address(text).is_err(), "{text}");
         }
         for text in ["5143742", "5,143,742", "4444", "25x25", "7x7-hard", "daily"] {

@@ -66,7 +66,8 @@ fn secret_file(text: &str) -> Result<PathBuf, &'static str> {
 fn given_or_read(given: &Option<Url>, file: &Option<PathBuf>, flag: &str) -> Result<Option<Url>> {
     let Some(path) = file else { return Ok(given.clone()) };
     let url = read_address(path).with_context(|| {
-        format!("{flag} needs a file with one address that this user may read: {}", path.display())
+        let path = path.display();
+        format!("cannot read an address from {path}; give {flag} a readable file that holds one")
     })?;
     Ok(Some(url))
 }
