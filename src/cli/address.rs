@@ -14,8 +14,8 @@ use crate::web::is_loopback;
 
 const NO_ADDRESS: &str =
     "give an http or https address, such as http://localhost:4444, or a port of this machine";
-const UNCLEAR_LOGIN: &str = "its last @ may end a login or belong to the path. Write a / of a \
-                             password as %2F, and an @ of a path as %40";
+const UNCLEAR_LOGIN: &str = "its last @ may end a login or belong to the path. In a password, \
+                             write /, ? and # as %2F, %3F and %23. In a path, write @ as %40";
 
 /// The characters at which a host ends. In a login they must be escaped.
 const HOST_ENDS: [char; 4] = ['/', '?', '#', '\\'];
@@ -65,34 +65,38 @@ fn with_localhost(text: &str) -> String {
 }
 
 /// Splits an address that has no scheme after the `@` of its login. The login is empty if it has none.
+///
+/// An `@` after the first `/` may end a password, as in `me:a/b@grid`, or belong to the path, as in
+/// `hooks.example/a@b`. A wrong guess would send a secret to a stranger. So the address is refused
+/// unless it shows signs of just one of those readings.
 fn split_login(text: &str) -> Result<(&str, &str), &'static str> {
-    let mut login_end = 0;
-    while let Some(at_sign) = text[login_end..].find('@') {
-        if has_at_sign_in_path(&text[login_end..])? {
-            break;
-        }
-        login_end += at_sign + 1;
+    let after_last_at_sign = |part: &str| part.rfind('@').map_or(0, |index| index + 1);
+    let usual_end = after_last_at_sign(host_part(text));
+    let latest_end = after_last_at_sign(text);
+    if usual_end == latest_end {
+        return Ok(text.split_at(usual_end));
     }
-    Ok(text.split_at(login_end))
-}
 
-/// Whether the `@` in `text` belongs to its path or query, as in `hooks.example/a@b`. The other
-/// reading is that it ends a password with a `/` in it, as in `me:a/b@grid`.
-fn has_at_sign_in_path(text: &str) -> Result<bool, &'static str> {
-    let host = host_part(text);
-    let (before, after) = text.rsplit_once('@').unwrap_or_default();
-    let Some(url) = parse_place(text) else { return Ok(false) };
+    // The usual reading, in which that `@` belongs to the path or the query.
+    let place = &text[usual_end..];
+    let host = host_part(place);
+    let url = parse_place(place).filter(|_| !host.is_empty() && !host.ends_with(':'));
+    let looks_like_path = url.as_ref().is_some_and(|url| {
+        let is_clearly_host = host.contains(['.', '[']) || is_loopback(url);
+        let is_in_query = url.query_pairs().any(|(_, value)| value.contains('@'));
+        (is_clearly_host && usual_end == 0) || (is_in_query && url.path() != "/")
+    });
+
     // What follows a `#` is never sent, so it would make no sense in a path.
-    if host.is_empty() || host.contains('@') || host.ends_with(':') || before.contains('#') {
-        return Ok(false);
+    let is_no_path = url.is_none() || text[..latest_end].contains('#');
+    let is_before_port = host_part(&text[latest_end..]).contains(':');
+    let looks_like_login = is_before_port || (is_no_path && place.matches('@').count() == 1);
+
+    match (looks_like_path, looks_like_login) {
+        (true, false) => Ok(text.split_at(usual_end)),
+        (false, true) => Ok(text.split_at(latest_end)),
+        _ => Err(UNCLEAR_LOGIN),
     }
-    let is_in_query = url.query_pairs().any(|(_, value)| value.contains('@'));
-    if is_in_query || host.contains(['.', '[']) || is_loopback(&url) {
-        return Ok(true);
-    }
-    // A single word may be a host or a user. A wrong guess would send a secret to a stranger, so
-    // only a port after the `@` settles it.
-    if host_part(after).contains(':') { Ok(false) } else { Err(UNCLEAR_LOGIN) }
 }
 
 /// The host and the port with which `text` begins.
@@ -186,7 +190,9 @@ mod tests {
             ("http://me:p@s/s#?%40@grid/", "http://me:p%40s%2Fs%23%3F%40@grid/"),
             ("https://me:p#ss@ntfy.example/topic", "https://me:p%23ss@ntfy.example/topic"),
             ("https://me:/ab@ntfy.example/topic", "https://me:%2Fab@ntfy.example/topic"),
-            ("https://a.b:12#3@ntfy.example/topic", "https://a.b:12%233@ntfy.example/topic"),
+            ("http://me:P@ss.w/x@grid:4444/", "http://me:P%40ss.w%2Fx@grid:4444/"),
+            ("http://me:12?a=b@grid:4444/", "http://me:12%3Fa%3Db@grid:4444/"),
+            ("http://me:a#b@c/d@grid:4444/", "http://me:a%23b%40c%2Fd@grid:4444/"),
             ("http://me:12/34@127.0.0.1:80/topic", "http://me:12%2F34@127.0.0.1/topic"),
             ("https://me@a.example:p/w@grid/", "https://me%40a.example:p%2Fw@grid/"),
             ("https://:tk_1@ntfy.example/topic", "https://:tk_1@ntfy.example/topic"),
@@ -199,13 +205,19 @@ mod tests {
             ("https://hooks.example/a@b/c", "https://hooks.example/a@b/c"),
             ("http://nas:8000/mail?to=me@a.example", "http://nas:8000/mail?to=me@a.example"),
             (":8000/a@b", "http://localhost:8000/a@b"),
-            ("https://me:p/w@hooks.example/a@b", "https://me:p%2Fw@hooks.example/a@b"),
+            ("https://me:pw@ntfy.example/t?email=a@b", "https://me:pw@ntfy.example/t?email=a@b"),
         ]);
     }
 
     #[test]
     fn an_at_sign_that_could_be_either_is_refused() {
-        for text in ["http://nas:8000/a@b.example/c", "https://me:12/34@grid.example/"] {
+        for text in [
+            "http://nas:8000/a@b.example/c",
+            "https://me:12/34@grid.example/",
+            "https://me:P@ss.w/x@grid.example/",
+            "https://me:p/w@hooks.example/a@b",
+            "https://hooks.example/key#a@b.example",
+        ] {
             assert_eq!(receiver_address(text), Err(UNCLEAR_LOGIN), "{text}");
         }
     }

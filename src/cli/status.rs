@@ -57,8 +57,9 @@ fn table(text: StatusText) -> String {
     let mut rows = Vec::from_iter(text.bot.map(|bot| ("Bot", bot)));
     rows.push(("State", text.state));
     rows.extend(text.details);
-    for incident in text.incidents.iter().filter(|incident| incident.is_over) {
-        rows.push(("Earlier", format!("{}: {}", incident.time, incident.message)));
+    for incident in text.incidents.iter().filter(|incident| !incident.is_in_details) {
+        let label = if incident.is_over { "Earlier" } else { "Also" };
+        rows.push((label, format!("{}: {}", incident.time, incident.message)));
     }
     let indent = format!("\n{:LABEL_WIDTH$}", "");
     let mut lines = Vec::new();

@@ -21,6 +21,8 @@ const REASON_FIELDS: [&str; 5] = ["description", "errorDescription", "msg", "mes
 
 /// A secret as short as `1` is hidden only where it is a word of its own, and not in `401`.
 const SHORTEST_SECRET_WITHIN_A_WORD: usize = 4;
+/// A service may repeat only the beginning of a token, so that is all that is looked for.
+const SECRET_PREFIX_CHARACTERS: usize = 8;
 
 pub struct Answer {
     status: StatusCode,
@@ -62,16 +64,18 @@ impl Answer {
 }
 
 /// Hides each word that repeats a part of an address, and puts the rest on one line.
-fn without_secrets(text: &str, addresses: &[Url]) -> String {
+pub fn without_secrets(text: &str, addresses: &[Url]) -> String {
     let secrets: Vec<String> = addresses.iter().flat_map(secrets_of).collect();
     let mut words = Vec::new();
     for word in text.split_whitespace() {
         let plain = decode(word).to_lowercase();
         let reveals = |secret: &String| {
-            if secret.len() >= SHORTEST_SECRET_WITHIN_A_WORD {
-                plain.contains(secret)
-            } else {
+            if secret.len() < SHORTEST_SECRET_WITHIN_A_WORD
+                && secret.chars().all(char::is_alphanumeric)
+            {
                 plain.split(|c: char| !c.is_alphanumeric()).any(|part| part == secret)
+            } else {
+                plain.contains(secret)
             }
         };
         words.push(if secrets.iter().any(reveals) { "[hidden]" } else { word });
@@ -79,7 +83,7 @@ fn without_secrets(text: &str, addresses: &[Url]) -> String {
     words.join(" ")
 }
 
-/// Each part of the address that could be a secret, in lower case.
+/// How each part of the address begins that could be a secret, in lower case.
 fn secrets_of(url: &Url) -> Vec<String> {
     let mut parts = vec![url.host_str().unwrap_or_default().to_owned()];
     parts.extend(url.path().split('/').map(decode));
@@ -92,7 +96,8 @@ fn secrets_of(url: &Url) -> Vec<String> {
     }
     // A login has a colon before its password, and so has Telegram's path before its key.
     let pieces = parts.iter().flat_map(|part| part.split([':', ' ', '+']));
-    pieces.filter(|piece| !piece.is_empty()).map(str::to_lowercase).collect()
+    let pieces = pieces.filter(|piece| !piece.is_empty());
+    pieces.map(|piece| format!("{piece:.SECRET_PREFIX_CHARACTERS$}").to_lowercase()).collect()
 }
 
 fn decode(text: &str) -> String {
@@ -104,7 +109,7 @@ mod tests {
     use super::*;
 
     fn verdict(status: u16, body: &str) -> Result<(), String> {
-        let url = "https://me:p%23ss@push.example/bot1:KEY-a_b/7/sendMessage?chat_id=12345";
+        let url = "https://me:p%231@push.example/bot1:KEY-a_b-long/7/sendMessage?chat_id=12345";
         let answer = Answer { status: status.try_into().unwrap(), body: body.into() };
         answer.verdict(&[url.parse().unwrap()])
     }
@@ -136,9 +141,9 @@ mod tests {
             (r#"{"code":40301,"error":"forbidden"}"#, "forbidden"),
             ("no_service\nsecond line", "no_service"),
             (r#"{"msg":"a\u001b[2J\nb"}"#, "a\u{fffd}[2J b"),
-            ("Cannot POST /bot1:KEY-a_b/7/sendMessage", "Cannot POST [hidden]"),
-            ("bad key 1:key-a_b for chat 12345.", "bad key [hidden] for chat [hidden]"),
-            ("p#ss or p%23ss or Basic bWU6cCNzcw==", "[hidden] or [hidden] or Basic [hidden]"),
+            ("Cannot POST /bot1:KEY-a_b-long/7/sendMessage", "Cannot POST [hidden]"),
+            ("bad key key-a_b-l... for chat 12345.", "bad key [hidden] for chat [hidden]"),
+            ("p#1 or p%231 or Basic bWU6cCMx", "[hidden] or [hidden] or Basic [hidden]"),
             ("no hook (7) at push.example, code 407", "no hook [hidden] at [hidden] code 407"),
         ] {
             assert_eq!(

@@ -7,8 +7,9 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use crate::clock;
 use crate::run::Failure;
-use crate::run::agenda::Trouble;
+use crate::run::agenda::{LASTING_AFTER, Trouble};
 
 /// How many incidents that have ended are kept.
 const MAX_ENDED: usize = 10;
@@ -25,8 +26,8 @@ pub struct Incident {
     pub start: Timestamp,
     /// When the bot saw that it was over. It is `None` until then.
     pub end: Option<Timestamp>,
-    /// Whether it ever made the bot unhealthy.
-    pub was_failing: bool,
+    /// Whether it was more than a single failure or a quick restart.
+    pub is_major: bool,
 }
 
 impl Incidents {
@@ -51,6 +52,18 @@ impl Incidents {
         }
     }
 
+    /// Notes that the bot's last process did not end in good order, which only the next one can know.
+    pub fn add_death(&mut self, last_seen: Timestamp, now: Timestamp) {
+        self.0.push(Incident {
+            cause: Failure::Interrupted,
+            message: "the bot was not running, because it was killed or its machine went down"
+                .into(),
+            start: last_seen,
+            end: Some(now.max(last_seen)),
+            is_major: clock::time_until(now, last_seen) >= LASTING_AFTER,
+        });
+    }
+
     pub fn newest_first(&self) -> impl Iterator<Item = &Incident> {
         self.0.iter().rev()
     }
@@ -67,14 +80,14 @@ impl Incidents {
                 incident.message.clone_from(&trouble.message);
                 incident.start = incident.start.min(trouble.since);
                 incident.end = None;
-                incident.was_failing |= trouble.is_failing();
+                incident.is_major |= trouble.is_failing();
             }
             None => self.0.push(Incident {
                 cause: trouble.cause,
                 message: trouble.message.clone(),
                 start: trouble.since,
                 end: None,
-                was_failing: trouble.is_failing(),
+                is_major: trouble.is_failing(),
             }),
         }
     }
@@ -83,7 +96,7 @@ impl Incidents {
     /// of the list. The one that was added last always stays.
     fn forget_one(&mut self) {
         let earlier = &self.0[..self.0.len() - 1];
-        let minor = earlier.iter().position(|it| it.end.is_some() && !it.was_failing);
+        let minor = earlier.iter().position(|it| it.end.is_some() && !it.is_major);
         if let Some(index) = minor.or(earlier.iter().position(|it| it.end.is_some())) {
             self.0.remove(index);
         }

@@ -85,7 +85,7 @@ impl Monitor {
             state.is_failing = health.state == HealthState::Failing;
             state.trouble = health.troubles.first().cloned();
             state.incidents.review(&health.troubles, now);
-            state.next_round = agenda.period_end(moment);
+            state.round_due = agenda.period_end(moment);
             state.agenda = agenda.save();
             if self.notify_on.is_some() {
                 state.outbox.review(&health, now);

@@ -7,7 +7,7 @@ use reqwest::redirect::Policy;
 use reqwest::{Client, RequestBuilder, Response, header};
 use url::Url;
 
-use super::answer::Answer;
+use super::answer::{Answer, without_secrets};
 use super::channel::Channel;
 use super::message::Message;
 use crate::browser::root_cause;
@@ -66,9 +66,9 @@ async fn send(
             let builder = builder.timeout(DEADLINE).redirect(Policy::none());
             if web::is_loopback(&url) { builder.no_proxy() } else { builder }
         });
-        let client = client.map_err(|error| describe(&error, &url))?;
+        let client = client.map_err(|error| describe(&error, &tried))?;
         let answer = request(&client, url.clone()).send().await;
-        let answer = answer.map_err(|error| describe(&error, &url))?;
+        let answer = answer.map_err(|error| describe(&error, &tried))?;
         if !answer.status().is_redirection() {
             return Answer::read(answer).await.verdict(&tried);
         }
@@ -97,7 +97,7 @@ fn new_address(answer: &Response, old: &Url) -> Option<Url> {
 }
 
 /// Only the innermost cause is given, since the outer ones quote the address.
-fn describe(error: &reqwest::Error, url: &Url) -> String {
+fn describe(error: &reqwest::Error, tried: &[Url]) -> String {
     let cause = error.source().map(root_cause).unwrap_or_default();
     if error.is_timeout() {
         "it does not answer in time".into()
@@ -106,7 +106,6 @@ fn describe(error: &reqwest::Error, url: &Url) -> String {
          system's, or name its file in SSL_CERT_FILE"
             .into()
     } else {
-        let host = url.host_str().unwrap_or_default();
-        format!("it cannot be reached: {}", cause.replace(host, "its host"))
+        format!("it cannot be reached: {}", without_secrets(&cause, tried))
     }
 }

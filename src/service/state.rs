@@ -40,7 +40,7 @@ pub struct State {
     pub trouble: Option<Trouble>,
     pub incidents: Incidents,
     /// When a schedule's next round is due.
-    pub next_round: Option<Timestamp>,
+    pub round_due: Option<Timestamp>,
     pub agenda: SavedAgenda,
     pub outbox: Outbox,
     pub last_ping: Timestamp,
@@ -95,6 +95,9 @@ impl State {
         self.version = Some(env!("CARGO_PKG_VERSION").into());
         self.site = Some(plan.key().site.clone());
         self.batch = Some(plan.key().new_name());
+        if self.activity != Activity::Ended {
+            self.incidents.add_death(self.heartbeat, clock::now());
+        }
         self.activity = Activity::Playing {};
         self.has_new_wins &= plan.is_schedule();
         self.outbox.restart(clock::now());

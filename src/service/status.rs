@@ -116,9 +116,9 @@ impl Status {
         }
     }
 
-    /// When a schedule's next round is due, whatever it is doing now.
-    pub fn next_round(&self) -> Option<Timestamp> {
-        self.state.next_round
+    /// When a schedule's next round is due, whatever it is doing now. Another try may come sooner.
+    pub fn round_due(&self) -> Option<Timestamp> {
+        self.state.round_due
     }
 
     /// Gives a bot that has won nothing itself the last win on its own site. Where no bot has left

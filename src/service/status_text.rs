@@ -29,6 +29,8 @@ pub struct IncidentText {
     pub time: String,
     pub message: String,
     pub is_over: bool,
+    /// Whether it is the trouble that the details are about.
+    pub is_in_details: bool,
 }
 
 #[derive(Serialize)]
@@ -44,7 +46,7 @@ impl Status {
         details.extend(self.rests_until().map(|time| (next, with_distance(time))));
         details.extend(self.games_text().map(|games| ("Games", games)));
         details.push(("Last win", self.last_win_text()));
-        if self.trouble().is_none() {
+        if self.is_healthy() && self.trouble().is_none() {
             details.push(("Trouble", self.calm_text()));
         }
         let played = self.state.games;
@@ -56,7 +58,7 @@ impl Status {
             }),
             state: self.state_text(results),
             details,
-            incidents: self.incidents().map(incident_text).collect(),
+            incidents: self.incidents().map(|incident| self.incident_text(incident)).collect(),
             progress: games_left.map(|left| Progress { played, total: played + left }),
         }
     }
@@ -122,18 +124,21 @@ impl Status {
         let time = clock::parse(&win.time).map_or(win.time.clone(), with_distance);
         format!("{time}, {} {}", win.level, win.puzzle.as_deref().unwrap_or_default())
     }
-}
 
-fn incident_text(incident: &Incident) -> IncidentText {
-    let start = clock::casual(incident.start);
-    let time = match incident.end {
-        Some(end) => {
-            let length = rounded(clock::time_until(end, incident.start));
-            format!("{start} to {} ({length})", clock::casual(end))
-        }
-        None => format!("{start}, and not yet over"),
-    };
-    IncidentText { time, message: incident.message.clone(), is_over: incident.end.is_some() }
+    fn incident_text(&self, incident: &Incident) -> IncidentText {
+        let start = clock::casual(incident.start);
+        let time = match incident.end {
+            Some(end) => {
+                let length = rounded(clock::time_until(end, incident.start));
+                format!("{start} to {} ({length})", clock::casual(end))
+            }
+            None => format!("{start}, and not yet over"),
+        };
+        let is_over = incident.end.is_some();
+        let is_in_details =
+            !is_over && self.trouble().is_some_and(|trouble| trouble.cause == incident.cause);
+        IncidentText { time, message: incident.message.clone(), is_over, is_in_details }
+    }
 }
 
 /// Such as `today 06:00 CET (in 2h 5m)`.

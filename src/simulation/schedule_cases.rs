@@ -75,10 +75,11 @@ fn ninety_days(rng: &mut impl Rng) {
     }
 
     // The list of incidents has each lasting fault once, however often the bot was killed in it.
-    let last_status = trace.lives.last().unwrap().last_status.as_ref().unwrap();
     let second = |time: jiff::Timestamp| time.duration_since(first_day()).as_secs() as u64;
     for (kind, time) in &lasting {
-        let mut incidents = last_status.incidents().filter(|incident| {
+        let mut statuses = trace.lives.iter().flat_map(|life| &life.statuses);
+        let (_, status) = statuses.find(|(asked, _)| *asked > time.end + 2 * DAY).unwrap();
+        let mut incidents = status.incidents().filter(|incident| {
             time.contains(&second(incident.start))
                 && incident.message.contains(kind.words().unwrap())
         });
@@ -86,7 +87,7 @@ fn ninety_days(rng: &mut impl Rng) {
         assert!(
             end >= Some(time.end) && incidents.next().is_none(),
             "{kind:?} {time:?} {:#}",
-            last_status.json()
+            status.json()
         );
     }
 

@@ -62,3 +62,16 @@ fn each_of_two_bots_serves_its_own_status_and_its_own_levels() {
         assert_eq!(next_round.unwrap().parse::<u64>().unwrap() % 86_400, 3 * 3600);
     }
 }
+
+#[test]
+fn a_sub_path_hides_no_route() {
+    let home = Home::new();
+    let (_bot, address) = waiting(&home, "--public-url https://home.example/status/");
+    for (path, kind) in [
+        ("/status", "application/json"),
+        ("/status/", "text/html"),
+        ("/status/status", "application/json"),
+    ] {
+        assert!(get(&address, path).contains(&format!("content-type: {kind}")), "{path}");
+    }
+}

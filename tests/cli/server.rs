@@ -38,6 +38,9 @@ fn status_tells_a_waiting_bot_from_a_dead_one() {
     drop(bot);
     let status = &home.run("status --json").expect(1, &[]).json()[0];
     assert_eq!((&status["state"], &status["healthy"]), (&json!("dead"), &json!(false)));
+
+    let _restarted = waiting(&home, "--every 24h");
+    home.run("status").expect(0, &["none since", "Earlier", "it was killed"]);
 }
 
 /// Starts a schedule that has nothing to play, and returns once it waits.

@@ -11,12 +11,12 @@ use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use axum::Router;
 use axum::body::Bytes;
 use axum::extract::{Path, State};
 use axum::http::{StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::get;
-use axum::{Router, middleware};
 use follower::Follower;
 use hyper::server::conn::http1;
 use hyper_util::rt::TokioIo;
@@ -67,9 +67,7 @@ pub fn listen(address: SocketAddr, public_url: Option<Url>, own: OwnBot) -> io::
         .route("/healthz", get(health))
         .route("/metrics", get(metrics))
         .with_state(Arc::new(Live { own, follower: Mutex::default(), page: Mutex::default() }));
-    // The gate changes the path, so it must stand in a router of its own, before a route is chosen.
-    let gate = middleware::from_fn_with_state(public_url, gate::admit);
-    let routes = Router::new().fallback_service(routes).layer(gate);
+    let routes = gate::guard(routes, public_url);
     std::thread::spawn(move || runtime.block_on(serve(listener, routes)));
     Ok(address)
 }
@@ -161,7 +159,7 @@ async fn metrics(State(live): State<Arc<Live>>) -> impl IntoResponse {
     let facts = metrics::Facts {
         site: &live.own.site,
         planned_levels: &live.own.levels,
-        next_round: live.own_status().next_round(),
+        next_round: live.own_status().round_due(),
         is_healthy: live.is_healthy(),
     };
     let text = live.with_overview(|overview| metrics::render(overview, facts));

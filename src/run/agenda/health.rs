@@ -96,7 +96,7 @@ impl Agenda {
             return;
         };
         troubles.retain(|trouble| trouble.cause != Failure::Forbidden);
-        // A bot that has met the block itself knows more about it than that it must stay away.
+        // If this bot has met the block itself, the advice of that fault is the more specific.
         let own = self.holds.find(Scope::Site, Failure::Forbidden);
         let advice = match own {
             Some(hold) => hold.trouble.advice.clone(),
