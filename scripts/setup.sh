@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Installs what is missing of the things named, saying so first, or says what to install.
 #
-# Usage: setup.sh (browser | chrome | firefox | cc | xvfb | pulseaudio | ntfy | prometheus | nginx | caddy |
-#                  shellcheck | debootstrap | wine)...
+# Usage: setup.sh (browser | chrome | firefox | cc | xvfb | pulseaudio | ntfy | prometheus |
+#                  nginx | caddy | shellcheck | debootstrap | wine)...
 # `browser` is content with either family, since the bot fetches a driver. The tests may fetch
 # nothing, so `chrome` and `firefox` install the driver too.
 set -euo pipefail
