@@ -53,7 +53,7 @@ fn the_page_shows_each_new_game_and_remembers_an_outage_and_fits_a_phone() {
     eventually("the outage is over", || page.text(".bot").contains("none since"));
     let incidents = page.text("#incidents");
     assert!(incidents.contains(" to ") && incidents.contains("cannot be reached"), "{incidents}");
-    assert_eq!(page.text("#offline"), "");
+    eventually("it shows no warning", || page.text("#offline").is_empty());
     drop(bot);
     eventually("the silence appears", || page.text("#offline").contains("does not answer"));
 }

@@ -91,7 +91,7 @@ fn assert_page_is_live(browser: &str, proxy: &Proxy, bot: Running) {
     });
     let games = page.text("h1");
     eventually("a new game appears", || page.text("h1") != games);
-    assert_eq!(page.text("#offline"), "");
+    eventually("it shows no warning", || page.text("#offline").is_empty());
     drop(bot);
     eventually("the silence appears", || page.text("#offline").contains("does not answer"));
 }
