@@ -98,7 +98,12 @@ pub fn casual(time: Timestamp) -> String {
 
 /// Such as `today 03:00 CET`. A server's zone is often not that of its owner.
 pub fn casual_with_zone(time: Timestamp) -> String {
-    format!("{} {}", casual(time), time.to_zoned(TimeZone::system()).strftime("%Z"))
+    format!("{} {}", casual(time), zone_name(time))
+}
+
+/// What the local zone is called at that time, such as `CET` or `CEST`.
+pub fn zone_name(time: Timestamp) -> String {
+    time.to_zoned(TimeZone::system()).strftime("%Z").to_string()
 }
 
 fn casual_on(today: Date, time: DateTime) -> String {

@@ -188,7 +188,8 @@ fn for_load_failure(kind: LoadFailureKind) -> &'static str {
 fn set_selector(key: &str) -> String {
     format!(
         "Give its CSS selector, such as one of those above or `.` and a class, in config.toml, which \
-         may be a new file in the folder where the bot runs. Add the heading at the end, if the file lacks it:\n    \
+         may be a new file in the folder where the bot runs. Add the heading at the end, if the \
+         file lacks it:\n    \
          [selectors]\n    {key} = \"...\""
     )
 }

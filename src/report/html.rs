@@ -13,7 +13,7 @@ use minijinja::{Environment, HtmlEscape, Value, context};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
-use super::history::History;
+use super::games_chart::GamesChart;
 use super::overview::{Latest, Overview};
 use super::replay;
 use crate::clock;
@@ -119,7 +119,7 @@ pub fn render(overview: &Overview, source: &Path, place: Place<'_>) -> String {
     let mut newest = overview.latest.iter().filter(|_| shows_newest);
     let newest =
         newest.find_map(|record| Some(context! { picture => picture(record)?, ..game(record) }));
-    let history_end = matches!(place, Place::Live(_)).then_some(now);
+    let chart_end = matches!(place, Place::Live(_)).then_some(now);
     let bots = bots.iter().map(|bot| {
         let text = Value::from_serialize(bot.text(source));
         context! { condition => bot.condition.to_string(), is_healthy => bot.is_healthy(), ..text }
@@ -133,7 +133,7 @@ pub fn render(overview: &Overview, source: &Path, place: Place<'_>) -> String {
     });
     let page = context! {
         made => full_time(now),
-        zone => now.to_zoned(TimeZone::system()).strftime("%Z").to_string(),
+        zone => clock::zone_name(now),
         bots => bots.collect::<Vec<_>>(),
         newest,
         last_game,
@@ -145,7 +145,7 @@ pub fn render(overview: &Overview, source: &Path, place: Place<'_>) -> String {
         retried => overview.retried,
         unreadable => overview.unreadable,
         lists,
-        history => History::new(&overview.minutes, history_end, |time| place.time(time)),
+        chart => GamesChart::new(&overview.minutes, chart_end, |time| place.time(time)),
         sites => overview.sites,
         phases => Timings::default().phases().map(|(name, _)| name),
         levels => levels(overview, &solvers),

@@ -1,7 +1,7 @@
 //! Pictures of boards, and the HTML report.
 
 mod calendar;
-mod history;
+mod games_chart;
 pub mod html;
 pub mod live;
 pub mod overview;

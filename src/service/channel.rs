@@ -26,7 +26,6 @@ pub enum NotifyFormat {
     Telegram,
 }
 
-#[derive(Clone)]
 pub struct Channel {
     pub url: Url,
     /// It is never `Auto`.

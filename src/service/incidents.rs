@@ -33,11 +33,11 @@ pub struct Incident {
 impl Incidents {
     /// Is called after each event, with all the troubles that the bot has, the worst first.
     pub fn review(&mut self, troubles: &[Trouble], now: Timestamp) {
-        // A puzzle's Dones are spent because of some other fault, so they are no incident beside one.
-        let has_root_cause = troubles.iter().any(|trouble| trouble.cause != Failure::DonesSpent);
+        // A trouble that only follows from another is listed only if it stands alone.
+        let has_root_cause = troubles.iter().any(Trouble::is_root_cause);
         // The worst of each cause comes last, so that its words are the ones that stay.
         for trouble in troubles.iter().rev() {
-            if trouble.cause != Failure::DonesSpent || !has_root_cause {
+            if trouble.is_root_cause() || !has_root_cause {
                 self.note(trouble);
             }
         }

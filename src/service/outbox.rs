@@ -155,10 +155,10 @@ impl Outbox {
     }
 }
 
-/// Whether an owner who has been told of `cause` needs no other notice for `trouble`. A puzzle's
-/// Dones are spent because of some other fault, so that is no news to one who knows of any.
+/// Whether an owner who has been told of `cause` needs no other notice for `trouble`. One that only
+/// follows from some other fault is no news to an owner who knows of any.
 fn explains(cause: Failure, trouble: &Trouble) -> bool {
-    trouble.cause == cause || trouble.cause == Failure::DonesSpent
+    trouble.cause == cause || !trouble.is_root_cause()
 }
 
 fn is_outage_of_site(trouble: &Trouble) -> bool {

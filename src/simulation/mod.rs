@@ -12,12 +12,14 @@
 //! - `replay.rs`: to read the records gives the same agenda as to live through them.
 //!
 //! `random.rs` makes a scenario from a seed, and the two files of cases have single faults with their
-//! exact outcomes. `SIMULATION_SEEDS=0..10000 cargo test --lib any_mix` tries more seeds, and
-//! `SIMULATION_SEEDS=7..8` repeats one.
+//! exact outcomes. `ninety_days.rs` follows one schedule through many.
+//! `SIMULATION_SEEDS=0..10000 cargo test --lib any_mix` tries more seeds, and `SIMULATION_SEEDS=7..8`
+//! repeats one.
 
 mod batch_cases;
 mod browser;
 mod checks;
+mod ninety_days;
 mod owner;
 mod random;
 mod runner;

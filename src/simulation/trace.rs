@@ -60,6 +60,11 @@ impl Sent {
     }
 }
 
+/// The first word of each message, which tells its kind.
+pub fn first_words(messages: &[Sent]) -> Vec<&str> {
+    messages.iter().map(|sent| sent.text.split(' ').next().unwrap()).collect()
+}
+
 impl Life {
     pub fn kind(&self) -> Option<ErrorKind> {
         self.error.as_ref().map(RunError::kind)

@@ -38,7 +38,7 @@ impl RemoteDriver {
         let mut command = Command::new(program);
         prepare(&mut command);
         // Given port 0, chromedriver picks one that is free for IPv6, and may be taken for IPv4.
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let port = free_port();
         command.arg(format!("--port={port}")).args(flags).args(
             (program == "chromedriver").then(|| format!("--log-path={}", log.path().display())),
         );
@@ -144,9 +144,13 @@ pub async fn forward(request: Request, url: &str) -> Response {
     (answer.status(), answer.headers().clone(), answer.bytes().await.unwrap()).into_response()
 }
 
-/// A host and a port on loopback, for a server that cannot be asked to pick one.
+/// A port on loopback, for a server that cannot be asked to pick one.
+fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
 pub fn free_address() -> String {
-    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().to_string()
+    format!("127.0.0.1:{}", free_port())
 }
 
 /// The first block of code in this language in the manual's page on servers.

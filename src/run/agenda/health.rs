@@ -44,7 +44,6 @@ struct Importance {
     is_block: bool,
     is_lasting: bool,
     is_failing: bool,
-    /// A puzzle's Dones are spent because something else has gone wrong.
     is_root_cause: bool,
     holds_up_every_game: bool,
 }
@@ -55,7 +54,7 @@ impl Importance {
             is_block: trouble.cause == Failure::Forbidden,
             is_lasting: trouble.is_lasting,
             is_failing: trouble.is_failing(),
-            is_root_cause: trouble.cause != Failure::DonesSpent,
+            is_root_cause: trouble.is_root_cause(),
             holds_up_every_game: !trouble.scope.is_level(),
         }
     }

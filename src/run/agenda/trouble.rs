@@ -42,6 +42,12 @@ impl Trouble {
         self.is_lasting || (self.failures >= FAILURES_IN_A_ROW && !self.is_lock())
     }
 
+    /// A puzzle's Dones are spent only because something else has gone wrong. Every other trouble
+    /// stands for itself.
+    pub fn is_root_cause(&self) -> bool {
+        self.cause != Failure::DonesSpent
+    }
+
     pub fn is_lock(&self) -> bool {
         matches!(self.cause, Failure::Locked | Failure::OtherRun)
     }

@@ -25,7 +25,7 @@ const BAR_WIDTHS: [(u64, &str); 9] = [
 ];
 
 #[derive(Serialize)]
-pub struct History {
+pub struct GamesChart {
     /// The time that each bar stands for, in words.
     each: &'static str,
     /// A stretch with no games has its bar too, so that an outage shows as a gap.
@@ -43,7 +43,7 @@ struct Bar {
     tally: Tally,
 }
 
-impl History {
+impl GamesChart {
     /// `minutes` has the games by minutes since 1970. The chart ends with the last of them, or at
     /// `until` if that is later.
     pub fn new(
@@ -88,8 +88,8 @@ mod tests {
         let minutes = BTreeMap::from([(1000, Tally { games: 4, wins: 4, undecided: 0 })]);
         let twelve_minutes_later = Timestamp::from_second(1012 * 60).ok();
         for (until, place) in [(None, 35), (twelve_minutes_later, 23)] {
-            let history = History::new(&minutes, until, |time| time.to_string()).unwrap();
-            let games: Vec<usize> = history.bars.iter().map(|bar| bar.tally.games).collect();
+            let chart = GamesChart::new(&minutes, until, |time| time.to_string()).unwrap();
+            let games: Vec<usize> = chart.bars.iter().map(|bar| bar.tally.games).collect();
             let mut expected = vec![0; 36];
             expected[place] = 4;
             assert_eq!(games, expected);
