@@ -14,8 +14,9 @@ use super::logging;
 use super::signals::{self, FirstSignal};
 use super::site_args::{BrowserArgs, LevelArgs, RunArgs};
 use crate::practice::Setup;
+use crate::records::Dataset;
 use crate::run::agenda::{Agenda, Event};
-use crate::run::collect::{Collector, Dataset, collect};
+use crate::run::collect::{Collector, collect};
 use crate::run::{BatchOptions, BrowserWindow, Count, Plan, RunError};
 use crate::site::Selectors;
 

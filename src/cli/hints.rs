@@ -2,6 +2,7 @@
 
 use std::error::Error;
 use std::io::ErrorKind;
+use std::path::Path;
 
 use lightup_core::formats::{Advice, ParseError};
 use lightup_core::text::printable;
@@ -10,7 +11,7 @@ use super::network::outward_address;
 use crate::browser::{Browser, BrowserError};
 use crate::files::{Output, WriteError};
 use crate::play::GameError;
-use crate::records::ResultsError;
+use crate::records::{NotADataset, ResultsError, WrongForm};
 use crate::run::{PlanError, RunError};
 use crate::site::{LoadFailureKind, MarkupError, SiteError};
 
@@ -52,9 +53,6 @@ fn for_run(error: &RunError) -> Option<String> {
         Outage { cause, .. } => {
             let advice = for_game(cause).map(|advice| advice + " ").unwrap_or_default();
             return Some(advice + "--resume goes on with a batch, and --max-outage waits longer.");
-        }
-        NotADataset { .. } => {
-            "Name another file with --out. `solve FILE --to grid` turns any boards into plain grids."
         }
         Unwritable(cause) | NotSaved(cause) | LeftPending { cause, .. } => {
             return Some(for_write(cause));
@@ -197,7 +195,6 @@ fn set_selector(key: &str) -> String {
 fn for_results(error: &ResultsError) -> Option<String> {
     match error {
         ResultsError::Write(cause) => Some(for_write(cause)),
-        ResultsError::NotResults(_) => Some("Name another with --results.".into()),
         ResultsError::NoLocks { .. } => Some(
             "Name a file on a local disk with --results, or mount the share with locks.".into(),
         ),
@@ -209,6 +206,14 @@ fn for_results(error: &ResultsError) -> Option<String> {
 }
 
 fn for_write(error: &WriteError) -> String {
+    if let Some(form) = WrongForm::behind(&error.cause) {
+        return for_wrong_form(form, &error.path);
+    }
+    if error.cause.get_ref().is_some_and(|cause| cause.is::<NotADataset>()) {
+        return "Name another file with --out. `solve FILE --to grid` turns any boards into plain \
+                grids."
+            .into();
+    }
     let fix = match error.cause.kind() {
         ErrorKind::StorageFull | ErrorKind::QuotaExceeded => "The disk is full: free some space",
         ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => "Make it writable",
@@ -216,7 +221,6 @@ fn for_write(error: &WriteError) -> String {
         ErrorKind::Unsupported if error.output == Output::Results => {
             return "--json prints the records on standard output.".into();
         }
-        ErrorKind::InvalidData => "Save it as UTF-8",
         ErrorKind::BrokenPipe => "Keep the program that reads it running",
         _ => "Correct the path",
     };
@@ -227,6 +231,25 @@ fn for_write(error: &WriteError) -> String {
         Output::Product => "--out",
     };
     format!("{fix}, or name another with {flag}.")
+}
+
+fn for_wrong_form(form: WrongForm, results: &Path) -> String {
+    match form {
+        WrongForm::List | WrongForm::Indented => {
+            let quoted = |path: &Path| {
+                let name = path.to_string_lossy();
+                shlex::try_quote(&name).map_or("FILE".into(), |quoted| quoted.into_owned())
+            };
+            let old = quoted(results);
+            let new = quoted(&results.with_added_extension("new"));
+            format!(
+                "To convert it to JSON Lines, run `jq -c 'arrays[], objects' {old} > {new}`, and \
+                 put the new file in its place. Or name another with --results."
+            )
+        }
+        WrongForm::Utf16 => "Save it as UTF-8, or name another with --results.".into(),
+        WrongForm::Other => "Name another with --results.".into(),
+    }
 }
 
 fn for_board(error: &ParseError) -> Option<String> {

@@ -12,11 +12,6 @@ pub enum ResultsError {
     #[error("cannot read {}: {cause}", path.display())]
     Read { path: PathBuf, cause: io::Error },
     #[error(
-        "{} is not a results file as `play` writes them, in UTF-8 with one record a line, so \
-         nothing is added to it", .0.display()
-    )]
-    NotResults(PathBuf),
-    #[error(
         "the file system of {} has no locks, without which two bots could mix their records or \
          play one puzzle twice: {cause}", path.display()
     )]

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use crate::files::{open_or_create, write_at};
+use crate::files::{open_or_create, read_limited, write_at};
 use crate::lock::{WriterLock, is_at};
 
 pub struct Journal {
@@ -45,7 +45,7 @@ impl Journal {
     }
 
     /// Adds `entry` to whichever file is at the path now, and returns once it is on disk.
-    /// `prepare` runs first, under the same lock, and readies the file's end.
+    /// `prepare` runs first, under the same lock. It checks the file, and readies its end.
     pub fn add(
         &mut self,
         entry: &[u8],
@@ -86,6 +86,13 @@ impl Locked<'_> {
         file.seek(SeekFrom::Start(from))?;
         file.take(most).read_to_end(&mut bytes)?;
         Ok(bytes)
+    }
+
+    /// The whole file, unless it has more than `limit` bytes.
+    pub fn read_all(&self, limit: usize) -> io::Result<Vec<u8>> {
+        let mut file = self.0.file();
+        file.rewind()?;
+        read_limited(file, limit)
     }
 
     pub fn append(&self, entry: &[u8]) -> io::Result<()> {

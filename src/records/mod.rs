@@ -1,8 +1,10 @@
-//! What is kept of games: records, the results file, screenshots and summaries.
+//! What is kept of games: records, the results file, screenshots, summaries and collected boards.
 
 mod batch_name;
+mod dataset;
 mod error;
-pub mod journal;
+mod form;
+mod journal;
 mod ledger;
 pub mod pending;
 pub mod prune;
@@ -16,7 +18,9 @@ mod store;
 pub mod summary;
 
 pub use batch_name::{BatchKey, BatchName};
+pub use dataset::{Dataset, NotADataset};
 pub use error::ResultsError;
+pub use form::WrongForm;
 pub use ledger::Ledger;
 pub use record::{Outcome, Record, Timings};
 pub use refusal::Refusal;

@@ -1,5 +1,9 @@
 //! Reading a results file one record at a time, so that its size does not matter.
+//!
+//! A file has one record a line. It may also begin with a JSON list of records, and go on with lines
+//! after that. Version 0.2.0 left such files, when it added to a list.
 
+use std::cell::Cell;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -11,25 +15,61 @@ use lightup_core::text::NotText;
 use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
 use super::error::ResultsError;
 use super::record::{Outcome, Record};
 
-/// A file with this much between two records is no results file.
-const MAX_GAP: u64 = 16 << 20;
+/// A file with this many bytes between two records is no results file.
+const MAX_GAP: usize = 16 << 20;
 const MAX_WARNINGS: usize = 10;
+/// So many bytes are looked at to tell a list from lines.
+const HEAD_BYTES: u64 = 4096;
 
 /// Calls `on_record` for each record of a file, and returns the lines that hold none.
 pub fn read(path: &Path, on_record: impl FnMut(Record)) -> Result<BadLines, ResultsError> {
-    let mut reader = Reader { on_record, has_records: false, bad: BadLines::default() };
-    let read = File::open(path).and_then(|file| reader.file(file));
-    read.map(|()| reader.bad).map_err(|cause| ResultsError::Read { path: path.into(), cause })
+    let read = File::open(path).and_then(|file| read_whole(file, on_record));
+    read.map_err(|cause| ResultsError::Read { path: path.into(), cause })
 }
 
-/// The same for some whole lines of a file that a bot is adding to.
-pub fn read_part(text: impl Read, on_record: impl FnMut(Record)) -> io::Result<BadLines> {
-    let mut reader = Reader { on_record, has_records: true, bad: BadLines::default() };
-    reader.file(text).map(|()| reader.bad)
+/// The same for a file that is open. Text without a single record is an error.
+pub fn read_whole(file: impl Read, on_record: impl FnMut(Record)) -> io::Result<BadLines> {
+    let mut text =
+        DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).bom_override(true).build(file);
+    let mut head = Vec::new();
+    text.by_ref().take(HEAD_BYTES).read_to_end(&mut head)?;
+    let gap = Cell::new(0);
+    let mut text = BufReader::new(GapLimit { text: head.chain(text), gap: &gap });
+    let mut reader = Reader::new(on_record, &gap);
+
+    if begins_list(&head) {
+        serde_json::Deserializer::from_reader(&mut text).deserialize_seq(&mut reader)?;
+        reader.lines(text, Position::LineAfterList)?;
+    } else {
+        reader.lines(text, Position::Line)?;
+    }
+    match reader.bad.first.first() {
+        Some(_) if !reader.has_records && head.contains(&0) => Err(io::Error::other(NotText)),
+        Some(first) if !reader.has_records => Err(io::Error::other(format!(
+            "{first}. A results file has one JSON object a line, as `play` and `jq -c` write it."
+        ))),
+        _ => Ok(reader.bad),
+    }
+}
+
+/// The same for the whole lines that a bot has added to a file since it was last read.
+pub fn read_added(lines: impl Read, on_record: impl FnMut(Record)) -> io::Result<BadLines> {
+    let text = DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).build(lines);
+    let gap = Cell::new(0);
+    let mut reader = Reader::new(on_record, &gap);
+    reader.lines(BufReader::new(GapLimit { text, gap: &gap }), Position::Line)?;
+    Ok(reader.bad)
+}
+
+/// Whether a text begins with a JSON list that is empty or holds objects.
+pub(super) fn begins_list(text: &[u8]) -> bool {
+    let mut symbols = text.iter().filter(|byte| !byte.is_ascii_whitespace());
+    matches!((symbols.next(), symbols.next()), (Some(b'['), Some(b'{' | b']')))
 }
 
 #[derive(Debug, Default)]
@@ -46,70 +86,92 @@ impl BadLines {
     }
 }
 
-struct Reader<F> {
+/// Where a record stands in its file, counted from 1.
+#[derive(Clone, Copy)]
+enum Position {
+    Line(usize),
+    Item(usize),
+    /// The line on which the list ends is the first.
+    LineAfterList(usize),
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Line(number) => write!(f, "line {number}"),
+            Self::Item(number) => write!(f, "item {number}"),
+            Self::LineAfterList(number) => write!(f, "line {number} from the end of the list"),
+        }
+    }
+}
+
+/// Text that fails once it has gone on for [`MAX_GAP`] bytes without a record. Every byte of a file
+/// passes through it, so the limit holds for every form.
+struct GapLimit<'a, R> {
+    text: R,
+    /// The bytes since the last record. The [`Reader`] sets it back to 0.
+    gap: &'a Cell<usize>,
+}
+
+impl<R: Read> Read for GapLimit<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.gap.get() > MAX_GAP {
+            let limit = MAX_GAP >> 20;
+            return Err(io::Error::other(format!("it goes on for {limit} MiB with no record")));
+        }
+        let length = self.text.read(buffer)?;
+        self.gap.set(self.gap.get() + length);
+        Ok(length)
+    }
+}
+
+struct Reader<'a, F> {
     on_record: F,
+    gap: &'a Cell<usize>,
     has_records: bool,
     bad: BadLines,
 }
 
-impl<F: FnMut(Record)> Reader<F> {
-    fn file(&mut self, file: impl Read) -> io::Result<()> {
-        let mut text =
-            DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).bom_override(true).build(file);
-        let mut head = Vec::new();
-        text.by_ref().take(256).read_to_end(&mut head)?;
-        let text = BufReader::new(head.chain(text));
-        if head.iter().filter(|byte| !byte.is_ascii_whitespace()).take(2).eq(b"[{") {
-            let mut list = serde_json::Deserializer::from_reader(text);
-            list.deserialize_seq(&mut *self)?;
-            return Ok(list.end()?);
-        }
-        self.lines(text)?;
-        match self.bad.first.first().filter(|_| !self.has_records) {
-            Some(_) if head.contains(&0) => Err(io::Error::other(NotText)),
-            Some(first) => Err(io::Error::other(format!(
-                "{first}. A results file has one JSON object a line, as `play` and `jq -c` write it."
-            ))),
-            None => Ok(()),
-        }
+impl<'a, F: FnMut(Record)> Reader<'a, F> {
+    fn new(on_record: F, gap: &'a Cell<usize>) -> Self {
+        Self { on_record, gap, has_records: false, bad: BadLines::default() }
     }
 
-    fn lines(&mut self, text: impl BufRead) -> io::Result<()> {
-        let mut text = text.take(MAX_GAP);
-        let mut line = String::new();
-        let mut number = 0;
-        while text.read_line(&mut line)? > 0 {
-            number += 1;
+    fn lines(&mut self, text: impl BufRead, position: fn(usize) -> Position) -> io::Result<()> {
+        for (index, line) in text.lines().enumerate() {
+            let line = line?;
             // Files that were joined have a byte-order mark in the middle, or DOS's mark of the end.
             let json = line.trim_matches(['\u{feff}', '\x1A', '\0']);
             for value in serde_json::Deserializer::from_str(json).into_iter() {
-                if !self.take("line", number, value) {
+                if !self.take(position(index + 1), value) {
                     break;
                 }
-                text.set_limit(MAX_GAP);
             }
-            line.clear();
-        }
-        if text.limit() == 0 {
-            let gap = MAX_GAP >> 20;
-            return Err(io::Error::other(format!("it goes on for {gap} MiB with no record")));
         }
         Ok(())
     }
 
     /// Says whether it was a record.
-    fn take(&mut self, unit: &str, number: usize, json: serde_json::Result<Value>) -> bool {
-        let taken = parse(json).map(&mut self.on_record);
-        self.has_records |= taken.is_ok();
-        self.bad.count += usize::from(taken.is_err());
-        if let (Err(cause), ..MAX_WARNINGS) = (&taken, self.bad.first.len()) {
-            self.bad.first.push(format!("{unit} {number} {cause}"));
+    fn take(&mut self, position: Position, json: serde_json::Result<Value>) -> bool {
+        match parse(json) {
+            Ok(record) => {
+                (self.on_record)(record);
+                self.has_records = true;
+                self.gap.set(0);
+                true
+            }
+            Err(cause) => {
+                self.bad.count += 1;
+                if self.bad.first.len() < MAX_WARNINGS {
+                    self.bad.first.push(format!("{position} {cause}"));
+                }
+                false
+            }
         }
-        taken.is_ok()
     }
 }
 
-impl<'de, F: FnMut(Record)> Visitor<'de> for &mut Reader<F> {
+impl<'de, F: FnMut(Record)> Visitor<'de> for &mut Reader<'_, F> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -118,8 +180,10 @@ impl<'de, F: FnMut(Record)> Visitor<'de> for &mut Reader<F> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
         for number in 1.. {
-            let Some(item) = list.next_element()? else { break };
-            self.take("item", number, Ok(item));
+            // An item is kept as text until it ends. Parsed, an endless one would take many times
+            // the limit in memory.
+            let Some(item) = list.next_element::<Box<RawValue>>()? else { break };
+            self.take(Position::Item(number), serde_json::from_str(item.get()));
             if !self.has_records {
                 return Err(A::Error::custom(&self.bad.first[0]));
             }

@@ -1,13 +1,14 @@
 //! The results file: JSON Lines, one record for each finished game.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, Read};
 use std::path::Path;
 
 use serde_json::Value;
 use tracing::{info, warn};
 
 use super::error::ResultsError;
+use super::form::check_json_lines;
 use super::journal::{self, Journal, Locked};
 use super::pending::PendingFile;
 use super::{Record, Store, reader};
@@ -25,13 +26,12 @@ impl ResultsFile {
         Ok(Self(Journal::open(path).map_err(Output::Results.error(path))?))
     }
 
-    pub(super) fn check(path: &Path) -> Result<(), ResultsError> {
+    /// Whether a record could be added now, so that no game is played in vain. Each write checks
+    /// the file's form again.
+    pub(super) fn check(path: &Path) -> Result<(), WriteError> {
         Journal::check(path).map_err(Output::Results.error(path))?;
         Output::Results.check_file(path)?;
-        if !looks_like_results(path).map_err(Output::Results.error(path))? {
-            return Err(ResultsError::NotResults(path.into()));
-        }
-        Ok(())
+        check_form(path).map_err(Output::Results.error(path))
     }
 
     /// Mends what a run that was killed has left: a torn last line, pending records and lock files.
@@ -69,12 +69,19 @@ impl ResultsFile {
     }
 }
 
-/// Makes the file end in a whole line. Since the last record an editor may have saved the file, or
-/// another batch been killed. A torn record moves to a file beside it.
-fn prepare(file: &Locked<'_>, path: &Path) -> io::Result<()> {
-    if let [0xFF, 0xFE] | [0xFE, 0xFF] = file.read(0, 2)?[..] {
-        return Err(io::Error::new(ErrorKind::InvalidData, "it has been saved as UTF-16"));
+fn check_form(path: &Path) -> io::Result<()> {
+    let mut head = Vec::new();
+    if path.is_file() {
+        File::open(path)?.take(LONGEST_LINE).read_to_end(&mut head)?;
     }
+    Ok(check_json_lines(&head)?)
+}
+
+/// Makes sure that the file is JSON Lines and ends in a whole line. Since the last record, another
+/// program may have rewritten the file, or another batch been killed. A torn record moves to a file
+/// beside it.
+fn prepare(file: &Locked<'_>, path: &Path) -> io::Result<()> {
+    check_json_lines(&file.read(0, LONGEST_LINE)?)?;
     if matches!(file.tail(1)?[..], [] | [b'\n']) {
         return Ok(());
     }
@@ -95,31 +102,16 @@ fn prepare(file: &Locked<'_>, path: &Path) -> io::Result<()> {
     file.shorten(line.len())
 }
 
-/// Whether there is no file, or an empty one, or one of its first lines begins like a record.
-/// The others may be the user's notes.
-fn looks_like_results(path: &Path) -> io::Result<bool> {
-    const START: &str = r#"{"format":"#;
-    let mut head = Vec::new();
-    if path.is_file() {
-        File::open(path)?.take(LONGEST_LINE).read_to_end(&mut head)?;
-    }
-    let head = String::from_utf8_lossy(&head);
-    let head = head.trim_start_matches('\u{feff}').trim();
-    let is_record = |line: &str| match serde_json::from_str::<Value>(line) {
-        Ok(json) => reader::parse(Ok(json)).is_ok(),
-        Err(_) => line.starts_with(START),
-    };
-    Ok(START.starts_with(head) || head.lines().any(is_record))
-}
-
 #[cfg(test)]
 mod tests {
     use std::fs;
+    use std::io::ErrorKind;
 
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::records::WrongForm;
 
     fn read(path: &Path) -> Result<(Vec<Record>, usize), ResultsError> {
         let mut records = Vec::new();
@@ -242,14 +234,36 @@ mod tests {
     }
 
     #[test]
+    fn a_file_that_is_rewritten_as_a_list_takes_no_record_until_it_is_lines_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("results.jsonl");
+        let mut results = ResultsFile::open(&Store::new(&path)).unwrap();
+        let mut pending = PendingFile::new(Some(Store::new(&path)));
+        pending.replace(&record("kept"));
+        drop(pending);
+
+        let list = serde_json::to_vec_pretty(&[record("a")]).unwrap();
+        fs::write(&path, &list).unwrap();
+        for error in [results.append(&record("b")).unwrap_err(), results.recover().unwrap_err()] {
+            assert_eq!(WrongForm::behind(&error.cause), Some(WrongForm::List));
+        }
+        assert_eq!(fs::read(&path).unwrap(), list);
+
+        fs::write(&path, record("a").line()).unwrap();
+        results.recover().unwrap();
+        assert_eq!(read(&path).unwrap(), (vec![record("a"), record("kept")], 0));
+    }
+
+    #[test]
     fn another_kind_of_file_is_left_alone() {
         let file = tempfile::NamedTempFile::new().unwrap();
         for text in ["my notes", "{\n  \"name\": \"app\"\n}", "{\"name\": \"app\"}\n"] {
             fs::write(&file, text).unwrap();
-            assert!(matches!(
-                ResultsFile::open(&Store::new(file.path())),
-                Err(ResultsError::NotResults(_))
-            ));
+            let Err(ResultsError::Write(error)) = ResultsFile::open(&Store::new(file.path()))
+            else {
+                panic!("{text} was opened");
+            };
+            assert!(WrongForm::behind(&error.cause).is_some(), "{error}");
             assert_eq!(fs::read_to_string(&file).unwrap(), text);
         }
     }

@@ -144,6 +144,7 @@ pub fn render(overview: &Overview, source: &Path, place: Place<'_>) -> String {
         total,
         retried => overview.retried,
         unreadable => overview.unreadable,
+        read_error => overview.error,
         lists,
         chart => GamesChart::new(&overview.minutes, chart_end, |time| place.time(time)),
         sites => overview.sites,

@@ -38,6 +38,9 @@ pub struct LevelDetail {
 
 #[derive(Default)]
 pub struct Overview {
+    /// Why the file could not be read. Nothing is then known of its games.
+    pub error: Option<String>,
+
     // Of the whole file.
     pub records: usize,
     pub unreadable: usize,
@@ -76,6 +79,11 @@ impl Overview {
         let bad_lines = reader::read(path, |record| overview.add(record, &mut on_game))?;
         bad_lines.warn(path);
         Ok(Self { unreadable: bad_lines.count, ..overview })
+    }
+
+    /// The overview of a file that could not be read.
+    pub fn of_error(error: &io::Error) -> Self {
+        Self { error: Some(error.to_string()), ..Self::default() }
     }
 
     pub fn add(&mut self, mut record: Record, on_game: impl FnOnce(&Record)) {

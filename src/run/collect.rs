@@ -1,11 +1,8 @@
 //! Gathering boards from a site, without playing them.
 
-use std::collections::{HashSet, VecDeque};
-use std::fs::File;
-use std::path::Path;
+use std::collections::VecDeque;
 use std::sync::Arc;
 
-use lightup_core::formats::{Entry, ParseError, Symbols};
 use lightup_core::{Board, Level};
 
 use super::agenda::{Agenda, SavedAgenda};
@@ -21,66 +18,10 @@ use super::stop::StopHandle;
 use super::task::Task;
 use super::worker::{BrowserWindow, Window, Worker};
 use crate::clock::Now;
-use crate::files::{Output, WriteError, read_limited};
-use crate::input::{MAX_BYTES, read_entries};
 use crate::play::{Ending, Game, Request};
-use crate::records::journal::Journal;
-use crate::records::{BatchName, Record};
+use crate::records::{BatchName, Dataset, Record};
 
 const MAX_KNOWN_BOARDS_IN_A_ROW: u32 = 30;
-
-/// A file of plain grids, and the boards in it.
-pub struct Dataset {
-    journal: Journal,
-    boards: HashSet<Board>,
-}
-
-impl Dataset {
-    pub fn open(path: &Path) -> Result<Self, RunError> {
-        let boards = if path.is_file() { known_boards(path) } else { Ok(HashSet::new()) };
-        let boards = boards.map_err(|cause| RunError::NotADataset { path: path.into(), cause })?;
-        let journal = Journal::open(path).map_err(Output::Product.error(path));
-        Ok(Self { journal: journal.map_err(RunError::Unwritable)?, boards })
-    }
-
-    /// How many distinct boards have the size of `level`.
-    pub fn count(&self, level: Level) -> u64 {
-        let fits = |board: &&Board| (board.width(), board.height()) == level.size().dimensions();
-        self.boards.iter().filter(fits).count() as u64
-    }
-
-    fn add(&mut self, board: &Board) -> Result<(), WriteError> {
-        // A blank line goes between boards.
-        let saved =
-            self.journal.add(board.to_string().as_bytes(), |file| match file.tail(2)?[..] {
-                [] | [b'\n', b'\n'] => Ok(()),
-                [.., b'\n'] => file.append(b"\n"),
-                _ => file.append(b"\n\n"),
-            });
-        saved.map_err(Output::Product.error(self.journal.path()))?;
-        self.boards.insert(board.clone());
-        Ok(())
-    }
-}
-
-/// The boards in the file, which must be plain grids, and stay so when another is added.
-fn known_boards(path: &Path) -> Result<HashSet<Board>, ParseError> {
-    let bytes = File::open(path).and_then(|file| read_limited(file, MAX_BYTES));
-    let bytes = bytes.map_err(ParseError::new)?;
-    if bytes.trim_ascii().is_empty() {
-        return Ok(HashSet::new());
-    }
-    let read = |bytes: &[u8]| read_entries(bytes, &Symbols::default(), &Default::default());
-    let entries = read(&bytes)?;
-    let is_plain = |entry: &Entry| entry.is_plain_grid;
-    let can_grow = read(&[&bytes, &b"\n\n...\n...\n"[..]].concat())
-        .is_ok_and(|longer| longer.len() == entries.len() + 1 && longer.iter().all(is_plain));
-    let boards = entries.into_iter().map(Entry::into_board).collect::<Result<_, _>>()?;
-    if !can_grow || bytes.contains(&0) {
-        return Err(ParseError::new("it is not a text file of plain grids in UTF-8"));
-    }
-    Ok(boards)
-}
 
 /// The worker that reads a board, and plays nothing.
 pub struct Collector<'a>(pub BrowserWindow<'a>);
@@ -119,7 +60,7 @@ struct Collect<'a> {
 
 impl Collect<'_> {
     fn is_known(&self, board: &Board) -> bool {
-        self.dataset.boards.contains(board) || self.unsaved.iter().any(|(_, new)| new == board)
+        self.dataset.contains(board) || self.unsaved.iter().any(|(_, new)| new == board)
     }
 
     /// A grid does not tell its difficulty, so the levels of a size share its boards evenly.

@@ -48,8 +48,6 @@ pub enum RunError {
     Unwritable(WriteError),
     #[error(transparent)]
     Results(#[from] ResultsError),
-    #[error("nothing is added to {}: {cause}", path.display())]
-    NotADataset { path: PathBuf, cause: lightup_core::formats::ParseError },
     #[error(
         "the site has said no, with a challenge or a block, so the bot stays away until {}",
         clock::local(*.0)
@@ -89,7 +87,7 @@ impl RunError {
     pub fn kind(&self) -> ErrorKind {
         use RunError::*;
         match self {
-            Plan(_) | Unwritable(_) | Results(_) | NotADataset { .. } => ErrorKind::InvalidRequest,
+            Plan(_) | Unwritable(_) | Results(_) => ErrorKind::InvalidRequest,
             Outage { cause, .. } if kind_of(cause) == ErrorKind::BrowserUnavailable => {
                 kind_of(cause)
             }

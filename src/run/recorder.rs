@@ -231,7 +231,12 @@ impl Job for Recorder {
             (Err(cause), Some(path)) => {
                 (Kept::NoRecord, Some(RunError::LeftPending { pending: path.into(), cause }))
             }
-            (Err(cause), None) => (Kept::NoRecord, Some(RunError::NotSaved(cause))),
+            (Err(cause), None) => {
+                // No file has the record, so the log is the last place in which it can be kept.
+                let line = String::from_utf8_lossy(&record.line()).into_owned();
+                warn!("no file could take this record: {}", line.trim_end());
+                (Kept::NoRecord, Some(RunError::NotSaved(cause)))
+            }
             (Ok(()), _) => {
                 pending.remove();
                 let kept = if file_error.is_some() { Kept::OnlyRecord } else { Kept::Everything };

@@ -10,9 +10,10 @@ use super::runner::{self, memory_folder, on_paused_clock};
 use super::scenario::{Launch, Scenario, Stop};
 use super::trace::Trace;
 use super::world::{DAY, FOR_GOOD, FaultPlan, HOUR, LAST_ID, Mishap, Spell, World, date, spells};
+use crate::records::Dataset;
 use crate::records::Outcome;
 use crate::run::agenda::{Agenda, Event};
-use crate::run::collect::{Dataset, collect};
+use crate::run::collect::collect;
 use crate::run::{Count, ErrorKind};
 
 fn trace_of(faults: FaultPlan, launches: impl IntoIterator<Item = Launch>) -> Trace {

@@ -113,3 +113,23 @@ fn collect_adds_boards_to_a_file_and_plays_none() {
     assert_eq!(home.run("solve boards.txt --to id").stdout.lines().count(), 3);
     site.assert_polite_wins(0);
 }
+
+#[test]
+fn a_win_is_kept_when_the_results_file_becomes_a_list_during_the_game() {
+    const EARLIER_WIN: &str = r#"{"format":1,"level":"daily","outcome":"won"}"#;
+    let home = Arc::new(Home::new());
+    let site = Practice::start(&home, "");
+    let list = format!("[\n{EARLIER_WIN}\n]\n");
+    let address = at_first_done(&site, {
+        let (home, list) = (home.clone(), list.clone());
+        move || home.write("results.jsonl", &list)
+    });
+    let play = format!("{BATCH} --base-url {address} --count 2 --resume");
+    home.run(&play).expect(1, &["it is a JSON list", "The game is kept in", "jq -c"]);
+    assert_eq!(home.read("results.jsonl"), list);
+
+    home.write("results.jsonl", format!("{EARLIER_WIN}\n"));
+    home.run(&play).expect(0, &["that an earlier run left unrecorded"]);
+    assert_eq!(home.records().len(), 3);
+    site.assert_polite_wins(2);
+}

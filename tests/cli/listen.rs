@@ -75,3 +75,15 @@ fn a_sub_path_hides_no_route() {
         assert!(get(&address, path).contains(&format!("content-type: {kind}")), "{path}");
     }
 }
+
+#[test]
+fn the_page_says_when_the_results_file_cannot_be_read_and_the_metrics_claim_no_games() {
+    let home = Home::new();
+    let (_bot, address) = waiting(&home, "");
+    home.write("results.jsonl", "level,outcome\ndaily,won\n");
+    eventually("the page says so", || get(&address, "/").contains("file cannot be read"));
+    let page = get(&address, "/");
+    assert!(page.contains("line 1 is not whole JSON") && !page.contains("No games"), "{page}");
+    let metrics = get(&address, "/metrics");
+    assert!(metrics.contains("lightup_healthy") && !metrics.contains("games_total"), "{metrics}");
+}

@@ -13,7 +13,7 @@ use crate::cli::exit::Exit;
 use crate::cli::presenter::{DemoOptions, Presenter};
 use crate::cli::signals::{self, FirstSignal};
 use crate::practice::Setup;
-use crate::records::ResultsError;
+use crate::records::{ResultsError, WrongForm};
 use crate::report::live;
 use crate::run::agenda::{Agenda, Event};
 use crate::run::{BrowserWindow, Count, Plan, Player, RunError, RunKind, StopHandle, Target};
@@ -67,13 +67,12 @@ pub fn run(plan: &Arc<Plan>, surroundings: Surroundings) -> Result<Exit> {
 fn check(plan: &Plan) -> Result<(), RunError> {
     match plan.store().map(|store| store.check()) {
         Some(Err(ResultsError::Write(error)))
-            if error.cause.kind() == io::ErrorKind::Unsupported =>
+            if error.cause.kind() == io::ErrorKind::Unsupported
+                || WrongForm::behind(&error.cause).is_some() =>
         {
             Err(RunError::Unwritable(error))
         }
-        Some(Err(error @ (ResultsError::NotResults(_) | ResultsError::NoLocks { .. }))) => {
-            Err(error.into())
-        }
+        Some(Err(error @ ResultsError::NoLocks { .. })) => Err(error.into()),
         _ => Ok(()),
     }
 }

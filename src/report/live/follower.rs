@@ -24,10 +24,12 @@ struct ReadSoFar {
 }
 
 impl Follower {
-    /// A file that is missing or cannot be read has no games.
+    /// A file that is missing has no games. For one that cannot be read, the overview says why.
     pub fn update(&mut self, path: &Path) -> &Overview {
-        if self.try_update(path).is_err() {
-            *self = Self::default();
+        match self.try_update(path) {
+            Ok(()) => {}
+            Err(error) if error.kind() == io::ErrorKind::NotFound => *self = Self::default(),
+            Err(error) => *self = Self { overview: Overview::of_error(&error), read: None },
         }
         &self.overview
     }
@@ -40,7 +42,8 @@ impl Follower {
         let start = match self.read.as_ref().filter(|read| is_at(&read.file, path)) {
             Some(read) if read.length == length && read.modified == modified => return Ok(()),
             Some(read)
-                if read.length < length
+                if self.overview.records > 0
+                    && read.length < length
                     && read.tail.ends_with(b"\n")
                     && read.tail == tail(&file, read.length)? =>
             {
@@ -48,13 +51,19 @@ impl Follower {
             }
             _ => 0,
         };
-        if start == 0 {
-            self.overview = Overview::default();
-        }
         file.seek(SeekFrom::Start(start))?;
-        let added = (&file).take(length - start);
-        let bad_lines = reader::read_part(added, |record| self.overview.add(record, |_| {}))?;
-        self.overview.unreadable += bad_lines.count;
+        let text = (&file).take(length - start);
+        let bad_lines = if start == 0 {
+            self.overview = Overview::default();
+            reader::read_whole(text, |record| self.overview.add(record, |_| {}))
+        } else {
+            reader::read_added(text, |record| self.overview.add(record, |_| {}))
+        };
+        match bad_lines {
+            Ok(bad_lines) => self.overview.unreadable += bad_lines.count,
+            // A file with a fault counts as read too, or each visit would parse it again.
+            Err(error) => self.overview = Overview::of_error(&error),
+        }
         self.read = Some(ReadSoFar { tail: tail(&file, length)?, file, length, modified });
         Ok(())
     }
@@ -90,5 +99,28 @@ mod tests {
             let total = follower.update(file.path()).summary.total().tally;
             assert_eq!((total.wins, total.games), (wins, games));
         }
+    }
+
+    #[test]
+    fn a_file_that_cannot_be_read_says_why_until_it_is_mended() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("results.jsonl");
+        let won = r#"{"format":1,"level":"daily","outcome":"won"}"#;
+        let mut follower = Follower::default();
+        assert_eq!(follower.update(&path).error, None);
+
+        for (text, cause) in [
+            (format!("[{won},\n"), "EOF while parsing"),
+            ("level,outcome\ndaily,won\n".into(), "line 1 is not whole JSON"),
+        ] {
+            std::fs::write(&path, text).unwrap();
+            let overview = follower.update(&path);
+            assert!(overview.error.as_ref().unwrap().contains(cause), "{:?}", overview.error);
+            assert_eq!(overview.records, 0);
+        }
+
+        std::fs::write(&path, format!("[{won}]\n{won}\n")).unwrap();
+        let overview = follower.update(&path);
+        assert_eq!((overview.records, &overview.error), (2, &None));
     }
 }

@@ -20,6 +20,23 @@ pub struct Facts<'a> {
 }
 
 pub fn render(overview: &Overview, facts: Facts<'_>) -> String {
+    let mut text = String::new();
+    // Of a file that cannot be read, nothing is known. Zeros would say that it has no games.
+    if overview.error.is_none() {
+        text += &of_games(overview, &facts);
+    }
+    text += &gauge(
+        "next_round_timestamp_seconds",
+        "When the next round of the bot's schedule is due.",
+        facts.next_round.map(Timestamp::as_second),
+    );
+    text +=
+        &gauge("healthy", "Whether each bot is playing or waiting.", Some(facts.is_healthy.into()));
+    text
+}
+
+/// The metrics that come from the results file.
+fn of_games(overview: &Overview, facts: &Facts<'_>) -> String {
     let mut games = Vec::new();
     let mut phases = Vec::new();
     // A counter that first appears at 1 hides that game from `increase()`. So each level has all its
@@ -49,12 +66,6 @@ pub fn render(overview: &Overview, facts: Facts<'_>) -> String {
             "When a game was last won on the bot's site.",
             Some(last_win.map_or(0, Timestamp::as_second)),
         ),
-        gauge(
-            "next_round_timestamp_seconds",
-            "When the next round of the bot's schedule is due.",
-            facts.next_round.map(Timestamp::as_second),
-        ),
-        gauge("healthy", "Whether each bot is playing or waiting.", Some(facts.is_healthy.into())),
     ]
     .concat()
 }
