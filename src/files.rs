@@ -37,6 +37,8 @@ pub enum Output {
     Results,
     Screenshots,
     Animation,
+    /// The picture of an answer.
+    Image,
     /// The main product of a command: a dataset, a page or an experiment's files.
     Product,
 }
@@ -99,15 +101,6 @@ impl Output {
             return Ok(());
         }
         self.check_folder(path).map_err(|error| self.error(path)(error.cause))
-    }
-
-    /// Writes a web page, but not over a file of another kind.
-    pub fn write_page(self, path: &Path, html: &str) -> Result<(), WriteError> {
-        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if path.is_file() && ending != "html" && ending != "htm" {
-            return Err(self.error(path)(io::Error::other("it exists, and is no .html file")));
-        }
-        self.write(path, html)
     }
 
     /// Writes a file, and makes its folder if need be.

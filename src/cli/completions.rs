@@ -1,11 +1,13 @@
 //! `lightup-bot completions` and `lightup-bot man`.
 
+use std::fs;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
 use super::exit::Exit;
+use super::output::FolderWriter;
 use crate::files::Output;
 
 /// Print a completion script for a shell
@@ -43,10 +45,30 @@ pub struct ManArgs {
 
 pub fn man(args: ManArgs, command: clap::Command) -> Result<Exit> {
     match args.out {
-        Some(folder) => std::fs::create_dir_all(&folder)
-            .and_then(|()| clap_mangen::generate_to(command, &folder))
-            .map_err(Output::Product.error(&folder))?,
+        Some(folder) => {
+            let mut command = command.disable_help_subcommand(true);
+            command.build();
+            write_pages(&command, &folder, &mut FolderWriter::new(Output::Product, &folder))?;
+        }
         None => clap_mangen::Man::new(command).render(&mut io::stdout())?,
     }
     Ok(Exit::Success)
+}
+
+/// Writes the page of a command, and those of its subcommands.
+fn write_pages(command: &clap::Command, folder: &Path, writer: &mut FolderWriter) -> Result<()> {
+    let man = clap_mangen::Man::new(command.clone());
+    let name = man.get_filename();
+    let mut page = Vec::new();
+    man.render(&mut page)?;
+    let is_up_to_date = fs::read(folder.join(&name)).is_ok_and(|old_page| old_page == page);
+    if !is_up_to_date {
+        writer.write(name, page)?;
+    }
+    for subcommand in command.get_subcommands() {
+        if !subcommand.is_hide_set() {
+            write_pages(subcommand, folder, writer)?;
+        }
+    }
+    Ok(())
 }

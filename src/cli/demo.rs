@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use lightup_lab::lesson::{Depth, FIRST_ID, TIME_LIMIT, Talk, check_size, choose_board};
 use tokio::net::TcpListener;
 use tracing::{info, warn};
@@ -14,6 +14,7 @@ use tracing::{info, warn};
 use super::exit::Exit;
 use super::input::{FormatArg, Found};
 use super::network::outward_address;
+use super::output::write_named;
 use super::signals::{self, FirstSignal};
 use super::site_args::LevelArgs;
 use super::solver_args::SolverArgs;
@@ -68,7 +69,13 @@ pub fn run(args: Args) -> Result<Exit> {
     let (_, talk) = Talk::chosen(origin, &board, &options, Depth::Full);
 
     if let Some(path) = &args.out {
-        Output::Product.write_page(path, &talk.page(false, None))?;
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        ensure!(
+            !path.is_file() || ending == "html" || ending == "htm",
+            "{} exists, and is no .html file; name another with --out",
+            path.display()
+        );
+        write_named(Output::Product, path, talk.page(false, None).as_bytes())?;
         writeln!(io::stdout(), "{}", path.display())?;
         return Ok(Exit::Success);
     }

@@ -15,9 +15,9 @@ use lightup_lab::experiment::{
 use tracing::{info, warn};
 
 use super::exit::Exit;
-use super::folder::FolderWriter;
 use super::input::{self, FormatArg};
 use super::logging;
+use super::output::FolderWriter;
 use super::site_args::LevelArgs;
 use super::solver_args::SolverArgs;
 use crate::files::Output;
@@ -108,7 +108,7 @@ fn run_all(args: &Args) -> Result<()> {
     let grid = args.vary.first().map(|_| grid::variants(&given, &args.vary)).transpose()?;
     let sets = args.sets(seed)?;
     Output::Product.check_folder(&args.out)?;
-    let out = &mut FolderWriter::new(&args.out);
+    let out = &mut FolderWriter::new(Output::Product, &args.out);
 
     let limit = |mut trials: Trials| {
         trials.adjust(|options| {

@@ -228,6 +228,7 @@ fn for_write(error: &WriteError) -> String {
         Output::Results => "--results. --resume goes on with a batch",
         Output::Screenshots => "--screenshots",
         Output::Animation => "--record",
+        Output::Image => "--image",
         Output::Product => "--out",
     };
     format!("{fix}, or name another with {flag}.")

@@ -1,6 +1,5 @@
 //! `lightup-bot report`.
 
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -8,7 +7,7 @@ use anyhow::{Result, ensure};
 use jiff::Timestamp;
 
 use super::exit::Exit;
-use super::folder::FolderWriter;
+use super::output::write_named;
 use super::parsers::since;
 use crate::files::Output;
 use crate::report::html;
@@ -72,18 +71,7 @@ pub fn run(results: &Path, args: Args) -> Result<Exit> {
         Some(spreadsheet) => spreadsheet.into_bytes(),
         None => html::render(&overview, results, html::Place::File(&args.out)).into_bytes(),
     };
-    // The last report is made again from the records, and any other file of that name is kept.
-    let is_report = |old: Vec<u8>| {
-        let head = String::from_utf8_lossy(&old);
-        head.contains("<title>lightup-bot: ") || head.starts_with("\u{feff}\"time_utc\",")
-    };
-    if let (Some(folder), Some(name)) = (args.out.parent(), args.out.file_name())
-        && args.out.is_file()
-        && !fs::read(&args.out).is_ok_and(is_report)
-    {
-        FolderWriter::new(folder).move_aside(name)?;
-    }
-    Output::Product.write(&args.out, bytes)?;
+    write_named(Output::Product, &args.out, &bytes)?;
     writeln!(io::stdout(), "{out}")?;
     Ok(Exit::Success)
 }

@@ -9,6 +9,7 @@ mod formats;
 mod games;
 mod generate;
 mod listen;
+mod overwriting;
 mod report;
 mod results;
 mod resume;

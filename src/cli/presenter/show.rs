@@ -13,6 +13,7 @@ use tokio::time::{Instant, sleep};
 use super::animation::Animation;
 use super::options::DemoOptions;
 use crate::browser::BrowserError;
+use crate::cli::output::write_named;
 use crate::files::{Output, WriteError};
 use crate::play::{Ending, Game};
 use crate::records::Outcome;
@@ -166,7 +167,8 @@ impl Show {
         }
         let Some(path) = self.options.gif else { return Ok(()) };
         let gif = self.animation.and_then(Animation::finish);
-        Output::Animation.write(&path, gif.map_err(Output::Animation.error(&path))?)?;
+        let gif = gif.map_err(Output::Animation.error(&path))?;
+        write_named(Output::Animation, &path, &gif)?;
         tracing::info!("The animation is in {}", path.display());
         Ok(())
     }

@@ -1,14 +1,14 @@
 //! The files that `solve --image` writes.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use lightup_core::{Board, Solution};
 use tracing::info;
 
-use crate::cli::folder::FolderWriter;
 use crate::cli::input::name;
+use crate::cli::output::{FolderWriter, write_named};
+use crate::files::Output;
 use crate::report::picture;
 
 pub struct ImageFile {
@@ -29,7 +29,7 @@ impl ImageFile {
         if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
             ensure!(folder.is_dir(), "--image: there is no folder {}; make it", name(folder));
         }
-        let folder = FolderWriter::new(path.parent().unwrap_or(path));
+        let folder = FolderWriter::new(Output::Image, path.parent().unwrap_or(path));
         Ok(Self { path: path.into(), is_png, folder })
     }
 
@@ -41,17 +41,18 @@ impl ImageFile {
         number: usize,
         count: usize,
     ) -> Result<()> {
+        let svg = picture::svg(board, &solution.lamps, solution.contradiction);
+        let bytes = if self.is_png { picture::png(&svg)? } else { svg.into_bytes() };
         let mut path = self.path.clone();
         if count > 1 {
             let mut file = path.file_stem().unwrap_or_default().to_owned();
             file.push(format!("-{number:0digits$}.", digits = count.to_string().len()));
             file.push(path.extension().unwrap_or_default());
-            self.folder.move_aside(&file)?;
+            self.folder.write(&file, bytes)?;
             path.set_file_name(file);
+        } else {
+            write_named(Output::Image, &path, &bytes)?;
         }
-        let svg = picture::svg(board, &solution.lamps, solution.contradiction);
-        let bytes = if self.is_png { picture::png(&svg)? } else { svg.into_bytes() };
-        fs::write(&path, bytes).with_context(|| format!("cannot write {}", name(&path)))?;
         info!("drew {}", name(&path));
         Ok(())
     }
