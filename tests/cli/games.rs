@@ -50,6 +50,18 @@ fn wordsearch_takes_the_words_below_the_grid_and_never_searches_them() {
 }
 
 #[test]
+fn wordsearch_takes_a_line_of_words_above_the_grid() {
+    let sheet = include_str!("../samples/games/words-above-grid.txt");
+    game("wordsearch -", sheet).expect(0, &["2 of 2 found"]);
+}
+
+#[test]
+fn katla_reads_a_list_that_has_a_note_in_brackets() {
+    let list = include_str!("../samples/games/words-with-a-note.txt");
+    assert_eq!(game("katla --words - --audit --json", list).json()[0]["words"], 4);
+}
+
+#[test]
 fn katla_reads_a_list_in_source_code_and_squares_in_high_contrast() {
     assert_eq!(game("katla --words list.js --audit --json", "").json()[0]["words"], 3);
     game("katla --words list.js", include_str!("../samples/games/high-contrast.txt"))

@@ -6,19 +6,21 @@ use super::word::{Error, LENGTH, MAX_WORDS, Word};
 const SMALLEST_SHARE: usize = 20;
 /// A table's words are looked for in its first so many columns.
 const MAX_COLUMNS: usize = 10;
+const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 /// The five-letter words of a list, in order and each once.
+///
+/// The kind of a list is told from most of its lines, so that a note among them changes nothing.
 pub fn word_list(text: &str) -> Result<Vec<Word>, Error> {
     let is_comment = |line: &&str| line.starts_with('#') || line.starts_with("//");
     let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_comment(line));
     let lines: Vec<&str> = lines.collect();
-    let is_code = lines.iter().any(|line| line.contains(['[', '{']) || line.contains(" = "));
     let mut words = match dictionary(&lines) {
-        stems if !stems.is_empty() => stems,
-        _ if is_code => {
+        Some(stems) => stems,
+        None if is_code(&lines) => {
             Some(arrays(&lines)).filter(|words| !words.is_empty()).ok_or(Error::Code)?
         }
-        _ => plain(&lines),
+        None => plain(&lines),
     };
     words.sort_unstable();
     words.dedup();
@@ -29,21 +31,57 @@ pub fn word_list(text: &str) -> Result<Vec<Word>, Error> {
     }
 }
 
-/// A dictionary opens with a count, and has one stem a line, before any `/flags`. Its capitalised
-/// stems are names, which the game does not take.
-fn dictionary(lines: &[&str]) -> Vec<Word> {
-    let is_dictionary = lines.first().is_some_and(|count| count.parse::<u32>().is_ok())
-        && !lines.iter().any(|line| line.contains(','));
-    let stems =
-        lines.iter().filter(|_| is_dictionary).flat_map(|line| line.split(['/', '\t']).next());
-    stems.filter(|stem| !stem.contains(char::is_uppercase)).flat_map(str::parse).collect()
+/// The stems of a dictionary, if the lines are one. It opens with a count, and has one stem a line,
+/// before any `/flags`. Its capitalised stems are names, which the game does not take.
+fn dictionary(lines: &[&str]) -> Option<Vec<Word>> {
+    let (count, entries) = lines.split_first()?;
+    count.parse::<u32>().ok()?;
+    let mut words = Vec::new();
+    let (mut names, mut with_flags, mut other_lines) = (0, 0, 0);
+    for entry in entries {
+        let stem = entry.split(['/', '\t']).next().unwrap_or_default();
+        with_flags += usize::from(entry.contains('/'));
+        other_lines += usize::from(stem.contains([',', ';', ' ', '"']));
+        match stem.parse() {
+            Ok(_) if stem.contains(char::is_uppercase) => names += 1,
+            Ok(word) => words.push(word),
+            Err(_) => {}
+        }
+    }
+    // A list in capitals may also have a number above it. Only a dictionary has flags.
+    let is_in_capitals = names > words.len() && with_flags < 2;
+    let has_stems = 2 * other_lines < entries.len() && !words.is_empty();
+    (has_stems && !is_in_capitals).then_some(words)
+}
+
+/// Whether most lines are code with strings in it, or the arrays have more words than the other lines.
+fn is_code(lines: &[&str]) -> bool {
+    let mut code = Vec::new();
+    let mut lines_with_word = 0;
+    let mut open_brackets: usize = 0;
+    for &line in lines {
+        let has_mark = line.contains(['[', '{']) || line.contains(" = ");
+        let is_in_array = open_brackets > 0 && line.contains(QUOTES);
+        if has_mark || is_in_array {
+            code.push(line);
+        } else {
+            // A table may number its words, and prose has words further along its lines.
+            let first = fields(line).find(|field| field.starts_with(char::is_alphabetic));
+            lines_with_word +=
+                usize::from(first.is_some_and(|field| field.parse::<Word>().is_ok()));
+        }
+        open_brackets += line.matches(['[', '{', '(']).count();
+        open_brackets = open_brackets.saturating_sub(line.matches([']', '}', ')']).count());
+    }
+    let has_strings = code.iter().any(|line| line.contains(QUOTES));
+    has_strings && (2 * code.len() > lines.len() || arrays(&code).len() > lines_with_word)
 }
 
 /// The words in quotes, of each array that is long enough. Keys count only if nothing else does.
 fn arrays(lines: &[&str]) -> Vec<Word> {
     let code = lines.iter().flat_map(|line| line.split("// ").next()).collect::<Vec<_>>().join(" ");
     let quoted = |part: &str, are_keys: bool| -> Vec<Word> {
-        let starts = part.match_indices(['"', '\'', '`']);
+        let starts = part.match_indices(QUOTES);
         let words = starts.filter_map(|(start, quote)| {
             let (word, rest) = part[start + 1..].split_at_checked(LENGTH)?;
             let is_key = rest.strip_prefix(quote)?.trim_start().starts_with(':');
@@ -61,24 +99,29 @@ fn arrays(lines: &[&str]) -> Vec<Word> {
     if values.is_empty() { words(true).collect() } else { values }
 }
 
+/// The fields of a line, without their quotes.
+fn fields(line: &str) -> impl Iterator<Item = &str> {
+    let is_gap = |symbol: char| symbol.is_whitespace() || ",;/|[]{}".contains(symbol);
+    let fields = line.split(is_gap).map(|field| field.trim_matches(['"', '\'']));
+    fields.filter(|field| !field.is_empty())
+}
+
 /// If most words stand in one column, the other columns and the titles above it are passed over.
 fn plain(lines: &[&str]) -> Vec<Word> {
-    let is_gap = |symbol: char| symbol.is_whitespace() || ",;/|".contains(symbol);
-    let rows = lines.iter().map(|line| {
-        let fields = line.split(is_gap).map(|field| field.trim_matches(['"', '\'']));
-        fields.filter(|field| !field.is_empty()).collect()
-    });
-    let rows: Vec<Vec<&str>> = rows.collect();
+    let rows: Vec<Vec<&str>> = lines.iter().map(|line| fields(line).collect()).collect();
     let words: Vec<Word> = rows.iter().flatten().flat_map(|field| field.parse()).collect();
-    let middle = rows.get(rows.len() / 2).map_or(0, Vec::len);
+
+    let mut widths: Vec<usize> = rows.iter().map(Vec::len).collect();
+    widths.sort_unstable();
+    let usual_width = widths.get(widths.len().saturating_sub(1) / 2).copied().unwrap_or(0);
     let has_number = |row: &Vec<&str>| row.iter().any(|field| field.parse::<f64>().is_ok());
-    let is_title = |row: &&Vec<&str>| {
-        row.len() > middle || (!has_number(row) && has_number(&rows[rows.len() / 2]))
-    };
+    let most_have_numbers = 2 * rows.iter().filter(|row| has_number(row)).count() > rows.len();
+    let is_title =
+        |row: &&Vec<&str>| row.len() > usual_width || (most_have_numbers && !has_number(row));
     let column = |index: usize| -> Vec<Word> {
         rows.iter().skip_while(is_title).flat_map(|row| row.get(index)?.parse().ok()).collect()
     };
-    let mut columns = (0..middle.min(MAX_COLUMNS)).map(column);
+    let mut columns = (0..usual_width.min(MAX_COLUMNS)).map(column);
     columns.find(|column| 5 * column.len() > 3 * words.len()).unwrap_or(words)
 }
 
@@ -106,5 +149,39 @@ mod tests {
         }
         assert_eq!(word_list("kata\n"), Err(Error::NoWords));
         assert_eq!(word_list("const words = 'audio lomba'.split(' ')"), Err(Error::Code));
+    }
+
+    #[test]
+    fn one_odd_line_does_not_decide_what_a_list_is() {
+        let words = ["audio", "kapal", "lomba", "pintu", "sabun", "serak"];
+        let expected: Vec<Word> = words.iter().map(|word| word.parse().unwrap()).collect();
+        for (heading, form) in [
+            ("", "WORD"),
+            ("", "WORD,7"),
+            ("", "\"WORD\",\"noun\""),
+            ("2026\n", "UPPER"),
+            ("7\nBogor\n", "WORD/Dk"),
+        ] {
+            let written =
+                |word: &str| form.replace("WORD", word).replace("UPPER", &word.to_uppercase());
+            for odd_line in
+                ["kata [1]", "{sic}", "a = b", "no, ['ya']", "audio[2]", "lomba", "(see"]
+            {
+                for position in 0..=words.len() {
+                    let mut lines: Vec<String> = words.into_iter().map(written).collect();
+                    lines.insert(position, odd_line.into());
+                    let text = format!("{heading}{}", lines.join("\n"));
+                    assert_eq!(word_list(&text).as_ref(), Ok(&expected), "{text}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_short_array_in_a_longer_program_is_still_code() {
+        let program = "import os\nimport re\n\nWORDS = [\n'audio',\n'lomba',\n]\n\
+                       def main():\n  print(WORDS)\n  return\nmain()\n";
+        let words: Vec<String> = word_list(program).unwrap().iter().map(Word::to_string).collect();
+        assert_eq!(words, ["audio", "lomba"]);
     }
 }

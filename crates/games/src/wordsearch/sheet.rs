@@ -1,4 +1,5 @@
-//! A puzzle as people write it down: perhaps a title, then the grid, a blank line and the words.
+//! A puzzle as people write it down: perhaps a title, then the grid, with its words on a line above
+//! it or after a blank line below it.
 
 use super::{Error, Grid, MAX_SIDE, MAX_WORDS, is_gap, letters};
 
@@ -48,12 +49,12 @@ impl<'a> Line<'a> {
     }
 }
 
-/// The grid of a text, and the words below it.
+/// The grid of a text, and the words above and below it.
 pub fn read(text: &str) -> Result<(Grid, Vec<String>), Error> {
     let lines = (1..).zip(text.lines()).filter(|(_, text)| !text.starts_with("# "));
     let lines: Vec<Line<'_>> = lines.filter_map(|(number, text)| Line::new(number, text)).collect();
     let top = (0..lines.len()).find(|&index| !is_title(&lines[index..])).ok_or(Error::Empty)?;
-    let lines = &lines[top..];
+    let (heading, lines) = lines.split_at(top);
 
     // A word is never written in single letters, so a blank line does not end such a grid.
     let first = &lines[0];
@@ -72,10 +73,33 @@ pub fn read(text: &str) -> Result<(Grid, Vec<String>), Error> {
         return Err(Error::SecondGrid(row.number));
     }
     let grid = Grid::new(rows.iter().map(|row| (row.number, row.text)))?;
-    let words = rest.iter().flat_map(|line| grid.words_in(line.text));
     // One too many is enough to refuse the list.
-    let words = words.take(MAX_WORDS + 1).collect();
-    Ok((grid, words))
+    let below = rest.iter().flat_map(|line| grid.words_in(line.text)).take(MAX_WORDS + 1);
+    let below: Vec<String> = below.collect();
+    let above = words_above(heading, &grid, !below.is_empty());
+    Ok((grid, [above, below].concat()))
+}
+
+/// The words in the lines above a grid, where a title may stand too.
+fn words_above(heading: &[Line<'_>], grid: &Grid, has_words_below: bool) -> Vec<String> {
+    let lines = heading.iter().filter(|line| line.kind != Kind::Numbers).take(MAX_WORDS + 1);
+    let lines: Vec<Vec<String>> = lines.map(|line| grid.words_in(line.text)).collect();
+    let lists: Vec<&Vec<String>> = lines.iter().filter(|words| words.len() > 1).collect();
+    let mut above = Vec::new();
+    if lists.is_empty() {
+        // A single word is a title, unless the puzzle has no others and the grid hides it.
+        let words = lines.concat();
+        if !has_words_below && words.iter().any(|word| grid.has(word)) {
+            above = words;
+        }
+    }
+    for words in lists {
+        // A title can have a comma too, but its parts are not in the grid.
+        if !has_words_below || words.iter().any(|word| grid.has(word)) {
+            above.extend_from_slice(words);
+        }
+    }
+    above
 }
 
 /// Whether the first line is a title or a size: it is unlike the rows that come after it.
@@ -89,14 +113,32 @@ fn is_title(lines: &[Line<'_>]) -> bool {
         _ if line.is_like(&rest[0]) => false,
         Kind::Numbers if row.kind != Kind::Numbers => true,
         Kind::Joined if row.kind == Kind::Joined => stands_alone,
-        _ => row.kind == Kind::Spaced || line.width != row.width,
+        _ if row.kind == Kind::Spaced || line.width != row.width => true,
+        Kind::Phrase if row.kind == Kind::Joined => is_list_as_wide_as_rows(line, rest),
+        _ => false,
     }
 }
 
+/// Whether a line of several runs is a list of words, though it has as many letters as the `rest`
+/// has in a row. Otherwise it is a row with a stray space.
+fn is_list_as_wide_as_rows(line: &Line<'_>, rest: &[Line<'_>]) -> bool {
+    if line.text.trim_matches(is_gap).contains([',', ';', ':']) {
+        return true;
+    }
+    let rows = rest.chunk_by(|above, row| row.follows(above)).next().unwrap_or_default();
+    let grid = Grid::new(rows.iter().map(|row| (row.number, row.text)));
+    // Any grid has most words of one or two letters.
+    let mut long_runs = line.text.split(is_gap).filter(|run| letters(run).count() > 2);
+    grid.is_ok_and(|grid| long_runs.any(|run| grid.has(run)))
+}
+
 impl Grid {
+    fn has(&self, word: &str) -> bool {
+        !self.search(word, Default::default()).finds.is_empty()
+    }
+
     /// The words of a line of a list, without a heading, a number or a bullet before them.
     pub fn words_in(&self, line: &str) -> Vec<String> {
-        let is_found = |word: &str| !self.search(word, Default::default()).finds.is_empty();
         let is_mark = |symbol: char| symbol.is_ascii_digit() || "-*•.)".contains(symbol);
         let list = line.split_once(':').map_or(line, |(_, list)| list);
         let mut words = Vec::new();
@@ -104,12 +146,12 @@ impl Grid {
             let field = field.trim().trim_matches(['"', '\'', '[', ']']);
             let parts = field.split_whitespace();
             let parts: Vec<&str> =
-                parts.skip_while(|part| part.chars().all(is_mark) && !is_found(part)).collect();
+                parts.skip_while(|part| part.chars().all(is_mark) && !self.has(part)).collect();
             // `ice cream` is one word, and `cat owl` is two.
             let whole = parts.join(" ");
             let is_list = (2..=MAX_SIDE).contains(&parts.len())
-                && !is_found(&whole)
-                && 2 * parts.iter().filter(|part| is_found(part)).count() > parts.len();
+                && !self.has(&whole)
+                && 2 * parts.iter().filter(|part| self.has(part)).count() > parts.len();
             words.extend(if is_list {
                 parts.iter().map(|&part| part.into()).collect()
             } else {
@@ -136,6 +178,11 @@ mod tests {
             "Farm life\n3 3\nC A T\nO X O\nW E B\n\nWords:\n1. CAT\n2. WEB\n",
             "Farm\n\nCAT\nOXO\nWEB\n\n2\nCAT WEB\n",
             "# by me\n3x3\nCAT\nOXO\nWEB\n\nFind: CAT, WEB\n",
+            "CAT,WEB\nC,A,T\nO,X,O\nW,E,B\n",
+            "Farm life\nWords: CAT, WEB\n\n3 3\nCAT\nOXO\nWEB\n",
+            "CAT WEB\nC A T\nO X O\nW E B\n",
+            "Farm life, part 2\nCAT\nOXO\nWEB\n\nCAT\nWEB\n",
+            "Cow\nC A T\nO X O\nW E B\n\nCAT\nWEB\n",
         ] {
             let (grid, words) = read(text).unwrap();
             let rows: Vec<String> = grid.rows().iter().map(|row| row.concat()).collect();
@@ -145,6 +192,22 @@ mod tests {
                 "{text}"
             );
             assert_eq!(words.len(), 2, "{text}");
+        }
+    }
+
+    #[test]
+    fn words_above_the_grid_are_neither_a_title_nor_a_row() {
+        for (text, expected) in [
+            ("CAT,OWL\nXCATXX\nXXOWLX", vec!["CAT", "OWL"]),
+            ("CAT OWL\nXCATXX\nXXOWLX", vec!["CAT", "OWL"]),
+            ("DOG,HEN\nXCATXX\nXXOWLX", vec!["DOG", "HEN"]),
+            ("CAT,DOG\nXCATXX\nXXOWLX\n\nOWL", vec!["CAT", "DOG", "OWL"]),
+            ("CAT\nX,C,A,T,X,X\nX,X,O,W,L,X", vec!["CAT"]),
+            ("Farm life\n\nX C A T X X\nX X O W L X", vec![]),
+        ] {
+            let (grid, words) = read(text).unwrap();
+            assert_eq!(grid.rows().len(), 2, "{text}");
+            assert_eq!(words, expected, "{text}");
         }
     }
 
