@@ -258,6 +258,11 @@ fn for_board(error: &ParseError) -> Option<String> {
         Advice::SettleDash => {
             "Pass --format grid if it is white, or --format pzprv3 if it is a wall."
         }
+        Advice::SettleCross(symbol) => {
+            return Some(format!(
+                "Pass --white={symbol} if it is a cross on a white cell, or --wall={symbol} if it is a wall."
+            ));
+        }
         Advice::NameFormat => {
             "If the grid is right as it is, pass --format grid or --format digits."
         }

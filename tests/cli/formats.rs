@@ -40,6 +40,7 @@ fn each_refusal_names_its_cause() {
         ("coordinates.txt", "list of coordinates"),
         ("deep.pkl", "more than 3 deep"),
         ("empty.txt", "it is empty"),
+        ("half-solved.txt", "--white=x if it is a cross on a white cell, or --wall=x"),
         ("huge.txt", "1 to 500 cells a side"),
         ("long-id.txt", "more cells than fit 2x2"),
         ("missing.txt", "no such file"),
@@ -78,6 +79,7 @@ fn flags_add_to_the_symbols_and_overrule_them() {
     for (text, flags) in [
         ("ee1ee\nkeeee\ne2ee0\n", "--white=e --wall=k"),
         ("-1,-1,1,-1,-1\n9,-1,-1,-1,-1\n-1,2,-1,-1,0\n", "--white -1 --wall 9"),
+        ("x*1x.\n#x.*.\n*2*x0\n", "--white=x"),
         ("x.1o.\n-....\n.2..0\n", "--white=xo --wall=-"),
     ] {
         let flags: Vec<_> = flags.split(' ').chain(["--to", "id"]).collect();
@@ -165,6 +167,8 @@ fn the_second_of_two_boards_is_read_or_reported_with_its_line() {
         ("grid-like-numbers.txt", "2x3:B11a0B"),
         ("id-and-sections.txt", "3x2:a1d"),
         ("id-with-label.txt", "3x2:a1d"),
+        ("levels-without-blank-lines.txt", "3x2:a1d"),
+        ("list-of-ids.json", "3x2:a1d"),
         ("pzprv3-with-number.txt", "3x2:a1d"),
         ("ruled-line.txt", "3x2:a1d"),
     ] {

@@ -5,19 +5,24 @@ use std::ops::RangeInclusive;
 use super::entry::{Entry, MAX_FAULTS, Place};
 use super::error::ParseError;
 use super::line;
-use super::line::Line;
 use super::symbols::{Row, Symbols};
 use crate::puzzle::{Board, Cell};
 
 /// The most brackets that may be open at once.
 const MAX_DEPTH: usize = 64;
 
+/// Stands in the text for a board that another reader has taken. A list that holds one is a list of
+/// boards, and so no board itself.
+pub(super) const TAKEN: char = '\u{FFFC}';
+
 #[derive(Default)]
 pub(super) struct Arrays {
-    /// The boards, good or bad, each with the lines that it takes up.
-    pub boards: Vec<(Entry, RangeInclusive<usize>)>,
+    /// The boards, good or bad.
+    pub boards: Vec<Entry>,
     /// The first array that looks like some other table of a program, such as one of directions.
-    pub other_data: Option<(Entry, RangeInclusive<usize>)>,
+    pub other_data: Option<Entry>,
+    /// The lines of all boards, of all other tables, and of a program's starred comments.
+    pub taken_lines: Vec<RangeInclusive<usize>>,
 }
 
 /// What stands between a pair of brackets.
@@ -43,31 +48,33 @@ struct Scanner<'a> {
     /// The first stands for the text outside all brackets.
     open: Vec<List<'a>>,
     line: usize,
+    /// How many bytes of the text have been scanned.
+    offset: usize,
     arrays: Arrays,
     faults: usize,
 }
 
-pub(super) fn read(lines: &[Line<'_>], symbols: &Symbols) -> Arrays {
-    if !lines.iter().any(|line| line.text.contains(['[', '{'])) {
+pub(super) fn read(text: &str, symbols: &Symbols) -> Arrays {
+    if !text.contains(['[', '{']) {
         return Arrays::default();
     }
-    // A spreadsheet puts an array in quotes.
-    let texts = lines.iter().map(|line| match line::trim(line.text) {
-        array if array.starts_with("[[") => array,
-        _ => line.text,
-    });
-    let text = texts.collect::<Vec<_>>().join("\n");
     let open = vec![List::default()];
-    let mut scanner = Scanner { symbols, open, line: 1, arrays: Arrays::default(), faults: 0 };
-    let mut rest = &*text;
+    let arrays = Arrays::default();
+    let mut scanner = Scanner { symbols, open, line: 1, offset: 0, arrays, faults: 0 };
+    let mut rest = text;
     while !rest.is_empty() && scanner.faults <= MAX_FAULTS {
         let (token, after) = rest.split_at(scanner.token_length(rest));
         if scanner.open.len() > MAX_DEPTH || (token.starts_with("/*") && !token.ends_with("*/")) {
             scanner.refuse(scanner.line..=scanner.line, "a bracket or a comment is not closed");
             break;
         }
+        if is_starred_comment(token) {
+            let last_line = scanner.line + token.lines().count() - 1;
+            scanner.arrays.taken_lines.push(scanner.line..=last_line);
+        }
         scanner.take(token);
         scanner.line += token.bytes().filter(|&it| it == b'\n').count();
+        scanner.offset += token.len();
         rest = after;
     }
     for list in scanner.open.split_off(1) {
@@ -80,6 +87,13 @@ pub(super) fn read(lines: &[Line<'_>], symbols: &Symbols) -> Arrays {
     }
     scanner.end_bare_rows();
     scanner.arrays
+}
+
+/// Whether a token is a comment with a star before each line, which a grid would take for lamps.
+fn is_starred_comment(token: &str) -> bool {
+    token.starts_with("/*")
+        && token.contains('\n')
+        && token.lines().skip(1).all(|line| line.trim_start().starts_with('*'))
 }
 
 impl<'a> Scanner<'a> {
@@ -130,6 +144,7 @@ impl<'a> Scanner<'a> {
             _ if is_outside => self.end_bare_rows(),
             "]" | "}" | ")" => self.close(),
             ";" | ":" | "=" => list.is_other = true,
+            _ if token.contains(TAKEN) => list.is_other = true,
             _ if list.values.len() > Board::MAX_SIDE => {}
             _ => {
                 let string =
@@ -221,10 +236,17 @@ impl<'a> Scanner<'a> {
     fn add(&mut self, rows: &[Row<'a>], last_line: usize, is_call: bool) -> Option<Vec<&'a str>> {
         let entry = self.symbols.entry(rows);
         let is_sure = entry.board.as_ref().is_ok_and(|it| it.cells().len() > 3 || !is_call);
-        if is_sure || self.resembles_board(rows) {
+        let is_all_cells = || {
+            rows.iter()
+                .flat_map(|row| &row.symbols)
+                .all(|symbol| self.symbols.cell(symbol).is_some())
+        };
+        let is_ambiguous = || is_all_cells() && self.symbols.cross_among_walls(rows).is_some();
+        if is_sure || self.resembles_board(rows) || is_ambiguous() {
             self.push(entry, rows[0].line..=last_line);
         } else {
-            self.arrays.other_data.get_or_insert((entry, rows[0].line..=last_line));
+            self.arrays.other_data.get_or_insert(entry);
+            self.arrays.taken_lines.push(rows[0].line..=last_line);
         }
         None
     }
@@ -249,6 +271,7 @@ impl<'a> Scanner<'a> {
 
     fn push(&mut self, entry: Entry, lines: RangeInclusive<usize>) {
         self.faults += usize::from(entry.board.is_err());
-        self.arrays.boards.push((entry, lines));
+        self.arrays.boards.push(Entry { offset: self.offset, ..entry });
+        self.arrays.taken_lines.push(lines);
     }
 }

@@ -1,4 +1,5 @@
-//! Which lines of a block are its grid. A block is a run of lines with no blank one among them.
+//! Which lines of a block are its grid. A block is a run of lines with no blank one among them, and
+//! `touching.rs` has split it further if it held several grids.
 //!
 //! Its rows have one shape. Numbers and text at its top and bottom are passed over, unless they may
 //! be rows of that shape. All the lines in between must be rows.
@@ -10,33 +11,16 @@ use super::line::{self, Classified, Line, Role, Shape};
 use super::symbols::{Format, Symbols};
 use crate::puzzle::{Board, Cell};
 
-pub(super) struct Block<'a> {
-    pub lines: Vec<Classified<'a>>,
-    symbols: &'a Symbols,
+pub(super) struct Block<'a, 'b> {
+    lines: &'b [Classified<'a>],
+    symbols: &'b Symbols,
     has_rows: bool,
     /// No sure row holds anything but digits.
     may_be_digits: bool,
 }
 
-impl<'a> Block<'a> {
-    pub fn new(lines: &[Line<'a>], symbols: &'a Symbols) -> Self {
-        // One row too many is enough to refuse the grid.
-        let mut rows = 0;
-        let is_needed = |line: &Classified<'_>| {
-            rows += usize::from(line.role == Role::Row);
-            rows <= Board::MAX_SIDE + 1
-        };
-        let mut lines: Vec<_> = lines
-            .iter()
-            .map(|&line| Classified::new(line, symbols))
-            .take_while(is_needed)
-            .collect();
-        for index in 1..lines.len() {
-            let (line, below) = (lines[index - 1], lines[index]);
-            if line.shape != below.shape && below.shape.width > 1 {
-                lines[index - 1] = line.as_labelled_row(below, symbols).unwrap_or(line);
-            }
-        }
+impl<'a, 'b> Block<'a, 'b> {
+    pub fn new(lines: &'b [Classified<'a>], symbols: &'b Symbols) -> Self {
         let rows = lines.iter().filter(|it| it.role == Role::Row);
         let has_rows = rows.clone().next().is_some();
         let may_be_digits = rows.clone().all(|it| it.is_digits);

@@ -21,13 +21,6 @@ pub enum Place {
     Board(usize),
 }
 
-impl Place {
-    pub(super) fn number(self) -> usize {
-        let (Self::Line(number) | Self::Board(number)) = self;
-        number
-    }
-}
-
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -46,11 +39,13 @@ pub struct Entry {
     pub warnings: Vec<ParseError>,
     /// Whether it is a grid of one row a line, and not of digits.
     pub is_plain_grid: bool,
+    /// It grows from left to right, and so orders the boards of one line.
+    pub(super) offset: usize,
 }
 
 impl Entry {
     pub fn new(place: Place, board: Result<Board, ParseError>) -> Self {
-        Self { place, board, warnings: Vec::new(), is_plain_grid: false }
+        Self { place, board, warnings: Vec::new(), is_plain_grid: false, offset: 0 }
     }
 
     /// The board, or its error with the place in front.

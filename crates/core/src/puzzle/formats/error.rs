@@ -15,6 +15,8 @@ pub struct ParseError {
 pub enum Advice {
     /// Say whether `-` is white or a wall.
     SettleDash,
+    /// Say whether this symbol is a player's cross, and so white, or a wall.
+    SettleCross(String),
     /// Name the format, so that nothing has to be guessed.
     NameFormat,
     /// Say which symbols are white cells and which are walls.

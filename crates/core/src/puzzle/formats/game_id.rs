@@ -49,6 +49,18 @@ pub(super) fn among_words(line: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The strings in a list that are meant as game IDs, sound or not, such as a seed. With nothing else
+/// in its quotes, such a string is as clear as a line of its own.
+pub(super) fn among_list_items(line: &str) -> impl Iterator<Item = &str> {
+    const QUOTES: [char; 2] = ['"', '\''];
+    let line = if line.contains(QUOTES) { line } else { "" };
+    line.split([',', '[', ']', '{', '}']).filter_map(|item| {
+        let text = item.trim().strip_prefix(QUOTES)?.strip_suffix(QUOTES)?;
+        let is_one_word = !text.contains(QUOTES) && !text.contains(' ');
+        (is_one_word && text.contains([':', '#']) && resembles(text)).then_some(text)
+    })
+}
+
 /// The error for one word that people take for a board: a puzzle's number, or a bare task string.
 pub fn not_a_board(word: &str) -> Option<ParseError> {
     if word.contains('\n') {

@@ -3,9 +3,11 @@
 use super::block::Block;
 use super::entry::{Entries, Entry};
 use super::error::{Advice, ParseError, refuse};
+use super::heading::Heading;
 use super::line::{self, Classified, Line, Role, StatedSize};
 use super::symbols::{Format, Row, Symbols};
-use crate::puzzle::{Board, Cell};
+use super::{ruled_lines, touching};
+use crate::puzzle::Board;
 
 /// Reads each run of lines between blank or ruled ones.
 pub(super) fn read_all(
@@ -16,54 +18,42 @@ pub(super) fn read_all(
     let paragraphs = lines.split(|line| line.is_blank()).filter(|lines| !lines.is_empty());
     let has_other_forms = !entries.list.is_empty();
     let is_alone = !has_other_forms && paragraphs.clone().nth(1).is_none();
-    let blocks = paragraphs.flat_map(|lines| between_rules(lines, symbols));
-    let mut blocks = blocks.filter(|block| !block.is_empty()).peekable();
+    let blocks = paragraphs.flat_map(|lines| ruled_lines::split(lines, symbols));
+    let mut blocks = blocks.peekable();
     let mut reader = Reader::new(symbols);
     while let Some(block) = blocks.next() {
         let next = blocks.peek().map(|next| next[0]);
-        let Some(entry) = reader.read(block, next, is_alone) else { continue };
-        let top = *block.iter().find(|line| line.place() == entry.place).unwrap_or(&block[0]);
-        let is_one_line =
-            entry.board.as_ref().map_or(block.len() == 1, |board| board.height() == 1);
-        let is_rule = !is_alone && is_one_line && top.ruled_with().is_some();
-        if !(is_rule || has_other_forms && entry.board.is_err() && is_code(block, top, symbols)) {
-            entries.push(entry)?;
+        for entry in reader.read(block, next, is_alone) {
+            let top = block[block.partition_point(|line| line.place() < entry.place)];
+            let is_one_line =
+                entry.board.as_ref().map_or(block.len() == 1, |board| board.height() == 1);
+            let is_rule = !is_alone && is_one_line && top.ruled_with().is_some();
+            let is_code = has_other_forms && entry.board.is_err() && is_code(block, top, symbols);
+            if !is_rule && !is_code {
+                entries.push(entry)?;
+            }
         }
     }
     Ok(())
 }
 
-/// Splits at each ruled line whose symbol is no cell, or is not the one that the rows have for white.
-fn between_rules<'a, 'b>(
-    lines: &'a [Line<'b>],
-    symbols: &Symbols,
-) -> impl Iterator<Item = &'a [Line<'b>]> {
-    let rows = lines.iter().take(Board::MAX_SIDE).filter(|line| line.ruled_with().is_none());
-    let is_row = |line: &Line<'_>| Classified::new(*line, symbols).role == Role::Row;
-    let is_used = |&symbol: &char| rows.clone().any(|row| row.text.contains(symbol) && is_row(row));
-    let whites: String = "._-6".chars().filter(is_used).collect();
-    lines.split(move |line| match line.ruled_with() {
-        None | Some('*' | '#') => false,
-        Some(symbol) => match symbols.cell(&symbol.to_string()) {
-            Some(cell) => cell == Cell::White && !whites.is_empty() && !whites.contains(symbol),
-            None => true,
-        },
-    })
-}
-
 /// Whether what was refused as a grid is prose, or statements with as many words each.
 fn is_code(block: &[Line<'_>], faulty: Line<'_>, symbols: &Symbols) -> bool {
     let is_prose = faulty.text.split(' ').filter(|word| word.len() > 1).count() > 1;
-    let mut lines = block.iter().map(|&line| Classified::new(line, symbols));
-    let has_row = lines.any(|line| line.is_cells && line.shape.width > 1 && line.role != Role::Tag);
-    !has_row && (is_prose || faulty.text.contains(['(', ')', '{', '}', '[', ']', '=']))
+    let is_row = |line: &Line<'_>| {
+        let line = Classified::new(*line, symbols);
+        let is_plain_number = line.role.is_number() && !line.has_white(symbols);
+        line.is_cells && line.shape.width > 1 && line.role != Role::Tag && !is_plain_number
+    };
+    let is_statement = faulty.text.contains(['(', ')', '{', '}', '[', ']', '=']);
+    (is_prose || is_statement) && !block.iter().any(is_row)
 }
 
 /// Reads the grids of one text, in order.
-pub(super) struct Reader<'a> {
+struct Reader<'a> {
     symbols: &'a Symbols,
     /// The numbers since the last grid, which belong to the next.
-    numbers: Vec<Classified<'a>>,
+    heading: Heading<'a>,
     previous: Option<Previous>,
     has_warned_of_blank_line: bool,
 }
@@ -76,32 +66,57 @@ struct Previous {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(symbols: &'a Symbols) -> Self {
-        Self { symbols, numbers: Vec::new(), previous: None, has_warned_of_blank_line: false }
+    fn new(symbols: &'a Symbols) -> Self {
+        Self {
+            symbols,
+            heading: Heading::default(),
+            previous: None,
+            has_warned_of_blank_line: false,
+        }
     }
 
-    /// Reads lines with no blank one among them. `next` is the first line of the block after, and
-    /// `is_alone` says that the text has no other block. Gives `None` if there is no grid.
-    pub fn read(
+    /// Reads the grids of some lines with no blank one among them. `next` is the first line of the
+    /// block after, and `is_alone` says that the text has no other block.
+    fn read(&mut self, lines: &[Line<'a>], next: Option<Line<'a>>, is_alone: bool) -> Vec<Entry> {
+        let lines = line::classify(lines, self.symbols);
+        let pieces = touching::split(&lines, self.heading, self.symbols);
+        let is_alone = is_alone && pieces.len() == 1;
+        let mut entries = Vec::new();
+        for piece in pieces {
+            let next = if piece.lines.end == lines.len() { next } else { None };
+            let Some(entry) = self.read_piece(&lines[piece.lines], next, is_alone) else {
+                continue;
+            };
+            entries.push(match piece.doubt {
+                Some(doubt) if entry.board.is_ok() => Entry::new(entry.place, Err(doubt)),
+                _ => entry,
+            });
+        }
+        entries
+    }
+
+    /// Reads lines that hold one grid at most.
+    fn read_piece(
         &mut self,
-        lines: &[Line<'a>],
+        lines: &[Classified<'a>],
         next: Option<Line<'a>>,
         is_alone: bool,
     ) -> Option<Entry> {
-        let block = Block::new(lines, self.symbols);
-        let grid = block.grid(next, is_alone);
-        let top = grid.as_ref().map_or(block.lines.len(), |rows| rows.start);
-        self.numbers.extend(block.lines[..top].iter().filter(|it| it.role.is_number()));
-        let rows = &block.lines[grid?];
-        let numbers = std::mem::take(&mut self.numbers);
-        let title = block.lines[..top].last().filter(|above| above.role == Role::Text);
+        let grid = Block::new(lines, self.symbols).grid(next, is_alone);
+        let top = grid.as_ref().map_or(lines.len(), |rows| rows.start);
+        for line in &lines[..top] {
+            self.heading.add(line);
+        }
+        let rows = &lines[grid?];
+        let heading = std::mem::take(&mut self.heading);
+        let title = lines[..top].last().filter(|above| above.role == Role::Text);
         let has_title = title.is_some_and(|title| !title.line.text.starts_with(['#', '/', '`']));
 
         let mut entry = self
-            .entry(rows, &numbers, has_title)
+            .entry(rows, &heading, has_title)
             .unwrap_or_else(|(line, error)| Entry::new(line.place(), Err(error)));
         if let Ok(board) = &entry.board {
-            let warning = self.warning(board, rows[0].line, &numbers);
+            let warning = self.warning(board, rows[0].line, &heading);
             entry.warnings.extend(warning.map(ParseError::new));
             entry.is_plain_grid = !rows.iter().all(|it| it.is_digits);
         }
@@ -111,7 +126,7 @@ impl<'a> Reader<'a> {
     fn entry(
         &self,
         rows: &[Classified<'a>],
-        numbers: &[Classified<'a>],
+        heading: &Heading<'a>,
         has_title: bool,
     ) -> Result<Entry, (Line<'a>, ParseError)> {
         let top = rows[0];
@@ -122,7 +137,7 @@ impl<'a> Reader<'a> {
         let entry = self.symbols.entry(&symbols.collect::<Result<Vec<_>, _>>()?);
         if let Ok(board) = &entry.board {
             self.check_top_row(board, top, has_title).map_err(|error| (top.line, error))?;
-            check_size(board, numbers)?;
+            check_size(board, heading)?;
         }
         Ok(entry)
     }
@@ -162,7 +177,7 @@ impl<'a> Reader<'a> {
         &mut self,
         board: &Board,
         top: Line<'_>,
-        numbers: &[Classified<'_>],
+        heading: &Heading<'_>,
     ) -> Option<&'static str> {
         let (width, height) = (board.width(), board.height());
         let above =
@@ -178,22 +193,14 @@ impl<'a> Reader<'a> {
                 "the blank line above starts a new board; if both are parts of one, take it out",
             );
         }
-        matches!(numbers, [only] if only.role == Role::Number(width) && height < width)
+        (heading.lone_number() == Some(width) && height < width)
             .then_some("the number above may be the side of a square; were rows cut off?")
     }
 }
 
-/// Holds a board against the size above it: a pair of numbers on one line, or else on two in a row.
-fn check_size<'a>(board: &Board, numbers: &[Classified<'a>]) -> Result<(), (Line<'a>, ParseError)> {
-    let on_one_line = numbers.iter().rev().find_map(|it| match it.role {
-        Role::Size(size) => Some((it.line, size)),
-        _ => None,
-    });
-    let size = on_one_line.or_else(|| {
-        let [first, second] = numbers.last_chunk()?;
-        let (Role::Number(a), Role::Number(b)) = (first.role, second.role) else { return None };
-        (first.line.number + 1 == second.line.number).then_some((first.line, StatedSize(a, b)))
-    });
+/// Holds a board against the size above it.
+fn check_size<'a>(board: &Board, heading: &Heading<'a>) -> Result<(), (Line<'a>, ParseError)> {
+    let size = heading.size();
     let (width, height) = (board.width(), board.height());
     let Some((line, StatedSize(a, b))) = size.filter(|it| !it.1.fits(width, height)) else {
         return Ok(());

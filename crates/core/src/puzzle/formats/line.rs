@@ -140,12 +140,17 @@ impl<'a> Classified<'a> {
         }
     }
 
+    pub fn has_white(self, symbols: &Symbols) -> bool {
+        let parts = split(self.line.text, self.shape.spaced);
+        parts.iter().any(|symbol| symbols.cell(symbol) == Some(Cell::White))
+    }
+
     pub fn is_underline(self) -> bool {
         !self.shape.spaced && matches!(self.line.ruled_with(), Some('-' | '_'))
     }
 
     /// This line as a row, if it is a label and then a row like the one `below`.
-    pub fn as_labelled_row(self, below: Self, symbols: &Symbols) -> Option<Self> {
+    fn as_labelled_row(self, below: Self, symbols: &Symbols) -> Option<Self> {
         let (label, text) = self.line.text.split_once(": ").or(self.line.text.split_once(' '))?;
         let is_numbered = label.len() > 1 && (label.ends_with('.') || label.starts_with('#'));
         let row = Self::new(Line { text, ..self.line }, symbols);
@@ -154,6 +159,29 @@ impl<'a> Classified<'a> {
         let is_alike = is_labelled && is_row && row.shape == below.shape && below.is_cells;
         is_alike.then_some(Self { line: self.line, role: Role::Row, ..row })
     }
+}
+
+/// Classifies the lines of a block. It stops at a grid with one row too many, which is enough to
+/// refuse it.
+pub(super) fn classify<'a>(lines: &[Line<'a>], symbols: &Symbols) -> Vec<Classified<'a>> {
+    let mut classified: Vec<Classified<'a>> = Vec::new();
+    let mut rows = 0;
+    for &line in lines {
+        let line = Classified::new(line, symbols);
+        if let Some(above) = classified.last_mut()
+            && above.shape != line.shape
+            && line.shape.width > 1
+            && let Some(row) = above.as_labelled_row(line, symbols)
+        {
+            *above = row;
+        }
+        classified.push(line);
+        rows = if line.role == Role::Row { rows + 1 } else { 0 };
+        if rows > Board::MAX_SIDE + 1 {
+            break;
+        }
+    }
+    classified
 }
 
 /// What a line is, taken by itself.

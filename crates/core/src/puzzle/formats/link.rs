@@ -8,6 +8,10 @@ use super::game_id;
 use crate::puzzle::{Board, Cell};
 
 const NAMES: [&str; 2] = ["akari", "lightup"];
+/// What the address of a game in Simon Tatham's collection has before its game ID.
+const TATHAM_PAGE: &str = "lightup.html#";
+/// A word with one of these in it is meant as the address of a puzzle.
+const KNOWN_PAGES: [&str; 3] = ["puzz.link/p", "pzv.jp/p", TATHAM_PAGE];
 /// The most white cells that one letter stands for.
 const LONGEST_RUN: usize = 20;
 
@@ -27,7 +31,7 @@ pub(super) fn addresses(line: &str) -> impl Iterator<Item = &str> {
         word.contains('/')
             && (is_site
                 || NAMES.into_iter().any(has_board)
-                || ["puzz.link/p", "pzv.jp/p"].iter().any(|host| word.contains(host))
+                || KNOWN_PAGES.iter().any(|page| word.contains(page))
                 || (is_alone && word.contains("://")))
     })
 }
@@ -44,7 +48,7 @@ fn query(address: &str) -> &str {
 /// Reads a puzz.link or pzv.jp address, or one of Simon Tatham's with a game ID after its `#`.
 pub(super) fn read(address: &str) -> Result<Runs, ParseError> {
     let address = &*percent_decode_str(address).decode_utf8_lossy();
-    if let Some((_, id)) = address.split_once("lightup.html#") {
+    if let Some((_, id)) = address.split_once(TATHAM_PAGE) {
         return game_id::read(id);
     }
     let parts: Vec<&str> = query(address).trim_end_matches('/').splitn(5, '/').collect();

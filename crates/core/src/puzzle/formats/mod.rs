@@ -6,15 +6,19 @@ mod entry;
 mod error;
 pub mod game_id;
 mod grid;
+mod heading;
+mod inline;
 mod line;
 pub mod link;
 pub mod pickle;
 mod pzprv3;
+mod ruled_lines;
 mod saved_game;
 mod symbols;
 #[cfg(test)]
 mod tests;
 mod text;
+mod touching;
 
 pub use entry::{Entry, Place};
 pub use error::{Advice, ParseError};

@@ -12,25 +12,34 @@ pub(super) fn begins(text: &str) -> bool {
     text.strip_prefix(PZPRV3).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '/']))
 }
 
-/// Reads the files that begin on the first line, perhaps after a label. A `/` breaks a line too.
+/// Whether a text opens such a file with `/` for its line breaks.
+pub(super) fn is_on_one_line(text: &str) -> bool {
+    after_name(text).starts_with('/')
+}
+
+pub(super) fn read_one_line(text: &str, line_number: usize) -> Entry {
+    let (entry, _) = file(std::iter::once(Line { number: line_number, text: after_name(text) }));
+    entry
+}
+
+/// Reads the file whose name ends the first line, perhaps after a label.
 pub(super) fn read(lines: &[Line<'_>]) -> Option<Part> {
-    let (_label, files) = lines[0].text.split_once(PZPRV3)?;
-    let below = lines[1..].iter().take_while(|it| !it.is_blank() && !it.text.contains(PZPRV3));
-    let mut part = Part { length: 1, boards: Vec::new() };
-    for text in files.split(PZPRV3) {
-        let is_version = |it: char| it == '.' || it.is_ascii_digit();
-        let text = line::trim(text.trim_start_matches(is_version));
-        let first = std::iter::once(Line { text, ..lines[0] });
-        if text.starts_with('/') {
-            part.boards.push(file(first).0);
-        } else if text.is_empty() {
-            let (mut entry, last) = file(first.chain(below.clone().copied()));
-            part.length = 1 + last - lines[0].number;
-            part.length += after_grid(&lines[part.length..], &mut entry);
-            part.boards.push(entry);
-        }
+    let (start, _) = lines[0].text.match_indices(PZPRV3).last()?;
+    if !line::trim(after_name(&lines[0].text[start..])).is_empty() {
+        return None;
     }
-    (!part.boards.is_empty()).then_some(part)
+    let first = std::iter::once(Line { text: "", ..lines[0] });
+    let below = lines[1..].iter().take_while(|it| !it.is_blank() && !it.text.contains(PZPRV3));
+    let (mut entry, last) = file(first.chain(below.copied()));
+    let mut length = 1 + last - lines[0].number;
+    length += after_grid(&lines[length..], &mut entry);
+    Some(Part { length, boards: vec![entry] })
+}
+
+/// What follows `pzprv3` and any version at the start of a text.
+fn after_name(text: &str) -> &str {
+    let is_version = |symbol: char| symbol == '.' || symbol.is_ascii_digit();
+    text.trim_start_matches(PZPRV3).trim_start_matches(is_version).trim_start()
 }
 
 /// The board of one file, and the number of the last line that was read for it.
@@ -68,7 +77,7 @@ fn after_grid(lines: &[Line<'_>], entry: &mut Entry) -> usize {
     let is_row = |it: &&Line<'_>| {
         let is_as_wide =
             |width| line::is_spaced(it.text) && line::split(it.text, true).len() == width;
-        it.may_be_row() && width.is_none_or(is_as_wide)
+        it.may_be_row() && !has_word(it.text) && width.is_none_or(is_as_wide)
     };
     let mut length = lines.iter().take_while(is_row).count();
     if length > 0 && width.is_some() {
@@ -86,6 +95,11 @@ fn after_grid(lines: &[Line<'_>], entry: &mut Entry) -> usize {
         length += 1;
     }
     length
+}
+
+/// Whether a line has three letters in a row, as the title of the next board would.
+fn has_word(line: &str) -> bool {
+    line.split(|symbol: char| !symbol.is_alphabetic()).any(|word| word.chars().count() >= 3)
 }
 
 fn board<'a>(mut next: impl FnMut() -> Result<&'a str, ParseError>) -> Result<Board, ParseError> {

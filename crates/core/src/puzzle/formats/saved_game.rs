@@ -1,6 +1,6 @@
 //! Saved games that hold more than the board: janko.at's sections, and Simon Tatham's files.
 
-use super::entry::{Entry, Part, Runs};
+use super::entry::{Entries, Entry, Part, Runs};
 use super::error::{ParseError, quote, refuse};
 use super::line::Line;
 use super::symbols::Symbols;
@@ -16,6 +16,7 @@ pub(super) fn sections(lines: &[Line<'_>], symbols: &Symbols) -> Option<Part> {
     heading(&lines[0]).filter(|name| name == "setup" || name == "problem")?;
     let mut part = Part { length: 0, boards: Vec::new() };
     let mut setup: &[Line<'_>] = &[];
+    let mut problem_lines = 0;
     for section in lines.chunk_by(|_, next| heading(next).is_none()) {
         let name = heading(&section[0])?;
         let next = lines.get(part.length + section.len()).and_then(heading).unwrap_or_default();
@@ -30,11 +31,15 @@ pub(super) fn sections(lines: &[Line<'_>], symbols: &Symbols) -> Option<Part> {
         let section = match &*name {
             "end" => &section[..1],
             _ if goes_on => section,
+            "solution" => &section[..1 + blank + rows.min(problem_lines)],
             _ => &section[..1 + blank + rows],
         };
         match &*name {
             "setup" => setup = section,
-            "problem" => part.boards.push(problem(section, setup, symbols)),
+            "problem" => {
+                problem_lines = rows;
+                part.boards.extend(problem(section, setup, symbols));
+            }
             _ => {}
         }
         part.length += section.len();
@@ -45,12 +50,21 @@ pub(super) fn sections(lines: &[Line<'_>], symbols: &Symbols) -> Option<Part> {
     (!part.boards.is_empty()).then_some(part)
 }
 
-fn problem(section: &[Line<'_>], setup: &[Line<'_>], symbols: &Symbols) -> Entry {
+/// The problem's board, and those of any grids that follow it with no blank line between.
+fn problem(section: &[Line<'_>], setup: &[Line<'_>], symbols: &Symbols) -> Vec<Entry> {
     let rows: Vec<_> = section[1..].iter().copied().filter(|it| !it.is_blank()).collect();
-    let empty = || Entry::new(section[0].place(), Err(ParseError::new("the problem has no grid")));
-    let entry = grid::Reader::new(symbols).read(&rows, None, true).unwrap_or_else(empty);
-    let board = check_setup(setup, &entry).and(entry.board);
-    Entry { board, is_plain_grid: false, ..entry }
+    let refused = |error: ParseError| vec![Entry::new(section[0].place(), Err(error))];
+    let mut found = Entries::default();
+    let mut entries = match grid::read_all(&rows, symbols, &mut found) {
+        Err(error) => return refused(error),
+        Ok(()) if found.list.is_empty() => refused(ParseError::new("the problem has no grid")),
+        Ok(()) => found.list,
+    };
+    entries[0].is_plain_grid = false;
+    if let Err(error) = check_setup(setup, &entries[0]) {
+        entries[0].board = Err(error);
+    }
+    entries
 }
 
 fn check_setup(setup: &[Line<'_>], entry: &Entry) -> Result<(), ParseError> {

@@ -11,6 +11,9 @@ use crate::puzzle::{Board, Cell, Pos};
 /// The most symbols that a message lists.
 const MAX_LISTED: usize = 8;
 
+/// What players write for a cell that cannot hold a lamp. Other people write a wall in this way.
+const CROSSES: [&str; 2] = ["x", "X"];
+
 /// What each byte stands for in each [`Format`]. A table is much faster here than a `match`.
 static MEANINGS: LazyLock<[[Option<Cell>; 256]; 4]> = LazyLock::new(|| {
     [("._-*6", "#xXB5"), ("._-*", "#xXB"), ("6", "5"), (".+#", "-")].map(|(white, wall)| {
@@ -82,7 +85,9 @@ impl Symbols {
         let mut line = rows[0].line;
         let board = self.board(rows, &mut line);
         let is_one_line = board.as_ref().is_ok_and(|it| it.height() == 1 && it.width() > 3);
-        let doubt = board.as_ref().ok().and_then(|board| contradiction(board, rows, self));
+        let doubt = board.as_ref().ok().and_then(|board| {
+            contradiction(board, rows, self).or_else(|| self.b_among_walls(rows))
+        });
         let mut entry = Entry::new(Place::Line(line), board);
         entry.warnings.extend(doubt);
         entry.warn_if(
@@ -100,7 +105,12 @@ impl Symbols {
             refuse!(Advice::NameFormat => "this is a list of coordinates, which is not read; write the board as a grid");
         }
         let all = || rows.iter().flat_map(|row| &row.symbols).copied();
-        let has = |symbol| self.named(symbol).is_none() && all().any(|it| it == symbol);
+        let has = |symbol| self.has_unnamed(rows, symbol);
+        if let Some((cross, wall)) = self.cross_among_walls(rows) {
+            refuse!(Advice::SettleCross(cross.into()) =>
+                "the grid has both `{wall}` and `{cross}`, so `{cross}` may be a wall or a player's cross"
+            );
+        }
         if self.format == Format::Auto && has("-") && has(".") {
             refuse!(Advice::SettleDash => "the grid mixes `.` and `-`, so `-` may be white or a wall");
         }
@@ -145,6 +155,38 @@ impl Symbols {
         Ok(board)
     }
 
+    /// A symbol that may be a player's cross, and the other symbol for walls that suggests so. A
+    /// symbol that the user has named is not in doubt.
+    pub(super) fn cross_among_walls<'a>(&self, rows: &[Row<'a>]) -> Option<(&'a str, &'a str)> {
+        if self.format != Format::Auto {
+            return None;
+        }
+        let all = || rows.iter().flat_map(|row| &row.symbols).copied();
+        let cross =
+            all().find(|symbol| CROSSES.contains(symbol) && self.named(symbol).is_none())?;
+        let mut walls =
+            all().filter(|&symbol| symbol != cross && self.cell(symbol) == Some(Cell::Wall));
+        // A `B` that leaves a clue without room for its lamps is a bulb, and no second wall. The
+        // grid then gets a warning that says how its symbols were read.
+        let is_b_a_bulb = all().any(|symbol| symbol == "B")
+            && self.plain(rows).is_ok_and(|board| cramped_clue(&board).is_some());
+        let wall = walls.find(|&symbol| symbol != "B" || !is_b_a_bulb)?;
+        Some((cross, wall))
+    }
+
+    /// Among `#` walls, a `B` may be a bulb.
+    fn b_among_walls(&self, rows: &[Row<'_>]) -> Option<ParseError> {
+        let has = |symbol| self.has_unnamed(rows, symbol);
+        let message = "the grid has both `#` and `B`, and both were read as walls";
+        (self.format == Format::Auto && has("B") && has("#"))
+            .then(|| ParseError::new(message).with(Advice::NameSymbols))
+    }
+
+    /// Whether some rows have a symbol, and it has its usual meaning.
+    fn has_unnamed(&self, rows: &[Row<'_>], symbol: &str) -> bool {
+        self.named(symbol).is_none() && rows.iter().any(|row| row.symbols.contains(&symbol))
+    }
+
     fn plain(&self, rows: &[Row<'_>]) -> Result<Board, ParseError> {
         let cells = rows.iter().flat_map(|row| &row.symbols).filter_map(|it| self.cell(it));
         Ok(Board::new(rows[0].symbols.len(), rows.len(), cells.collect())?)
@@ -177,12 +219,18 @@ impl Symbols {
     }
 }
 
-/// A clue with too few white cells beside it suggests that the symbols mean something else.
-fn contradiction(board: &Board, rows: &[Row<'_>], symbols: &Symbols) -> Option<ParseError> {
+/// The first clue that has too few white cells beside it.
+fn cramped_clue(board: &Board) -> Option<Pos> {
     let whites = |pos| board.neighbours(pos).filter(|&it| board.get(it) == Some(Cell::White));
     let (pos, _) = board.iter().find(
         |&(pos, cell)| matches!(cell, Cell::Clue(clue) if whites(pos).count() < usize::from(clue)),
     )?;
+    Some(pos)
+}
+
+/// A clue with too few white cells beside it suggests that the symbols mean something else.
+fn contradiction(board: &Board, rows: &[Row<'_>], symbols: &Symbols) -> Option<ParseError> {
+    let pos = cramped_clue(board)?;
     let taken_as = |cell| match listed(rows, |symbol| symbols.cell(symbol) == Some(cell)) {
         list if list.is_empty() => "nothing".into(),
         list => list.join(", "),

@@ -1,13 +1,19 @@
 //! Splits a text into parts, and hands each part to its reader.
 //!
-//! The forms that name themselves take their lines first, then the arrays take theirs, and what is
-//! left is read as grids. No form changes how the lines of another are read.
+//! The readers take turns, and each piece of text goes to one of them only:
+//!
+//! 1. Files of several lines that name their form, such as a saved game, take their lines.
+//! 2. Game IDs, addresses and pzprv3 files of one line take their parts of a line.
+//! 3. Arrays take their lines.
+//! 4. The lines of which nothing has been taken are read as grids.
+
+use std::ops::RangeInclusive;
 
 use super::entry::{Entries, Entry, MAX_LINES, Part};
 use super::error::{ParseError, quote, refuse};
 use super::line::Line;
 use super::symbols::{Format, Symbols};
-use super::{array, game_id, grid, line, link, pzprv3, saved_game};
+use super::{array, game_id, grid, inline, line, link, pzprv3, saved_game};
 use crate::puzzle::Board;
 
 /// The most bytes in a line: twice what the largest board needs in any form.
@@ -23,44 +29,22 @@ pub fn read(text: &str, symbols: &Symbols) -> Result<Vec<Entry>, ParseError> {
 
     let mut entries = Entries::default();
     let mut lines = all.clone();
-    let mut start = 0;
-    while start < lines.len() {
-        let rest = &lines[start..];
-        let part = saved_game::sections(rest, symbols)
-            .or_else(|| saved_game::tatham(rest))
-            .or_else(|| pzprv3::read(rest));
-        let Some(Part { length, boards }) = part else {
-            start += 1;
-            continue;
-        };
-        entries.extend(boards)?;
-        if length == 1 {
-            read_line(rest[0], &mut entries)?;
-        }
-        clear(&mut lines[start..start + length]);
-        start += length;
-    }
-    // An array may share its line with an ID or a link, so both readers see that line.
-    let arrays = array::read(&lines, symbols);
-    for line in &mut lines {
-        if read_line(*line, &mut entries)? {
-            line.text = "";
-        }
-    }
+    take_files(&mut lines, symbols, &mut entries)?;
+    let rest = take_inline_boards(&mut lines, &mut entries)?;
+    let arrays = array::read(&rest, symbols);
     let has_arrays = !arrays.boards.is_empty();
-    for (entry, taken) in arrays.boards {
-        clear(&mut lines[taken.start() - 1..*taken.end()]);
-        entries.push(entry)?;
+    for taken in arrays.taken_lines {
+        clear_lines(&mut lines, taken);
     }
+    entries.extend(arrays.boards)?;
     grid::read_all(&lines, symbols, &mut entries)?;
 
     // With no board at all, a table that was passed over may have been meant as one.
-    if let Some((entry, taken)) = arrays.other_data.filter(|_| !has_arrays && entries.cells == 0) {
-        entries.list.retain(|it| !taken.contains(&it.place.number()));
-        entries.list.push(entry);
+    if !has_arrays && entries.cells == 0 {
+        entries.list.extend(arrays.other_data);
     }
     let mut list = entries.list;
-    list.sort_by_key(|entry| entry.place);
+    list.sort_by_key(|entry| (entry.place, entry.offset));
     if list.is_empty() {
         let Some(line) = all.iter().find(|line| !line.is_blank()) else {
             refuse!("it is empty; give a grid, a game ID or a puzz.link address");
@@ -82,30 +66,69 @@ fn numbered_lines(text: &str) -> Result<Vec<Line<'_>>, ParseError> {
     Ok(lines)
 }
 
-fn clear(lines: &mut [Line<'_>]) {
-    lines.iter_mut().for_each(|line| line.text = "");
+/// Reads the files of several lines that name their form, and clears their lines.
+fn take_files(
+    lines: &mut [Line<'_>],
+    symbols: &Symbols,
+    entries: &mut Entries,
+) -> Result<(), ParseError> {
+    let mut start = 0;
+    while start < lines.len() {
+        let rest = &lines[start..];
+        let part = saved_game::sections(rest, symbols)
+            .or_else(|| saved_game::tatham(rest))
+            .or_else(|| pzprv3::read(rest));
+        let Some(Part { length, boards }) = part else {
+            start += 1;
+            continue;
+        };
+        // The label before such a file may hold a board too.
+        let first = rest[0];
+        for span in inline::spans(first.text) {
+            entries.push(span.read(first.text, first.number))?;
+        }
+        entries.extend(boards)?;
+        clear_lines(lines, first.number..=start + length);
+        start += length;
+    }
+    Ok(())
 }
 
-/// Reads the links and game IDs on a line, and says whether it is dealt with.
-fn read_line(line: Line<'_>, entries: &mut Entries) -> Result<bool, ParseError> {
-    let text = line::trim(line.text);
-    let before = entries.list.len();
-    let entry = |runs| Entry::of_runs(line.place(), runs);
-    entries.extend(link::addresses(text).map(link::read).map(entry))?;
-    entries.extend(game_id::among_words(text).map(game_id::read).map(entry))?;
-    if entries.list.len() > before {
-        return Ok(true);
+/// Reads the boards that stand within a line, and clears their lines, whose rest is only a label to
+/// a grid. An array may share such a line, so this returns the text with [`array::TAKEN`] in place
+/// of each board.
+fn take_inline_boards(lines: &mut [Line<'_>], entries: &mut Entries) -> Result<String, ParseError> {
+    let has_brackets = lines.iter().any(|line| line.text.contains(['[', '{']));
+    let mut rest = String::new();
+    for line in lines {
+        // A spreadsheet puts an array in quotes.
+        let unquoted = line::trim(line.text);
+        let text = if unquoted.starts_with("[[") { unquoted } else { line.text };
+        let spans = inline::spans(text);
+        let mut position = 0;
+        for span in &spans {
+            rest.push_str(&text[position..span.bytes.start]);
+            rest.push(array::TAKEN);
+            position = span.bytes.end;
+            entries.push(Entry { offset: rest.len(), ..span.read(text, line.number) })?;
+        }
+        // A large file of grids need not be copied.
+        if has_brackets {
+            rest.push_str(&text[position..]);
+            rest.push('\n');
+        }
+        if !spans.is_empty() || inline::is_title(text) {
+            line.text = "";
+        }
     }
-    let after_label = text.split_once(": ").map(|it| it.1).filter(|it| it.contains(": "));
-    let Some(text) =
-        [Some(text), after_label].into_iter().flatten().find(|it| game_id::resembles(it))
-    else {
-        return Ok(false);
-    };
-    if !game_id::is_title(text) {
-        entries.push(entry(game_id::read(text)))?;
+    Ok(rest)
+}
+
+/// Makes the lines with these numbers blank.
+fn clear_lines(lines: &mut [Line<'_>], numbers: RangeInclusive<usize>) {
+    for number in numbers {
+        lines[number - 1].text = "";
     }
-    Ok(true)
 }
 
 /// Whether `text` is written like a board, and so is hardly the name of a file.
@@ -124,7 +147,14 @@ impl std::str::FromStr for Board {
     fn from_str(text: &str) -> Result<Self, ParseError> {
         match <[Entry; 1]>::try_from(read(&crate::text::normalize(text), &Symbols::default())?) {
             Ok([entry]) => entry.board,
-            Err(entries) => refuse!("one board is wanted, and there are {}", entries.len()),
+            Err(entries) => {
+                let count = entries.len();
+                // One damaged grid can seem to be several, and then its fault says more.
+                for entry in entries {
+                    entry.board?;
+                }
+                refuse!("one board is wanted, and there are {count}")
+            }
         }
     }
 }

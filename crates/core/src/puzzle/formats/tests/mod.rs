@@ -1,5 +1,7 @@
 //! Each parser reads back what its form's writer wrote, and survives damage to it.
 
+mod several;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -176,11 +178,12 @@ proptest! {
             let may_be_refused = is_damaged || (label.ends_with(' ') && (is_grid || form == 3));
             let first = text.lines().count() + 1;
             text += &format!("{label}{}\n\n", body.trim_end());
-            expected.push((board, first..=text.lines().count(), may_be_refused || form == 2));
+            let lines = Place::Line(first)..=Place::Line(text.lines().count());
+ expected.push((board, lines, may_be_refused || form == 2));
         }
         let entries = read(&text, &Symbols::default()).unwrap();
         for (board, lines, may_be_refused) in expected {
-            let mut here = entries.iter().filter(|it| lines.contains(&it.place.number()));
+            let mut here = entries.iter().filter(|it| lines.contains(&it.place));
             let is_accounted_for = here.any(|it| match &it.board {
                 Ok(read) => *read == board,
                 Err(_) => may_be_refused,
@@ -288,6 +291,7 @@ fn refuses_to_guess() {
     for (text, cause) in [
         ("..1.. first row\n.....\n.....\n", "are no cells"),
         ("....\n....\nSecond\n....\n", "are no cells"),
+        ("....\n.1..\nSecond\n..#.\n", "line 3 may begin another board"),
         ("6\t\t6\n6\t\t6\n", "empty cell"),
         ("0 1 0 0\n1 0 0 1\n", "no white cell"),
         ("0,1,2\n6,6,6\n6,5,6\n", "numbers the columns"),
@@ -396,4 +400,13 @@ fn a_grid_that_contradicts_itself_says_how_it_was_read() {
     let warning = &entries[0].warnings[0];
     assert!(warning.to_string().ends_with("'_' as white, 'B' as walls and 0 to 4 as clues"));
     assert_eq!(warning.advice().cloned(), Some(Advice::NameSymbols));
+}
+
+#[test]
+fn a_b_that_may_be_a_bulb_gets_a_warning() {
+    for (text, warning) in [(".B.\n#1.", "both `#` and `B`"), ("_ B X\nB 3 B", "'B', 'X' as walls")]
+    {
+        let entries = read(text, &Symbols::default()).unwrap();
+        assert!(entries[0].warnings[0].to_string().contains(warning), "{entries:?}");
+    }
 }
