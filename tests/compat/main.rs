@@ -57,6 +57,14 @@ fn their_results_files_are_read_whole() {
 }
 
 #[test]
+fn a_list_to_which_a_release_has_added_a_line_is_read_whole() {
+    let home = Home::new();
+    home.write("results.jsonl", include_str!("fixtures/0.2.0/list-then-lines.jsonl"));
+    assert_eq!(home.run("report").expect(0, &[]).stderr, "");
+    assert!(home.read("report.html").contains("3 of 3 games won"));
+}
+
+#[test]
 fn their_batches_resume() {
     let rival = "--size 7,daily --difficulty hard --solver ga --no-preprocess --no-repair \
                  --population 5 --epochs 6 --budget 9000 --time-limit 1500ms --count 3";
