@@ -53,6 +53,11 @@ pub fn check_json_lines(head: &[u8]) -> Result<(), WrongForm> {
     if begins_indented_value(head) {
         return Err(WrongForm::Indented);
     }
+    // A list may also stand after a comment, or in a program.
+    let opens_list = |line: &str| line.trim_end().ends_with('[') && !line.starts_with(RECORD_START);
+    if head.lines().any(opens_list) {
+        return Err(WrongForm::List);
+    }
     // The file may be empty, or its only record may have been cut short.
     if RECORD_START.starts_with(head) || head.lines().any(is_record) {
         Ok(())
@@ -100,6 +105,7 @@ mod tests {
             "RECORD",
             "RECORD\r\nRECORD\r\n",
             "[1] my note\nRECORD\n",
+            "[ ] check the losses\nRECORD\n",
             "2026\nRECORD\n",
             "{\"format\":1,\"level\":\nRECORD\n",
         ] {
@@ -111,6 +117,7 @@ mod tests {
     fn any_other_form_is_named() {
         for (text, form) in [
             ("[]", WrongForm::List),
+            ("const games = [\nRECORD,\nRECORD\n];\n", WrongForm::List),
             ("[RECORD]", WrongForm::List),
             ("\u{feff}\n[\r\nRECORD,\r\nRECORD\r\n]\r\n", WrongForm::List),
             ("[\nRECORD\n]\nRECORD\n", WrongForm::List),

@@ -43,7 +43,8 @@ pub fn read_whole(file: impl Read, on_record: impl FnMut(Record)) -> io::Result<
     let mut reader = Reader::new(on_record, &gap);
 
     if begins_list(&head) {
-        serde_json::Deserializer::from_reader(&mut text).deserialize_seq(&mut reader)?;
+        let list = serde_json::Deserializer::from_reader(&mut text).deserialize_seq(&mut reader);
+        list.map_err(list_error)?;
         reader.lines(text, Position::LineAfterList)?;
     } else {
         reader.lines(text, Position::Line)?;
@@ -68,8 +69,21 @@ pub fn read_added(lines: impl Read, on_record: impl FnMut(Record)) -> io::Result
 
 /// Whether a text begins with a JSON list that is empty or holds objects.
 pub(super) fn begins_list(text: &[u8]) -> bool {
-    let mut symbols = text.iter().filter(|byte| !byte.is_ascii_whitespace());
-    matches!((symbols.next(), symbols.next()), (Some(b'['), Some(b'{' | b']')))
+    let Some(inside) = text.trim_ascii_start().strip_prefix(b"[") else { return false };
+    match inside.trim_ascii_start() {
+        [b'{', ..] => true,
+        // A note may begin with a box to tick.
+        [b']', after @ ..] => matches!(after.trim_ascii_start(), [] | [b'{', ..]),
+        _ => false,
+    }
+}
+
+fn list_error(error: serde_json::Error) -> io::Error {
+    if error.is_syntax() || error.is_eof() {
+        io::Error::other(format!("its JSON list is damaged or cut off ({error}); correct it there"))
+    } else {
+        error.into()
+    }
 }
 
 #[derive(Debug, Default)]
@@ -91,7 +105,7 @@ impl BadLines {
 enum Position {
     Line(usize),
     Item(usize),
-    /// The line on which the list ends is the first.
+    /// The line on which the list ends counts as the first.
     LineAfterList(usize),
 }
 
@@ -100,7 +114,8 @@ impl fmt::Display for Position {
         match self {
             Self::Line(number) => write!(f, "line {number}"),
             Self::Item(number) => write!(f, "item {number}"),
-            Self::LineAfterList(number) => write!(f, "line {number} from the end of the list"),
+            Self::LineAfterList(1) => f.write_str("the text right after the list"),
+            Self::LineAfterList(number) => write!(f, "line {} after the list", number - 1),
         }
     }
 }
@@ -194,7 +209,10 @@ impl<'de, F: FnMut(Record)> Visitor<'de> for &mut Reader<'_, F> {
 
 /// A record, or what is wrong with it, to follow "line 3".
 pub(super) fn parse(json: serde_json::Result<Value>) -> Result<Record, String> {
-    let mut json = json.ok().filter(Value::is_object).ok_or("is not whole JSON")?;
+    let mut json = json.map_err(|_| "is not whole JSON")?;
+    if !json.is_object() {
+        return Err("is not a JSON object".into());
+    }
     restore_types(&mut json);
     restore_outcome(&mut json);
     match json["format"].as_u64() {

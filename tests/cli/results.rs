@@ -75,7 +75,7 @@ fn nothing_is_added_to_a_list_and_the_message_says_how_to_convert_it() {
 fn a_line_after_a_list_is_read_or_reported() {
     let home = Home::new();
     home.write("results.jsonl", format!("[{WIN},\n7]\n{WIN}\nmy note\n"));
-    home.run("report").expect(0, &["item 2 is not", "line 3 from the end of the list is not"]);
+    home.run("report").expect(0, &["item 2 is not", "line 2 after the list is not"]);
     assert!(home.read("report.html").contains("2 of 2 games won"));
 }
 

@@ -110,7 +110,7 @@ mod tests {
         assert_eq!(follower.update(&path).error, None);
 
         for (text, cause) in [
-            (format!("[{won},\n"), "EOF while parsing"),
+            (format!("[{won},\n"), "list is damaged or cut off"),
             ("level,outcome\ndaily,won\n".into(), "line 1 is not whole JSON"),
         ] {
             std::fs::write(&path, text).unwrap();

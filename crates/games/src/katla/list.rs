@@ -62,7 +62,9 @@ fn is_code(lines: &[&str]) -> bool {
     for &line in lines {
         let has_mark = line.contains(['[', '{']) || line.contains(" = ");
         let is_in_array = open_brackets > 0 && line.contains(QUOTES);
-        if has_mark || is_in_array {
+        let is_statement =
+            line.ends_with([':', ';']) && line.contains(' ') && line.matches(';').count() < 2;
+        if has_mark || is_statement || is_in_array {
             code.push(line);
         } else {
             // A table may number its words, and prose has words further along its lines.
@@ -180,8 +182,10 @@ mod tests {
     #[test]
     fn a_short_array_in_a_longer_program_is_still_code() {
         let program = "import os\nimport re\n\nWORDS = [\n'audio',\n'lomba',\n]\n\
-                       def main():\n  print(WORDS)\n  return\nmain()\n";
+                       class Game:\n  while True:\n    print(WORDS)\n    break\nmain()\n";
         let words: Vec<String> = word_list(program).unwrap().iter().map(Word::to_string).collect();
         assert_eq!(words, ["audio", "lomba"]);
+        let no_array = "import fs from 'fs';\nconst words = load(path);\nwhile (x) {\nbreak;\n}";
+        assert_eq!(word_list(no_array), Err(Error::Code));
     }
 }

@@ -82,24 +82,34 @@ pub fn read(text: &str) -> Result<(Grid, Vec<String>), Error> {
 
 /// The words in the lines above a grid, where a title may stand too.
 fn words_above(heading: &[Line<'_>], grid: &Grid, has_words_below: bool) -> Vec<String> {
-    let lines = heading.iter().filter(|line| line.kind != Kind::Numbers).take(MAX_WORDS + 1);
-    let lines: Vec<Vec<String>> = lines.map(|line| grid.words_in(line.text)).collect();
-    let lists: Vec<&Vec<String>> = lines.iter().filter(|words| words.len() > 1).collect();
-    let mut above = Vec::new();
-    if lists.is_empty() {
-        // A single word is a title, unless the puzzle has no others and the grid hides it.
-        let words = lines.concat();
-        if !has_words_below && words.iter().any(|word| grid.has(word)) {
-            above = words;
-        }
+    let heading = heading.iter().filter(|line| line.kind != Kind::Numbers).take(MAX_WORDS + 1);
+    let lines: Vec<Vec<String>> = heading.map(|line| grid.words_in(line.text)).collect();
+    let count_found = |words: &[String]| words.iter().filter(|word| grid.has(word)).count();
+
+    // A title can have a comma too, so a list must prove itself by words that are in the grid.
+    let is_list = |words: &Vec<String>| {
+        let needed = if has_words_below { words.len() / 2 + 1 } else { 1 };
+        words.len() > 1 && count_found(words) >= needed
+    };
+    if let Some(first) = lines.iter().position(is_list) {
+        // A long list goes on in the next lines.
+        return lines[first..].concat();
     }
-    for words in lists {
-        // A title can have a comma too, but its parts are not in the grid.
-        if !has_words_below || words.iter().any(|word| grid.has(word)) {
-            above.extend_from_slice(words);
-        }
+    if has_words_below {
+        return Vec::new();
     }
-    above
+    // The puzzle has no other words, so less proof is enough.
+    let single_words = lines.concat();
+    if count_found(&single_words) > 0 {
+        return single_words;
+    }
+    let last_line = lines.into_iter().next_back().unwrap_or_default();
+    if last_line.len() > 1 {
+        return last_line;
+    }
+    let between_spaces: Vec<String> =
+        last_line.concat().split(' ').take(MAX_WORDS + 1).map(String::from).collect();
+    if count_found(&between_spaces) > 0 { between_spaces } else { Vec::new() }
 }
 
 /// Whether the first line is a title or a size: it is unlike the rows that come after it.
@@ -128,8 +138,9 @@ fn is_list_as_wide_as_rows(line: &Line<'_>, rest: &[Line<'_>]) -> bool {
     let rows = rest.chunk_by(|above, row| row.follows(above)).next().unwrap_or_default();
     let grid = Grid::new(rows.iter().map(|row| (row.number, row.text)));
     // Any grid has most words of one or two letters.
-    let mut long_runs = line.text.split(is_gap).filter(|run| letters(run).count() > 2);
-    grid.is_ok_and(|grid| long_runs.any(|run| grid.has(run)))
+    let runs: Vec<&str> = line.text.split(is_gap).filter(|run| !run.is_empty()).collect();
+    runs.iter().all(|run| letters(run).count() > 2)
+        && grid.is_ok_and(|grid| runs.iter().any(|run| grid.has(run)))
 }
 
 impl Grid {
@@ -201,7 +212,12 @@ mod tests {
             ("CAT,OWL\nXCATXX\nXXOWLX", vec!["CAT", "OWL"]),
             ("CAT OWL\nXCATXX\nXXOWLX", vec!["CAT", "OWL"]),
             ("DOG,HEN\nXCATXX\nXXOWLX", vec!["DOG", "HEN"]),
-            ("CAT,DOG\nXCATXX\nXXOWLX\n\nOWL", vec!["CAT", "DOG", "OWL"]),
+            ("CAT,TAC\nXCATXX\nXXOWLX\n\nOWL", vec!["CAT", "TAC", "OWL"]),
+            ("Cat, Dog and Friends\nXCATXX\nXXOWLX\n\nOWL", vec!["OWL"]),
+            ("Farm life, part 2\nCAT,DOG\nXCATXX\nXXOWLX", vec!["CAT", "DOG"]),
+            ("CAT, OWL,\nHEN\nX C A T X X\nX X O W L X", vec!["CAT", "OWL", "HEN"]),
+            ("CAT FOX PIG\nXCATXX\nXXOWLX", vec!["CAT", "FOX", "PIG"]),
+            ("OWL XX\nXOWLX\n\nCAT", vec!["CAT"]),
             ("CAT\nX,C,A,T,X,X\nX,X,O,W,L,X", vec!["CAT"]),
             ("Farm life\n\nX C A T X X\nX X O W L X", vec![]),
         ] {

@@ -1,5 +1,7 @@
 //! Grids of one row a line: each is read, and held against the size above it and the grid before.
 
+use std::cell::LazyCell;
+
 use super::block::Block;
 use super::entry::{Entries, Entry};
 use super::error::{Advice, ParseError, refuse};
@@ -23,12 +25,14 @@ pub(super) fn read_all(
     let mut reader = Reader::new(symbols);
     while let Some(block) = blocks.next() {
         let next = blocks.peek().map(|next| next[0]);
+        let has_row = LazyCell::new(|| block.iter().any(|&line| is_row_of_cells(line, symbols)));
         for entry in reader.read(block, next, is_alone) {
             let top = block[block.partition_point(|line| line.place() < entry.place)];
             let is_one_line =
                 entry.board.as_ref().map_or(block.len() == 1, |board| board.height() == 1);
             let is_rule = !is_alone && is_one_line && top.ruled_with().is_some();
-            let is_code = has_other_forms && entry.board.is_err() && is_code(block, top, symbols);
+            let is_code =
+                has_other_forms && entry.board.is_err() && is_prose_or_code(top) && !*has_row;
             if !is_rule && !is_code {
                 entries.push(entry)?;
             }
@@ -37,16 +41,17 @@ pub(super) fn read_all(
     Ok(())
 }
 
-/// Whether what was refused as a grid is prose, or statements with as many words each.
-fn is_code(block: &[Line<'_>], faulty: Line<'_>, symbols: &Symbols) -> bool {
-    let is_prose = faulty.text.split(' ').filter(|word| word.len() > 1).count() > 1;
-    let is_row = |line: &Line<'_>| {
-        let line = Classified::new(*line, symbols);
-        let is_plain_number = line.role.is_number() && !line.has_white(symbols);
-        line.is_cells && line.shape.width > 1 && line.role != Role::Tag && !is_plain_number
-    };
-    let is_statement = faulty.text.contains(['(', ')', '{', '}', '[', ']', '=']);
-    (is_prose || is_statement) && !block.iter().any(is_row)
+/// Whether a line that was refused as a row is a sentence or a statement of a program.
+fn is_prose_or_code(line: Line<'_>) -> bool {
+    let is_prose = line.text.split(' ').filter(|word| word.len() > 1).count() > 1;
+    is_prose || line.text.contains(['(', ')', '{', '}', '[', ']', '='])
+}
+
+/// Whether a line shows that its block was meant as a grid.
+fn is_row_of_cells(line: Line<'_>, symbols: &Symbols) -> bool {
+    let line = Classified::new(line, symbols);
+    let is_plain_number = line.role.is_number() && !line.has_white(symbols);
+    line.is_cells && line.shape.width > 1 && line.role != Role::Tag && !is_plain_number
 }
 
 /// Reads the grids of one text, in order.

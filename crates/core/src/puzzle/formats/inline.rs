@@ -42,6 +42,9 @@ impl Span {
 pub(super) fn spans(line: &str) -> Vec<Span> {
     let text = line::trim(line);
     let mut candidates = Vec::new();
+    if !may_hold_board(text) {
+        return candidates;
+    }
     for (start, _) in text.match_indices(PZPRV3) {
         if pzprv3::is_on_one_line(&text[start..]) {
             candidates.push(Span::new(line, &text[start..], Form::Pzprv3));
@@ -74,9 +77,16 @@ pub(super) fn spans(line: &str) -> Vec<Span> {
     spans
 }
 
+/// A quick test that nearly every row of a grid fails. An ID without a colon begins with its size,
+/// or stands in quotes.
+fn may_hold_board(text: &str) -> bool {
+    text.starts_with(|symbol: char| symbol.is_ascii_digit())
+        || text.bytes().any(|byte| matches!(byte, b':' | b'/' | b'"' | b'\''))
+}
+
 /// Whether a line only looks like a game ID, as `10x10: hard` does. It is no row of a grid either.
 pub(super) fn is_title(line: &str) -> bool {
-    whole_line_id(line::trim(line)).is_some_and(game_id::is_title)
+    line.contains(':') && whole_line_id(line::trim(line)).is_some_and(game_id::is_title)
 }
 
 /// The game ID, sound or not, that a line holds by itself or after a label.

@@ -19,8 +19,9 @@ const LONGEST_RUN: usize = 20;
 pub(super) fn addresses(line: &str) -> impl Iterator<Item = &str> {
     let line = if line.contains('/') { line } else { "" };
     let words = line.split(|symbol: char| symbol.is_whitespace() || ",;\"'<>()[]".contains(symbol));
-    words.filter(move |word| {
+    words.filter(|word| word.contains('/')).filter(move |word| {
         let is_alone = word.len() == line.len();
+        let word = &unescaped(word);
         let has_board = |name| {
             let rest = query(word).strip_prefix(name).and_then(|rest| rest.split_once('/'));
             rest.is_some_and(|(mode, rest)| {
@@ -28,12 +29,16 @@ pub(super) fn addresses(line: &str) -> impl Iterator<Item = &str> {
             })
         };
         let is_site = is_alone && word.contains("puzzle-light-up.com/");
-        word.contains('/')
-            && (is_site
-                || NAMES.into_iter().any(has_board)
-                || KNOWN_PAGES.iter().any(|page| word.contains(page))
-                || (is_alone && word.contains("://")))
+        is_site
+            || NAMES.into_iter().any(has_board)
+            || KNOWN_PAGES.iter().any(|page| word.contains(page))
+            || (is_alone && word.contains("://"))
     })
+}
+
+/// Some programs write each `/` of a JSON string as `\/`.
+fn unescaped(address: &str) -> String {
+    address.replace(r"\/", "/")
 }
 
 /// The part with the board. Options may stand before it, and sites that pass a link on add more.
@@ -47,7 +52,8 @@ fn query(address: &str) -> &str {
 
 /// Reads a puzz.link or pzv.jp address, or one of Simon Tatham's with a game ID after its `#`.
 pub(super) fn read(address: &str) -> Result<Runs, ParseError> {
-    let address = &*percent_decode_str(address).decode_utf8_lossy();
+    let address = unescaped(address);
+    let address = &*percent_decode_str(&address).decode_utf8_lossy();
     if let Some((_, id)) = address.split_once(TATHAM_PAGE) {
         return game_id::read(id);
     }

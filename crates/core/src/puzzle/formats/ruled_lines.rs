@@ -1,11 +1,16 @@
 //! Ruled lines such as `---`, which part two grids unless they are rows of white cells.
 
+use std::cell::LazyCell;
+
 use super::line::{Classified, Line, Role};
 use super::symbols::Symbols;
-use crate::puzzle::{Board, Cell};
+use crate::puzzle::Cell;
 
 /// The usual symbols for a white cell, except the star, which is a lamp.
 const WHITES: [char; 4] = ['.', '_', '-', '6'];
+
+/// So many rows on each side of a ruled line are looked at, to tell whether it is one of them.
+const NEARBY_ROWS: usize = 4;
 
 /// Splits at each ruled line whose symbol is no cell, or is not the one that the rows have for white.
 pub(super) fn split<'a, 'b>(lines: &'a [Line<'b>], symbols: &Symbols) -> Vec<&'a [Line<'b>]> {
@@ -14,7 +19,8 @@ pub(super) fn split<'a, 'b>(lines: &'a [Line<'b>], symbols: &Symbols) -> Vec<&'a
     };
     let is_in_use =
         |&symbol: &char| lines.iter().any(|line| line.text.contains(symbol) && is_row(line));
-    let whites: Vec<char> = WHITES.into_iter().filter(is_in_use).collect();
+    // Finding them takes a pass over all the lines, which most grids do not need.
+    let whites = LazyCell::new(|| WHITES.into_iter().filter(is_in_use).collect::<Vec<char>>());
 
     let mut blocks = Vec::new();
     let mut start = 0;
@@ -45,10 +51,11 @@ pub(super) fn split<'a, 'b>(lines: &'a [Line<'b>], symbols: &Symbols) -> Vec<&'a
 fn has_only_whites_of_grid<'a>(lines: &[Line<'a>], index: usize, symbols: &Symbols) -> bool {
     let rule = Classified::new(lines[index], symbols);
     let classify = |line: &Line<'a>| Classified::new(*line, symbols);
-    let is_alike = |line: &Classified<'_>| line.is_cells && line.shape == rule.shape;
-    let above =
-        lines[..index].iter().rev().take(Board::MAX_SIDE).map(classify).take_while(is_alike);
-    let below = lines[index + 1..].iter().take(Board::MAX_SIDE).map(classify).take_while(is_alike);
+    let is_alike = |line: &Classified<'_>| {
+        line.is_cells && line.shape == rule.shape && !matches!(line.role, Role::Size(_))
+    };
+    let above = lines[..index].iter().rev().take(NEARBY_ROWS).map(classify).take_while(is_alike);
+    let below = lines[index + 1..].iter().take(NEARBY_ROWS).map(classify).take_while(is_alike);
     let mut copies = 0;
     let mut has_solid_row = false;
     for row in above.chain(below) {

@@ -94,9 +94,8 @@ fn take_files(
     Ok(())
 }
 
-/// Reads the boards that stand within a line, and clears their lines, whose rest is only a label to
-/// a grid. An array may share such a line, so this returns the text with [`array::TAKEN`] in place
-/// of each board.
+/// Reads the boards that stand within a line. Such a line is no row of a grid, so it is cleared.
+/// But an array may share it, so this returns the text with [`array::TAKEN`] in place of each board.
 fn take_inline_boards(lines: &mut [Line<'_>], entries: &mut Entries) -> Result<String, ParseError> {
     let has_brackets = lines.iter().any(|line| line.text.contains(['[', '{']));
     let mut rest = String::new();

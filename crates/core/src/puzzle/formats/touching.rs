@@ -23,8 +23,18 @@ pub(super) struct Piece {
 /// The rows of one grid.
 struct Rows {
     lines: Range<usize>,
-    /// Whether a size above them says that they end here.
-    match_a_size: bool,
+    end: End,
+}
+
+/// What says that some rows end where they do.
+#[derive(Clone, Copy, PartialEq)]
+enum End {
+    /// A size above them, which they match.
+    Size,
+    /// One number above them, which is their width and their height. It may mean the width alone.
+    Side,
+    /// Only that the next line is no row.
+    Unstated,
 }
 
 /// Splits a block into pieces. `heading` has the numbers that stood above the block.
@@ -39,21 +49,28 @@ pub(super) fn split<'a>(
     let mut start = 0;
     while let Some(rows) = block.next_rows(start, std::mem::take(&mut heading)) {
         let mut doubt = None;
-        if let (Some(above), Some(piece_above)) = (&above, pieces.last_mut())
-            && !rows.match_a_size
-        {
-            if !above.match_a_size {
-                doubt = Some(no_size_between(lines[above.lines.end].line.number));
-                piece_above.doubt = doubt.clone();
-            } else if above.lines.end == rows.lines.start {
-                doubt = Some(past_the_size());
+        if let (Some(above), Some(piece_above)) = (&above, pieces.last_mut()) {
+            let line_between = lines[above.lines.end].line.number;
+            match (above.end, rows.end) {
+                (End::Size, End::Unstated) if above.lines.end == rows.lines.start => {
+                    doubt = Some(past_the_size());
+                }
+                (End::Side | End::Unstated, End::Unstated) => {
+                    doubt = Some(no_size_between(line_between));
+                    piece_above.doubt = doubt.clone();
+                }
+                (End::Unstated, _) if above.lines.len() == 1 => {
+                    piece_above.doubt = Some(lone_row())
+                }
+                _ => {}
             }
         }
-        // A ruled line above the rows could be one of them, unless the size rules that out.
-        if rows.match_a_size
-            && let Some(rule) = (start..rows.lines.start).rfind(|&index| block.is_rule(index))
+        // A ruled line or a level's number could be a row, unless the size rules that out.
+        let is_no_row = |&index: &usize| block.is_rule(index) || block.is_level_number(index);
+        if rows.end != End::Unstated
+            && let Some(last) = (start..rows.lines.start).rfind(is_no_row)
         {
-            start = rule + 1;
+            start = last + 1;
         }
         pieces.push(Piece { lines: start..rows.lines.end, doubt });
         start = block.end_of_notes(&rows);
@@ -62,7 +79,7 @@ pub(super) fn split<'a>(
 
     match (above, pieces.last_mut()) {
         // Without a size, what follows the last rows may be a damaged row of theirs.
-        (Some(rows), Some(last)) if !rows.match_a_size && rows.lines.end == start => {
+        (Some(rows), Some(last)) if rows.end == End::Unstated && rows.lines.end == start => {
             last.lines.end = lines.len();
         }
         // A size at the very end is that of the grid in the next block.
@@ -78,8 +95,8 @@ pub(super) fn split<'a>(
 
 fn no_size_between(line: usize) -> ParseError {
     ParseError::new(format!(
-        "line {line} may begin another board, or stand within this one; put a blank line between \
-         two boards, or correct that line"
+        "it is unclear where this board begins or ends, because line {line} is no row; put a blank \
+         line between two boards, or take that line out of one"
     ))
 }
 
@@ -87,6 +104,12 @@ fn past_the_size() -> ParseError {
     ParseError::new(
         "the size above says that its grid ends before this row; put a blank line between two \
          boards, or correct the size",
+    )
+}
+
+fn lone_row() -> ParseError {
+    ParseError::new(
+        "this may be a title or a board of one row; put a word into a title, or a blank line below a board",
     )
 }
 
@@ -100,11 +123,12 @@ impl<'a> Splitter<'a, '_> {
     fn next_rows(&self, start: usize, mut heading: Heading<'a>) -> Option<Rows> {
         for top in start..self.lines.len() {
             if let Some(end) = self.end_by_size(top, &heading) {
-                return Some(Rows { lines: top..end, match_a_size: true });
+                let stated = if heading.size().is_some() { End::Size } else { End::Side };
+                return Some(Rows { lines: top..end, end: stated });
             }
             if self.is_surely_a_row(top) {
                 let end = self.end_without_size(top, &heading);
-                return Some(Rows { lines: top..end, match_a_size: false });
+                return Some(Rows { lines: top..end, end: End::Unstated });
             }
             heading.add(&self.lines[top]);
         }
@@ -119,7 +143,7 @@ impl<'a> Splitter<'a, '_> {
         let Some(next) = self.lines.get(end) else { return Some(end) };
 
         let shape = self.lines[top].shape;
-        if !self.may_be_row(next, shape) || self.is_size_of_rows(end) {
+        if !self.may_be_row(next, shape) || self.is_size_of_rows(end) || self.is_level_number(end) {
             return Some(end);
         }
         // A row of another shape is no part of this grid. But one number may also be a count or
@@ -173,7 +197,8 @@ impl<'a> Splitter<'a, '_> {
                     own_heading.add(line);
                     self.end_by_size(index + 1, &own_heading).is_some()
                 }
-                // `2 2` or `11` can be one, unless the grid has already missed its own size.
+                // In a grid of two columns, `2 2` or `11` is a sound row. It is taken for a size
+                // only if this grid has stated a size too, which it does not match.
                 _ if line.shape == shape && heading.size().is_none() => false,
                 _ => self.is_size_of_rows(index),
             };
@@ -203,7 +228,9 @@ impl<'a> Splitter<'a, '_> {
         let is_below_text = index > 0 && self.lines[index - 1].role == Role::Text;
         match line.role {
             Role::Row if is_below_text && line.is_underline() => false,
-            Role::Row => line.shape.width > 1 && !self.is_rule(index),
+            Role::Row => {
+                line.shape.width > 1 && !self.is_rule(index) && !self.is_level_number(index)
+            }
             Role::Size(_) | Role::Number(_) => self.begins_digit_rows(index),
             Role::Tag | Role::Text => false,
         }
@@ -229,7 +256,7 @@ impl<'a> Splitter<'a, '_> {
     /// a ruled line.
     fn end_of_notes(&self, rows: &Rows) -> usize {
         let end = self.end_of_coordinates(rows.lines.end).unwrap_or(rows.lines.end);
-        if rows.match_a_size && self.is_rule(end) { end + 1 } else { end }
+        if rows.end != End::Unstated && self.is_rule(end) { end + 1 } else { end }
     }
 
     /// The line after a count that stands at `index`, if exactly so many pairs follow it.
@@ -248,18 +275,28 @@ impl<'a> Splitter<'a, '_> {
     /// Whether a line is the top row of a grid, and not a part of its heading.
     fn begins_rows(&self, index: usize) -> bool {
         let Some(line) = self.lines.get(index) else { return false };
-        if self.is_rule(index) || self.is_size_of_rows(index) {
+        if self.is_rule(index) || self.is_size_of_rows(index) || self.is_level_number(index) {
             return false;
         }
         // Narrow rows of the thesis's digits are told from numbers only by their size.
         self.is_surely_a_row(index) || (line.is_cells && self.is_size_of_rows(index - 1))
     }
 
+    /// Whether a line is a number such as `1-2` or `1.2`, with the size of a grid right below it.
+    fn is_level_number(&self, index: usize) -> bool {
+        let text = line::trim(self.lines[index].line.text);
+        let Some((chapter, level)) = text.split_once(['-', '.']) else { return false };
+        let are_numbers = chapter.parse::<u8>().is_ok() && level.parse::<u8>().is_ok();
+        are_numbers && index + 1 < self.lines.len() && self.is_size_of_rows(index + 1)
+    }
+
     /// Whether a line is ruled, and is unlike the line below it.
     fn is_rule(&self, index: usize) -> bool {
         let Some(line) = self.lines.get(index) else { return false };
-        let is_unlike_below =
-            self.lines.get(index + 1).is_none_or(|below| below.shape != line.shape);
+        let is_unlike_below = self
+            .lines
+            .get(index + 1)
+            .is_none_or(|below| below.shape != line.shape || self.is_size_of_rows(index + 1));
         line.line.ruled_with().is_some() && is_unlike_below
     }
 }

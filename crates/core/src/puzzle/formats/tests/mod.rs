@@ -291,7 +291,7 @@ fn refuses_to_guess() {
     for (text, cause) in [
         ("..1.. first row\n.....\n.....\n", "are no cells"),
         ("....\n....\nSecond\n....\n", "are no cells"),
-        ("....\n.1..\nSecond\n..#.\n", "line 3 may begin another board"),
+        ("....\n.1..\nSecond\n..#.\n", "because line 3 is no row"),
         ("6\t\t6\n6\t\t6\n", "empty cell"),
         ("0 1 0 0\n1 0 0 1\n", "no white cell"),
         ("0,1,2\n6,6,6\n6,5,6\n", "numbers the columns"),

@@ -248,6 +248,7 @@ fn a_list_of_boards_is_not_also_read_as_a_grid() {
         "{\n\"2x2\":[\n\"2x2:c1\",\n\"2x2:b1a\"\n]\n}",
         r#"["2x2:c1", "https://puzz.link/p?akari/2/2/h1g"]"#,
         r#"["pzprv3/lightup/2/2/. ./. 1", [[6,6],[1,6]]]"#,
+        r#"["2x2:c1", "https:\/\/puzz.link\/p?akari\/2\/2\/h1g"]"#,
         r#"[[[6,6],[6,1]], "2x2:b1a"]"#,
         &format!(r#"["{tatham}", "2x2:b1a"]"#),
         "[{\"id\": \"2x2:c1\", \"lamps\": [\n[\n0,\n1\n],\n[\n2,\n3\n]\n]}, {\"id\": \"2x2:b1a\"}]",
@@ -267,6 +268,8 @@ fn a_stated_size_says_where_its_grid_ends() {
         "2 3\n\n..1\n#..\nLevel 2\n2 3\n\n.1.\n...",
         "2 3\n--1\nx--\n--------\n2 3\n-1-\n---",
         "2 3\n..1\n#..\nLevel 2\n.1.\n...",
+        "1-1\n2 3\n..1\n#..\n1-2\n2 3\n.1.\n...",
+        "3x2\n..1\n#..\n---\n3x2\n.1.\n...",
         "..1\n#..\n2 3\n.1.\n...",
     ] {
         assert_eq!(found(text), ["3x2:b1Bb", "3x2:a1d"], "{text}");
@@ -291,6 +294,8 @@ fn a_level_that_does_not_match_its_size_is_reported_and_hides_no_other() {
     assert_eq!(found("1\n6\n2\n......\n.1...."), ["6x2:g1d"]);
     // One number may be the width alone, so it must not cut a taller grid short.
     assert_eq!(found("3\n...\n...\n...\n..\n..."), ["line 5"]);
+    assert_eq!(found("3\n...\n.1.\n...\n# lower half\n.#.\n..."), ["line 2", "line 6"]);
+    assert_eq!(found("#1-1\n2 2\n..\n.1"), ["line 1", "2x2:c1"]);
 }
 
 #[test]
