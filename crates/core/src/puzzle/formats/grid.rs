@@ -30,10 +30,11 @@ pub(super) fn read_all(
             let top = block[block.partition_point(|line| line.place() < entry.place)];
             let is_one_line =
                 entry.board.as_ref().map_or(block.len() == 1, |board| board.height() == 1);
-            let is_rule = !is_alone && is_one_line && top.ruled_with().is_some();
+            let is_like_separator = top.ruled_with().is_some() || top.is_like_level_number();
+            let is_separator = !is_alone && is_one_line && is_like_separator;
             let is_code =
                 has_other_forms && entry.board.is_err() && is_prose_or_code(top) && !*has_row;
-            if !is_rule && !is_code {
+            if !is_separator && !is_code {
                 entries.push(entry)?;
             }
         }

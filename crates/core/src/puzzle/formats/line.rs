@@ -30,6 +30,12 @@ impl Line<'_> {
         (symbols.clone().nth(1).is_some() && symbols.all(|symbol| symbol == first)).then_some(first)
     }
 
+    /// Whether it is such as `1-2` or `1.2`, which also reads as a row of three cells.
+    pub fn is_like_level_number(self) -> bool {
+        let Some((chapter, level)) = trim(self.text).split_once(['-', '.']) else { return false };
+        chapter.parse::<u8>().is_ok() && level.parse::<u8>().is_ok()
+    }
+
     /// Whether it may go on with the grid above it. Every other form has one of these marks.
     pub fn may_be_row(self) -> bool {
         !self.is_blank() && !self.text.contains(['[', '{', ':', '/']) && !self.text.contains(PZPRV3)

@@ -109,7 +109,8 @@ fn past_the_size() -> ParseError {
 
 fn lone_row() -> ParseError {
     ParseError::new(
-        "this may be a title or a board of one row; put a word into a title, or a blank line below a board",
+        "this may be a title or a board of one row; put a word into a title, or a blank line \
+         below a board",
     )
 }
 
@@ -284,10 +285,9 @@ impl<'a> Splitter<'a, '_> {
 
     /// Whether a line is a number such as `1-2` or `1.2`, with the size of a grid right below it.
     fn is_level_number(&self, index: usize) -> bool {
-        let text = line::trim(self.lines[index].line.text);
-        let Some((chapter, level)) = text.split_once(['-', '.']) else { return false };
-        let are_numbers = chapter.parse::<u8>().is_ok() && level.parse::<u8>().is_ok();
-        are_numbers && index + 1 < self.lines.len() && self.is_size_of_rows(index + 1)
+        self.lines[index].line.is_like_level_number()
+            && index + 1 < self.lines.len()
+            && self.is_size_of_rows(index + 1)
     }
 
     /// Whether a line is ruled, and is unlike the line below it.
