@@ -97,7 +97,6 @@ fn take_files(
 /// Reads the boards that stand within a line. Such a line is no row of a grid, so it is cleared.
 /// But an array may share it, so this returns the text with [`array::TAKEN`] in place of each board.
 fn take_inline_boards(lines: &mut [Line<'_>], entries: &mut Entries) -> Result<String, ParseError> {
-    let has_brackets = lines.iter().any(|line| line.text.contains(['[', '{']));
     let mut rest = String::new();
     for line in lines {
         // A spreadsheet puts an array in quotes.
@@ -111,11 +110,8 @@ fn take_inline_boards(lines: &mut [Line<'_>], entries: &mut Entries) -> Result<S
             position = span.bytes.end;
             entries.push(Entry { offset: rest.len(), ..span.read(text, line.number) })?;
         }
-        // A large file of grids need not be copied.
-        if has_brackets {
-            rest.push_str(&text[position..]);
-            rest.push('\n');
-        }
+        rest.push_str(&text[position..]);
+        rest.push('\n');
         if !spans.is_empty() || inline::is_title(text) {
             line.text = "";
         }

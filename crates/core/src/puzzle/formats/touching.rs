@@ -23,12 +23,12 @@ pub(super) struct Piece {
 /// The rows of one grid.
 struct Rows {
     lines: Range<usize>,
-    end: End,
+    limit: Limit,
 }
 
 /// What says that some rows end where they do.
 #[derive(Clone, Copy, PartialEq)]
-enum End {
+enum Limit {
     /// A size above them, which they match.
     Size,
     /// One number above them, which is their width and their height. It may mean the width alone.
@@ -51,15 +51,15 @@ pub(super) fn split<'a>(
         let mut doubt = None;
         if let (Some(above), Some(piece_above)) = (&above, pieces.last_mut()) {
             let line_between = lines[above.lines.end].line.number;
-            match (above.end, rows.end) {
-                (End::Size, End::Unstated) if above.lines.end == rows.lines.start => {
+            match (above.limit, rows.limit) {
+                (Limit::Size, Limit::Unstated) if above.lines.end == rows.lines.start => {
                     doubt = Some(past_the_size());
                 }
-                (End::Side | End::Unstated, End::Unstated) => {
+                (Limit::Side | Limit::Unstated, Limit::Unstated) => {
                     doubt = Some(no_size_between(line_between));
                     piece_above.doubt = doubt.clone();
                 }
-                (End::Unstated, _) if above.lines.len() == 1 => {
+                (Limit::Unstated, _) if above.lines.len() == 1 => {
                     piece_above.doubt = Some(lone_row())
                 }
                 _ => {}
@@ -67,7 +67,7 @@ pub(super) fn split<'a>(
         }
         // A ruled line or a level's number could be a row, unless the size rules that out.
         let is_no_row = |&index: &usize| block.is_rule(index) || block.is_level_number(index);
-        if rows.end != End::Unstated
+        if rows.limit != Limit::Unstated
             && let Some(last) = (start..rows.lines.start).rfind(is_no_row)
         {
             start = last + 1;
@@ -79,7 +79,7 @@ pub(super) fn split<'a>(
 
     match (above, pieces.last_mut()) {
         // Without a size, what follows the last rows may be a damaged row of theirs.
-        (Some(rows), Some(last)) if rows.end == End::Unstated && rows.lines.end == start => {
+        (Some(rows), Some(last)) if rows.limit == Limit::Unstated && rows.lines.end == start => {
             last.lines.end = lines.len();
         }
         // A size at the very end is that of the grid in the next block.
@@ -123,33 +123,36 @@ impl<'a> Splitter<'a, '_> {
     /// The first rows from line `start` on.
     fn next_rows(&self, start: usize, mut heading: Heading<'a>) -> Option<Rows> {
         for top in start..self.lines.len() {
-            if let Some(end) = self.end_by_size(top, &heading) {
-                let stated = if heading.size().is_some() { End::Size } else { End::Side };
-                return Some(Rows { lines: top..end, end: stated });
+            if let Some(rows) = self.rows_of_stated_size(top, &heading) {
+                return Some(rows);
             }
             if self.is_surely_a_row(top) {
                 let end = self.end_without_size(top, &heading);
-                return Some(Rows { lines: top..end, end: End::Unstated });
+                return Some(Rows { lines: top..end, limit: Limit::Unstated });
             }
             heading.add(&self.lines[top]);
         }
         None
     }
 
-    /// Where the grid that begins at `top` ends, if it has exactly the size in its heading.
-    fn end_by_size(&self, top: usize, heading: &Heading<'_>) -> Option<usize> {
-        let size = heading.size().map(|(_, size)| size);
-        let square = heading.lone_number().map(|side| StatedSize(side, side));
-        let end = self.end_of_rectangle(top, size.or(square)?)?;
-        let Some(next) = self.lines.get(end) else { return Some(end) };
+    /// The rows that begin at `top`, if they have exactly the size in their heading.
+    fn rows_of_stated_size(&self, top: usize, heading: &Heading<'_>) -> Option<Rows> {
+        let (size, limit) = match (heading.size(), heading.lone_number()) {
+            (Some((_, size)), _) => (size, Limit::Size),
+            (None, Some(side)) => (StatedSize(side, side), Limit::Side),
+            (None, None) => return None,
+        };
+        let end = self.end_of_rectangle(top, size)?;
+        let rows = Rows { lines: top..end, limit };
+        let Some(next) = self.lines.get(end) else { return Some(rows) };
 
         let shape = self.lines[top].shape;
         if !self.may_be_row(next, shape) || self.is_size_of_rows(end) || self.is_level_number(end) {
-            return Some(end);
+            return Some(rows);
         }
         // A row of another shape is no part of this grid. But one number may also be a count or
         // the width alone, so it does not rule out a damaged row.
-        (size.is_some() && next.shape != shape).then_some(end)
+        (limit == Limit::Size && next.shape != shape).then_some(rows)
     }
 
     /// The line after a rectangle of this size, in either order, if one begins at `top`.
@@ -196,7 +199,7 @@ impl<'a> Splitter<'a, '_> {
                 Role::Size(StatedSize(2.., 2..)) if !shape.spaced => {
                     let mut own_heading = Heading::default();
                     own_heading.add(line);
-                    self.end_by_size(index + 1, &own_heading).is_some()
+                    self.rows_of_stated_size(index + 1, &own_heading).is_some()
                 }
                 // In a grid of two columns, `2 2` or `11` is a sound row. It is taken for a size
                 // only if this grid has stated a size too, which it does not match.
@@ -257,7 +260,7 @@ impl<'a> Splitter<'a, '_> {
     /// a ruled line.
     fn end_of_notes(&self, rows: &Rows) -> usize {
         let end = self.end_of_coordinates(rows.lines.end).unwrap_or(rows.lines.end);
-        if rows.end != End::Unstated && self.is_rule(end) { end + 1 } else { end }
+        if rows.limit != Limit::Unstated && self.is_rule(end) { end + 1 } else { end }
     }
 
     /// The line after a count that stands at `index`, if exactly so many pairs follow it.
