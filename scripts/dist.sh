@@ -19,7 +19,7 @@ name=lightup-bot-$target-v$("$program" --version | cut -d ' ' -f 2)
 folder=target/dist/$name
 rm -rf target/dist
 mkdir -p "$folder/completions"
-cp -R "$program" README.md CHANGELOG.md LICENSE-* config.toml docs "$folder"
+cp -R "$program" README.md CHANGELOG.md CITATION.cff LICENSE-* config.toml docs "$folder"
 "$program" man --out "$folder/man"
 for pair in bash:lightup-bot.bash zsh:_lightup-bot fish:lightup-bot.fish powershell:lightup-bot.ps1; do
     "$program" completions "${pair%:*}" >"$folder/completions/${pair#*:}"

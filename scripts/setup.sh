@@ -2,7 +2,7 @@
 # Installs what is missing of the things named, saying so first, or says what to install.
 #
 # Usage: setup.sh (browser | chrome | firefox | cc | xvfb | pulseaudio | ntfy | prometheus |
-#                  nginx | caddy | shellcheck | debootstrap | wine)...
+#                  nginx | caddy | latex | python | shellcheck | debootstrap | wine)...
 # `browser` is content with either family, since the bot fetches a driver. The tests may fetch
 # nothing, so `chrome` and `firefox` install the driver too.
 set -euo pipefail
@@ -101,6 +101,14 @@ for thing in "$@"; do
         [ "$(uname)" != Linux ] || has htpasswd || install htpasswd apache2-utils httpd-tools apache ""
         ;;
     caddy) [ "$(uname)" != Linux ] || has caddy || install Caddy caddy caddy caddy "" ;;
+    latex)
+        [ "$(uname)" != Linux ] || { has pdflatex && kpsewhich booktabs.sty >/dev/null; } ||
+            install LaTeX texlive-latex-recommended "texlive-latex texlive-booktabs" texlive-latexrecommended ""
+        ;;
+    python)
+        python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null ||
+            install "Python 3.11 or later" "python3 python3-venv" python3 python python
+        ;;
     cc) has cc || install "A C compiler" "gcc libc6-dev" gcc gcc "" ;;
     xvfb) [ "$(uname)" != Linux ] || has Xvfb || install Xvfb xvfb xorg-x11-server-Xvfb xorg-server-xvfb "" ;;
     pulseaudio) [ "$(uname)" != Linux ] || has pulseaudio || install PulseAudio pulseaudio "pulseaudio pulseaudio-utils" pulseaudio "" ;;

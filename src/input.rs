@@ -1,12 +1,9 @@
-//! Bytes in, boards out: tells a pickle, a saved page and text apart.
+//! Reading boards from a file's bytes, which may also be a saved page of the site.
 
-use lightup_core::formats::{self, Entry, ParseError, Place, Symbols, pickle};
-use lightup_core::{Board, text};
+use lightup_core::Board;
+use lightup_core::formats::{self, Entry, ParseError, Symbols};
 
 use crate::site::{Selectors, saved_page};
-
-/// The most bytes that one input may have.
-pub const MAX_BYTES: usize = 64 << 20;
 
 /// Reads the boards of a file, in any form that `lightup-bot solve` reads.
 ///
@@ -28,16 +25,6 @@ pub fn read_entries(
     symbols: &Symbols,
     selectors: &Selectors,
 ) -> Result<Vec<Entry>, ParseError> {
-    if pickle::begins(bytes) {
-        return pickle::read(bytes);
-    }
-    let text = text::decode(bytes).map_err(ParseError::new)?;
-    if saved_page::is_xml(&text) {
-        return Err(ParseError::new("this is XML, which is not read; write the board as a grid"));
-    }
-    if saved_page::is_page(&text) {
-        let board = saved_page::read(&text, selectors).map_err(ParseError::new)?;
-        return Ok(vec![Entry::new(Place::Board(1), Ok(board))]);
-    }
-    formats::read(&text, symbols)
+    let read_page = |html: &str| saved_page::read(html, selectors).map_err(ParseError::new);
+    formats::read_bytes(bytes, symbols, read_page)
 }

@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
+use lightup_lab::folder::FolderWriter;
 
 use super::exit::Exit;
-use super::output::FolderWriter;
+use super::output::folder_error;
 use crate::files::Output;
 
 /// Print a completion script for a shell
@@ -48,7 +49,7 @@ pub fn man(args: ManArgs, command: clap::Command) -> Result<Exit> {
         Some(folder) => {
             let mut command = command.disable_help_subcommand(true);
             command.build();
-            write_pages(&command, &folder, &mut FolderWriter::new(Output::Product, &folder))?;
+            write_pages(&command, &mut FolderWriter::new(&folder))?;
         }
         None => clap_mangen::Man::new(command).render(&mut io::stdout())?,
     }
@@ -56,18 +57,19 @@ pub fn man(args: ManArgs, command: clap::Command) -> Result<Exit> {
 }
 
 /// Writes the page of a command, and those of its subcommands.
-fn write_pages(command: &clap::Command, folder: &Path, writer: &mut FolderWriter) -> Result<()> {
+fn write_pages(command: &clap::Command, writer: &mut FolderWriter) -> Result<()> {
     let man = clap_mangen::Man::new(command.clone());
     let name = man.get_filename();
     let mut page = Vec::new();
     man.render(&mut page)?;
-    let is_up_to_date = fs::read(folder.join(&name)).is_ok_and(|old_page| old_page == page);
+    let is_up_to_date =
+        fs::read(writer.folder().join(&name)).is_ok_and(|old_page| old_page == page);
     if !is_up_to_date {
-        writer.write(name, page)?;
+        writer.write(name, page).map_err(folder_error(Output::Product))?;
     }
     for subcommand in command.get_subcommands() {
         if !subcommand.is_hide_set() {
-            write_pages(subcommand, folder, writer)?;
+            write_pages(subcommand, writer)?;
         }
     }
     Ok(())

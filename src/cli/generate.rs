@@ -19,7 +19,7 @@ use super::parsers::choice;
   lightup-bot generate --size 25 --ids | lightup-bot solve -")]
 pub struct Args {
     /// Width and height, or one number for a square
-    #[arg(long, value_name = "WxH", default_value = "10x10", value_parser = size)]
+    #[arg(long, value_name = "WxH", default_value = "10x10", value_parser = Board::parse_size)]
     size: (usize, usize),
     /// How much thought a board takes
     #[arg(long, ignore_case = true, value_parser = choice::<Difficulty>(), default_value_t = Difficulty::Normal)]
@@ -52,13 +52,4 @@ pub fn run(args: Args) -> Result<Exit> {
         info!("made with --seed {seed}");
     }
     Ok(Exit::Success)
-}
-
-fn size(text: &str) -> Result<(usize, usize), String> {
-    let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
-    let (Ok(width), Ok(height)) = (width.trim().parse(), height.trim().parse()) else {
-        return Err("give a width and a height, such as 10x14".into());
-    };
-    Board::area(width, height).map_err(|error| error.to_string())?;
-    Ok((width, height))
 }

@@ -5,14 +5,14 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use lightup_core::formats::{self, Entry, Format, ParseError, Symbols, game_id};
+use lightup_core::formats::{self, Entry, Format, MAX_BYTES, ParseError, Symbols, game_id};
 use lightup_core::{Board, text};
 use tracing::{info, warn};
 
 use super::hints::explain;
 use super::parsers::choice;
 use crate::files::read_limited;
-use crate::input::{MAX_BYTES, read_entries};
+use crate::input::read_entries;
 use crate::site::Selectors;
 
 /// The flags that say how to read a grid.
@@ -54,6 +54,11 @@ pub struct BoardsRead {
 }
 
 impl FormatArg {
+    /// Whether any of its flags changes how a grid is read.
+    pub fn is_given(&self) -> bool {
+        self.format != Format::Auto || !self.white.is_empty() || !self.wall.is_empty()
+    }
+
     /// Every good board of a file, a folder, an argument or `-`, with a warning for each bad one.
     pub fn boards(&self, source: &Path) -> Result<Vec<Board>> {
         Ok(self.read(&[source])?.boards.into_iter().map(|found| found.board).collect())

@@ -30,7 +30,8 @@ pub fn init() {
         .event_format(Plain)
         .with_writer(|| AboveBars)
         .log_internal_errors(false);
-    let ours = Targets::new().with_target("lightup_bot", level.unwrap_or(Level::INFO));
+    let level = level.unwrap_or(Level::INFO);
+    let ours = Targets::new().with_target("lightup_bot", level).with_target("lightup_lab", level);
     tracing_subscriber::registry().with(layer).with(ours).init();
 }
 

@@ -32,7 +32,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use exit::{Exit, report_error};
 
@@ -123,6 +123,9 @@ fn run() -> Result<Exit> {
         }
         Command::Collect(args) => collect::run(*args, &settings.selectors),
         Command::Generate(args) => generate::run(args),
+        Command::Experiment(_) if cli.config.is_some() || cli.replay => bail!(
+            "an experiment takes its settings from its flags alone; leave out --config and --replay"
+        ),
         Command::Experiment(args) => experiment::run(args),
         Command::Report(mut args) => report::run(&results(args.results.take())?, args),
         Command::Status(args) => status::run(&results(args.results)?, args.json),

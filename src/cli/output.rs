@@ -4,13 +4,13 @@
 //! that the user has named, and that is still exactly as the bot wrote it. That one is replaced, so
 //! that a report which is made every hour does not fill the disk.
 
-use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use flate2::CrcReader;
+use lightup_lab::folder::{FolderError, FolderWriter};
 
 use crate::files::{Output, WriteError};
 
@@ -28,7 +28,7 @@ pub fn write_named(output: Output, path: &Path, bytes: &[u8]) -> Result<(), Writ
         && !is_as_written(&file)
         && let (Some(folder), Some(name)) = (file.parent(), file.file_name())
     {
-        FolderWriter::new(output, folder).move_aside(name)?;
+        FolderWriter::new(folder).move_aside(name).map_err(folder_error(output))?;
     }
     output.write(path, bytes)?;
 
@@ -62,59 +62,7 @@ fn checksum_path(file: &Path) -> PathBuf {
     file.with_file_name(name)
 }
 
-/// Writes files into a folder under names that the program has chosen. Whatever has such a name
-/// already is first moved to `earlier/TIME/` there, unless this writer made it.
-pub struct FolderWriter {
-    output: Output,
-    folder: PathBuf,
-    earlier: Option<PathBuf>,
-    written: HashSet<PathBuf>,
-}
-
-impl FolderWriter {
-    pub fn new(output: Output, folder: &Path) -> Self {
-        Self { output, folder: folder.into(), earlier: None, written: Default::default() }
-    }
-
-    pub fn write(
-        &mut self,
-        name: impl AsRef<Path>,
-        bytes: impl AsRef<[u8]>,
-    ) -> Result<(), WriteError> {
-        self.move_aside(&name)?;
-        self.written.insert(name.as_ref().into());
-        self.output.write(&self.folder.join(name), bytes)
-    }
-
-    pub fn move_aside(&mut self, name: impl AsRef<Path>) -> Result<(), WriteError> {
-        let path = self.folder.join(&name);
-        if self.written.contains(name.as_ref()) || path.symlink_metadata().is_err() {
-            return Ok(());
-        }
-        let moved = self.earlier().and_then(|earlier| fs::rename(&path, earlier.join(name)));
-        moved.map_err(self.output.error(&path))
-    }
-
-    /// A new folder, which is made when the first file needs it.
-    fn earlier(&mut self) -> io::Result<PathBuf> {
-        if let Some(earlier) = &self.earlier {
-            return Ok(earlier.clone());
-        }
-        let parent = self.folder.join("earlier");
-        fs::create_dir_all(&parent)?;
-        let time = jiff::Timestamp::now().strftime("%FT%H-%M-%SZ").to_string();
-        let mut earlier = parent.join(&time);
-        for copy in 2.. {
-            match fs::create_dir(&earlier) {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
-                made => {
-                    made?;
-                    break;
-                }
-            }
-            earlier = parent.join(format!("{time}_{copy}"));
-        }
-        tracing::info!("The files that this run replaces move to {}", earlier.display());
-        Ok(self.earlier.insert(earlier).clone())
-    }
+/// For `map_err`: adds what the folder is for, which decides the advice that the user gets.
+pub fn folder_error(output: Output) -> impl Fn(FolderError) -> WriteError {
+    move |FolderError { path, cause }| output.error(&path)(cause)
 }

@@ -1,22 +1,29 @@
 //! The flags that `play`, `solve`, `demo` and `experiment` share: one for each solver setting.
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
+use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use lightup_core::settings::{SETTINGS, Setting, Values};
+use lightup_core::settings::{Given, SETTINGS, Setting, Values};
 use lightup_core::{SOLVERS, SolveOptions, Solver, SolverInfo};
 
-pub struct SolverArgs(SolveOptions);
+/// The settings whose flags were given, also those that were given their default value.
+pub struct SolverArgs(Vec<Given>);
 
 impl SolverArgs {
     /// Warns of each setting that the solver does not use.
     pub fn options(&self) -> SolveOptions {
-        let solver = self.0.solver;
+        let options =
+            SolveOptions::from_settings(&self.0).expect("the parsers have tried the values");
         for setting in SETTINGS {
-            if setting.flag(&self.0).is_some() && !(setting.is_used_by)(&self.0) {
-                tracing::warn!("--{} does nothing for --solver {solver}", setting.long());
+            if setting.flag(&options).is_some() && !(setting.is_used_by)(&options) {
+                tracing::warn!("--{} does nothing for --solver {}", setting.long(), options.solver);
             }
         }
-        self.0.clone()
+        options
+    }
+
+    pub fn given(&self) -> &[Given] {
+        &self.0
     }
 }
 
@@ -32,20 +39,21 @@ impl clap::Args for SolverArgs {
 
 impl clap::FromArgMatches for SolverArgs {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut args = Self(SolveOptions::default());
+        let mut args = Self(Vec::new());
         args.update_from_arg_matches(matches)?;
         Ok(args)
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         for setting in SETTINGS {
-            let value = match setting.values {
-                Values::Switch => matches.get_flag(setting.name).then_some("off"),
-                _ => matches.get_one::<String>(setting.name).map(String::as_str),
-            };
-            if let Some(value) = value {
-                (setting.set)(&mut self.0, value).expect("its parser has tried the value");
+            if matches.value_source(setting.name) != Some(ValueSource::CommandLine) {
+                continue;
             }
+            let value = match setting.values {
+                Values::Switch => Some("off".into()),
+                _ => matches.get_one::<String>(setting.name).cloned(),
+            };
+            self.0.extend(value.map(|value| (setting, value)));
         }
         Ok(())
     }

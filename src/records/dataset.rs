@@ -6,12 +6,12 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::time::SystemTime;
 
-use lightup_core::formats::{Entry, ParseError, Symbols};
+use lightup_core::formats::{Entry, MAX_BYTES, ParseError, Symbols};
 use lightup_core::{Board, Level};
 
 use super::journal::{Journal, Locked};
 use crate::files::{Output, WriteError, read_limited};
-use crate::input::{MAX_BYTES, read_entries};
+use crate::input::read_entries;
 use crate::site::Selectors;
 
 /// A file of plain grids, and the boards in it.

@@ -1,10 +1,9 @@
-//! Pictures of boards, and the HTML report.
+//! The report as HTML and as a spreadsheet.
 
 mod calendar;
 mod games_chart;
 pub mod html;
 pub mod live;
 pub mod overview;
-pub mod picture;
 mod replay;
 pub mod spreadsheet;

@@ -44,21 +44,6 @@ pub fn read(html: &str, selectors: &Selectors) -> Result<Board, MarkupError> {
     game_id::from_task(width, height, task).map_err(|error| MarkupError::new(error.to_string()))
 }
 
-/// Whether a text is HTML. An address between `<` and `>` is not.
-pub fn is_page(text: &str) -> bool {
-    text.trim_start().starts_with('<') && text.contains("</")
-}
-
-/// Whether a text is made of tags, and has none that a page or a piece of one would have.
-pub fn is_xml(text: &str) -> bool {
-    let has_tags = is_page(text) || text.trim_start().starts_with("<?xml");
-    let is_html = |tag: &str| {
-        let name = tag.split(|it: char| !it.is_ascii_alphabetic()).next().unwrap_or_default();
-        ["html", "body", "div", "script", "form"].iter().any(|it| name.eq_ignore_ascii_case(it))
-    };
-    has_tags && !text.split('<').any(is_html)
-}
-
 /// Tags that need no end, such as `<br>`, count as open too; the limit leaves room for them.
 fn nests_too_deep(html: &str) -> bool {
     let mut open = 0usize;

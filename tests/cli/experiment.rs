@@ -20,8 +20,8 @@ fn every_experiment_writes_its_runs_tables_and_charts() {
     for (name, runs) in runs.into_iter().chain([("compare", 18), ("restarts", 12)]) {
         let file = |extension| home.read(&format!("results/{name}.{extension}"));
         assert_eq!(file("csv").lines().count(), 1 + runs);
-        assert_eq!(file("md").lines().count(), 2 + runs);
-        assert_eq!(file("tex").matches("\\\\\n").count(), 1 + runs);
+        assert_eq!(printed_column(&file("md"), "Runs"), vec!["1"; runs]);
+        assert_eq!(file("tex").matches(" & 1 & ").count(), runs);
     }
     // With preprocessing this board needs no wolf, so these charts would be empty.
     for chart in ["rank-convergence-with-preprocessing", "compare-convergence"] {
@@ -37,6 +37,8 @@ fn every_experiment_writes_its_runs_tables_and_charts() {
     ] {
         let svg = home.read(&format!("{folder}/{chart}.svg"));
         assert!(svg.contains("1 board of tiny") && !svg.contains("NaN"), "{chart}");
+        let pdf = std::fs::read(home.path(format!("{folder}/{chart}.pdf"))).unwrap();
+        assert!(pdf.starts_with(b"%PDF"));
         assert!(home.read(&format!("{folder}/index.html")).contains(&format!("{chart}.svg")));
     }
 }
@@ -81,6 +83,15 @@ fn bad_input_is_explained_before_any_work() {
         ("sweep --vary population=3,1", "3 to 10000"),
         ("sweep --vary epochs=2 --vary epochs=3", "twice"),
         ("levels --epochs 3", "experiment sweep"),
+        ("population --solver gwo", "takes no --solver"),
+        ("compare --step discrete", "takes no --step"),
+        ("all --no-preprocess", "takes no --no-preprocess"),
+        ("rivals --vary epochs=2", "takes no --vary"),
+        ("levels --white o", "--boards"),
+        ("levels --config few.txt", "flags alone"),
+        ("sweep --vary epochs=2 --rank 0.1", "uses rank"),
+        ("sweep --solver pso --vary step=discrete,encircle", "uses step"),
+        ("sweep --solver gwo --vary solver=ga,pso", "both varied and set"),
         ("rivals --boards few.txt", "two boards"),
         ("levels --boards missing.txt", "missing.txt"),
         ("levels --boards few.txt --min-cells 50", "--min-cells"),
@@ -148,7 +159,6 @@ fn rivals_are_tuned_on_other_boards_than_they_are_reported_on() {
             "gwo default",
             "anneal default",
             "ga encircle default",
-            "ms a success",
             "without preprocessing",
             "large random",
         ],
@@ -157,6 +167,11 @@ fn rivals_are_tuned_on_other_boards_than_they_are_reported_on() {
     let rivals = lightup_core::SOLVERS.iter().filter(|info| info.optimizer.is_some()).count() + 3;
     assert_eq!(column(&home, "tuning", "board"), vec!["1"; 3 * rivals * 12]);
     assert_eq!(column(&home, "rivals", "board"), vec!["2"; 3 * 2 * rivals]);
+    assert!(home.read("results/rivals-times.md").contains("ms a success"));
+
+    let output =
+        home.run("experiment rivals --boards hard.txt --seeds 1 --budget 3 --max-cells 49");
+    assert!(!output.expect(0, &["without preprocessing"]).stdout.contains("large random"));
 }
 
 #[test]
@@ -178,7 +193,7 @@ fn a_sweep_that_measures_little_says_so_on_its_page_and_in_the_terminal() {
     assert!(home.read("results/index.html").contains("before any wolf moved"));
     assert_eq!(column(&home, "sweep", "set"), ["10x10-hard"; 2 * 4 * 5]);
     let output = home.run(&format!("{sweep} --no-preprocess"));
-    assert!(!output.expect(0, &["On the boards of"]).stderr.contains("before any wolf"));
+    assert!(!output.expect(0, &["On 4 boards of"]).stderr.contains("before any wolf"));
 }
 
 #[test]
@@ -236,7 +251,7 @@ fn a_curve_reaches_zero_only_when_the_whole_board_is_solved() {
 #[test]
 fn the_levels_stand_beside_the_counts_of_the_thesis() {
     let output = Home::new().run("experiment levels --size 7 --difficulty easy --count 1");
-    output.expect(0, &["Solved in the thesis", "99 of 100", "48 of 100"]);
+    output.expect(0, &["Published", "99.0%", "48.0%"]);
 }
 
 /// The cells of a column of the Markdown table in `text`.
@@ -254,7 +269,7 @@ fn settings_with_no_optimizer_are_compared_and_tested_and_draw_no_empty_chart() 
         home.run(&format!("experiment sweep --size 14x14-hard --count 8 --seeds 1 {flags}"))
     };
     let output = sweep("--solver exact --vary time-limit=1ns,1s");
-    output.expect(0, &["“exact, time-limit 1s” solved 100.0% of the runs, and"]);
+    output.expect(0, &["“exact, time-limit 1s” did better (100.0% solved, p = 0.031)"]);
     assert_eq!(home.read("results/index.html").matches("<img").count(), 1);
     let tests = printed_column(&sweep("--vary solver=exact,gwo,random").stdout, "p (Holm)");
     assert!(tests[1].is_empty() && !tests[2].is_empty(), "{tests:?}");
@@ -268,4 +283,70 @@ fn files_of_one_name_are_reported_apart() {
     let both = "--boards mine/boards.txt --boards theirs/boards.txt";
     let output = home.run(&format!("experiment sweep --vary epochs=4 {both}"));
     assert_eq!(printed_column(&output.stdout, "Boards"), ["mine/boards.txt", "theirs/boards.txt"]);
+}
+
+#[test]
+fn a_sweep_has_no_row_for_a_setting_that_its_solver_does_not_use() {
+    let home = Home::new();
+    let sweep = |flags| home.run(&format!("experiment sweep --size 7x7-hard --count 1 {flags}"));
+    let output = sweep("--vary solver=gwo,ga,pso --vary step=discrete,encircle");
+    output.expect(0, &["pso does not use --step=encircle"]);
+    assert_eq!(printed_column(&output.stdout, "solver"), ["gwo", "gwo", "ga", "ga", "pso"]);
+    assert_eq!(
+        printed_column(&output.stdout, "Settings"),
+        ["step=discrete", "step=encircle", "step unused", "step=encircle", "step unused"]
+    );
+
+    let output = sweep("--vary population=4,5 --vary solver=exact,gwo");
+    assert_eq!(printed_column(&output.stdout, "population"), ["unused", "4", "5"]);
+
+    let output = sweep("--step encircle --vary solver=gwo,pso");
+    assert_eq!(printed_column(&output.stdout, "Settings"), ["step=encircle", "defaults"]);
+    assert!(!home.read("results/sweep-solved.svg").contains("--step"));
+}
+
+#[test]
+fn each_table_explains_its_columns_and_says_when_evaluations_differ() {
+    let home = Home::new();
+    let sweep = "experiment sweep --size 7x7-hard --count 1 --seeds 1 --vary";
+    let output = home.run(&format!("{sweep} solver=gwo,thesis,exact"));
+    assert_eq!(printed_column(&output.stdout, "Evaluates"), ["one region", "whole board", ""]);
+    for file in ["sweep-tests.md", "sweep-tests.tex", "index.html"] {
+        let text = home.read(&format!("results/{file}"));
+        assert!(text.contains("“No move” is") && text.contains("“No search” is"), "{file}");
+    }
+    assert!(!home.run(&format!("{sweep} solver=gwo,exact")).stdout.contains("Evaluates"));
+}
+
+/// Builds a document of the results, and returns pdflatex's log.
+#[cfg(target_os = "linux")]
+fn pdflatex(home: &Home, document: &str) -> String {
+    let output = std::process::Command::new("pdflatex")
+        .args(["-interaction=nonstopmode", "-halt-on-error", document])
+        .current_dir(home.path("results"))
+        .output()
+        .expect("the tests need pdflatex, which `scripts/setup.sh latex` installs");
+    let log = String::from_utf8_lossy(&output.stdout).into_owned();
+    assert!(output.status.success(), "{log}");
+    log
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_tables_and_charts_fit_an_a4_page_however_wide_and_long_they_are() {
+    let home = Home::new();
+    let name = format!("[{}_&_100%_of_#1", "W".repeat(60));
+    home.write(&format!("{name}.txt"), boards(7, Difficulty::Hard, 2));
+    let grid = "--solver thesis --vary epochs=1,2,3,4,5,6,7,8,9,10,11,12 --population 3 \
+                --vary weights=5:20:1:100:100:100,1000000:1000000:1:1:1:1 --no-preprocess";
+    home.run(&format!("experiment sweep --boards {name}.txt --seeds 1 {grid}")).expect(0, &[]);
+    home.run("experiment levels --max-cells 100 --count 2 --budget 20000").expect(0, &[]);
+    for experiment in ["sweep", "levels"] {
+        let paper = home.read(&format!("results/{experiment}-paper.tex"));
+        for size in ["10pt", "11pt", "12pt"] {
+            home.write("results/sized.tex", paper.replace("a4paper", &format!("a4paper,{size}")));
+            let log = pdflatex(&home, "sized.tex");
+            assert!(!log.contains("Overfull") && !log.contains("too large"), "{size}: {log}");
+        }
+    }
 }

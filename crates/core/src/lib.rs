@@ -27,9 +27,9 @@ pub mod stats;
 #[doc(hidden)]
 pub mod text;
 #[doc(hidden)]
-pub use puzzle::formats;
+pub use puzzle::{formats, picture};
 #[doc(hidden)]
 pub use solver::{
-    Cancellation, Design, Ring, SOLVERS, SolverInfo, Tracer, practice_board, settings,
-    solve_traced, trace,
+    Cancellation, Design, RandomNumbers, Ring, SOLVERS, SolverInfo, Tracer, practice_board,
+    settings, solve_traced, trace, whole_board,
 };

@@ -1,12 +1,17 @@
 //! `--vary`: every combination of some values of the solver's settings.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use lightup_core::SolveOptions;
-use lightup_core::settings::{SETTINGS, Setting};
-use lightup_lab::experiment::Variant;
+use lightup_core::settings::{Given, SETTINGS, Setting};
+use lightup_lab::experiment::{Method, Variant};
+use tracing::warn;
 
+/// An experiment chooses the seeds itself, and never falls back.
+const NEVER_VARIED: [&str; 2] = ["seed", "fallback"];
+/// Stands in a row for the value of a setting that its solver does not use.
+const UNUSED: &str = "unused";
 const MAX_VARIANTS: usize = 200;
 
 /// One setting and its values.
@@ -19,8 +24,7 @@ pub struct Vary {
 pub fn parse(text: &str) -> Result<Vary, String> {
     let (name, list) = text.split_once('=').ok_or("give SETTING=V1,V2, such as epochs=4,8")?;
     let name = name.trim().trim_start_matches('-').replace('_', "-").to_lowercase();
-    // An experiment chooses the seeds itself, and never falls back.
-    let settings = SETTINGS.iter().filter(|setting| !["seed", "fallback"].contains(&setting.name));
+    let settings = SETTINGS.iter().filter(|setting| !NEVER_VARIED.contains(&setting.name));
     let Some(setting) = settings.clone().find(|setting| setting.name == name) else {
         let names: Vec<&str> = settings.map(|setting| setting.name).collect();
         return Err(format!("the settings are {}", names.join(", ")));
@@ -30,52 +34,107 @@ pub fn parse(text: &str) -> Result<Vary, String> {
     Ok(Vary { setting, values: values.map(String::from).collect() })
 }
 
-/// Every combination. The first of `varied` gives a variant's value, and the rest its series.
-pub fn variants(base: &SolveOptions, varied: &[Vary]) -> Result<Vec<Variant>> {
-    let mut grid: Vec<Vec<(&Setting, &str)>> = vec![Vec::new()];
-    for Vary { setting, values } in varied {
-        let name = setting.name;
-        ensure!(
-            grid[0].iter().all(|(other, _)| other.name != name),
-            "{name} is varied twice; list its values once"
-        );
-        ensure!(
-            grid.len() * values.len() <= MAX_VARIANTS,
-            "a sweep takes {MAX_VARIANTS} settings at most; give --vary fewer values"
-        );
-        let longer = grid.iter().flat_map(|row| {
-            values.iter().map(|value| [row, &[(*setting, value.as_str())][..]].concat())
-        });
-        grid = longer.collect();
-    }
-    let variants: Vec<_> = grid.iter().map(|row| variant(base, row)).collect::<Result<_>>()?;
-    for Vary { setting, .. } in varied {
-        if !variants.iter().any(|variant| (setting.is_used_by)(&variant.options)) {
-            let solver = variants[0].options.solver;
-            tracing::warn!("{} does nothing for --solver {solver}", setting.name);
+/// The rows of a sweep. `flags` hold for all of them. Combinations that differ only in what their
+/// solver does not use would be the same search under two names, so they share one row.
+pub fn variants(flags: &[Given], varied: &[Vary]) -> Result<Vec<Variant>> {
+    let mut variants: Vec<Variant> = Vec::new();
+    let mut used = HashSet::new();
+    let mut notes = BTreeSet::new();
+    for combination in combinations(flags, varied)? {
+        let settings = [flags, &combination].concat();
+        let asked = SolveOptions::from_settings(&settings).context("bad value in --vary")?;
+        for (setting, _) in &settings {
+            if (setting.is_used_by)(&asked) {
+                used.insert(setting.name);
+            } else if let Some(flag) = setting.flag(&asked).filter(|_| is_variable(setting)) {
+                notes.insert(format!(
+                    "{} does not use {flag}, so it has no row with that",
+                    asked.solver
+                ));
+            }
+        }
+        let options = Method::BuiltIn.options(&settings)?;
+        if variants.iter().all(|variant| variant.options != options) {
+            let (series, value) = names(flags, &combination, &asked);
+            variants.push(Variant { series, value, options, method: Method::BuiltIn });
         }
     }
-    if variants.iter().any(|variant| variant.options.never_explores()) {
-        tracing::warn!(
-            "gwo with 1 or 2 epochs never explores, because a has fallen to 1 by its first move"
+
+    let flagged = flags.iter().map(|(setting, _)| *setting).filter(|it| is_variable(it));
+    for setting in flagged.chain(varied.iter().map(|vary| vary.setting)) {
+        ensure!(
+            used.contains(setting.name),
+            "no solver of this sweep uses {} as it is given; leave it out, or choose another solver",
+            setting.name
         );
+    }
+    for note in notes {
+        warn!("{note}");
+    }
+    if variants.iter().any(|variant| variant.options.never_explores()) {
+        warn!("gwo with 1 or 2 epochs never explores, because a has fallen to 1 by its first move");
     }
     Ok(variants)
 }
 
-fn variant(base: &SolveOptions, row: &[(&Setting, &str)]) -> Result<Variant> {
-    let mut options = SolveOptions { fallback: false, ..base.clone() };
-    for (Setting { name, set, .. }, value) in row {
-        set(&mut options, value).map_err(|advice| anyhow!("--vary {name}={value}: {advice}"))?;
+fn is_variable(setting: &Setting) -> bool {
+    !NEVER_VARIED.contains(&setting.name)
+}
+
+/// Every combination of the values. The first of `varied` changes slowest.
+fn combinations(flags: &[Given], varied: &[Vary]) -> Result<Vec<Vec<Given>>> {
+    ensure!(!varied.is_empty(), "say what to sweep, as in --vary epochs=4,8");
+    let mut combinations: Vec<Vec<Given>> = vec![Vec::new()];
+    for &Vary { setting, ref values } in varied {
+        let name = setting.name;
+        let is_same = |(other, _): &Given| other.name == name;
+        ensure!(
+            !combinations[0].iter().any(is_same),
+            "{name} is varied twice; list its values once"
+        );
+        ensure!(
+            !flags.iter().any(is_same),
+            "{name} is both varied and set by --{}; leave out one of them",
+            setting.long()
+        );
+        ensure!(
+            combinations.len() * values.len() <= MAX_VARIANTS,
+            "a sweep takes {MAX_VARIANTS} settings at most; give --vary fewer values"
+        );
+        let mut longer = Vec::new();
+        for combination in &combinations {
+            for value in values {
+                longer.push([&combination[..], &[(setting, value.clone())]].concat());
+            }
+        }
+        combinations = longer;
     }
-    let (first, value) = row[0];
-    let others = row[1..].iter().filter(|(setting, _)| setting.name != "solver");
-    let others = others.map(|(setting, value)| format!("{}={value}", setting.name));
-    let solver = (first.name != "solver").then(|| options.solver.to_string());
-    let series = solver.into_iter().chain(others).collect::<Vec<_>>().join(" ");
-    let flags = base.flags().into_iter().filter(|flag| !flag.starts_with("--solver"));
-    let flags = flags.collect::<Vec<_>>().join(" ").replace("--", "");
-    let series = [series, flags].into_iter().find(|name| !name.is_empty());
-    let series = series.unwrap_or("defaults".into());
-    Ok(Variant { series, value: value.into(), options })
+    Ok(combinations)
+}
+
+/// A row's series and value. The setting that is varied first gives the value.
+fn names(flags: &[Given], combination: &[Given], asked: &SolveOptions) -> (String, String) {
+    let (first, value) = &combination[0];
+    let value = if (first.is_used_by)(asked) { value.clone() } else { UNUSED.into() };
+
+    let mut words = Vec::new();
+    if first.name != "solver" {
+        words.push(asked.solver.to_string());
+    }
+    for (setting, value) in combination[1..].iter().filter(|(it, _)| it.name != "solver") {
+        if (setting.is_used_by)(asked) {
+            words.push(format!("{}={value}", setting.name));
+        } else {
+            words.push(format!("{} {UNUSED}", setting.name));
+        }
+    }
+    // If only the solver is varied, the flags are all that is left to name the series.
+    if words.is_empty() {
+        for (setting, _) in flags.iter().filter(|(it, _)| is_variable(it) && (it.is_used_by)(asked))
+        {
+            words.extend(setting.flag(asked).map(|flag| flag.replace("--", "")));
+        }
+    }
+    let series = if words.is_empty() { "defaults".into() } else { words.join(" ") };
+    (series, value)
 }

@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
-use lightup_core::{Board, Solution};
+use anyhow::{Context, Result, bail, ensure};
+use lightup_core::{Board, Solution, picture};
+use lightup_lab::folder::FolderWriter;
+use resvg::{tiny_skia, usvg};
 use tracing::info;
 
 use crate::cli::input::name;
-use crate::cli::output::{FolderWriter, write_named};
+use crate::cli::output::{folder_error, write_named};
 use crate::files::Output;
-use crate::report::picture;
 
 pub struct ImageFile {
     path: PathBuf,
@@ -29,7 +30,7 @@ impl ImageFile {
         if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
             ensure!(folder.is_dir(), "--image: there is no folder {}; make it", name(folder));
         }
-        let folder = FolderWriter::new(Output::Image, path.parent().unwrap_or(path));
+        let folder = FolderWriter::new(path.parent().unwrap_or(path));
         Ok(Self { path: path.into(), is_png, folder })
     }
 
@@ -42,13 +43,13 @@ impl ImageFile {
         count: usize,
     ) -> Result<()> {
         let svg = picture::svg(board, &solution.lamps, solution.contradiction);
-        let bytes = if self.is_png { picture::png(&svg)? } else { svg.into_bytes() };
+        let bytes = if self.is_png { png(&svg)? } else { svg.into_bytes() };
         let mut path = self.path.clone();
         if count > 1 {
             let mut file = path.file_stem().unwrap_or_default().to_owned();
             file.push(format!("-{number:0digits$}.", digits = count.to_string().len()));
             file.push(path.extension().unwrap_or_default());
-            self.folder.write(&file, bytes)?;
+            self.folder.write(&file, bytes).map_err(folder_error(Output::Image))?;
             path.set_file_name(file);
         } else {
             write_named(Output::Image, &path, &bytes)?;
@@ -56,4 +57,14 @@ impl ImageFile {
         info!("drew {}", name(&path));
         Ok(())
     }
+}
+
+/// Renders a drawing of [`picture::svg`].
+fn png(svg: &str) -> Result<Vec<u8>> {
+    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &usvg::Resolvers::default())?;
+    let size = tree.size().to_int_size();
+    let mut pixels =
+        tiny_skia::Pixmap::new(size.width(), size.height()).context("the picture is too large")?;
+    resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixels.as_mut());
+    Ok(pixels.encode_png()?)
 }

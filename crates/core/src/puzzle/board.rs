@@ -106,6 +106,17 @@ impl Board {
         }
     }
 
+    /// Reads a width and a height from text such as `10x14`, or one number for a square.
+    #[doc(hidden)]
+    pub fn parse_size(text: &str) -> Result<(usize, usize), String> {
+        let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
+        let (Ok(width), Ok(height)) = (width.trim().parse(), height.trim().parse()) else {
+            return Err("give a width and a height, such as 10x14".into());
+        };
+        Self::area(width, height).map_err(|error| error.to_string())?;
+        Ok((width, height))
+    }
+
     /// The number of columns.
     pub fn width(&self) -> usize {
         self.width

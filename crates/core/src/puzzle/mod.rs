@@ -4,6 +4,8 @@ mod board;
 #[doc(hidden)]
 pub mod formats;
 mod level;
+#[doc(hidden)]
+pub mod picture;
 mod rules;
 
 pub use board::{Board, BoardError, Cell, Pos};

@@ -1,23 +1,40 @@
 //! How much a search may spend.
 
+use std::fmt;
+use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::StopReason;
 
-/// Lets another thread end a search. The default one is never cancelled.
-#[derive(Clone, Debug, Default)]
-pub struct Cancellation(Option<Arc<AtomicBool>>);
+/// Says whether a search is to end now. The search asks before each evaluation.
+type IsCancelled = dyn Fn() -> bool + Send + Sync + RefUnwindSafe;
+
+/// Lets a caller end a search early. The default one is never cancelled.
+#[derive(Clone, Default)]
+pub struct Cancellation(Option<Arc<IsCancelled>>);
 
 /// Cancels its search when it is dropped.
 pub struct CancelOnDrop(Arc<AtomicBool>);
 
 impl Cancellation {
+    /// The search ends once `is_cancelled` returns true.
+    pub fn when(is_cancelled: impl Fn() -> bool + Send + Sync + RefUnwindSafe + 'static) -> Self {
+        Self(Some(Arc::new(is_cancelled)))
+    }
+
     /// The search ends when the second of these is dropped.
     pub fn on_drop() -> (Self, CancelOnDrop) {
         let flag = Arc::new(AtomicBool::new(false));
-        (Self(Some(flag.clone())), CancelOnDrop(flag))
+        let guard = CancelOnDrop(flag.clone());
+        (Self::when(move || flag.load(Ordering::Relaxed)), guard)
+    }
+}
+
+impl fmt::Debug for Cancellation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cancellation").finish_non_exhaustive()
     }
 }
 
@@ -38,7 +55,7 @@ impl Drop for CancelOnDrop {
 #[derive(Clone, Copy, Default)]
 pub struct Deadline<'a> {
     end: Option<Instant>,
-    is_cancelled: Option<&'a AtomicBool>,
+    is_cancelled: Option<&'a IsCancelled>,
 }
 
 impl<'a> Deadline<'a> {
@@ -54,7 +71,7 @@ impl<'a> Deadline<'a> {
 
     pub fn check(self) -> Result<(), StopReason> {
         let has_passed = self.end.is_some_and(|end| Instant::now() >= end);
-        let is_cancelled = self.is_cancelled.is_some_and(|flag| flag.load(Ordering::Relaxed));
+        let is_cancelled = self.is_cancelled.is_some_and(|is_cancelled| is_cancelled());
         if has_passed || is_cancelled { Err(StopReason::TimeLimit) } else { Ok(()) }
     }
 }

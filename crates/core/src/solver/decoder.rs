@@ -3,6 +3,7 @@
 use super::field::{CellState, Field, Spot};
 use super::trace::Decision;
 use super::{Coordinate, SolveOptions};
+use crate::puzzle::Pos;
 
 /// What one coordinate decides: some open cells, and the ways to put lamps on them.
 pub struct Choice {
@@ -106,7 +107,7 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    pub fn new(options: &SolveOptions) -> Self {
+    pub fn new(options: &SolveOptions, is_joined: bool) -> Self {
         Self {
             choices: Vec::new(),
             order: Vec::new(),
@@ -114,7 +115,20 @@ impl Decoder {
             repair: options.repair,
             tries: if options.design.second_tries { usize::MAX } else { 1 },
             forcing: options.preprocess,
-            is_joined: options.encircles(),
+            is_joined,
+        }
+    }
+
+    /// The clue or cell of each coordinate.
+    pub fn places(&self, field: &Field) -> Vec<Pos> {
+        self.choices.iter().map(|choice| field.pos(choice.at)).collect()
+    }
+
+    /// Moves the cells' turns behind those of the clues, and keeps the order within each kind.
+    pub fn put_clues_first(&self, field: &Field, position: &mut [Coordinate]) {
+        for (choice, coordinate) in self.choices.iter().zip(position) {
+            let is_cell = field.clue(choice.at).is_none();
+            coordinate.turn = (f32::from(is_cell) + coordinate.turn) / 2.0;
         }
     }
 

@@ -136,9 +136,9 @@ impl Field {
         self.squares.iter().all(|square| square.mark != CellState::Open)
     }
 
-    /// Whether a clue has too few open neighbours, on a field with no lamps.
-    pub fn has_clue_without_room(&self) -> bool {
-        self.spots().any(|spot| self.clue(spot).is_some_and(|it| it > self.count_around(spot).1))
+    /// A clue that has too few open neighbours, on a field with no lamps.
+    pub fn clue_without_room(&self) -> Option<Spot> {
+        self.spots().find(|&spot| self.clue(spot).is_some_and(|it| it > self.count_around(spot).1))
     }
 
     pub fn clue(&self, spot: Spot) -> Option<u8> {

@@ -9,6 +9,15 @@ use super::trace::{Forced, Rule};
 pub struct Conflict(pub Spot);
 
 impl Field {
+    /// Makes a new field ready for a search, with the rules or without them.
+    pub fn prepare(&mut self, preprocess: bool) -> Result<(), Conflict> {
+        if preprocess {
+            return self.preprocess();
+        }
+        // A clue without room belongs to no region, so a search would not see it.
+        self.clue_without_room().map_or(Ok(()), |clue| Err(Conflict(clue)))
+    }
+
     /// Applies the rules to the whole board until nothing changes.
     pub fn preprocess(&mut self) -> Result<(), Conflict> {
         for clue in self.spots_where(|spot| self.clue(spot).is_some()) {

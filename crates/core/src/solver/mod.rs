@@ -22,6 +22,8 @@ mod solution;
 mod thesis;
 #[doc(hidden)]
 pub mod trace;
+#[doc(hidden)]
+pub mod whole_board;
 mod wolves;
 
 use std::time::Instant;
@@ -33,7 +35,7 @@ use field::Field;
 use forcing::Conflict;
 pub use generator::{GenerateError, generate, practice_board};
 pub use observer::{Evaluation, Observer, Tracer};
-pub use optimizer::{Context, Coordinate, Optimizer};
+pub use optimizer::{Context, Coordinate, Optimizer, RandomNumbers};
 pub use optimizers::{SOLVERS, SolvedBy, Solver, SolverInfo, Step};
 pub use options::SolveOptions;
 use rand::SeedableRng;
@@ -127,17 +129,16 @@ fn run(
     let started = Instant::now();
     let deadline = Deadline::new(options.time_limit, &options.cancellation);
     let mut field = Field::new(board);
+    let prepared = field.prepare(options.preprocess);
     let mut conflict = None;
     if options.preprocess {
-        conflict = field.preprocess().err();
+        conflict = prepared.err();
         tracer.event(&|| Event::Preprocessed(field.forced_moves()));
     }
 
     let (mut solved_by, mut searched) = (None, None);
-    // A clue without room belongs to no region, so a search would not see it.
-    let is_broken = conflict.is_some() || (!options.preprocess && field.has_clue_without_room());
     match method {
-        _ if is_broken => {}
+        _ if prepared.is_err() => {}
         _ if options.preprocess && field.is_full() => solved_by = Some(SolvedBy::Rules),
         Method::Optimizer(name, new) => {
             let is_unsolvable = || options.fallback && exact::quickly_refutes(board, deadline);

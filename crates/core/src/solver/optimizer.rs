@@ -72,7 +72,7 @@ impl<'a> Context<'a> {
 
     /// A random number in `0.0..1.0`.
     pub fn random(&mut self) -> f32 {
-        uniform_pair(self.rng)[0]
+        random_coordinate(self.rng).pick
     }
 
     /// A random number in `0..count`.
@@ -82,9 +82,40 @@ impl<'a> Context<'a> {
 
     /// A random coordinate.
     pub fn random_coordinate(&mut self) -> Coordinate {
-        let [pick, turn] = uniform_pair(self.rng);
-        Coordinate { pick, turn }
+        random_coordinate(self.rng)
     }
+
+    /// A copy of the search's random numbers, for a caller that cannot hold a reference.
+    #[doc(hidden)]
+    pub fn lend_random_numbers(&self) -> RandomNumbers {
+        RandomNumbers(self.rng.clone())
+    }
+
+    /// Lets the search go on from where the borrower of its random numbers stopped.
+    #[doc(hidden)]
+    pub fn take_back(&mut self, numbers: &RandomNumbers) {
+        self.rng.clone_from(&numbers.0);
+    }
+}
+
+/// The random numbers of a [`Context`], while they are lent out.
+pub struct RandomNumbers(Rng);
+
+impl RandomNumbers {
+    /// The same as [`Context::random`].
+    pub fn random(&mut self) -> f32 {
+        random_coordinate(&mut self.0).pick
+    }
+
+    /// The same as [`Context::random_coordinate`].
+    pub fn random_coordinate(&mut self) -> Coordinate {
+        random_coordinate(&mut self.0)
+    }
+}
+
+fn random_coordinate(rng: &mut Rng) -> Coordinate {
+    let [pick, turn] = uniform_pair(rng);
+    Coordinate { pick, turn }
 }
 
 /// The wolves' `a`, which falls from 2 to 0 as the pack turns from searching to attacking.

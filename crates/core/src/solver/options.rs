@@ -40,6 +40,10 @@ pub struct SolveOptions {
     pub repair: bool,
     #[doc(hidden)]
     pub design: Design,
+    /// Whether `budget` is for the whole board, as it must be in a comparison with optimizers that
+    /// know no regions.
+    #[doc(hidden)]
+    pub regions_share_budget: bool,
     /// Ends the work early, as the time limit does.
     #[doc(hidden)]
     pub cancellation: Cancellation,
@@ -62,6 +66,7 @@ impl Default for SolveOptions {
             step: Step::default(),
             repair: true,
             design: Design::FULL,
+            regions_share_budget: false,
             cancellation: Cancellation::default(),
         }
     }

@@ -39,12 +39,14 @@ impl<'a> Problem<'a> {
         mut budget: Budget<'a>,
         options: &SolveOptions,
     ) -> Self {
-        budget.allow(options.budget.unwrap_or_else(|| default_budget(region.cells.len())));
+        let allowed = options.budget.unwrap_or_else(|| default_budget(region.cells.len()));
+        let used = if options.regions_share_budget { budget.spent() } else { 0 };
+        budget.allow(allowed.saturating_sub(used));
+        let is_joined = options.encircles();
         let start = field.checkpoint();
-        let mut stages = [(); 2].map(|()| (Decoder::new(options), start));
+        let mut stages = [(); 2].map(|()| (Decoder::new(options, is_joined), start));
         stages[0].0.choices.extend(region.clues.iter().map(|&it| Choice::around_clue(field, it)));
-        let mut problem =
-            Self { field, region, budget, start, stages, is_joined: options.encircles() };
+        let mut problem = Self { field, region, budget, start, stages, is_joined };
         if problem.is_joined || problem.first_stage() == Stage::Two {
             problem.prepare_stage_two();
         }
@@ -65,12 +67,7 @@ impl<'a> Problem<'a> {
 
     /// The clue or cell of each coordinate. If the stages are joined, they are in row order.
     pub fn places(&self, stage: Stage) -> Vec<Pos> {
-        self.stages[stage as usize]
-            .0
-            .choices
-            .iter()
-            .map(|choice| self.field.pos(choice.at))
-            .collect()
+        self.stages[stage as usize].0.places(self.field)
     }
 
     /// The coordinates of the last position of this stage for which no placement held.
@@ -80,10 +77,8 @@ impl<'a> Problem<'a> {
 
     /// Moves the cells' turns behind those of the clues, if a position has both.
     pub fn put_clues_first(&self, stage: Stage, position: &mut [Coordinate]) {
-        let choices = self.stages[stage as usize].0.choices.iter().filter(|_| self.is_joined);
-        for (choice, coordinate) in choices.zip(position) {
-            let is_cell = self.field.clue(choice.at).is_none();
-            coordinate.turn = (f32::from(is_cell) + coordinate.turn) / 2.0;
+        if self.is_joined {
+            self.stages[stage as usize].0.put_clues_first(self.field, position);
         }
     }
 

@@ -174,7 +174,39 @@ impl Setting {
     }
 }
 
+/// A setting, and the text of its value.
+pub type Given = (&'static Setting, String);
+
+/// A value that its setting does not take.
+#[derive(Debug, thiserror::Error)]
+#[error("{name}={value}: {advice}")]
+pub struct BadValue {
+    name: &'static str,
+    value: String,
+    advice: String,
+}
+
+/// Finds a setting by its name, which may have `_` in place of `-`.
+pub fn named(name: &str) -> Option<&'static Setting> {
+    let name = name.replace('_', "-");
+    SETTINGS.iter().find(|setting| setting.name == name)
+}
+
 impl SolveOptions {
+    /// The defaults, changed by each of these in turn.
+    #[doc(hidden)]
+    pub fn from_settings(settings: &[Given]) -> Result<Self, BadValue> {
+        let mut options = Self::default();
+        for (setting, value) in settings {
+            (setting.set)(&mut options, value).map_err(|advice| BadValue {
+                name: setting.name,
+                value: value.clone(),
+                advice,
+            })?;
+        }
+        Ok(options)
+    }
+
     /// The flags that give `solve` these options, apart from the seed and any at its default.
     #[doc(hidden)]
     pub fn flags(&self) -> Vec<String> {
@@ -199,7 +231,8 @@ fn switch(text: &str) -> Result<bool, String> {
     }
 }
 
-fn choice<T: Display>(text: &str, choices: impl IntoIterator<Item = T>) -> Result<T, String> {
+/// The one of `choices` that `text` names, or else the advice to name one.
+pub fn choice<T: Display>(text: &str, choices: impl IntoIterator<Item = T>) -> Result<T, String> {
     let mut names = Vec::new();
     for choice in choices {
         if choice.to_string().eq_ignore_ascii_case(text) {

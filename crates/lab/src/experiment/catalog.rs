@@ -8,18 +8,31 @@ use super::{Results, Variant};
 /// The evaluations that each optimizer in a comparison gets for a region.
 pub(super) const EQUAL_BUDGET: u64 = 3_000;
 
+/// No experiment falls back, so each obeys `--no-fallback`.
+const LIMITS: &[&str] = &["seed", "budget", "time-limit", "fallback"];
+/// For an experiment that does not already run both with preprocessing and without.
+const LIMITS_AND_PREPROCESS: &[&str] = &["seed", "budget", "time-limit", "fallback", "preprocess"];
+
 pub struct Experiment {
     pub name: &'static str,
     pub about: &'static str,
+    /// Whether `lightup-bot experiment` takes its name.
+    pub is_offered: bool,
     /// What [`Variant::value`] stands for.
     pub(super) varies: Option<&'static str>,
     pub settings: Settings,
+    /// The solver flags that it obeys, if it has settings of its own.
+    pub takes: &'static [&'static str],
     /// The runs of each board, unless the user says.
     pub seeds: u32,
     /// The only generated level on which it runs, as the thesis did.
     pub level: Option<&'static str>,
     /// Whether its settings all measure fitness alike, so that its table can compare that.
     pub(super) compares_fitness: bool,
+    /// Whether its table has the thesis's published figures beside ours.
+    pub(super) shows_published: bool,
+    /// How its user turns preprocessing off.
+    pub(super) no_preprocess: &'static str,
     /// The settings that are tested against one another share this name.
     pub(super) family: fn(&Variant) -> &str,
     pub(super) figures: fn(&Results) -> Vec<Figure>,
@@ -37,24 +50,29 @@ pub enum Settings {
 const THESIS: Experiment = Experiment {
     name: "levels",
     about: "The thesis's pack on every level",
-    varies: None,
     settings: Settings::Fixed(|| thesis(&[""], |_, _| {})),
     seeds: 1,
-    level: None,
     compares_fitness: true,
+    shows_published: true,
     family: |variant| &variant.series,
     figures: figures::of_thesis,
+    ..SWEEP
 };
-const THESIS_ON_ONE_LEVEL: Experiment = Experiment { level: Some("10x10-normal"), ..THESIS };
+const THESIS_ON_ONE_LEVEL: Experiment =
+    Experiment { level: Some("10x10-normal"), shows_published: false, ..THESIS };
 
 pub const SWEEP: Experiment = Experiment {
     name: "sweep",
     about: "A grid of settings",
+    is_offered: true,
     varies: None,
     settings: Settings::Given,
+    takes: LIMITS,
     seeds: 5,
     level: None,
     compares_fitness: false,
+    shows_published: false,
+    no_preprocess: "--no-preprocess",
     family: |_| "",
     figures: figures::of_sweep,
 };
@@ -63,10 +81,21 @@ pub const SWEEP: Experiment = Experiment {
 pub const TUNING: Experiment = Experiment {
     name: "tuning",
     about: "The tuning of each optimizer",
+    is_offered: false,
     varies: Some("Condition"),
     seeds: 1,
     family: |variant| &variant.value,
     figures: |_| Vec::new(),
+    ..SWEEP
+};
+
+/// What `compare` of the Python package runs.
+pub const PYTHON: Experiment = Experiment {
+    name: "python",
+    about: "Optimizers compared from Python",
+    is_offered: false,
+    no_preprocess: "preprocess=False",
+    figures: figures::of_python,
     ..SWEEP
 };
 
@@ -113,6 +142,7 @@ pub const EXPERIMENTS: &[Experiment] = &[
         name: "compare",
         about: "gwo, thesis and exact, gwo without each of its parts, and a random control",
         settings: Settings::Fixed(compare),
+        takes: LIMITS_AND_PREPROCESS,
         figures: figures::of_contest,
         ..SWEEP
     },
@@ -121,11 +151,13 @@ pub const EXPERIMENTS: &[Experiment] = &[
         about: "gwo and the random control with packs of 1 to 64 epochs",
         varies: Some("Epochs a pack"),
         settings: Settings::Fixed(restarts),
+        takes: LIMITS_AND_PREPROCESS,
         ..SWEEP
     },
     Experiment {
         name: "rivals",
         about: "The wolves against other optimizers, each tuned on other boards",
+        is_offered: true,
         settings: Settings::Tuned,
         seeds: 5,
         figures: figures::of_contest,
@@ -133,6 +165,7 @@ pub const EXPERIMENTS: &[Experiment] = &[
     },
     TUNING,
     SWEEP,
+    PYTHON,
 ];
 
 /// The boards that the thesis's program solved with and without preprocessing, of 100 from the site.
@@ -150,14 +183,13 @@ const PUBLISHED: [(&str, u8, Option<u8>); 10] = [
     ("25x25-easy", 96, None),
 ];
 
-/// What the thesis reports for a set of this name, or nothing.
-pub(super) fn published(set: &str, variant: &Variant) -> String {
-    let solved = match PUBLISHED.iter().find(|(level, ..)| *level == set) {
-        _ if ["daily", "weekly", "monthly"].contains(&set) => return "none".into(),
-        Some(&(_, with, _)) if variant.options.preprocess => Some(with),
-        row => row.and_then(|&(.., without)| without),
-    };
-    solved.map(|solved| format!("{solved} of 100")).unwrap_or_default()
+/// The percentage that the thesis solved of a set with this name, if it reports one.
+pub(super) fn published(set: &str, variant: &Variant) -> Option<u8> {
+    if ["daily", "weekly", "monthly"].contains(&set) {
+        return Some(0);
+    }
+    let &(_, with, without) = PUBLISHED.iter().find(|(level, ..)| *level == set)?;
+    if variant.options.preprocess { Some(with) } else { without }
 }
 
 /// The thesis's pack at each of `values`, with and without preprocessing.

@@ -1,24 +1,37 @@
-//! Charts of an experiment.
+//! Draws a figure: as SVG for a page, and as PDF for a paper.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use anyhow::anyhow;
 use plotters::coord::Shift;
 use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::element::DynElement;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
+use svg2pdf::{ConversionOptions, PageOptions, usvg};
 
-use crate::experiment::figures::{Axis, DataPoint, Figure, MAX_LINES};
+use super::figures::{Axis, DataPoint, Figure, MAX_LINES};
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn<T> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
-/// Of the chart itself. The names of its lines and categories come on top of that.
-const WIDTH: u32 = 670;
-const HEIGHT: u32 = 480;
-const MIN_NAMES_WIDTH: u32 = 230;
 const MAX_LABEL: usize = 80;
+const LEGEND_LINE_HEIGHT: u32 = 20;
 const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);
+
+/// The most room that a PDF takes, in points. It fits an A4 `article`, with a caption below.
+const PDF_WIDTH: f32 = 340.0;
+const PDF_HEIGHT: f32 = 480.0;
+
+/// Journals want a PDF to hold its fonts. This one is part of the program, so that a chart comes
+/// out the same on a machine that has none.
+static PDF_OPTIONS: LazyLock<usvg::Options<'static>> = LazyLock::new(|| {
+    let mut options = usvg::Options::default();
+    options.fontdb_mut().load_font_data(dejavu::sans::regular().to_vec());
+    options.fontdb_mut().set_sans_serif_family("DejaVu Sans");
+    options
+});
 
 /// From the palette of Okabe and Ito, which colour-blind readers can tell apart.
 const COLOURS: [RGBColor; MAX_LINES] = [
@@ -31,35 +44,91 @@ const COLOURS: [RGBColor; MAX_LINES] = [
     RGBColor(0x33, 0x33, 0x33),
 ];
 
-/// Draws a figure as an SVG document. Categories go down the left side, where their names fit.
-pub fn svg(figure: &Figure) -> Drawn<String> {
-    let rows = figure.categories.len() as u32;
-    let height = HEIGHT.max(150 + rows * (12 + 9 * figure.lines.len() as u32));
-    let mut svg = String::new();
-    let names = legend_width(figure) + names_width(&figure.categories);
-    let page = SVGBackend::with_string(&mut svg, (WIDTH + names.max(MIN_NAMES_WIDTH), height))
-        .into_drawing_area();
-    page.fill(&WHITE)?;
-    page.draw_text(&figure.title, &text(22, HPos::Left), (20, 22))?;
-    for (line, y) in figure.subtitles.iter().zip([46, 64]) {
-        page.draw_text(&shorten(line, 125), &text(15, HPos::Left), (20, y))?;
+/// Where the parts of a drawing go, in pixels.
+struct Layout {
+    size: (u32, u32),
+    has_caption: bool,
+    /// The room above, to the right of and below the plot and its axes.
+    margins: [u32; 3],
+    /// The centre of the legend's first marker.
+    legend: (u32, u32),
+}
+
+impl Layout {
+    /// Wide, with the caption on top and the legend to the right.
+    fn for_page(figure: &Figure) -> Self {
+        let legend_width = 40 + names_width(figure.lines.iter().map(|line| &line.label));
+        let width = 670 + (legend_width + names_width(&figure.categories)).max(230);
+        Self {
+            size: (width, (150 + categories_height(figure)).max(480)),
+            has_caption: true,
+            margins: [84, legend_width, 0],
+            legend: (width - legend_width + 20, 96),
+        }
     }
 
+    /// Narrow and with the legend below, so that the text is still legible at the width of a page.
+    fn for_paper(figure: &Figure) -> Self {
+        let labels = figure.lines.iter().map(|line| &line.label).filter(|label| !label.is_empty());
+        let legend_height = LEGEND_LINE_HEIGHT * labels.clone().count() as u32;
+        let width = (400 + names_width(&figure.categories)).max(60 + names_width(labels)).max(540);
+        let plot_height = match categories_height(figure) {
+            0 => 370,
+            height => 80 + height,
+        };
+        Self {
+            size: (width, plot_height + legend_height),
+            has_caption: false,
+            margins: [12, 30, legend_height],
+            legend: (30, plot_height + LEGEND_LINE_HEIGHT / 2),
+        }
+    }
+}
+
+/// An SVG document that has its caption drawn in.
+pub fn svg(figure: &Figure) -> Drawn<String> {
+    render(figure, &Layout::for_page(figure))
+}
+
+/// A PDF with no caption, which fits a page at its own size.
+pub fn pdf(figure: &Figure) -> anyhow::Result<Vec<u8>> {
+    let tree = usvg::Tree::from_str(&render(figure, &Layout::for_paper(figure))?, &PDF_OPTIONS)?;
+    let pixels_per_point = (tree.size().width() / PDF_WIDTH).max(tree.size().height() / PDF_HEIGHT);
+    let page = PageOptions { dpi: 72.0 * pixels_per_point };
+    svg2pdf::to_pdf(&tree, ConversionOptions::default(), page).map_err(|error| anyhow!("{error}"))
+}
+
+/// Draws a figure as SVG. Categories go down the left side, where their names fit.
+fn render(figure: &Figure, layout: &Layout) -> Drawn<String> {
+    let rows = figure.categories.len() as u32;
+    let mut svg = String::new();
+    let page = SVGBackend::with_string(&mut svg, layout.size).into_drawing_area();
+    page.fill(&WHITE)?;
+    if layout.has_caption {
+        page.draw_text(&figure.title, &text(22, HPos::Left), (20, 22))?;
+        for (line, y) in figure.subtitles.iter().zip([46, 64]) {
+            page.draw_text(&shorten(line, 125), &text(15, HPos::Left), (20, y))?;
+        }
+    }
+    draw_legend(&page, figure, layout)?;
+
+    let [top, right, bottom] = layout.margins;
+    let plot = page.margin(top, bottom, 14, right);
     let points = figure.lines.iter().flat_map(|line| &line.points);
     let x = span(points.clone().map(|point| point.x), &figure.x);
     let y = span(points.flat_map(|point| point.interval.unwrap_or([point.y; 2])), &figure.y);
     // The first category is at the top.
     let categories = 0.5 - f64::from(rows)..0.5;
     match (rows > 0, figure.x.is_log, figure.y.is_log) {
-        (true, _, true) => draw(figure, &page, y.clone().log_scale(), categories, y.end),
-        (true, _, false) => draw(figure, &page, y.clone(), categories, y.end),
-        (_, true, true) => draw(figure, &page, x.log_scale(), y.clone().log_scale(), y.end),
-        (_, true, false) => draw(figure, &page, x.log_scale(), y.clone(), y.end),
-        (_, false, true) => draw(figure, &page, x, y.clone().log_scale(), y.end),
-        (_, false, false) => draw(figure, &page, x, y.clone(), y.end),
+        (true, _, true) => draw(figure, &plot, y.clone().log_scale(), categories, y.end),
+        (true, _, false) => draw(figure, &plot, y.clone(), categories, y.end),
+        (_, true, true) => draw(figure, &plot, x.log_scale(), y.clone().log_scale(), y.end),
+        (_, true, false) => draw(figure, &plot, x.log_scale(), y.clone(), y.end),
+        (_, false, true) => draw(figure, &plot, x, y.clone().log_scale(), y.end),
+        (_, false, false) => draw(figure, &plot, x, y.clone(), y.end),
     }?;
     page.present()?;
-    drop(page);
+    drop((plot, page));
     Ok(svg)
 }
 
@@ -76,18 +145,14 @@ fn span(values: impl Iterator<Item = f64> + Clone, axis: &Axis) -> Range<f64> {
 }
 
 /// `top` is the end of the axis of values, to which an endless interval reaches.
-fn draw<X, Y>(figure: &Figure, page: &Area, across: X, up: Y, top: f64) -> Drawn<()>
+fn draw<X, Y>(figure: &Figure, plot: &Area, across: X, up: Y, top: f64) -> Drawn<()>
 where
     X: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
     Y: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
 {
     let Figure { lines, categories, .. } = figure;
     let is_sideways = !categories.is_empty();
-    let has_legend = lines.iter().any(|line| !line.label.is_empty());
-    let mut chart = ChartBuilder::on(page)
-        .margin_top(84)
-        .margin_left(14)
-        .margin_right(legend_width(figure))
+    let mut chart = ChartBuilder::on(plot)
         .x_label_area_size(56)
         .y_label_area_size(if is_sideways { 20 + names_width(categories) } else { 80 })
         .build_cartesian_2d(across, up)?;
@@ -148,9 +213,6 @@ where
             .filter(|(nth, point)| point.interval.is_some() || nth % 6 == index % 6);
         chart.draw_series(marked.map(|(_, point)| marker(index, place(point.x, point.y))))?;
     }
-    if has_legend {
-        legend(page, figure)?;
-    }
     Ok(())
 }
 
@@ -167,25 +229,20 @@ fn names_width<'a>(names: impl IntoIterator<Item = &'a String>) -> u32 {
     9 * longest.unwrap_or(0) as u32
 }
 
-fn legend_width(figure: &Figure) -> u32 {
-    40 + names_width(figure.lines.iter().map(|line| &line.label))
+fn categories_height(figure: &Figure) -> u32 {
+    (figure.categories.len() * (12 + 9 * figure.lines.len())) as u32
 }
 
-/// A legend cannot leave its chart's area, so this one has an empty chart in the right margin.
-fn legend(page: &Area, figure: &Figure) -> Drawn<()> {
-    let mut chart = ChartBuilder::on(page)
-        .margin_top(74)
-        .margin_left(page.dim_in_pixel().0 - legend_width(figure) + 8)
-        .build_cartesian_2d(0..1, 0..1)?;
+fn draw_legend(page: &Area, figure: &Figure, layout: &Layout) -> Drawn<()> {
+    let (x, mut y) = (layout.legend.0 as i32, layout.legend.1 as i32);
     for (index, line) in figure.lines.iter().enumerate() {
-        chart
-            .draw_series(None::<Pixel<(i32, i32)>>)?
-            .label(shorten(&line.label, MAX_LABEL))
-            .legend(move |at| marker(index, at));
+        if !line.label.is_empty() {
+            page.draw(&marker(index, (x, y)))?;
+            page.draw_text(&shorten(&line.label, MAX_LABEL), &text(16, HPos::Left), (x + 12, y))?;
+            y += LEGEND_LINE_HEIGHT as i32;
+        }
     }
-    let mut labels = chart.configure_series_labels();
-    labels.position(SeriesLabelPosition::UpperLeft).legend_area_size(12);
-    labels.label_font(("sans-serif", 16, &INK)).draw()
+    Ok(())
 }
 
 fn marker<'a, C: Clone + 'static>(index: usize, at: C) -> DynElement<'static, SVGBackend<'a>, C> {

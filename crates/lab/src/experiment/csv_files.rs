@@ -1,16 +1,18 @@
 //! The runs and their curves as CSV.
 
+use csv::Writer;
 use lightup_core::text::spreadsheet_text;
-use lightup_core::{Design, SolvedBy, Status};
+use lightup_core::{SolvedBy, Status};
 use serde::Serialize;
 
-use super::{Results, Run};
+use super::Results;
 
 /// The share by which the grid of the curves may raise an ERT that is read from them.
 const GRID_ERROR: f64 = 0.03;
 
+/// One run, as the CSV and the Python package give it.
 #[derive(Serialize)]
-struct RunRow<'a> {
+pub struct RunRow<'a> {
     experiment: &'a str,
     set: &'a str,
     board: usize,
@@ -22,55 +24,65 @@ struct RunRow<'a> {
     fitness: Option<f64>,
     evaluations: u64,
     solve_us: u128,
-    solver_flags: &'a str,
+    /// Without the dashes, which a spreadsheet would take for a formula.
+    solver_flags: String,
     game_id: &'a str,
     command: String,
 }
 
 impl Results {
     /// A row for each run.
-    pub(super) fn runs_csv(&self, out: &mut Vec<u8>) -> csv::Result<()> {
-        let mut csv = csv::Writer::from_writer(out);
+    pub fn rows(&self) -> Vec<RunRow<'_>> {
+        let mut rows = Vec::new();
         for group in &self.groups {
-            let options = &group.variant.options;
-            let flags = options.flags().join(" ");
-            let command = |run: &Run| {
-                if options.design != Design::FULL {
-                    return "none: no flag of solve gives this setting".into();
-                }
-                format!("lightup-bot solve {} --seed={} {flags}", run.board.game_id, run.seed)
-            };
+            let flags = group.variant.options.flags().join(" ");
             for run in group.boards.iter().flatten() {
-                csv.serialize(RunRow {
+                let game_id = &run.board.game_id;
+                rows.push(RunRow {
                     experiment: self.experiment.name,
-                    set: &spreadsheet_text(&group.set),
+                    set: &group.set,
                     board: run.board.number,
                     series: &group.variant.series,
-                    value: &spreadsheet_text(&group.variant.value),
+                    value: &group.variant.value,
                     seed: run.seed,
-                    status: match run.solution.status {
+                    status: match run.outcome.status {
                         Status::Solved if run.is_solved => "solved",
                         Status::Solved => "wrong_answer",
                         Status::Unsolvable => "unsolvable",
                         Status::GaveUp => "gave_up",
                     },
-                    solved_by: run.solution.solved_by,
+                    solved_by: run.outcome.solved_by,
                     fitness: run.fitness(),
-                    evaluations: run.solution.evaluations,
-                    solve_us: run.solution.elapsed.as_micros(),
-                    // Without the dashes, which a spreadsheet would take for a formula.
-                    solver_flags: &flags.replace("--", ""),
-                    game_id: &run.board.game_id,
-                    command: command(run),
-                })?;
+                    evaluations: run.evaluations(),
+                    solve_us: run.outcome.elapsed.as_micros(),
+                    solver_flags: flags.replace("--", ""),
+                    game_id,
+                    command: match group.variant.why_no_command(run.is_solved) {
+                        Some(reason) => format!("none: {reason}"),
+                        None => format!("lightup-bot solve {game_id} --seed={} {flags}", run.seed),
+                    },
+                });
             }
         }
-        Ok(csv.flush()?)
+        rows
+    }
+
+    pub(super) fn runs_csv(&self) -> Vec<u8> {
+        write_csv(|csv| {
+            for row in self.rows() {
+                let [set, series, value] = [row.set, row.series, row.value].map(spreadsheet_text);
+                csv.serialize(RunRow { set: &set, series: &series, value: &value, ..row })?;
+            }
+            Ok(())
+        })
     }
 
     /// The curves as IOHanalyzer reads them: every run of a group has a row at each of its counts.
-    pub(super) fn curves_csv(&self, out: &mut Vec<u8>) -> csv::Result<()> {
-        let mut csv = csv::Writer::from_writer(out);
+    pub(super) fn curves_csv(&self) -> Vec<u8> {
+        write_csv(|csv| self.write_curves(csv))
+    }
+
+    fn write_curves(&self, csv: &mut Writer<Vec<u8>>) -> csv::Result<()> {
         csv.write_record([
             "evaluations",
             "best_fitness",
@@ -80,17 +92,18 @@ impl Results {
             "run",
         ])?;
         for group in &self.groups {
-            let (function, algorithm) = (spreadsheet_text(&group.set), group.variant.label());
+            let function = spreadsheet_text(&group.set);
+            let algorithm = spreadsheet_text(&group.variant.label());
             let sizes = group.boards.iter().map(|runs| runs[0].board.board.cells().len());
             let dimension = sizes.max().unwrap_or_default();
             let runs = group.boards.iter().flatten();
             // IOHanalyzer charges every failed run the largest count, whatever its own was.
-            let longest = runs.clone().max_by_key(|run| run.solution.evaluations);
+            let longest = runs.clone().max_by_key(|run| run.evaluations());
             let ends = runs
                 .clone()
                 .filter(|run| run.is_solved)
                 .chain(longest.filter(|run| !run.is_solved));
-            let grid = grid(ends.map(|run| run.solution.evaluations).collect());
+            let grid = grid(ends.map(|run| run.evaluations()).collect());
             for (run, number) in runs.zip(1..).filter(|(run, _)| run.has_searched()) {
                 for &evaluations in &grid {
                     let best = run.best(|best| best.evaluations <= evaluations);
@@ -98,8 +111,14 @@ impl Results {
                 }
             }
         }
-        Ok(csv.flush()?)
+        Ok(())
     }
+}
+
+fn write_csv(write: impl FnOnce(&mut Writer<Vec<u8>>) -> csv::Result<()>) -> Vec<u8> {
+    let mut csv = Writer::from_writer(Vec::new());
+    write(&mut csv).expect("every row has the same columns");
+    csv.into_inner().expect("a vector takes every byte")
 }
 
 /// A few counts of evaluations, such that each run's end lies just below one of them.

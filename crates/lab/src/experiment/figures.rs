@@ -1,4 +1,6 @@
-//! What the charts of an experiment show. Drawing them is the report's job.
+//! What the charts of an experiment show. `charts.rs` draws them.
+
+use std::sync::Arc;
 
 use lightup_core::Solver;
 use lightup_core::text::count;
@@ -103,12 +105,17 @@ pub(super) fn of_sweep(results: &Results) -> Vec<Figure> {
 pub(super) fn of_contest(results: &Results) -> Vec<Figure> {
     let of_family = |family| {
         [
-            results.ert_by_solver(family),
+            results.by_solver(&ERT, family),
             results.solved_by_effort(family),
             results.best_by_epoch(family),
         ]
     };
     results.families().into_iter().flat_map(of_family).collect()
+}
+
+/// An optimizer that owns its loop has no epochs that we could see, so no chart here uses them.
+pub(super) fn of_python(results: &Results) -> Vec<Figure> {
+    vec![results.by_solver(&SOLVED, ""), results.by_solver(&ERT, ""), results.solved_by_effort("")]
 }
 
 impl Results {
@@ -159,20 +166,13 @@ impl Results {
             all => format!("{}, {} to {}", all[0].collection, all[0].set, all[all.len() - 1].set),
         };
         let runs = count(groups[0].boards[0].len(), "run");
-        let flags = |group: &Group| {
-            let options = &group.variant.options;
-            let others = options.flags().into_iter().filter(|flag| !flag.starts_with("--solver"));
-            [format!("--solver={}", options.solver)].into_iter().chain(others).collect::<Vec<_>>()
-        };
-        let mut shared = flags(groups[0]);
-        shared.retain(|flag| groups.iter().all(|group| flags(group).contains(flag)));
         let words = format!("{} {name} {family}", self.experiment.name);
         Figure {
             name: words.trim_end().replace(' ', "-"),
             title: format!("{title}, {family}").trim_end_matches(", ").into(),
             subtitles: [
                 format!("{boards} of {sets}; {runs} a board{rest}"),
-                format!("All with {}", shared.join(" ")),
+                format!("All with {}", shared_flags(&groups).join(" ")),
             ],
             ..Figure::default()
         }
@@ -219,41 +219,42 @@ impl Results {
         }
     }
 
-    fn ert_by_solver(&self, family: &str) -> Figure {
-        let mut figure = self.figure(ERT.name, ERT.title, family, |_, run| (ERT.uses)(run));
+    fn by_solver(&self, measure: &Measure, family: &str) -> Figure {
+        let uses = |_: &Variant, run: &Run| (measure.uses)(run);
+        let mut figure = self.figure(measure.name, measure.title, family, uses);
         let mut points = Vec::new();
         for (variant, boards) in self.members(family) {
-            if let Some(point) = point(points.len() as f64, boards.ert()) {
+            if let Some(point) = point(points.len() as f64, (measure.of)(&boards)) {
                 figure.categories.push(self.name(variant));
                 points.push(point);
             }
         }
-        Figure { y: ERT.axis(), lines: vec![Series { label: String::new(), points }], ..figure }
+        Figure { y: measure.axis(), lines: vec![Series { label: String::new(), points }], ..figure }
     }
 
     /// The alpha's mean fitness through stage one. A run that has ended keeps its last fitness.
     fn stage_one(&self, series: &str) -> Figure {
         let lines = self.distinct(|group| self.value(group)).into_iter().filter_map(|value| {
             let runs: Vec<&Run> =
-                self.boards(series, value).runs().filter(|run| !run.alpha.is_empty()).collect();
-            let last = runs.iter().map(|run| run.alpha.len() - 1).max()?;
+                self.boards(series, value).runs().filter(|run| !run.alpha().is_empty()).collect();
+            let last = runs.iter().map(|run| run.alpha().len() - 1).max()?;
             let alpha =
-                |run: &Run, epoch| run.alpha[(epoch as usize).min(run.alpha.len() - 1)].into();
+                |run: &Run, epoch| run.alpha()[(epoch as usize).min(run.alpha().len() - 1)].into();
             let varies = self.varies.map(|varies| format!("{varies}: ")).unwrap_or_default();
             Some(Series { label: varies + value, points: curve(&runs, last as u64, alpha) })
         });
         let title = "Stage one of the thesis's pack";
-        let figure = self.figure("convergence", title, series, |_, run| !run.alpha.is_empty());
+        let figure = self.figure("convergence", title, series, |_, run| !run.alpha().is_empty());
         figure.with_curves("Epoch", "Mean fitness of the alpha", lines.collect())
     }
 
     /// The share of runs solved within so many evaluations. Each line ends at its share of the table.
     fn solved_by_effort(&self, family: &str) -> Figure {
         let solved = |run: &Run, within| {
-            if run.solution.evaluations <= within { run.percent_solved() } else { 0.0 }
+            if run.evaluations() <= within { run.percent_solved() } else { 0.0 }
         };
         let uses = |_: &Variant, _: &Run| true;
-        let lines = self.curves(family, uses, |run| run.solution.evaluations, solved);
+        let lines = self.curves(family, uses, Run::evaluations, solved);
         let figure = self.figure("convergence", "Solved within so many evaluations", family, uses);
         figure.with_curves("Evaluations", "Runs solved (%)", lines)
     }
@@ -309,6 +310,12 @@ impl Measure {
 }
 
 impl Figure {
+    /// The title and the subtitles as sentences, for a paper.
+    pub(super) fn caption(&self) -> String {
+        let [boards, settings] = &self.subtitles;
+        format!("{}. {boards}. {settings}.", self.title)
+    }
+
     fn with_curves(self, x: &str, y: &str, lines: Vec<Series>) -> Self {
         let x = Axis { label: x.into(), is_log: true };
         Self { x, y: Axis { label: y.into(), is_log: false }, lines, ..self }
@@ -326,6 +333,20 @@ impl Figure {
         });
         parts.collect()
     }
+}
+
+/// The flags that all groups have. `exact` takes no notice of most, so it counts only if alone.
+fn shared_flags(groups: &[&Arc<Group>]) -> Vec<String> {
+    let mut variants: Vec<&Variant> = groups.iter().map(|group| &group.variant).collect();
+    if variants.iter().any(|variant| variant.options.solver != Solver::Exact) {
+        variants.retain(|variant| variant.options.solver != Solver::Exact);
+    }
+    let mut shared = variants[0].caption_flags();
+    shared.retain(|flag| variants.iter().all(|variant| variant.caption_flags().contains(flag)));
+    if variants.len() < groups.len() {
+        shared.retain(|flag| !flag.starts_with("--solver"));
+    }
+    shared
 }
 
 fn point(x: f64, estimate: Option<Estimate>) -> Option<DataPoint> {

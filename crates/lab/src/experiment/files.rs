@@ -7,8 +7,14 @@ use anyhow::Result;
 use minijinja::{Environment, context};
 use serde::{Deserialize, Serialize};
 
-use super::tables::Table;
-use super::{EXPERIMENTS, Results, charts};
+use super::table::Table;
+use super::{EXPERIMENTS, Results, charts, latex};
+use crate::folder::{FolderError, FolderWriter};
+
+/// The title of each table of a [`Section`], and how the names of its files end.
+const TABLES: [(&str, &str); 3] =
+    [("Each collection of boards", "-tests"), ("Each set of boards", ""), ("Times", "-times")];
+const CHART_EXTENSIONS: [&str; 2] = ["svg", "pdf"];
 
 /// One experiment's part of the page. It is saved, so that a later run can make the page anew.
 #[derive(Serialize, Deserialize)]
@@ -19,37 +25,43 @@ struct Section {
     warning: Option<String>,
     command: String,
     version: String,
-    /// Over all boards, for each set, and the times.
+    /// In the order of [`TABLES`].
     tables: [Table; 3],
     charts: Vec<String>,
 }
 
-impl Results {
-    /// The charts that the last run left in `folder`. This one may lack some of them.
-    pub fn earlier_charts(&self, folder: &Path) -> impl Iterator<Item = String> {
-        let charts =
-            saved(folder, self.experiment.name).into_iter().flat_map(|section| section.charts);
-        charts.filter(|chart| !chart.contains(std::path::is_separator)).map(|chart| chart + ".svg")
-    }
+/// All that an experiment has to write.
+pub struct Files {
+    /// Each file's name and content.
+    new: Vec<(String, Vec<u8>)>,
+    /// The charts that the last run left. This one may lack some of them, and they would mislead.
+    outdated: Vec<String>,
+}
 
-    /// The runs, the tables, the charts and the page for `folder`, each with its name.
-    pub fn files(&self, command: &str, folder: &Path) -> Result<Vec<(String, Vec<u8>)>> {
+impl Results {
+    /// The runs, the tables, the charts and the page for `folder`. The page shows `command`.
+    pub fn files(&self, command: &str, folder: &Path) -> Result<Files> {
         let name = self.experiment.name;
-        let mut runs = Vec::new();
-        let mut curves = Vec::new();
-        self.runs_csv(&mut runs)?;
-        self.curves_csv(&mut curves)?;
-        let mut files = vec![(format!("{name}.csv"), runs), (format!("{name}-curves.csv"), curves)];
+        let mut new = vec![
+            (format!("{name}.csv"), self.runs_csv()),
+            (format!("{name}-curves.csv"), self.curves_csv()),
+        ];
         let tables = [self.comparison(), self.summary(), self.times()];
-        for (suffix, table) in ["-tests", "", "-times"].iter().zip(&tables) {
-            files.push((format!("{name}{suffix}.md"), table.markdown().into()));
-            files.push((format!("{name}{suffix}.tex"), table.latex().into()));
+        let mut paper_tables = Vec::new();
+        for ((title, ending), table) in TABLES.iter().zip(&tables) {
+            let file = format!("{name}{ending}");
+            new.push((format!("{file}.md"), table.markdown().into()));
+            new.push((format!("{file}.tex"), table.latex().into()));
+            paper_tables.push(context! { title, file });
         }
-        let mut charts = Vec::new();
-        for figure in self.figures() {
-            files.push((format!("{}.svg", figure.name), charts::svg(&figure)?.into()));
-            charts.push(figure.name);
+        let figures = self.figures();
+        let mut paper_charts = Vec::new();
+        for figure in &figures {
+            new.push((format!("{}.svg", figure.name), charts::svg(figure)?.into()));
+            new.push((format!("{}.pdf", figure.name), charts::pdf(figure)?));
+            paper_charts.push(context! { name => figure.name, caption => figure.caption() });
         }
+
         let section = Section {
             name: name.into(),
             about: self.experiment.about.into(),
@@ -58,11 +70,28 @@ impl Results {
             command: command.into(),
             version: env!("CARGO_PKG_VERSION").into(),
             tables,
-            charts,
+            charts: figures.into_iter().map(|figure| figure.name).collect(),
         };
-        files.push((format!("{name}.json"), serde_json::to_vec(&section)?));
-        files.push(("index.html".into(), page(folder, section).into()));
-        Ok(files)
+        let mut templates = Environment::new();
+        templates.add_filter("latex", latex::paragraph);
+        let paper = context! { section, tables => paper_tables, charts => paper_charts };
+        let paper = templates.render_str(include_str!("paper.tex"), paper)?;
+        new.push((format!("{name}-paper.tex"), paper.into()));
+        new.push((format!("{name}.json"), serde_json::to_vec(&section)?));
+        new.push(("index.html".into(), page(folder, section)?.into()));
+        Ok(Files { new, outdated: earlier_charts(folder, name) })
+    }
+}
+
+impl Files {
+    pub fn write(self, writer: &mut FolderWriter) -> Result<(), FolderError> {
+        for name in self.outdated {
+            writer.move_aside(name)?;
+        }
+        for (name, content) in self.new {
+            writer.write(name, content)?;
+        }
+        Ok(())
     }
 }
 
@@ -70,15 +99,24 @@ fn saved(folder: &Path, name: &str) -> Option<Section> {
     serde_json::from_slice(&fs::read(folder.join(format!("{name}.json"))).ok()?).ok()
 }
 
+fn earlier_charts(folder: &Path, experiment: &str) -> Vec<String> {
+    let mut files = Vec::new();
+    for chart in saved(folder, experiment).map(|section| section.charts).unwrap_or_default() {
+        if !chart.contains(std::path::is_separator) {
+            files.extend(CHART_EXTENSIONS.map(|extension| format!("{chart}.{extension}")));
+        }
+    }
+    files
+}
+
 /// All the experiments in a folder.
-fn page(folder: &Path, newest: Section) -> String {
+fn page(folder: &Path, newest: Section) -> Result<String, minijinja::Error> {
     let mut newest = Some(newest);
     let sections = EXPERIMENTS.iter().filter_map(|experiment| {
         let newest = newest.take_if(|section| section.name == experiment.name);
         newest.or_else(|| saved(folder, experiment.name))
     });
-    let page = context! { sections => sections.collect::<Vec<_>>() };
-    Environment::new()
-        .render_named_str("experiments.html", include_str!("experiments.html"), page)
-        .expect("the template takes any sections")
+    let titles = TABLES.map(|(title, _)| title);
+    let page = context! { sections => sections.collect::<Vec<_>>(), titles };
+    Environment::new().render_named_str("experiments.html", include_str!("experiments.html"), page)
 }

@@ -1,30 +1,41 @@
 //! Sweeps over the solvers, and their statistics.
+//!
+//! [`Trials`] runs each [`Variant`] on each [`BoardSet`], and gives [`Results`]. Everything else
+//! here reads those results: the tests, the finding, the tables, the charts and the files.
 
 mod boards;
 mod catalog;
 mod charts;
+mod columns;
 mod comparison;
 mod csv_files;
 mod figures;
 mod files;
+mod finding;
+mod latex;
+mod objective;
 mod rivals;
 mod run;
 pub(crate) mod statistics;
 mod summary;
-mod tables;
+mod table;
 #[cfg(test)]
 mod tests;
+mod trials;
 mod variant;
 
 use std::sync::Arc;
 
 pub use boards::BoardSet;
-pub use catalog::{EXPERIMENTS, Experiment, Settings, TUNING};
-use lightup_core::SolveOptions;
-use rayon::prelude::*;
+pub use catalog::{EXPERIMENTS, Experiment, PYTHON, Settings, TUNING};
+pub use comparison::Standing;
+pub use csv_files::RunRow;
+pub use objective::Objective;
 pub use rivals::Rivals;
 use run::Run;
-pub use variant::Variant;
+pub use run::{Outcome, Progress};
+pub use trials::{Trials, Unfinished};
+pub use variant::{Method, Variant};
 
 /// The runs of one setting on one set.
 struct Group {
@@ -43,60 +54,9 @@ pub struct Results {
     groups: Vec<Arc<Group>>,
 }
 
-/// An experiment with its boards and settings.
-pub struct Trials {
-    pub experiment: &'static Experiment,
-    pub varies: Option<&'static str>,
-    pairs: Vec<(BoardSet, Variant)>,
-}
-
-impl Trials {
-    /// Each setting on each set.
-    pub fn new(experiment: &'static Experiment, sets: &[BoardSet], variants: &[Variant]) -> Self {
-        let sets = sets.iter().filter(|set| !set.boards.is_empty());
-        let pairs =
-            sets.flat_map(|set| variants.iter().map(|variant| (set.clone(), variant.clone())));
-        Self { experiment, varies: experiment.varies, pairs: pairs.collect() }
-    }
-
-    /// How often [`Self::run`] will solve a board for each seed.
-    pub fn runs(&self) -> usize {
-        self.pairs.iter().map(|(set, _)| set.boards.len()).sum()
-    }
-
-    /// Changes every setting.
-    pub fn adjust(&mut self, change: impl Fn(&mut SolveOptions)) {
-        self.pairs.iter_mut().for_each(|(_, variant)| change(&mut variant.options));
-    }
-
-    /// Solves every board with every setting and `seeds` seeds, on all cores, and calls `tick`
-    /// after each. Each run has its own seed, so the threads change nothing but the times.
-    pub fn run(self, first_seed: u64, seeds: u32, tick: impl Fn() + Sync) -> Results {
-        let Self { experiment, varies, pairs } = self;
-        let groups = pairs.into_par_iter().map(|(set, variant)| {
-            let boards = set.boards.par_iter().map(|board| {
-                let runs = (0..seeds).into_par_iter().map(|number| {
-                    let seed = first_seed.wrapping_add(number.into());
-                    Run::of(board, &SolveOptions { seed, ..variant.options.clone() })
-                });
-                runs.inspect(|_| tick()).collect()
-            });
-            let boards = boards.collect();
-            Arc::new(Group { boards, set: set.name, collection: set.collection, variant })
-        });
-        Results { experiment, varies, groups: groups.collect() }
-    }
-}
-
 impl Results {
-    /// The headings of a setting's series and value.
-    fn headings(&self) -> Vec<&str> {
-        let series = if self.varies == Some("solver") { "Settings" } else { "Solver" };
-        [series].into_iter().chain(self.varies).collect()
-    }
-
     /// The results of each collection of boards. No figure pools two of them.
-    fn by_collection(&self) -> Vec<Self> {
+    pub fn by_collection(&self) -> Vec<Self> {
         let part = |name: &String| {
             let groups = self.groups.iter().filter(|group| group.collection == *name);
             Self { groups: groups.cloned().collect(), ..*self }

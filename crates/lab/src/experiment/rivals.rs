@@ -4,7 +4,7 @@
 use lightup_core::{SOLVERS, SolveOptions, Step};
 
 use super::catalog::EQUAL_BUDGET;
-use super::{BoardSet, Experiment, Results, TUNING, Trials, Variant};
+use super::{BoardSet, Experiment, Method, Results, TUNING, Trials, Variant};
 
 const POPULATIONS: [usize; 3] = [3, 6, 12];
 const EPOCHS: [usize; 4] = [2, 4, 8, 32];
@@ -24,21 +24,27 @@ struct Condition {
 }
 
 impl Rivals {
+    /// The cells of each of the large random boards.
+    pub const LARGE_CELLS: usize = LARGE_SIDE * LARGE_SIDE;
+
     /// `None` if no set has a second board. There are no more large boards than a set has.
-    pub fn new(sets: &[BoardSet], seed: u64) -> Option<Self> {
+    pub fn new(sets: &[BoardSet], seed: u64, with_large_boards: bool) -> Option<Self> {
         let most = sets.iter().map(|set| set.boards.len()).max().filter(|&most| most > 1)?;
-        let large = BoardSet::random(LARGE_SIDE, most.min(LARGE_BOARDS), seed);
         let condition = |name, sets, preprocess, budget| {
             let budget = Some(budget);
             let options =
                 SolveOptions { preprocess, budget, fallback: false, ..Default::default() };
             Condition { name, sets, options }
         };
-        Some(Self(vec![
+        let mut conditions = vec![
             condition("with preprocessing", sets.to_vec(), true, EQUAL_BUDGET),
             condition("without preprocessing", sets.to_vec(), false, EQUAL_BUDGET),
-            condition("large random", vec![large], true, LARGE_BUDGET),
-        ]))
+        ];
+        if with_large_boards {
+            let large = BoardSet::random(LARGE_SIDE, most.min(LARGE_BOARDS), seed);
+            conditions.push(condition("large random", vec![large], true, LARGE_BUDGET));
+        }
+        Some(Self(conditions))
     }
 
     pub fn tuning(&self) -> Trials {
@@ -97,7 +103,8 @@ impl Rivals {
         for condition in &self.0 {
             for set in condition.sets.iter().map(&half).filter(|set| !set.boards.is_empty()) {
                 for (series, options) in contenders(&set, condition) {
-                    let variant = Variant { series, value: condition.name.into(), options };
+                    let value = condition.name.into();
+                    let variant = Variant { series, value, options, method: Method::BuiltIn };
                     trials.pairs.push((set.clone(), variant));
                 }
             }

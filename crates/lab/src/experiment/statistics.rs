@@ -30,6 +30,7 @@ pub fn ratio(pairs: &[(f64, f64)]) -> Option<Estimate> {
     Some(Estimate { value: of(pairs.iter()), low, high })
 }
 
+#[derive(Clone, Copy)]
 pub struct PairedTest {
     /// Two-sided.
     pub p: f64,

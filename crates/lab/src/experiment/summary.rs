@@ -31,7 +31,7 @@ impl<'a> RunsByBoard<'a> {
 
     /// The milliseconds of all runs, for each success.
     pub fn ms_per_success(&self) -> Option<f64> {
-        let all: f64 = self.runs().map(|run| run.solution.elapsed.as_secs_f64() * 1e3).sum();
+        let all: f64 = self.runs().map(Run::milliseconds).sum();
         self.runs().next().map(|_| all / self.runs().filter(|run| run.is_solved).count() as f64)
     }
 
@@ -56,7 +56,7 @@ impl<'a> RunsByBoard<'a> {
 
 /// The evaluations and the successes of one board's runs.
 pub(super) fn cost(runs: &[Run]) -> (f64, f64) {
-    let evaluations: u64 = runs.iter().map(|run| run.solution.evaluations).sum();
+    let evaluations: u64 = runs.iter().map(|run| run.evaluations()).sum();
     (evaluations as f64, runs.iter().filter(|run| run.is_solved).count() as f64)
 }
 

@@ -1,4 +1,4 @@
-//! A sweep's table, charts, captions and CSV give the same figures.
+//! A sweep's tables, charts, captions and CSV give the same figures, and its finding rests on them.
 
 use std::collections::HashSet;
 
@@ -26,28 +26,76 @@ fn the_table_and_the_charts_agree_with_the_csv() {
     }
 }
 
+fn cell<'a>(table: &'a table::Table, row: usize, heading: &str) -> &'a str {
+    &table.rows[1 + row][table.rows[0].iter().position(|it| it == heading).unwrap()]
+}
+
+/// A setting's name, and the evaluations in which it solves the board with each index.
+type InventedSetting = (&'static str, fn(u64) -> u64);
+
+fn invented(boards: u32, settings: &[InventedSetting]) -> Results {
+    let set = BoardSet::generated("7x7-hard".parse().unwrap(), boards, 1).unwrap();
+    let variants: Vec<_> = settings.iter().map(|it| Variant::of(it.0, Solver::Gwo)).collect();
+    let mut runs = 0;
+    let trials = Trials::new(&PYTHON, &[set], &variants);
+    let results = trials.run_with(0, 1, |_, board, options| {
+        let mut solution = lightup_core::solve(board, options);
+        solution.evaluations = settings[runs % settings.len()].1((runs / settings.len()) as u64);
+        runs += 1;
+        Ok::<_, ()>(Outcome::of_search(solution, Progress::default()))
+    });
+    results.ok().unwrap()
+}
+
+#[test]
+fn the_finding_follows_the_tests_where_the_intervals_overlap() {
+    let results = invented(
+        10,
+        &[
+            ("first", |board| 100 << board),
+            ("always a little faster", |board| 90 << board),
+            ("sometimes faster", |board| (if board % 2 == 0 { 50 } else { 200 }) << board),
+            ("always a little slower", |board| 110 << board),
+        ],
+    );
+    let standings = results.standings();
+    assert!(standings[1].ert.unwrap().high > standings[0].ert.unwrap().value);
+    assert_eq!(
+        results.finding(),
+        "On 10 boards of “generated”, “first” solved 100.0% of its runs, and a success took 10,230 \
+         evaluations. “always a little faster” did better (100.0% solved, 9,207 evaluations, \
+         p = 0.006). “always a little slower” did worse (100.0% solved, 11,253 evaluations, \
+         p = 0.006). The tests show no difference between “first” and “sometimes faster”."
+    );
+}
+
+#[test]
+fn a_large_gap_on_too_few_boards_is_no_finding() {
+    let finding = invented(5, &[("slow", |_| 1000), ("fast", |_| 1)]).finding();
+    assert!(finding.ends_with("“slow” and “fast”, and cannot with fewer than 6 boards."));
+}
+
 fn agree(results: &Results, boards: usize) {
-    let mut csv = Vec::new();
-    results.runs_csv(&mut csv).unwrap();
+    let csv = results.runs_csv();
     let rows: Vec<_> = csv::Reader::from_reader(&*csv).into_records().map(Result::unwrap).collect();
-    let table = results.comparison().markdown();
+    let table = results.comparison();
     let figures = results.figures();
     let figure = |name| figures.iter().find(|figure| figure.name == name);
     for (index, budget) in ["1", "30"].into_iter().enumerate() {
         let runs: Vec<_> = rows.iter().filter(|row| &row[4] == budget).collect();
         let solved = 100.0 * runs.iter().filter(|row| &row[6] == "solved").count() as f64
             / runs.len() as f64;
-        let cells: Vec<&str> =
-            table.lines().nth(2 + index).unwrap().split('|').map(str::trim).collect();
-        assert_eq!(cells[7], format!("{solved:.1}%"), "{table}");
+        assert_eq!(cell(&table, index, "Solved"), format!("{solved:.1}%"));
+        assert_eq!(cell(&results.summary(), index, "Solved"), format!("{solved:.1}%"));
         assert!((figure("sweep-solved").unwrap().lines[0].points[index].y - solved).abs() < 1e-9);
 
         let searched: HashSet<_> =
             runs.iter().filter(|row| &row[9] != "0").map(|row| &row[2]).collect();
-        assert_eq!(cells[5], searched.len().to_string());
+        let no_search = 100.0 * (boards - searched.len()) as f64 / boards as f64;
+        assert_eq!(cell(&table, index, "No search"), format!("{no_search:.1}%"));
         assert_eq!(figures.len(), if searched.is_empty() { 1 } else { 4 });
         let Some(ert) = figure("sweep-evaluations") else { continue };
-        assert_eq!(cells[8], tables::number(ert.lines[0].points[index].y));
+        assert_eq!(cell(&table, index, "ERT"), columns::number(ert.lines[0].points[index].y));
         let part =
             if searched.len() < boards { format!("{} of ", searched.len()) } else { String::new() };
         assert!(

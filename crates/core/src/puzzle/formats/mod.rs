@@ -2,6 +2,7 @@
 
 mod array;
 mod block;
+mod bytes;
 mod entry;
 mod error;
 pub mod game_id;
@@ -10,7 +11,7 @@ mod heading;
 mod inline;
 mod line;
 pub mod link;
-pub mod pickle;
+mod pickle;
 mod pzprv3;
 mod ruled_lines;
 mod saved_game;
@@ -20,6 +21,7 @@ mod tests;
 mod text;
 mod touching;
 
+pub use bytes::{MAX_BYTES, read_bytes};
 pub use entry::{Entry, Place};
 pub use error::{Advice, ParseError};
 pub use symbols::{Format, Symbols};

@@ -1,8 +1,6 @@
-//! A board and its lamps as SVG or PNG.
+//! A board and its lamps as SVG.
 
-use anyhow::{Context, Result};
-use lightup_core::{Board, Cell, Pos};
-use resvg::{tiny_skia, usvg};
+use super::{Board, Cell, Pos};
 
 /// The side of a cell in the drawing's own units, and in pixels unless the board is very large.
 const CELL: usize = 40;
@@ -61,14 +59,4 @@ pub fn svg(board: &Board, lamps: &[Pos], marked: Option<Pos>) -> String {
 /// Path data that repeats `shape` from the corner of each cell.
 fn path(cells: impl IntoIterator<Item = Pos>, shape: &str) -> String {
     cells.into_iter().map(|pos| format!("M{} {}{shape}", pos.col * CELL, pos.row * CELL)).collect()
-}
-
-/// Renders a drawing of [`svg`].
-pub fn png(svg: &str) -> Result<Vec<u8>> {
-    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &usvg::Resolvers::default())?;
-    let size = tree.size().to_int_size();
-    let mut pixels =
-        tiny_skia::Pixmap::new(size.width(), size.height()).context("the picture is too large")?;
-    resvg::render(&tree, tiny_skia::Transform::identity(), &mut pixels.as_mut());
-    Ok(pixels.encode_png()?)
 }
