@@ -8,6 +8,7 @@ COPY Cargo.toml Cargo.lock ./
 COPY crates/core/Cargo.toml crates/core/
 COPY crates/games/Cargo.toml crates/games/
 COPY crates/lab/Cargo.toml crates/lab/
+COPY crates/python/Cargo.toml crates/python/
 RUN for package in . crates/*; do mkdir "$package/src" && touch "$package/src/lib.rs"; done \
  && touch src/main.rs && cargo build --release --locked --lib
 COPY crates crates

@@ -30,15 +30,41 @@ jobs:
           name: archive-${{ matrix.os }}
           path: target/dist/*
 
+  # One wheel for each system serves every Python from 3.11 on.
+  wheels:
+    strategy:
+      matrix:
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-latest, macos-15-intel, windows-latest]
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - uses: PyO3/maturin-action@v1
+        with:
+          rust-toolchain: 1.95.0
+          manylinux: "2_28"
+          args: --release --manifest-path crates/python/Cargo.toml --out dist
+      - name: Try the wheel
+        shell: bash
+        run: |
+          python -m pip install dist/*.whl
+          python -c "import lightup_lab as lab; assert lab.solve(lab.generate(10, 'hard')[0]).lamps"
+      - uses: actions/upload-artifact@v7
+        with:
+          name: wheel-${{ matrix.os }}
+          path: dist/*
+
   release:
-    needs: archives
+    needs: [archives, wheels]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
       - uses: actions/download-artifact@v8
         with:
-          pattern: archive-*
+          pattern: "{archive,wheel}-*"
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --generate-notes -- *
         env:

@@ -1,0 +1,38 @@
+"""Light Up (Akari) as a benchmark for optimizers.
+
+`read` and `generate` give boards, `solve` answers one, and `check` judges an answer. To try an idea
+of your own, write a function that minimizes a `Problem`, or an `Optimizer` for our search loop.
+`compare` runs any of them beside our solvers, and writes a page, tables and charts.
+
+    >>> import lightup_lab as lab
+    >>> board = lab.generate("10x10", "hard", seed=1)[0]
+    >>> lab.check(board, lab.solve(board).lamps)
+    True
+"""
+
+from ._boards import check, generate, read
+from ._compare import Comparison, Run, Summary, compare
+from ._native import VERSION as __version__
+from ._native import Board, Context, Problem, Stop
+from ._solve import Solution, solve
+from ._solver import Function, Optimizer, Position
+
+__all__ = [
+    "Board",
+    "Comparison",
+    "Context",
+    "Function",
+    "Optimizer",
+    "Position",
+    "Problem",
+    "Run",
+    "Solution",
+    "Stop",
+    "Summary",
+    "__version__",
+    "check",
+    "compare",
+    "generate",
+    "read",
+    "solve",
+]
