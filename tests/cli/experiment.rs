@@ -294,11 +294,11 @@ fn a_sweep_has_no_row_for_a_setting_that_its_solver_does_not_use() {
     assert_eq!(printed_column(&output.stdout, "solver"), ["gwo", "gwo", "ga", "ga", "pso"]);
     assert_eq!(
         printed_column(&output.stdout, "Settings"),
-        ["step=discrete", "step=encircle", "step unused", "step=encircle", "step unused"]
+        ["step=discrete", "step=encircle", "step=discrete", "step=encircle", "step unused"]
     );
 
     let output = sweep("--vary population=4,5 --vary solver=exact,gwo");
-    assert_eq!(printed_column(&output.stdout, "population"), ["unused", "4", "5"]);
+    assert_eq!(printed_column(&output.stdout, "population"), ["4", "5", "unused"]);
 
     let output = sweep("--step encircle --vary solver=gwo,pso");
     assert_eq!(printed_column(&output.stdout, "Settings"), ["step=encircle", "defaults"]);
@@ -335,7 +335,7 @@ fn pdflatex(home: &Home, document: &str) -> String {
 #[test]
 fn the_tables_and_charts_fit_an_a4_page_however_wide_and_long_they_are() {
     let home = Home::new();
-    let name = format!("[{}_&_100%_of_#1", "W".repeat(60));
+    let name = format!("[{}_&_100%_of_#1_α≤δ", "W".repeat(60));
     home.write(&format!("{name}.txt"), boards(7, Difficulty::Hard, 2));
     let grid = "--solver thesis --vary epochs=1,2,3,4,5,6,7,8,9,10,11,12 --population 3 \
                 --vary weights=5:20:1:100:100:100,1000000:1000000:1:1:1:1 --no-preprocess";

@@ -60,7 +60,11 @@ pub fn compare<'py>(request: Request, tick: &Bound<'py, PyAny>) -> PyResult<Answ
     let py = tick.py();
     let shared =
         SolveOptions::from_settings(&as_settings(&request.shared)?).map_err(value_error)?;
-    let trials = Trials::new(&PYTHON, &request.board_sets(), &request.variants()?);
+    let variants = request.variants(&shared)?;
+    let mut trials = Trials::new(&PYTHON, &request.board_sets(), &variants);
+    if variants.iter().any(|variant| !variant.value.is_empty()) {
+        trials.varies = Some("With");
+    }
     let solvers: HashMap<_, _> = request.solvers.iter().map(|(name, it)| (name, it)).collect();
     let results = trials.run_with(shared.seed, request.seeds, |variant, board, options| {
         let name = &variant.series;
@@ -95,7 +99,7 @@ impl Request {
         sets.collect()
     }
 
-    fn variants(&self) -> PyResult<Vec<Variant>> {
+    fn variants(&self, shared: &SolveOptions) -> PyResult<Vec<Variant>> {
         let mut variants = Vec::new();
         for (name, solver) in &self.solvers {
             if let Some(idle) = solver.idle_keywords()?.first() {
@@ -105,7 +109,9 @@ impl Request {
             let method = solver.method();
             let mut options = method.options(&settings).map_err(value_error)?;
             options.regions_share_budget = true;
-            variants.push(Variant { series: name.clone(), value: String::new(), options, method });
+            let asked = SolveOptions::from_settings(&settings).map_err(value_error)?;
+            let value = changes_to_the_problem(shared, &asked);
+            variants.push(Variant { series: name.clone(), value, options, method });
         }
         Ok(variants)
     }
@@ -130,6 +136,18 @@ impl Request {
         }
         unfinished.error
     }
+}
+
+/// How one solver's own settings make its problem differ from the others', for the table to say.
+fn changes_to_the_problem(shared: &SolveOptions, own: &SolveOptions) -> String {
+    let mut changes = Vec::new();
+    if own.preprocess != shared.preprocess {
+        changes.push(if own.preprocess { "preprocessing" } else { "no preprocessing" });
+    }
+    if own.repair != shared.repair {
+        changes.push(if own.repair { "repair" } else { "no repair" });
+    }
+    changes.join(" and ")
 }
 
 /// One run of one solver.
@@ -173,7 +191,7 @@ fn summary(results: &Results) -> Vec<Summary> {
         for standing in collection.standings() {
             rows.push(Summary {
                 set: standing.collection.into(),
-                series: standing.name,
+                series: standing.variant.series.clone(),
                 percent_solved: standing.percent_solved,
                 ert: standing.ert.map(|ert| ert.value),
                 ert_low: standing.ert.map(|ert| ert.low),

@@ -4,6 +4,7 @@
 //! rule and statistic. The functions that users call are in `python/lightup_lab/`, and the doc
 //! comments of the classes here are their docstrings.
 
+mod arrays;
 mod board;
 mod compare;
 mod interruption;

@@ -2,10 +2,11 @@
 
 use lightup_core::whole_board::{position_numbers, read_position};
 use lightup_core::{Coordinate, Optimizer, Pos, RandomNumbers};
-use numpy::{AllowTypeChange, PyArray1, PyArray2, PyArrayLikeDyn, PyArrayMethods};
+use numpy::{PyArray1, PyArray2, PyArrayMethods};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 
+use crate::arrays::shape_and_numbers;
 use crate::interruption::Interruption;
 use crate::{pairs, value_error};
 
@@ -113,16 +114,14 @@ impl Optimizer for PythonOptimizer {
             if proposed.is_none() {
                 return Err(PyTypeError::new_err("propose must return the new position"));
             }
-            let proposed: PyArrayLikeDyn<'_, f64, AllowTypeChange> = proposed.extract()?;
-            let proposed = proposed.as_array();
-            let (shape, rows) = (proposed.shape(), position.len());
+            let (shape, numbers) = shape_and_numbers(&proposed)?;
+            let rows = position.len();
             if shape != [rows, 2] {
                 return Err(value_error(format!(
                     "propose returned a position of shape {shape:?}; keep the shape [{rows}, 2] of \
                      the one that it was given"
                 )));
             }
-            let numbers: Vec<f64> = proposed.iter().copied().collect();
             read_position(&numbers, position).map_err(value_error)
         });
     }

@@ -3,11 +3,12 @@
 use lightup_core::SolveOptions;
 use lightup_core::whole_board::position_numbers;
 use lightup_lab::experiment::Objective;
-use numpy::{AllowTypeChange, PyArray1, PyArrayLikeDyn};
+use numpy::PyArray1;
 use pyo3::create_exception;
 use pyo3::exceptions::PyBaseException;
 use pyo3::prelude::*;
 
+use crate::arrays::shape_and_numbers;
 use crate::board::Board;
 use crate::{pairs, value_error};
 
@@ -63,9 +64,7 @@ impl Problem {
     fn __call__(slf: &Bound<'_, Self>, x: &Bound<'_, PyAny>) -> PyResult<f64> {
         let numbers = numbers(x)?;
         let mut problem = slf.try_borrow_mut()?;
-        if problem.objective.evaluations() > 0 {
-            problem.stop_if_over()?;
-        }
+        problem.stop_if_over()?;
         let fitness = problem.objective.evaluate(&numbers).map_err(value_error)?;
         problem.stop_if_over()?;
         Ok(fitness)
@@ -109,6 +108,8 @@ impl Problem {
     }
 
     /// The last `x` as the decoder repaired it. Our own optimizers go on from this, and not from `x`.
+    ///
+    /// It has the placements that held, and early turns where none did, so it may score otherwise.
     #[getter]
     fn repaired<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f64>>> {
         if self.objective.evaluations() == 0 {
@@ -130,13 +131,11 @@ impl Problem {
 }
 
 fn numbers(x: &Bound<'_, PyAny>) -> PyResult<Vec<f64>> {
-    let array: PyArrayLikeDyn<'_, f64, AllowTypeChange> = x.extract()?;
-    let array = array.as_array();
-    if array.ndim() != 1 {
+    let (shape, numbers) = shape_and_numbers(x)?;
+    if shape.len() != 1 {
         return Err(value_error(format!(
-            "x has the shape {:?}; give one position at a time, as a flat list or array of numbers",
-            array.shape()
+            "x has the shape {shape:?}; give one position at a time, as a flat list or array"
         )));
     }
-    Ok(array.iter().copied().collect())
+    Ok(numbers)
 }

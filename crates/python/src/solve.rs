@@ -74,7 +74,8 @@ pub fn as_settings(keywords: &Keywords) -> PyResult<Vec<Given>> {
         let Some(setting) = settings::named(name) else {
             let names: Vec<_> = SETTINGS.iter().map(|it| it.name.replace('-', "_")).collect();
             return Err(PyTypeError::new_err(format!(
-                "there is no setting {name:?}; the settings are {}",
+                "there is no setting {name:?}; the settings are {}. To give an argument to \
+                 code of your own, use functools.partial",
                 names.join(", ")
             )));
         };

@@ -2,6 +2,7 @@ import contextlib
 import csv
 import json
 import traceback
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -75,6 +76,38 @@ def test_a_function_cannot_outspend_its_budget_or_claim_an_answer(boards):
     assert {(run["status"], run["evaluations"]) for run in runs} == {("gave_up", 40)}
 
 
+def test_a_function_that_gives_up_early_is_charged_the_whole_budget(boards):
+    def quitter(problem, seed):
+        for x in np.random.default_rng(seed).random((10, problem.dimension)):
+            problem(x)
+
+    runs = compare({"quitter": quitter}, boards, seeds=5, budget=1000)
+    solved = [run["evaluations"] for run in runs if run["status"] == "solved"]
+    failed = [run["evaluations"] for run in runs if run["status"] == "gave_up"]
+    assert set(failed) == {10}
+    assert runs.summary[0]["ert"] == (sum(solved) + 1000 * len(failed)) / len(solved)
+
+
+def test_the_table_says_if_a_solver_has_another_problem(boards):
+    results = compare({"a": "gwo", "b": {"preprocess": True, "repair": False}}, boards, out=None)
+    assert "| b      | preprocessing and no repair |" in results.table
+    assert "“b, with preprocessing and no repair”" in results.finding
+    assert [row["series"] for row in results.summary] == ["a", "b"]
+
+
+def test_a_comparison_that_measures_little_gets_a_warning(boards):
+    with pytest.warns(UserWarning, match="preprocess=False"):
+        compare({"guess": guess}, boards, preprocess=True, out=None)
+    with pytest.warns(UserWarning, match="more than once"):
+        compare({"guess": guess}, [boards[0]] * 2, out=None)
+
+
+def test_an_optimizer_may_be_a_class_an_object_or_a_partial(boards):
+    solvers = {"class": HillClimber, "object": HillClimber(), "partial": partial(HillClimber)}
+    summary = compare(solvers, boards, budget=1e2, out=None).summary
+    assert len({row["ert"] for row in summary}) == 1
+
+
 def test_a_board_with_nothing_to_search_is_the_same_for_all():
     boards = [lab.generate(7, "easy")[0], lab.Board("4.")]
     with pytest.warns(UserWarning, match="preprocess=False"):
@@ -100,6 +133,9 @@ def test_an_exception_keeps_its_traceback_and_the_finished_runs(error, boards):
     assert len(read_csv("results/python-unfinished.csv")) == 10
     assert boards[2].game_id in caught.value.__notes__[0]
     assert Path("results/index.html").read_text() == page
+
+    compare({"ours": "gwo"}, boards)
+    assert not Path("results/python-unfinished.csv").exists()
 
 
 def test_named_sets_are_reported_apart_and_earlier_files_are_kept(boards):

@@ -25,7 +25,17 @@ def test_every_form_of_a_position_scores_alike_and_is_left_unchanged(boards):
     problem = lab.Problem(boards[0], preprocess=False)
     x = np.random.default_rng(1).uniform(-1, 2, problem.dimension).astype(np.float32)
     wide = x.astype(float)
-    forms = [wide, x, x.tolist(), tuple(x), np.repeat(wide, 2)[::2], np.clip(wide, 0, 1)]
+    packed = np.zeros(len(x), dtype=[("x", "f8"), ("other", "i4")])
+    packed["x"] = wide
+    forms = [
+        packed["x"],
+        wide,
+        x,
+        x.tolist(),
+        tuple(x),
+        np.repeat(wide, 2)[::2],
+        np.clip(wide, 0, 1),
+    ]
     assert len({(problem(form), *problem.lamps(form)) for form in forms}) == 1
     assert (wide == x).all()
 
@@ -55,6 +65,7 @@ def test_bad_input_names_the_cause_and_is_not_counted():
         ([0.5], "has 1 numbers, and this problem takes 4"),
         ([0, 0, float("nan"), 0], "NaN at index 2"),
         (np.zeros((2, 4)), "one position at a time"),
+        (np.zeros((1,) * 32), "one position at a time"),
         (0.5, "one position at a time"),
         (["a", "b", "c", "d"], "could not convert"),
     ]:

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Context, Result, ensure};
 use lightup_core::SolveOptions;
-use lightup_core::settings::{Given, SETTINGS, Setting};
+use lightup_core::settings::{self, Given, SETTINGS, Setting};
 use lightup_lab::experiment::{Method, Variant};
 use tracing::warn;
 
@@ -23,10 +23,10 @@ pub struct Vary {
 
 pub fn parse(text: &str) -> Result<Vary, String> {
     let (name, list) = text.split_once('=').ok_or("give SETTING=V1,V2, such as epochs=4,8")?;
-    let name = name.trim().trim_start_matches('-').replace('_', "-").to_lowercase();
-    let settings = SETTINGS.iter().filter(|setting| !NEVER_VARIED.contains(&setting.name));
-    let Some(setting) = settings.clone().find(|setting| setting.name == name) else {
-        let names: Vec<&str> = settings.map(|setting| setting.name).collect();
+    let name = name.trim().trim_start_matches('-').to_lowercase();
+    let Some(setting) = settings::named(&name).filter(|setting| is_variable(setting)) else {
+        let variable = SETTINGS.iter().filter(|setting| is_variable(setting));
+        let names: Vec<&str> = variable.map(|setting| setting.name).collect();
         return Err(format!("the settings are {}", names.join(", ")));
     };
     let mut seen = HashSet::new();
@@ -37,37 +37,49 @@ pub fn parse(text: &str) -> Result<Vary, String> {
 /// The rows of a sweep. `flags` hold for all of them. Combinations that differ only in what their
 /// solver does not use would be the same search under two names, so they share one row.
 pub fn variants(flags: &[Given], varied: &[Vary]) -> Result<Vec<Variant>> {
-    let mut variants: Vec<Variant> = Vec::new();
-    let mut used = HashSet::new();
-    let mut notes = BTreeSet::new();
+    let mut rows = Vec::new();
     for combination in combinations(flags, varied)? {
         let settings = [flags, &combination].concat();
         let asked = SolveOptions::from_settings(&settings).context("bad value in --vary")?;
-        for (setting, _) in &settings {
-            if (setting.is_used_by)(&asked) {
-                used.insert(setting.name);
-            } else if let Some(flag) = setting.flag(&asked).filter(|_| is_variable(setting)) {
-                notes.insert(format!(
-                    "{} does not use {flag}, so it has no row with that",
-                    asked.solver
-                ));
-            }
-        }
-        let options = Method::BuiltIn.options(&settings)?;
-        if variants.iter().all(|variant| variant.options != options) {
-            let (series, value) = names(flags, &combination, &asked);
-            variants.push(Variant { series, value, options, method: Method::BuiltIn });
-        }
+        rows.push((combination, asked));
     }
-
     let flagged = flags.iter().map(|(setting, _)| *setting).filter(|it| is_variable(it));
-    for setting in flagged.chain(varied.iter().map(|vary| vary.setting)) {
+    let settings: Vec<&Setting> = flagged.chain(varied.iter().map(|vary| vary.setting)).collect();
+    for setting in &settings {
         ensure!(
-            used.contains(setting.name),
+            rows.iter().any(|(_, asked)| (setting.is_used_by)(asked)),
             "no solver of this sweep uses {} as it is given; leave it out, or choose another solver",
             setting.name
         );
     }
+
+    let mut variants: Vec<Variant> = Vec::new();
+    let mut notes = BTreeSet::new();
+    for (combination, asked) in &rows {
+        // `ga` knows only one step besides its default, so that default is a choice for it too.
+        let applies = |setting: &Setting| match setting.flag(asked) {
+            Some(_) => (setting.is_used_by)(asked),
+            None => {
+                rows.iter().any(|(_, it)| it.solver == asked.solver && (setting.is_used_by)(it))
+            }
+        };
+        for setting in settings.iter().filter(|setting| !applies(setting)) {
+            if let Some(flag) = setting.flag(asked) {
+                notes.insert(format!(
+                    "{} does not use {flag}, so it runs without that",
+                    asked.solver
+                ));
+            }
+        }
+        let options = Method::BuiltIn.options(&[flags, combination].concat())?;
+        if variants.iter().all(|variant| variant.options != options) {
+            let (series, value) = names(flags, combination, asked, applies);
+            variants.push(Variant { series, value, options, method: Method::BuiltIn });
+        }
+    }
+    // So that they do not stand between the values on a chart's axis.
+    variants.sort_by_key(|variant| variant.value == UNUSED);
+
     for note in notes {
         warn!("{note}");
     }
@@ -113,16 +125,21 @@ fn combinations(flags: &[Given], varied: &[Vary]) -> Result<Vec<Vec<Given>>> {
 }
 
 /// A row's series and value. The setting that is varied first gives the value.
-fn names(flags: &[Given], combination: &[Given], asked: &SolveOptions) -> (String, String) {
+fn names(
+    flags: &[Given],
+    combination: &[Given],
+    asked: &SolveOptions,
+    applies: impl Fn(&Setting) -> bool,
+) -> (String, String) {
     let (first, value) = &combination[0];
-    let value = if (first.is_used_by)(asked) { value.clone() } else { UNUSED.into() };
+    let value = if applies(first) { value.clone() } else { UNUSED.into() };
 
     let mut words = Vec::new();
     if first.name != "solver" {
         words.push(asked.solver.to_string());
     }
     for (setting, value) in combination[1..].iter().filter(|(it, _)| it.name != "solver") {
-        if (setting.is_used_by)(asked) {
+        if applies(setting) {
             words.push(format!("{}={value}", setting.name));
         } else {
             words.push(format!("{} {UNUSED}", setting.name));
@@ -130,8 +147,7 @@ fn names(flags: &[Given], combination: &[Given], asked: &SolveOptions) -> (Strin
     }
     // If only the solver is varied, the flags are all that is left to name the series.
     if words.is_empty() {
-        for (setting, _) in flags.iter().filter(|(it, _)| is_variable(it) && (it.is_used_by)(asked))
-        {
+        for (setting, _) in flags.iter().filter(|(it, _)| is_variable(it) && applies(it)) {
             words.extend(setting.flag(asked).map(|flag| flag.replace("--", "")));
         }
     }

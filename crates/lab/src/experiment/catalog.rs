@@ -2,8 +2,8 @@
 
 use lightup_core::{Ring, SolveOptions, Solver, Step};
 
-use super::figures::{self, Figure};
-use super::{Results, Variant};
+use super::figure::Figure;
+use super::{Results, Variant, figures};
 
 /// The evaluations that each optimizer in a comparison gets for a region.
 pub(super) const EQUAL_BUDGET: u64 = 3_000;

@@ -11,7 +11,7 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use svg2pdf::{ConversionOptions, PageOptions, usvg};
 
-use super::figures::{Axis, DataPoint, Figure, MAX_LINES};
+use super::figure::{Axis, DataPoint, Figure, MAX_LINES};
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn<T> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
@@ -107,7 +107,7 @@ fn render(figure: &Figure, layout: &Layout) -> Drawn<String> {
     if layout.has_caption {
         page.draw_text(&figure.title, &text(22, HPos::Left), (20, 22))?;
         for (line, y) in figure.subtitles.iter().zip([46, 64]) {
-            page.draw_text(&shorten(line, 125), &text(15, HPos::Left), (20, y))?;
+            page.draw_text(&shorten(line, 145), &text(15, HPos::Left), (20, y))?;
         }
     }
     draw_legend(&page, figure, layout)?;
@@ -154,7 +154,7 @@ where
     let is_sideways = !categories.is_empty();
     let mut chart = ChartBuilder::on(plot)
         .x_label_area_size(56)
-        .y_label_area_size(if is_sideways { 20 + names_width(categories) } else { 80 })
+        .y_label_area_size(if is_sideways { 44 + names_width(categories) } else { 80 })
         .build_cartesian_2d(across, up)?;
     let ratio = |axis: &Axis, ends: Range<f64>| axis.is_log.then_some(ends.end / ends.start);
     let ratio_across = ratio(if is_sideways { &figure.y } else { &figure.x }, chart.x_range());
@@ -169,7 +169,8 @@ where
     mesh.x_label_formatter(&across).max_light_lines(0).bold_line_style(INK.mix(0.12));
     mesh.label_style(("sans-serif", 16, &INK));
     if is_sideways {
-        mesh.x_desc(&figure.y.label).y_labels(categories.len() + 1).y_label_formatter(&category);
+        mesh.x_desc(&figure.y.label).y_desc(&figure.x.label);
+        mesh.y_labels(categories.len() + 1).y_label_formatter(&category);
     } else {
         mesh.x_desc(&figure.x.label).y_desc(&figure.y.label).y_label_formatter(&up);
     }

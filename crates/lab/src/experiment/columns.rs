@@ -52,8 +52,8 @@ const NO_SEARCH: Column = Column {
 };
 const NO_MOVE: Column = Column {
     heading: "No move",
-    meaning: "is the share of all runs that ended on a random first guess, before the optimizer \
-              had moved any wolf.",
+    meaning: "is the share of all runs that ended among the random first guesses, before the \
+              optimizer had moved any wolf.",
     cell: |row| {
         let share = row.boards.share(|run| run.has_searched() && !run.has_moved());
         // We cannot see the moves of a loop that is not ours.
@@ -73,8 +73,9 @@ const INTERVAL: Column = Column {
 };
 const P_VALUE: Column = Column {
     heading: "p (Holm)",
-    meaning: "is from Wilcoxon's signed-rank test against the first row of its kind that searched, \
-              paired by board and after Holm's correction. Below 0.05, it shows a difference.",
+    meaning: "is from Wilcoxon's signed-rank test against the first row that searched on the same \
+              boards and terms, paired by board and after Holm's correction. Below 0.05, it shows \
+              a difference.",
     cell: |row| row.test.map(|test| p_value(test.p)),
 };
 const EFFECT: Column = Column {
@@ -137,6 +138,9 @@ const EVALUATES_MEANING: &str = "tells what one evaluation scores. A search in o
     region of the board at a time, and is told how the decoder repaired each guess. Rows that \
     differ here do not solve quite the same problem.";
 
+const FUNCTION_NOTE: &str = "A function's “No move” is empty, since its moves cannot be seen. In \
+    its ERT a failed run costs the whole budget, even if the function returned early.";
+
 impl Results {
     /// For each collection, how the settings compare.
     pub fn comparison(&self) -> Table {
@@ -174,6 +178,11 @@ impl Results {
         self.table(&TIMES, &rows)
     }
 
+    /// Whether some settings score one region at a time, and others the whole board.
+    pub(super) fn evaluations_differ(&self) -> bool {
+        self.distinct(|group| group.variant.evaluates()).into_iter().flatten().count() > 1
+    }
+
     fn rows_of_sets(&self) -> Vec<Row<'_>> {
         let rows = self.groups.iter().map(|group| Row {
             place: group.set.clone(),
@@ -185,8 +194,7 @@ impl Results {
     }
 
     fn table(&self, columns: &[Column], rows: &[Row<'_>]) -> Table {
-        let kinds = self.distinct(|group| group.variant.evaluates());
-        let evaluations_differ = kinds.into_iter().flatten().count() > 1;
+        let evaluations_differ = self.evaluations_differ();
         let series = if self.varies == Some("solver") { "Settings" } else { "Solver" };
         let mut names = vec!["Boards", series];
         names.extend(self.varies);
@@ -197,6 +205,10 @@ impl Results {
         }
         for column in columns.iter().filter(|column| !column.meaning.is_empty()) {
             notes.push(format!("“{}” {}", column.heading, column.meaning));
+        }
+        let has_functions = self.groups.iter().any(|it| it.variant.method == Method::Function);
+        if has_functions && columns.iter().any(|column| column.heading == ERT.heading) {
+            notes.push(FUNCTION_NOTE.into());
         }
 
         let headings: Vec<&str> = columns.iter().map(|column| column.heading).collect();

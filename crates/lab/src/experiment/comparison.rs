@@ -5,7 +5,7 @@ use super::summary::{RunsByBoard, cost};
 use super::{Results, Run, Variant};
 
 /// A test shows a difference if its corrected p is below this.
-const SIGNIFICANCE: f64 = 0.05;
+pub(super) const SIGNIFICANCE: f64 = 0.05;
 /// More than the log of any ratio of two running times.
 const ONE_MORE_FAILURE: f64 = 1000.0;
 
@@ -20,7 +20,7 @@ pub struct Standing<'a> {
     /// Against the baseline, with Holm's correction. `None` if no board tells the two apart.
     pub test: Option<PairedTest>,
     is_baseline: bool,
-    pub(super) variant: &'a Variant,
+    pub variant: &'a Variant,
     pub(super) boards: RunsByBoard<'a>,
 }
 
@@ -62,8 +62,8 @@ impl Results {
 
     /// What tells a setting from the others of its family, such as `gwo, population 5`.
     pub(super) fn name(&self, variant: &Variant) -> String {
-        let value =
-            self.varies.map(|varies| format!("{} {}", varies.to_lowercase(), variant.value));
+        let varies = self.varies.filter(|_| !variant.value.is_empty());
+        let value = varies.map(|varies| format!("{} {}", varies.to_lowercase(), variant.value));
         match ((self.experiment.family)(variant), value) {
             (family, Some(value)) if family == variant.series => value,
             ("", Some(_)) if self.varies == Some("solver") => {

@@ -1,49 +1,15 @@
-//! What the charts of an experiment show. `charts.rs` draws them.
+//! What the charts of each experiment show. `charts.rs` draws them.
 
 use std::sync::Arc;
 
 use lightup_core::Solver;
 use lightup_core::text::count;
 
+use super::figure::{Axis, DataPoint, Figure, Series};
 use super::statistics::Estimate;
 use super::summary::RunsByBoard;
 use super::{Group, Results, Run, Variant};
 
-#[derive(Clone, Default)]
-pub struct Figure {
-    /// A file name, without its extension.
-    pub name: String,
-    pub title: String,
-    /// The boards and the runs, and the settings that all lines share.
-    pub subtitles: [String; 2],
-    pub x: Axis,
-    pub y: Axis,
-    /// If there are any, a point's `x` is an index into these.
-    pub categories: Vec<String>,
-    pub lines: Vec<Series>,
-}
-
-#[derive(Clone, Default)]
-pub struct Axis {
-    pub label: String,
-    pub is_log: bool,
-}
-
-#[derive(Clone)]
-pub struct Series {
-    pub label: String,
-    pub points: Vec<DataPoint>,
-}
-
-#[derive(Clone, Copy)]
-pub struct DataPoint {
-    pub x: f64,
-    pub y: f64,
-    pub interval: Option<[f64; 2]>,
-}
-
-/// More lines than this go on in another chart.
-pub const MAX_LINES: usize = 7;
 /// Curves have a logarithmic x axis, with this many points from one power of ten to the next.
 const POINTS_PER_DECADE: u32 = 12;
 
@@ -130,7 +96,7 @@ impl Results {
                 if figures.iter().any(|earlier| earlier.name == figure.name) {
                     figure.name += &format!("-boards-{number}");
                 }
-                figures.extend(figure.split());
+                figures.extend(figure.split_lines().into_iter().flat_map(Figure::split_categories));
             }
         }
         figures
@@ -166,14 +132,18 @@ impl Results {
             all => format!("{}, {} to {}", all[0].collection, all[0].set, all[all.len() - 1].set),
         };
         let runs = count(groups[0].boards[0].len(), "run");
+        let mut settings = format!("All with {}", shared_flags(&groups).join(" "));
+        if groups[0].variant.options.regions_share_budget {
+            settings += "; the budget is for the whole board";
+        }
+        if self.evaluations_differ() {
+            settings += "; some score one region at a time, and others the whole board";
+        }
         let words = format!("{} {name} {family}", self.experiment.name);
         Figure {
             name: words.trim_end().replace(' ', "-"),
             title: format!("{title}, {family}").trim_end_matches(", ").into(),
-            subtitles: [
-                format!("{boards} of {sets}; {runs} a board{rest}"),
-                format!("All with {}", shared_flags(&groups).join(" ")),
-            ],
+            subtitles: [format!("{boards} of {sets}; {runs} a board{rest}"), settings],
             ..Figure::default()
         }
     }
@@ -306,32 +276,6 @@ impl Results {
 impl Measure {
     fn axis(&self) -> Axis {
         Axis { label: format!("{}, with 95% interval", self.unit), is_log: self.is_log }
-    }
-}
-
-impl Figure {
-    /// The title and the subtitles as sentences, for a paper.
-    pub(super) fn caption(&self) -> String {
-        let [boards, settings] = &self.subtitles;
-        format!("{}. {boards}. {settings}.", self.title)
-    }
-
-    fn with_curves(self, x: &str, y: &str, lines: Vec<Series>) -> Self {
-        let x = Axis { label: x.into(), is_log: true };
-        Self { x, y: Axis { label: y.into(), is_log: false }, lines, ..self }
-    }
-
-    /// Each further chart repeats the first line, to compare with.
-    fn split(self) -> Vec<Self> {
-        if self.lines.len() <= MAX_LINES {
-            return vec![self];
-        }
-        let parts = self.lines[1..].chunks(MAX_LINES - 1).zip(1..).map(|(lines, number)| Self {
-            name: if number == 1 { self.name.clone() } else { format!("{}-{number}", self.name) },
-            lines: [&self.lines[..1], lines].concat(),
-            ..self.clone()
-        });
-        parts.collect()
     }
 }
 

@@ -13,7 +13,7 @@ use crate::folder::{FolderError, FolderWriter};
 
 /// The title of each table of a [`Section`], and how the names of its files end.
 const TABLES: [(&str, &str); 3] =
-    [("Each collection of boards", "-tests"), ("Each set of boards", ""), ("Times", "-times")];
+    [("The comparison", "-tests"), ("Details for each set of boards", ""), ("Times", "-times")];
 const CHART_EXTENSIONS: [&str; 2] = ["svg", "pdf"];
 
 /// One experiment's part of the page. It is saved, so that a later run can make the page anew.
@@ -34,7 +34,7 @@ struct Section {
 pub struct Files {
     /// Each file's name and content.
     new: Vec<(String, Vec<u8>)>,
-    /// The charts that the last run left. This one may lack some of them, and they would mislead.
+    /// What an earlier run may have left and this one does not replace. It would mislead.
     outdated: Vec<String>,
 }
 
@@ -52,7 +52,7 @@ impl Results {
             let file = format!("{name}{ending}");
             new.push((format!("{file}.md"), table.markdown().into()));
             new.push((format!("{file}.tex"), table.latex().into()));
-            paper_tables.push(context! { title, file });
+            paper_tables.push(context! { title, file, notes => table.notes });
         }
         let figures = self.figures();
         let mut paper_charts = Vec::new();
@@ -79,7 +79,7 @@ impl Results {
         new.push((format!("{name}-paper.tex"), paper.into()));
         new.push((format!("{name}.json"), serde_json::to_vec(&section)?));
         new.push(("index.html".into(), page(folder, section)?.into()));
-        Ok(Files { new, outdated: earlier_charts(folder, name) })
+        Ok(Files { new, outdated: outdated_files(folder, name) })
     }
 }
 
@@ -99,8 +99,13 @@ fn saved(folder: &Path, name: &str) -> Option<Section> {
     serde_json::from_slice(&fs::read(folder.join(format!("{name}.json"))).ok()?).ok()
 }
 
-fn earlier_charts(folder: &Path, experiment: &str) -> Vec<String> {
-    let mut files = Vec::new();
+/// The name of the file for the runs of an experiment that was cut short.
+pub(super) fn unfinished_file(experiment: &str) -> String {
+    format!("{experiment}-unfinished.csv")
+}
+
+fn outdated_files(folder: &Path, experiment: &str) -> Vec<String> {
+    let mut files = vec![unfinished_file(experiment), format!("{experiment}-paper.pdf")];
     for chart in saved(folder, experiment).map(|section| section.charts).unwrap_or_default() {
         if !chart.contains(std::path::is_separator) {
             files.extend(CHART_EXTENSIONS.map(|extension| format!("{chart}.{extension}")));

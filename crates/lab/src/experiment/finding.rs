@@ -1,14 +1,14 @@
 //! What an experiment found, in sentences. They say only what the tests support.
 
+use std::collections::HashSet;
+
 use lightup_core::Solver;
 use lightup_core::text::count;
 
-use super::comparison::{Standing, Verdict};
+use super::comparison::{SIGNIFICANCE, Standing, Verdict};
+use super::statistics::smallest_p;
 use super::summary::RunsByBoard;
-use super::{Results, columns};
-
-/// With fewer boards, the smallest p that Wilcoxon's test can give is above 0.05.
-const FEWEST_BOARDS_FOR_A_TEST: usize = 6;
+use super::{Group, Results, columns};
 
 impl Results {
     /// Some sentences for each collection and family. Those that found a difference come first.
@@ -27,8 +27,28 @@ impl Results {
         [clear, unclear].concat().join(" ")
     }
 
-    /// Says so if preprocessing or a random start ended most runs, so that they measured little.
+    /// Reasons not to take the figures at their face value, if there are any.
     pub fn warning(&self) -> Option<String> {
+        let warnings: Vec<String> =
+            [self.measured_little(), self.repeated_boards()].into_iter().flatten().collect();
+        (!warnings.is_empty()).then(|| warnings.join(" "))
+    }
+
+    /// The tests and the intervals take each board for new evidence, which a copy is not.
+    fn repeated_boards(&self) -> Option<String> {
+        let has_copies = |group: &Group| {
+            let mut seen = HashSet::new();
+            !group.boards.iter().all(|runs| seen.insert(&runs[0].board.game_id))
+        };
+        let set = &self.groups.iter().find(|group| has_copies(group))?.set;
+        Some(format!(
+            "A board occurs more than once in “{set}”, so the tests and intervals claim too much. \
+             Give each board once, with more seeds."
+        ))
+    }
+
+    /// Says so if preprocessing or a random start ended most runs.
+    fn measured_little(&self) -> Option<String> {
         if self.groups.iter().any(|group| !group.variant.options.preprocess) {
             return None;
         }
@@ -55,25 +75,22 @@ fn describe(family: &str, standings: &[Standing<'_>]) -> Vec<String> {
     let mut sentences = vec![introduce(family, baseline)];
 
     let better = with_verdict(Verdict::Better);
-    if let Some(best) = better.iter().min_by(|one, other| cost(one).total_cmp(&cost(other))) {
+    if let Some(best) = better.iter().min_by(|one, other| ert(one).total_cmp(&ert(other))) {
         sentences.push(differs(better.len(), "better", best));
     }
     let worse = with_verdict(Verdict::Worse);
-    if let Some(worst) = worse.iter().max_by(|one, other| cost(one).total_cmp(&cost(other))) {
+    if let Some(worst) = worse.iter().max_by(|one, other| ert(one).total_cmp(&ert(other))) {
         sentences.push(differs(worse.len(), "worse", worst));
     }
     let others = match with_verdict(Verdict::NoDifferenceShown)[..] {
         [] => return sentences,
         [only] => format!("“{}”", only.name),
-        ref several => count(several.len(), "other setting"),
+        ref several => format!("{} others", several.len()),
     };
-    let reason = if baseline.boards.0.len() < FEWEST_BOARDS_FOR_A_TEST {
-        format!(", and cannot with fewer than {FEWEST_BOARDS_FOR_A_TEST} boards")
-    } else {
-        String::new()
-    };
-    let name = &baseline.name;
-    sentences.push(format!("The tests show no difference between “{name}” and {others}{reason}."));
+    let tests = standings.iter().filter(|row| row.test.is_some()).count();
+    let has_enough_boards = smallest_p(baseline.boards.0.len(), tests) < SIGNIFICANCE;
+    let reason = if has_enough_boards { "" } else { ", because there are too few boards" };
+    sentences.push(format!("The tests cannot tell “{}” from {others}{reason}.", baseline.name));
     sentences
 }
 
@@ -108,11 +125,11 @@ fn differs(settings: usize, how: &str, extreme: &Standing<'_>) -> String {
     if settings == 1 {
         format!("“{name}” did {how} ({figures}).")
     } else {
-        format!("{settings} settings did {how}, most of all “{name}” ({figures}).")
+        format!("{settings} others did {how}, most of all “{name}” ({figures}).")
     }
 }
 
 /// The ERT, by which a setting that needed no search is the cheapest.
-fn cost(standing: &Standing<'_>) -> f64 {
+fn ert(standing: &Standing<'_>) -> f64 {
     standing.ert.map_or(0.0, |ert| ert.value)
 }

@@ -117,9 +117,9 @@ impl Layout {
         let numbers = "r".repeat(self.columns.len());
         let mut text = format!("\\setlength{{\\tabcolsep}}{{{:.3}em}}%\n", gap / 2.0);
         text += &format!("\\noindent\\begin{{tabular}}{{@{{}}l{numbers}@{{}}}}\n\\toprule\n");
-        text += &lines("bl", &wrap(&headings.name, self.names_width));
+        text += &cell('b', 'l', &wrap(&headings.name, self.names_width));
         for heading in &headings.cells[self.columns.clone()] {
-            text += &format!(" & {}", lines("br", &heading.split(' ').collect::<Vec<_>>()));
+            text += &format!(" & {}", cell('b', 'r', &heading.split(' ').collect::<Vec<_>>()));
         }
         text += " \\\\\n\\midrule\n";
 
@@ -127,15 +127,14 @@ impl Layout {
         for row in rows {
             if boards != Some(row.boards) {
                 let span = self.columns.len() + 1;
-                // Italics are wider than upright letters, and slanted ones are not.
-                let name = lines("tl", &wrap(row.boards, self.width));
+                let name = cell('t', 'l', &wrap(row.boards, self.width));
                 text +=
                     &format!("\\multicolumn{{{span}}}{{@{{}}l@{{}}}}{{\\slshape {name}}} \\\\\n");
                 boards = Some(row.boards);
             }
-            text += &lines("tl", &wrap(&row.name, self.names_width));
-            for cell in &row.cells[self.columns.clone()] {
-                text += &format!(" & {}", escape(&compact(cell)));
+            text += &cell('t', 'l', &wrap(&row.name, self.names_width));
+            for number in &row.cells[self.columns.clone()] {
+                text += &format!(" & {}", escape(&compact(number)));
             }
             text += " \\\\\n";
         }
@@ -143,14 +142,12 @@ impl Layout {
     }
 }
 
-/// One cell with these lines. `alignment` is LaTeX's letter for the vertical one, and then that
-/// for the horizontal one.
-fn lines(alignment: &str, lines: &[impl AsRef<str>]) -> String {
+/// One cell with these lines, aligned as LaTeX's letters say.
+fn cell(vertical: char, horizontal: char, lines: &[impl AsRef<str>]) -> String {
     let escaped: Vec<String> = lines.iter().map(|line| escape(line.as_ref())).collect();
     if let [only] = &escaped[..] {
         return only.clone();
     }
-    let (vertical, horizontal) = alignment.split_at(1);
     let body = escaped.join("\\\\");
     format!("\\begin{{tabular}}[{vertical}]{{@{{}}{horizontal}@{{}}}}{body}\\end{{tabular}}")
 }
@@ -217,7 +214,6 @@ fn escape(text: &str) -> String {
             '<' => escaped += r"\textless{}",
             '>' => escaped += r"\textgreater{}",
             '|' => escaped += r"\textbar{}",
-            '∞' => escaped += r"$\infty$",
             '−' => escaped += "$-$",
             '–' => escaped += "--",
             '“' => escaped += "``",
@@ -226,8 +222,31 @@ fn escape(text: &str) -> String {
             '-' if escaped.ends_with('-') => escaped += "{}-",
             // At the start of a row, the `\\` before it would take these for its own.
             '[' | '*' => escaped.extend(['{', symbol, '}']),
-            _ => escaped.push(symbol),
+            _ => match math_command(symbol) {
+                Some(command) => escaped += &format!("$\\{command}$"),
+                None => escaped.push(symbol),
+            },
         }
     }
     escaped
+}
+
+/// The command for a symbol that pdflatex lacks in text, and that is likely in an optimizer's name.
+fn math_command(symbol: char) -> Option<&'static str> {
+    const SYMBOLS: &str = "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ∞≤≥≈≠√";
+    const COMMANDS: &str = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu \
+        nu xi pi rho sigma tau upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma \
+        Phi Psi Omega infty leq geq approx neq surd";
+    let index = SYMBOLS.chars().position(|known| known == symbol)?;
+    COMMANDS.split(' ').nth(index)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn symbols_become_their_commands() {
+        assert_eq!(escape("αωΩ√ é"), r"$\alpha$$\omega$$\Omega$$\surd$ é");
+    }
 }

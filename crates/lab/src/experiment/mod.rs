@@ -9,6 +9,7 @@ mod charts;
 mod columns;
 mod comparison;
 mod csv_files;
+mod figure;
 mod figures;
 mod files;
 mod finding;

@@ -82,14 +82,20 @@ impl Objective {
     /// What the caller's loop has reached by now.
     pub fn outcome(&self) -> Outcome {
         let finder = if self.evaluations == 0 { SolvedBy::Rules } else { SolvedBy::Custom };
+        // Otherwise a loop that soon gave up on the hard boards would get the ERT of the easy ones.
+        let charged = match (&self.answer, self.options.budget) {
+            (None, Some(budget)) => budget,
+            _ => self.evaluations,
+        };
         Outcome {
             status: if self.answer.is_some() { Status::Solved } else { Status::GaveUp },
             solved_by: self.answer.as_ref().map(|_| finder),
             lamps: self.answer.clone().unwrap_or_default(),
             evaluations: self.evaluations,
+            charged,
             fitness: self.improvements.last().map(|best| best.fitness),
             elapsed: self.started.elapsed(),
-            progress: Progress::of_one_region(&self.improvements),
+            progress: Progress::of_function(&self.improvements, self.evaluations),
         }
     }
 }

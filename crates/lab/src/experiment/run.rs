@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use lightup_core::{Evaluation, Observer, Pos, Solution, SolvedBy, Stage, Status};
+use lightup_core::{Evaluation, Observer, Pos, Solution, SolvedBy, Solver, Stage, Status};
 
 use super::boards::Numbered;
 
@@ -13,6 +13,8 @@ pub struct Outcome {
     pub(super) solved_by: Option<SolvedBy>,
     pub(super) lamps: Vec<Pos>,
     pub(super) evaluations: u64,
+    /// What the run costs in the expected running time, which is never less than its evaluations.
+    pub(super) charged: u64,
     pub(super) fitness: Option<f64>,
     pub(super) elapsed: Duration,
     pub(super) progress: Progress,
@@ -55,7 +57,16 @@ impl Outcome {
         let Solution { status, solved_by, lamps, evaluations, fitness, elapsed, .. } = solution;
         // A search that was stopped just as it began a region has an infinite fitness.
         let fitness = fitness.filter(|fitness| fitness.is_finite());
-        Self { status, solved_by, lamps, evaluations, fitness, elapsed, progress }
+        Self {
+            status,
+            solved_by,
+            lamps,
+            evaluations,
+            charged: evaluations,
+            fitness,
+            elapsed,
+            progress,
+        }
     }
 
     /// Of a function whose board breaks a rule from the start. Our own searches give up there too,
@@ -66,6 +77,7 @@ impl Outcome {
             solved_by: None,
             lamps: Vec::new(),
             evaluations: 0,
+            charged: 0,
             fitness: None,
             elapsed: Duration::ZERO,
             progress: Progress::default(),
@@ -74,12 +86,12 @@ impl Outcome {
 }
 
 impl Progress {
-    /// Of a loop that is not ours. Its epochs are unknown, so it is taken to have moved.
-    pub(super) fn of_one_region(improvements: &[Best]) -> Self {
-        if improvements.is_empty() {
-            return Self::default();
-        }
-        Self { has_moved: true, regions: vec![improvements.to_vec()], ..Self::default() }
+    /// Of a loop that is not ours. Its moves cannot be seen, so it is taken to have moved once it
+    /// has made more guesses than a pack of ours starts with.
+    pub(super) fn of_function(improvements: &[Best], evaluations: u64) -> Self {
+        let has_moved = evaluations > Solver::Gwo.info().population as u64;
+        let regions = if improvements.is_empty() { vec![] } else { vec![improvements.to_vec()] };
+        Self { has_moved, regions, ..Self::default() }
     }
 }
 

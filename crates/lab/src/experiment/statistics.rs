@@ -73,6 +73,11 @@ fn chance_of_at_most(ranks: &[usize], most: usize) -> f64 {
     chances.iter().sum()
 }
 
+/// The smallest p that one of so many `tests` can have after Holm's correction, with so many pairs.
+pub fn smallest_p(pairs: usize, tests: usize) -> f64 {
+    2.0 * 0.5_f64.powf(pairs as f64) * tests as f64
+}
+
 /// Holm's correction of a family of p-values.
 pub fn holm(values: &[f64]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..values.len()).collect();

@@ -56,7 +56,7 @@ impl<'a> RunsByBoard<'a> {
 
 /// The evaluations and the successes of one board's runs.
 pub(super) fn cost(runs: &[Run]) -> (f64, f64) {
-    let evaluations: u64 = runs.iter().map(|run| run.evaluations()).sum();
+    let evaluations: u64 = runs.iter().map(|run| run.outcome.charged).sum();
     (evaluations as f64, runs.iter().filter(|run| run.is_solved).count() as f64)
 }
 

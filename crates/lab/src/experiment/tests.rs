@@ -65,14 +65,30 @@ fn the_finding_follows_the_tests_where_the_intervals_overlap() {
         "On 10 boards of “generated”, “first” solved 100.0% of its runs, and a success took 10,230 \
          evaluations. “always a little faster” did better (100.0% solved, 9,207 evaluations, \
          p = 0.006). “always a little slower” did worse (100.0% solved, 11,253 evaluations, \
-         p = 0.006). The tests show no difference between “first” and “sometimes faster”."
+         p = 0.006). The tests cannot tell “first” from “sometimes faster”."
     );
 }
 
 #[test]
 fn a_large_gap_on_too_few_boards_is_no_finding() {
-    let finding = invented(5, &[("slow", |_| 1000), ("fast", |_| 1)]).finding();
-    assert!(finding.ends_with("“slow” and “fast”, and cannot with fewer than 6 boards."));
+    let settings: [InventedSetting; 3] = [("slow", |_| 1000), ("fast", |_| 1), ("quick", |_| 2)];
+    let too_few = "because there are too few boards.";
+    assert!(invented(5, &settings[..2]).finding().ends_with(too_few));
+    assert!(invented(6, &settings[..2]).finding().contains("“fast” did better"));
+    assert!(invented(6, &settings).finding().ends_with(too_few));
+}
+
+#[test]
+fn a_chart_with_too_many_rows_comes_in_parts_that_each_repeat_the_first() {
+    let names: Vec<&'static str> = (0..40).map(|number| &*number.to_string().leak()).collect();
+    let evaluations: fn(u64) -> u64 = |_| 5;
+    let settings: Vec<InventedSetting> = names.iter().map(|&name| (name, evaluations)).collect();
+    let figures = invented(1, &settings).figures();
+    let parts: Vec<_> = figures.iter().filter(|it| it.name.starts_with("python-solved")).collect();
+    assert_eq!(parts[0].categories, names[..32]);
+    assert_eq!(parts[1].categories, [&names[..1], &names[32..]].concat());
+    let rows: Vec<f64> = parts[1].lines[0].points.iter().map(|point| point.x).collect();
+    assert_eq!(rows, (0..9).map(f64::from).collect::<Vec<_>>());
 }
 
 fn agree(results: &Results, boards: usize) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use lightup_core::{Board, SolveOptions, solve_observed};
 use rayon::prelude::*;
 
+use super::files::unfinished_file;
 use super::run::{Outcome, Progress, Run};
 use super::{BoardSet, Experiment, Group, Results, RunRow, Variant};
 use crate::folder::{FolderError, FolderWriter};
@@ -111,7 +112,7 @@ impl<E> Unfinished<E> {
 
     /// Writes the runs as CSV, and returns the name of the file.
     pub fn write(&self, writer: &mut FolderWriter) -> Result<String, FolderError> {
-        let name = format!("{}-unfinished.csv", self.runs.experiment.name);
+        let name = unfinished_file(self.runs.experiment.name);
         writer.write(&name, self.runs.runs_csv())?;
         Ok(name)
     }

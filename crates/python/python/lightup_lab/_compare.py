@@ -1,6 +1,5 @@
 """Comparing solvers on the same boards, at one budget."""
 
-import operator
 import os
 import tempfile
 import warnings
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias, TypedDict
 
+import numpy as np
 from tqdm import tqdm
 
 from . import _native
@@ -23,7 +23,10 @@ SET_BY_COMPARE = ("budget", "time_limit", "seed", "fallback")
 
 
 class Run(TypedDict):
-    """One run, with the columns of python.csv. `series` is the name that you gave the solver."""
+    """One run, with the columns of python.csv. `series` is the name that you gave the solver.
+
+    `board` counts from 1. A fitness can be compared only among runs of one kind of solver.
+    """
 
     experiment: str
     set: str
@@ -99,7 +102,7 @@ def compare(
     out: str | os.PathLike[str] | None = "results",
     progress: bool = True,
 ) -> Comparison:
-    """Run each solver on each board `seeds` times, and test the others against the first.
+    """Run each solver on each board `seeds` times, and test them against the first that searches.
 
     `solvers` gives each row of the table a name, and one of these:
 
@@ -121,9 +124,8 @@ def compare(
     If your code raises an exception, or you press Ctrl-C, the finished runs are in the exception's
     attribute `runs` and in python-unfinished.csv.
     """
-    seeds = operator.index(seeds)
-    if not 1 <= seeds <= MOST_SEEDS:
-        raise ValueError(f"seeds={seeds}: give a number from 1 to {MOST_SEEDS}")
+    if not isinstance(seeds, int | np.integer) or not 1 <= seeds <= MOST_SEEDS:
+        raise ValueError(f"seeds={seeds}: give the number of runs, from 1 to {MOST_SEEDS}")
     if budget is None:
         raise ValueError("budget=None: give the evaluations that each run may spend")
     shared = as_keywords(

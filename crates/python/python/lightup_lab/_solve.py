@@ -52,6 +52,8 @@ def solve(
     and fallback. Unless you pass fallback=False, the exact solver takes over from a search that
     gives up, so look at `solved_by`.
     """
+    if not isinstance(board, Board):
+        raise TypeError("solve takes one Board, such as boards[0] of what read or generate gives")
     described = describe(solver, settings)
     if described.function is not None:
         raise TypeError("solve takes no function; call yours with a Problem, or give it to compare")

@@ -65,10 +65,12 @@ def describe(solver: object, settings: Mapping[str, object]) -> Solver:
         return Solver([("solver", solver), *keywords])
     if isinstance(solver, Optimizer):
         return Solver(keywords, make_optimizer=functools.partial(copy.deepcopy, solver))
-    if isinstance(solver, type) and issubclass(solver, Optimizer):
-        return Solver(keywords, make_optimizer=solver)
-    if callable(solver) and not isinstance(solver, type):
-        return Solver(keywords, function=solver)
+    if callable(solver):
+        called = solver.func if isinstance(solver, functools.partial) else solver
+        if not isinstance(called, type):
+            return Solver(keywords, function=solver)
+        if issubclass(called, Optimizer):
+            return Solver(keywords, make_optimizer=solver)
     raise TypeError(
         f"{solver!r} is no solver; give a name such as 'gwo', a function of (problem, seed), or a "
         "subclass of lightup_lab.Optimizer"
@@ -81,6 +83,8 @@ def as_keywords(settings: Mapping[str, object]) -> list[tuple[str, str]]:
     for name, value in settings.items():
         if isinstance(value, Iterable) and not isinstance(value, str):
             keywords.append((name, ",".join(str(item) for item in value)))
+        elif isinstance(value, float) and value.is_integer():
+            keywords.append((name, str(int(value))))
         elif value is not None:
             keywords.append((name, str(value)))
     return keywords
