@@ -17,6 +17,7 @@ type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 type Drawn<T> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
 
 const MAX_LABEL: usize = 80;
+const SUBTITLE_HEIGHT: u32 = 18;
 const LEGEND_LINE_HEIGHT: u32 = 20;
 const INK: RGBColor = RGBColor(0x22, 0x22, 0x22);
 
@@ -59,11 +60,12 @@ impl Layout {
     fn for_page(figure: &Figure) -> Self {
         let legend_width = 40 + names_width(figure.lines.iter().map(|line| &line.label));
         let width = 670 + (legend_width + names_width(&figure.categories)).max(230);
+        let top = 48 + SUBTITLE_HEIGHT * figure.subtitles.len() as u32;
         Self {
-            size: (width, (150 + categories_height(figure)).max(480)),
+            size: (width, top + (66 + categories_height(figure)).max(396)),
             has_caption: true,
-            margins: [84, legend_width, 0],
-            legend: (width - legend_width + 20, 96),
+            margins: [top, legend_width, 0],
+            legend: (width - legend_width + 20, top + 12),
         }
     }
 
@@ -71,7 +73,7 @@ impl Layout {
     fn for_paper(figure: &Figure) -> Self {
         let labels = figure.lines.iter().map(|line| &line.label).filter(|label| !label.is_empty());
         let legend_height = LEGEND_LINE_HEIGHT * labels.clone().count() as u32;
-        let width = (400 + names_width(&figure.categories)).max(60 + names_width(labels)).max(540);
+        let width = (440 + names_width(&figure.categories)).max(60 + names_width(labels)).max(540);
         let plot_height = match categories_height(figure) {
             0 => 370,
             height => 80 + height,
@@ -106,8 +108,8 @@ fn render(figure: &Figure, layout: &Layout) -> Drawn<String> {
     page.fill(&WHITE)?;
     if layout.has_caption {
         page.draw_text(&figure.title, &text(22, HPos::Left), (20, 22))?;
-        for (line, y) in figure.subtitles.iter().zip([46, 64]) {
-            page.draw_text(&shorten(line, 145), &text(15, HPos::Left), (20, y))?;
+        for (line, y) in figure.subtitles.iter().zip((46..).step_by(SUBTITLE_HEIGHT as usize)) {
+            page.draw_text(&shorten(line, 125), &text(15, HPos::Left), (20, y))?;
         }
     }
     draw_legend(&page, figure, layout)?;

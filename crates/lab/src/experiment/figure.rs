@@ -6,7 +6,7 @@ pub struct Figure {
     pub name: String,
     pub title: String,
     /// The boards and the runs, and the settings that all lines share.
-    pub subtitles: [String; 2],
+    pub subtitles: Vec<String>,
     pub x: Axis,
     pub y: Axis,
     /// If there are any, a point's `x` is an index into these.
@@ -41,8 +41,7 @@ const MAX_CATEGORY_ROWS: usize = 64;
 impl Figure {
     /// The title and the subtitles as sentences, for a paper.
     pub(super) fn caption(&self) -> String {
-        let [boards, settings] = &self.subtitles;
-        format!("{}. {boards}. {settings}.", self.title)
+        format!("{}. {}.", self.title, self.subtitles.join(". "))
     }
 
     pub(super) fn with_curves(self, x: &str, y: &str, lines: Vec<Series>) -> Self {

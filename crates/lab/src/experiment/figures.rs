@@ -132,18 +132,21 @@ impl Results {
             all => format!("{}, {} to {}", all[0].collection, all[0].set, all[all.len() - 1].set),
         };
         let runs = count(groups[0].boards[0].len(), "run");
-        let mut settings = format!("All with {}", shared_flags(&groups).join(" "));
+        let mut subtitles = vec![
+            format!("{boards} of {sets}; {runs} a board{rest}"),
+            format!("All with {}", shared_flags(&groups).join(" ")),
+        ];
         if groups[0].variant.options.regions_share_budget {
-            settings += "; the budget is for the whole board";
+            subtitles[1] += ", where the budget is for the whole board";
         }
         if self.evaluations_differ() {
-            settings += "; some score one region at a time, and others the whole board";
+            subtitles.push("Some score one region at a time, and others the whole board".into());
         }
         let words = format!("{} {name} {family}", self.experiment.name);
         Figure {
             name: words.trim_end().replace(' ', "-"),
             title: format!("{title}, {family}").trim_end_matches(", ").into(),
-            subtitles: [format!("{boards} of {sets}; {runs} a board{rest}"), settings],
+            subtitles,
             ..Figure::default()
         }
     }
