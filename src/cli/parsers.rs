@@ -30,7 +30,7 @@ where
 }
 
 pub fn named<T: VariantArray + Display + Copy>(name: &str) -> Option<T> {
-    T::VARIANTS.iter().copied().find(|variant| variant.to_string().eq_ignore_ascii_case(name))
+    lightup_core::settings::choice(name, T::VARIANTS.iter().copied()).ok()
 }
 
 /// Parses an address, and leaves it out of an error, since it may hold a password.

@@ -9,7 +9,7 @@ use pyo3::types::PyList;
 pub fn shape_and_numbers(value: &Bound<'_, PyAny>) -> PyResult<(Vec<usize>, Vec<f64>)> {
     static AS_ARRAY: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
 
-    // NumPy would take longer to convert a flat list than the decoder takes to score it.
+    // A flat list is read here, because NumPy takes about twice as long to convert it.
     if value.is_instance_of::<PyList>()
         && let Ok(numbers) = value.extract::<Vec<f64>>()
     {

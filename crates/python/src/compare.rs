@@ -15,7 +15,7 @@ use pyo3::prelude::*;
 
 use crate::board::Board;
 use crate::problem::{Problem, Stop};
-use crate::solve::{Keywords, Solver, as_settings};
+use crate::solve::{Keywords, Solver, as_options, as_settings};
 use crate::value_error;
 
 /// What to compare, as `_compare.py` describes it.
@@ -58,8 +58,7 @@ struct Summary {
 #[pyfunction]
 pub fn compare<'py>(request: Request, tick: &Bound<'py, PyAny>) -> PyResult<Answer<'py>> {
     let py = tick.py();
-    let shared =
-        SolveOptions::from_settings(&as_settings(&request.shared)?).map_err(value_error)?;
+    let shared = as_options(&request.shared)?;
     let variants = request.variants(&shared)?;
     let mut trials = Trials::new(&PYTHON, &request.board_sets(), &variants);
     if variants.iter().any(|variant| !variant.value.is_empty()) {
@@ -105,12 +104,11 @@ impl Request {
             if let Some(idle) = solver.idle_keywords()?.first() {
                 return Err(value_error(format!("{idle} does nothing for {name:?}; leave it out")));
             }
-            let settings = [as_settings(&self.shared)?, as_settings(&solver.keywords)?].concat();
+            let keywords = [&self.shared[..], &solver.keywords].concat();
             let method = solver.method();
-            let mut options = method.options(&settings).map_err(value_error)?;
+            let mut options = method.options(&as_settings(&keywords)?).map_err(value_error)?;
             options.regions_share_budget = true;
-            let asked = SolveOptions::from_settings(&settings).map_err(value_error)?;
-            let value = changes_to_the_problem(shared, &asked);
+            let value = changes_to_the_problem(shared, &as_options(&keywords)?);
             variants.push(Variant { series: name.clone(), value, options, method });
         }
         Ok(variants)

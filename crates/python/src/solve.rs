@@ -36,10 +36,9 @@ impl Solver {
 
     /// Its keywords that change a default, and yet make no difference to it.
     pub fn idle_keywords(&self) -> PyResult<Vec<String>> {
-        let given = as_settings(&self.keywords)?;
-        let options = SolveOptions::from_settings(&given).map_err(value_error)?;
+        let options = as_options(&self.keywords)?;
         let mut idle = Vec::new();
-        for (setting, value) in given {
+        for (setting, value) in as_settings(&self.keywords)? {
             if setting.flag(&options).is_some() && !self.method().uses(setting, &options) {
                 idle.push(format!("{}={value}", setting.name));
             }
@@ -68,6 +67,11 @@ impl Solver {
     }
 }
 
+/// The defaults, changed by the keywords.
+pub fn as_options(keywords: &Keywords) -> PyResult<SolveOptions> {
+    SolveOptions::from_settings(&as_settings(keywords)?).map_err(value_error)
+}
+
 pub fn as_settings(keywords: &Keywords) -> PyResult<Vec<Given>> {
     let mut given = Vec::new();
     for (name, value) in keywords {
@@ -92,8 +96,7 @@ pub fn solve(
     solver: Solver,
     unique: bool,
 ) -> PyResult<(String, Vec<String>)> {
-    let given = as_settings(&solver.keywords)?;
-    let options = SolveOptions::from_settings(&given).map_err(value_error)?;
+    let options = as_options(&solver.keywords)?;
     let solution = solver.search(py, &board.0, &SolveOptions { unique, ..options }, &mut ())?;
     let fields = json!({
         "status": solution.status,

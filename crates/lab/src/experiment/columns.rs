@@ -170,9 +170,9 @@ impl Results {
         let parts = self.by_collection();
         let mut rows = self.rows_of_sets();
         for part in parts.iter().filter(|part| part.distinct(|group| &group.set).len() > 1) {
-            for standing in part.standings() {
-                let place = format!("all of {}", standing.collection);
-                rows.push(Row { place, ..standing.into() });
+            let place = format!("all of {}", part.groups[0].collection);
+            for (variant, boards) in part.families().into_iter().flat_map(|it| part.members(it)) {
+                rows.push(Row { place: place.clone(), variant, boards, test: None });
             }
         }
         self.table(&TIMES, &rows)
