@@ -34,7 +34,7 @@ impl Browser {
 pub enum WindowSize {
     /// A width and a height.
     Pixels(u32, u32),
-    /// As large as the screen.
+    /// The full screen, without the browser's tabs and address bar.
     Screen,
 }
 

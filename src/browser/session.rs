@@ -124,7 +124,25 @@ impl Session {
             WindowSize::Screen => (screen.width, screen.height),
         };
         let sizing = self.client.set_window_rect(screen.left, screen.top, width, height);
-        self.command("sizing its window", sizing).await
+        self.command("sizing its window", sizing).await?;
+        if options.window == WindowSize::Screen && self.has_window {
+            self.enter_full_screen().await?;
+        }
+        Ok(())
+    }
+
+    async fn enter_full_screen(&self) -> Result<(), BrowserError> {
+        const DOING: &str = "going to full screen";
+        if self.browser() == Browser::Firefox {
+            return self.command(DOING, self.client.fullscreen_window()).await;
+        }
+        // With WebDriver's own command, Chrome would leave the full screen at the next page.
+        let find = Post::devtools("Browser.getWindowForTarget", json!({}));
+        let window = self.command(DOING, self.client.issue_cmd(find)).await?;
+        let bounds =
+            json!({ "windowId": window["windowId"], "bounds": { "windowState": "fullscreen" } });
+        let enter = Post::devtools("Browser.setWindowBounds", bounds);
+        self.command(DOING, self.client.issue_cmd(enter)).await.map(drop)
     }
 
     /// Chrome draws no frames for a tab that is hidden, by another tab or in a minimised window,

@@ -7,7 +7,10 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use lightup_lab::lesson::{Depth, FIRST_ID, TIME_LIMIT, Talk, check_size, choose_board};
+use lightup_core::SolveOptions;
+use lightup_lab::lesson::{
+    Depth, FIRST_ID, TIME_LIMIT, Talk, check_size, choose_board, render_page,
+};
 use tokio::net::TcpListener;
 use tracing::{info, warn};
 
@@ -26,6 +29,7 @@ const USUAL_PORT: u16 = 8025;
 
 const EXAMPLES: &str = "\
 With no solver flag, the wolves encircle their faults, without preprocessing and with a typical seed.
+With --solver thesis, and no --seed, --population or --epochs, a small pack and its seed are picked.
 
 Examples:
   lightup-bot demo
@@ -62,9 +66,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Exit> {
-    let Found { origin, board } = first_board(&args)?;
-    check_size(&board).map_err(|error| anyhow!("{origin}: {error}"))?;
     let mut options = args.solver.options();
+    let Found { origin, board } = first_board(&args, &options)?;
+    check_size(&board).map_err(|error| anyhow!("{origin}: {error}"))?;
     let time_limit = *options.time_limit.get_or_insert(TIME_LIMIT);
     let (_, talk) = Talk::chosen(origin, &board, &options, Depth::Full);
 
@@ -75,7 +79,7 @@ pub fn run(args: Args) -> Result<Exit> {
             "{} exists, and is no .html file; name another with --out",
             path.display()
         );
-        write_named(Output::Product, path, talk.page(false, None).as_bytes())?;
+        write_named(Output::Product, path, render_page(&talk, false, None).as_bytes())?;
         writeln!(io::stdout(), "{}", path.display())?;
         return Ok(Exit::Success);
     }
@@ -83,7 +87,7 @@ pub fn run(args: Args) -> Result<Exit> {
         let listener = listen(args.host.unwrap_or(Ipv4Addr::LOCALHOST.into()), args.port).await?;
         let address = format!("http://{}/", reachable(listener.local_addr()?));
         let join = args.host.map(|_| address.clone());
-        let page = talk.page(true, join.as_deref());
+        let page = render_page(&talk, true, join.as_deref());
         writeln!(io::stdout(), "{address}")?;
         info!("Ctrl-C stops the demo.");
         let can_open = has_display() || std::env::var_os("BROWSER").is_some();
@@ -121,11 +125,11 @@ fn reachable(mut address: SocketAddr) -> SocketAddr {
     address
 }
 
-fn first_board(args: &Args) -> Result<Found> {
+fn first_board(args: &Args, options: &SolveOptions) -> Result<Found> {
     if let Some(source) = &args.board {
         return args.format.first(source);
     }
     let [level] = args.level.levels()[..] else { bail!("give one --size and one --difficulty") };
-    let (id, board) = choose_board(level, FIRST_ID).context("no board could be made")?;
+    let (id, board) = choose_board(level, FIRST_ID, options).context("no board could be made")?;
     Ok(Found { origin: format!("Practice board {id}, {level}"), board })
 }

@@ -13,7 +13,7 @@ use anyhow::{Result, bail};
 use execute::Surroundings;
 use jiff::civil::Time;
 use jiff::tz::TimeZone;
-use lightup_core::{Difficulty, Level, Solver};
+use lightup_core::Level;
 use lightup_lab::lesson::choose_board;
 use printer::Printing;
 
@@ -22,7 +22,7 @@ use super::config::RESULTS;
 use super::exit::Exit;
 use super::input::FormatArg;
 use super::parsers::{Dates, Secret, choice, count, dates, period, puzzle_id, time_of_day};
-use super::presenter::{DemoOptions, Speed};
+use super::presenter::{DemoOptions, Speed, warn_of_a_loss};
 use super::receiver_args::ReceiverArgs;
 use super::site_args::{BrowserArgs, LevelArgs, RunArgs};
 use super::solver_args::SolverArgs;
@@ -42,7 +42,8 @@ Examples:
   lightup-bot play --practice --size monthly --browser firefox
   lightup-bot play --size 10x10 --difficulty hard --id 5143742 --webdriver http://localhost:4444
   lightup-bot play --practice --size all --count 10 --jobs 2 --results results.jsonl
-  lightup-bot play --practice --size 10x10 --difficulty hard --demo";
+  lightup-bot play --practice --size 10x10 --difficulty hard --demo
+  lightup-bot play --practice --demo --solver thesis";
 
 /// What `-h` shows, with the words that it has room for. `--help` shows every flag.
 const COMMON_FLAGS: [(&str, &str); 12] = [
@@ -248,22 +249,8 @@ impl Args {
             Some(Address { id: Some(_), .. }) if !self.level.is_given() => {
                 bail!("the address has an ID and no level; add its --size and --difficulty")
             }
-            _ => Ok(self.level.levels().into_iter().map(|level| self.for_demo(level)).collect()),
+            _ => Ok(self.level.levels()),
         }
-    }
-
-    /// The rules alone solve every easy puzzle, so on those `thesis` has no stage to show.
-    fn for_demo(&self, level: Level) -> Level {
-        let solver = self.solver.options();
-        let wants_stages = self.demo.is_wanted() && solver.solver == Solver::Thesis;
-        let is_named = self.id.is_some() || self.address.as_ref().is_some_and(|it| it.id.is_some());
-        let is_easy = !level.is_dated() && level.difficulty() == Difficulty::Easy;
-        if !(wants_stages && is_easy && solver.preprocess) || is_named {
-            return level;
-        }
-        let normal = Level::new(level.size(), Difficulty::Normal);
-        tracing::info!("An easy puzzle needs no wolf, so this demo plays {normal}.");
-        normal
     }
 }
 
@@ -276,7 +263,7 @@ fn id_for_demo(options: &BatchOptions) -> Option<u64> {
     if !(is_any_board && needs_hunt) {
         return None;
     }
-    choose_board(level, rand::random_range(1..1_000_000)).map(|(id, _)| id)
+    choose_board(level, rand::random_range(1..1_000_000), &options.solver).map(|(id, _)| id)
 }
 
 impl DemoArgs {
@@ -294,6 +281,9 @@ pub fn run(args: Args) -> Result<Exit> {
     logging::show_times();
     if output.quiet {
         logging::be_quiet();
+    }
+    if plan.is_demo() {
+        warn_of_a_loss(&plan);
     }
     let surroundings = Surroundings {
         printing: Printing { json: output.json, quiet: output.quiet },

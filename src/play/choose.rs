@@ -151,7 +151,7 @@ impl Game<'_> {
         Err(SiteError::UnknownId { level, id })
     }
 
-    pub(super) async fn by_id(&self, page: &impl GamePage, id: u64) -> Result<Puzzle, SiteError> {
+    async fn by_id(&self, page: &impl GamePage, id: u64) -> Result<Puzzle, SiteError> {
         self.check_hold()?;
         page.open_id(self.request.level, id).await?;
         let puzzle = page.read().await?;

@@ -55,16 +55,9 @@ impl Game<'_> {
         self.accept(puzzle?)
     }
 
-    /// Leaves the open puzzle for the one with this ID, or else for a new one.
-    pub async fn replace(
-        &mut self,
-        page: &impl GamePage,
-        id: Option<u64>,
-    ) -> Result<Board, Ending> {
-        let puzzle = match id {
-            Some(id) => self.by_id(page, id).await?,
-            None => self.new_puzzle(page).await?,
-        };
+    /// Leaves the open puzzle for a new one.
+    pub async fn replace(&mut self, page: &impl GamePage) -> Result<Board, Ending> {
+        let puzzle = self.new_puzzle(page).await?;
         self.accept(puzzle)
     }
 

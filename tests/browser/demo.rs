@@ -2,12 +2,19 @@
 
 use std::fs::File;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::harness::{Home, Practice, RemoteDriver, eventually, in_both_browsers};
 use crate::visitor::{END, RIGHT, Visitor};
 
 in_both_browsers!(wins_on_an_awkward_page_with_a_hunt_that_its_record_replays);
+
+fn assert_repeats(home: &Home, record: &Value) {
+    let flags: Vec<String> = serde_json::from_value(record["solver_flags"].clone()).unwrap();
+    let (board, seed) = (record["board"].as_str().unwrap(), &record["seed"]);
+    let unwatched = home.run(&format!("solve --json {board} --seed {seed} {}", flags.join(" ")));
+    assert_eq!(unwatched.json()[0]["evaluations"], record["evaluations"]);
+}
 
 fn wins_on_an_awkward_page_with_a_hunt_that_its_record_replays(browser: &str) {
     let home = Home::new();
@@ -18,10 +25,7 @@ fn wins_on_an_awkward_page_with_a_hunt_that_its_record_replays(browser: &str) {
     let record = &home.run(&play).expect(0, &[]).json()[0];
     site.assert_polite_wins(1);
 
-    let flags: Vec<String> = serde_json::from_value(record["solver_flags"].clone()).unwrap();
-    let (board, seed) = (record["board"].as_str().unwrap(), &record["seed"]);
-    let unwatched = home.run(&format!("solve --json {board} --seed {seed} {}", flags.join(" ")));
-    assert_eq!(unwatched.json()[0]["evaluations"], record["evaluations"]);
+    assert_repeats(&home, record);
     assert!(record["solved_by"] == "gwo" && record["evaluations"].as_u64() >= Some(5 * 2));
     let gif = gif::Decoder::new(File::open(home.path("demo.gif")).unwrap()).unwrap();
     assert_eq!((gif.width(), gif.height()), (1280, 720));
@@ -29,18 +33,31 @@ fn wins_on_an_awkward_page_with_a_hunt_that_its_record_replays(browser: &str) {
 }
 
 #[test]
-fn a_defence_shows_a_puzzle_that_the_thesis_wins_or_says_that_exact_took_over() {
+fn a_defence_is_won_by_a_small_pack_and_its_record_repeats_the_hunt() {
     let home = Home::new();
-    let demo = "play --demo --speed 1000 --solver thesis --json";
-    let found = home.run(&format!("{demo} --practice"));
-    let record = &found.expect(0, &["needs no wolf", "pass"]).json()[0];
-    assert!(record["solved_by"] == "thesis" && record["evaluations"].as_u64() > Some(200 * 501));
+    let won = home.run("play --practice --demo --speed 1000 --solver thesis --json");
+    let record = &won.expect(0, &["of 1,000 seeds win", "a move wins"]).json()[0];
+    assert_eq!((&record["solved_by"], &record["level"]), (&json!("thesis"), &json!("7x7-easy")));
+    assert_repeats(&home, record);
+}
 
-    // One evaluation wins no such puzzle.
+#[test]
+fn a_defence_plays_the_level_that_is_named_and_warns_of_a_loss() {
+    let home = Home::new();
     let site = Practice::start(&home, "");
-    let lost = home.run(&format!("{demo} --size 25x25-hard --budget 1 --base-url {}", site.url));
-    assert_eq!(lost.expect(0, &["none of the 9 puzzles"]).json()[0]["solved_by"], "exact");
-    site.assert_polite_wins(1);
+    let demo = format!("play --demo --speed 1000 --solver thesis --json --base-url {}", site.url);
+    let easy = home.run(&format!("{demo} --size 25x25"));
+    let record = &easy.expect(0, &["three rules solve this one"]).json()[0];
+    assert_eq!((&record["solved_by"], &record["level"]), (&json!("rules"), &json!("25x25-easy")));
+    assert!(!easy.stderr.contains("probably lose"));
+
+    // One evaluation wins none of these puzzles.
+    let hard = home.run(&format!("{demo} --size 25x25-hard --budget 1"));
+    assert_eq!(hard.expect(0, &["probably lose", "7x7-normal"]).json()[0]["solved_by"], "exact");
+    assert!(!hard.stderr.contains("ask for another"));
+    let small = home.run(&format!("{demo} --size 10x10-hard --budget 1 --pause 0s"));
+    small.expect(0, &["Puzzle 9 of at most 10", "passed over 9 puzzles"]);
+    site.assert_polite_wins(3);
 }
 
 #[test]
@@ -53,7 +70,7 @@ fn the_player_keeps_clear_of_a_game_on_the_presenters_board_and_obeys_the_keys()
     ));
     eventually("the browser is open", || !driver.sessions().is_empty());
     let page = Visitor::join(driver);
-    eventually("the player shows", || page.shown("h2") == "Light Up, 9×16");
+    eventually("the player shows", || page.shown("h2").starts_with("The Grey Wolf Optimizer"));
 
     let is_clear = "const text = shown('header').getBoundingClientRect();
         const board = find('.board-back').getBoundingClientRect();
@@ -61,7 +78,7 @@ fn the_player_keeps_clear_of_a_game_on_the_presenters_board_and_obeys_the_keys()
     assert_eq!(page.run(is_clear), true);
     let scrolled = page.run("return scrollY");
     page.keys(&format!(" {RIGHT}"));
-    assert_eq!([page.shown("h2"), page.shown("#play")], ["One guess", "Play"]);
+    assert_eq!([page.shown("h2"), page.shown("#play")], ["A pack of guesses", "Play"]);
     assert_eq!(page.run("return scrollY"), scrolled);
     let offset = "const own = shown('.large canvas').getBoundingClientRect();
         const first = find('.board-back .cell').getBoundingClientRect();
@@ -87,6 +104,28 @@ fn closing_the_window_ends_the_demo_as_a_failure() {
     driver.ask("DELETE", &driver.sessions()[0], &json!({}));
     let records = demo.finish().expect(3, &["the browser was lost"]).json();
     assert_eq!((&records[0]["outcome"], &records[0]["attempts"]), (&json!("error"), &json!(1)));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_demo_has_the_full_screen_unless_a_window_is_given() {
+    let home = Home::new();
+    let screen = crate::harness::Screen::start("1366x768");
+    let recorded_size = |flags: &str| {
+        let mut play =
+            home.command(&format!("play --practice --record demo.gif --speed 1000 {flags}"));
+        let game = crate::harness::Running::start(screen.show(&mut play));
+        eventually("the game is over", || game.log("err").contains("Close the window"));
+        game.signal("INT");
+        game.finish().expect(0, &["won"]);
+        let gif = gif::Decoder::new(File::open(home.path("demo.gif")).unwrap()).unwrap();
+        (gif.width(), gif.height())
+    };
+    // Only the bar in which Chrome says that it is automated is left.
+    let (width, height) = recorded_size("--browser chrome");
+    assert!(width > 1360 && height > 700, "{width}x{height}");
+    let (width, height) = recorded_size("--browser chrome --window 1000x700");
+    assert!(width <= 1000 && height < 650, "{width}x{height}");
 }
 
 #[cfg(target_os = "linux")]

@@ -60,6 +60,8 @@ fn each_control_works_and_each_figure_is_true(browser: &str) {
     let page = Visitor::open(browser, &address);
     the_keys_work(&page);
     the_figures_are_those_of_the_runs(&page);
+    the_class_can_solve_the_puzzle(&page);
+    the_lesson_is_short_and_moves(&page);
     for pointer in ["mouse", "touch"] {
         the_controls_work(&page, pointer);
     }
@@ -71,7 +73,7 @@ fn each_control_works_and_each_figure_is_true(browser: &str) {
 fn the_keys_work(page: &Visitor) {
     reload(page);
     let first = page.shown("h2");
-    assert_eq!([&*first, &*page.shown("#play")], ["The Grey Wolf Optimizer", "Play"]);
+    assert_eq!([&*first, &*page.shown("#play")], ["First, you try", "Play"]);
     for (on, back) in [(RIGHT, LEFT), (PAGE_DOWN, PAGE_UP), (END, HOME), ("s", HOME), ("3", "1")] {
         page.keys(on);
         assert_ne!(page.shown("h2"), first);
@@ -79,7 +81,7 @@ fn the_keys_work(page: &Visitor) {
         assert_eq!(page.shown("h2"), first);
     }
     page.keys("++++++++++ ");
-    eventually("it has played every chapter", || page.shown("h2") == "What matters");
+    eventually("it has played every chapter", || page.shown("h2") == "The method in ten lines");
     assert_eq!(page.run("return errors"), json!([]));
 
     let tab_to = |control: &str| {
@@ -89,7 +91,7 @@ fn the_keys_work(page: &Visitor) {
             page.run(&format!("return ({focus}).matches('{control}')")) == true
         });
     };
-    open(page, "frame=7");
+    open(page, "frame=10");
     for (control, key) in [(".handle[name=beta]", "beta"), ("[name=a]", "&a")] {
         tab_to(control);
         assert_changes(page, key, || page.keys(LEFT));
@@ -104,7 +106,7 @@ fn the_keys_work(page: &Visitor) {
 fn the_figures_are_those_of_the_runs(page: &Visitor) {
     let errors = page.run(
         "const { scenes } = JSON.parse(find('#data').textContent).primer.talk.story;
-         return scenes.filter((scene) => scene.pulls).map(({ pulls: { from, a, each, mean } }) => {
+         return scenes.flatMap((scene) => scene.panel.pulls ?? []).map(({ from, a, each, mean }) => {
              const random = each.flatMap((pull) => pull.random);
              return publishedStep(from, each.map((pull) => pull.leader), a, () => random.shift()).mean - mean;
          })",
@@ -112,7 +114,7 @@ fn the_figures_are_those_of_the_runs(page: &Visitor) {
     let errors: Vec<f64> = serde_json::from_value(errors).unwrap();
     assert!(errors.len() > 10 && errors.iter().all(|error| error.abs() < 1e-4), "{errors:?}");
 
-    open(page, "frame=11&wolves=7&from=1.5&deep=-3,1");
+    open(page, "frame=14&wolves=7&from=1.5&deep=-3,1");
     // Firefox shows the page's constants only to its own `eval`.
     let wins = page.run(
         "return window.eval(`{
@@ -126,11 +128,11 @@ fn the_figures_are_those_of_the_runs(page: &Visitor) {
              points.map((run) => seeds.filter((seed) => run(seed).some(isDeep)).length)
          }`)",
     );
-    assert!(page.shown(".formula").contains("77 evaluations"));
+    assert!(page.shown(".result").contains("77 evaluations"));
     assert_eq!(page.shown(".tally p:first-child output"), format!("{} of 200", wins[0]));
     assert_eq!(page.shown(".tally p:last-child output"), format!("{} of 200", wins[1]));
 
-    open(page, "chapter=4&frame=3&without=ageing");
+    open(page, "chapter=4&frame=4&without=ageing");
     let runs = page.run(
         "return JSON.parse(find('#data').textContent).race.entrants.find((it) => it.name === 'ageing').runs",
     );
@@ -139,14 +141,47 @@ fn the_figures_are_those_of_the_runs(page: &Visitor) {
     let effort = runs.iter().map(|run| run.unwrap_or(300.0)).sum::<f64>() / solved as f64;
     assert!(page.shown(".say").contains(&format!("{solved} of {} boards", runs.len())));
     assert!(page.shown(".own output").starts_with(&format!("{effort:.0} (")));
-    page.keys(END);
+    page.keys(&format!("{END}{LEFT}"));
     assert!(page.shown(".say").contains("the parts that matter are repair, ageing and redraws."));
+}
+
+fn the_class_can_solve_the_puzzle(page: &Visitor) {
+    let board: lightup_bot::Board =
+        page.run("return window.eval('PUZZLE').join('\\n')").as_str().unwrap().parse().unwrap();
+    let options = lightup_bot::SolveOptions { unique: true, ..Default::default() };
+    let solution = lightup_bot::solve(&board, &options);
+    assert_eq!(solution.unique, Some(true));
+    open(page, "frame=1");
+    let mut lamps = Vec::new();
+    for &lamp in &solution.lamps {
+        let label = format!("A lamp in row {}, column {}", lamp.row + 1, lamp.col + 1);
+        page.press(&format!("shown('[aria-label=\"{label}\"]')"), "mouse", 0);
+        lamps.push(lamp);
+        let expected = match board.violations(&lamps).len() {
+            0 => "No faults".into(),
+            faults => format!("{faults} fault"),
+        };
+        eventually(&expected, || page.shown(".result").starts_with(&expected));
+    }
+}
+
+fn the_lesson_is_short_and_moves(page: &Visitor) {
+    let steps = "return [...player.querySelectorAll('.mark input')].reduce((sum, it) => sum + +it.max + 1, 0)";
+    assert!(page.run(steps).as_u64().unwrap() <= 64);
+
+    // Pause holds a motion where it is, which is not yet where it ends.
+    open(page, "frame=11");
+    let at_its_end = frame(page);
+    open(page, "frame=10");
+    page.keys(&format!("---{RIGHT}  "));
+    assert_ne!(frame(page), at_its_end);
+    assert_eq!(page.shown("h2"), "The pack closes in");
 }
 
 fn the_controls_work(page: &Visitor, pointer: &str) {
     let press = |part: &str| page.press(&format!("shown('{part}')"), pointer, 0);
     let drag = |part: &str| page.drag(&format!("shown('{part}')"), pointer, 0, Some((40, 30)));
-    open(page, "frame=6");
+    open(page, "frame=9");
     for (button, part, text) in [
         ("#next", "h2", "A large a explores"),
         ("#back", "h2", "Three pulls, and their mean"),
@@ -163,21 +198,27 @@ fn the_controls_work(page: &Visitor, pointer: &str) {
     assert_changes(page, "without", || press("[name=repair]"));
 
     open(page, "frame=7");
+    for (slider, key) in [("C", "C"), ("x", "mover"), ("A", "A")] {
+        assert_changes(page, key, || press(&format!("[name={slider}]")));
+    }
+    open(page, "frame=10");
     assert_changes(page, "alpha", || drag("[name=alpha]"));
     assert_changes(page, "&a", || press("[name=a]"));
-    assert_changes(page, "dice", || press("[name=dice]"));
-    open(page, "frame=8");
+    assert_changes(page, "draw", || press("[name=draw]"));
+    open(page, "frame=11");
     assert_changes(page, "valley", || drag("[name=valley]"));
     assert_changes(page, "epoch", || press("[name=epoch]"));
-    for knob in ["wolves", "from", "to"] {
+    for knob in ["wolves", "from", "to", "dice"] {
         // The hunt starts anew, and the faster it goes the sooner it is at rest.
         page.keys("++++++");
         assert_changes(page, knob, || press(&format!("[name={knob}]")));
     }
 
     page.keys("2");
-    go_on_to(page, "Turn the numbers");
-    assert_changes(page, "numbers", || press(".dials button"));
+    go_on_to(page, "A wolf is a row of numbers");
+    assert_changes(page, "numbers", || press(".lists button"));
+    go_on_to(page, "The whole landscape");
+    assert_changes(page, "numbers", || press(".map"));
     page.keys("3");
     go_on_to(page, "Three leaders");
     assert_changes(page, "wolf", || press(".leaders .tile:nth-child(2)"));
@@ -197,7 +238,7 @@ fn it_works_on_a_phone(page: &Visitor) {
     assert_eq!(scrolled(), 0.0);
 
     page.be_a_phone(844, 340);
-    open(page, "frame=7");
+    open(page, "frame=10");
     page.drag("shown('.say')", "touch", 0, Some((0, -40)));
     eventually("it scrolls", || scrolled() > 0.0);
 }
@@ -245,6 +286,18 @@ fn a_slow_server_undoes_nothing(browser: &str) {
     eventually("a hunt is found", || page.shown(".settings").contains("the median of"));
     assert!(!command().contains("no-repair"));
 
+    let choose = |solver: &str| {
+        page.run(&format!(
+            "find('[name=solver]').value = '{solver}';
+             find('[name=solver]').dispatchEvent(new Event('change'))"
+        ));
+    };
+    choose("thesis");
+    eventually("it brings its own settings", || page.shown(".note").contains("three rules solve"));
+    assert_eq!([value("[name=population]"), value("[name=epochs]")], ["10", "10"]);
+    choose("gwo");
+    eventually("the wolves get theirs back", || command().contains("encircle --population=5"));
+
     let paste = |text: &str| {
         page.run(&format!(
             "if (!find('dialog').open) find('#edit').click();
@@ -271,6 +324,9 @@ fn a_slow_server_undoes_nothing(browser: &str) {
     paste(r"'<img src=x onerror=errors.push(1)>\n...\n.2.\n..#'");
     press("#use");
     eventually("the pasted board shows", || command().contains("demo 3x3:d2cB "));
+    let title = page.shown("h2");
+    page.keys(RIGHT);
+    assert_ne!(page.shown("h2"), title, "the keys turn the frames again");
     press("#edit");
     press("#clear");
     press("dialog canvas");

@@ -16,12 +16,29 @@ fn the_saved_page_has_the_whole_lesson() {
         r#""phase":"preprocessing""#,
         "What repair has done",
         "a row of numbers",
-        "A ring around",
+        "It erases around the failures",
         "the median of 100",
     ] {
         assert!(page.contains(words), "{words}");
     }
     assert!(!page.contains(" src="), "it needs no other file");
+}
+
+#[test]
+fn the_thesis_gets_a_hunt_and_a_command_that_repeats_it() {
+    let home = Home::new();
+    let talk = |command: &str| {
+        home.run(&format!("{command} --out talk.html")).expect(0, &[]);
+        let page = home.read("talk.html");
+        let data = page.split_once(r#"type="application/json">"#).unwrap().1;
+        let data: serde_json::Value =
+            serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap();
+        data["talk"].clone()
+    };
+    let picked = talk("demo --size 7x7-normal --solver thesis");
+    assert!(picked["story"]["scenes"][0]["note"].as_str().unwrap().contains("a move wins"));
+    let repeated = talk(picked["command"].as_str().unwrap().strip_prefix("lightup-bot ").unwrap());
+    assert_eq!(repeated["story"]["curve"], picked["story"]["curve"]);
 }
 
 #[cfg(unix)]

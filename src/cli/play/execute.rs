@@ -117,7 +117,7 @@ async fn play(
     let site = plan.site().start(setup).await.map_err(RunError::Practice)?;
     let windows = BrowserWindow::for_jobs(&site.url, plan);
     if plan.is_demo() {
-        let presenters = windows.take(1).map(|window| Presenter { window, demo, passed_over: 0 });
+        let presenters = windows.take(1).map(|window| Presenter::new(window, demo));
         service.run(presenters.collect(), stop, observer).await
     } else {
         service.run(windows.map(Player).collect(), stop, observer).await

@@ -1,67 +1,76 @@
-//! For a defence of the thesis, finds a puzzle that its two stages win.
+//! A defence of the thesis: what is said before it, and when it asks for another puzzle.
 
 use lightup_core::text::count;
-use lightup_core::{Board, SolveOptions, SolvedBy, solve};
-use lightup_lab::lesson::find_thesis_win;
-use tokio::time::sleep;
+use lightup_core::{Solution, SolvedBy, Solver};
+use lightup_lab::lesson::{Outlook, PickedRun, Showing, Talk};
 
-use crate::play::{Ending, Game, in_background};
-use crate::run::{Plan, Site};
-use crate::site::Tab;
+use crate::play::Game;
+use crate::run::{Plan, Target};
 
 /// A site is asked for no more puzzles than this.
 const MAX_PUZZLES: u64 = 10;
 
-/// Replaces the open `board`, unless it was named. Returns what the audience must be told of that.
-pub async fn look_for_a_win(
-    plan: &Plan,
-    tab: &Tab<'_>,
-    game: &mut Game<'_>,
-    board: &mut Board,
-    passed_over: &mut u64,
-) -> Result<Option<String>, Ending> {
-    let puzzle = game.attempt.puzzle.as_ref().expect("the game was opened");
-    if game.request.names_a_puzzle() || game.request.pinned.is_some() || puzzle.is_own {
-        return Ok(None);
+/// Warns of a defence that will probably be lost, while the presenter can still change it.
+pub fn warn_of_a_loss(plan: &Plan) {
+    let given = plan.solver();
+    if given.solver != Solver::Thesis {
+        return;
     }
-    // A practice board follows from its ID, so these can be tried without asking for them.
-    if let (Site::Practice, Some(first)) = (plan.site(), puzzle.id) {
-        tracing::info!("Looking for a practice board that thesis wins.");
-        let level = game.request.level;
-        let search = move |given: &SolveOptions| find_thesis_win(level, first, given);
-        if let Some(id) = in_background(plan.solver(), search).await {
-            *board = game.replace(tab, Some(id)).await?;
-            let reason = "wins it early in stage two, with a pack in each stage";
-            let others = if id > first { " It may win those in other ways." } else { "" };
-            return Ok(Some(picked(id - first, reason) + others));
+    let what = match plan.target() {
+        Target::Board(board) => {
+            if !PickedRun::is_wanted(given) || PickedRun::new(board, given).showing > Showing::Loss
+            {
+                return;
+            }
+            "this board".into()
         }
-    }
-    while !is_won(board, plan.solver()).await {
-        if *passed_over + 1 >= MAX_PUZZLES {
-            return Ok(Some(format!(
-                "The thesis's two stages won none of the {passed_over} puzzles that were passed over. This is the last try."
-            )));
-        }
-        *passed_over += 1;
-        sleep(plan.pause()).await;
-        *board = game.replace(tab, None).await?;
-    }
-    Ok(Some(picked(*passed_over, "wins it")))
+        _ => match plan.levels()[..] {
+            [level] if Outlook::of(level, given) == Outlook::Loss => level.to_string(),
+            _ => return,
+        },
+    };
+    let then = if given.fallback { ", and then exact takes over" } else { "" };
+    tracing::warn!(
+        "the thesis's wolves will probably lose on {what}{then}. For a hunt that they win, \
+         give --size 7x7-normal."
+    );
 }
 
-async fn is_won(board: &Board, options: &SolveOptions) -> bool {
-    let board = board.clone();
-    let options = SolveOptions { fallback: false, ..options.clone() };
-    let solution = in_background(&options, move |options| solve(&board, options)).await;
-    solution.solved_by == Some(SolvedBy::Thesis)
+/// Whether to leave the open puzzle, on which the `talk` was made, in the hope of a better one.
+pub fn should_pass_over(game: &Game<'_>, talk: &Talk, solution: &Solution, plan: &Plan) -> bool {
+    let is_own = game.attempt.puzzle.as_ref().is_some_and(|puzzle| puzzle.is_own);
+    let is_free = !is_own && !game.request.names_a_puzzle() && game.request.pinned.is_none();
+    let is_good_enough = match talk.showing {
+        Some(showing) => showing == Showing::Hunt,
+        None => matches!(solution.solved_by, Some(SolvedBy::Thesis | SolvedBy::Rules)),
+    };
+    plan.solver().solver == Solver::Thesis
+        && is_free
+        && !is_good_enough
+        && Outlook::of(game.request.level, plan.solver()) == Outlook::Hunt
 }
 
-fn picked(passed_over: u64, reason: &str) -> String {
-    match passed_over {
-        0 => "This is the first puzzle that came, and none was passed over.".into(),
-        _ => format!(
-            "This puzzle was picked because the thesis's model {reason}, after passing over {}.",
-            count(passed_over, "other")
-        ),
+/// The puzzles that were left for one that suits a defence, in all attempts of the game.
+#[derive(Clone, Copy, Default)]
+pub struct PassedOver(u64);
+
+impl PassedOver {
+    /// Counts the open puzzle in, and returns the caption for that. `None` says that it is the last
+    /// one allowed, and must be played.
+    pub fn add_one(&mut self) -> Option<String> {
+        if self.0 + 1 >= MAX_PUZZLES {
+            return None;
+        }
+        self.0 += 1;
+        Some(format!(
+            "Puzzle {} of at most {MAX_PUZZLES} gives the thesis's wolves no winning hunt, so we ask \
+             for another.",
+            self.0
+        ))
+    }
+
+    /// What the audience is told of them.
+    pub fn remark(self) -> Option<String> {
+        (self.0 > 0).then(|| format!("We passed over {} to get here.", count(self.0, "puzzle")))
     }
 }

@@ -5,21 +5,26 @@ mod defence;
 mod options;
 mod show;
 
-use defence::look_for_a_win;
-use lightup_core::{SolveOptions, Solver};
+pub use defence::warn_of_a_loss;
+use defence::{PassedOver, should_pass_over};
+use lightup_core::{Board, Solution, SolveOptions};
 use lightup_lab::lesson::{Depth, Talk};
 pub use options::{DemoOptions, Speed};
 use show::Show;
+use tokio::time::Instant;
 
 use crate::play::{Ending, Game, in_background, keep_evidence};
 use crate::run::{BrowserWindow, Window, Worker};
 use crate::site::{GamePage, GameStep, Tab};
 
+/// A story ends so long after its game began. That leaves the rest of a minute for the browser to
+/// start, for the clicks and for the verdict.
+const STORY_SECONDS: f32 = 46.0;
+
 pub struct Presenter<'a> {
-    pub window: BrowserWindow<'a>,
-    pub demo: &'a DemoOptions,
-    /// The puzzles that were left for one that `thesis` wins, in all attempts.
-    pub passed_over: u64,
+    window: BrowserWindow<'a>,
+    demo: &'a DemoOptions,
+    passed_over: PassedOver,
 }
 
 impl Worker for Presenter<'_> {
@@ -52,36 +57,62 @@ impl Worker for Presenter<'_> {
     }
 }
 
-impl Presenter<'_> {
+impl<'a> Presenter<'a> {
+    pub fn new(window: BrowserWindow<'a>, demo: &'a DemoOptions) -> Self {
+        Self { window, demo, passed_over: PassedOver::default() }
+    }
+
+    /// Opens a puzzle, and solves it for the audience. A defence may pass over some puzzles first.
+    async fn find_a_hunt(
+        &self,
+        tab: &Tab<'_>,
+        game: &mut Game<'_>,
+        passed_over: &mut PassedOver,
+    ) -> Result<(Board, Solution, Talk), Ending> {
+        let plan = self.window.plan;
+        let mut board = game.open(tab).await?;
+        tab.begin(GameStep::Solving);
+        loop {
+            let to_solve = board.clone();
+            let hunt = in_background(plan.solver(), move |given| {
+                Talk::chosen(String::new(), &to_solve, given, Depth::Brief)
+            });
+            let (solution, talk) = hunt.await;
+            if should_pass_over(game, &talk, &solution, plan)
+                && let Some(caption) = passed_over.add_one()
+            {
+                tracing::info!("{caption}");
+                let show = Show::new(self.demo.clone(), board, talk, plan.input());
+                show.announce(tab, caption, plan.pause()).await?;
+                board = game.replace(tab).await?;
+            } else {
+                return Ok((board, solution, talk));
+            }
+        }
+    }
+
     /// The steps of any game, with the hunt shown between the check and the last clicks.
     async fn steps(
         &self,
         tab: &Tab<'_>,
         game: &mut Game<'_>,
         show: &mut Option<Show>,
-        passed_over: &mut u64,
+        passed_over: &mut PassedOver,
     ) -> Result<Ending, Ending> {
         let plan = self.window.plan;
-        let solver = plan.solver();
-        let mut board = game.open(tab).await?;
-        tab.begin(GameStep::Solving);
-        let mut search = None;
-        if solver.solver == Solver::Thesis {
-            search = look_for_a_win(plan, tab, game, &mut board, passed_over).await?;
-        }
-        let to_solve = board.clone();
-        let hunt = in_background(solver, move |given| {
-            Talk::chosen(String::new(), &to_solve, given, Depth::Brief)
-        });
-        let (solution, mut talk) = hunt.await;
+        let start = Instant::now();
+        let (board, solution, mut talk) = self.find_a_hunt(tab, game, passed_over).await?;
+        talk.story.fit_into(STORY_SECONDS - start.elapsed().as_secs_f32());
         // The record is of the run that is shown, and not of the seeds that were tried first.
         game.attempt.timings.solve = solution.elapsed.as_micros() as f64 / 1000.0;
-        talk.story.scenes[0].add_note(search);
+        if let Some(remark) = passed_over.remark() {
+            talk.story.scenes[0].add_note(&remark);
+        }
         let note = &talk.story.scenes[0].note;
         if !note.is_empty() {
             tracing::info!("{note}");
         }
-        let time_limit = solver.time_limit;
+        let time_limit = plan.solver().time_limit;
         game.attempt.solver = Some(SolveOptions { time_limit, ..talk.options.clone() });
         let answer = game.check(tab, &board, solution);
 

@@ -8,7 +8,7 @@ use lightup_lab::lesson::{PLAYER_HTML, PLAYER_SCRIPT, Phase, READ, Scene, Talk};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use super::animation::Animation;
 use super::options::DemoOptions;
@@ -23,7 +23,17 @@ const POLL: Duration = Duration::from_millis(40);
 /// In a recording, time shorter than this goes to the next frame.
 const MIN_FRAME: Duration = Duration::from_millis(40);
 /// The lamps are clicked in over this many scenes at most.
-const CLICKING_SCENES: usize = 8;
+const CLICKING_SCENES: usize = 6;
+const ANNOUNCEMENT_SECONDS: f32 = 2.0;
+
+/// Who moves the player on from scene to scene.
+#[derive(Clone, Copy, PartialEq)]
+enum Pace {
+    /// The bot does, from the first scene.
+    Driven,
+    /// It opens on the last scene, and only the presenter does.
+    AtRest,
+}
 
 /// Where the presenter has the player.
 #[derive(Deserialize)]
@@ -45,11 +55,7 @@ pub struct Show {
 }
 
 impl Show {
-    pub fn new(options: DemoOptions, board: Board, mut talk: Talk, input: Input) -> Self {
-        // The terminal tells the same story, and draws no rings.
-        if let Some(first) = talk.story.scenes.iter_mut().find(|scene| scene.circles.is_some()) {
-            first.say += " The rings show how far at most.";
-        }
+    pub fn new(options: DemoOptions, board: Board, talk: Talk, input: Input) -> Self {
         let animation = Ok(Animation::default());
         Self { options, board, talk, input, animation, pending_time: Duration::ZERO }
     }
@@ -58,11 +64,27 @@ impl Show {
         &self.talk.story.scenes
     }
 
-    /// Adds a scene after the solver's, with the curve still on show.
+    /// Adds a scene after the solver's, with the last one's panel still on show.
     fn append(&mut self, scene: Scene) {
         let scenes = &mut self.talk.story.scenes;
-        let Scene { evaluations, instruments, .. } = scenes[scenes.len() - 1];
-        scenes.push(Scene { evaluations, instruments, ..scene });
+        let last = &scenes[scenes.len() - 1];
+        scenes.push(Scene { evaluations: last.evaluations, panel: last.panel.clone(), ..scene });
+    }
+
+    /// Shows only the title, with this `caption`, for a puzzle that will not be played. It stays up
+    /// for the `pause` that the site is due, or for longer if it takes longer to read.
+    pub async fn announce(
+        mut self,
+        tab: &Tab<'_>,
+        caption: String,
+        pause: Duration,
+    ) -> Result<(), SiteError> {
+        self.talk.story.scenes.truncate(1);
+        self.talk.story.scenes[0].say = caption;
+        self.talk.story.scenes[0].note.clear();
+        self.open(tab, Pace::AtRest).await?;
+        sleep(pause.max(self.options.speed.scale(ANNOUNCEMENT_SECONDS))).await;
+        Ok(self.hide(tab).await?)
     }
 
     /// Plays the story, and clicks `answer` in, which is empty if there is none.
@@ -78,11 +100,11 @@ impl Show {
         {
             let say = format!("{clicked} of {} lamps.", answer.len());
             let scene = Scene::new(Phase::Clicking, "Clicking the answer in", say);
-            self.append(Scene { clicks: answer[..clicked].to_vec(), seconds: 0.4, ..scene });
+            self.append(Scene { clicks: answer[..clicked].to_vec(), seconds: 0.3, ..scene });
         }
         // The story starts from an empty board, whatever a saved game has left.
         game.click(tab, &self.board, &[], self.input).await?;
-        self.open(tab, false).await?;
+        self.open(tab, Pace::Driven).await?;
 
         let mut cursor = Some(0);
         let mut clicked = 0;
@@ -118,9 +140,11 @@ impl Show {
     async fn wait(&mut self, tab: &Tab<'_>, index: usize) -> Result<Option<usize>, SiteError> {
         let start = Instant::now();
         let seconds = self.scenes()[index].seconds;
-        self.capture_frame(tab, self.options.speed.scale(seconds)).await?;
         // A headless recording only notes the time.
         let is_live = !self.options.headless || self.options.gif.is_none();
+        if self.options.gif.is_some() {
+            self.record(tab, index, is_live).await?;
+        }
         // Asking this also declines a consent dialog that has come up meanwhile.
         while tab.is_in_game().await? {
             let Some(player) = self.call::<Option<PlayerState>>(tab, "state", json!([])).await?
@@ -141,6 +165,29 @@ impl Show {
             }
         }
         Ok(None)
+    }
+
+    /// Adds a scene to the recording. A screenshot is too slow to catch the player in motion, so
+    /// the player is stopped at each of the scene's pictures.
+    async fn record(
+        &mut self,
+        tab: &Tab<'_>,
+        index: usize,
+        is_live: bool,
+    ) -> Result<(), BrowserError> {
+        let scene = &self.scenes()[index];
+        let pictures = scene.pictures();
+        let each = self.options.speed.scale(scene.motion) / pictures as u32;
+        let at_rest = self.options.speed.scale((scene.seconds - scene.motion).max(0.0));
+        for picture in 1..=pictures {
+            let next = Instant::now() + each;
+            self.call::<()>(tab, "pose", json!([picture as f32 / pictures as f32])).await?;
+            self.capture_frame(tab, if picture < pictures { each } else { each + at_rest }).await?;
+            if is_live {
+                sleep_until(next).await;
+            }
+        }
+        Ok(())
     }
 
     /// Takes the player off the page, so that a screenshot shows the site alone.
@@ -174,14 +221,14 @@ impl Show {
     }
 
     async fn show_verdict(&mut self, tab: &Tab<'_>) -> Result<(), BrowserError> {
-        self.open(tab, true).await?;
+        self.open(tab, Pace::AtRest).await?;
         self.capture_frame(tab, self.options.speed.scale(3.0 * READ).max(MIN_FRAME)).await
     }
 
-    async fn open(&self, tab: &Tab<'_>, is_over: bool) -> Result<(), BrowserError> {
+    async fn open(&self, tab: &Tab<'_>, pace: Pace) -> Result<(), BrowserError> {
         let speed = self.options.speed.factor();
         let still = self.options.gif.is_some();
-        let mode = json!({ "speed": speed, "still": still, "isOver": is_over });
+        let mode = json!({ "speed": speed, "still": still, "driven": pace == Pace::Driven });
         let script = [PLAYER_SCRIPT, include_str!("stage.js")].concat();
         tab.call_through(&script, "demoStage(page)", "open", json!([PLAYER_HTML, self.talk, mode]))
             .await

@@ -5,7 +5,7 @@
 function demoStage(page) {
   const GAP = 8;
   /** The share of the player's width that lets the site through. */
-  const SITE_SHARE = 0.57;
+  const SITE_SHARE = 0.42;
   const root = document.documentElement;
   const game = page.game();
   const host = document.createElement("div");
@@ -50,6 +50,10 @@ function demoStage(page) {
     page.restyle(root, { position: "relative", margin });
     if (!isZoomed) return;
 
+    // The site's frame around the board does not grow with it.
+    for (let frame = game.parentElement; frame !== root; frame = frame.parentElement ?? root) {
+      page.restyle(frame, { borderColor: "transparent" });
+    }
     page.restyle(game, { transform: "none", transformOrigin: "0 0", left: "0" });
     const box = game.getBoundingClientRect();
     const edges = [...page.verdicts(), game]
@@ -69,7 +73,7 @@ function demoStage(page) {
   }
 
   return {
-    /** @param {string} html @param {Talk} talk @param {PlayerMode & { isOver: boolean }} mode */
+    /** @param {string} html @param {Talk} talk @param {PlayerMode} mode */
     async open(html, talk, mode) {
       host.dataset.lightupBot = "";
       root.append(host);
@@ -78,14 +82,14 @@ function demoStage(page) {
       addEventListener("scroll", follow);
       const chapters = [storyChapter("", talk)];
       /** @type {View} */
-      let view = { frame: `${mode.isOver ? talk.story.scenes.length : 1}` };
+      let view = { frame: `${mode.driven ? 1 : talk.story.scenes.length}` };
       /** @param {View} patch */
       const change = (patch) => {
         view = { ...view, ...patch };
         follow();
         player.render(chapters, view);
       };
-      const player = createPlayer(host, html, change, { ...mode, driven: !mode.isOver });
+      const player = createPlayer(host, html, change, mode);
       change({});
       window.lightupDemo = {
         ...player,

@@ -6,33 +6,45 @@ use std::time::{Duration, Instant};
 use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
 use crossterm::terminal;
 use lightup_core::{Board, Pos, Solution, SolveOptions};
-use lightup_lab::lesson::{Depth, FaultMark, Scene, Story, Wolf};
+use lightup_lab::lesson::{Depth, FaultMark, Scene, Story};
 
 use crate::cli::drawing::{self, Glyph};
 use crate::cli::exit::Exit;
 use crate::cli::presenter::Speed;
 
 /// Each frame explains those that it has.
-const SYMBOLS: [(char, &str); 5] =
-    [('*', "lamp"), ('x', "no lamp"), ('%', "wrong clue"), ('!', "clashing lamp"), ('?', "dark")];
+const SYMBOLS: [(char, &str); 6] = [
+    ('*', "lamp"),
+    ('x', "no lamp"),
+    ('%', "wrong clue"),
+    ('!', "clashing lamp"),
+    ('?', "dark"),
+    ('@', "failed choice"),
+];
 const SPARKS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 /// `textwrap` counts each spark as two columns.
 const CURVE_WIDTH: usize = 32;
+const STORY_SECONDS: f32 = 45.0;
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[J";
 
 /// Solves a board and replays how. Into a pipe or file the frames go one after another, at once.
 pub fn watch(board: &Board, options: &SolveOptions, speed: Speed) -> io::Result<Solution> {
-    let (solution, story) = Story::of_solving(board, options, Depth::Brief);
+    let (solution, mut story) = Story::of_solving(board, options, Depth::Brief);
+    story.fit_into(STORY_SECONDS);
     let is_live = io::stdout().is_terminal();
     let mut out = anstream::stdout().lock();
     let mut lamps = Vec::new();
     let mut crosses = Vec::new();
-    for scene in &story.scenes {
-        lamps.extend(&scene.lamps);
-        crosses.extend(&scene.crosses);
+    // The scenes that tell one move need drawings that a terminal cannot make.
+    for scene in story.scenes.iter().filter(|scene| scene.tells.is_none()) {
+        for moves in &scene.forced {
+            lamps.extend(&moves.lamps);
+            crosses.extend(&moves.crosses);
+        }
         let shown = match &scene.wolf {
             Some(wolf) => [&story.fixed[..], &wolf.lamps].concat(),
-            None => lamps.clone(),
+            None if scene.answer.is_empty() => lamps.clone(),
+            None => scene.answer.clone(),
         };
         let glyphs = glyphs(board, scene, &shown, &crosses);
         let size = terminal::size().ok().filter(|_| is_live);
@@ -96,6 +108,7 @@ fn glyphs(board: &Board, scene: &Scene, lamps: &[Pos], crosses: &[Pos]) -> Vec<G
             FaultMark::Unmet => '%',
             FaultMark::Clash => '!',
             FaultMark::Open | FaultMark::Dark => '?',
+            FaultMark::Blocking | FaultMark::Stuck => '@',
             FaultMark::Trap => continue,
         };
         glyphs[board.index(pos)] = (symbol, drawing::MARKED);
@@ -123,13 +136,17 @@ fn crop(picture: &str, room: usize, region: &[Pos]) -> String {
 }
 
 fn caption(scene: &Scene, story: &Story) -> String {
-    let mut lines = vec![scene.say.clone(), scene.note.clone()];
-    if let Some(pack) = scene.pack.map(|index| &story.packs[index]) {
-        let fitness = |wolf: &Wolf| {
-            let age = if wolf.age > 0.0 { format!(" +{}", wolf.age) } else { String::new() };
-            format!("{} {}{age}", wolf.name, wolf.fitness.unwrap_or_default())
-        };
-        let leaders: Vec<String> = pack.leaders.iter().map(fitness).collect();
+    let account = scene.wolf.as_ref().map(|wolf| wolf.account.clone()).unwrap_or_default();
+    let mut lines = vec![scene.say.clone(), account, scene.note.clone()];
+    if let Some(pack) = scene.pack.map(|index| &story.packs[index])
+        && !pack.leaders.is_empty()
+    {
+        let mut leaders = Vec::new();
+        for leader in &pack.leaders {
+            let fitness = story.wolves[leader.wolf].fitness.unwrap_or_default();
+            let age = if leader.age > 0.0 { format!(" +{}", leader.age) } else { String::new() };
+            leaders.push(format!("{} {fitness}{age}", leader.name));
+        }
         lines.push(format!("{} · fitness: {}", pack.status, leaders.join(", ")));
         let worst = story.curve.iter().map(|point| point.best).fold(1.0, f64::max);
         let points = story.curve.iter().step_by(story.curve.len().div_ceil(CURVE_WIDTH).max(1));

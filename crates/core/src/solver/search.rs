@@ -124,7 +124,7 @@ impl<'o> Search<'_, 'o> {
         } else {
             usize::try_from(problem.budget.left()).unwrap_or(usize::MAX) / size
         };
-        self.tracer.event(&|| Event::Population { stage, size, epochs });
+        self.tracer.event(&|| Event::Population { stage, size, epochs, ways: Vec::new() });
         Population {
             optimizer: (self.new_optimizer)(),
             positions: vec![Coordinate::default(); size * coordinates],

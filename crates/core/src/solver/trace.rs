@@ -12,7 +12,8 @@ pub enum Stage {
 }
 
 /// The rule that forced a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub enum Rule {
     /// A clue has its lamps, so its other neighbours are crossed out.
     ClueSatisfied,
@@ -23,7 +24,8 @@ pub enum Rule {
 }
 
 /// Moves of the first preprocessing, made because of the clue or cell at `cause`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Forced {
     pub rule: Rule,
     pub cause: Pos,
@@ -46,6 +48,11 @@ pub struct Pull {
 /// The radius of the encircling step's rings, in cells as the crow flies.
 pub fn radius(abs_a: f32) -> f32 {
     1.0 + 2.0 * abs_a
+}
+
+/// How far a step of `thesis` that ended at `mean` counts around its list of [`Way`]s.
+pub fn steps_around(mean: f32) -> u8 {
+    (mean.abs() + 0.5) as u8
 }
 
 /// How a wolf came by one coordinate.
@@ -72,6 +79,14 @@ pub struct Decision {
     pub turn: usize,
     /// The coordinate's value, if that is a whole number.
     pub number: Option<u8>,
+}
+
+/// One value that a coordinate of `thesis` can take: a way to put lamps around a clue or on a cell.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Way {
+    pub number: u8,
+    pub lamps: Vec<Pos>,
 }
 
 /// Something that adds to a fitness.
@@ -125,6 +140,9 @@ pub enum Event {
         stage: Stage,
         size: usize,
         epochs: usize,
+        /// For each coordinate of `thesis`, the list around which a step wraps. Other solvers have
+        /// no such lists.
+        ways: Vec<Vec<Way>>,
     },
     /// The last position of this stage has been ranked, and these now lead.
     Ranked(Stage, Ranking),

@@ -1,21 +1,20 @@
 //! The demo's own boards and settings. With the defaults, most boards are solved before a wolf moves.
 
 use lightup_core::text::count;
-use lightup_core::trace::Event;
 use lightup_core::{
-    Board, Evaluation, Level, SolveOptions, SolvedBy, Solver, Stage, Status, Step, Tracer,
-    practice_board, solve, solve_traced,
+    Board, Level, SolveOptions, SolvedBy, Solver, Status, Step, practice_board, solve,
 };
-use rayon::prelude::*;
+
+use super::defence::{Outlook, PickedRun, Showing};
 
 const WOLVES: usize = 5;
 const SEEDS: u64 = 100;
 /// The evaluations, times the board's cells, after which no more seeds are tried. It is no time, so
 /// that every machine picks the same seed.
 const SEEDS_WORK: u64 = 10_000_000;
-const MAX_THESIS_TRIES: u32 = 3_000;
-/// At 14x14 hard, the practice board with this ID takes a hunt that is neither trivial nor long.
-pub const FIRST_ID: u64 = 16;
+/// At 14x14 hard, the practice board with this ID takes a hunt that is neither trivial nor long,
+/// for the encircling wolves and for those of the thesis.
+pub const FIRST_ID: u64 = 210;
 
 /// Five encircling wolves, with no preprocessing.
 pub fn lesson_settings(given: &SolveOptions) -> SolveOptions {
@@ -62,45 +61,20 @@ pub fn comparison(board: &Board, options: &SolveOptions) -> Option<String> {
 }
 
 /// A practice board with its ID, from `first` on: if possible, one whose hunt is worth watching.
-pub fn choose_board(level: Level, first: u64) -> Option<(u64, Board)> {
+pub fn choose_board(level: Level, first: u64, given: &SolveOptions) -> Option<(u64, Board)> {
     let numbered = |id| Some((id, practice_board(level, id).ok()?));
-    let options = lesson_settings(&SolveOptions::default());
     let has_hunt = |(_, board): &(u64, Board)| {
+        if PickedRun::is_wanted(given) {
+            return Outlook::of(level, given) != Outlook::Hunt
+                || PickedRun::new(board, given).showing == Showing::Hunt;
+        }
+        let options = lesson_settings(&SolveOptions::default());
         let (seed, _) = typical_seed(board, &options);
-        (20..100).contains(&solve(board, &SolveOptions { seed, ..options.clone() }).evaluations)
+        (20..100).contains(&solve(board, &SolveOptions { seed, ..options }).evaluations)
     };
     let (width, height) = level.size().dimensions();
     let tries = 2_000 / (width * height) * usize::from(width < 25);
     (first..).take(tries).filter_map(numbered).find(has_hunt).or_else(|| numbered(first))
-}
-
-/// The first practice ID from `first` on whose board `thesis` wins with a pack in each stage.
-pub fn find_thesis_win(level: Level, first: u64, options: &SolveOptions) -> Option<u64> {
-    // Stage two mostly wins at once or never, so it gets only a few epochs here.
-    let enough = options.population() as u64 * (options.epochs() as u64 + 10);
-    let budget = Some(options.budget.map_or(enough, |budget| budget.min(enough)));
-    let options = SolveOptions { budget, fallback: false, ..options.clone() };
-    let ids = (0..MAX_THESIS_TRIES).into_par_iter().by_uniform_blocks(8);
-    ids.map(|step| first + u64::from(step)).find_first(|&id| {
-        let mut packs = Packs(Vec::new());
-        let solution =
-            practice_board(level, id).map(|board| solve_traced(&board, &options, &mut packs));
-        solution.is_ok_and(|solution| solution.solved_by == Some(SolvedBy::Thesis))
-            && matches!(packs.0[..], [(Stage::One, 2..), .., (Stage::Two, 2..)])
-    })
-}
-
-/// The stage and the size of each.
-struct Packs(Vec<(Stage, usize)>);
-
-impl Tracer for Packs {
-    fn evaluated(&mut self, _: &Evaluation<'_>) {}
-
-    fn event(&mut self, event: &dyn Fn() -> Event) {
-        if let Event::Population { stage, size, .. } = event() {
-            self.0.push((stage, size));
-        }
-    }
 }
 
 #[cfg(test)]
@@ -109,7 +83,9 @@ mod tests {
 
     #[test]
     fn the_usual_hunt_is_the_median_of_its_seeds() {
-        let (id, board) = choose_board("14x14-hard".parse().unwrap(), FIRST_ID).unwrap();
+        let (id, board) =
+            choose_board("14x14-hard".parse().unwrap(), FIRST_ID, &SolveOptions::default())
+                .unwrap();
         let options = lesson_settings(&SolveOptions::default());
         let effort = |seed| solve(&board, &SolveOptions { seed, ..options.clone() }).evaluations;
         let mut efforts: Vec<u64> = (1..=100).map(effort).collect();
@@ -119,11 +95,9 @@ mod tests {
     }
 
     #[test]
-    fn the_thesis_wins_the_board_that_is_found_for_it_with_its_own_settings() {
-        let level = "7x7-normal".parse().unwrap();
-        let options = SolveOptions { solver: Solver::Thesis, ..SolveOptions::default() };
-        let board = practice_board(level, find_thesis_win(level, 1, &options).unwrap()).unwrap();
-        let solution = solve(&board, &options);
-        assert!(solution.solved_by == Some(SolvedBy::Thesis) && solution.evaluations > 200 * 501);
+    fn the_usual_board_has_a_hunt_for_the_thesis_too() {
+        let thesis = SolveOptions { solver: Solver::Thesis, ..SolveOptions::default() };
+        let (id, board) = choose_board("14x14-hard".parse().unwrap(), FIRST_ID, &thesis).unwrap();
+        assert_eq!((id, PickedRun::new(&board, &thesis).showing), (FIRST_ID, Showing::Hunt));
     }
 }

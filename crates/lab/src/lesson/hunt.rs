@@ -1,29 +1,25 @@
-//! The hunt's part of the story: which epochs are shown, and what is said of each.
-
-use std::collections::BTreeSet;
+//! The hunt's part of the story: an introduction, some epochs as films, and some moves told slowly.
 
 use lightup_core::Stage;
-use lightup_core::text::{count, with_commas};
-use lightup_core::trace::radius;
+use lightup_core::text::count;
 
-use super::Depth;
-use super::introduction;
+use super::cast::Cast;
 use super::log::{Epoch, LastCandidate, RegionHunt, Snapshot, WolfMove};
-use super::scene::{Instruments, Pack, Phase, Scene, Wolf};
+use super::scene::{Panel, Phase, Scene, ToldMove, Wolf};
 use super::step::SlowStep;
-use super::wolf::{Describe, rounded};
+use super::wolf::Describe;
+use super::{Depth, epochs, introduction};
 
-const MAX_EPOCHS: usize = 10;
-/// An epoch whose caption has only new numbers stays up this long.
-const QUICK_SECONDS: f32 = 1.3;
+/// How long the moves of one epoch take, unless the story is fitted into some time.
+const FILM_SECONDS: f32 = 3.0;
 
 pub struct HuntScenes<'a> {
     describe: Describe<'a>,
     pub scenes: Vec<Scene>,
-    pub packs: Vec<Pack>,
+    pub cast: Cast,
+    /// The pack at the end of the last epoch that was shown.
     previous: Option<&'a Snapshot>,
-    /// Those that the story has come to so far.
-    instruments: Instruments,
+    has_told_a_move: bool,
 }
 
 impl<'a> HuntScenes<'a> {
@@ -31,22 +27,20 @@ impl<'a> HuntScenes<'a> {
         let mut story = Self {
             describe,
             scenes: Vec::new(),
-            packs: Vec::new(),
+            cast: Cast::default(),
             previous: None,
-            instruments: Instruments::None,
+            has_told_a_move: false,
         };
         // Of the candidates of `thesis`, only the last is followed through stage two.
         let is_followed = |epoch: &&Epoch| {
             let is_its_own = |last: &LastCandidate| last.population == epoch.pack.population;
             epoch.pack.stage == Stage::One || hunt.candidate.as_ref().is_none_or(is_its_own)
         };
-        // Leaders that age are soon replaced, so each of their epochs has a picture of its own.
-        let is_filled = describe.depth == Depth::Brief && describe.options.encircles();
-        let epochs = select(hunt.epochs.iter().filter(is_followed).collect(), is_filled);
+        let epochs = epochs::select(hunt.epochs.iter().filter(is_followed).collect(), describe);
         if let Some(first) = epochs.first() {
             story.introduce(&first.pack);
         }
-        let mut candidate = hunt.candidate.as_ref();
+        let mut candidate = hunt.candidate.as_ref().filter(|_| describe.depth == Depth::Full);
         for (index, epoch) in epochs.iter().enumerate() {
             if let Some(candidate) = candidate.take_if(|_| epoch.pack.stage == Stage::Two) {
                 story.add_candidate(candidate);
@@ -56,244 +50,148 @@ impl<'a> HuntScenes<'a> {
         story
     }
 
-    fn add(&mut self, pack: &Snapshot, scenes: Vec<Scene>) {
-        let index = Some(self.packs.len());
-        let evaluations = pack.evaluations;
-        let instruments = self.instruments;
-        self.packs.push(self.describe.pack(pack));
-        let with_pack = |scene| Scene { pack: index, evaluations, instruments, ..scene };
-        self.scenes.extend(scenes.into_iter().map(with_pack));
+    /// Adds a scene with this pack beside it.
+    fn add(&mut self, pack: &Snapshot, mut scene: Scene) {
+        scene.pack = Some(self.cast.add_pack(self.describe, pack));
+        scene.evaluations = pack.evaluations;
+        if let Panel::Empty = scene.panel {
+            scene.panel = Panel::Pack;
+        }
+        self.scenes.push(scene);
     }
 
     fn introduce(&mut self, pack: &Snapshot) {
-        let options = self.describe.options;
-        self.scenes.extend(
-            introduction::differences(options).filter(|_| self.describe.depth == Depth::Full),
-        );
-        let wolf = &pack.wolves[0];
-        let mut scenes = introduction::one_wolf(options, pack.stage, self.describe.depth);
-        for scene in &mut scenes {
-            scene.wolf = Some(self.describe.wolf(wolf));
-            scene.note = self.describe.fitness(wolf);
+        let Describe { options, depth, .. } = self.describe;
+        let scene = Scene {
+            wolf: Some(self.describe.wolf(&pack.wolves[0])),
+            ..introduction::one_guess(options, pack.stage, depth)
+        };
+        match depth {
+            Depth::Full => {
+                self.scenes.extend(introduction::differences(options));
+                self.scenes.push(scene);
+            }
+            Depth::Brief => self.add(&Snapshot { leaders: Vec::new(), ..pack.clone() }, scene),
         }
-        // Of two scenes, the first leaves the faults to the second.
-        if let [Scene { wolf: Some(wolf), note, .. }, _] = &mut scenes[..] {
-            wolf.marks.clear();
-            note.clear();
-        }
-        self.scenes.extend(scenes);
-        self.instruments = Instruments::Pack;
     }
 
-    fn add_candidate(
-        &mut self,
-        LastCandidate { number, total, lamps, forced, .. }: &LastCandidate,
-    ) {
-        let evaluations = self.previous.map_or(0, |pack| pack.evaluations);
-        let scene = |title, say, wolf| Scene {
-            wolf: Some(Wolf { name: format!("candidate {number}"), ..wolf }),
-            evaluations,
-            instruments: Instruments::Curve,
-            ..Scene::new(Phase::Hunt, title, say)
+    fn add_candidate(&mut self, candidate: &LastCandidate) {
+        let LastCandidate { number, total, lamps, forced, .. } = candidate;
+        let which = match (number, total) {
+            (1, _) => "We take the best wolf first.".into(),
+            _ => format!("Of {total} such candidates, {} led to no answer.", number - 1),
         };
-        let tried = match (number, total) {
-            (_, 1) => "Here there is only the best.".into(),
-            (1, _) => format!("Here there are {total}, and this is the first."),
-            _ => format!("Here there are {total}. The first {} led to no answer.", number - 1),
-        };
-        let say = format!(
-            "The best wolf, and any sound ones drawn from the last pack, go on to stage two. {tried}"
+        let mut say = format!(
+            "Stage one is over. Its best wolves go on as candidates, one at a time. {which}"
         );
-        self.scenes.push(scene("Candidates", say, self.describe.candidate(lamps.clone())));
+        let mut wolf = self.describe.candidate([&lamps[..], forced].concat());
+        wolf.name = format!("candidate {number}");
+        wolf.changed.clone_from(forced);
         if self.describe.options.preprocess {
-            let wolf = self.describe.candidate([&lamps[..], forced].concat());
             let added = count(forced.len(), "more lamp");
-            let mut say = format!("From this candidate's lamps, the simple rules place {added}.");
-            if !wolf.marks.is_empty() {
-                say.push_str(
-                    " They do not stop at a contradiction. Clashes and wrong clues are marked.",
-                );
-            }
-            self.scenes
-                .push(Scene { rings: forced.clone(), ..scene("Preprocessing again", say, wolf) });
+            say += &format!(" From its lamps, the three rules place {added}.");
         }
+        let note = match wolf.marks[..] {
+            [] => "",
+            _ => "The thesis goes on in spite of the clashes and wrong clues that are marked.",
+        };
+        self.scenes.push(Scene {
+            wolf: Some(wolf),
+            earlier_lamps: Some(lamps.clone()),
+            motion: 1.5,
+            note: note.into(),
+            evaluations: self.previous.map_or(0, |pack| pack.evaluations),
+            panel: Panel::Curve,
+            ..Scene::new(Phase::Hunt, "A candidate for stage two", say)
+        });
     }
 
     fn add_epoch(&mut self, Epoch { pack, moves }: &'a Epoch, is_last: bool) {
-        let moves = if self.describe.depth == Depth::Full { &moves[..] } else { &[] };
+        // The log keeps only a sample of the epochs, so it may lack this pack's random start.
         let is_new = self.previous.is_none_or(|previous| previous.population != pack.population);
-        if let Some(first) =
-            moves.first().filter(|first| is_new && pack.epoch == 1 && first.wolf.member == 0)
+        if let Some(first) = moves.first()
+            && is_new
+            && pack.epoch == 1
+            && first.wolf.member == 0
         {
-            self.add_pack(&Snapshot { epoch: 0, ..first.before.clone() });
+            self.add_film(&Snapshot { epoch: 0, ..first.before.clone() }, &[]);
             self.previous = Some(&first.before);
         }
-        let winning = moves.last().filter(|step| is_last && step.wolf.candidate.faults.is_empty());
+
+        let is_won = is_last && moves.last().is_some_and(WolfMove::wins);
         // The first move to be told is the best of its epoch.
-        let example =
-            moves.iter().min_by(|one, other| one.wolf.fitness.total_cmp(&other.wolf.fitness));
-        let example = example.filter(|_| self.instruments < Instruments::Gauge);
-        for step in moves {
-            let is_told =
-                [winning, example].into_iter().flatten().any(|told| std::ptr::eq(told, step));
-            self.add_step(step, is_told);
+        let example = (0..moves.len())
+            .min_by(|&one, &other| moves[one].wolf.fitness.total_cmp(&moves[other].wolf.fitness))
+            .filter(|_| !self.has_told_a_move);
+        self.has_told_a_move |= example.is_some();
+        let after_example = &moves[example.map_or(0, |index| index + 1)..];
+
+        for (index, step) in moves.iter().enumerate() {
+            let is_told = example == Some(index) || (is_won && step.wins());
+            match self.describe.depth {
+                Depth::Full => self.add_move(step, is_told),
+                Depth::Brief if example == Some(index) => self.add_move(step, true),
+                Depth::Brief => {}
+            }
         }
-        if winning.is_none() {
-            self.add_pack(pack);
+        if !is_won {
+            self.add_film(pack, after_example);
+        } else if let (Depth::Brief, [others @ .., winner]) = (self.describe.depth, after_example) {
+            if let Some(last) = others.last() {
+                self.add_film(&last.after, others);
+            }
+            self.add_result(winner);
         }
         self.previous = Some(pack);
     }
 
-    /// A move that is not `is_told` is shown only on request.
-    fn add_step(&mut self, step: &WolfMove, is_told: bool) {
-        let slow = SlowStep::new(self.describe, step);
-        let start = self.scenes.len();
-        self.instruments = self.instruments.max(Instruments::Gauge);
-        self.add(&step.before, slow.moving());
-        self.add(&step.after, vec![slow.ranked()]);
-        for scene in &mut self.scenes[start..] {
+    /// Adds the scenes of one move. One that is not `is_told` is shown only on request.
+    fn add_move(&mut self, step: &WolfMove, is_told: bool) {
+        let first = self.scenes.len();
+        for scene in SlowStep::new(self.describe, step).moving() {
+            self.add(&step.before, scene);
+        }
+        // The film of a brief story goes on to show how the wolf has fared.
+        if self.describe.depth == Depth::Full || step.wins() {
+            self.add_result(step);
+        }
+        let told = ToldMove { evaluation: step.wolf.evaluation, member: step.wolf.member };
+        for scene in &mut self.scenes[first..] {
             scene.detail = !is_told;
-            scene.tells = Some(step.wolf.evaluation);
+            scene.tells = Some(told);
         }
     }
 
-    /// The pack at the end of an epoch, with the wolf that its caption speaks of.
-    fn add_pack(&mut self, pack: &Snapshot) {
+    fn add_result(&mut self, step: &WolfMove) {
+        let film = [&step.before, &step.after].map(|pack| self.cast.add_pack(self.describe, pack));
+        let scene = SlowStep::new(self.describe, step).result();
+        self.add(&step.after, Scene { film: film.into(), ..scene });
+    }
+
+    /// Adds the scene that plays these `moves`, and ends on `pack`.
+    fn add_film(&mut self, pack: &Snapshot, moves: &[WolfMove]) {
         let Some(best) = &pack.best else { return };
-        let is_first_move = pack.epoch > 0 && self.instruments < Instruments::Curve;
-        if pack.epoch > 0 {
-            self.instruments = Instruments::Curve;
-        }
-        let is_improved = self.previous.is_none_or(|last| best.fitness < last.best_fitness());
-        let is_going_on = self.previous.is_some_and(|last| last.population == pack.population);
-        let alpha = pack.leaders.first().filter(|_| is_going_on && !is_improved);
-        let wolf = alpha.unwrap_or(best);
-        let rank = pack.leaders.iter().position(|leader| leader.evaluation == wolf.evaluation);
-        let shown = match rank.filter(|_| self.instruments >= Instruments::Leaders) {
-            Some(rank) => self.describe.leading_wolf(pack, rank),
-            None => Wolf { name: "the pack's best".into(), ..self.describe.wolf(wolf) },
-        };
-        let mut scene = Scene {
-            wolf: Some(shown),
-            note: self.describe.fitness(wolf),
-            ..self.caption(pack, is_first_move)
-        };
-        let has_rings = self.describe.options.encircles() && wolf.fitness > 0.0;
-        if let Some(a) = self.describe.a(pack).filter(|_| has_rings) {
-            scene.circles =
-                Some((wolf.candidate.faults.iter().map(|&(place, _)| place).collect(), radius(a)));
-        }
         let has_leaders = pack.leaders.len() == 3 && self.describe.has_wolves();
-        if self.instruments >= Instruments::Leaders || !has_leaders || pack.has_answer() {
-            return self.add(pack, vec![scene]);
-        }
-        self.instruments = Instruments::Leaders;
-        let leaders = Scene {
-            wolf: Some(self.describe.leading_wolf(pack, 0)),
-            note: self.describe.fitness(&pack.leaders[0]),
-            ..introduction::leaders(self.describe.options, pack, self.describe.depth)
+        let mut scene = match self.previous {
+            None if has_leaders && !pack.has_answer() => {
+                introduction::leaders(self.describe.options, pack.size, self.describe.depth)
+            }
+            last => epochs::caption(self.describe, last, pack),
         };
-        self.add(pack, vec![leaders]);
-    }
 
-    /// What has changed since the last epoch that was shown.
-    fn caption(&self, pack: &Snapshot, is_first_move: bool) -> Scene {
-        let [one, many] = self.describe.members();
-        let start = match pack.size {
-            1 => "No choice is left, so one look is enough.".into(),
-            size if pack.epoch > 0 => {
-                format!("A new pack of {size} {many} has come to epoch {}.", pack.epoch)
-            }
-            size if pack.has_answer() => {
-                format!("A pack of {size} {many} starts at random, and one has the answer already.")
-            }
-            size => format!("A pack of {size} {many} starts at random."),
-        };
-        let (title, say) = match self.previous {
-            None if pack.has_answer() => {
-                ("A lucky start".into(), format!("A random {one} has the answer already."))
-            }
-            None => ("The hunt begins".into(), start),
-            Some(last) if pack.stage == Stage::Two && last.stage == Stage::One => {
-                let next = if pack.size > 1 { ", and its dark cells are next" } else { "" };
-                ("Stage two".into(), format!("One guess's lamps at the clues stay{next}. {start}"))
-            }
-            Some(last) if pack.stage != last.stage => {
-                ("Back to stage one".into(), "Stage two found no way to light the rest.".into())
-            }
-            Some(last) if pack.population != last.population => {
-                ("Another pack".into(), format!("The last one found no answer. {start}"))
-            }
-            Some(_) if self.describe.depth == Depth::Brief && is_first_move => {
-                ("The pack moves".into(), introduction::brief_move(self.describe.options).into())
-            }
-            Some(last) if self.describe.depth == Depth::Brief => {
-                let say = format!(
-                    "The pack's best so far is {}, after {} evaluations.",
-                    rounded(pack.best_fitness()),
-                    with_commas(pack.evaluations)
-                );
-                let is_better = pack.best_fitness() < last.best_fitness();
-                let title = if is_better { "The pack closes in" } else { "The pack hunts on" };
-                return Scene { seconds: QUICK_SECONDS, ..Scene::new(Phase::Hunt, title, say) };
-            }
-            Some(last) => self.progress(last, pack, is_first_move),
-        };
-        let scene = Scene::new(Phase::Hunt, title, say);
-        let is_repeated = self.scenes.iter().any(|earlier| earlier.title == scene.title);
-        Scene { seconds: if is_repeated { QUICK_SECONDS } else { scene.seconds }, ..scene }
-    }
-
-    fn progress(&self, last: &Snapshot, pack: &Snapshot, is_first_move: bool) -> (String, String) {
-        let [before, now] = [last, pack].map(|pack| rounded(pack.best_fitness()));
-        let mut say = if now < before {
-            format!("The pack's best fitness so far has fallen from {before} to {now}.")
-        } else {
-            format!("The pack's best fitness so far is still {now}.")
-        };
-        match self.describe.a(pack) {
-            Some(a) if self.describe.options.encircles() => {
-                say += &format!(
-                    " With a = {a:.2}, a ring reaches {:.1} cells at most, as drawn.",
-                    radius(a)
-                );
-            }
-            None if is_first_move => {
-                say += &format!(" {}.", self.describe.options.solver.info().about)
-            }
-            _ => {}
+        // With ageing, a new best may have lost the lead again by the end of its epoch.
+        let is_new_best = self.previous.is_some_and(|last| best.fitness < last.best_fitness());
+        let shows_alpha = |alpha: f64| alpha == best.fitness || !is_new_best;
+        scene.wolf = Some(match pack.leaders.first() {
+            Some(alpha) if shows_alpha(alpha.fitness) => self.describe.leading_wolf(pack, 0),
+            _ => Wolf { name: "the best so far".into(), ..self.describe.wolf(best) },
+        });
+        if let Some(first) = moves.first() {
+            let packs = [&first.before].into_iter().chain(moves.iter().map(|step| &step.after));
+            scene.film = packs.map(|pack| self.cast.add_pack(self.describe, pack)).collect();
+            scene.motion = FILM_SECONDS;
+            scene.seconds = scene.seconds.max(FILM_SECONDS + 1.0);
         }
-        if is_first_move && self.describe.has_wolves() {
-            say += " Choose a wolf to see how it fared.";
-        }
-        // The log keeps only a sample of the epochs, so a new best may have come in an earlier one.
-        let (start, news) = if now < before { ("By epoch", ": a new best") } else { ("Epoch", "") };
-        (format!("{start} {}{news}", pack.epoch), say)
+        self.add(pack, scene);
     }
-}
-
-/// The epochs to show: the first of each kind and the last, and those with a new best. If the
-/// story `is_filled`, others take the places that are left.
-fn select(epochs: Vec<&Epoch>, is_filled: bool) -> Vec<&Epoch> {
-    let pack = |index: usize| &epochs[index].pack;
-    let all = || 0..epochs.len();
-    let firsts = [
-        all().next(),
-        all().find(|&index| pack(index).epoch > 0),
-        all().find(|&index| pack(index).stage == Stage::Two),
-        all().find(|&index| pack(index).stage == Stage::Two).and_then(|index| index.checked_sub(1)),
-        all().find(|&index| pack(index).restarts > 0),
-        all().last(),
-    ];
-    let mut shown: BTreeSet<usize> = firsts.into_iter().flatten().collect();
-    let moved = || all().skip(1).filter(|&index| pack(index).epoch > 0);
-    let better =
-        moved().filter(|&index| pack(index).best_fitness() < pack(index - 1).best_fitness());
-    let pools: [Vec<usize>; 2] = [better.collect(), moved().filter(|_| is_filled).collect()];
-    for mut pool in pools {
-        pool.retain(|index| !shown.contains(index));
-        let wanted = MAX_EPOCHS.saturating_sub(shown.len()).min(pool.len());
-        shown.extend((0..wanted).map(|pick| pool[pick * pool.len() / wanted]));
-    }
-    shown.into_iter().map(|index| epochs[index]).collect()
 }

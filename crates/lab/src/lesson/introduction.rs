@@ -1,18 +1,38 @@
 //! The scenes that explain a solver before, and as, its hunt begins.
 
-use lightup_core::{SolveOptions, Solver, Stage, Step};
+use lightup_core::{Board, SolveOptions, Solver, Stage, Step};
 
 use super::Depth;
-use super::log::Snapshot;
-use super::scene::{Phase, READ, Scene};
+use super::scene::{Panel, Phase, READ, Scene};
+
+const RULES: &str = "Light every white cell, with no lamp shining on another. A number, or clue, \
+                     says how many lamps touch it.";
+
+/// The first scene of a story.
+pub fn opening(board: &Board, options: &SolveOptions, depth: Depth) -> Scene {
+    if depth == Depth::Full {
+        let title = format!("Light Up, {}×{}", board.width(), board.height());
+        return Scene::new(Phase::Reading, title, format!("Here is our puzzle. {RULES}"));
+    }
+    let title = if options.solver.has_wolves() {
+        "The Grey Wolf Optimizer plays Light Up".into()
+    } else {
+        format!("The solver “{}” plays Light Up", options.solver)
+    };
+    let say = match options.solver {
+        Solver::Thesis => format!("This is the model of Vincent Kurniawan's thesis. {RULES}"),
+        _ => RULES.into(),
+    };
+    Scene { panel: Panel::Title, seconds: 2.5 * READ, ..Scene::new(Phase::Reading, title, say) }
+}
 
 /// How the step of `gwo` differs from the published one.
 pub fn differences(options: &SolveOptions) -> Option<Scene> {
     let ours = match options.step {
         _ if options.solver != Solver::Gwo => return None,
         Step::Encircle => [
-            "copies one leader, chosen at random",
-            "the radius, 1 + 2|A| cells, of a ring around each failed choice, inside which it chooses afresh",
+            "copies one leader, erases around its failures, and repairs",
+            "how far it erases: 1 + 2|A| cells",
             "falls to 0, and then starts again",
             "are renewed after each wolf, and age",
         ],
@@ -24,88 +44,81 @@ pub fn differences(options: &SolveOptions) -> Option<Scene> {
         ],
         _ => return None,
     };
-    let say = "On a board, the mean of “lamp on the left” and “lamp on the right” means nothing. So we keep \
-               the three leaders and the falling a, and change the step.";
-    Some(Scene {
-        table: vec![
-            ["", "As published", "Ours"],
-            ["A wolf", "goes to the mean of three pulls", ours[0]],
-            ["A sets", "how far from a leader it lands", ours[1]],
-            ["C", "weighs the leader's position", "is not used"],
-            ["a", "falls from 2 to 0, once", ours[2]],
-            ["Leaders", "are the best so far, renewed each epoch", ours[3]],
-        ],
-        seconds: 8.0 * READ,
-        ..Scene::new(Phase::Hunt, "How our step differs", say)
-    })
+    let say = "What is the mean of “lamp on the left” and “lamp on the right”? There is none. So \
+               our solver keeps the three leaders and the falling a, and changes the step.";
+    let rows = vec![
+        ["", "As published", "Ours"],
+        ["A wolf", "goes to the mean of three pulls", ours[0]],
+        ["A sets", "how far from a leader it lands", ours[1]],
+        ["C", "weighs the leader's position", "is not used"],
+        ["a", "falls from 2 to 0, once", ours[2]],
+        ["Leaders", "are the best so far, renewed each epoch", ours[3]],
+    ];
+    let scene = Scene::new(Phase::Hunt, "How our step differs", say);
+    Some(Scene { panel: Panel::Table { rows }, seconds: 8.0 * READ, ..scene })
 }
 
 /// What one member of the population is. It stands beside the first one.
-pub fn one_wolf(options: &SolveOptions, stage: Stage, depth: Depth) -> Vec<Scene> {
-    let scene = |title: &str, say: &str| Scene::new(Phase::Hunt, title, say);
+pub fn one_guess(options: &SolveOptions, stage: Stage, depth: Depth) -> Scene {
     let has_stages = !options.encircles() && stage == Stage::One;
-    match (options.solver, depth) {
-        (Solver::Thesis, Depth::Full) => vec![
-            scene(
-                "A wolf is a row of numbers",
-                "On the landscape a wolf had two coordinates. In Vincent Kurniawan's thesis it has one for each clue that \
-                 still needs lamps. Its value numbers one way to put those lamps around the clue. Ways that do not fit are skipped.",
-            ),
-            scene(
-                "Fitness is the height",
-                "Fitness adds up what is wrong, marked in red, with a weight for each kind of fault. With none left, \
-                 it is the answer. Stage one looks for good lamps around the clues, and stage two lights the rest.",
-            ),
-        ],
-        (Solver::Thesis, Depth::Brief) => vec![scene(
-            "Stage one",
-            "A wolf is a guess at the lamps around the clues. Its fitness adds up what is wrong. Scoring it is one evaluation.",
-        )],
-        (_, Depth::Brief) if !has_stages => vec![scene(
+    let (title, say) = match (options.solver, depth) {
+        (Solver::Thesis, Depth::Full) => (
+            "A wolf is a row of numbers",
+            "In the thesis, a wolf has a number for each clue that still needs lamps, and the \
+             number says where they go. Its fitness adds up the red marks, each with a weight.",
+        ),
+        (Solver::Thesis, Depth::Brief) => (
+            "Stage one: a pack of guesses",
+            "Each wolf guesses the lamps around the clues. Its fitness adds up its faults.",
+        ),
+        (_, Depth::Brief) => (
+            "A pack of guesses",
+            "Each guess is a whole board. Its fitness counts the choices that fail, so lower is better.",
+        ),
+        _ if has_stages => (
             "One guess",
-            "A guess makes a choice for each clue and cell. Its fitness counts those that fail. Scoring it is one evaluation.",
-        )],
-        _ if !has_stages => vec![scene(
+            "In stage one a guess chooses the lamps around each clue, and in stage two those in \
+             the dark cells. Its fitness counts the choices that fail. Scoring it is one evaluation.",
+        ),
+        _ => (
             "One guess",
-            "A guess chooses each clue's lamps, and a lamp or none for each cell. Its fitness counts the choices that \
-             cannot be made within the rules, and not the red marks that they leave. Scoring it is one evaluation.",
-        )],
-        _ => vec![scene(
-            "One guess",
-            "In stage one a guess chooses the lamps around each clue, and in stage two those in the dark cells. Its \
-             fitness counts the choices that fail. Scoring it is one evaluation.",
-        )],
-    }
+            "A guess chooses each clue's lamps, and a lamp or none for each cell. A choice that \
+             cannot be made within the rules is marked red. Count the marks, and you have its fitness.",
+        ),
+    };
+    let is_repaired = options.repair && options.solver != Solver::Thesis;
+    let panel = if is_repaired && depth == Depth::Full { Panel::Failures } else { Panel::Empty };
+    Scene { panel, ..Scene::new(Phase::Hunt, title, say) }
 }
 
-pub fn leaders(options: &SolveOptions, pack: &Snapshot, depth: Depth) -> Scene {
-    let best = if options.encircles() { "best" } else { "best different guesses" };
-    let mut say = format!(
-        "A pack of {} wolves starts at random. The three {best} lead: alpha, beta and delta.",
-        pack.size
-    );
-    if options.encircles() {
-        say += " Their age counts, and each evaluation adds 0.5 to it.";
+pub fn leaders(options: &SolveOptions, size: usize, depth: Depth) -> Scene {
+    let mut say = match depth {
+        Depth::Full => format!(
+            "We start with {size} random wolves. The three best lead the pack, and we call them \
+             alpha, beta and delta."
+        ),
+        Depth::Brief => "The three best guesses lead the pack: alpha, beta and delta.".into(),
+    };
+    if options.encircles() && depth == Depth::Full {
+        say += " Leaders age: each evaluation adds 0.5 to their fitness, so none leads for ever.";
     } else if options.uses_step() && options.step == Step::AlphaOnly {
         say += " With this step, only alpha is followed.";
-    } else if depth == Depth::Full {
-        say += " A small board marks the cells in which a wolf differs from alpha.";
     }
     Scene::new(Phase::Hunt, "Three leaders", say)
 }
 
-/// How the members move, in a sentence or two.
-pub fn brief_move(options: &SolveOptions) -> &'static str {
+/// How the members move, in a sentence.
+pub fn how_they_move(options: &SolveOptions) -> String {
     match (options.solver, options.step) {
         (Solver::Thesis, _) | (Solver::Gwo, Step::Classic) => {
-            "In each epoch, a wolf takes the mean of the three leaders' pulls, and counts that far round each list of choices."
+            "The three leaders pull every wolf to a new guess. Lower fitness is better.".into()
         }
         (Solver::Gwo, Step::Encircle) => {
-            "In each epoch, every wolf copies a leader, and guesses again near that leader's failures."
+            "Every wolf copies a leader, and guesses again near that leader's failures.".into()
         }
         (Solver::Gwo, _) => {
-            "In each epoch, every wolf copies some of what leads, and draws the rest afresh."
+            "Every wolf copies some of what leads, and draws the rest afresh.".into()
         }
-        (solver, _) => solver.info().about,
+        (solver, _) => format!("{}.", solver.info().about),
     }
 }

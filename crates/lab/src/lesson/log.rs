@@ -3,14 +3,15 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use lightup_core::trace::{Candidate, Event, Forced, Ranking};
+use lightup_core::trace::{Candidate, Event, Forced, Move, Ranking, Way};
 use lightup_core::{Board, Evaluation, Pos, Stage, Tracer};
 
+use super::sample::Sample;
 use super::scene::Point;
 
 const MAX_POINTS: usize = 1000;
 /// The first so many members of a pack are shown.
-const SHOWN_WOLVES: usize = 5;
+const SHOWN_WOLVES: usize = 10;
 
 /// A wolf as the solver scored it.
 pub struct ScoredWolf {
@@ -19,6 +20,8 @@ pub struct ScoredWolf {
     pub evaluation: u64,
     pub fitness: f64,
     pub candidate: Candidate,
+    /// The lamps that its move has brought. They are known only for a wolf that is shown.
+    pub changed: Vec<Pos>,
 }
 
 /// A pack at one moment.
@@ -41,6 +44,8 @@ pub struct Snapshot {
     pub ages: [f64; 3],
     /// The first few members.
     pub wolves: Vec<Rc<ScoredWolf>>,
+    /// The list of each coordinate, if the solver is `thesis`.
+    pub ways: Rc<[Vec<Way>]>,
 }
 
 impl Snapshot {
@@ -60,6 +65,12 @@ pub struct WolfMove {
     pub wolf: Rc<ScoredWolf>,
     /// Its rank among the leaders, if it got one.
     pub rank: Option<usize>,
+}
+
+impl WolfMove {
+    pub fn wins(&self) -> bool {
+        self.wolf.candidate.faults.is_empty()
+    }
 }
 
 pub struct Epoch {
@@ -83,6 +94,18 @@ impl Running {
     fn leaders(&self, ranking: Ranking) -> Vec<Rc<ScoredWolf>> {
         let known = |number| self.known.iter().rfind(|wolf| wolf.evaluation == number).cloned();
         ranking.iter().flatten().filter_map(|leader| known(leader.evaluation)).collect()
+    }
+
+    /// The lamps that a member has and its origin lacked. An encircling wolf starts from a copy of
+    /// a leader, and any other from where it stood.
+    fn changed_lamps(&self, member: usize, candidate: &Candidate) -> Vec<Pos> {
+        let origin = match candidate.moves.first() {
+            Some(&Move::Ring { leader, .. }) => self.leaders(self.followed).get(leader).cloned(),
+            _ => self.pack.wolves.get(member).cloned(),
+        };
+        let Some(origin) = origin else { return Vec::new() };
+        let is_new = |lamp: &Pos| origin.candidate.lamps.binary_search(lamp).is_err();
+        candidate.lamps.iter().copied().filter(is_new).collect()
     }
 }
 
@@ -157,7 +180,7 @@ impl Log {
         });
     }
 
-    fn start_population(&mut self, stage: Stage, size: usize, epochs: usize) {
+    fn start_population(&mut self, stage: Stage, size: usize, epochs: usize, ways: Vec<Vec<Way>>) {
         let follows_stage_one = stage == Stage::Two && self.running[0].is_some();
         // The wolf that starts stage two is shown now, and ranked only if that fails.
         if let Some(Running { scored: Some(wolf), followed, .. }) = &self.running[0] {
@@ -178,6 +201,7 @@ impl Log {
             leaders: Vec::new(),
             ages: [0.0; 3],
             wolves: Vec::new(),
+            ways: ways.into(),
         };
         self.running[stage as usize] =
             Some(Running { pack, known: Vec::new(), scored: None, followed: Ranking::default() });
@@ -192,7 +216,7 @@ impl Log {
         let failed = decisions.into_iter().filter(|decision| decision.held.is_none());
         let decisions = wolf.candidate.decisions.iter().cloned().chain(failed).collect();
         let candidate = Candidate { lamps, faults, decisions, ..wolf.candidate.clone() };
-        *wolf = Rc::new(ScoredWolf { fitness, candidate, ..**wolf });
+        *wolf = Rc::new(ScoredWolf { fitness, candidate, changed: wolf.changed.clone(), ..**wolf });
         Some(())
     }
 
@@ -266,7 +290,8 @@ impl Tracer for Log {
         }
         if evaluation.may_lead || member < SHOWN_WOLVES || member + 1 == running.pack.size {
             let candidate = (evaluation.candidate)();
-            let wolf = ScoredWolf { member, evaluation: evaluations, fitness, candidate };
+            let changed = running.changed_lamps(member, &candidate);
+            let wolf = ScoredWolf { member, evaluation: evaluations, fitness, candidate, changed };
             running.scored = Some(Rc::new(wolf));
         }
     }
@@ -280,7 +305,9 @@ impl Tracer for Log {
                 self.hunt().candidate =
                     Some(LastCandidate { number, total, lamps, forced, population });
             }
-            Event::Population { stage, size, epochs } => self.start_population(stage, size, epochs),
+            Event::Population { stage, size, epochs, ways } => {
+                self.start_population(stage, size, epochs, ways)
+            }
             Event::Ranked(stage, ranking) => {
                 if let Some(wolf) = self.running(stage).scored.take() {
                     self.show(stage, wolf, ranking);
@@ -289,40 +316,6 @@ impl Tracer for Log {
             Event::RegionSolved { lamps } => self.settled.extend(lamps),
             Event::StageTwoFailed { fitness } => drop(self.fail_stage_two(fitness)),
         }
-    }
-}
-
-/// An even sample of a series, with its last item and those that are pinned.
-pub struct Sample<T> {
-    /// Each with its place in the series. A pinned item has 0, which every stride keeps.
-    items: Vec<(usize, T)>,
-    limit: usize,
-    stride: usize,
-    /// The length of the whole series.
-    seen: usize,
-}
-
-impl<T> Sample<T> {
-    fn new(limit: usize) -> Self {
-        Self { items: Vec::new(), limit, stride: 1, seen: 0 }
-    }
-
-    fn push(&mut self, item: T, is_pinned: bool) {
-        self.items.pop_if(|(place, _)| !place.is_multiple_of(self.stride));
-        if self.items.len() >= self.limit {
-            self.stride *= 2;
-            self.items.retain(|(place, _)| place.is_multiple_of(self.stride));
-        }
-        self.items.push((if is_pinned { 0 } else { self.seen }, item));
-        self.seen += 1;
-    }
-
-    fn last_mut(&mut self) -> Option<&mut T> {
-        self.items.last_mut().map(|(_, item)| item)
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &T> {
-        self.items.iter().map(|(_, item)| item)
     }
 }
 
@@ -341,7 +334,7 @@ mod tests {
         let solution = solve_traced(&board, &options, &mut log);
         let epochs = &log.main_hunt(true).unwrap().epochs;
         let packs: Vec<_> = epochs.iter().map(|epoch| &epoch.pack).collect();
-        assert!(epochs.seen > 3_000 && (128..=256).contains(&packs.len()));
+        assert!(solution.evaluations > 3 * 3_000 && (128..=256).contains(&packs.len()));
         assert_eq!((packs[0].evaluations, packs[1].epoch), (3, 1));
         assert_eq!(packs.last().unwrap().evaluations, solution.evaluations);
     }

@@ -2,62 +2,87 @@
 
 use lightup_core::text::count;
 use lightup_core::trace::{Forced, Rule};
-use lightup_core::{Board, Cell, Pos};
+use lightup_core::{Board, Cell};
 
-use super::scene::{Phase, Scene};
+use super::scene::{Panel, Phase, Scene};
 
-/// The first use of each rule has a scene of its own. The moves between those share one.
+/// How long one forced move takes to appear, and how long all those of a scene may take.
+const MOVE_SECONDS: f32 = 0.35;
+const MAX_MOTION: f32 = 4.0;
+/// The moves after the last new rule are spread over several scenes, so that a presenter can pause.
+const MOVES_IN_A_SCENE: usize = 40;
+const MAX_LATER_SCENES: usize = 7;
+
+/// The moves, rule by rule: a scene ends on the first use of each rule, and explains it.
 pub fn scenes(board: &Board, forced: &[Forced]) -> Vec<Scene> {
-    let mut scenes = Vec::<Scene>::new();
-    for Forced { rule, cause, lamps, crosses } in forced {
-        let number = Some(*rule as usize);
-        let is_new = scenes.iter().all(|scene| scene.rule != number);
-        if is_new || scenes.last().is_some_and(|last| last.rule.is_some()) {
-            let say = reason(*rule, board.get(*cause));
-            let scene = Scene::new(Phase::Preprocessing, "Preprocessing", say);
-            scenes.push(Scene { rule: number.filter(|_| is_new), ..scene });
+    let mut scenes = Vec::new();
+    let mut start = 0;
+    let mut known_rules = Vec::new();
+    for (index, next) in forced.iter().enumerate() {
+        if known_rules.contains(&next.rule) {
+            continue;
         }
-        let scene = scenes.last_mut().expect("one was just added, if there was none");
-        scene.rings.push(*cause);
-        scene.lamps.extend(lamps);
-        scene.crosses.extend(crosses);
-        if !is_new {
-            let moves = moves(&scene.lamps, &scene.crosses);
-            scene.say = format!("By the same rules, what is ringed forces {moves}.");
-        }
+        known_rules.push(next.rule);
+        let title = format!("Preprocessing: rule {}", next.rule as usize + 1);
+        let say = reason(next.rule, board.get(next.cause));
+        scenes.push(playing(&forced[start..=index], title, say));
+        start = index + 1;
+    }
+
+    let rest = &forced[start..];
+    for moves in rest.chunks(MOVES_IN_A_SCENE.max(rest.len().div_ceil(MAX_LATER_SCENES))) {
+        let say = "One forced move leads to the next. We keep applying the rules until none of \
+                   them changes anything.";
+        let scene = playing(moves, "Preprocessing: the rules go on", say);
+        // Its caption is the same each time, so it needs no time to be read.
+        let seconds = if rest.len() > MOVES_IN_A_SCENE { scene.motion } else { scene.seconds };
+        scenes.push(Scene { seconds, ..scene });
     }
     scenes
 }
 
-/// All the forced moves at once.
-pub fn summary(forced: &[Forced]) -> Option<Scene> {
-    let lamps: Vec<Pos> = forced.iter().flat_map(|moves| moves.lamps.clone()).collect();
-    let crosses: Vec<Pos> = forced.iter().flat_map(|moves| moves.crosses.clone()).collect();
-    let say = format!("Before any guess, simple rules force {}.", moves(&lamps, &crosses));
-    let scene = Scene { lamps, crosses, ..Scene::new(Phase::Preprocessing, "Preprocessing", say) };
-    (!forced.is_empty()).then_some(scene)
+/// All that `thesis` does without its preprocessing.
+pub fn around_zeros(forced: &[Forced]) -> Option<Scene> {
+    let say = "Even without preprocessing, the thesis crosses out the neighbours of every 0.";
+    (!forced.is_empty()).then(|| playing(forced, "No lamp beside a 0", say))
 }
 
-/// Light hides a cross, so beside lamps they are not counted.
-fn moves(lamps: &[Pos], crosses: &[Pos]) -> String {
-    match (lamps.len(), crosses.len()) {
-        (0, crosses) => count(crosses, "cross"),
-        (lamps, _) => count(lamps, "lamp"),
-    }
+/// All the forced moves in one scene.
+pub fn summary(forced: &[Forced]) -> Option<Scene> {
+    let lamps: usize = forced.iter().map(|moves| moves.lamps.len()).sum();
+    let crosses: usize = forced.iter().map(|moves| moves.crosses.len()).sum();
+    // Light hides a cross, so beside lamps they are not counted.
+    let result = if lamps > 0 {
+        format!("place {}", count(lamps, "lamp"))
+    } else {
+        format!("cross out {}", count(crosses, "cell"))
+    };
+    let scene =
+        playing(forced, "Preprocessing", format!("Before any guess, simple rules {result}."));
+    (!forced.is_empty()).then_some(Scene { seconds: scene.motion + 1.0, ..scene })
+}
+
+fn playing(moves: &[Forced], title: impl Into<String>, say: impl Into<String>) -> Scene {
+    let motion = MAX_MOTION.min(moves.len() as f32 * MOVE_SECONDS);
+    let still = Scene::new(Phase::Preprocessing, title, say);
+    let seconds = still.seconds + motion;
+    Scene { forced: moves.into(), panel: Panel::Rules, motion, seconds, ..still }
 }
 
 fn reason(rule: Rule, cause: Option<Cell>) -> String {
     let clue = if let Some(Cell::Clue(clue)) = cause { clue } else { 0 };
     match rule {
         Rule::ClueSatisfied if clue == 0 => {
-            "The ringed 0 allows no lamp, so its neighbours are crossed out.".into()
+            "A 0 allows no lamp beside it, so we cross out its neighbours.".into()
         }
         Rule::ClueSatisfied => {
-            format!("The ringed {clue} has its lamps, so its other neighbours are crossed out.")
+            format!("Now a {clue} has all its lamps, so we cross out its other neighbours.")
         }
-        Rule::ClueNeedsAll => format!("The ringed {clue} needs a lamp on every free neighbour."),
+        Rule::ClueNeedsAll => {
+            format!("Now a {clue} has just enough free neighbours left, so each gets a lamp.")
+        }
         Rule::OnlyLighter => {
-            "Only one place can still light the ringed cell, so a lamp goes there.".into()
+            "Now a dark cell can be lit from only one place, so a lamp goes there.".into()
         }
     }
 }

@@ -1,23 +1,21 @@
-//! The second chapter: how the thesis writes a small board as numbers, and how our repair works on it.
+//! The second chapter: the thesis's model on a board so small that every wolf fits on one map.
 
 use std::collections::BTreeMap;
 
-use lightup_core::text::count;
-use lightup_core::trace::{Decision, Event};
-use lightup_core::{
-    Board, Cell, Difficulty, Evaluation, Pos, SolveOptions, Solver, Stage, Tracer, generate,
-    solve_traced,
-};
+use lightup_core::trace::Way;
+use lightup_core::{Difficulty, SolveOptions, Solver, generate};
 use serde::Serialize;
 
-use super::log::ScoredWolf;
-use super::scene::{Phase, Scene, Wolf};
-use super::wolf::{Describe, sides};
-use super::{Depth, Story, Talk};
+use super::guesses::Guesses;
+use super::scene::{Panel, Phase, Scene, Wolf};
+use super::talk::Seed;
+use super::wolf::Describe;
+use super::{Depth, Story, Talk, repair};
 
-/// With these, `thesis` goes through both stages and wins.
+/// With these, `thesis` improves in stage one and wins by a move in stage two. Each move that is
+/// told changes just one number, and the first goes past the end of its list.
 const BOARD_ID: u64 = 547;
-const THESIS_SEED: u64 = 3;
+const THESIS_SEED: u64 = 312_649;
 /// Enough random wolves to meet every row of numbers on this board.
 const ALL_WOLVES: usize = 3_000;
 
@@ -25,8 +23,10 @@ const ALL_WOLVES: usize = 3_000;
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Primer {
     talk: Talk,
-    /// Each wolf that stage one can have, in order of their numbers, with its fitness in words.
-    wolves: Vec<(Wolf, String)>,
+    /// The list of each coordinate in stage one.
+    ways: Vec<Vec<Way>>,
+    /// Each wolf that stage one can have, in order of their numbers.
+    wolves: Vec<Wolf>,
     repair: Story,
 }
 
@@ -40,198 +40,107 @@ impl Primer {
             seed: THESIS_SEED,
             ..SolveOptions::default()
         };
-        let (_, mut talk) = Talk::new("A small board".into(), &board, &options, false, Depth::Full);
-        let Story { scenes, region, fixed, .. } = &mut talk.story;
-        scenes[0].note = "This board and seed were picked so that a small pack wins.".into();
-        let last_of_wolf = scenes.iter().rposition(|scene| scene.title == "Fitness is the height");
-        let after = last_of_wolf.expect("the thesis's wolf is introduced");
-        let say = "Tap or click a number to turn it, and see that clue's lamps and the fitness change. \
-                   The pack's task is to find the best row without trying them all.";
-        let turn = Scene {
-            is_turnable: true,
-            wolf: scenes[after].wolf.clone(),
-            ..Scene::new(Phase::Hunt, "Turn the numbers", say)
-        };
-        scenes.insert(after + 1, turn);
+        let title = "A small board".into();
+        let (_, mut talk) = Talk::new(title, &board, &options, Seed::Given, Depth::Full);
 
+        let Story { region, fixed, .. } = &talk.story;
         let describe =
             Describe { options: &options, board: &board, region, fixed, depth: Depth::Full };
         let crowd = SolveOptions { population: Some(ALL_WOLVES), ..options.clone() };
-        let rows = first_guesses(&board, &crowd, ALL_WOLVES).into_iter().map(|scored| {
-            let wolf = Wolf { name: "your wolf".into(), ..describe.wolf(&scored) };
-            (wolf.numbers.clone(), (wolf, describe.fitness(&scored)))
-        });
-        let wolves = rows.collect::<BTreeMap<_, _>>().into_values().collect();
-        Self { talk, wolves, repair: Story { scenes: repair(&board), ..Story::default() } }
+        let Guesses { wolves, ways } = Guesses::first(&board, &crowd, ALL_WOLVES);
+        let mut by_numbers = BTreeMap::new();
+        for scored in &wolves {
+            let wolf = Wolf { name: "your wolf".into(), ..describe.wolf(scored) };
+            by_numbers.insert(wolf.numbers.clone(), wolf);
+        }
+        let wolves: Vec<Wolf> = by_numbers.into_values().collect();
+
+        put_on_the_map(&mut talk.story, wolves.len());
+        let repair = Story { scenes: repair::scenes(&board), ..Story::default() };
+        Self { talk, ways, wolves, repair }
     }
 }
 
-/// The first so many random guesses of stage one.
-fn first_guesses(board: &Board, options: &SolveOptions, guesses: usize) -> Vec<ScoredWolf> {
-    struct Guesses(Vec<ScoredWolf>);
-    impl Tracer for Guesses {
-        fn evaluated(&mut self, scored: &Evaluation<'_>) {
-            let &Evaluation { member, evaluations: evaluation, fitness, .. } = scored;
-            let wolf = ScoredWolf { member, evaluation, fitness, candidate: (scored.candidate)() };
-            self.0.extend((scored.stage == Stage::One).then_some(wolf));
-        }
+/// Introduces a wolf at more length than other stories do, and shows stage one on the map.
+fn put_on_the_map(Story { scenes, packs, .. }: &mut Story, possible_wolves: usize) {
+    scenes[0].title = "From the landscape to the board".into();
+    scenes[0].say = "How can a wolf on a landscape solve Light Up? Let's follow the model of \
+                     Vincent Kurniawan's thesis. Before any wolf runs, it makes the moves that \
+                     are forced."
+        .into();
+    scenes[0].note = "We picked this board and the seed so that a small pack wins.".into();
 
-        fn event(&mut self, _: &dyn Fn() -> Event) {}
-
-        fn wants_moves(&self) -> bool {
-            true
+    for scene in scenes.iter_mut() {
+        let is_in_stage_one = scene.pack.is_some_and(|pack| packs[pack].stage == 0);
+        if is_in_stage_one && matches!(scene.panel, Panel::Pack) {
+            scene.panel = Panel::Map;
         }
     }
-    let mut found = Guesses(Vec::new());
-    let budget = Some(guesses as u64);
-    solve_traced(board, &SolveOptions { budget, fallback: false, ..options.clone() }, &mut found);
-    found.0
-}
 
-/// One guess of `gwo`, choice by choice: the first that repair changes twice and leaves no failure.
-fn repair(board: &Board) -> Vec<Scene> {
-    let guess = |seed, repair| {
-        let mut options =
-            SolveOptions { seed, repair, preprocess: false, ..SolveOptions::default() };
-        options.design.regions = false;
-        first_guesses(board, &options, 1).remove(0).candidate.decisions
+    let first = scenes.iter().position(|scene| scene.wolf.is_some()).expect("a wolf is shown");
+    let wolf = scenes[first].wolf.clone();
+    let unscored = wolf.clone().map(|wolf| Wolf { fitness: None, ..wolf });
+    let scene = |title, say: &str, wolf, panel| Scene {
+        wolf,
+        panel,
+        ..Scene::new(Phase::Hunt, title, say)
     };
-    let is_changed = |choice: &&Decision| choice.held.as_ref() != Some(&choice.proposed);
-    let is_clear = |choices: &[Decision]| {
-        choices.iter().all(|choice| choice.held.is_some())
-            && choices.iter().filter(is_changed).count() == 2
-    };
-    let seed = (1..).find(|&seed| is_clear(&guess(seed, true))).expect("the seeds have no end");
-    let mut choices = guess(seed, true);
-    choices.sort_by_key(|choice| choice.turn);
-
-    let scene = |title: &str, say: String, lamps: &[Pos], proposed: &[Pos], rings: Vec<Pos>| {
-        let wolf = Wolf {
-            name: "one guess".into(),
-            lamps: lamps.into(),
-            proposed: proposed.into(),
-            ..Wolf::default()
-        };
-        Scene { wolf: Some(wolf), rings, ..Scene::new(Phase::Hunt, title, say) }
-    };
-    let wishes: Vec<Pos> = choices.iter().flat_map(|choice| choice.proposed.clone()).collect();
-    let say = "The thesis scores a guess as it is. Our solver repairs it. This random guess, picked as an example, \
-               wishes for the dashed lamps. Its choices are made one at a time.";
-    let mut scenes = vec![scene("Our addition: repair", say.into(), &[], &wishes, Vec::new())];
-    let mut lamps = Vec::new();
-    for run in choices.chunk_by(|one, next| !is_changed(&one) && !is_changed(&next)) {
-        let first = &run[0];
-        let clues: Vec<Pos> = run.iter().map(|choice| choice.at).collect();
-        let title = format!("Choice {} of {}", first.turn + 1, choices.len());
-        if is_changed(&first) {
-            let say = format!(
-                "The ringed clue asks for {}, but {}.",
-                lamps_in_words(first.at, &first.proposed),
-                obstacle(board, &lamps, first)
-            );
-            scenes.push(scene(
-                &format!("{title} breaks a rule"),
-                say,
-                &lamps,
-                &first.proposed,
-                clues.clone(),
-            ));
-        }
-        lamps.extend(run.iter().flat_map(|choice| choice.held.clone()).flatten());
-        let (title, say) = match run {
-            [only] if is_changed(&only) => (
-                format!("{title} is repaired"),
-                format!(
-                    "Repair tries the clue's other ways in turn, and keeps the first that holds: {}.",
-                    lamps_in_words(only.at, only.held.as_deref().unwrap_or_default())
-                ),
-            ),
-            [only] => (
-                format!("{title} holds"),
-                format!(
-                    "The ringed clue asks for {}, and that breaks no rule so far.",
-                    lamps_in_words(only.at, &only.proposed)
-                ),
-            ),
-            _ => (
-                format!("Choices {} to {} hold", first.turn + 1, first.turn + run.len()),
-                format!(
-                    "These {} clues get what they ask for, which breaks no rule so far.",
-                    run.len()
-                ),
-            ),
-        };
-        scenes.push(scene(&title, say, &lamps, &[], clues));
-    }
-    let failures = guess(seed, false).iter().filter(|choice| choice.held.is_none()).count();
-    let say = format!(
-        "Every clue is met, in one evaluation. Without repair, {} of the same guess would have failed. The repaired \
-         choices are written back, so others can copy them. Any dark cells are settled in the same way.",
-        count(failures, "choice")
+    let numbers = "Three clues still need lamps. The thesis numbers the ways to place them, and \
+                   leaves out those that do not fit. So a wolf is one number from each list. Try \
+                   choosing others.";
+    let fitness = "How good is a wolf? We add up its marks, each with a weight. A ring marks a \
+                   trapped cell, which no further lamp may light. Can you find numbers that leave \
+                   only red dots?";
+    let map = format!(
+        "There are only {possible_wolves} possible wolves here, so we can lay them all out. This \
+         is the landscape again, and a stronger green is lower. Choose a place to see its wolf."
     );
-    scenes.push(scene("What repair has done", say, &lamps, &[], Vec::new()));
-    scenes
-}
-
-fn lamps_in_words(clue: Pos, lamps: &[Pos]) -> String {
-    let sides = sides(clue, lamps);
-    match lamps.len() {
-        0 => sides,
-        1 => format!("a lamp ({sides})"),
-        _ => format!("lamps ({sides})"),
-    }
-}
-
-/// Why a choice cannot be made beside these lamps.
-fn obstacle(board: &Board, lamps: &[Pos], choice: &Decision) -> &'static str {
-    let new = || choice.proposed.iter().copied().filter(|lamp| !lamps.contains(lamp));
-    let all: Vec<Pos> = lamps.iter().copied().chain(new()).collect();
-    let is_overfull = |clue: Pos| {
-        let beside = board.neighbours(clue).filter(|cell| all.contains(cell)).count();
-        matches!(board.get(clue), Some(Cell::Clue(wanted)) if beside > wanted.into())
-    };
-    if new().any(|lamp| board.seen_from(lamp).any(|cell| lamps.contains(&cell))) {
-        "two lamps would then shine on each other"
-    } else if new().any(|lamp| board.neighbours(lamp).any(is_overfull)) {
-        "a clue would then have too many lamps"
-    } else {
-        "another clue or a dark cell could then never get its lamp"
-    }
+    let introduction = [
+        scene("A wolf is a row of numbers", numbers, unscored, Panel::Numbers),
+        scene("Fitness is the height", fitness, wolf.clone(), Panel::Numbers),
+        scene("The whole landscape", &map, wolf, Panel::Map),
+    ];
+    scenes.splice(first..=first, introduction);
 }
 
 #[cfg(test)]
 mod tests {
+    use lightup_core::Violation;
+
     use super::*;
 
     #[test]
-    fn it_has_each_step_of_the_thesis_every_row_of_numbers_and_a_repair_that_meets_every_clue() {
-        let Primer { talk, wolves, repair } = Primer::new();
+    fn it_has_each_step_of_the_thesis_and_every_possible_wolf() {
+        let Primer { talk, ways, wolves, .. } = Primer::new();
         let scenes = talk.story.scenes.iter().filter(|scene| !scene.detail);
         let titles = scenes.map(|scene| &*scene.title).collect::<Vec<_>>().join("\n");
-        let steps = [
-            "Preprocessing",
-            "Turn the",
-            "leaders pull",
-            "Candidates",
-            "again",
-            "Stage two",
-            "by thesis",
-        ];
+        let steps =
+            ["Preprocessing", "whole landscape", "pull", "wraps", "candidate", "wins", "by thesis"];
         assert!(steps.map(|step| titles.find(step).expect(step)).is_sorted(), "{titles}");
+        assert_eq!(ways.len(), 3, "a caption says so");
+        assert_eq!(wolves.len(), ways.iter().map(Vec::len).product::<usize>());
+    }
 
-        let values = |place: usize| {
-            let values = wolves.iter().map(|(wolf, _)| wolf.numbers[place].1);
-            values.collect::<std::collections::BTreeSet<u8>>().len()
-        };
-        assert_eq!(wolves.len(), (0..wolves[0].0.numbers.len()).map(values).product::<usize>());
+    #[test]
+    fn each_worked_number_is_the_one_that_its_move_changes() {
+        let story = Primer::new().talk.story;
+        let scenes: Vec<&Scene> = story.scenes.iter().filter(|scene| !scene.detail).collect();
+        let mut wraps = Vec::new();
+        for pair in scenes.windows(2) {
+            let Panel::Dial { pulls } = &pair[0].panel else { continue };
+            let [before, after] = [0, 1].map(|at| &pair[at].wolf.as_ref().unwrap().numbers);
+            let changed: Vec<_> = after.iter().filter(|number| !before.contains(number)).collect();
+            let steps = usize::from(pulls.steps);
+            assert_eq!(changed, [&(pulls.at, pulls.ways[steps % pulls.ways.len()].number)]);
+            wraps.push(steps >= pulls.ways.len());
+        }
+        assert!(wraps.len() == 2 && wraps[0], "{wraps:?}");
+    }
 
+    #[test]
+    fn the_repair_meets_every_clue() {
         let board = generate(7, 7, Difficulty::Hard, BOARD_ID).unwrap();
-        let lamps = &repair.scenes.last().unwrap().wolf.as_ref().unwrap().lamps;
-        assert!(
-            board
-                .violations(lamps)
-                .iter()
-                .all(|fault| matches!(fault, lightup_core::Violation::Unlit(_)))
-        );
+        let lamps = repair::scenes(&board).pop().unwrap().wolf.unwrap().lamps;
+        assert!(board.violations(&lamps).iter().all(|fault| matches!(fault, Violation::Unlit(_))));
     }
 }

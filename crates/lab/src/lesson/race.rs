@@ -1,10 +1,12 @@
-//! The last chapter's runs: the lesson's wolves with each mix of their parts, and two rivals.
+//! The last chapter's runs: the lesson's wolves with each mix of their parts, two rivals, and the
+//! thesis's model.
 
 use lightup_core::{Board, Ring, SolveOptions, Solver, Status, practice_board, solve};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::choose::lesson_settings;
+use super::defence::smallest_pack;
 use crate::experiment::statistics::{Estimate, ratio};
 
 /// The practice boards of this level with the IDs 1 to `BOARDS`, so nobody has picked them.
@@ -94,6 +96,10 @@ fn settings() -> Vec<(String, SolveOptions)> {
     let epochs = Some(whole.epochs());
     let rival = |solver| (format!("{solver}"), SolveOptions { solver, epochs, ..whole.clone() });
     settings.extend([Solver::Anneal, Solver::Random].map(rival));
+
+    let thesis = smallest_pack(&SolveOptions { solver: Solver::Thesis, ..given });
+    settings.push(("thesis".into(), SolveOptions { preprocess: false, ..thesis.clone() }));
+    settings.push(("thesis-preprocessed".into(), thesis));
     settings
 }
 
@@ -117,8 +123,11 @@ mod tests {
         let verdict =
             |name: &str| race.entrants.iter().find(|entrant| entrant.name == name).unwrap().verdict;
         assert_eq!(["repair", "ageing", "redraws", "random"].map(verdict), ["slower"; 4]);
+        assert_eq!(["thesis", "thesis-preprocessed"].map(verdict), ["slower"; 2]);
         assert_eq!(["leaders", "shrinking", "anneal"].map(verdict), ["level"; 3]);
-        for Entrant { runs, effort, name, .. } in &race.entrants {
+        // A pack of `thesis` also gives up when its epochs are over, and so may spend less.
+        let others = race.entrants.iter().filter(|entrant| !entrant.name.starts_with("thesis"));
+        for Entrant { runs, effort, name, .. } in others {
             let spent: u64 = runs.iter().map(|run| run.unwrap_or(BUDGET)).sum();
             assert_eq!(effort[0], spent as f64 / runs.iter().flatten().count() as f64, "{name}");
             assert_eq!(runs.len() as u64, BOARDS);

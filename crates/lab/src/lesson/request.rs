@@ -3,13 +3,16 @@
 use std::collections::BTreeMap;
 
 use lightup_core::settings::SETTINGS;
-use lightup_core::{Board, Level, SolveOptions, practice_board};
+use lightup_core::{Board, Level, SolveOptions, Solver, practice_board};
 use serde::{Deserialize, Serialize};
 
+use super::talk::Seed;
 use super::{Depth, Talk, check_size};
 
 /// In place of a seed, this asks for the one whose run is the median.
 const TYPICAL: &str = "typical";
+/// In place of a seed, this asks for the run of `thesis` that shows the most.
+const PICKED: &str = "picked";
 
 /// The board is named by `board` and `title`, or by a practice `level` and an `id`.
 #[derive(Clone, Serialize, Deserialize)]
@@ -24,30 +27,52 @@ impl HuntRequest {
         ["board", "title", "level", "id"].into_iter().chain(SETTINGS.iter().map(|it| it.name))
     }
 
-    /// The time limit is left out, since that is the server's own.
-    pub(super) fn of(title: &str, board: &Board, options: &SolveOptions, is_typical: bool) -> Self {
-        let settings = SETTINGS.iter().filter(|setting| setting.name != "time-limit");
-        let values = settings.filter_map(|setting| Some((setting.name, (setting.get)(options)?)));
-        let own = [("title", title.into()), ("board", board.game_id())];
-        let seed = is_typical.then(|| ("seed", TYPICAL.into()));
-        Self(values.chain(own).chain(seed).map(|(name, value)| (name.into(), value)).collect())
+    pub(super) fn of(title: &str, board: &Board, options: &SolveOptions, seed: Seed) -> Self {
+        let Self(mut values) = Self::settings(options, seed);
+        values.insert("title".into(), title.into());
+        values.insert("board".into(), board.game_id());
+        Self(values)
+    }
+
+    /// A request with no board. The time limit is left out too, since that is the server's own.
+    pub(super) fn settings(options: &SolveOptions, seed: Seed) -> Self {
+        let mut values = BTreeMap::new();
+        for setting in SETTINGS.iter().filter(|setting| setting.name != "time-limit") {
+            values.extend((setting.get)(options).map(|value| (setting.name.into(), value)));
+        }
+        let seed = match seed {
+            Seed::Given => options.seed.to_string(),
+            Seed::Typical => TYPICAL.into(),
+            Seed::Picked => PICKED.into(),
+        };
+        values.insert("seed".into(), seed);
+        Self(values)
     }
 
     /// `limits` gives the time limit and the cancellation. An error is a sentence for the page.
     pub fn answer(&self, limits: &SolveOptions) -> Result<Talk, String> {
         let (title, board) = self.board()?;
         check_size(&board)?;
-        let is_typical = self.get("seed") == Some(TYPICAL);
+        let seed = match self.get("seed") {
+            Some(TYPICAL) => Seed::Typical,
+            Some(PICKED) => Seed::Picked,
+            _ => Seed::Given,
+        };
         let mut options = SolveOptions::default();
-        for setting in SETTINGS.iter().filter(|setting| setting.name != "seed" || !is_typical) {
+        for setting in
+            SETTINGS.iter().filter(|setting| setting.name != "seed" || seed == Seed::Given)
+        {
             if let Some(value) = self.get(setting.name) {
                 (setting.set)(&mut options, value)
                     .map_err(|advice| format!("{}: {advice}", setting.name))?;
             }
         }
+        if seed == Seed::Picked && options.solver != Solver::Thesis {
+            return Err(format!("seed: only thesis takes {PICKED}; give a number, or {TYPICAL}"));
+        }
         options.time_limit = limits.time_limit;
         options.cancellation = limits.cancellation.clone();
-        Ok(Talk::new(title, &board, &options, is_typical, Depth::Full).1)
+        Ok(Talk::new(title, &board, &options, seed, Depth::Full).1)
     }
 
     fn get(&self, name: &str) -> Option<&str> {

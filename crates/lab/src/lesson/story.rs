@@ -8,16 +8,21 @@ use serde::Serialize;
 
 use super::hunt::HuntScenes;
 use super::log::{Log, RegionHunt};
-use super::preprocessing;
-use super::scene::{Instruments, Pack, Phase, Point, Scene};
+use super::scene::{Pack, Panel, Phase, Point, Scene, Wolf};
 use super::wolf::Describe;
+use super::{introduction, preprocessing};
+
+/// How long one epoch of a brief story takes at least and at most.
+const SHORTEST_FILM: f32 = 0.7;
+const LONGEST_FILM: f32 = 5.0;
 
 /// How much a story tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Depth {
     /// With each rule and each wolf's move, for readers who have met the published method.
     Full,
-    /// It stands alone, takes under a minute, and names no colour.
+    /// It stands alone, and has few words. Only a scene that tells a move speaks of what a terminal
+    /// cannot draw.
     Brief,
 }
 
@@ -28,6 +33,7 @@ pub struct Story {
     /// From reading the board up to the answer.
     pub scenes: Vec<Scene>,
     pub packs: Vec<Pack>,
+    pub wolves: Vec<Wolf>,
     pub region: Vec<Pos>,
     /// The lamps that stand beside each wolf's own: the forced ones, and those of other regions.
     pub fixed: Vec<Pos>,
@@ -39,14 +45,19 @@ impl Story {
     pub fn of_solving(board: &Board, options: &SolveOptions, depth: Depth) -> (Solution, Self) {
         let mut log = Log::new(board);
         let solution = solve_traced(board, options, &mut log);
-        let mut story = Self { scenes: vec![reading(board)], ..Self::default() };
-        match depth {
-            Depth::Full => story.scenes.extend(preprocessing::scenes(board, &log.forced)),
-            Depth::Brief => story.scenes.extend(preprocessing::summary(&log.forced)),
+        let opening = introduction::opening(board, options, depth);
+        let mut story = Self { scenes: vec![opening], ..Self::default() };
+        let is_won_by_rules = solution.solved_by == Some(SolvedBy::Rules);
+        if !options.preprocess && depth == Depth::Brief {
+            // These are only the crosses around the 0s, which need no scene of their own.
+            story.scenes[0].forced.clone_from(&log.forced);
+        } else if !options.preprocess {
+            story.scenes.extend(preprocessing::around_zeros(&log.forced));
+        } else if depth == Depth::Full || is_won_by_rules {
+            story.scenes.extend(preprocessing::scenes(board, &log.forced));
+        } else {
+            story.scenes.extend(preprocessing::summary(&log.forced));
         }
-        let mut forced: Vec<Pos> =
-            story.scenes.iter().flat_map(|scene| scene.lamps.clone()).collect();
-        forced.sort_unstable();
 
         // How far a hunt gets in its time depends on the machine, so no such hunt is told.
         let is_timed_out =
@@ -58,40 +69,54 @@ impl Story {
             story.region.sort_unstable();
             let outside =
                 log.settled.iter().filter(|lamp| story.region.binary_search(lamp).is_err());
-            story.fixed = forced.iter().chain(outside).copied().collect();
+            let forced = log.forced.iter().flat_map(|moves| &moves.lamps);
+            story.fixed = forced.chain(outside).copied().collect();
             let describe =
                 Describe { options, board, region: &story.region, fixed: &story.fixed, depth };
-            let HuntScenes { scenes, packs, .. } = HuntScenes::new(hunt, describe);
+            let HuntScenes { scenes, cast, .. } = HuntScenes::new(hunt, describe);
             story.scenes.extend(scenes);
-            story.packs = packs;
+            story.packs = cast.packs;
+            story.wolves = cast.wolves;
             story.curve = hunt.curve.iter().cloned().collect();
         }
-        let (title, mut say) = ending(&solution, options, &story.packs);
+        let has_winner = story.wolves.iter().any(|wolf| wolf.marks.is_empty());
+        let (title, mut say) = ending(&solution, options, has_winner);
         say.extend(hunt.and_then(|hunt| other_regions(&solution, hunt)));
-        let found = solution.lamps.iter().filter(|lamp| forced.binary_search(lamp).is_err());
+        let panel = match hunt {
+            Some(_) => Panel::Curve,
+            None if is_won_by_rules => Panel::Rules,
+            None => Panel::Empty,
+        };
         story.scenes.push(Scene {
-            lamps: found.copied().collect(),
+            answer: solution.lamps.clone(),
             rings: solution.contradiction.into_iter().collect(),
-            instruments: hunt.map_or(Instruments::None, |_| Instruments::Curve),
+            panel,
             evaluations: hunt.map_or(0, |hunt| hunt.evaluations),
             note: advice(&solution, options, &story.packs).into(),
             ..Scene::new(Phase::Answer, title, say)
         });
         (solution, story)
     }
+
+    /// Makes the story take about so many seconds. The epochs share what the other scenes leave.
+    pub fn fit_into(&mut self, seconds: f32) {
+        let is_epoch = |scene: &Scene| scene.film.len() > 2;
+        let epochs = self.scenes.iter().filter(|scene| is_epoch(scene)).count();
+        let others = self.scenes.iter().filter(|scene| !is_epoch(scene));
+        let left = seconds - others.map(|scene| scene.seconds).sum::<f32>();
+        let seconds = (left / epochs.max(1) as f32).clamp(SHORTEST_FILM, LONGEST_FILM);
+        for scene in self.scenes.iter_mut().filter(|scene| is_epoch(scene)) {
+            scene.seconds = seconds;
+            scene.motion = seconds;
+        }
+    }
 }
 
-fn reading(board: &Board) -> Scene {
-    let say = "Light every white cell, with no lamp shining on another. A number, or clue, says how many lamps touch it.";
-    Scene::new(Phase::Reading, format!("Light Up, {}×{}", board.width(), board.height()), say)
-}
-
-fn ending(solution: &Solution, options: &SolveOptions, packs: &[Pack]) -> (String, String) {
+/// The title and the caption of the last scene. `has_winner` says whether a wolf had the answer.
+fn ending(solution: &Solution, options: &SolveOptions, has_winner: bool) -> (String, String) {
     let evaluations = count(with_commas(solution.evaluations), "evaluation");
     let who = if options.solver.has_wolves() { "The wolves" } else { "The search" };
     let gave_up = format!("{who} gave up after {evaluations}");
-    let has_winner =
-        packs.last().is_none_or(|pack| pack.leaders.iter().any(|wolf| wolf.marks.is_empty()));
     let say = match (solution.status, solution.solved_by) {
         (Status::Unsolvable, _) => {
             return (
@@ -135,6 +160,10 @@ fn advice(solution: &Solution, options: &SolveOptions, packs: &[Pack]) -> &'stat
         Some(_) => "No guess can work here. --solver exact settles it.",
         None if options.solver == Solver::Exact => "To see a hunt, use --solver gwo.",
         None if packs.iter().any(|pack| pack.epoch > 0) => "",
+        // The wolves of `thesis` seldom win a large board without its preprocessing.
+        None if options.solver == Solver::Thesis => {
+            "No pack had to move. For a hunt, try a 7x7 board."
+        }
         None if options.preprocess => "No pack had to move. For a hunt, try --no-preprocess.",
         None => "No pack had to move. For a hunt, try another --seed or a larger board.",
     }

@@ -1,12 +1,12 @@
 //! A scored wolf as it is drawn, and its fitness in words.
 
 use lightup_core::text::count;
-use lightup_core::trace::{Decision, Fault, Move};
-use lightup_core::{Board, Pos, SolveOptions, Solver, Violation};
+use lightup_core::trace::{Fault, Move};
+use lightup_core::{Board, Cell, Pos, SolveOptions, Violation};
 
 use super::Depth;
 use super::log::{ScoredWolf, Snapshot};
-use super::scene::{FaultMark, Pack, Wolf};
+use super::scene::{FaultMark, Wolf};
 
 /// The faults of `thesis`, in the order of its weights.
 const WEIGHTED: [(FaultMark, &str); 6] = [
@@ -50,20 +50,7 @@ impl Describe<'_> {
         (self.has_wolves() && pack.epoch > 0).then_some(pack.a)
     }
 
-    pub fn pack(self, pack: &Snapshot) -> Pack {
-        Pack {
-            stage: pack.stage as usize,
-            epoch: pack.epoch,
-            epochs: pack.epochs,
-            status: self.status(pack),
-            a: self.a(pack).filter(|_| self.depth == Depth::Full),
-            size: pack.size,
-            leaders: (0..pack.leaders.len()).map(|rank| self.leading_wolf(pack, rank)).collect(),
-            wolves: pack.wolves.iter().map(|wolf| self.wolf(wolf)).collect(),
-        }
-    }
-
-    fn status(self, pack: &Snapshot) -> String {
+    pub fn status(self, pack: &Snapshot) -> String {
         let stage = ["stage one", "stage two"][pack.stage as usize];
         match pack.epoch {
             0 if self.options.encircles() => "random start".into(),
@@ -76,11 +63,11 @@ impl Describe<'_> {
 
     pub fn leading_wolf(self, pack: &Snapshot, rank: usize) -> Wolf {
         let wolf = self.wolf(&pack.leaders[rank]);
-        Wolf { name: self.leader(rank).into(), age: pack.ages[rank], sources: Vec::new(), ..wolf }
+        Wolf { name: self.leader(rank).into(), sources: Vec::new(), changed: Vec::new(), ..wolf }
     }
 
     pub fn wolf(self, wolf: &ScoredWolf) -> Wolf {
-        let ScoredWolf { member, evaluation, fitness, candidate } = wolf;
+        let ScoredWolf { member, evaluation, fitness, candidate, changed } = wolf;
         let moves = candidate.decisions.iter().zip(&candidate.moves);
         let sources = moves.filter_map(|(decision, step)| match *step {
             Move::Discrete { leader, .. } => Some((decision.at, leader)),
@@ -88,64 +75,58 @@ impl Describe<'_> {
         });
         let has_numbers = self.depth == Depth::Full && candidate.decisions.len() <= MAX_NUMBERS;
         let decisions = candidate.decisions.iter().filter(|_| has_numbers);
-        let numbers = decisions.filter_map(|decision| {
-            Some((decision.at, decision.number?, sides(decision.at, &decision.proposed)))
-        });
+        let numbers = decisions.filter_map(|decision| Some((decision.at, decision.number?)));
+        let marks = self.marks(wolf);
         Wolf {
             evaluation: *evaluation,
             name: format!("{} {}", self.members()[0], member + 1),
             fitness: Some(rounded(*fitness)),
+            account: self.account(wolf, &marks),
             numbers: numbers.collect(),
             lamps: candidate.lamps.clone(),
-            marks: self.marks(wolf),
+            changed: changed.clone(),
+            proposed: Vec::new(),
+            marks,
             sources: sources.collect(),
-            ..Wolf::default()
         }
     }
 
-    /// A choice can fail at a clue that looks right, so what is marked is what the rule checker
-    /// finds. Only `thesis` counts those very things.
-    fn marks(self, ScoredWolf { candidate, fitness, .. }: &ScoredWolf) -> Vec<(Pos, FaultMark)> {
-        let counted = candidate.faults.iter().filter_map(|&(pos, fault)| match fault {
-            Fault::Weighted(kind) => Some((pos, WEIGHTED[kind].0)),
-            Fault::Open => Some((pos, FaultMark::Open)),
-            Fault::Unplaced => None,
-        });
-        let counted: Vec<_> = counted.collect();
-        if self.options.solver == Solver::Thesis || !counted.is_empty() {
-            return counted;
-        }
-        let is_cell = |decision: &Decision| self.region.binary_search(&decision.at).is_ok();
-        let has_cells = *fitness < 1.0 || candidate.decisions.iter().any(is_cell);
-        let mut marks = self.violations(&candidate.lamps);
-        marks.retain(|&(_, mark)| has_cells || mark != FaultMark::Dark);
-        marks
+    /// One mark for each fault that the solver counted, so that the marks add up to the fitness.
+    fn marks(self, ScoredWolf { candidate, .. }: &ScoredWolf) -> Vec<(Pos, FaultMark)> {
+        let is_lamp = |cell: &Pos| candidate.lamps.contains(cell) || self.fixed.contains(cell);
+        let lamps_beside = |clue| self.board.neighbours(clue).filter(is_lamp).count();
+        let mark = |pos, fault| match (fault, self.board.get(pos)) {
+            (Fault::Weighted(kind), _) => WEIGHTED[kind].0,
+            (Fault::Open, _) => FaultMark::Open,
+            (Fault::Unplaced, Some(Cell::Clue(wanted)))
+                if lamps_beside(pos) == usize::from(wanted) =>
+            {
+                FaultMark::Blocking
+            }
+            (Fault::Unplaced, Some(Cell::Clue(_))) => FaultMark::Unmet,
+            (Fault::Unplaced, _) => FaultMark::Stuck,
+        };
+        candidate.faults.iter().map(|&(pos, fault)| (pos, mark(pos, fault))).collect()
     }
 
-    /// Lamps on their way to stage two, which has yet to light the dark cells.
+    /// Lamps on their way to stage two. They have no fitness, so what is marked is what the rule
+    /// checker finds, apart from the dark cells that stage two has yet to light.
     pub fn candidate(self, lamps: Vec<Pos>) -> Wolf {
-        let mut marks = self.violations(&lamps);
-        marks.retain(|&(_, mark)| mark != FaultMark::Dark);
-        Wolf { lamps, marks, ..Wolf::default() }
-    }
-
-    /// What the rule checker finds in the region.
-    fn violations(self, lamps: &[Pos]) -> Vec<(Pos, FaultMark)> {
         let is_in_region = |pos: Pos| self.region.binary_search(&pos).is_ok();
-        let violations = self.board.violations(&[self.fixed, lamps].concat());
         let mark = |violation| match violation {
             Violation::WrongClue(pos) if self.board.neighbours(pos).any(is_in_region) => {
                 Some((pos, FaultMark::Unmet))
             }
             Violation::Clash(pos) if is_in_region(pos) => Some((pos, FaultMark::Clash)),
-            Violation::Unlit(pos) if is_in_region(pos) => Some((pos, FaultMark::Dark)),
             _ => None,
         };
-        violations.into_iter().filter_map(mark).collect()
+        let violations = self.board.violations(&[self.fixed, &lamps].concat());
+        let marks = violations.into_iter().filter_map(mark).collect();
+        Wolf { lamps, marks, ..Wolf::default() }
     }
 
-    /// Accounts for a fitness.
-    pub fn fitness(self, wolf: &ScoredWolf) -> String {
+    /// How the marks add up to the fitness.
+    fn account(self, wolf: &ScoredWolf, marks: &[(Pos, FaultMark)]) -> String {
         let fitness = rounded(wolf.fitness);
         let faults = &wolf.candidate.faults;
         let number = faults.len();
@@ -164,42 +145,31 @@ impl Describe<'_> {
             Some(Fault::Open) => {
                 format!("{share}, with {} left to stage two.", count(number, "cell"))
             }
-            Some(_) if wolf.fitness < 1.0 => {
+            Some(Fault::Unplaced) if wolf.fitness < 1.0 => {
                 format!("{share}, but {} of stage two failed.", count(number, "choice"))
             }
-            Some(_) => format!(
-                "Fitness {fitness}: {} failed.{}",
-                count(number, "choice"),
-                self.flaws(wolf)
-            ),
+            Some(Fault::Unplaced) => format!("Fitness {fitness} = {}", self.failures(marks)),
         }
     }
 
-    fn flaws(self, wolf: &ScoredWolf) -> String {
-        let marks = self.marks(wolf);
-        let flaw = |(wanted, name): (FaultMark, &str)| {
-            let times = marks.iter().filter(|(_, mark)| *mark == wanted).count();
-            (times > 0).then(|| count(times, name))
+    /// Counts the choices that failed, and gives the reason for those that do not look wrong.
+    fn failures(self, marks: &[(Pos, FaultMark)]) -> String {
+        let times = |kind| marks.iter().filter(|(_, mark)| *mark == kind).count();
+        let kinds = [
+            (FaultMark::Unmet, "unmet clue"),
+            (FaultMark::Stuck, "stuck cell"),
+            (FaultMark::Blocking, "blocking clue"),
+        ];
+        let present = kinds.iter().filter(|&&(kind, _)| times(kind) > 0);
+        let terms: Vec<String> = present.map(|&(kind, thing)| count(times(kind), thing)).collect();
+        let reason = if times(FaultMark::Blocking) == 0 {
+            ""
+        } else if self.options.repair {
+            " Such a clue is met, but it forbids a lamp that is needed beside it."
+        } else {
+            " Such a clue is met, but its own choice broke a rule."
         };
-        let flaws = [(FaultMark::Unmet, "unmet clue"), (FaultMark::Dark, "dark cell")].map(flaw);
-        let flaws: Vec<String> = flaws.into_iter().flatten().collect();
-        if flaws.is_empty() { String::new() } else { format!(" Marked: {}.", flaws.join(" and ")) }
-    }
-}
-
-/// Where a choice puts its lamps, such as `right and below`.
-pub fn sides(clue: Pos, lamps: &[Pos]) -> String {
-    let sides: Vec<&str> = lamps.iter().map(|&lamp| side(clue, lamp)).collect();
-    if sides.is_empty() { "no lamp".into() } else { sides.join(" and ") }
-}
-
-fn side(clue: Pos, lamp: Pos) -> &'static str {
-    match () {
-        () if lamp.row < clue.row => "above",
-        () if lamp.row > clue.row => "below",
-        () if lamp.col < clue.col => "left",
-        () if lamp.col > clue.col => "right",
-        () => "a lamp",
+        format!("{}.{reason}", terms.join(" + "))
     }
 }
 

@@ -4,6 +4,7 @@ use rand::seq::IndexedRandom;
 
 use crate::solver::Rng;
 use crate::solver::field::{Field, Spot};
+use crate::solver::trace::{Way, steps_around};
 
 /// For each count of lamps, the placements in the order of their numbers. The directions are
 /// right, down, left and up.
@@ -49,8 +50,14 @@ impl Domain {
 
     /// The value for the point `x` at which a step ended.
     pub fn nearest(&self, x: f32) -> u8 {
-        let rounded = (x.abs() + 0.5) as u8;
-        self.allowed[usize::from(rounded % self.allowed.len() as u8)]
+        self.allowed[usize::from(steps_around(x) % self.allowed.len() as u8)]
+    }
+
+    /// The allowed values in their order, for a tracer.
+    pub fn ways(&self, field: &Field) -> Vec<Way> {
+        let way =
+            |&number: &u8| Way { number, lamps: field.positions(self.lamps(number).to_vec()) };
+        self.allowed.iter().map(way).collect()
     }
 
     pub fn lamps(&self, value: u8) -> &[Spot] {

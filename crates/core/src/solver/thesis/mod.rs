@@ -197,7 +197,12 @@ impl Hunt<'_, '_> {
             .map(|position| Member { position, fitness: f64::INFINITY, evaluation: 0 })
             .collect();
         let mut leaders = Leaders::default();
-        self.tracer.event(&|| Event::Population { stage, size: wolves.len(), epochs });
+        self.tracer.event(&|| Event::Population {
+            stage,
+            size: wolves.len(),
+            epochs,
+            ways: domains.iter().map(|domain| domain.ways(self.field)).collect(),
+        });
         let mut lamps = Vec::new();
 
         for epoch in 0..=epochs {

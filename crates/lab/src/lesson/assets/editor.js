@@ -55,7 +55,7 @@ function boardEditor(dialog, read, use) {
   };
   canvas.onclick = ({ offsetX, offsetY }) => {
     if (!rows) return;
-    const [row, col] = drawBoard(canvas, rows, { lamps: [] })(offsetX, offsetY);
+    const [row, col] = drawBoard(canvas, rows, { lamps: [] }).cellAt(offsetX, offsetY);
     if (!rows[row]?.[col]) return;
     const next = (/** @type {string} */ cell, /** @type {number} */ index) =>
       index === col ? "#01234."[".#01234".indexOf(cell)] : cell;

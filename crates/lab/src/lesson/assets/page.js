@@ -12,8 +12,8 @@
     race,
     html,
     huntKeys,
+    lessonSettings,
   } = JSON.parse(field("#data").textContent ?? "");
-  const inputs = /** @type {HTMLInputElement[]} */ ([...document.forms[0].elements]);
   /** @type {Chapter} */
   const method = { name: "1 Method", section: ".method", frames: methodFrames };
   const board = primerChapter(primer);
@@ -68,6 +68,13 @@
   const changeHunt = (/** @type {View} */ patch) =>
     change({ ...LEFT_BEHIND, chapter: "3", frame: "1", ...patch });
 
+  const fillSettings = settingsForm(
+    document.forms[0],
+    field("#choose"),
+    lessonSettings,
+    changeHunt,
+  );
+
   function render() {
     if (hunt.key !== keyOf(state)) startHunt();
     const theme = state.theme === "light" ? "light" : "dark";
@@ -77,8 +84,7 @@
       "#theme": theme === "light" ? "Dark" : "Light",
       "#commands": hunt.talk?.command ?? "",
     });
-    field("[name=population]").placeholder = `${hunt.talk?.size[0] ?? ""}`;
-    field("[name=epochs]").placeholder = `${hunt.talk?.size[1] ?? ""}`;
+    fillSettings(state, hunt.talk);
     player.render([method, board, hunt.chapter, last], state);
   }
 
@@ -87,12 +93,6 @@
     hunt.asking?.abort();
     tell("");
     const key = keyOf(state);
-    for (const input of inputs) {
-      // A field into which something has been typed is left to the reader.
-      if (input.dataset.typed) continue;
-      input.value = state[input.name] ?? input.dataset.usual ?? "";
-      input.checked = !["off", "false"].includes(state[input.name]);
-    }
     const show = (/** @type {Talk} */ talk) => {
       hunt = { key, talk, chapter: storyChapter("3 Hunt", talk) };
     };
@@ -151,20 +151,13 @@
     dialog,
     (file, signal) => ask("read", file, signal),
     ({ board, title, warnings }) => {
+      // The dialog has handed the focus back to its button, which would take the Space key.
+      field("#edit").blur();
       changeHunt({ board, title, level: "", id: "" });
       tell(warnings.map((warning) => `Warning: ${warning}.`).join(" "));
     },
   );
   field("#edit").onclick = () => openEditor((hunt.talk ?? first).rows);
-  for (const input of inputs) {
-    input.oninput = () => Object.assign(input.dataset, { typed: "yes" });
-    input.onchange = () => {
-      delete input.dataset.typed;
-      const isOn = input.checked ? "on" : "off";
-      changeHunt({ [input.name]: input.type === "checkbox" ? isOn : input.value });
-    };
-  }
-  field("#choose").onclick = () => changeHunt({ preprocess: "off", seed: "typical" });
   field("#level").onchange = () => {
     const id = `${Math.ceil(Math.random() * 1e6)}`;
     changeHunt({ level: field("#level").value, id, board: "", title: "" });
@@ -173,7 +166,9 @@
   field("#settings").onclick = () => showSettings(Boolean(field("nav").hidden));
   field("#theme").onclick = () => change({ theme: state.theme === "light" ? "" : "light" });
   // After a click, Space plays the lesson and does not press the button again.
-  field("header").onpointerup = ({ target }) => /** @type {HTMLElement} */ (target).blur();
+  addEventListener("pointerup", ({ target }) => {
+    if (target instanceof HTMLButtonElement && !dialog.open) target.blur();
+  });
   addEventListener("pointerdown", () => tell(""));
   addEventListener("keydown", ({ key }) => {
     if (key !== "Escape" || dialog.open) return;

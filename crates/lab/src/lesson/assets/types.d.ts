@@ -1,7 +1,14 @@
 // The types of the lesson's scripts. Those of the data that they are sent are in talk.d.ts.
 
 /** What the page of the lesson is given. */
-type PageData = { talk: Talk; primer: Primer; race: Race; html: string; huntKeys: string[] };
+type PageData = {
+  talk: Talk;
+  primer: Primer;
+  race: Race;
+  html: string;
+  huntKeys: string[];
+  lessonSettings: View;
+};
 
 /** What is on show, as the keys and values of an address. */
 type View = Record<string, string>;
@@ -15,23 +22,59 @@ type Hunt = { key: string; chapter: Chapter; talk?: Talk; asking?: AbortControll
 /** The server's reading of a file or of some text. */
 type ReadBoard = { title: string; board: string; rows: string[]; warnings: string[] };
 
+/** A canvas that has been cleared, with the tools to draw on it. */
+type Surface = ReturnType<typeof surface>;
+
+/** A rectangle on a canvas. */
+type Area = { left: number; top: number; width: number; height: number };
+
+/** Where the cells of a board lie on a canvas. */
+type Grid = ReturnType<typeof layOutBoard>;
+
 /** What stands on a board. */
-type Picture = Partial<Pick<Wolf, "marks" | "sources" | "numbers" | "proposed">> & {
+type Picture = Partial<Pick<Wolf, "marks" | "sources" | "numbers" | "proposed" | "changed">> & {
   lamps: Pos[];
+  /** The lamps change from these, as `progress` goes from 0 to 1. */
+  earlier?: Pos[];
+  progress?: number;
+  /** It is drawn with no clues and in muted colours, even if there is room for more. */
+  isSketch?: boolean;
   crosses?: Pos[];
   rings?: Pos[];
   circles?: Scene["circles"];
   /** All else is dimmed. */
   region?: Pos[];
-  /** The cells in which a wolf differs from alpha. */
-  differences?: Pos[];
 };
+
+/** A pack within one move of a film: after it, before it, and how far the move has come. */
+type PackMoment = { pack: Pack; before: Pack; share: number };
+
+/** What a chapter adds to the scenes of a story. */
+type StoryExtension = {
+  adjust(scene: Scene, view: View): Scene;
+  drawPanel(scene: Scene, wolf: Wolf | null, progress: number): void;
+};
+
+/** Where each wolf lies on the second chapter's map. */
+type MapLayout = ReturnType<typeof layOutMap>;
+
+/** The published step for one coordinate. */
+type Step = { from: number; each: Omit<Pull, "random">[]; mean: number };
+
+/** `C·L`, its distance from the wolf, `A` times that, and the mean of three pulls. */
+type FormulaPart = "ghost" | "gap" | "scale" | "mean";
+
+/** How much of each part of the formula is drawn, from 0 to 1. */
+type Shares = Record<FormulaPart, number>;
+
+/** One leader's row of the number line: its scale, and its middle and its height in pixels. */
+type PullRow = { across(value: number): number; middle: number; band: number };
 
 /** One step of the player. */
 type Frame = Partial<Pick<Scene, "phase" | "detail" | "tells">> & {
   /** With 0, it stays until the reader goes on. */
   seconds: number;
-  /** The seconds in which `progress` goes from 0 to 1. */
+  /** For how many of those seconds `progress` goes from 0 to 1. */
   motion?: number;
   draw(view: View, progress: number): void;
 };
@@ -45,6 +88,9 @@ type Chapter = {
 
 /** A point of the first chapter's landscape. */
 type Place = number[];
+
+/** What the reader can drag on the landscape, by name. */
+type Places = Record<string, Place>;
 
 type Landscape = { name: string; lowest: Place; goal: number; height(place: Place): number };
 
@@ -61,20 +107,22 @@ type Moment = { a: number; wolves: Place[]; leaders: Place[] };
 type MethodStep = {
   title: string;
   say: string;
-  formula?: string;
-  kind?: "start" | "leaders" | "pulls" | "hunt" | "runs";
+  /** What it draws. Each control of player.html lists the kinds that it is for. */
+  kind: "puzzle" | "guesses" | "landscape" | "pack" | "chance" | "hunt" | "runs" | FormulaPart;
+  motion?: number;
   isTrap?: boolean;
-  /** How many leaders pull the one wolf. */
-  pulls?: number;
   a?: number;
   showsCloud?: boolean;
 };
+
+/** A step of the last chapter. It `adds` the rows of these entrants. */
+type RaceStep = { title: string; say: string; adds: string[]; showsCode?: boolean };
 
 type PlayerMode = {
   speed?: number;
   /** The bot keeps the time, and calls `advance`. */
   driven?: boolean;
-  /** It is being recorded, so it has no buttons. */
+  /** It is being recorded, so it has no buttons, and moves only when the bot calls `pose`. */
   still?: boolean;
 };
 

@@ -6,7 +6,7 @@ use lightup_core::{
 
 use super::*;
 use crate::lesson::choose::lesson_settings;
-use crate::lesson::{FIRST_ID, FaultMark, find_thesis_win};
+use crate::lesson::{FIRST_ID, FaultMark, PickedRun};
 
 /// Boards, each with settings under which packs move, restart and reach stage two.
 fn hunts() -> impl Iterator<Item = (Board, SolveOptions)> {
@@ -34,27 +34,28 @@ fn hunts() -> impl Iterator<Item = (Board, SolveOptions)> {
 }
 
 #[test]
-fn watching_changes_nothing_and_the_scenes_add_up_to_the_answer() {
+fn watching_changes_nothing_and_the_scenes_end_on_the_answer() {
     let mut titles = String::new();
     for (board, options) in hunts() {
         let (solution, story) = Story::of_solving(&board, &options, Depth::Full);
         let mut unwatched = solve(&board, &options);
         unwatched.elapsed = solution.elapsed;
         assert_eq!(solution, unwatched);
-        let mut lamps: Vec<Pos> = story.scenes.iter().flat_map(|it| it.lamps.clone()).collect();
-        lamps.sort();
-        assert_eq!(lamps, solution.lamps);
+        assert_eq!(story.scenes.last().unwrap().answer, solution.lamps);
+        let mut forced = story.scenes.iter().flat_map(|it| &it.forced).flat_map(|it| &it.lamps);
+        assert!(forced.all(|lamp| solution.lamps.contains(lamp)));
         assert!(story.scenes.is_sorted_by_key(|scene| scene.evaluations));
         titles.extend(story.scenes.into_iter().map(|scene| scene.title));
     }
     for title in [
         "a new best",
-        "A ring around",
+        "erases around",
         "Another pack",
-        "Candidates",
+        "A candidate",
         "Stage two",
         "The repair",
         "leaders pull",
+        "wraps around",
     ] {
         assert!(titles.contains(title), "{title}");
     }
@@ -124,8 +125,8 @@ fn what_is_shown_as_taken_from_a_leader_is_that_leaders_own() {
 fn showpieces() -> Vec<(Board, SolveOptions)> {
     let usual = lesson_settings(&SolveOptions::default());
     let thesis = SolveOptions { solver: Solver::Thesis, ..SolveOptions::default() };
-    let level = "10x10-normal".parse().unwrap();
-    let won = practice_board(level, find_thesis_win(level, 1, &thesis).unwrap()).unwrap();
+    let won = practice_board("7x7-normal".parse().unwrap(), 2).unwrap();
+    let thesis = PickedRun::new(&won, &thesis).options;
     let hard = generate(14, 14, Difficulty::Hard, FIRST_ID).unwrap();
     let unsolvable = hard.to_string().replacen('1', "2", 1).parse().unwrap();
     assert_eq!(solve(&unsolvable, &usual).status, Status::Unsolvable);
@@ -156,7 +157,7 @@ fn each_figure_of_a_caption_comes_from_the_run() {
                 best.map_or(scored.fitness, |best| best.1.min(scored.fitness)),
             ));
         });
-        let (_, story) = Story::of_solving(board, options, depth);
+        let (_, mut story) = Story::of_solving(board, options, depth);
         let first = story.scenes.iter().find_map(|scene| scene.wolf.as_ref()).unwrap();
         let earlier = first.evaluation - 1;
         for scene in &story.scenes {
@@ -169,11 +170,10 @@ fn each_figure_of_a_caption_comes_from_the_run() {
             let wolf = || scene.wolf.as_ref().unwrap();
             let own = || scores[wolf().evaluation as usize - 1].0;
             let best = || scores[(earlier + scene.evaluations) as usize - 1].1;
-            check(&scene.note, "Fitness ", &own);
-            check(&scene.say, "its fitness is ", &own);
-            check(&scene.say, "best so far is ", &best);
+            let account = scene.wolf.as_ref().map_or("", |wolf| &wolf.account);
+            check(account, "Fitness ", &own);
+            check(&scene.say, "Its fitness is now ", &own);
             check(&scene.say, "is still ", &best);
-            check(&scene.say, ", after ", &|| scene.evaluations as f64);
             check(&scene.say, "A pack of ", &|| options.population() as f64);
             check(&scene.say, "the answer in ", &|| solution.evaluations as f64);
             check(&scene.say, "shown took ", &|| story.curve.len() as f64);
@@ -187,36 +187,68 @@ fn each_figure_of_a_caption_comes_from_the_run() {
             story.scenes.last().unwrap().title == "Unsolvable",
             solution.status == Status::Unsolvable
         );
+        story.fit_into(45.0);
         let seconds: f32 = story.scenes.iter().map(|scene| scene.seconds).sum();
-        assert!(
-            depth == Depth::Full || options.solver == Solver::Thesis || seconds < 45.0,
-            "{seconds}"
-        );
+        assert!(depth == Depth::Full || seconds < 45.1, "{seconds}");
     }
-    assert_eq!(checked.len(), 10, "{checked:?}");
+    assert_eq!(checked.len(), 8, "{checked:?}");
 }
 
 #[test]
-fn a_clue_is_marked_just_if_its_lamps_are_wrong() {
-    let mut marked = 0;
-    let mut wrong_candidates = 0;
+fn the_marks_of_a_wolf_add_up_to_its_fitness_and_each_has_its_reason() {
+    let mut kinds = Vec::new();
     for (board, options) in hunts().chain(showpieces()) {
         let (_, story) = Story::of_solving(&board, &options, Depth::Full);
-        let shown = story.scenes.iter().filter_map(|scene| scene.wolf.as_ref());
-        let candidates = shown.filter(|wolf| wolf.name.starts_with("candidate"));
-        wrong_candidates += candidates.clone().filter(|wolf| !wolf.marks.is_empty()).count();
-        for wolf in story.packs.iter().flat_map(|pack| &pack.leaders).chain(candidates) {
+        for wolf in &story.wolves {
+            let weight = |&(_, mark): &(Pos, FaultMark)| match mark {
+                _ if options.solver != Solver::Thesis => 1.0,
+                FaultMark::Clash => 5.0,
+                FaultMark::Unmet => 20.0,
+                FaultMark::Trap => 100.0,
+                _ => 1.0,
+            };
+            let sum: f64 = wolf.marks.iter().map(weight).sum();
+            let fitness = wolf.fitness.unwrap();
+            // A wolf that meets every clue has a share below 1.
+            assert!(fitness == sum || (fitness - sum / (sum + 1.0)).abs() < 0.011, "{wolf:?}");
+
             let violations = board.violations(&[&story.fixed[..], &wolf.lamps].concat());
-            let is_in_play =
-                |&clue: &Pos| board.neighbours(clue).any(|cell| story.region.contains(&cell));
-            let wrong = violations.iter().filter(|fault| matches!(fault, Violation::WrongClue(_)));
-            let wrong: Vec<Pos> = wrong.map(|fault| fault.pos()).filter(is_in_play).collect();
-            let unmet = wolf.marks.iter().filter(|(_, mark)| *mark == FaultMark::Unmet);
-            assert_eq!(unmet.map(|&(clue, _)| clue).collect::<Vec<_>>(), wrong, "{options:?}");
-            marked += wrong.len();
+            for &(pos, mark) in &wolf.marks {
+                let is_wrong = violations.contains(&Violation::WrongClue(pos));
+                match mark {
+                    FaultMark::Unmet => assert!(is_wrong),
+                    FaultMark::Blocking => {
+                        assert!(!is_wrong && wolf.account.contains("is met, but"))
+                    }
+                    _ => {}
+                }
+                kinds.push(mark);
+            }
         }
     }
-    assert!(marked > 100 && wrong_candidates > 0);
+    for kind in [FaultMark::Unmet, FaultMark::Blocking, FaultMark::Stuck, FaultMark::Trap] {
+        assert!(kinds.contains(&kind), "{kind:?}");
+    }
+}
+
+#[test]
+fn an_encircling_move_goes_from_the_leaders_lamps_to_the_wolfs_by_copy_erase_and_repair() {
+    let (board, options) = showpieces().remove(0);
+    let (_, story) = Story::of_solving(&board, &options, Depth::Full);
+    let mut erased = 0;
+    for scenes in story.scenes.windows(3).filter(|scenes| scenes[0].title.contains("copies")) {
+        let [copy, erase, repair] = [0, 1, 2].map(|at| scenes[at].wolf.as_ref().unwrap());
+        let leader = &story.packs[scenes[0].pack.unwrap()].leaders[scenes[0].follows[0]];
+        assert_eq!(copy.lamps, story.wolves[leader.wolf].lamps);
+        assert_eq!(scenes[1].earlier_lamps.as_ref(), Some(&copy.lamps));
+        assert!(erase.lamps.iter().all(|lamp| copy.lamps.contains(lamp)));
+        assert_eq!(scenes[2].earlier_lamps.as_ref(), Some(&erase.lamps));
+        let new: Vec<Pos> =
+            repair.lamps.iter().copied().filter(|it| !copy.lamps.contains(it)).collect();
+        assert_eq!(repair.changed, new);
+        erased += copy.lamps.len() - erase.lamps.len();
+    }
+    assert!(erased > 10);
 }
 
 #[test]
@@ -257,8 +289,9 @@ fn a_hunt_ends_on_its_last_pack_and_tells_the_move_that_wins() {
         if solution.stop_reason == Some(StopReason::Epochs) {
             assert_eq!(pack.epoch, pack.epochs);
         } else if !solution.fell_back && !last.say.contains("last pass") {
-            assert_eq!(pack.leaders[0].fitness, Some(0.0));
-            assert!(pack.epoch == 0 || before.tells == Some(pack.leaders[0].evaluation));
+            let alpha = &story.wolves[pack.leaders[0].wolf];
+            assert_eq!(alpha.fitness, Some(0.0));
+            assert!(pack.epoch == 0 || before.tells.unwrap().evaluation == alpha.evaluation);
             told += usize::from(pack.epoch > 0);
         }
     }

@@ -1,0 +1,80 @@
+//! The step of `thesis`, worked out for one coordinate: the three pulls, and then the wrap-around.
+
+use lightup_core::text::count;
+use lightup_core::trace::{Move, steps_around};
+
+use super::SlowStep;
+use crate::lesson::Depth;
+use crate::lesson::log::ScoredWolf;
+use crate::lesson::scene::{Panel, Phase, Pulls, READ, Scene, Wolf};
+
+impl SlowStep<'_> {
+    pub(super) fn published(&self) -> Vec<Scene> {
+        let index = self.clearest_coordinate();
+        let Move::Published { from, pulls, mean, to } = self.wolf.candidate.moves[index] else {
+            return Vec::new();
+        };
+        let at = self.decisions()[index].at;
+        let ways = self.step.after.ways[index].clone();
+        let a = self.step.after.a;
+        let pulls =
+            Pulls { at, from, a, each: pulls.into(), mean, ways, steps: steps_around(mean) };
+        let wolf = match self.earlier_wolf() {
+            Some(earlier) => Wolf { changed: Vec::new(), ..self.describe.wolf(earlier) },
+            None => self.unscored(),
+        };
+        let scene = |title: String, say: String, panel| Scene {
+            rings: vec![at],
+            wolf: Some(wolf.clone()),
+            panel,
+            motion: 3.0,
+            ..Scene::new(Phase::Hunt, title, say)
+        };
+
+        let title = format!("Three leaders pull {}", wolf.name);
+        let thing = self.thing;
+        if self.describe.depth == Depth::Brief {
+            let say = format!(
+                "Its number for the {thing} in the pink ring is {from}. The mean of the pulls, rounded and \
+                 wrapped around, makes that {to}."
+            );
+            return vec![scene(title, say, Panel::Pulls { pulls })];
+        }
+        let say = format!(
+            "Let's work out one number, for the {thing} in the pink ring. The wolf has x = {from} there, \
+             and each leader has its own L. Each one pulls by the published formula, and we take \
+             the mean."
+        );
+        let pulling = scene(title, say, Panel::Pulls { pulls: pulls.clone() });
+        let say = format!(
+            "But {mean:.2} is no way to place lamps. So we drop any minus sign, and round to {steps}. \
+             Then we go {} around the list, from its first entry. We land on the number {to}.",
+            count(pulls.steps, "step"),
+            steps = pulls.steps,
+        );
+        let say = say.replace('-', "−");
+        let wrapping = scene("The mean wraps around".into(), say, Panel::Dial { pulls });
+        vec![Scene { seconds: 6.0 * READ, ..pulling }, wrapping]
+    }
+
+    /// A coordinate that the move changes, if there is one, and on which leaders and wolf differ.
+    fn clearest_coordinate(&self) -> usize {
+        let moves = &self.wolf.candidate.moves;
+        let clarity = |&index: &usize| match moves[index] {
+            Move::Published { from, pulls, to, .. } => {
+                let unlike = pulls.iter().filter(|pull| pull.leader != from).count();
+                (from != f32::from(to), unlike)
+            }
+            _ => (false, 0),
+        };
+        (0..moves.len()).max_by_key(clarity).expect("a published step has a coordinate")
+    }
+
+    /// A sentence about the numbers that differ from those of the `earlier` wolf.
+    pub(super) fn changed_numbers(&self, earlier: &ScoredWolf) -> String {
+        let pairs = earlier.candidate.decisions.iter().zip(self.decisions());
+        let changed = pairs.filter(|(before, now)| before.number != now.number).count();
+        let all = count(self.decisions().len(), "number");
+        format!("The leaders pull on its {all}, and change {changed}.")
+    }
+}
