@@ -190,7 +190,7 @@ pub struct BrowserArgs {
     /// Show a window
     #[arg(long)]
     pub headed: bool,
-    /// The window's size [default: 1280x960 if the screen has room, and the whole screen for a demo]
+    /// The window's size [default: 1280x960 if the screen has room, and the full screen for a demo]
     #[arg(long, value_name = "WxH", value_parser = window_size)]
     pub window: Option<WindowSize>,
     /// Run Chrome without its sandbox, as most containers require

@@ -183,7 +183,7 @@ fn the_controls_work(page: &Visitor, pointer: &str) {
     let drag = |part: &str| page.drag(&format!("shown('{part}')"), pointer, 0, Some((40, 30)));
     open(page, "frame=9");
     for (button, part, text) in [
-        ("#next", "h2", "A large a explores"),
+        ("#next", "h2", "Roaming, or closing in"),
         ("#back", "h2", "Three pulls, and their mean"),
         ("#faster", "#speed", "2×"),
         ("#slower", "#speed", "1×"),

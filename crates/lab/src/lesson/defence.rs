@@ -5,6 +5,8 @@
 //! preprocessing. With those the pack has to move, but it wins less often. So many seeds are tried,
 //! and the audience is told how they fared.
 
+use std::cmp::Reverse;
+
 use lightup_core::text::with_commas;
 use lightup_core::trace::Event;
 use lightup_core::{
@@ -67,7 +69,6 @@ pub struct PickedRun {
     /// The seeds from 1 on that were tried with these settings.
     pub seeds: usize,
     pub wins: usize,
-    pub hunts: usize,
 }
 
 impl PickedRun {
@@ -100,25 +101,17 @@ impl PickedRun {
         let seeds = seeds.clamp(1, MAX_SEEDS);
         let with_seed = |seed| SolveOptions { seed, ..options.clone() };
 
-        let mut best = Rating::of(board, &with_seed(1));
-        let mut best_seed = 1;
-        let mut wins = 0;
-        let mut hunts = 0;
-        for seed in 1..=seeds as u64 {
-            let rating = Rating::of(board, &with_seed(seed));
-            wins += usize::from(rating.showing > Showing::Loss);
-            hunts += usize::from(rating.showing == Showing::Hunt);
-            if rating > best {
-                (best, best_seed) = (rating, seed);
-            }
-        }
-        Self { options: with_seed(best_seed), showing: best.showing, seeds, wins, hunts }
+        let ratings: Vec<(u64, Rating)> =
+            (1..=seeds as u64).map(|seed| (seed, Rating::of(board, &with_seed(seed)))).collect();
+        let wins = ratings.iter().filter(|(_, rating)| rating.showing > Showing::Loss).count();
+        let best = ratings.iter().min_by_key(|(_, rating)| Reverse(rating));
+        let &(seed, Rating { showing, .. }) = best.expect("at least one seed was tried");
+        Self { options: with_seed(seed), showing, seeds, wins }
     }
 
     /// Says what was picked, and how often such a run wins.
     pub fn explanation(&self) -> String {
-        let [seeds, wins, hunts] =
-            [self.seeds, self.wins, self.hunts].map(|n| with_commas(n as u64));
+        let [seeds, wins] = [self.seeds, self.wins].map(|number| with_commas(number as u64));
         let preprocessing = if self.options.preprocess { "" } else { "no " };
         let tried = format!(
             "With {} wolves, {} epochs and {preprocessing}preprocessing, {wins} of {seeds} seeds win this puzzle",
@@ -126,16 +119,14 @@ impl PickedRun {
             self.options.epochs()
         );
         match self.showing {
-            Showing::Hunt => format!(
-                "{tried}. We picked one in which the pack improves and a move wins, as in {hunts} of them."
-            ),
-            Showing::Win => format!(
-                "{tried}, and we picked one of them. None of them both improves and wins by a move."
-            ),
+            Showing::Hunt => {
+                format!("{tried}. We picked one in which the pack improves and a move wins.")
+            }
+            Showing::Win => format!("{tried}, and we picked one of them."),
             Showing::Rules => "With its preprocessing, the thesis won nearly every easy puzzle. \
                                Here is why: three rules solve this one before any wolf runs."
                 .into(),
-            Showing::Loss => format!("{tried}. The thesis's wolves do best on 7x7 boards."),
+            Showing::Loss => format!("{tried}."),
         }
     }
 }

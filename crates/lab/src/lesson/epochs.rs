@@ -63,15 +63,12 @@ pub fn caption(describe: Describe<'_>, last: Option<&Snapshot>, pack: &Snapshot)
         }
         None => ("The hunt begins".into(), start),
         Some(last) if pack.stage == Stage::Two && last.stage == Stage::One => {
-            let say = match (pack.size, describe.depth) {
-                (1, _) => format!("One guess's lamps stay. {start}"),
-                (_, Depth::Brief) => {
-                    format!("One guess's lamps stay, and the rest is next. {start}")
-                }
-                (_, Depth::Full) => format!(
-                    "Those lamps stay. Now each free cell is a choice: a lamp or none. {start}"
-                ),
+            let next = match (pack.size, describe.depth) {
+                (1, _) => ".",
+                (_, Depth::Brief) => ", and the rest is next.",
+                (_, Depth::Full) => ". Now each free cell is a choice: a lamp or none.",
             };
+            let say = format!("One guess's lamps stay{next} {start}");
             ("Stage two".into(), say)
         }
         Some(last) if pack.stage != last.stage => {
@@ -100,12 +97,13 @@ fn progress(describe: Describe<'_>, last: &Snapshot, pack: &Snapshot) -> (String
         return (title, how_they_move(describe.options));
     }
 
+    let is_first = pack.epoch == 1 && pack.stage == Stage::One && pack.restarts == 0;
     let mut say = match pack.epoch - last.epoch {
-        _ if last.epoch == 0 && describe.has_wolves() => {
+        _ if is_first && describe.has_wolves() => {
             "When every wolf has moved once, we call that an epoch. ".into()
         }
-        _ if last.epoch == 0 => format!("{} ", how_they_move(describe.options)),
-        0 | 1 => "The pack moves again. ".into(),
+        _ if is_first => format!("{} ", how_they_move(describe.options)),
+        0 | 1 => "The pack moves. ".into(),
         later => format!("We skip {}. ", count(later - 1, "epoch")),
     };
     say += &if now < before {
@@ -113,7 +111,7 @@ fn progress(describe: Describe<'_>, last: &Snapshot, pack: &Snapshot) -> (String
     } else {
         format!("The best fitness so far is still {now}.")
     };
-    if last.epoch == 0 && describe.has_wolves() {
+    if is_first && describe.has_wolves() {
         say += " Choose any wolf to see its move.";
     } else if let Some(a) = describe.a(pack).filter(|_| describe.options.encircles()) {
         say += &format!(" With a = {a:.2}, a ring reaches {:.1} cells at most.", radius(a));

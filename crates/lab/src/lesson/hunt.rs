@@ -1,7 +1,7 @@
 //! The hunt's part of the story: an introduction, some epochs as films, and some moves told slowly.
 
-use lightup_core::Stage;
 use lightup_core::text::count;
+use lightup_core::{Solver, Stage};
 
 use super::cast::Cast;
 use super::log::{Epoch, LastCandidate, RegionHunt, Snapshot, WolfMove};
@@ -78,18 +78,19 @@ impl<'a> HuntScenes<'a> {
     fn add_candidate(&mut self, candidate: &LastCandidate) {
         let LastCandidate { number, total, lamps, forced, .. } = candidate;
         let which = match (number, total) {
-            (1, _) => "We take the best wolf first.".into(),
-            _ => format!("Of {total} such candidates, {} led to no answer.", number - 1),
+            (_, 1) => "Here there is only the best.".into(),
+            (1, _) => "We try the best first.".into(),
+            _ => format!("Of these {total} candidates, {} led to no answer.", number - 1),
         };
         let mut say = format!(
-            "Stage one is over. Its best wolves go on as candidates, one at a time. {which}"
+            "Stage one is over. Its best wolf goes on, and so may some that are drawn by lot. {which}"
         );
         let mut wolf = self.describe.candidate([&lamps[..], forced].concat());
         wolf.name = format!("candidate {number}");
         wolf.changed.clone_from(forced);
         if self.describe.options.preprocess {
             let added = count(forced.len(), "more lamp");
-            say += &format!(" From its lamps, the three rules place {added}.");
+            say += &format!(" From this one's lamps, the three rules place {added}.");
         }
         let note = match wolf.marks[..] {
             [] => "",
@@ -138,7 +139,7 @@ impl<'a> HuntScenes<'a> {
             self.add_film(pack, after_example);
         } else if let (Depth::Brief, [others @ .., winner]) = (self.describe.depth, after_example) {
             if let Some(last) = others.last() {
-                self.add_film(&last.after, others);
+                self.add_film(&self.pack_after(last), others);
             }
             self.add_result(winner);
         }
@@ -163,9 +164,20 @@ impl<'a> HuntScenes<'a> {
     }
 
     fn add_result(&mut self, step: &WolfMove) {
-        let film = [&step.before, &step.after].map(|pack| self.cast.add_pack(self.describe, pack));
+        let after = self.pack_after(step);
+        let film = [&step.before, &after].map(|pack| self.cast.add_pack(self.describe, pack));
         let scene = SlowStep::new(self.describe, step).result();
-        self.add(&step.after, Scene { film: film.into(), ..scene });
+        self.add(&after, Scene { film: film.into(), ..scene });
+    }
+
+    /// The pack to show after a move. All wolves of `thesis` follow the leaders with which their
+    /// epoch began, so those stay on show until it ends.
+    fn pack_after(&self, step: &WolfMove) -> Snapshot {
+        let mut pack = step.after.clone();
+        if self.describe.options.solver == Solver::Thesis && !step.wins() {
+            pack.leaders.clone_from(&step.before.leaders);
+        }
+        pack
     }
 
     /// Adds the scene that plays these `moves`, and ends on `pack`.
@@ -187,8 +199,14 @@ impl<'a> HuntScenes<'a> {
             _ => Wolf { name: "the best so far".into(), ..self.describe.wolf(best) },
         });
         if let Some(first) = moves.first() {
-            let packs = [&first.before].into_iter().chain(moves.iter().map(|step| &step.after));
-            scene.film = packs.map(|pack| self.cast.add_pack(self.describe, pack)).collect();
+            let mut packs = vec![first.before.clone()];
+            packs.extend(moves.iter().map(|step| self.pack_after(step)));
+            if self.describe.options.solver == Solver::Thesis {
+                // Its leaders change in a last picture of their own.
+                packs.push(pack.clone());
+            }
+            scene.film = packs.iter().map(|pack| self.cast.add_pack(self.describe, pack)).collect();
+            scene.is_epoch = true;
             scene.motion = FILM_SECONDS;
             scene.seconds = scene.seconds.max(FILM_SECONDS + 1.0);
         }

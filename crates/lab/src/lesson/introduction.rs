@@ -31,7 +31,7 @@ pub fn differences(options: &SolveOptions) -> Option<Scene> {
     let ours = match options.step {
         _ if options.solver != Solver::Gwo => return None,
         Step::Encircle => [
-            "copies one leader, erases around its failures, and repairs",
+            "copies one leader, erases around its failures, and guesses again",
             "how far it erases: 1 + 2|A| cells",
             "falls to 0, and then starts again",
             "are renewed after each wolf, and age",
@@ -71,6 +71,10 @@ pub fn one_guess(options: &SolveOptions, stage: Stage, depth: Depth) -> Scene {
             "Stage one: a pack of guesses",
             "Each wolf guesses the lamps around the clues. Its fitness adds up its faults.",
         ),
+        (_, Depth::Brief) if has_stages => (
+            "Stage one: a pack of guesses",
+            "Each guess chooses the lamps around the clues. Its fitness counts the choices that fail.",
+        ),
         (_, Depth::Brief) => (
             "A pack of guesses",
             "Each guess is a whole board. Its fitness counts the choices that fail, so lower is better.",
@@ -92,17 +96,20 @@ pub fn one_guess(options: &SolveOptions, stage: Stage, depth: Depth) -> Scene {
 }
 
 pub fn leaders(options: &SolveOptions, size: usize, depth: Depth) -> Scene {
+    let best = if options.encircles() { "best guesses" } else { "best different guesses" };
     let mut say = match depth {
         Depth::Full => format!(
-            "We start with {size} random wolves. The three best lead the pack, and we call them \
+            "We start with {size} random wolves. The three {best} lead the pack, and we call them \
              alpha, beta and delta."
         ),
-        Depth::Brief => "The three best guesses lead the pack: alpha, beta and delta.".into(),
+        Depth::Brief => format!("The three {best} lead: alpha, beta and delta."),
     };
     if options.encircles() && depth == Depth::Full {
         say += " Leaders age: each evaluation adds 0.5 to their fitness, so none leads for ever.";
     } else if options.uses_step() && options.step == Step::AlphaOnly {
         say += " With this step, only alpha is followed.";
+    } else if depth == Depth::Full {
+        say += " The pack remembers them, even when their wolves move on.";
     }
     Scene::new(Phase::Hunt, "Three leaders", say)
 }

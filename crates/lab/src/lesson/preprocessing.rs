@@ -79,7 +79,7 @@ fn reason(rule: Rule, cause: Option<Cell>) -> String {
             format!("Now a {clue} has all its lamps, so we cross out its other neighbours.")
         }
         Rule::ClueNeedsAll => {
-            format!("Now a {clue} has just enough free neighbours left, so each gets a lamp.")
+            format!("Now a {clue} has no choice left: every free cell beside it must get a lamp.")
         }
         Rule::OnlyLighter => {
             "Now a dark cell can be lit from only one place, so a lamp goes there.".into()

@@ -64,11 +64,13 @@ impl Primer {
 /// Introduces a wolf at more length than other stories do, and shows stage one on the map.
 fn put_on_the_map(Story { scenes, packs, .. }: &mut Story, possible_wolves: usize) {
     scenes[0].title = "From the landscape to the board".into();
-    scenes[0].say = "How can a wolf on a landscape solve Light Up? Let's follow the model of \
-                     Vincent Kurniawan's thesis. Before any wolf runs, it makes the moves that \
-                     are forced."
+    scenes[0].say = "How can wolves solve Light Up? Let's follow the model of Vincent Kurniawan's \
+                     thesis. It starts with preprocessing: before any wolf runs, we make the moves \
+                     that are forced."
         .into();
-    scenes[0].note = "We picked this board and the seed so that a small pack wins.".into();
+    scenes[0].note =
+        "We picked this board, and the seed of the random numbers, so that a small pack wins."
+            .into();
 
     for scene in scenes.iter_mut() {
         let is_in_stage_one = scene.pack.is_some_and(|pack| packs[pack].stage == 0);
@@ -85,18 +87,22 @@ fn put_on_the_map(Story { scenes, packs, .. }: &mut Story, possible_wolves: usiz
         panel,
         ..Scene::new(Phase::Hunt, title, say)
     };
-    let numbers = "Three clues still need lamps. The thesis numbers the ways to place them, and \
-                   leaves out those that do not fit. So a wolf is one number from each list. Try \
-                   choosing others.";
-    let fitness = "How good is a wolf? We add up its marks, each with a weight. A ring marks a \
-                   trapped cell, which no further lamp may light. Can you find numbers that leave \
-                   only red dots?";
+    let numbers = "Stage one hunts for the lamps of the three clues that are left. Each way to place \
+                   them has a number, and we leave out those that do not fit. So a wolf is one \
+                   number from each list. Try choosing others.";
+    let fitness = "How good is a wolf? The thesis charges 1 for a dark cell, 5 for a clashing lamp \
+                   and 20 for a wrong clue. A ring costs 100: that cell is trapped, since no free \
+                   cell is left to light it. How low can you get?";
     let map = format!(
-        "There are only {possible_wolves} possible wolves here, so we can lay them all out. This \
-         is the landscape again, and a stronger green is lower. Choose a place to see its wolf."
+        "There are only {possible_wolves} possible wolves, so we can lay them all out. Here is our \
+         landscape again! Even the best leaves dark cells, which are for stage two. Choose a place \
+         to see its wolf."
     );
     let introduction = [
-        scene("A wolf is a row of numbers", numbers, unscored, Panel::Numbers),
+        Scene {
+            note: "What is dimmed has been settled already.".into(),
+            ..scene("A wolf is a row of numbers", numbers, unscored, Panel::Numbers)
+        },
         scene("Fitness is the height", fitness, wolf.clone(), Panel::Numbers),
         scene("The whole landscape", &map, wolf, Panel::Map),
     ];

@@ -50,6 +50,8 @@ pub struct Scene {
     pub pack: Option<usize>,
     /// The packs through which its motion goes: the one before a move, and one after each move.
     pub film: Vec<usize>,
+    /// Whether its film is that of an epoch, and not of one move.
+    pub is_epoch: bool,
     /// The wolf on the large board.
     pub wolf: Option<Wolf>,
     /// The lamps from which its motion leads to those of its wolf.
@@ -87,7 +89,7 @@ impl Scene {
         const OF_SMOOTH_MOTION: usize = 6;
         if self.motion == 0.0 {
             1
-        } else if self.film.len() > 2 {
+        } else if self.is_epoch {
             self.film.len() - 1
         } else {
             OF_SMOOTH_MOTION

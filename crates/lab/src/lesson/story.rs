@@ -100,12 +100,11 @@ impl Story {
 
     /// Makes the story take about so many seconds. The epochs share what the other scenes leave.
     pub fn fit_into(&mut self, seconds: f32) {
-        let is_epoch = |scene: &Scene| scene.film.len() > 2;
-        let epochs = self.scenes.iter().filter(|scene| is_epoch(scene)).count();
-        let others = self.scenes.iter().filter(|scene| !is_epoch(scene));
+        let epochs = self.scenes.iter().filter(|scene| scene.is_epoch).count();
+        let others = self.scenes.iter().filter(|scene| !scene.is_epoch);
         let left = seconds - others.map(|scene| scene.seconds).sum::<f32>();
         let seconds = (left / epochs.max(1) as f32).clamp(SHORTEST_FILM, LONGEST_FILM);
-        for scene in self.scenes.iter_mut().filter(|scene| is_epoch(scene)) {
+        for scene in self.scenes.iter_mut().filter(|scene| scene.is_epoch) {
             scene.seconds = seconds;
             scene.motion = seconds;
         }

@@ -69,7 +69,7 @@ impl SlowStep<'_> {
 
     fn repairing(&self, rank: usize) -> Scene {
         if !self.describe.options.repair {
-            return self.check();
+            return Scene { title: "It guesses again in the rings".into(), ..self.check() };
         }
         let changed = format!(
             "On green is what {} did not have: {}.",

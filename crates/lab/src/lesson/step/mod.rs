@@ -71,10 +71,12 @@ impl<'a> SlowStep<'a> {
                 let reason = format!("The pack's best is {}.", rounded(after.best_fitness()));
                 (format!("{name} is scored"), reason)
             }
+            (_, Some(rank)) if self.describe.options.solver == Solver::Thesis => {
+                let reason = "The leaders change only when all wolves have moved.";
+                (format!("{name} may become {}", self.describe.leader(rank)), reason.into())
+            }
             (_, Some(rank)) => {
-                let reason = if self.describe.options.solver == Solver::Thesis {
-                    "That makes it a leader, which pulls from the next epoch on."
-                } else if after.ages.iter().any(|&age| age > 0.0) {
+                let reason = if after.ages.iter().any(|&age| age > 0.0) {
                     "With the leaders' age counted, that earns it a place among them."
                 } else {
                     "That earns it a place among the leaders."
@@ -84,9 +86,9 @@ impl<'a> SlowStep<'a> {
             (_, None) => {
                 let last = after.leaders.len() - 1;
                 let reason = if self.wolf.fitness <= after.leaders[last].fitness {
-                    "It stands just where a leader already does."
+                    "The pack has this very guess among its best already."
                 } else {
-                    "That is worse than the leaders, so they stay."
+                    "The pack has three better guesses already."
                 };
                 (format!("{name} does not lead"), reason.into())
             }
@@ -122,8 +124,8 @@ impl<'a> SlowStep<'a> {
 
     /// Takes the place of the repair, if that is turned off.
     fn check(&self) -> Scene {
-        let say = "The choices become lamps one by one. Any that breaks a rule is dropped, and \
-                   counts as failed even if the board is right without it.";
+        let say = "The wolf's new choices become lamps one by one. With no repair, any that breaks \
+                   a rule is dropped, and counts as failed even if the board is right without it.";
         self.scored(Scene::new(Phase::Hunt, "The check", say))
     }
 }

@@ -8,6 +8,26 @@ use crate::lesson::Depth;
 use crate::lesson::log::ScoredWolf;
 use crate::lesson::scene::{Panel, Phase, Pulls, READ, Scene, Wolf};
 
+const GAPS: &str = "A list may have gaps. In the list 0, 3, 5, one step from the start leads to 3, \
+                    and three steps lead back to 0.";
+
+/// Says how the mean of the pulls becomes the number `to`.
+fn wrapping(Pulls { mean, steps, .. }: &Pulls, to: u8) -> String {
+    // Two decimals could make a mean just below a half look like one that rounds up.
+    let decimals = if format!("{mean:.2}").ends_with(".50") { 4 } else { 2 };
+    let size = format!("{:.decimals$}", mean.abs());
+    let rounding = if *mean < 0.0 {
+        format!("The mean is −{size}. We drop the minus sign, and round to {steps}")
+    } else {
+        format!("The mean is {size}. We would drop a minus sign, and we round to {steps}")
+    };
+    format!(
+        "How does that become lamps? {rounding}. Then we count {} around the list from its \
+         start, and land on {to}.",
+        count(steps, "step")
+    )
+}
+
 impl SlowStep<'_> {
     pub(super) fn published(&self) -> Vec<Scene> {
         let index = self.clearest_coordinate();
@@ -23,15 +43,22 @@ impl SlowStep<'_> {
             Some(earlier) => Wolf { changed: Vec::new(), ..self.describe.wolf(earlier) },
             None => self.unscored(),
         };
+        let stand_in = match self.step.before.leaders.len() {
+            3 => "",
+            _ => {
+                "The pack has found fewer than three different guesses, so its last leader stands in for the rest."
+            }
+        };
         let scene = |title: String, say: String, panel| Scene {
             rings: vec![at],
             wolf: Some(wolf.clone()),
             panel,
+            note: stand_in.into(),
             motion: 3.0,
             ..Scene::new(Phase::Hunt, title, say)
         };
 
-        let title = format!("Three leaders pull {}", wolf.name);
+        let title = format!("The leaders pull {}", wolf.name);
         let thing = self.thing;
         if self.describe.depth == Depth::Brief {
             let say = format!(
@@ -46,14 +73,10 @@ impl SlowStep<'_> {
              the mean."
         );
         let pulling = scene(title, say, Panel::Pulls { pulls: pulls.clone() });
-        let say = format!(
-            "But {mean:.2} is no way to place lamps. So we drop any minus sign, and round to {steps}. \
-             Then we go {} around the list, from its first entry. We land on the number {to}.",
-            count(pulls.steps, "step"),
-            steps = pulls.steps,
-        );
-        let say = say.replace('-', "−");
-        let wrapping = scene("The mean wraps around".into(), say, Panel::Dial { pulls });
+        let wrapping = Scene {
+            note: GAPS.into(),
+            ..scene("The mean wraps around".into(), wrapping(&pulls, to), Panel::Dial { pulls })
+        };
         vec![Scene { seconds: 6.0 * READ, ..pulling }, wrapping]
     }
 
@@ -75,6 +98,6 @@ impl SlowStep<'_> {
         let pairs = earlier.candidate.decisions.iter().zip(self.decisions());
         let changed = pairs.filter(|(before, now)| before.number != now.number).count();
         let all = count(self.decisions().len(), "number");
-        format!("The leaders pull on its {all}, and change {changed}.")
+        format!("The move changes {changed} of its {all}.")
     }
 }

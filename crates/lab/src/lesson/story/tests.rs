@@ -6,7 +6,7 @@ use lightup_core::{
 
 use super::*;
 use crate::lesson::choose::lesson_settings;
-use crate::lesson::{FIRST_ID, FaultMark, PickedRun};
+use crate::lesson::{FaultMark, PickedRun};
 
 /// Boards, each with settings under which packs move, restart and reach stage two.
 fn hunts() -> impl Iterator<Item = (Board, SolveOptions)> {
@@ -127,7 +127,7 @@ fn showpieces() -> Vec<(Board, SolveOptions)> {
     let thesis = SolveOptions { solver: Solver::Thesis, ..SolveOptions::default() };
     let won = practice_board("7x7-normal".parse().unwrap(), 2).unwrap();
     let thesis = PickedRun::new(&won, &thesis).options;
-    let hard = generate(14, 14, Difficulty::Hard, FIRST_ID).unwrap();
+    let hard = generate(14, 14, Difficulty::Hard, 16).unwrap();
     let unsolvable = hard.to_string().replacen('1', "2", 1).parse().unwrap();
     assert_eq!(solve(&unsolvable, &usual).status, Status::Unsolvable);
     let large = generate(25, 25, Difficulty::Easy, 1).unwrap();

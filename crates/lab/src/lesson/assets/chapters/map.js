@@ -45,7 +45,7 @@ function drawFitnessMap({ em, box, write, faded }, { left, top, columns, areaOf 
     const area = areaOf(wolf);
     const [x, y] = [area.left + area.width / 2, area.top + area.height / 2];
     box(area, "dusk");
-    faded(0.83 ** heights.indexOf(wolf.fitness ?? 0), () => box(area, "valley"));
+    faded(0.88 ** heights.indexOf(wolf.fitness ?? 0), () => box(area, "valley"));
     box(area, "", "night", 2);
     write(
       `${wolf.fitness}`,
@@ -69,11 +69,6 @@ function drawPackOnMap(tools, { areaOf }, { packs, wolves }, scene, progress) {
   const before = packs[scene.film[0]] ?? pack;
   const share = stretch(progress, 0.05, 0.85);
 
-  for (const [rank, { wolf }] of (share < 1 ? before : pack).leaders.entries()) {
-    const { left, top, width, height } = areaOf(wolves[wolf]);
-    const radius = Math.min(0.62 * em, 0.14 * width);
-    drawLeader(tools, [left + 1.2 * radius, top + 0.3 * height], rank, radius);
-  }
   for (const [member, wolf] of pack.wolves.entries()) {
     // Each member has its own spot within a place, so that several can share one.
     const [from, to] = [before.wolves[member], wolf].map((index) => {
@@ -94,5 +89,10 @@ function drawPackOnMap(tools, { areaOf }, { packs, wolves }, scene, progress) {
     disc(...onArc(0), em / 6, "ring");
     disc(...onArc(share), radius, "text", "night", 1.5);
     write(`${member + 1}`, ...onArc(share), 1.4 * radius, "night");
+  }
+  for (const [rank, { wolf }] of (share < 1 ? before : pack).leaders.entries()) {
+    const { left, top, width, height } = areaOf(wolves[wolf]);
+    const radius = Math.min(0.62 * em, 0.14 * width);
+    drawLeader(tools, [left + 1.2 * radius, top + 0.3 * height], rank, radius);
   }
 }

@@ -5,7 +5,7 @@
 const METHOD_STEPS = [
   {
     title: "First, you try",
-    say: "This is Light Up. Choose a cell to put a lamp there. It lights its row and its column, up to a wall. Light every cell, let no lamp shine on another, and give each number that many lamps beside it. Red marks will show what is still wrong.",
+    say: "This is Light Up. Choose a cell to put a lamp there. It lights its row and its column, up to a black wall. Light every cell, and let no lamp shine on another. A number is a clue: that many lamps must touch its sides.",
     kind: "puzzle",
   },
   {
@@ -16,49 +16,49 @@ const METHOD_STEPS = [
   },
   {
     title: "A landscape of guesses",
-    say: "Picture every guess as a point, and its faults as the height there. A stronger green is lower, and we want the lowest point, the ✕. The optimizer never sees this map. It can only ask for one point's height, its fitness. That is one evaluation.",
+    say: "Picture every guess as a point, with its faults as the height there. We call that height its fitness, and lower is better. A stronger green is lower, so we want the ✕. The optimizer never sees this map. It can only ask for one height at a time, in an evaluation.",
     kind: "landscape",
   },
   {
     title: "A pack and its leaders",
-    say: "We scatter twelve wolves at random. The three lowest become the leaders: alpha (α), beta (β) and delta (δ). Nobody knows where the prey is, so the pack bets that it is near them. Mirjalili, Mirjalili and Lewis published this in 2014.",
+    say: "Mirjalili, Mirjalili and Lewis published the method in 2014. It starts with random wolves, here twelve. The three with the best fitness lead: alpha (α), beta (β) and delta (δ). Nobody knows where the prey is, so the pack bets that it is near them.",
     kind: "pack",
     motion: 3,
   },
   {
     title: "C makes a ghost of the leader",
-    say: "How does one wolf follow alpha? Look at the horizontal coordinate: the wolf has x there, and alpha has L. The wolf does not see alpha exactly. It sees a ghost at C·L. Move the slider: at C = 1, the ghost is alpha itself.",
+    say: "How does a wolf follow alpha? Measured from left to right, the wolf stands at x, and alpha at L. To keep the hunt varied, the wolf sees only a ghost of alpha, C times as far from 0. Move the slider: at C = 1, the ghost is alpha itself.",
     kind: "ghost",
     motion: 1.5,
   },
   {
     title: "The distance to the ghost",
-    say: "Next the wolf measures how far it is from the ghost. That is the bar, |C·L − x|. Slide the wolf closer, and the bar shrinks. The thin bar does the same for the vertical coordinate.",
+    say: "Next the wolf measures how far it is from the ghost. That is the thick bar, |C·L − x|. Slide the wolf closer, and the bar shrinks. The thin bar does the same for up and down.",
     kind: "gap",
     motion: 1.5,
   },
   {
     title: "A scales the distance",
-    say: "Now we multiply the bar by A, and step that far from alpha. Where the arrow ends is alpha's pull. Try it: a positive A goes to the left, a negative one to the right, and at A = 0 the pull is right on alpha.",
+    say: "Now we multiply each bar by A, and step that far from alpha. We call the place that we reach alpha's pull. Try it: a positive A goes to the left, a negative one to the right, and at A = 0 the pull is right on alpha.",
     kind: "scale",
     motion: 1.5,
   },
   {
     title: "A and C are random",
-    say: "In a real hunt, dice move our sliders, anew for each wolf, leader and coordinate. With random r₁ and r₂ from 0 to 1, C lies between 0 and 2, and A between −a and a. That small a is ours to set. The dots are pulls that could have come.",
+    say: "In a real hunt we roll dice for A and C, for each wolf, leader and coordinate. The dice r₁ and r₂ go from 0 to 1. The lower-case a is the limit for A, and we set that ourselves. Each dot is the pull from another roll.",
     kind: "chance",
     motion: 2,
     showsCloud: true,
   },
   {
     title: "Three pulls, and their mean",
-    say: "Beta and delta pull in the same way, each with its own A and C. The wolf moves to the mean of the three pulls, whether that is better or not. Drag a leader, and see what happens.",
+    say: "Beta and delta pull in the same way, each with its own A and C. The wolf moves to the mean of the three pulls, whether that is better or not. Drag a leader, and follow the table, whose figures are rounded.",
     kind: "mean",
     motion: 4,
   },
   {
-    title: "A large a explores",
-    say: "The dots are places where our wolf could land. With a large a they lie far and wide. Now slide it towards 0. Each pull stays closer to its leader, and at 0 the wolf lands right between the three.",
+    title: "Roaming, or closing in",
+    say: "The dots are places where our wolf could land. At a = 2 they lie far and wide. Now slide towards 0. Each pull stays closer to its leader, until the wolf lands right between the three.",
     kind: "mean",
     motion: 2,
     a: 2,

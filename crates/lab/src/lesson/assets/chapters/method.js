@@ -180,7 +180,7 @@ function methodFrames(element, change) {
       return drawOnLandscape(step, view, progress);
     for (const handle of parts(element, ".handle")) handle.hidden = true;
     if (step.kind === "puzzle") drawPuzzle(element, view, change);
-    else drawGuesses(part(element, ".large canvas"), progress);
+    else drawGuesses(element, progress);
   }
 
   return METHOD_STEPS.map((step) => ({

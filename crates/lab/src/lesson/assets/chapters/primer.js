@@ -12,7 +12,7 @@ function primerChapter(primer) {
     const wolf = chosen ?? scene.wolf;
     // The first step has not said what fitness is.
     if (scene.wolf.fitness === null) return { ...scene, wolf: { ...wolf, marks: [], account: "" } };
-    return chosen ? { ...scene, wolf, film: [], earlier_lamps: null } : scene;
+    return chosen ? { ...scene, wolf, film: [], is_epoch: false, earlier_lamps: null } : scene;
   }
 
   /** @type {Chapter["frames"]} */

@@ -60,11 +60,14 @@ function drawPuzzle(element, view, change) {
   }
 }
 
-/** Nine random guesses at the puzzle appear, and then the three best are named. @type {(canvas: HTMLCanvasElement, progress: number) => void} */
-function drawGuesses(canvas, progress) {
+/** Nine random guesses at the puzzle appear, and then the three best are named. @type {(element: HTMLElement, progress: number) => void} */
+function drawGuesses(element, progress) {
   const COLUMNS = 3;
   const LAMP_CHANCE = 0.25;
-  const tools = surface(canvas);
+  const key =
+    "Each red mark is one fault: a dark cell, a wrong clue, or a lamp that clashes with another.";
+  setTexts(element, { ".result": key });
+  const tools = surface(part(element, ".large canvas"));
   const { width, height, box, write, faded } = tools;
   const random = seeded(4);
   const guesses = Array.from({ length: COLUMNS * COLUMNS }, () => {

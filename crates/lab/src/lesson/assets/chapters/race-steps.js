@@ -49,7 +49,7 @@ function raceSteps({ level, budget, entrants }) {
     },
     {
       title: "The thesis's model",
-      say: `With 10 wolves and 10 epochs, the thesis's model solves ${solved("thesis")} of the ${boards} boards. If it alone may use preprocessing, it solves ${solved("thesis-preprocessed")}. With 200 wolves and 500 epochs, its author solved 9 of 100 such boards from the site.`,
+      say: `With 10 wolves and 10 epochs, the thesis's model solves ${solved("thesis")} of the ${boards} boards. If it alone may use preprocessing, it solves ${solved("thesis-preprocessed")}. With that, 200 wolves and 500 epochs, its author solved 9 of 100 such boards from the site.`,
       adds: ["thesis", "thesis-preprocessed"],
     },
     {
@@ -84,7 +84,7 @@ function raceSteps({ level, budget, entrants }) {
     },
     {
       title: "The method in ten lines",
-      say: "Here is the published method, to take home. The thesis adds the wrap-around to line 8. Our step puts copy, erase and repair in the place of lines 5 to 8, and renews its leaders after each wolf.",
+      say: "Here is the published method, to take home. The thesis runs it in two stages, and adds the wrap-around to line 8. In the place of lines 4 to 8, each of our wolves copies, erases and repairs, and our leaders change after every wolf.",
       adds: [],
       showsCode: true,
     },

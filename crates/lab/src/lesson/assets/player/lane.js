@@ -22,13 +22,12 @@ function forcedSoFar({ scenes }, index, progress) {
  * that the epoch has brought it.
  * @type {(story: Story, scene: Scene, moment: PackMoment | undefined) => Wolf | null}
  */
-function largeWolf({ packs, wolves }, { wolf, film }, moment) {
-  const isEpoch = film.length > 2;
-  if (!isEpoch || !wolf || !moment) return wolf;
+function largeWolf({ packs, wolves }, { wolf, film, is_epoch }, moment) {
+  if (!is_epoch || !moment || moment.share === 1) return wolf;
   const [leader] = moment.pack.leaders;
-  const shown =
-    moment.share < 1 ? { ...wolves[leader.wolf], name: leader.name, sources: [] } : wolf;
-  return { ...shown, changed: without(shown.lamps, wolves[packs[film[0]].leaders[0].wolf].lamps) };
+  const alpha = wolves[leader.wolf];
+  const changed = without(alpha.lamps, wolves[packs[film[0]].leaders[0].wolf].lamps);
+  return { ...alpha, name: leader.name, sources: [], changed };
 }
 
 /** @type {(story: Story, scene: Scene, wolf: Wolf | null, forced: Forced[], progress: number) => Picture} */
@@ -81,7 +80,14 @@ function withChosenWolf({ packs, wolves }, scene, name) {
   if (!wolf) return scene;
   const other = pack.epoch ? ", or its move is not shown" : "";
   const say = `Its fitness is ${wolf.fitness}. It is a random start${other}.`;
-  const plain = { note: "", rings: [], film: [], circles: null, earlier_lamps: null };
+  const plain = {
+    note: "",
+    rings: [],
+    film: [],
+    is_epoch: false,
+    circles: null,
+    earlier_lamps: null,
+  };
   return { ...scene, ...plain, title: `This is ${name}`, say, wolf: { ...wolf, name } };
 }
 
@@ -91,7 +97,7 @@ function drawRules(element, scene, forced) {
     const uses = forced.filter(({ rule }) => rule === item.dataset.rule).length;
     const isLatest = scene.forced.length > 0 && forced.at(-1)?.rule === item.dataset.rule;
     item.classList.toggle("current", isLatest);
-    setTexts(item, { output: uses ? `${uses}×` : "" });
+    setTexts(item, { output: uses ? `used ${uses}×` : "" });
   }
 }
 
