@@ -176,6 +176,12 @@ fn the_lesson_is_short_and_moves(page: &Visitor) {
     page.keys(&format!("---{RIGHT}  "));
     assert_ne!(frame(page), at_its_end);
     assert_eq!(page.shown("h2"), "The pack closes in");
+
+    // Between these two steps lie the moves that are shown only on request.
+    open(page, "chapter=3&frame=4");
+    page.keys(&format!("---{RIGHT}"));
+    assert!(page.shown("h2").contains("copies"));
+    assert_eq!(page.run("return player.querySelector('#player').ariaBusy"), "true");
 }
 
 fn the_controls_work(page: &Visitor, pointer: &str) {

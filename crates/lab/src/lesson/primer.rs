@@ -91,7 +91,7 @@ fn put_on_the_map(Story { scenes, packs, .. }: &mut Story, possible_wolves: usiz
                    them has a number, and we leave out those that do not fit. So a wolf is one \
                    number from each list. Try choosing others.";
     let fitness = "How good is a wolf? The thesis charges 1 for a dark cell, 5 for a clashing lamp \
-                   and 20 for a wrong clue. A ring costs 100: that cell is trapped, since no free \
+                   and 20 for a wrong clue. An orange ring costs 100: that cell is trapped, since no free \
                    cell is left to light it. How low can you get?";
     let map = format!(
         "There are only {possible_wolves} possible wolves, so we can lay them all out. Here is our \

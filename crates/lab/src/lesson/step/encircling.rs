@@ -1,5 +1,7 @@
 //! The encircling step, as three scenes: copy, erase and repair.
 
+use std::collections::HashSet;
+
 use lightup_core::Pos;
 use lightup_core::text::count;
 use lightup_core::trace::radius;
@@ -29,7 +31,7 @@ impl SlowStep<'_> {
             wolf: Some(Wolf { lamps: kept.clone(), ..self.unscored() }),
             earlier_lamps: Some(leader.candidate.lamps.clone()),
             circles: circles.clone(),
-            ..self.erasing(abs_a)
+            ..self.erasing(abs_a, leader.candidate.lamps.len() - kept.len())
         };
         let repairing = Scene { earlier_lamps: Some(kept), circles, ..self.repairing(rank) };
         let moving = |scene| Scene { follows: vec![rank], motion: CHANGE_SECONDS, ..scene };
@@ -50,15 +52,20 @@ impl SlowStep<'_> {
         Scene::new(Phase::Hunt, format!("{} copies {leader}", self.name()), say)
     }
 
-    fn erasing(&self, abs_a: f32) -> Scene {
+    fn erasing(&self, abs_a: f32, erased_lamps: usize) -> Scene {
+        let effect = match erased_lamps {
+            0 => "This time, no lamp goes with them.".into(),
+            _ => format!("That takes away {}.", count(erased_lamps, "lamp")),
+        };
         let say = match self.describe.depth {
             Depth::Full => format!(
                 "Next it erases the choices around each failure. How far? |A| is random, up to \
-                 a = {:.2}. Here it is {abs_a:.2}, so each ring reaches 1 + 2|A| = {:.1} cells.",
+                 a = {:.2}. Here it is {abs_a:.2}, so each ring reaches 1 + 2|A| = {:.1} cells. \
+                 {effect}",
                 self.step.after.a,
                 radius(abs_a)
             ),
-            Depth::Brief => "Then it erases the choices in a ring around each failure.".into(),
+            Depth::Brief => format!("Then it erases the choices around each failure. {effect}"),
         };
         let mut scene = Scene::new(Phase::Hunt, "It erases around the failures", say);
         if self.describe.depth == Depth::Full {
@@ -96,9 +103,6 @@ fn kept_lamps(leader: &ScoredWolf, failures: &[Pos], radius: f32) -> Vec<Pos> {
         })
     };
     let outside = leader.candidate.decisions.iter().filter(|decision| is_outside(decision.at));
-    let mut lamps: Vec<Pos> =
-        outside.flat_map(|decision| decision.held.clone()).flatten().collect();
-    lamps.sort_unstable();
-    lamps.dedup();
-    lamps
+    let asked_for: HashSet<&Pos> = outside.flat_map(|decision| &decision.held).flatten().collect();
+    leader.candidate.lamps.iter().copied().filter(|lamp| asked_for.contains(lamp)).collect()
 }

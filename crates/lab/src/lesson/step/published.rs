@@ -8,8 +8,8 @@ use crate::lesson::Depth;
 use crate::lesson::log::ScoredWolf;
 use crate::lesson::scene::{Panel, Phase, Pulls, READ, Scene, Wolf};
 
-const GAPS: &str = "A list may have gaps. In the list 0, 3, 5, one step from the start leads to 3, \
-                    and three steps lead back to 0.";
+const GAPS: &str = "Steps are not numbers: in the list 1, 2, one step leads to 2, and two steps back \
+                    to 1. So even leaders who agree can send a wolf elsewhere.";
 
 /// Says how the mean of the pulls becomes the number `to`.
 fn wrapping(Pulls { mean, steps, .. }: &Pulls, to: u8) -> String {
@@ -19,7 +19,7 @@ fn wrapping(Pulls { mean, steps, .. }: &Pulls, to: u8) -> String {
     let rounding = if *mean < 0.0 {
         format!("The mean is −{size}. We drop the minus sign, and round to {steps}")
     } else {
-        format!("The mean is {size}. We would drop a minus sign, and we round to {steps}")
+        format!("The mean is {size}. We round it to {steps}, ignoring any minus sign")
     };
     format!(
         "How does that become lamps? {rounding}. Then we count {} around the list from its \
@@ -98,6 +98,6 @@ impl SlowStep<'_> {
         let pairs = earlier.candidate.decisions.iter().zip(self.decisions());
         let changed = pairs.filter(|(before, now)| before.number != now.number).count();
         let all = count(self.decisions().len(), "number");
-        format!("The move changes {changed} of its {all}.")
+        format!("The leaders pull on each of its {all}, and change {changed} of them.")
     }
 }

@@ -235,7 +235,7 @@ fn the_marks_of_a_wolf_add_up_to_its_fitness_and_each_has_its_reason() {
 fn an_encircling_move_goes_from_the_leaders_lamps_to_the_wolfs_by_copy_erase_and_repair() {
     let (board, options) = showpieces().remove(0);
     let (_, story) = Story::of_solving(&board, &options, Depth::Full);
-    let mut erased = 0;
+    let mut erased_counts = Vec::new();
     for scenes in story.scenes.windows(3).filter(|scenes| scenes[0].title.contains("copies")) {
         let [copy, erase, repair] = [0, 1, 2].map(|at| scenes[at].wolf.as_ref().unwrap());
         let leader = &story.packs[scenes[0].pack.unwrap()].leaders[scenes[0].follows[0]];
@@ -246,9 +246,11 @@ fn an_encircling_move_goes_from_the_leaders_lamps_to_the_wolfs_by_copy_erase_and
         let new: Vec<Pos> =
             repair.lamps.iter().copied().filter(|it| !copy.lamps.contains(it)).collect();
         assert_eq!(repair.changed, new);
-        erased += copy.lamps.len() - erase.lamps.len();
+        let erased = copy.lamps.len() - erase.lamps.len();
+        assert_eq!(number_after(&scenes[1].say, "takes away ").unwrap_or(0.0), erased as f64);
+        erased_counts.push(erased);
     }
-    assert!(erased > 10);
+    assert!(erased_counts.contains(&0) && erased_counts.iter().any(|&erased| erased > 1));
 }
 
 #[test]

@@ -27,7 +27,7 @@ const METHOD_STEPS = [
   },
   {
     title: "C makes a ghost of the leader",
-    say: "How does a wolf follow alpha? Measured from left to right, the wolf stands at x, and alpha at L. To keep the hunt varied, the wolf sees only a ghost of alpha, C times as far from 0. Move the slider: at C = 1, the ghost is alpha itself.",
+    say: "How does a wolf follow alpha? Measured from left to right, the wolf stands at x, and alpha at L. To keep the hunt varied, the wolf sees only a ghost of alpha, C times as far from 0. Move the slider: if C is 1, the ghost is alpha itself.",
     kind: "ghost",
     motion: 1.5,
   },

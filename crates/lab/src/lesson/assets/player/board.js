@@ -231,7 +231,7 @@ function paintCircles({ line, disc }, { side, middle }, [cells, reach]) {
 /** Rings what the caption speaks of, and gives each coordinate its letter. @type {(tools: Surface, grid: Grid, picture: Picture) => void} */
 function paintPointers({ disc, write }, { side, middle }, { rings = [], numbers = [] }) {
   for (const pos of rings) {
-    disc(...middle(pos), Math.max(side * 0.68, 5), "", "ring", Math.max(2, side / 9));
+    disc(...middle(pos), Math.max(side * 0.52, 7), "", "ring", Math.max(2.5, side / 9));
   }
   for (const [index, [pos]] of numbers.entries()) {
     const [x, y] = middle(pos).map((centre) => centre - side * 0.31);

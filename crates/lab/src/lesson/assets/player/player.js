@@ -130,7 +130,7 @@ function createPlayer(host, html, change, { speed = 1, driven = false, still = f
   /** Only a step forward sets a frame in motion. @param {number} to */
   function seek(to) {
     const { chapter, index } = frames[Math.max(0, Math.min(frames.length - 1, to))];
-    resetMotion(to === cursor + 1 && to < frames.length);
+    resetMotion(to === neighbour(1) && to < frames.length);
     change({ ...LEFT_BEHIND, chapter: `${chapter + 1}`, frame: `${index + 1}` });
   }
 
