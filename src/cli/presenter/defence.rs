@@ -63,8 +63,8 @@ impl PassedOver {
         }
         self.0 += 1;
         Some(format!(
-            "Puzzle {} of at most {MAX_PUZZLES} has no run that shows the whole model at work, so we \
-             ask for another.",
+            "Puzzle {} of at most {MAX_PUZZLES}: we found no run that shows the whole model at \
+             work, so we ask for another.",
             self.0
         ))
     }

@@ -83,7 +83,12 @@ impl Show {
         self.talk.story.scenes[0].say = caption;
         self.talk.story.scenes[0].note.clear();
         self.open(tab, Pace::AtRest).await?;
-        sleep(pause.max(self.options.speed.scale(ANNOUNCEMENT_SECONDS))).await;
+        let end = Instant::now() + pause.max(self.options.speed.scale(ANNOUNCEMENT_SECONDS));
+        while Instant::now() < end {
+            // A consent dialog would cover the caption, and this look at the page declines it.
+            tab.is_in_game().await?;
+            sleep(POLL).await;
+        }
         Ok(self.hide(tab).await?)
     }
 

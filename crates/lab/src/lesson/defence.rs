@@ -114,7 +114,7 @@ impl PickedRun {
         let [seeds, wins] = [self.seeds, self.wins].map(|number| with_commas(number as u64));
         let preprocessing = if self.options.preprocess { "" } else { "no " };
         let tried = format!(
-            "With {} wolves, {} epochs and {preprocessing}preprocessing, {wins} of {seeds} seeds win this puzzle",
+            "With {} wolves, {} epochs and {preprocessing}preprocessing, this puzzle is won by {wins} of {seeds} seeds",
             self.options.population(),
             self.options.epochs()
         );
@@ -122,7 +122,7 @@ impl PickedRun {
             Showing::Hunt => {
                 format!("{tried}. We picked one in which the pack improves and a move wins.")
             }
-            Showing::Win => format!("{tried}, and we picked one of them."),
+            Showing::Win => format!("{tried}. We picked one that wins."),
             Showing::Rules => "With its preprocessing, the thesis won nearly every easy puzzle. \
                                Here is why: three rules solve this one before any wolf runs."
                 .into(),

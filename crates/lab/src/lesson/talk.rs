@@ -147,7 +147,7 @@ impl Choice {
             Seed::Picked => {
                 let run = PickedRun::new(board, given);
                 let [wins, seeds] = [run.wins, run.seeds].map(|number| with_commas(number as u64));
-                choice.remark = format!(", picked: {wins} of {seeds} seeds win");
+                choice.remark = format!(", picked: won by {wins} of {seeds} seeds");
                 choice.explanation = run.explanation();
                 choice.showing = Some(run.showing);
                 choice.options = run.options;

@@ -83,7 +83,7 @@ fn the_screen_says_truly_how_many_seeds_win() {
     let is_win =
         |&seed: &u64| !solve(&board, &SolveOptions { seed, ..run.options.clone() }).fell_back;
     let wins = (1..=1_000).filter(is_win).count();
-    assert!(wins > 0 && run.explanation().contains(&format!(" {wins} of 1,000 seeds win")));
+    assert!(wins > 0 && run.explanation().contains(&format!("won by {wins} of 1,000 seeds")));
     assert_eq!((run.options.population(), run.options.epochs()), (10, 10));
 }
 

@@ -61,9 +61,12 @@ impl SlowStep<'_> {
         let title = format!("The leaders pull {}", wolf.name);
         let thing = self.thing;
         if self.describe.depth == Depth::Brief {
+            let list: Vec<String> = pulls.ways.iter().map(|way| way.number.to_string()).collect();
             let say = format!(
-                "Its number for the {thing} in the pink ring is {from}. The mean of the pulls, rounded and \
-                 wrapped around, makes that {to}."
+                "Its number for the {thing} in the pink ring is {from}. The mean rounds to {} around \
+                 the list {}, and that lands on {to}.",
+                count(pulls.steps, "step"),
+                list.join(", ")
             );
             return vec![scene(title, say, Panel::Pulls { pulls })];
         }

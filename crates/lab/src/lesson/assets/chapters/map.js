@@ -4,6 +4,9 @@
 /** A wolf's numbers, as the view writes them. @param {Wolf} wolf */
 const numbersOf = (wolf) => wolf.numbers.map(([, value]) => value).join(",");
 
+/** The size of a leader's mark in a place of the map. @type {(area: Area, em: number) => number} */
+const leaderRadius = ({ width }, em) => Math.min(0.62 * em, 0.14 * width);
+
 /**
  * The last coordinate runs across the map, and the others down it. The wolves come in that order.
  * @param {Surface} tools @param {Primer} primer
@@ -47,11 +50,14 @@ function drawFitnessMap({ em, box, write, faded }, { left, top, columns, areaOf 
     box(area, "dusk");
     faded(0.88 ** heights.indexOf(wolf.fitness ?? 0), () => box(area, "valley"));
     box(area, "", "night", 2);
+    // In a narrow place the fitness moves right, so that a leader's mark hides no digit.
+    const digits = Math.min(em, 0.4 * area.height, 0.29 * area.width);
+    const clearOfLeader = area.left + 2.3 * leaderRadius(area, em) + 1.1 * digits;
     write(
       `${wolf.fitness}`,
-      x,
+      Math.max(x, clearOfLeader),
       area.top + 0.32 * area.height,
-      Math.min(em, 0.4 * area.height),
+      digits,
       "text",
     );
     if (index < columns) write(named(wolf).slice(-1).join(), x, top / 2, size, "faint");
@@ -91,8 +97,8 @@ function drawPackOnMap(tools, { areaOf }, { packs, wolves }, scene, progress) {
     write(`${member + 1}`, ...onArc(share), 1.4 * radius, "night");
   }
   for (const [rank, { wolf }] of (share < 1 ? before : pack).leaders.entries()) {
-    const { left, top, width, height } = areaOf(wolves[wolf]);
-    const radius = Math.min(0.62 * em, 0.14 * width);
-    drawLeader(tools, [left + 1.2 * radius, top + 0.3 * height], rank, radius);
+    const area = areaOf(wolves[wolf]);
+    const radius = leaderRadius(area, em);
+    drawLeader(tools, [area.left + 1.2 * radius, area.top + 0.3 * area.height], rank, radius);
   }
 }

@@ -34,7 +34,8 @@ function drawTiles(element, { rows, story }, scene, { pack, before, share }, cha
   function drawTile(tile, name, wolf, age, picture) {
     setTexts(tile, { b: name, output: `${wolf.fitness}${age ? ` +${age}` : ""}` });
     const move = story.scenes.findIndex(({ tells }) => tells?.evaluation === wolf.evaluation);
-    tile.onclick = () => (move < 0 ? change({ wolf: name }) : change({ frame: `${move + 1}` }, true));
+    tile.onclick = () =>
+      move < 0 ? change({ wolf: name }) : change({ frame: `${move + 1}` }, true);
     const lamps = [...story.fixed, ...wolf.lamps];
     drawBoard(part(tile, "canvas"), rows, { lamps, marks: wolf.marks, isSketch, ...picture });
   }
