@@ -28,12 +28,18 @@ fn go_on_to(page: &Visitor, title: &str) {
         page.keys(RIGHT);
         page.shown("h2").starts_with(title)
     });
+    // Until an epoch has played, a tile may show its wolf as it was before the move.
+    wait_for_rest(page);
+}
+
+fn wait_for_rest(page: &Visitor) {
+    let is_at_rest = "return player.querySelector('#player').ariaBusy !== 'true'";
+    eventually("it is at rest", || page.run(is_at_rest) == true);
 }
 
 /// All that the frame says and draws, once it is at rest.
 fn frame(page: &Visitor) -> Value {
-    let is_at_rest = "return player.querySelector('#player').ariaBusy !== 'true'";
-    eventually("it is at rest", || page.run(is_at_rest) == true);
+    wait_for_rest(page);
     page.run("return [shown('*').parentElement.innerText, shown('canvas').toDataURL().length]")
 }
 
