@@ -36,7 +36,8 @@ fn wins_on_an_awkward_page_with_a_hunt_that_its_record_replays(browser: &str) {
 fn a_defence_is_won_by_a_small_pack_and_its_record_repeats_the_hunt() {
     let home = Home::new();
     let won = home.run("play --practice --demo --speed 1000 --solver thesis --json");
-    let record = &won.expect(0, &["of 1,000 seeds", "a move wins"]).json()[0];
+    let said = ["this puzzle is won by", "of 1,000 seeds", "a move wins"];
+    let record = &won.expect(0, &said).json()[0];
     assert_eq!((&record["solved_by"], &record["level"]), (&json!("thesis"), &json!("7x7-easy")));
     assert_repeats(&home, record);
 }

@@ -50,14 +50,15 @@ function drawFitnessMap({ em, box, write, faded }, { left, top, columns, areaOf 
     box(area, "dusk");
     faded(0.88 ** heights.indexOf(wolf.fitness ?? 0), () => box(area, "valley"));
     box(area, "", "night", 2);
-    // In a narrow place the fitness moves right, so that a leader's mark hides no digit.
-    const digits = Math.min(em, 0.4 * area.height, 0.29 * area.width);
-    const clearOfLeader = area.left + 2.3 * leaderRadius(area, em) + 1.1 * digits;
+    // In a narrow place the fitness shrinks and moves right, so that three digits fit beside a
+    // leader's mark.
+    const fontSize = Math.min(em, 0.4 * area.height, 0.29 * area.width);
+    const clearOfLeader = area.left + 2.3 * leaderRadius(area, em) + 1.1 * fontSize;
     write(
       `${wolf.fitness}`,
       Math.max(x, clearOfLeader),
       area.top + 0.32 * area.height,
-      digits,
+      fontSize,
       "text",
     );
     if (index < columns) write(named(wolf).slice(-1).join(), x, top / 2, size, "faint");
