@@ -17,7 +17,7 @@ use crate::practice::Setup;
 use crate::records::Dataset;
 use crate::run::agenda::{Agenda, Event};
 use crate::run::collect::{Collector, collect};
-use crate::run::{BatchOptions, BrowserWindow, Count, Plan, RunError};
+use crate::run::{BatchOptions, Count, Plan, RealBrowser, RunError};
 use crate::site::Selectors;
 
 const EXAMPLES: &str = "\
@@ -77,7 +77,7 @@ pub fn run(args: Args, selectors: &Selectors) -> Result<Exit> {
             }
         };
         let site = plan.site().start(Setup::default()).await.map_err(RunError::Practice)?;
-        let workers = BrowserWindow::for_jobs(&site.url, &plan).map(Collector);
+        let workers = RealBrowser::for_jobs(&site.url, &plan).map(Collector);
         let ended = collect(&mut dataset, &plan, workers.collect(), stop, observer).await;
         drop(bar);
         for (level, added) in added {

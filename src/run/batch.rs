@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use super::agenda::{Agenda, Event, SavedAgenda};
+use super::attempt_runner::{AttemptRunner, RealBrowser};
+use super::bookkeeper::{Bookkeeper, EventListener};
 use super::coordinator::coordinate;
-use super::desk::{Desk, Observer};
 use super::error::{PlayError, RunError};
 use super::options::BatchOptions;
 use super::plan::Plan;
-use super::player::Player;
+use super::player::GamePlayer;
 use super::recorder::Recorder;
 use super::stop::StopHandle;
-use super::worker::{BrowserWindow, Worker};
 use crate::clock::Now;
 use crate::practice::Setup;
 use crate::records::Record;
@@ -70,7 +70,7 @@ impl Batch {
     ) -> Result<(), PlayError> {
         let plan = self.plan.clone();
         let site = plan.site().start(Setup::default()).await.map_err(RunError::Practice)?;
-        let players = BrowserWindow::for_jobs(&site.url, &plan).map(Player).collect();
+        let players = RealBrowser::for_jobs(&site.url, &plan).map(GamePlayer).collect();
         let observer = |event: Event<'_>, _: &Agenda| {
             if let Event::GameEnded(game) = event {
                 on_record(game.record);
@@ -81,14 +81,14 @@ impl Batch {
 
     pub(crate) async fn run_with(
         mut self,
-        workers: Vec<impl Worker>,
+        workers: Vec<impl AttemptRunner>,
         stop: &StopHandle,
-        observer: impl Observer,
+        observer: impl EventListener,
     ) -> Result<(), RunError> {
         coordinate(self.desk(observer), workers, stop).await
     }
 
-    fn desk<O: Observer>(&mut self, observer: O) -> Desk<'_, Recorder, O> {
-        Desk::new(self.plan.clone(), &mut self.agenda, &mut self.recorder, observer)
+    fn desk<O: EventListener>(&mut self, observer: O) -> Bookkeeper<'_, Recorder, O> {
+        Bookkeeper::new(self.plan.clone(), &mut self.agenda, &mut self.recorder, observer)
     }
 }

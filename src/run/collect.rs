@@ -6,17 +6,17 @@ use std::sync::Arc;
 use lightup_core::{Board, Level};
 
 use super::agenda::{Agenda, SavedAgenda};
+use super::attempt_runner::{AttemptRunner, ManagedBrowser, RealBrowser};
+use super::bookkeeper::{Bookkeeper, EventListener};
 use super::coordinator::coordinate;
-use super::desk::{Desk, Observer};
 use super::error::RunError;
 use super::failure::Failure;
+use super::game_in_progress::GameInProgress;
 use super::history::History;
-use super::job::{IfLocked, Job, LevelEnd, NotReady, Saved};
 use super::options::Count;
 use super::plan::Plan;
+use super::result_sink::{IfLocked, LevelEnd, NotReady, ResultSink, Saved};
 use super::stop::StopHandle;
-use super::task::Task;
-use super::worker::{BrowserWindow, Window, Worker};
 use crate::clock::Now;
 use crate::play::{Ending, Game, Request};
 use crate::records::{BatchName, Dataset, Record};
@@ -24,10 +24,10 @@ use crate::records::{BatchName, Dataset, Record};
 const MAX_KNOWN_BOARDS_IN_A_ROW: u32 = 30;
 
 /// The worker that reads a board, and plays nothing.
-pub struct Collector<'a>(pub BrowserWindow<'a>);
+pub struct Collector<'a>(pub RealBrowser<'a>);
 
-impl Worker for Collector<'_> {
-    fn window(&mut self) -> &mut impl Window {
+impl AttemptRunner for Collector<'_> {
+    fn browser(&mut self) -> &mut impl ManagedBrowser {
         &mut self.0
     }
 
@@ -42,13 +42,13 @@ impl Worker for Collector<'_> {
 pub async fn collect(
     dataset: &mut Dataset,
     plan: &Arc<Plan>,
-    workers: Vec<impl Worker>,
+    workers: Vec<impl AttemptRunner>,
     stop: &StopHandle,
-    observer: impl Observer,
+    observer: impl EventListener,
 ) -> Result<(), RunError> {
     let mut job = Collect { plan, dataset, unsaved: VecDeque::new(), known_in_a_row: 0 };
     let mut agenda = Agenda::new(plan.clone(), SavedAgenda::default(), Now::read());
-    coordinate(Desk::new(plan.clone(), &mut agenda, &mut job, observer), workers, stop).await
+    coordinate(Bookkeeper::new(plan.clone(), &mut agenda, &mut job, observer), workers, stop).await
 }
 
 struct Collect<'a> {
@@ -81,7 +81,7 @@ impl Collect<'_> {
     }
 }
 
-impl Job for Collect<'_> {
+impl ResultSink for Collect<'_> {
     fn prepare(&mut self, _: &[Level], _: Option<BatchName>) -> Result<History, NotReady> {
         let mut history = History::of_refusals(self.plan);
         let wanted = match self.plan.count() {
@@ -99,11 +99,11 @@ impl Job for Collect<'_> {
         Ok(history)
     }
 
-    fn begin(&mut self, level: Level, _: Option<BatchName>) -> Task {
-        Task::new(Request::new(level), Record::default(), None)
+    fn begin(&mut self, level: Level, _: Option<BatchName>) -> GameInProgress {
+        GameInProgress::new(Request::new(level), Record::default(), None)
     }
 
-    fn finish(&mut self, task: &mut Task) -> Option<LevelEnd> {
+    fn finish(&mut self, task: &mut GameInProgress) -> Option<LevelEnd> {
         let level = task.request.level;
         let (Ending::NotPlayed, Some(puzzle)) = (&task.attempt.ending, &task.attempt.puzzle) else {
             return level.is_dated().then(|| LevelEnd::Unplayable {

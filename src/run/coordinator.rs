@@ -1,8 +1,8 @@
 //! The one loop of a run. It asks the agenda what is next, does that, and reports what came of it.
 //!
 //! The coordinator has no rules of its own about what to play or how long to wait. It brings
-//! together the agenda, which has those rules, the [`Desk`], which reads and writes the files, and
-//! the [`Crew`] of workers. Each turn of the loop does these things, in this order:
+//! together the agenda, which has those rules, the [`Bookkeeper`], which reads and writes the files, and
+//! the [`WorkerPool`] of workers. Each turn of the loop does these things, in this order:
 //!
 //! 1. It saves the results of finished games. Nothing else happens until they are on disk.
 //! 2. It closes the waiting games, and the browsers, that are no longer wanted.
@@ -22,33 +22,35 @@ use lightup_core::text::rounded;
 use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep};
 use tracing::{info, warn};
 
-use super::agenda::{Effect, Event, Fault, GiveUp, Next, Proof, Reason, Scope, Sharing, Turn};
-use super::crew::Crew;
-use super::desk::{Desk, Observer};
+use super::agenda::{
+    Effect, Event, Fault, GiveUp, Next, Reason, RecoveryProof, Scope, Sharing, Turn,
+};
+use super::attempt_runner::AttemptRunner;
+use super::bookkeeper::{Bookkeeper, EventListener};
 use super::error::RunError;
 use super::failure::Failure;
-use super::job::Job;
+use super::game_in_progress::GameInProgress;
 use super::judge::judge;
 use super::plan::Plan;
+use super::result_sink::ResultSink;
 use super::retry::{Action, RunFacts};
-use super::slot::{Errand, Returned, Slot};
 use super::stop::StopHandle;
-use super::task::Task;
-use super::worker::Worker;
+use super::worker::{Worker, WorkerCommand, WorkerReply};
+use super::worker_pool::WorkerPool;
 use crate::browser::BrowserError;
 use crate::clock::{DAY, Now};
 use crate::play::{Ending, GameError};
 use crate::records::Outcome;
 
 struct Coordinator<'a, J, O, W> {
-    desk: Desk<'a, J, O>,
-    crew: Crew<'a, W>,
+    desk: Bookkeeper<'a, J, O>,
+    crew: WorkerPool<'a, W>,
     stop: StopHandle,
 }
 
 /// What the loop does after a look at the agenda.
 enum Step<'a, W> {
-    Send(Slot<'a, W>, Errand),
+    Send(Worker<'a, W>, WorkerCommand),
     /// Something has changed, so look again.
     Again,
     Sleep(Duration),
@@ -58,13 +60,13 @@ enum Step<'a, W> {
 
 /// Runs the desk's job to its end, and closes every browser however that comes.
 pub async fn coordinate(
-    desk: Desk<'_, impl Job, impl Observer>,
-    workers: Vec<impl Worker>,
+    desk: Bookkeeper<'_, impl ResultSink, impl EventListener>,
+    workers: Vec<impl AttemptRunner>,
     stop: &StopHandle,
 ) -> Result<(), RunError> {
     let plan = desk.plan.clone();
     let browsers = AtomicUsize::new(0);
-    let crew = Crew::new(workers, &browsers, plan.levels());
+    let crew = WorkerPool::new(workers, &browsers, plan.levels());
     let mut coordinator = Coordinator { desk, crew, stop: stop.child() };
     let stop = coordinator.stop.clone();
     let mut errands = FuturesUnordered::new();
@@ -125,7 +127,7 @@ fn silence_limit(plan: &Plan) -> Option<Duration> {
     (!plan.browser().keep_open).then_some(limit)
 }
 
-impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
+impl<'a, J: ResultSink, O: EventListener, W: AttemptRunner> Coordinator<'a, J, O, W> {
     fn step(&mut self, is_stopping: bool, is_busy: bool) -> Step<'a, W> {
         loop {
             if let Some(wait) = self.desk.save(self.stop.now.is_cancelled()) {
@@ -151,7 +153,7 @@ impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
                 return self.follow(next, is_busy, now);
             }
             // A game that the site may have counted gets its record, which must be saved first.
-            for mut task in unwanted.into_iter().filter(Task::lacks_verdict) {
+            for mut task in unwanted.into_iter().filter(GameInProgress::lacks_verdict) {
                 self.desk.finish(&mut task);
             }
         }
@@ -162,7 +164,7 @@ impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
             Next::Play(turns) => self.play(&turns, now),
             Next::WaitForLock(wait) => Step::Sleep(wait),
             Next::Rest(_) | Next::Finished if let Some(slot) = self.crew.take_spare(&[]) => {
-                Step::Send(slot, Errand::CloseBrowser)
+                Step::Send(slot, WorkerCommand::CloseBrowser)
             }
             // Each step below needs every attempt to be over, and each record to be in the file.
             _ if is_busy => Step::WaitForWorker,
@@ -175,7 +177,7 @@ impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
                 self.desk.prepare(&levels);
                 Step::Again
             }
-            Next::CheckBrowser => Step::Send(self.crew.idle.remove(0), Errand::CheckBrowser),
+            Next::CheckBrowser => Step::Send(self.crew.idle.remove(0), WorkerCommand::CheckBrowser),
             Next::Rest(time) => {
                 self.desk.rest_until(now.wall + time);
                 Step::Sleep(time)
@@ -186,7 +188,7 @@ impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
 
     fn play(&mut self, turns: &[Turn], now: Now) -> Step<'a, W> {
         if let Some(slot) = self.crew.take_spare(turns) {
-            return Step::Send(slot, Errand::CloseBrowser);
+            return Step::Send(slot, WorkerCommand::CloseBrowser);
         }
         match self.crew.choose(turns, now.monotonic) {
             None => Step::WaitForWorker,
@@ -194,20 +196,20 @@ impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
             Some(choice) => {
                 let (slot, mut task) = self.crew.start(choice, |level| self.desk.begin(level));
                 task.request.ledger = self.desk.agenda.ledger(now);
-                Step::Send(slot, Errand::Attempt(Box::new(task)))
+                Step::Send(slot, WorkerCommand::Attempt(Box::new(task)))
             }
         }
     }
 
-    fn take_back(&mut self, mut slot: Slot<'a, W>, returned: Returned) {
+    fn take_back(&mut self, mut slot: Worker<'a, W>, returned: WorkerReply) {
         match returned {
-            Returned::Attempted(task) => self.after_attempt(&mut slot, *task),
-            Returned::BrowserChecked(_) if self.stop.soon.is_cancelled() => {}
-            Returned::BrowserChecked(Ok(())) => {
+            WorkerReply::Attempted(task) => self.after_attempt(&mut slot, *task),
+            WorkerReply::BrowserChecked(_) if self.stop.soon.is_cancelled() => {}
+            WorkerReply::BrowserChecked(Ok(())) => {
                 self.desk.report(Event::BrowserChecked);
             }
-            Returned::BrowserChecked(Err(error)) => self.after_failed_check(error),
-            Returned::BrowserClosed => {}
+            WorkerReply::BrowserChecked(Err(error)) => self.after_failed_check(error),
+            WorkerReply::BrowserClosed => {}
         }
         self.crew.idle.push(slot);
     }
@@ -218,14 +220,14 @@ impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
         // A driver in another container may come up later than the bot.
         let effect = if cause == Failure::BrowserStart { Effect::Outage } else { Effect::Fatal };
         let explanation = self.desk.plan.explain(&error);
-        let fault = Fault::new(Scope::Browser, cause, effect, Proof::Check, explanation);
+        let fault = Fault::new(Scope::Browser, cause, effect, RecoveryProof::Check, explanation);
         match self.desk.report(Event::Failed(&fault)) {
             Some(_) => self.desk.give_up(RunError::Game(error)),
             None => warn!("{error}"),
         }
     }
 
-    fn after_attempt(&mut self, slot: &mut Slot<'a, W>, mut task: Task) {
+    fn after_attempt(&mut self, slot: &mut Worker<'a, W>, mut task: GameInProgress) {
         let level = task.request.level;
         self.crew.end_attempt(level);
         let agenda = &self.desk.agenda;
@@ -274,7 +276,7 @@ impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
     }
 
     /// Tells the user and the game's timeline what follows a failure.
-    fn announce(&self, action: Option<Action>, turn: Turn, task: &mut Task) {
+    fn announce(&self, action: Option<Action>, turn: Turn, task: &mut GameInProgress) {
         let next = match action {
             _ if self.stop.soon.is_cancelled() => return,
             Some(Action::Retry(wait)) if !wait.is_zero() => {
@@ -293,7 +295,12 @@ impl<'a, J: Job, O: Observer, W: Worker> Coordinator<'a, J, O, W> {
         task.log(&next);
     }
 
-    fn end_game(&mut self, slot: &mut Slot<'a, W>, mut task: Task, give_up: Option<GiveUp>) {
+    fn end_game(
+        &mut self,
+        slot: &mut Worker<'a, W>,
+        mut task: GameInProgress,
+        give_up: Option<GiveUp>,
+    ) {
         let level = task.request.level;
         self.crew.end_game(level);
         if let Some(puzzle) = &task.attempt.puzzle

@@ -2,20 +2,20 @@
 
 use tokio::time::Instant;
 
-use super::agenda::{AttemptReport, AttemptResult, Effect, Fault, Proof, Scope};
+use super::agenda::{AttemptReport, AttemptResult, Effect, Fault, RecoveryProof, Scope};
+use super::attempt_runner::AttemptRunner;
 use super::failure::Failure;
+use super::game_in_progress::GameInProgress;
 use super::plan::Plan;
 use super::retry::{Action, AttemptFacts, DoneState, RunFacts, decide};
-use super::slot::Slot;
-use super::task::Task;
 use super::worker::Worker;
 use crate::play::{Ending, GameError};
 use crate::site::{PuzzleKey, SiteError};
 
 /// The action is `None` for a game that is over and did not fail.
-pub fn judge<W: Worker>(
-    task: &mut Task,
-    slot: &Slot<'_, W>,
+pub fn judge<W: AttemptRunner>(
+    task: &mut GameInProgress,
+    slot: &Worker<'_, W>,
     run: RunFacts,
     plan: &Plan,
 ) -> (Option<Action>, AttemptReport) {
@@ -60,8 +60,12 @@ pub fn judge<W: Worker>(
     (action, report)
 }
 
-fn facts<W: Worker>(task: &Task, error: &GameError, slot: &Slot<'_, W>) -> AttemptFacts {
-    let Task { request, attempt, .. } = task;
+fn facts<W: AttemptRunner>(
+    task: &GameInProgress,
+    error: &GameError,
+    slot: &Worker<'_, W>,
+) -> AttemptFacts {
+    let GameInProgress { request, attempt, .. } = task;
     let is_not_found = matches!(error, GameError::Site(SiteError::Refused(404)));
     let has_done_left = |key| request.ledger.has_done_left(&key, task.dones);
     AttemptFacts {
@@ -79,7 +83,13 @@ fn facts<W: Worker>(task: &Task, error: &GameError, slot: &Slot<'_, W>) -> Attem
     }
 }
 
-fn fault(task: &Task, cause: Failure, action: Action, started: Instant, plan: &Plan) -> Fault {
+fn fault(
+    task: &GameInProgress,
+    cause: Failure,
+    action: Action,
+    started: Instant,
+    plan: &Plan,
+) -> Fault {
     let level = Scope::Level(task.request.level);
     let (scope, effect) = match action {
         Action::Retry(_) if cause.is_without_browser() => (Scope::Browser, Effect::Passing),
@@ -92,12 +102,12 @@ fn fault(task: &Task, cause: Failure, action: Action, started: Instant, plan: &P
     };
     let is_at_done = task.attempt.reached_done || action == Action::WaitWithNext;
     let ended_by = match scope {
-        Scope::Browser => Proof::Check,
-        Scope::Disk => Proof::SavedGame,
-        _ if cause == Failure::Forbidden => Proof::Page,
-        _ if effect != Effect::Outage => Proof::Win,
-        _ if is_at_done => Proof::Verdict,
-        _ => Proof::Page,
+        Scope::Browser => RecoveryProof::Check,
+        Scope::Disk => RecoveryProof::SavedGame,
+        _ if cause == Failure::Forbidden => RecoveryProof::Page,
+        _ if effect != Effect::Outage => RecoveryProof::Win,
+        _ if is_at_done => RecoveryProof::Verdict,
+        _ => RecoveryProof::Page,
     };
     Fault { scope, cause, effect, ended_by, explanation: task.explain(plan), started }
 }

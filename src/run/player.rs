@@ -2,13 +2,13 @@
 
 use lightup_core::solve;
 
-use super::worker::{BrowserWindow, Window, Worker};
+use super::attempt_runner::{AttemptRunner, ManagedBrowser, RealBrowser};
 use crate::play::{Game, in_background, keep_evidence};
 
-pub struct Player<'a>(pub BrowserWindow<'a>);
+pub struct GamePlayer<'a>(pub RealBrowser<'a>);
 
-impl Worker for Player<'_> {
-    fn window(&mut self) -> &mut impl Window {
+impl AttemptRunner for GamePlayer<'_> {
+    fn browser(&mut self) -> &mut impl ManagedBrowser {
         &mut self.0
     }
 

@@ -11,10 +11,10 @@ use super::claims::Claims;
 use super::error::RunError;
 use super::explanation::Explanation;
 use super::failure::Failure;
+use super::game_in_progress::GameInProgress;
 use super::history::History;
-use super::job::{IfLocked, Job, LevelEnd, NotReady, Saved};
 use super::plan::Plan;
-use super::task::Task;
+use super::result_sink::{IfLocked, LevelEnd, NotReady, ResultSink, Saved};
 use crate::files::{Output, WriteError};
 use crate::play::{Ending, Request};
 use crate::records::pending::PendingFile;
@@ -93,7 +93,7 @@ impl Recorder {
     }
 
     /// What it means that the page of a level has shown no puzzle that may be played.
-    fn nothing_playable(&mut self, task: &Task, shown: &Puzzle) -> LevelEnd {
+    fn nothing_playable(&mut self, task: &GameInProgress, shown: &Puzzle) -> LevelEnd {
         let Request { level, ledger, .. } = &task.request;
         let mut wanted = vec![shown.key(*level)];
         if task.request.any_date {
@@ -112,7 +112,7 @@ impl Recorder {
     }
 
     /// What a game that does not count means for its level. Mostly another takes its place.
-    fn after_uncounted(&mut self, task: &Task) -> Option<LevelEnd> {
+    fn after_uncounted(&mut self, task: &GameInProgress) -> Option<LevelEnd> {
         let request = &task.request;
         let (cause, explanation) = (task.cause(), task.explain(&self.plan));
         if request.any_date {
@@ -126,7 +126,7 @@ impl Recorder {
     }
 
     /// Saves a game's files, and puts their paths in its record.
-    fn save_files(&self, task: &Task, record: &mut Record) -> Result<(), WriteError> {
+    fn save_files(&self, task: &GameInProgress, record: &mut Record) -> Result<(), WriteError> {
         let has_timeline =
             record.outcome != Outcome::Won && self.plan.keep_screenshots().wants(record.outcome);
         let name: Vec<String> = [record.time.clone(), record.level.clone()]
@@ -153,7 +153,7 @@ fn not_ready(error: ResultsError) -> NotReady {
     }
 }
 
-impl Job for Recorder {
+impl ResultSink for Recorder {
     fn prepare(&mut self, levels: &[Level], batch: Option<BatchName>) -> Result<History, NotReady> {
         let plan = self.plan.clone();
         self.lost_dates.clear();
@@ -174,7 +174,7 @@ impl Job for Recorder {
         Ok(history)
     }
 
-    fn begin(&mut self, level: Level, batch: Option<BatchName>) -> Task {
+    fn begin(&mut self, level: Level, batch: Option<BatchName>) -> GameInProgress {
         let plan = &self.plan;
         let request = Request {
             id: plan.target().id(),
@@ -195,10 +195,10 @@ impl Job for Recorder {
             version: Some(env!("CARGO_PKG_VERSION").into()),
             ..Record::default()
         };
-        Task::new(request, blank_record, plan.store().cloned())
+        GameInProgress::new(request, blank_record, plan.store().cloned())
     }
 
-    fn finish(&mut self, task: &mut Task) -> Option<LevelEnd> {
+    fn finish(&mut self, task: &mut GameInProgress) -> Option<LevelEnd> {
         if let (Ending::NotPlayed, Some(shown)) = (&task.attempt.ending, &task.attempt.puzzle) {
             return Some(self.nothing_playable(task, shown));
         }

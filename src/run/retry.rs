@@ -7,8 +7,8 @@ use std::time::Duration;
 use lightup_core::Level;
 
 use super::agenda::{FIRST_CONTACT_RETRIES, Scope};
+use super::backoff::Backoff;
 use super::failure::Failure;
-use super::ladder::Ladder;
 use super::plan::RunKind;
 
 /// What is known of a failed attempt.
@@ -102,7 +102,7 @@ pub fn decide(facts: AttemptFacts, failures: &mut Vec<Failure>, run: RunFacts) -
     failures.push(failure);
     let of_this_kind = failures.iter().filter(|&&earlier| earlier == failure).count() as u32;
     if of_this_kind <= retries_for_this && failures.len() as u32 <= retries {
-        return Action::Retry(Ladder::RETRY.wait(failures.len() as u32));
+        return Action::Retry(Backoff::RETRY.wait(failures.len() as u32));
     }
     match run.kind {
         _ if failure == BadRequest => Action::GiveUp(level),
@@ -134,7 +134,7 @@ fn without_browser(facts: AttemptFacts, retries: u32, run: RunFacts) -> Action {
         // The browser is being upgraded, or its grid restarted.
         Action::Wait(Scope::Browser)
     } else if may_start_later && facts.failed_starts <= retries {
-        Action::Retry(Ladder::RETRY.wait(facts.failed_starts))
+        Action::Retry(Backoff::RETRY.wait(facts.failed_starts))
     } else if facts.others_have_browsers {
         Action::Retire
     } else {

@@ -1,124 +1,149 @@
-//! What a run asks of its workers, and the browser that each real one keeps.
+//! A worker, and what the coordinator knows of it.
 
-use std::sync::{Arc, OnceLock};
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use tokio::sync::RwLock;
+use lightup_core::{Board, Level};
+use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
-use url::Url;
 
-use super::plan::Plan;
-use crate::browser::{Browser, BrowserError, BrowserOptions, Programs, Session};
-use crate::play::Game;
-use crate::site::{GameStep, Input, Tab};
+use super::attempt_runner::{AttemptRunner, ManagedBrowser};
+use super::game_in_progress::GameInProgress;
+use super::stop::StopHandle;
+use crate::browser::BrowserError;
+use crate::play::{Attempt, Game, GameError};
+use crate::site::SiteError;
 
-/// Makes attempts at games, one at a time. Playing, collecting and the demo each have one.
-pub trait Worker: Send {
-    fn window(&mut self) -> &mut impl Window;
+/// A browser is replaced after this many games. Its processes keep growing for as long as they
+/// live, by their caches and by whatever the site's adverts leave behind.
+const GAMES_PER_BROWSER: u32 = 100;
 
-    /// Is called with the window open, and may be dropped at any point.
-    fn attempt(&mut self, game: Game<'_>) -> impl Future<Output = ()> + Send;
+/// What a worker is sent to do.
+pub enum WorkerCommand {
+    Attempt(Box<GameInProgress>),
+    /// Open a browser and close it again, to see whether one starts.
+    CheckBrowser,
+    /// Free the browser's memory, and its place on a grid.
+    CloseBrowser,
 }
 
-/// A worker's browser, which can be lost and opened again.
-pub trait Window: Send {
-    /// Whether the browser has crashed, hung or gone out of reach.
-    fn is_lost(&self) -> bool;
+/// What came of an errand.
+pub enum WorkerReply {
+    Attempted(Box<GameInProgress>),
+    BrowserChecked(Result<(), BrowserError>),
+    BrowserClosed,
+}
 
-    /// It ends soon after `stop`, with or without a browser, and must not be dropped before.
-    fn open(
+pub struct Worker<'a, W> {
+    worker: W,
+    /// Its games that wait for another attempt. Its browser has them as saved games.
+    pub waiting: Vec<GameInProgress>,
+    /// When its next attempt may start, or when its current one did.
+    pub start: Instant,
+    /// The site brings an unfinished game back, so the last one of each level is remembered.
+    pub unfinished: HashMap<Level, Board>,
+    pub failed_starts: u32,
+    pub is_retired: bool,
+    /// How many slots have a browser.
+    browsers: &'a AtomicUsize,
+    pub has_browser: bool,
+    games_in_this_browser: u32,
+}
+
+impl<'a, W: AttemptRunner> Worker<'a, W> {
+    pub fn new(worker: W, browsers: &'a AtomicUsize) -> Self {
+        Self {
+            worker,
+            waiting: Vec::new(),
+            start: Instant::now(),
+            unfinished: HashMap::new(),
+            failed_starts: 0,
+            is_retired: false,
+            browsers,
+            has_browser: false,
+            games_in_this_browser: 0,
+        }
+    }
+
+    pub fn others_have_browsers(&self) -> bool {
+        self.browsers.load(Ordering::Relaxed) > usize::from(self.has_browser)
+    }
+
+    pub async fn work(
+        mut self,
+        errand: WorkerCommand,
+        hold: CancellationToken,
+        stop: StopHandle,
+    ) -> (Self, WorkerReply) {
+        let returned = match errand {
+            WorkerCommand::Attempt(mut task) => {
+                self.start = Instant::now();
+                let attempt = self.attempt(&mut task, &hold, &stop).await;
+                task.add(attempt);
+                WorkerReply::Attempted(task)
+            }
+            WorkerCommand::CheckBrowser => {
+                let opened = self.worker.browser().open(&stop.soon).await;
+                self.close().await;
+                WorkerReply::BrowserChecked(opened)
+            }
+            WorkerCommand::CloseBrowser => {
+                stop.now.run_until_cancelled(self.worker.browser().linger()).await;
+                self.close().await;
+                WorkerReply::BrowserClosed
+            }
+        };
+        (self, returned)
+    }
+
+    async fn attempt(
         &mut self,
-        stop: &CancellationToken,
-    ) -> impl Future<Output = Result<(), BrowserError>> + Send;
-
-    /// The browser and the driver, once it is open.
-    fn programs(&self) -> Option<Programs> {
-        None
-    }
-
-    /// Is called when no games are left, before it is closed.
-    fn linger(&mut self) -> impl Future<Output = ()> + Send {
-        async {}
-    }
-
-    fn close(&mut self) -> impl Future<Output = ()> + Send;
-}
-
-pub struct BrowserWindow<'a> {
-    pub plan: &'a Plan,
-    site: &'a Url,
-    session: Option<Session>,
-    shared: Arc<Shared>,
-    stop: CancellationToken,
-}
-
-/// What the windows of one run have in common.
-#[derive(Default)]
-struct Shared {
-    /// A run keeps the browser that it has had, whatever a grid shows while it restarts.
-    browser: OnceLock<Browser>,
-    /// Each window that is opening holds it.
-    opening: RwLock<()>,
-}
-
-impl<'a> BrowserWindow<'a> {
-    /// One for each job, all still closed.
-    pub fn for_jobs(site: &'a Url, plan: &'a Plan) -> impl Iterator<Item = Self> {
-        let shared = Arc::<Shared>::default();
-        (0..plan.jobs()).map(move |_| Self {
-            plan,
-            site,
-            session: None,
-            shared: shared.clone(),
-            stop: CancellationToken::new(),
-        })
-    }
-
-    pub fn tab(&self) -> Tab<'_> {
-        let session = self.session.as_ref().expect("a worker's window is opened first");
-        Tab::new(session, self.site, self.plan.selectors()).reporting_to(self.plan.on_step())
-    }
-}
-
-impl Window for BrowserWindow<'_> {
-    fn is_lost(&self) -> bool {
-        self.session.as_ref().is_none_or(Session::is_lost)
-    }
-
-    async fn open(&mut self, stop: &CancellationToken) -> Result<(), BrowserError> {
-        let browser = self.plan.browser();
-        self.plan.on_step()(GameStep::StartingBrowser);
-        let chosen = browser.browser.or(self.shared.browser.get().copied());
-        let options = BrowserOptions { browser: chosen, ..browser.clone() };
-        self.stop = stop.clone();
-        let _opening = self.shared.opening.read().await;
-        let session = self.session.insert(Session::open(&options, stop).await?);
-        self.shared.browser.get_or_init(|| session.browser());
-        // The pointer is slower on a board that was built just once.
-        if browser.headless && self.plan.input() != Input::Pointer {
-            stop.run_until_cancelled(self.tab().prepare()).await;
+        task: &mut GameInProgress,
+        hold: &CancellationToken,
+        stop: &StopHandle,
+    ) -> Attempt {
+        let mut attempt = Attempt::default();
+        let is_new_game = task.attempts == 0;
+        // A game that is tried again, now or later, needs the saved game that this browser has.
+        if is_new_game && self.waiting.is_empty() && self.games_in_this_browser >= GAMES_PER_BROWSER
+        {
+            self.close().await;
         }
-        Ok(())
-    }
-
-    fn programs(&self) -> Option<Programs> {
-        self.session.as_ref().map(Session::programs)
-    }
-
-    async fn linger(&mut self) {
-        let browser = self.plan.browser();
-        if browser.keep_open && !browser.headless && !self.is_lost() {
-            tracing::info!("Close the window, or press Ctrl-C, to end.");
-            self.tab().wait_until_closed().await;
+        if !self.has_browser {
+            let opened = self.worker.browser().open(&stop.soon).await;
+            self.set_has_browser(opened.is_ok());
+            if stop.soon.is_cancelled() {
+                return attempt;
+            }
+            if let Err(error) = opened {
+                self.failed_starts += 1;
+                return Attempt { ending: GameError::NoBrowser(error).into(), ..attempt };
+            }
         }
+        self.failed_starts = 0;
+        self.games_in_this_browser += u32::from(is_new_game);
+        attempt.programs = self.worker.browser().programs();
+        let (request, mut before_submit) = task.begin_attempt();
+        let game = Game { request, attempt: &mut attempt, hold, before_submit: &mut before_submit };
+        stop.now.run_until_cancelled(self.worker.attempt(game)).await;
+        // A browser that fails a plain command may be broken in ways that it does not report.
+        let has_failed =
+            matches!(attempt.ending.error(), Some(GameError::Site(SiteError::Browser(_))));
+        if has_failed || self.worker.browser().is_lost() {
+            self.close().await;
+        }
+        attempt
     }
 
     async fn close(&mut self) {
-        // On a stop the other jobs leave the grid's queue first, or one would be given this slot.
-        if self.stop.is_cancelled() {
-            drop(self.shared.opening.write().await);
-        }
-        if let Some(session) = self.session.take() {
-            session.close().await;
-        }
+        self.set_has_browser(false);
+        self.games_in_this_browser = 0;
+        self.worker.browser().close().await;
+    }
+
+    fn set_has_browser(&mut self, has_browser: bool) {
+        self.browsers.fetch_add(has_browser.into(), Ordering::Relaxed);
+        self.browsers.fetch_sub(self.has_browser.into(), Ordering::Relaxed);
+        self.has_browser = has_browser;
     }
 }

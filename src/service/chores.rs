@@ -17,7 +17,7 @@ use crate::clock::{self, DAY};
 use crate::records::StateFile;
 use crate::records::prune::prune;
 use crate::run::agenda::{Agenda, Event};
-use crate::run::{Batch, Observer, Plan, RunError, StopHandle, Worker};
+use crate::run::{AttemptRunner, Batch, EventListener, Plan, RunError, StopHandle};
 
 /// What the last notice gets once the run has been told to stop at once. With the time that the
 /// games get before that, it fits in Docker's grace period.
@@ -61,9 +61,9 @@ impl<R: Receivers> Service<R> {
     /// Plays the plan from where the bot's state has left it. `observer` gets each event too.
     pub async fn run(
         &self,
-        workers: Vec<impl Worker>,
+        workers: Vec<impl AttemptRunner>,
         stop: &StopHandle,
-        mut observer: impl Observer,
+        mut observer: impl EventListener,
     ) -> Result<(), RunError> {
         // A full disk may need the space before the first game.
         self.prune();

@@ -106,7 +106,7 @@ impl Incidents {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::run::agenda::{Proof, Scope};
+    use crate::run::agenda::{RecoveryProof, Scope};
 
     fn time(second: i64) -> Timestamp {
         Timestamp::from_second(second).unwrap()
@@ -123,7 +123,7 @@ mod tests {
             stays_away_until: None,
             failures,
             is_lasting: false,
-            ended_by: Proof::Page,
+            ended_by: RecoveryProof::Page,
             is_confined: false,
         }
     }

@@ -14,7 +14,7 @@ use super::state::{Activity, State, Win};
 use crate::clock::DAY;
 use crate::records::{BatchName, Refusal};
 use crate::run::Failure;
-use crate::run::agenda::{PeriodStart, Proof, Round, SavedAgenda, Scope, Trouble};
+use crate::run::agenda::{PeriodStart, RecoveryProof, Round, SavedAgenda, Scope, Trouble};
 
 /// Those releases kept the wait after a 429 in the same field as that after a block.
 const RATE_LIMIT_WAIT: SignedDuration = SignedDuration::from_mins(1);
@@ -164,7 +164,7 @@ impl LegacyState {
                 last_seen: fault.last,
                 failures: fault.failures,
                 is_lasting: fault.is_final,
-                ended_by: Proof::Win,
+                ended_by: RecoveryProof::Win,
                 is_confined: false,
             });
         }

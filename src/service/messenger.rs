@@ -15,7 +15,7 @@ use super::monitor::Monitor;
 use super::receivers::Receivers;
 use crate::clock;
 use crate::run::agenda::HealthState;
-use crate::run::{Ladder, StopHandle};
+use crate::run::{Backoff, StopHandle};
 
 /// With a heartbeat and a slow answer on top, this stays inside Uptime Kuma's usual 60 s.
 const PING_EVERY: SignedDuration = SignedDuration::from_secs(30);
@@ -45,7 +45,7 @@ impl<R: Receivers> Messenger<'_, R> {
             let wait = async {
                 match failures {
                     0 => self.monitor.mail_time.notified().await,
-                    _ => sleep(Ladder::RESEND.wait(failures)).await,
+                    _ => sleep(Backoff::RESEND.wait(failures)).await,
                 }
             };
             let is_last_try = self.run_ended.run_until_cancelled(wait).await.is_none();

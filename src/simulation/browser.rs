@@ -14,7 +14,7 @@ use super::world::{LAST_ID, Mishap, PICTURE_SIZE, Spell, World, date, puzzle};
 use crate::browser::{Browser, BrowserError};
 use crate::play::{Ending, Game};
 use crate::records::KeepScreenshots;
-use crate::run::{Plan, Window, Worker};
+use crate::run::{AttemptRunner, ManagedBrowser, Plan};
 use crate::site::{
     Answer, BeforeLastClick, GamePage, Input, MarkupError, Placed, Puzzle, SiteError, Verdict,
 };
@@ -36,8 +36,8 @@ pub fn workers(world: &Arc<Mutex<World>>, run: usize, plan: &Plan) -> Vec<Simula
     (0..plan.jobs()).map(worker).collect()
 }
 
-impl Worker for SimulatedWorker {
-    fn window(&mut self) -> &mut impl Window {
+impl AttemptRunner for SimulatedWorker {
+    fn browser(&mut self) -> &mut impl ManagedBrowser {
         &mut self.browser
     }
 
@@ -272,7 +272,7 @@ impl GamePage for SimulatedBrowser {
     fn log(&self, _: &str) {}
 }
 
-impl Window for SimulatedBrowser {
+impl ManagedBrowser for SimulatedBrowser {
     fn is_lost(&self) -> bool {
         self.profile.lock().unwrap().as_ref().is_none_or(|profile| profile.has_crashed)
     }

@@ -16,7 +16,7 @@ use crate::practice::Setup;
 use crate::records::{ResultsError, WrongForm};
 use crate::report::live;
 use crate::run::agenda::{Agenda, Event};
-use crate::run::{BrowserWindow, Count, Plan, Player, RunError, RunKind, StopHandle, Target};
+use crate::run::{Count, GamePlayer, Plan, RealBrowser, RunError, RunKind, StopHandle, Target};
 use crate::service::{Service, ServiceOptions, WebReceivers};
 
 /// What the flags ask for beside the games themselves.
@@ -115,11 +115,11 @@ async fn play(
         if let Target::Board(board) = plan.target() { vec![board.clone()] } else { vec![] };
     let setup = Setup { boards, is_plain: plan.is_demo(), ..Setup::default() };
     let site = plan.site().start(setup).await.map_err(RunError::Practice)?;
-    let windows = BrowserWindow::for_jobs(&site.url, plan);
+    let windows = RealBrowser::for_jobs(&site.url, plan);
     if plan.is_demo() {
         let presenters = windows.take(1).map(|window| Presenter::new(window, demo));
         service.run(presenters.collect(), stop, observer).await
     } else {
-        service.run(windows.map(Player).collect(), stop, observer).await
+        service.run(windows.map(GamePlayer).collect(), stop, observer).await
     }
 }

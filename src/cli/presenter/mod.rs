@@ -14,7 +14,7 @@ use show::Show;
 use tokio::time::Instant;
 
 use crate::play::{Ending, Game, in_background, keep_evidence};
-use crate::run::{BrowserWindow, Window, Worker};
+use crate::run::{AttemptRunner, ManagedBrowser, RealBrowser};
 use crate::site::{GamePage, GameStep, Tab};
 
 /// A story ends so long after its game began. That leaves the rest of a minute for the browser to
@@ -22,13 +22,13 @@ use crate::site::{GamePage, GameStep, Tab};
 const STORY_SECONDS: f32 = 46.0;
 
 pub struct Presenter<'a> {
-    window: BrowserWindow<'a>,
+    window: RealBrowser<'a>,
     demo: &'a DemoOptions,
     passed_over: PassedOver,
 }
 
-impl Worker for Presenter<'_> {
-    fn window(&mut self) -> &mut impl Window {
+impl AttemptRunner for Presenter<'_> {
+    fn browser(&mut self) -> &mut impl ManagedBrowser {
         &mut self.window
     }
 
@@ -58,7 +58,7 @@ impl Worker for Presenter<'_> {
 }
 
 impl<'a> Presenter<'a> {
-    pub fn new(window: BrowserWindow<'a>, demo: &'a DemoOptions) -> Self {
+    pub fn new(window: RealBrowser<'a>, demo: &'a DemoOptions) -> Self {
         Self { window, demo, passed_over: PassedOver::default() }
     }
 

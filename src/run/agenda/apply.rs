@@ -6,7 +6,7 @@ use tokio::time::Instant;
 
 use super::Agenda;
 use super::event::{AttemptReport, AttemptResult, EndedGame, Event, Kept};
-use super::fault::{Effect, Proof, Scope};
+use super::fault::{Effect, RecoveryProof, Scope};
 use super::give_up::GiveUp;
 use super::round::{PeriodStart, Round};
 use crate::clock::Now;
@@ -31,7 +31,7 @@ impl Agenda {
             Event::GameEnded(game) => self.add_game(game, now),
             Event::BoardCollected(level) => {
                 self.count_game(level);
-                self.holds.lift(Scope::Disk, Proof::SavedGame, now.monotonic);
+                self.holds.lift(Scope::Disk, RecoveryProof::SavedGame, now.monotonic);
             }
             Event::NothingLeft(level) => self.complete(level),
             Event::Tick | Event::GaveUp(_) | Event::Resting(_) => {}
@@ -78,12 +78,12 @@ impl Agenda {
         for &level in levels {
             self.holds.probe_again(Scope::Level(level));
         }
-        self.holds.lift(Scope::Disk, Proof::Check, now.monotonic);
+        self.holds.lift(Scope::Disk, RecoveryProof::Check, now.monotonic);
     }
 
     fn note_browser(&mut self, started: Instant) {
         self.has_had_browser = true;
-        self.holds.lift(Scope::Browser, Proof::Check, started);
+        self.holds.lift(Scope::Browser, RecoveryProof::Check, started);
     }
 
     fn add_attempt(&mut self, attempt: &AttemptReport, now: Now) -> Option<GiveUp> {
@@ -99,13 +99,13 @@ impl Agenda {
             self.block.lift(started);
         }
         let (proof, fault) = match &attempt.result {
-            AttemptResult::Won => (Some(Proof::Win), None),
-            AttemptResult::Read => (Some(Proof::Page), None),
-            AttemptResult::Rejected(fault) => (Some(Proof::Verdict), Some(fault)),
+            AttemptResult::Won => (Some(RecoveryProof::Win), None),
+            AttemptResult::Read => (Some(RecoveryProof::Page), None),
+            AttemptResult::Rejected(fault) => (Some(RecoveryProof::Verdict), Some(fault)),
             AttemptResult::Failed(fault) => {
                 // In an outage the first page may open, and the next one fail.
                 let is_up = attempt.saw_board && fault.effect != Effect::Outage;
-                (is_up.then_some(Proof::Page), Some(fault))
+                (is_up.then_some(RecoveryProof::Page), Some(fault))
             }
             AttemptResult::Inconclusive => return None,
         };
@@ -141,8 +141,10 @@ impl Agenda {
             self.count_game(level);
         }
         match kept {
-            Kept::Everything => self.holds.lift(Scope::Disk, Proof::SavedGame, now.monotonic),
-            Kept::OnlyRecord => self.holds.lift(Scope::Disk, Proof::Check, now.monotonic),
+            Kept::Everything => {
+                self.holds.lift(Scope::Disk, RecoveryProof::SavedGame, now.monotonic)
+            }
+            Kept::OnlyRecord => self.holds.lift(Scope::Disk, RecoveryProof::Check, now.monotonic),
             Kept::NoRecord => {}
         }
     }

@@ -13,7 +13,7 @@ pub struct Fault {
     pub cause: Failure,
     pub effect: Effect,
     /// What will show that the fault is over.
-    pub ended_by: Proof,
+    pub ended_by: RecoveryProof,
     pub explanation: Explanation,
     /// When the attempt that met it began.
     pub started: Instant,
@@ -25,7 +25,7 @@ impl Fault {
         scope: Scope,
         cause: Failure,
         effect: Effect,
-        ended_by: Proof,
+        ended_by: RecoveryProof,
         explanation: Explanation,
     ) -> Self {
         Self { scope, cause, effect, ended_by, explanation, started: Instant::now() }
@@ -70,7 +70,7 @@ pub enum Effect {
 /// proof that it names, and by any stronger one in the same scope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Proof {
+pub enum RecoveryProof {
     /// A check that needs no game: a browser has started, or a file could be written.
     Check,
     /// The site has served a puzzle.

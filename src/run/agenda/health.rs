@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use jiff::Timestamp;
 
 use super::Agenda;
-use super::fault::{Proof, Scope};
+use super::fault::{RecoveryProof, Scope};
 use super::next::Next;
 use super::trouble::Trouble;
 use crate::clock::Now;
@@ -111,7 +111,7 @@ impl Agenda {
             last_seen: refusal.since,
             failures: 1,
             is_lasting: true,
-            ended_by: Proof::Page,
+            ended_by: RecoveryProof::Page,
             is_confined: false,
         });
     }

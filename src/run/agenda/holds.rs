@@ -5,12 +5,12 @@ use std::time::Duration;
 use lightup_core::Level;
 use tokio::time::Instant;
 
-use super::fault::{Fault, Proof, Scope};
+use super::fault::{Fault, RecoveryProof, Scope};
 use super::trouble::{LASTING_AFTER, Trouble};
 use crate::clock::{Deadline, Now};
 use crate::records::MAX_STORED_MESSAGE;
+use crate::run::backoff::Backoff;
 use crate::run::failure::Failure;
-use crate::run::ladder::Ladder;
 
 /// One fault, from its first failure until something proves that it is over.
 #[derive(Clone, Debug)]
@@ -57,7 +57,7 @@ impl Hold {
     }
 
     /// An attempt that had `started` before the hold's last failure says nothing about it.
-    fn is_disproved(&self, scope: Scope, proof: Proof, started: Instant) -> bool {
+    fn is_disproved(&self, scope: Scope, proof: RecoveryProof, started: Instant) -> bool {
         self.trouble.scope == scope
             && self.trouble.ended_by <= proof
             && self.stage != Stage::GivenUp
@@ -68,7 +68,9 @@ impl Hold {
     pub fn awaits_check(&self) -> bool {
         match self.trouble.scope {
             Scope::Browser => true,
-            Scope::Disk => self.stage == Stage::GivenUp || self.trouble.ended_by == Proof::Check,
+            Scope::Disk => {
+                self.stage == Stage::GivenUp || self.trouble.ended_by == RecoveryProof::Check
+            }
             Scope::Site | Scope::Level(_) => false,
         }
     }
@@ -77,12 +79,12 @@ impl Hold {
     fn wait(&self, max_outage: Duration, now: Now) -> Duration {
         let ladder = match (self.trouble.cause, self.stage) {
             (Failure::RateLimited, Stage::GivenUp) => {
-                Ladder { first: Ladder::RATE_LIMIT.first, ..Ladder::GIVEN_UP }
+                Backoff { first: Backoff::RATE_LIMIT.first, ..Backoff::GIVEN_UP }
             }
-            (_, Stage::GivenUp) => Ladder::GIVEN_UP,
-            (Failure::RateLimited, _) => Ladder::RATE_LIMIT,
-            _ if self.trouble.is_lock() => Ladder::LOCK,
-            _ => Ladder::OUTAGE,
+            (_, Stage::GivenUp) => Backoff::GIVEN_UP,
+            (Failure::RateLimited, _) => Backoff::RATE_LIMIT,
+            _ if self.trouble.is_lock() => Backoff::LOCK,
+            _ => Backoff::OUTAGE,
         };
         let mut wait = ladder.wait(self.waits);
         if self.stage == Stage::Probing {
@@ -116,8 +118,8 @@ impl Holds {
             let mut hold = Hold::new(trouble, stage, now);
             if hold.trouble.cause == Failure::RateLimited {
                 hold.until = Deadline {
-                    wall: hold.trouble.last_seen + Ladder::RATE_LIMIT.first,
-                    monotonic: now.monotonic + Ladder::RATE_LIMIT.first,
+                    wall: hold.trouble.last_seen + Backoff::RATE_LIMIT.first,
+                    monotonic: now.monotonic + Backoff::RATE_LIMIT.first,
                 };
             }
             holds.push(hold);
@@ -200,12 +202,12 @@ impl Holds {
 
     /// Ends the holds of `scope` that `proof` disproves, which an attempt that `started` then has
     /// found.
-    pub fn lift(&mut self, scope: Scope, proof: Proof, started: Instant) {
+    pub fn lift(&mut self, scope: Scope, proof: RecoveryProof, started: Instant) {
         self.retain(|hold| !hold.is_disproved(scope, proof, started));
     }
 
     /// Ends the holds that a level's page, verdict or win disproves.
-    pub fn lift_on_site(&mut self, level: Level, proof: Proof, started: Instant, now: Now) {
+    pub fn lift_on_site(&mut self, level: Level, proof: RecoveryProof, started: Instant, now: Now) {
         self.lift(Scope::Level(level), proof, started);
         let is_over = |hold: &mut Hold| hold.is_disproved(Scope::Site, proof, started);
         let lifted: Vec<Hold> = self.holds.extract_if(.., is_over).collect();

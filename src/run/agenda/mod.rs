@@ -52,7 +52,7 @@ use std::time::Duration;
 
 pub use block::Block;
 pub use event::{AttemptReport, AttemptResult, EndedGame, Event, Kept};
-pub use fault::{Effect, Fault, Proof, Scope};
+pub use fault::{Effect, Fault, RecoveryProof, Scope};
 pub use give_up::{FIRST_CONTACT_RETRIES, GiveUp, Reason};
 pub use health::{Health, HealthState, Work};
 use holds::{Holds, Stage};
@@ -64,8 +64,8 @@ pub use round::{PeriodStart, Round};
 use serde::{Deserialize, Serialize};
 pub use trouble::{LASTING_AFTER, Trouble};
 
+use super::backoff::Backoff;
 use super::failure::Failure;
-use super::ladder::Ladder;
 use super::plan::{Plan, RunKind, Target};
 use crate::clock::Now;
 use crate::records::{BatchName, Ledger, Refusal};
@@ -164,8 +164,8 @@ impl Agenda {
         if self.rate_limits == 0 {
             return asked;
         }
-        let first = asked.saturating_mul(2).max(Ladder::SLOWED_PAUSE.first);
-        Ladder { first, ..Ladder::SLOWED_PAUSE }.wait(self.rate_limits).max(asked)
+        let first = asked.saturating_mul(2).max(Backoff::SLOWED_PAUSE.first);
+        Backoff { first, ..Backoff::SLOWED_PAUSE }.wait(self.rate_limits).max(asked)
     }
 
     /// How many games the round lacks, if that is known. A dated puzzle is one of them until its

@@ -6,7 +6,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::fault::{Fault, Proof, Scope};
+use super::fault::{Fault, RecoveryProof, Scope};
 use crate::clock::{self, Now};
 use crate::run::failure::Failure;
 
@@ -31,7 +31,7 @@ pub struct Trouble {
     pub failures: u32,
     /// Whether the bot has given up on it, or has met it for [`LASTING_AFTER`].
     pub is_lasting: bool,
-    pub ended_by: Proof,
+    pub ended_by: RecoveryProof,
     /// Whether another level has worked since it began, so that the site as a whole is up.
     pub is_confined: bool,
 }

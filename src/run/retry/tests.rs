@@ -119,7 +119,7 @@ fn sessions_that_time_out_during_an_outage_cost_no_game() {
     let mut failures = Vec::new();
     for _ in 0..12 {
         let lost = decide(attempt(BrowserLost), &mut failures, BATCH);
-        assert_eq!(lost, Action::Retry(Ladder::RETRY.first));
+        assert_eq!(lost, Action::Retry(Backoff::RETRY.first));
         assert_eq!(decide(attempt(Network), &mut failures, BATCH), Wait(this_level()));
     }
 }

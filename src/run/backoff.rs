@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Ladder {
+pub struct Backoff {
     pub first: Duration,
     pub longest: Duration,
 }
 
-impl Ladder {
+impl Backoff {
     /// Between the attempts at one game.
     pub const RETRY: Self = Self::new(Duration::from_millis(500), Duration::from_secs(30));
     /// Between the probes of an outage. With the time that a probe can take, two of them are at
@@ -42,7 +42,7 @@ mod tests {
 
     #[test]
     fn the_wait_doubles_and_then_stays_at_its_limit() {
-        let seconds = [1, 2, 3, 4, u32::MAX].map(|failures| Ladder::RATE_LIMIT.wait(failures));
+        let seconds = [1, 2, 3, 4, u32::MAX].map(|failures| Backoff::RATE_LIMIT.wait(failures));
         assert_eq!(seconds.map(|wait| wait.as_secs()), [60, 120, 240, 240, 240]);
     }
 }

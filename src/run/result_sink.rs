@@ -7,21 +7,21 @@ use super::claims::Conflict;
 use super::error::RunError;
 use super::explanation::Explanation;
 use super::failure::Failure;
+use super::game_in_progress::GameInProgress;
 use super::history::History;
-use super::task::Task;
 use crate::files::WriteError;
 use crate::records::{BatchName, Record};
 
 /// The coordinator calls these in their order here. None of them waits.
-pub trait Job {
+pub trait ResultSink {
     /// Checks the places to write to, takes the locks for `levels`, and reads the earlier games.
     fn prepare(&mut self, levels: &[Level], batch: Option<BatchName>) -> Result<History, NotReady>;
 
-    fn begin(&mut self, level: Level, batch: Option<BatchName>) -> Task;
+    fn begin(&mut self, level: Level, batch: Option<BatchName>) -> GameInProgress;
 
     /// Takes a game that is over, and keeps its result for [`Self::save_next`]. If the game shows
     /// that its level can get no further, that is returned.
-    fn finish(&mut self, task: &mut Task) -> Option<LevelEnd>;
+    fn finish(&mut self, task: &mut GameInProgress) -> Option<LevelEnd>;
 
     /// Writes the oldest result that is not yet on disk. It gives `None` if there is none.
     fn save_next(&mut self, if_locked: IfLocked) -> Option<Saved>;

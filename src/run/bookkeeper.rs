@@ -10,15 +10,15 @@ use lightup_core::text::rounded;
 use tokio::time::sleep;
 use tracing::{info, warn};
 
-use super::agenda::{Agenda, Effect, EndedGame, Event, Fault, GiveUp, Next, Proof, Scope};
+use super::agenda::{Agenda, Effect, EndedGame, Event, Fault, GiveUp, Next, RecoveryProof, Scope};
 use super::claims::Conflict;
 use super::error::RunError;
 use super::explanation::Explanation;
 use super::failure::Failure;
-use super::job::{IfLocked, Job, LevelEnd, NotReady, Saved};
+use super::game_in_progress::GameInProgress;
 use super::options::Count;
 use super::plan::Plan;
-use super::task::Task;
+use super::result_sink::{IfLocked, LevelEnd, NotReady, ResultSink, Saved};
 use crate::clock::Now;
 use crate::files::WriteError;
 use crate::records::Refusal;
@@ -27,11 +27,11 @@ use crate::records::Refusal;
 const MOMENT: Duration = Duration::from_secs(1);
 
 /// Is given each event, and the agenda as that has left it.
-pub trait Observer: FnMut(Event<'_>, &Agenda) {}
+pub trait EventListener: FnMut(Event<'_>, &Agenda) {}
 
-impl<F: FnMut(Event<'_>, &Agenda)> Observer for F {}
+impl<F: FnMut(Event<'_>, &Agenda)> EventListener for F {}
 
-pub struct Desk<'a, J, O> {
+pub struct Bookkeeper<'a, J, O> {
     pub plan: Arc<Plan>,
     pub agenda: &'a mut Agenda,
     job: &'a mut J,
@@ -45,7 +45,7 @@ pub struct Desk<'a, J, O> {
     announced_rest: Option<Timestamp>,
 }
 
-impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
+impl<'a, J: ResultSink, O: EventListener> Bookkeeper<'a, J, O> {
     pub fn new(plan: Arc<Plan>, agenda: &'a mut Agenda, job: &'a mut J, observer: O) -> Self {
         let mut desk = Self {
             plan,
@@ -117,7 +117,7 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
                     self.give_up(RunError::Unwritable(error));
                 }
             }
-            Err(NotReady::Failed(error)) => self.fail_to_save(error, Proof::Check),
+            Err(NotReady::Failed(error)) => self.fail_to_save(error, RecoveryProof::Check),
         }
     }
 
@@ -140,7 +140,7 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
             info!("{message}");
         }
         let explanation = Explanation { message, advice: None };
-        self.report_disk(Failure::OtherRun, Effect::Outage, Proof::Check, explanation);
+        self.report_disk(Failure::OtherRun, Effect::Outage, RecoveryProof::Check, explanation);
     }
 
     fn report_lock(&mut self, error: &WriteError) -> Option<GiveUp> {
@@ -149,10 +149,15 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
             self.announced_lock = Some(Failure::Locked);
             warn!("{error}; waiting for up to {}", rounded(self.agenda.lock_limit()));
         }
-        self.report_disk(Failure::Locked, Effect::Outage, Proof::Check, self.plan.explain(error))
+        self.report_disk(
+            Failure::Locked,
+            Effect::Outage,
+            RecoveryProof::Check,
+            self.plan.explain(error),
+        )
     }
 
-    fn fail_to_save(&mut self, error: RunError, ended_by: Proof) {
+    fn fail_to_save(&mut self, error: RunError, ended_by: RecoveryProof) {
         let cause = if error.is_lock() { Failure::Locked } else { Failure::NotSaved };
         self.report_disk(cause, Effect::Fatal, ended_by, self.plan.explain(&error));
         self.give_up(error);
@@ -162,18 +167,18 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
         &mut self,
         cause: Failure,
         effect: Effect,
-        ended_by: Proof,
+        ended_by: RecoveryProof,
         explanation: Explanation,
     ) -> Option<GiveUp> {
         let fault = Fault::new(Scope::Disk, cause, effect, ended_by, explanation);
         self.report(Event::Failed(&fault))
     }
 
-    pub fn begin(&mut self, level: Level) -> Task {
+    pub fn begin(&mut self, level: Level) -> GameInProgress {
         self.job.begin(level, self.agenda.batch())
     }
 
-    pub fn finish(&mut self, task: &mut Task) -> Option<LevelEnd> {
+    pub fn finish(&mut self, task: &mut GameInProgress) -> Option<LevelEnd> {
         task.conclude();
         self.job.finish(task)
     }
@@ -183,7 +188,8 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
             self.report(Event::NothingLeft(level));
             return;
         };
-        let fault = Fault::new(Scope::Level(level), cause, Effect::Fatal, Proof::Win, explanation);
+        let fault =
+            Fault::new(Scope::Level(level), cause, Effect::Fatal, RecoveryProof::Win, explanation);
         self.report(Event::Failed(&fault));
         if let Some(error) = error {
             self.give_up(error);
@@ -206,14 +212,14 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
                     self.announced_lock = None;
                     // The fault goes first, or for a moment the bot would look well and finished.
                     if let Some(error) = error {
-                        self.fail_to_save(error, Proof::SavedGame);
+                        self.fail_to_save(error, RecoveryProof::SavedGame);
                     }
                     self.report(Event::GameEnded(EndedGame { level, record: &record, kept }));
                 }
                 Saved::Board(level) => {
                     self.report(Event::BoardCollected(level));
                 }
-                Saved::Failed(error) => self.fail_to_save(error, Proof::SavedGame),
+                Saved::Failed(error) => self.fail_to_save(error, RecoveryProof::SavedGame),
             }
         }
     }
@@ -254,8 +260,13 @@ impl<'a, J: Job, O: Observer> Desk<'a, J, O> {
     pub fn freeze(&mut self, silence: Duration) {
         let error = RunError::Stuck(silence);
         let explanation = self.plan.explain(&error);
-        let fault =
-            Fault::new(Scope::Browser, Failure::Frozen, Effect::Fatal, Proof::Check, explanation);
+        let fault = Fault::new(
+            Scope::Browser,
+            Failure::Frozen,
+            Effect::Fatal,
+            RecoveryProof::Check,
+            explanation,
+        );
         self.report(Event::Failed(&fault));
         self.error = Some(error);
     }

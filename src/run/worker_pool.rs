@@ -8,15 +8,15 @@ use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
 use super::agenda::{Sharing, Turn};
-use super::slot::Slot;
-use super::task::Task;
+use super::attempt_runner::AttemptRunner;
+use super::game_in_progress::GameInProgress;
 use super::worker::Worker;
 
-pub struct Crew<'a, W> {
+pub struct WorkerPool<'a, W> {
     /// The workers that are on no errand.
-    pub idle: Vec<Slot<'a, W>>,
+    pub idle: Vec<Worker<'a, W>>,
     /// Games that a worker has left, because it got no browser.
-    pub handed_back: Vec<Task>,
+    pub handed_back: Vec<GameInProgress>,
     /// Cancelling it keeps the games in progress from sending the site another request.
     pub stop_requests: CancellationToken,
     /// The level of each attempt in progress.
@@ -43,11 +43,11 @@ pub struct Choice {
     level: Level,
 }
 
-impl<'a, W: Worker> Crew<'a, W> {
+impl<'a, W: AttemptRunner> WorkerPool<'a, W> {
     /// `browsers` counts the browsers that are open, also those of workers on an errand.
     pub fn new(workers: Vec<W>, browsers: &'a AtomicUsize, levels: &[Level]) -> Self {
         Self {
-            idle: workers.into_iter().map(|worker| Slot::new(worker, browsers)).collect(),
+            idle: workers.into_iter().map(|worker| Worker::new(worker, browsers)).collect(),
             handed_back: Vec::new(),
             stop_requests: CancellationToken::new(),
             running: Vec::new(),
@@ -57,9 +57,9 @@ impl<'a, W: Worker> Crew<'a, W> {
     }
 
     /// Takes out a worker that has a browser and nothing to play in it.
-    pub fn take_spare(&mut self, turns: &[Turn]) -> Option<Slot<'a, W>> {
+    pub fn take_spare(&mut self, turns: &[Turn]) -> Option<Worker<'a, W>> {
         let is_spare =
-            |slot: &Slot<'a, W>| slot.has_browser && self.turns_for(slot, turns).is_empty();
+            |slot: &Worker<'a, W>| slot.has_browser && self.turns_for(slot, turns).is_empty();
         let index = self.idle.iter().position(is_spare)?;
         Some(self.idle.remove(index))
     }
@@ -97,7 +97,7 @@ impl<'a, W: Worker> Crew<'a, W> {
     }
 
     /// The levels of which a worker could play a game: first those that wait, then the new ones.
-    fn turns_for(&self, slot: &Slot<'a, W>, turns: &[Turn]) -> Vec<Turn> {
+    fn turns_for(&self, slot: &Worker<'a, W>, turns: &[Turn]) -> Vec<Turn> {
         if slot.is_retired {
             return Vec::new();
         }
@@ -116,12 +116,13 @@ impl<'a, W: Worker> Crew<'a, W> {
     pub fn start(
         &mut self,
         choice: Choice,
-        begin: impl FnOnce(Level) -> Task,
-    ) -> (Slot<'a, W>, Task) {
+        begin: impl FnOnce(Level) -> GameInProgress,
+    ) -> (Worker<'a, W>, GameInProgress) {
         let level = choice.level;
         let mut slot = self.idle.remove(choice.worker);
-        let take =
-            |tasks: &mut Vec<Task>| tasks.extract_if(.., |task| task.request.level == level).next();
+        let take = |tasks: &mut Vec<GameInProgress>| {
+            tasks.extract_if(.., |task| task.request.level == level).next()
+        };
         let mut task = match take(&mut slot.waiting).or_else(|| take(&mut self.handed_back)) {
             Some(task) => task,
             None => {
@@ -148,9 +149,10 @@ impl<'a, W: Worker> Crew<'a, W> {
     }
 
     /// Takes out the waiting games of all levels but the `wanted` ones, and ends them.
-    pub fn take_unwanted(&mut self, wanted: &[Level]) -> Vec<Task> {
-        let is_unwanted = |task: &mut Task| !wanted.contains(&task.request.level);
-        let mut unwanted: Vec<Task> = self.handed_back.extract_if(.., is_unwanted).collect();
+    pub fn take_unwanted(&mut self, wanted: &[Level]) -> Vec<GameInProgress> {
+        let is_unwanted = |task: &mut GameInProgress| !wanted.contains(&task.request.level);
+        let mut unwanted: Vec<GameInProgress> =
+            self.handed_back.extract_if(.., is_unwanted).collect();
         for slot in &mut self.idle {
             unwanted.extend(slot.waiting.extract_if(.., is_unwanted));
         }

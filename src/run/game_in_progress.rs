@@ -11,7 +11,7 @@ use crate::records::pending::PendingFile;
 use crate::records::{Record, Store};
 use crate::site::{PuzzleKey, SiteError, timeline_entry};
 
-pub struct Task {
+pub struct GameInProgress {
     pub request: Request,
     pub attempts: u32,
     /// The Dones of this game that the site may have counted.
@@ -26,7 +26,7 @@ pub struct Task {
     pub pending: PendingFile,
 }
 
-impl Task {
+impl GameInProgress {
     pub fn new(request: Request, blank_record: Record, store: Option<Store>) -> Self {
         Self {
             request,
