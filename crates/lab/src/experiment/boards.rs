@@ -1,4 +1,8 @@
-//! The boards of an experiment.
+//! The boards that an experiment solves.
+//!
+//! Boards come in *board sets*, such as the boards of one file or of one level. The board sets from
+//! one source, such as one folder, form a *collection*. An experiment reports on each board set,
+//! and on each collection as a whole.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -8,82 +12,137 @@ use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
-/// Boards that are reported together, such as those of one level.
+/// A named list of boards that are reported together, such as the boards of one level.
 #[derive(Clone)]
 pub struct BoardSet {
     pub name: String,
-    /// Where it comes from. The sets of one collection are also reported together.
+    /// The name of the boards' source, such as a folder or "generated".
     pub collection: String,
-    pub(super) boards: Vec<Arc<Numbered>>,
+    pub(super) boards: Vec<Arc<NumberedBoard>>,
 }
 
-pub(super) struct Numbered {
-    /// Its place in its file, from 1.
+/// A board, with the number and the game ID that identify it in the CSV file of results.
+pub(super) struct NumberedBoard {
+    /// The board's position in its board set before any boards were filtered out, counted from 1.
     pub number: usize,
     pub board: Board,
     pub game_id: String,
 }
 
-impl BoardSet {
-    pub fn new(name: String, collection: String, boards: Vec<Board>) -> Self {
-        let numbered = |(board, number): (Board, usize)| {
-            Arc::new(Numbered { number, game_id: board.game_id(), board })
-        };
-        Self { name, collection, boards: boards.into_iter().zip(1..).map(numbered).collect() }
-    }
-
-    /// Large open boards with many answers, on which preprocessing does little.
-    pub(super) fn random(side: usize, count: usize, seed: u64) -> Self {
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let boards = (0..count).map(|_| random_board(side, &mut rng));
-        let name = format!("random-{side}x{side}");
-        Self::new(name.clone(), name, boards.collect())
-    }
-
-    /// Every second board from the one at index `first`, and `most` at most.
-    pub(super) fn half(&self, first: usize, most: usize) -> Self {
-        let boards = self.boards.iter().skip(first).step_by(2).take(most).cloned();
-        Self { boards: boards.collect(), ..self.clone() }
-    }
-
-    pub fn generated(level: Level, count: u32, seed: u64) -> Result<Self, GenerateError> {
-        let seeds = (0..count).into_par_iter().map(|index| seed.wrapping_add(index.into()));
-        let boards = seeds.map(|seed| practice_board(level, seed));
-        Ok(Self::new(level.to_string(), "generated".into(), boards.collect::<Result<_, _>>()?))
-    }
-
-    /// Keeps the first `count` boards with so many cells, and says whether any are left.
-    pub fn narrow(&mut self, cells: &RangeInclusive<usize>, count: Option<u32>) -> bool {
-        self.boards.retain(|it| cells.contains(&it.board.cells().len()));
-        self.boards.truncate(count.map_or(usize::MAX, |count| count as usize));
-        !self.boards.is_empty()
-    }
-
-    /// From small boards to large, and from easy to hard.
-    pub fn sort_key(&self) -> impl Ord + use<> {
-        let difficulty = ["easy", "normal", "hard"].iter().position(|it| self.name.contains(it));
-        (self.boards.first().map(|it| it.board.cells().len()), difficulty, self.name.clone())
+impl NumberedBoard {
+    pub fn cell_count(&self) -> usize {
+        self.board.cells().len()
     }
 }
 
-/// Walls on 10 to 20% of the cells, lamps at random, and clues on half to all of the walls.
-fn random_board(side: usize, rng: &mut impl Rng) -> Board {
-    let board = |cells| Board::new(side, side, cells).expect("the side is within the limit");
-    let (walls, clues) = (rng.random_range(0.1..0.2), rng.random_range(0.5..1.0));
-    let cell = |_| if rng.random_bool(walls) { Cell::Wall } else { Cell::White };
-    let bare = board((0..side * side).map(cell).collect());
-
-    let mut whites: Vec<Pos> =
-        bare.iter().filter(|it| it.1 == Cell::White).map(|it| it.0).collect();
-    whites.shuffle(rng);
-    let mut is_lamp = vec![false; side * side];
-    for pos in whites {
-        is_lamp[bare.index(pos)] = !bare.seen_from(pos).any(|seen| is_lamp[bare.index(seen)]);
+impl BoardSet {
+    pub fn new(name: String, collection: String, boards: Vec<Board>) -> Self {
+        let mut numbered = Vec::new();
+        for (index, board) in boards.into_iter().enumerate() {
+            let game_id = board.game_id();
+            numbered.push(Arc::new(NumberedBoard { number: index + 1, board, game_id }));
+        }
+        Self { name, collection, boards: numbered }
     }
-    let lamps_beside = |pos| bare.neighbours(pos).filter(|&it| is_lamp[bare.index(it)]).count();
-    let cells = bare.iter().map(|(pos, cell)| match cell {
-        Cell::Wall if rng.random_bool(clues) => Cell::Clue(lamps_beside(pos) as u8),
-        cell => cell,
-    });
-    board(cells.collect())
+
+    /// Generates `count` boards of a level. The first board is made from `seed`, and each further
+    /// board from the next seed.
+    pub fn generated(level: Level, count: u32, seed: u64) -> Result<Self, GenerateError> {
+        let boards = (0..count)
+            .into_par_iter()
+            .map(|index| practice_board(level, seed.wrapping_add(index.into())))
+            .collect::<Result<_, _>>()?;
+        Ok(Self::new(level.to_string(), "generated".into(), boards))
+    }
+
+    /// Makes `count` random square boards, which form a collection of their own. Such boards have
+    /// few walls and many answers, so preprocessing settles little and leaves a long search.
+    pub(super) fn random(side: usize, count: usize, seed: u64) -> Self {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut boards = Vec::new();
+        for _ in 0..count {
+            boards.push(random_board(side, &mut rng));
+        }
+        let name = format!("random-{side}x{side}");
+        Self::new(name.clone(), name, boards)
+    }
+
+    /// Returns a copy with only the first, third, fifth (and so on) board, up to `limit` boards.
+    pub(super) fn odd_boards(&self, limit: usize) -> Self {
+        let boards = self.boards.iter().step_by(2).take(limit).cloned().collect();
+        Self { boards, ..self.clone() }
+    }
+
+    /// Returns a copy with only the second, fourth, sixth (and so on) board.
+    pub(super) fn even_boards(&self) -> Self {
+        let boards = self.boards.iter().skip(1).step_by(2).cloned().collect();
+        Self { boards, ..self.clone() }
+    }
+
+    /// Removes the boards whose number of cells is outside `cell_range`. If there is a `limit`,
+    /// only that many of the remaining boards are kept.
+    pub fn narrow(&mut self, cell_range: &RangeInclusive<usize>, limit: Option<u32>) {
+        self.boards.retain(|board| cell_range.contains(&board.cell_count()));
+        if let Some(limit) = limit {
+            self.boards.truncate(limit as usize);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.boards.is_empty()
+    }
+
+    /// Returns a key that sorts board sets by the size of their first board, then by the difficulty
+    /// that their name mentions, and then by name.
+    pub fn sort_key(&self) -> impl Ord + use<> {
+        let size = self.boards.first().map(|board| board.cell_count());
+        let difficulty =
+            ["easy", "normal", "hard"].iter().position(|word| self.name.contains(word));
+        (size, difficulty, self.name.clone())
+    }
+}
+
+/// Returns a random square board that has at least one answer.
+///
+/// Walls cover 10 to 20% of the cells. Lamps are placed at random until the board is lit, and 50 to
+/// 100% of the walls then get the clue that matches those lamps.
+fn random_board(side: usize, rng: &mut impl Rng) -> Board {
+    let square_board = |cells| Board::new(side, side, cells).expect("the side is within the limit");
+    let wall_share = rng.random_range(0.1..0.2);
+    let clue_share = rng.random_range(0.5..1.0);
+
+    let mut cells = Vec::new();
+    for _ in 0..side * side {
+        cells.push(if rng.random_bool(wall_share) { Cell::Wall } else { Cell::White });
+    }
+    let layout = square_board(cells);
+    let is_lamp = random_lamps(&layout, rng);
+
+    let mut cells_with_clues = Vec::new();
+    for (pos, cell) in layout.iter() {
+        if cell == Cell::Wall && rng.random_bool(clue_share) {
+            let lamps = layout.neighbours(pos).filter(|&beside| is_lamp[layout.index(beside)]);
+            cells_with_clues.push(Cell::Clue(lamps.count() as u8));
+        } else {
+            cells_with_clues.push(cell);
+        }
+    }
+    square_board(cells_with_clues)
+}
+
+/// Visits the white cells in a random order, and puts a lamp on each cell that is still dark.
+/// Returns whether each cell has a lamp, indexed by [`Board::index`].
+fn random_lamps(board: &Board, rng: &mut impl Rng) -> Vec<bool> {
+    let mut white_cells: Vec<Pos> =
+        board.iter().filter(|&(_, cell)| cell == Cell::White).map(|(pos, _)| pos).collect();
+    white_cells.shuffle(rng);
+
+    let mut is_lamp = vec![false; board.cells().len()];
+    for pos in white_cells {
+        let is_lit = board.seen_from(pos).any(|seen| is_lamp[board.index(seen)]);
+        if !is_lit {
+            is_lamp[board.index(pos)] = true;
+        }
+    }
+    is_lamp
 }

@@ -1,252 +1,268 @@
-//! The experiments: what each varies, and how it is reported.
+//! The table of all experiments. Each row says what one experiment runs and how it is reported.
+//!
+//! An experiment compares *variants*, and a variant is a solver with particular options. Each
+//! variant has two labels: its *series* names its line in a chart, and its *value* is its place on
+//! the x axis. The first five experiments repeat those of the thesis that this program is based on,
+//! and use the solver `thesis`, which follows that thesis's algorithm.
 
-use lightup_core::{Ring, SolveOptions, Solver, Step};
+use lightup_core::settings::Setting;
 
 use super::figure::Figure;
-use super::{Results, Variant, figures};
+use super::{Results, Variant, figures, fixed_variants};
 
-/// The evaluations that each optimizer in a comparison gets for a region.
-pub(super) const EQUAL_BUDGET: u64 = 3_000;
-
-/// No experiment falls back, so each obeys `--no-fallback`.
-const LIMITS: &[&str] = &["seed", "budget", "time-limit", "fallback"];
-/// For an experiment that does not already run both with preprocessing and without.
-const LIMITS_AND_PREPROCESS: &[&str] = &["seed", "budget", "time-limit", "fallback", "preprocess"];
-
+/// The definition of one experiment.
 pub struct Experiment {
+    /// The name on the command line, which is also how the names of the output files begin.
     pub name: &'static str,
+    /// A description in one line, for `--help` and for the heading of the results.
     pub about: &'static str,
-    /// Whether `lightup-bot experiment` takes its name.
-    pub is_offered: bool,
-    /// What [`Variant::value`] stands for.
-    pub(super) varies: Option<&'static str>,
-    pub settings: Settings,
-    /// The solver flags that it obeys, if it has settings of its own.
-    pub takes: &'static [&'static str],
-    /// The runs of each board, unless the user says.
+    pub started_by: StartedBy,
+    pub variants: Variants,
+    pub(super) varies: Varies,
+    /// How many seeds each board is solved with, unless the user gives a number.
     pub seeds: u32,
-    /// The only generated level on which it runs, as the thesis did.
-    pub level: Option<&'static str>,
-    /// Whether its settings all measure fitness alike, so that its table can compare that.
-    pub(super) compares_fitness: bool,
-    /// Whether its table has the thesis's published figures beside ours.
-    pub(super) shows_published: bool,
-    /// How its user turns preprocessing off.
-    pub(super) no_preprocess: &'static str,
-    /// The settings that are tested against one another share this name.
-    pub(super) family: fn(&Variant) -> &str,
+    /// The only level that is used if the user chooses no boards. `None` means every level.
+    pub default_level: Option<&'static str>,
+    pub(super) families: Families,
+    pub(super) details: Details,
+    /// The function that builds the experiment's charts from its results.
     pub(super) figures: fn(&Results) -> Vec<Figure>,
 }
 
-/// Where an experiment's settings come from.
-pub enum Settings {
-    Fixed(fn() -> Vec<Variant>),
-    /// From the results of [`TUNING`].
-    Tuned,
-    /// From the caller.
+/// How an experiment is started.
+#[derive(Clone, Copy, PartialEq)]
+pub enum StartedBy {
+    /// The user runs `lightup-bot experiment NAME`.
+    Command,
+    /// The experiment `rivals` runs it as its first step.
+    Rivals,
+    /// The user calls `compare` in the Python package.
+    Python,
+}
+
+/// Where an experiment's variants come from.
+///
+/// `accepts` names the solver settings that the user may still change with a flag. The command line
+/// refuses the flags of all other solver settings.
+pub enum Variants {
+    /// The function `list` returns the variants.
+    Fixed { list: fn() -> Vec<Variant>, accepts: &'static [&'static str] },
+    /// The variants are chosen from the results of the experiment [`TUNING`].
+    Tuned { accepts: &'static [&'static str] },
+    /// The code that starts the experiment supplies the variants.
     Given,
 }
 
-const THESIS: Experiment = Experiment {
-    name: "levels",
-    about: "The thesis's pack on every level",
-    settings: Settings::Fixed(|| thesis(&[""], |_, _| {})),
-    seeds: 1,
-    compares_fitness: true,
-    shows_published: true,
-    family: |variant| &variant.series,
-    figures: figures::of_thesis,
-    ..SWEEP
-};
-const THESIS_ON_ONE_LEVEL: Experiment =
-    Experiment { level: Some("10x10-normal"), shows_published: false, ..THESIS };
-
-pub const SWEEP: Experiment = Experiment {
-    name: "sweep",
-    about: "A grid of settings",
-    is_offered: true,
-    varies: None,
-    settings: Settings::Given,
-    takes: LIMITS,
-    seeds: 5,
-    level: None,
-    compares_fitness: false,
-    shows_published: false,
-    no_preprocess: "--no-preprocess",
-    family: |_| "",
-    figures: figures::of_sweep,
-};
-
-/// The first half of `rivals`.
-pub const TUNING: Experiment = Experiment {
-    name: "tuning",
-    about: "The tuning of each optimizer",
-    is_offered: false,
-    varies: Some("Condition"),
-    seeds: 1,
-    family: |variant| &variant.value,
-    figures: |_| Vec::new(),
-    ..SWEEP
-};
-
-/// What `compare` of the Python package runs.
-pub const PYTHON: Experiment = Experiment {
-    name: "python",
-    about: "Optimizers compared from Python",
-    is_offered: false,
-    no_preprocess: "preprocess=False",
-    figures: figures::of_python,
-    ..SWEEP
-};
-
-/// In the order of the page.
-pub const EXPERIMENTS: &[Experiment] = &[
-    Experiment {
-        name: "population",
-        about: "The thesis's pack with 10 to 200 wolves",
-        varies: Some("Population"),
-        settings: Settings::Fixed(|| {
-            thesis(&[10, 25, 50, 100, 150, 200], |options, size| options.population = Some(size))
-        }),
-        ..THESIS_ON_ONE_LEVEL
-    },
-    Experiment {
-        name: "epochs",
-        about: "The thesis's pack with 10 to 500 epochs",
-        varies: Some("Epochs"),
-        settings: Settings::Fixed(|| {
-            thesis(&[10, 50, 100, 250, 500], |options, epochs| options.epochs = Some(epochs))
-        }),
-        ..THESIS_ON_ONE_LEVEL
-    },
-    Experiment {
-        name: "rank",
-        about: "The thesis's pack with a rank of 0.01 to 0.1",
-        varies: Some("Rank"),
-        settings: Settings::Fixed(|| {
-            thesis(&[0.01, 0.025, 0.05, 0.075, 0.1], |options, rank| options.rank = rank)
-        }),
-        ..THESIS_ON_ONE_LEVEL
-    },
-    Experiment {
-        name: "weights",
-        about: "The thesis's pack with its heuristic weights set to 0",
-        varies: Some("Weights set to 0"),
-        settings: Settings::Fixed(|| {
-            thesis(&["none", "border", "enclosed", "trapped", "all"], set_weights_to_zero)
-        }),
-        ..THESIS_ON_ONE_LEVEL
-    },
-    THESIS,
-    Experiment {
-        name: "compare",
-        about: "gwo, thesis and exact, gwo without each of its parts, and a random control",
-        settings: Settings::Fixed(compare),
-        takes: LIMITS_AND_PREPROCESS,
-        figures: figures::of_contest,
-        ..SWEEP
-    },
-    Experiment {
-        name: "restarts",
-        about: "gwo and the random control with packs of 1 to 64 epochs",
-        varies: Some("Epochs a pack"),
-        settings: Settings::Fixed(restarts),
-        takes: LIMITS_AND_PREPROCESS,
-        ..SWEEP
-    },
-    Experiment {
-        name: "rivals",
-        about: "The wolves against other optimizers, each tuned on other boards",
-        is_offered: true,
-        settings: Settings::Tuned,
-        seeds: 5,
-        figures: figures::of_contest,
-        ..TUNING
-    },
-    TUNING,
-    SWEEP,
-    PYTHON,
-];
-
-/// The boards that the thesis's program solved with and without preprocessing, of 100 from the site.
-/// The counts are from the run notes that Vincent Kurniawan published with it.
-const PUBLISHED: [(&str, u8, Option<u8>); 10] = [
-    ("7x7-easy", 99, Some(48)),
-    ("7x7-normal", 55, Some(26)),
-    ("7x7-hard", 34, Some(21)),
-    ("10x10-easy", 96, Some(11)),
-    ("10x10-normal", 37, Some(8)),
-    ("10x10-hard", 24, None),
-    ("14x14-easy", 96, None),
-    ("14x14-normal", 22, None),
-    ("14x14-hard", 9, None),
-    ("25x25-easy", 96, None),
-];
-
-/// The percentage that the thesis solved of a set with this name, if it reports one.
-pub(super) fn published(set: &str, variant: &Variant) -> Option<u8> {
-    if ["daily", "weekly", "monthly"].contains(&set) {
-        return Some(0);
-    }
-    let &(_, with, without) = PUBLISHED.iter().find(|(level, ..)| *level == set)?;
-    if variant.options.preprocess { Some(with) } else { without }
+/// What the variants' values stand for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Varies {
+    /// The variants have no values, and differ only in their series.
+    Nothing,
+    /// Each value is the name of a solver.
+    Solver,
+    /// The values are of something else. The text is its heading, such as "Population".
+    Other(&'static str),
 }
 
-/// The thesis's pack at each of `values`, with and without preprocessing.
-fn thesis<T: Copy + ToString>(values: &[T], set: impl Fn(&mut SolveOptions, T)) -> Vec<Variant> {
-    let with = Variant::of("with preprocessing", Solver::Thesis);
-    let mut without = Variant::of("without preprocessing", Solver::Thesis);
-    without.options.preprocess = false;
-    let mut variants = Vec::new();
-    for series in [with, without] {
-        variants.extend(values.iter().map(|&value| series.with(value, &set)));
+impl Varies {
+    /// Returns the case for an experiment whose values are those of `setting`.
+    pub fn setting(setting: &Setting) -> Self {
+        match setting.name {
+            "solver" => Self::Solver,
+            name => Self::Other(name),
+        }
     }
-    variants
-}
 
-fn set_weights_to_zero(options: &mut SolveOptions, which: &str) {
-    for (weight, name) in options.weights[3..].iter_mut().zip(["border", "enclosed", "trapped"]) {
-        if which == name || which == "all" {
-            *weight = 0.0;
+    /// Returns the heading for the values in tables and charts, or `None` if there are no values.
+    pub(super) fn heading(self) -> Option<&'static str> {
+        match self {
+            Self::Nothing => None,
+            Self::Solver => Some("solver"),
+            Self::Other(heading) => Some(heading),
         }
     }
 }
 
-/// `gwo` with a step and one change, on the budget that all its variants get.
-fn gwo(series: &str, step: Step, change: fn(&mut SolveOptions)) -> Variant {
-    let mut variant = Variant::of(series, Solver::Gwo);
-    variant.options.budget = Some(EQUAL_BUDGET);
-    variant.options.step = step;
-    change(&mut variant.options);
-    variant
+/// How an experiment divides its variants into families. A statistical test only compares variants
+/// of the same family.
+#[derive(Clone, Copy)]
+pub(super) enum Families {
+    /// All the variants form one family.
+    One,
+    /// Variants with the same series form a family.
+    BySeries,
+    /// Variants with the same value form a family.
+    ByValue,
 }
 
-fn compare() -> Vec<Variant> {
-    use Step::*;
-    vec![
-        gwo("gwo", Discrete, |_| {}),
-        gwo("random control", Discrete, |options| options.solver = Solver::Random),
-        gwo("no regions", Discrete, |options| options.design.regions = false),
-        gwo("no repair", Discrete, |options| options.repair = false),
-        gwo("no early stage two", Discrete, |options| options.design.early_stage_two = false),
-        gwo("no restarts", Discrete, |options| options.design.restarts = false),
-        gwo("classic step", Classic, |_| {}),
-        gwo("alpha only", AlphaOnly, |_| {}),
-        gwo("placements only", PlacementsOnly, |_| {}),
-        gwo("order only", OrderOnly, |_| {}),
-        gwo("encircle", Encircle, |_| {}),
-        gwo("encircle, one leader", Encircle, |options| options.design.leaders = 1),
-        gwo("encircle, fixed ring", Encircle, |options| options.design.ring = Ring::Fixed),
-        gwo("encircle, anywhere", Encircle, |options| options.design.ring = Ring::Anywhere),
-        gwo("encircle, no redraws", Encircle, |options| options.design.ring = Ring::Empty),
-        gwo("encircle, no ageing", Encircle, |options| options.design.ageing = false),
-        Variant::of("thesis", Solver::Thesis),
-        Variant::of("exact", Solver::Exact),
-    ]
+/// The extra columns in the table that has a row for each variant on each board set.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Details {
+    /// The table shows the median and the largest number of evaluations.
+    Evaluations,
+    /// The table shows the final fitness. Solvers measure fitness in different ways, so this only
+    /// suits an experiment in which all variants use the same solver.
+    Fitness,
+    /// The table shows the final fitness, and the success rates that the thesis published.
+    FitnessAndPublished,
 }
 
-fn restarts() -> Vec<Variant> {
-    let set = |options: &mut SolveOptions, epochs| options.epochs = Some(epochs);
-    let sides = compare().into_iter().take(2);
-    sides.flat_map(|side| [1, 2, 4, 8, 16, 64].map(|epochs| side.with(epochs, set))).collect()
-}
+/// The solver settings that every experiment accepts. `fallback` is among them because no
+/// experiment falls back to the exact solver, so `--no-fallback` is always obeyed.
+const BASIC_SETTINGS: &[&str] = &["seed", "budget", "time-limit", "fallback"];
+/// The basic settings and `preprocess`, for experiments that do not vary preprocessing themselves.
+const BASIC_AND_PREPROCESS: &[&str] = &["seed", "budget", "time-limit", "fallback", "preprocess"];
+
+/// The level on which the thesis varied its parameters.
+const THESIS_LEVEL: &str = "10x10-normal";
+
+/// Every experiment, in the order in which the results page shows them.
+pub const EXPERIMENTS: &[Experiment] =
+    &[POPULATION, EPOCHS, RANK, WEIGHTS, LEVELS, COMPARE, RESTARTS, RIVALS, TUNING, SWEEP, PYTHON];
+
+const POPULATION: Experiment = Experiment {
+    name: "population",
+    about: "The thesis solver with 10 to 200 wolves",
+    started_by: StartedBy::Command,
+    variants: Variants::Fixed { list: fixed_variants::population, accepts: BASIC_SETTINGS },
+    varies: Varies::Other("Population"),
+    seeds: 1,
+    default_level: Some(THESIS_LEVEL),
+    families: Families::BySeries,
+    details: Details::Fitness,
+    figures: figures::for_thesis,
+};
+
+const EPOCHS: Experiment = Experiment {
+    name: "epochs",
+    about: "The thesis solver with 10 to 500 epochs",
+    started_by: StartedBy::Command,
+    variants: Variants::Fixed { list: fixed_variants::epochs, accepts: BASIC_SETTINGS },
+    varies: Varies::Other("Epochs"),
+    seeds: 1,
+    default_level: Some(THESIS_LEVEL),
+    families: Families::BySeries,
+    details: Details::Fitness,
+    figures: figures::for_thesis,
+};
+
+const RANK: Experiment = Experiment {
+    name: "rank",
+    about: "The thesis solver with a --rank of 0.01 to 0.1",
+    started_by: StartedBy::Command,
+    variants: Variants::Fixed { list: fixed_variants::rank, accepts: BASIC_SETTINGS },
+    varies: Varies::Other("Rank"),
+    seeds: 1,
+    default_level: Some(THESIS_LEVEL),
+    families: Families::BySeries,
+    details: Details::Fitness,
+    figures: figures::for_thesis,
+};
+
+const WEIGHTS: Experiment = Experiment {
+    name: "weights",
+    about: "The thesis solver with its heuristic weights set to 0",
+    started_by: StartedBy::Command,
+    variants: Variants::Fixed { list: fixed_variants::weights, accepts: BASIC_SETTINGS },
+    varies: Varies::Other("Weights set to 0"),
+    seeds: 1,
+    default_level: Some(THESIS_LEVEL),
+    families: Families::BySeries,
+    details: Details::Fitness,
+    figures: figures::for_thesis,
+};
+
+const LEVELS: Experiment = Experiment {
+    name: "levels",
+    about: "The thesis solver on every level",
+    started_by: StartedBy::Command,
+    variants: Variants::Fixed { list: fixed_variants::levels, accepts: BASIC_SETTINGS },
+    varies: Varies::Nothing,
+    seeds: 1,
+    default_level: None,
+    families: Families::BySeries,
+    details: Details::FitnessAndPublished,
+    figures: figures::for_thesis,
+};
+
+const COMPARE: Experiment = Experiment {
+    name: "compare",
+    about: "gwo against thesis, exact, random guessing, and itself with one part turned off",
+    started_by: StartedBy::Command,
+    variants: Variants::Fixed { list: fixed_variants::compare, accepts: BASIC_AND_PREPROCESS },
+    varies: Varies::Nothing,
+    seeds: 5,
+    default_level: None,
+    families: Families::One,
+    details: Details::Evaluations,
+    figures: figures::for_contest,
+};
+
+const RESTARTS: Experiment = Experiment {
+    name: "restarts",
+    about: "gwo and random guessing, restarted every 1 to 64 epochs",
+    started_by: StartedBy::Command,
+    variants: Variants::Fixed { list: fixed_variants::restarts, accepts: BASIC_AND_PREPROCESS },
+    varies: Varies::Other("Epochs per pack"),
+    seeds: 5,
+    default_level: None,
+    families: Families::One,
+    details: Details::Evaluations,
+    figures: figures::for_sweep,
+};
+
+const RIVALS: Experiment = Experiment {
+    name: "rivals",
+    about: "gwo against other optimizers, each first tuned on separate boards",
+    started_by: StartedBy::Command,
+    variants: Variants::Tuned { accepts: BASIC_SETTINGS },
+    varies: Varies::Other("Condition"),
+    seeds: 5,
+    default_level: None,
+    families: Families::ByValue,
+    details: Details::Evaluations,
+    figures: figures::for_contest,
+};
+
+/// The first step of `rivals`, which finds the best options for each optimizer.
+pub const TUNING: Experiment = Experiment {
+    name: "tuning",
+    about: "The tuning of each optimizer",
+    started_by: StartedBy::Rivals,
+    variants: Variants::Given,
+    varies: Varies::Other("Condition"),
+    seeds: 1,
+    default_level: None,
+    families: Families::ByValue,
+    details: Details::Evaluations,
+    figures: |_| Vec::new(),
+};
+
+/// The experiment whose variants the user lists with `--vary`.
+pub const SWEEP: Experiment = Experiment {
+    name: "sweep",
+    about: "Every combination of the settings given with --vary",
+    started_by: StartedBy::Command,
+    variants: Variants::Given,
+    // The command line replaces this with the setting of the first `--vary`.
+    varies: Varies::Nothing,
+    seeds: 5,
+    default_level: None,
+    families: Families::One,
+    details: Details::Evaluations,
+    figures: figures::for_sweep,
+};
+
+/// The experiment that the Python package's function `compare` runs.
+pub const PYTHON: Experiment = Experiment {
+    name: "python",
+    about: "Optimizers compared from Python",
+    started_by: StartedBy::Python,
+    variants: Variants::Given,
+    varies: Varies::Nothing,
+    seeds: 5,
+    default_level: None,
+    families: Families::One,
+    details: Details::Evaluations,
+    figures: figures::for_python,
+};

@@ -1,32 +1,68 @@
-//! Each setting over all the boards of a collection, tested against the first of its kind that searched.
+//! Tests which variants did better or worse than a baseline.
+//!
+//! A *variant* is a solver with particular options. An experiment divides its variants into
+//! *families*, such as those with preprocessing and those without. The *baseline* of a family is
+//! its first variant that made any evaluations (scored any guesses). Every other variant of the
+//! family is compared with the baseline board by board, over one whole collection of boards.
 
+use super::catalog::Families;
 use super::statistics::{Estimate, PairedTest, holm, wilcoxon};
-use super::summary::{RunsByBoard, cost};
-use super::{Results, Run, Variant};
+use super::summary::{BoardTotals, SearchesByBoard};
+use super::{Results, Search, Variant, Varies};
 
-/// A test shows a difference if its corrected p is below this.
+/// A test shows a difference if its corrected p-value is below this level.
 pub(super) const SIGNIFICANCE: f64 = 0.05;
-/// More than the log of any ratio of two running times.
-const ONE_MORE_FAILURE: f64 = 1000.0;
+/// How much one extra failure adds to the [`difference`] on a board. Differences in speed are
+/// logarithms, which never get this large, so a failure always ranks as worse than a slow success.
+const FAILURE_PENALTY: f64 = 1000.0;
 
-/// How one setting fared on a collection of boards.
+/// A group of variants that are tested against each other.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Family<'a> {
+    /// The only family of an experiment that does not divide its variants.
+    All,
+    /// The variants whose field `series` has this text.
+    Series(&'a str),
+    /// The variants whose field `value` has this text.
+    Value(&'a str),
+}
+
+impl<'a> Family<'a> {
+    /// Returns the family's name for titles and sentences, or `None` for [`Family::All`].
+    pub fn name(self) -> Option<&'a str> {
+        match self {
+            Self::All => None,
+            Self::Series(name) | Self::Value(name) => Some(name),
+        }
+    }
+}
+
+/// One variant of a family, with its searches on all the board sets.
+pub(super) struct Member<'a> {
+    pub variant: &'a Variant,
+    pub searches: SearchesByBoard<'a>,
+}
+
+/// How well one variant did on one collection of boards.
 pub struct Standing<'a> {
     pub collection: &'a str,
-    /// What tells it from the others of its family.
+    /// The name that distinguishes the variant from the others in its family.
     pub name: String,
     pub percent_solved: f64,
-    /// `None` if no board needed a search.
+    /// The expected running time in evaluations, or `None` if no board needed an evaluation.
     pub ert: Option<Estimate>,
-    /// Against the baseline, with Holm's correction. `None` if no board tells the two apart.
+    /// The test against the baseline, after Holm's correction. It is `None` for the baseline
+    /// itself, and for a variant that cannot be compared with the baseline on any board.
     pub test: Option<PairedTest>,
     is_baseline: bool,
     pub variant: &'a Variant,
-    pub(super) boards: RunsByBoard<'a>,
+    pub(super) searches: SearchesByBoard<'a>,
 }
 
-/// What the test says of a setting.
+/// How a variant compares with the baseline, according to its test.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Verdict {
+    /// The variant is the baseline itself.
     Baseline,
     Better,
     Worse,
@@ -36,113 +72,180 @@ pub(super) enum Verdict {
 
 impl Standing<'_> {
     pub(super) fn verdict(&self) -> Verdict {
-        match self.test {
-            None if self.is_baseline => Verdict::Baseline,
-            None => Verdict::NotTested,
-            Some(test) if test.p >= SIGNIFICANCE => Verdict::NoDifferenceShown,
-            Some(test) if test.effect < 0.0 => Verdict::Better,
-            Some(_) => Verdict::Worse,
+        if self.is_baseline {
+            return Verdict::Baseline;
+        }
+        let Some(test) = self.test else { return Verdict::NotTested };
+
+        if test.p >= SIGNIFICANCE {
+            Verdict::NoDifferenceShown
+        } else if test.effect < 0.0 {
+            Verdict::Better
+        } else {
+            Verdict::Worse
         }
     }
 }
 
 impl Results {
-    pub(super) fn families(&self) -> Vec<&str> {
-        self.distinct(|group| (self.experiment.family)(&group.variant))
-    }
-
-    /// The settings of a family, each with its boards of every set.
-    pub(super) fn members(&self, family: &str) -> Vec<(&Variant, RunsByBoard<'_>)> {
-        let variants = self.distinct(|group| &group.variant).into_iter();
-        let members = variants.filter(|variant| (self.experiment.family)(variant) == family);
-        members
-            .map(|variant| (variant, RunsByBoard(self.pool(|group| group.variant == *variant))))
-            .collect()
-    }
-
-    /// What tells a setting from the others of its family, such as `gwo, population 5`.
-    pub(super) fn name(&self, variant: &Variant) -> String {
-        let varies = self.varies.filter(|_| !variant.value.is_empty());
-        let value = varies.map(|varies| format!("{} {}", varies.to_lowercase(), variant.value));
-        match ((self.experiment.family)(variant), value) {
-            (family, Some(value)) if family == variant.series => value,
-            ("", Some(_)) if self.varies == Some("solver") => {
-                format!("{}, {}", variant.value, variant.series)
-            }
-            ("", Some(value)) => format!("{}, {value}", variant.series),
-            _ => variant.series.clone(),
+    pub(super) fn family_of<'a>(&self, variant: &'a Variant) -> Family<'a> {
+        match self.experiment.families {
+            Families::One => Family::All,
+            Families::BySeries => Family::Series(&variant.series),
+            Families::ByValue => Family::Value(&variant.value),
         }
     }
 
-    /// Every setting, family by family. Call it on a part from [`Self::by_collection`].
+    /// Returns the experiment's families, in order of first appearance.
+    pub(super) fn families(&self) -> Vec<Family<'_>> {
+        self.distinct(|group| self.family_of(&group.variant))
+    }
+
+    /// Returns the variants of one family, each with its searches.
+    pub(super) fn members(&self, family: Family<'_>) -> Vec<Member<'_>> {
+        let mut members = Vec::new();
+        for variant in self.distinct(|group| &group.variant) {
+            if self.family_of(variant) == family {
+                let searches = self.searches_where(|group| group.variant == *variant);
+                members.push(Member { variant, searches });
+            }
+        }
+        members
+    }
+
+    /// Returns the variants of all the families, one family after another.
+    pub(super) fn all_members(&self) -> Vec<Member<'_>> {
+        self.families().into_iter().flat_map(|family| self.members(family)).collect()
+    }
+
+    /// Returns a name that distinguishes a variant from the others in its family, such as
+    /// `gwo, population 5`. The name leaves out the series or value that the whole family shares.
+    pub(super) fn name_in_family(&self, variant: &Variant) -> String {
+        let Variant { series, value, .. } = variant;
+        let Some(heading) = self.varies.heading() else { return series.clone() };
+        if value.is_empty() {
+            return series.clone();
+        }
+
+        let labelled_value = format!("{} {value}", heading.to_lowercase());
+        match self.family_of(variant) {
+            Family::Series(_) => labelled_value,
+            Family::Value(_) => series.clone(),
+            // The value is a solver's name, which needs no label and reads best at the front.
+            Family::All if self.varies == Varies::Solver => format!("{value}, {series}"),
+            Family::All => format!("{series}, {labelled_value}"),
+        }
+    }
+
+    /// Returns the standing of every variant, one family after another. The results must be those
+    /// of a single collection, as [`Self::by_collection`] returns them.
     pub fn standings(&self) -> Vec<Standing<'_>> {
         self.families().into_iter().flat_map(|family| self.standings_in(family)).collect()
     }
 
-    pub(super) fn standings_in(&self, family: &str) -> Vec<Standing<'_>> {
+    /// Returns the standing of each variant of one family, with its test against the baseline.
+    pub(super) fn standings_in(&self, family: Family<'_>) -> Vec<Standing<'_>> {
         let members = self.members(family);
-        let first_that_searched =
-            members.iter().position(|(_, boards)| boards.runs().any(Run::has_searched));
-        let baseline = first_that_searched.unwrap_or(0);
+        // If no variant made an evaluation, the first variant is the baseline.
+        let baseline_index = members
+            .iter()
+            .position(|member| member.searches.iter().any(Search::has_evaluated))
+            .unwrap_or(0);
+
         let mut standings = Vec::new();
-        for (index, (variant, boards)) in members.iter().enumerate() {
-            let is_baseline = index == baseline;
+        for (index, Member { variant, searches }) in members.iter().enumerate() {
+            let is_baseline = index == baseline_index;
+            let baseline = &members[baseline_index].searches;
             standings.push(Standing {
-                collection: &self.groups[0].collection,
-                name: self.name(variant),
-                percent_solved: boards.share(|run| run.is_solved).unwrap_or(0.0),
-                ert: boards.ert(),
-                test: if is_baseline { None } else { test(&members[baseline].1, boards) },
+                collection: self.collection(),
+                name: self.name_in_family(variant),
+                percent_solved: searches.percent_where(|search| search.is_solved).unwrap_or(0.0),
+                ert: searches.ert(),
+                test: if is_baseline { None } else { test_against(baseline, searches) },
                 is_baseline,
                 variant,
-                boards: boards.clone(),
+                searches: searches.clone(),
             });
         }
-
-        let tests: Vec<_> = standings.iter_mut().filter_map(|row| row.test.as_mut()).collect();
-        let corrected = holm(&tests.iter().map(|test| test.p).collect::<Vec<_>>());
-        for (test, p) in tests.into_iter().zip(corrected) {
-            test.p = p;
-        }
+        correct_p_values(&mut standings);
         standings
     }
 }
 
-/// Wilcoxon's test of two settings on the same boards.
-fn test(baseline: &RunsByBoard<'_>, other: &RunsByBoard<'_>) -> Option<PairedTest> {
-    let pairs = baseline.0.iter().zip(&other.0);
-    let differences: Vec<f64> =
-        pairs.filter_map(|(first, second)| difference(cost(first), cost(second))).collect();
-    (!differences.is_empty()).then(|| wilcoxon(differences))
+/// Applies Holm's correction to the tests of one family. Without it, the more variants a family
+/// had, the more likely one of them would seem to differ by pure chance.
+fn correct_p_values(standings: &mut [Standing<'_>]) {
+    let tests: Vec<&mut PairedTest> =
+        standings.iter_mut().filter_map(|standing| standing.test.as_mut()).collect();
+    let p_values: Vec<f64> = tests.iter().map(|test| test.p).collect();
+    for (test, corrected) in tests.into_iter().zip(holm(&p_values)) {
+        test.p = corrected;
+    }
 }
 
-/// How much worse the second is on one board, given the evaluations and the successes of each. A
-/// failure ranks behind every success. `None` if they solved as many, and either needed no search.
-fn difference(first: (f64, f64), second: (f64, f64)) -> Option<f64> {
-    let (evaluations, successes) = first;
-    let (other_evaluations, other_successes) = second;
-    (successes != other_successes || (evaluations > 0.0 && other_evaluations > 0.0)).then(|| {
-        if successes == other_successes && successes > 0.0 {
-            other_evaluations.ln() - evaluations.ln()
-        } else {
-            (successes - other_successes) * ONE_MORE_FAILURE
+/// Compares two variants on the same boards with Wilcoxon's test. A positive effect means that
+/// `other` is worse. Returns `None` if the two cannot be compared on any board.
+fn test_against(baseline: &SearchesByBoard<'_>, other: &SearchesByBoard<'_>) -> Option<PairedTest> {
+    let mut differences = Vec::new();
+    for (baseline_searches, other_searches) in baseline.boards.iter().zip(&other.boards) {
+        let baseline_totals = BoardTotals::of(baseline_searches);
+        let other_totals = BoardTotals::of(other_searches);
+        if let Some(difference) = difference(baseline_totals, other_totals) {
+            differences.push(difference);
         }
-    })
+    }
+    if differences.is_empty() { None } else { Some(wilcoxon(differences)) }
+}
+
+/// Returns how much worse `other` did than `baseline` on one board. The result is negative if
+/// `other` did better, and `None` if the two cannot be compared.
+///
+/// The variant with more successes is better. If both have equally many successes, the variant with
+/// fewer evaluations is better.
+fn difference(baseline: BoardTotals, other: BoardTotals) -> Option<f64> {
+    if baseline.successes != other.successes {
+        let extra_failures = baseline.successes as f64 - other.successes as f64;
+        return Some(extra_failures * FAILURE_PENALTY);
+    }
+    // A variant that made no evaluations, such as the exact solver, has no speed to compare.
+    if baseline.evaluations == 0 || other.evaluations == 0 {
+        return None;
+    }
+    // If both variants failed with every seed they tie, because failing faster is no merit.
+    if baseline.successes == 0 {
+        return Some(0.0);
+    }
+    Some((other.evaluations as f64).ln() - (baseline.evaluations as f64).ln())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn solved_in(evaluations: u64) -> BoardTotals {
+        BoardTotals { evaluations, successes: 1 }
+    }
+
+    fn failed_after(evaluations: u64) -> BoardTotals {
+        BoardTotals { evaluations, successes: 0 }
+    }
+
     #[test]
-    fn a_quick_failure_ranks_behind_a_slow_success_and_ties_with_any_other_failure() {
-        let effect = |boards: &[[(f64, f64); 2]]| {
-            wilcoxon(boards.iter().filter_map(|&[first, second]| difference(first, second))).effect
-        };
-        let solves_more = [(10.0, 0.0), (1e6, 1.0)];
-        let both_fail = [(10.0, 0.0), (20.0, 0.0)];
-        let slower = [(10.0, 1.0), (1e6, 1.0)];
-        assert_eq!(effect(&[solves_more, both_fail, both_fail]), -1.0);
-        assert!(effect(&[solves_more, slower]) < 0.0 && effect(&[slower]) > 0.0);
+    fn a_slow_success_beats_a_quick_failure_and_two_failures_tie() {
+        let only_other_solves = difference(failed_after(10), solved_in(1_000_000)).unwrap();
+        let both_fail = difference(failed_after(10), failed_after(20)).unwrap();
+
+        // An effect of -1 means that the other variant is better on every board that is not a tie.
+        assert_eq!(wilcoxon([only_other_solves, both_fail, both_fail]).effect, -1.0);
+    }
+
+    #[test]
+    fn one_more_success_outweighs_being_far_slower_on_another_board() {
+        let only_other_solves = difference(failed_after(10), solved_in(1_000_000)).unwrap();
+        let other_is_slower = difference(solved_in(10), solved_in(1_000_000)).unwrap();
+
+        // A positive effect means that the other variant is worse than the baseline.
+        assert!(wilcoxon([other_is_slower]).effect > 0.0);
+        assert!(wilcoxon([only_other_solves, other_is_slower]).effect < 0.0);
     }
 }

@@ -1,135 +1,194 @@
-//! What an experiment found, in sentences. They say only what the tests support.
+//! Puts the results of an experiment into sentences, and warns if they may mislead.
+//!
+//! A *variant* is a solver with particular options. Variants are compared within a *family*, where
+//! each is tested against one of them, the *baseline*. A [`Standing`] holds one variant's results
+//! on one collection of boards. The sentences call a variant better or worse only if its test shows
+//! that. They say "run" for a search, which is one variant's work on one board with one seed.
 
 use std::collections::HashSet;
 
 use lightup_core::Solver;
 use lightup_core::text::count;
 
-use super::comparison::{SIGNIFICANCE, Standing, Verdict};
+use super::columns::{SMALLEST_PRINTED_P, format_number, format_p_value, format_percent};
+use super::comparison::{Family, SIGNIFICANCE, Standing, Verdict};
 use super::statistics::smallest_p;
-use super::summary::RunsByBoard;
-use super::{Group, Results, columns};
+use super::{Group, Results, StartedBy};
 
 impl Results {
-    /// Some sentences for each collection and family. Those that found a difference come first.
+    /// Returns a paragraph that describes each family on each collection of boards. The families in
+    /// which a test showed a difference come first.
     pub fn finding(&self) -> String {
-        let (mut clear, mut unclear) = (Vec::new(), Vec::new());
-        for part in self.by_collection() {
-            for family in part.families() {
-                let standings = part.standings_in(family);
+        let mut with_difference = Vec::new();
+        let mut without_difference = Vec::new();
+        for results in self.by_collection() {
+            for family in results.families() {
+                let standings = results.standings_in(family);
+                let sentences = describe_family(family, &standings);
                 let has_difference = standings
                     .iter()
-                    .any(|row| matches!(row.verdict(), Verdict::Better | Verdict::Worse));
-                let sentences = if has_difference { &mut clear } else { &mut unclear };
-                sentences.extend(describe(family, &standings));
+                    .any(|standing| matches!(standing.verdict(), Verdict::Better | Verdict::Worse));
+                if has_difference {
+                    with_difference.extend(sentences);
+                } else {
+                    without_difference.extend(sentences);
+                }
             }
         }
-        [clear, unclear].concat().join(" ")
+        [with_difference, without_difference].concat().join(" ")
     }
 
-    /// Reasons not to take the figures at their face value, if there are any.
+    /// Returns the reasons why the numbers may mislead, or `None` if there are no such reasons.
     pub fn warning(&self) -> Option<String> {
-        let warnings: Vec<String> =
-            [self.measured_little(), self.repeated_boards()].into_iter().flatten().collect();
-        (!warnings.is_empty()).then(|| warnings.join(" "))
+        let mut warnings = Vec::new();
+        warnings.extend(self.easy_boards_warning());
+        warnings.extend(self.duplicate_board_warning());
+        if warnings.is_empty() { None } else { Some(warnings.join(" ")) }
     }
 
-    /// The tests and the intervals take each board for new evidence, which a copy is not.
-    fn repeated_boards(&self) -> Option<String> {
-        let has_copies = |group: &Group| {
-            let mut seen = HashSet::new();
-            !group.boards.iter().all(|runs| seen.insert(&runs[0].board.game_id))
-        };
-        let set = &self.groups.iter().find(|group| has_copies(group))?.set;
+    /// Returns a warning if a board set contains the same board twice. The statistics treat every
+    /// board as independent evidence, so a duplicate makes them look more certain than they are.
+    fn duplicate_board_warning(&self) -> Option<String> {
+        let group = self.groups.iter().find(|group| has_duplicate_board(group))?;
         Some(format!(
-            "A board occurs more than once in “{set}”, so the tests and intervals claim too much. \
-             Give each board once, with more seeds."
+            "A board occurs more than once in “{}”, so the tests and intervals look more certain \
+             than they are. Give each board once, and use more seeds instead.",
+            group.set
         ))
     }
 
-    /// Says so if preprocessing or a random start ended most runs.
-    fn measured_little(&self) -> Option<String> {
+    /// Returns a warning if most searches ended during preprocessing or their random first guesses.
+    /// The optimizers had no part in those searches, so the results say little about them.
+    fn easy_boards_warning(&self) -> Option<String> {
+        // The warning advises turning preprocessing off, which is pointless if a variant does so.
         if self.groups.iter().any(|group| !group.variant.options.preprocess) {
             return None;
         }
-        let searching =
-            RunsByBoard(self.pool(|group| group.variant.options.solver != Solver::Exact));
-        let runs = searching.runs().count();
-        let unmoved = searching.runs().filter(|run| !run.has_moved()).count();
-        (2 * unmoved > runs).then(|| {
-            format!(
-                "{unmoved} of {runs} runs ended before any wolf moved, so the settings had little \
-                 to act on. Add {} to measure the search.",
-                self.experiment.no_preprocess
-            )
-        })
+
+        let searches = self.searches_where(|group| group.variant.options.solver != Solver::Exact);
+        let total = searches.iter().count();
+        let ended_early = searches.iter().filter(|search| !search.has_moved()).count();
+        if ended_early <= total / 2 {
+            return None;
+        }
+
+        let remedy = match self.experiment.started_by {
+            StartedBy::Command | StartedBy::Rivals => "--no-preprocess",
+            StartedBy::Python => "preprocess=False",
+        };
+        Some(format!(
+            "{ended_early} of {total} runs ended before any wolf moved, so the settings had little \
+             to act on. Add {remedy} to measure the search."
+        ))
     }
 }
 
-/// The baseline of a family, and then who did better than it, worse, and neither.
-fn describe(family: &str, standings: &[Standing<'_>]) -> Vec<String> {
+fn has_duplicate_board(group: &Group) -> bool {
+    let game_ids: HashSet<&String> =
+        group.boards.iter().map(|searches| &searches[0].board.game_id).collect();
+    game_ids.len() < group.boards.len()
+}
+
+/// Returns up to four sentences about one family: how its baseline did, which variants did better,
+/// which did worse, and for which the tests showed no difference.
+fn describe_family(family: Family<'_>, standings: &[Standing<'_>]) -> Vec<String> {
     let with_verdict = |verdict| -> Vec<&Standing<'_>> {
-        standings.iter().filter(|row| row.verdict() == verdict).collect()
+        standings.iter().filter(|standing| standing.verdict() == verdict).collect()
     };
     let baseline = with_verdict(Verdict::Baseline)[0];
-    let mut sentences = vec![introduce(family, baseline)];
+    let mut sentences = vec![describe_baseline(family, baseline)];
 
     let better = with_verdict(Verdict::Better);
     if let Some(best) = better.iter().min_by(|one, other| ert(one).total_cmp(&ert(other))) {
-        sentences.push(differs(better.len(), "better", best));
+        sentences.push(describe_difference(better.len(), "better", best));
     }
+
     let worse = with_verdict(Verdict::Worse);
     if let Some(worst) = worse.iter().max_by(|one, other| ert(one).total_cmp(&ert(other))) {
-        sentences.push(differs(worse.len(), "worse", worst));
+        sentences.push(describe_difference(worse.len(), "worse", worst));
     }
-    let others = match with_verdict(Verdict::NoDifferenceShown)[..] {
-        [] => return sentences,
-        [only] => format!("“{}”", only.name),
-        ref several => format!("{} others", several.len()),
-    };
-    let tests = standings.iter().filter(|row| row.test.is_some()).count();
-    let has_enough_boards = smallest_p(baseline.boards.0.len(), tests) < SIGNIFICANCE;
-    let reason = if has_enough_boards { "" } else { ", because there are too few boards" };
-    sentences.push(format!("The tests cannot tell “{}” from {others}{reason}.", baseline.name));
+
+    let undecided = with_verdict(Verdict::NoDifferenceShown);
+    if !undecided.is_empty() {
+        let test_count = standings.iter().filter(|standing| standing.test.is_some()).count();
+        sentences.push(describe_undecided(baseline, &undecided, test_count));
+    }
     sentences
 }
 
-fn introduce(family: &str, baseline: &Standing<'_>) -> String {
-    let boards = count(baseline.boards.0.len(), "board");
-    let place = format!("On {boards} of “{}” {family}", baseline.collection);
-    let subject = if baseline.name == family {
+/// Returns a sentence such as "On 20 boards of “site”, “gwo” solved 95.0% of its runs, and a
+/// success took 168 evaluations."
+fn describe_baseline(family: Family<'_>, baseline: &Standing<'_>) -> String {
+    let boards = count(baseline.searches.boards.len(), "board");
+    let mut opening = format!("On {boards} of “{}”", baseline.collection);
+    if let Some(family_name) = family.name() {
+        opening += &format!(" {family_name}");
+    }
+
+    // If the baseline has the same name as its family, the opening has already named it.
+    let subject = if family.name() == Some(&baseline.name) {
         "the pack".into()
     } else {
         format!("“{}”", baseline.name)
     };
-    let effort = match baseline.ert {
+
+    let cost = match baseline.ert {
         None => ", with no search".into(),
+        // The baseline never succeeded, so there is no cost of a success to state.
         Some(ert) if ert.value.is_infinite() => String::new(),
-        Some(ert) => format!(", and a success took {} evaluations", columns::number(ert.value)),
+        Some(ert) => format!(", and a success took {} evaluations", format_number(ert.value)),
     };
-    let solved = columns::percent(baseline.percent_solved);
-    format!("{}, {subject} solved {solved} of its runs{effort}.", place.trim_end())
+    let solved = format_percent(baseline.percent_solved);
+    format!("{opening}, {subject} solved {solved} of its runs{cost}.")
 }
 
-/// That so many settings did better or worse, with the figures of the most `extreme` one.
-fn differs(settings: usize, how: &str, extreme: &Standing<'_>) -> String {
-    let mut figures = vec![format!("{} solved", columns::percent(extreme.percent_solved))];
-    if let Some(ert) = extreme.ert.filter(|ert| ert.value.is_finite()) {
-        figures.push(format!("{} evaluations", columns::number(ert.value)));
+/// Returns a sentence which says that `variant_count` variants did better or worse than the
+/// baseline. It gives the numbers of `extreme`, which is the best or the worst of those variants.
+fn describe_difference(
+    variant_count: usize,
+    better_or_worse: &str,
+    extreme: &Standing<'_>,
+) -> String {
+    let mut numbers = format!("{} solved", format_percent(extreme.percent_solved));
+    if let Some(ert) = extreme.ert
+        && ert.value.is_finite()
+    {
+        numbers += &format!(", {} evaluations", format_number(ert.value));
     }
     if let Some(test) = extreme.test {
-        let sign = if test.p < columns::SMALLEST_P { "" } else { "= " };
-        figures.push(format!("p {sign}{}", columns::p_value(test.p)));
+        // A very small p-value is printed as "under 0.001", which takes no equals sign.
+        let equals = if test.p < SMALLEST_PRINTED_P { "" } else { "= " };
+        numbers += &format!(", p {equals}{}", format_p_value(test.p));
     }
-    let (name, figures) = (&extreme.name, figures.join(", "));
-    if settings == 1 {
-        format!("“{name}” did {how} ({figures}).")
+
+    let name = &extreme.name;
+    if variant_count == 1 {
+        format!("“{name}” did {better_or_worse} ({numbers}).")
     } else {
-        format!("{settings} others did {how}, most of all “{name}” ({figures}).")
+        format!("{variant_count} others did {better_or_worse}, most of all “{name}” ({numbers}).")
     }
 }
 
-/// The ERT, by which a setting that needed no search is the cheapest.
+/// Returns a sentence which says that the tests showed no difference between the baseline and the
+/// `undecided` variants. `test_count` is the number of tests in the whole family.
+fn describe_undecided(
+    baseline: &Standing<'_>,
+    undecided: &[&Standing<'_>],
+    test_count: usize,
+) -> String {
+    let others = match undecided {
+        [only] => format!("“{}”", only.name),
+        several => format!("{} others", several.len()),
+    };
+
+    // With too few boards, not even a win on every board would be significant.
+    let board_count = baseline.searches.boards.len();
+    let has_enough_boards = smallest_p(board_count, test_count) < SIGNIFICANCE;
+    let reason = if has_enough_boards { "" } else { ", because there are too few boards" };
+    format!("The tests cannot tell “{}” from {others}{reason}.", baseline.name)
+}
+
+/// Returns a variant's expected running time (ERT), or 0 if it needed no evaluations at all.
 fn ert(standing: &Standing<'_>) -> f64 {
     standing.ert.map_or(0.0, |ert| ert.value)
 }

@@ -1,7 +1,22 @@
-//! Sweeps over the solvers, and their statistics.
+//! Experiments that compare the solvers, with their statistics, tables and charts.
 //!
-//! [`Trials`] runs each [`Variant`] on each [`BoardSet`], and gives [`Results`]. Everything else
-//! here reads those results: the tests, the finding, the tables, the charts and the files.
+//! An [`Experiment`] is a row of the table in `catalog.rs`. [`Trials`] carries it out: it solves
+//! every board of each [`BoardSet`] with each [`Variant`] and with several seeds, and returns the
+//! [`Results`]. The other modules only read those results. `comparison` tests the variants against
+//! each other, `finding` puts the outcome into sentences, `columns` builds the tables, `figures`
+//! builds the charts, and `files` collects everything that is written to disk.
+//!
+//! These words are used throughout:
+//!
+//! - A *variant* is a solver with particular options, such as `gwo` with a population of 5.
+//! - A *search* is one variant's work on one board with one seed. The tables, the charts and the
+//!   Python package call it a "run", as papers on optimizers do.
+//! - An *evaluation* is the scoring of one guess. A search's cost is measured in evaluations.
+//! - The *ERT*, or expected running time, is the evaluations of all searches divided by the number
+//!   of searches that solved their board.
+//! - A *board set* is a list of boards, such as those of one file or one level.
+//! - A *collection* is all the board sets from one source, such as one folder of files.
+//! - A *family* is a group of variants that are tested against each other.
 
 mod boards;
 mod catalog;
@@ -13,10 +28,12 @@ mod figure;
 mod figures;
 mod files;
 mod finding;
+mod fixed_variants;
 mod latex;
 mod objective;
+mod published;
 mod rivals;
-mod run;
+mod search;
 pub(crate) mod statistics;
 mod summary;
 mod table;
@@ -28,47 +45,58 @@ mod variant;
 use std::sync::Arc;
 
 pub use boards::BoardSet;
-pub use catalog::{EXPERIMENTS, Experiment, PYTHON, Settings, TUNING};
+pub use catalog::{EXPERIMENTS, Experiment, PYTHON, StartedBy, TUNING, Variants, Varies};
 pub use comparison::Standing;
-pub use csv_files::RunRow;
+pub use csv_files::SearchRow;
 pub use objective::Objective;
 pub use rivals::Rivals;
-use run::Run;
-pub use run::{Outcome, Progress};
+use search::Search;
+pub use search::{Outcome, Progress};
+use summary::SearchesByBoard;
 pub use trials::{Trials, Unfinished};
 pub use variant::{Method, Variant};
 
-/// The runs of one setting on one set.
+/// All the searches of one variant on one board set.
 struct Group {
+    /// The name of the board set.
     set: String,
+    /// The name of the collection that the board set belongs to.
     collection: String,
     variant: Variant,
-    /// For each board, a run for each seed.
-    boards: Vec<Vec<Run>>,
+    /// One list for each board, which holds one search for each seed.
+    boards: Vec<Vec<Search>>,
 }
 
-/// All that an experiment measured.
+/// Everything that an experiment measured.
 pub struct Results {
     pub experiment: &'static Experiment,
-    /// What the settings' values stand for.
-    varies: Option<&'static str>,
+    /// What differs between the variants, such as the size of the population.
+    varies: Varies,
     groups: Vec<Arc<Group>>,
 }
 
 impl Results {
-    /// The results of each collection of boards. No figure pools two of them.
+    /// Splits the results into one part for each collection of boards. Boards from different
+    /// sources can differ greatly, so no statistic mixes two collections.
     pub fn by_collection(&self) -> Vec<Self> {
-        let part = |name: &String| {
-            let groups = self.groups.iter().filter(|group| group.collection == *name);
-            Self { groups: groups.cloned().collect(), ..*self }
-        };
-        self.distinct(|group| &group.collection).into_iter().map(part).collect()
+        let mut parts = Vec::new();
+        for collection in self.distinct(|group| &group.collection) {
+            let groups = self.groups.iter().filter(|group| group.collection == *collection);
+            parts.push(Self { groups: groups.cloned().collect(), ..*self });
+        }
+        parts
     }
 
-    /// Each key once, in the order of the groups.
-    fn distinct<'a, K: PartialEq>(&'a self, key: impl Fn(&'a Group) -> K) -> Vec<K> {
+    /// Returns the name of the collection. Call this only on a part from [`Self::by_collection`].
+    fn collection(&self) -> &str {
+        &self.groups[0].collection
+    }
+
+    /// Returns the distinct values that `key_of` has for the groups, in order of first appearance.
+    fn distinct<'a, K: PartialEq>(&'a self, key_of: impl Fn(&'a Group) -> K) -> Vec<K> {
         let mut keys = Vec::new();
-        for key in self.groups.iter().map(|group| key(group)) {
+        for group in &self.groups {
+            let key = key_of(group);
             if !keys.contains(&key) {
                 keys.push(key);
             }
@@ -76,15 +104,20 @@ impl Results {
         keys
     }
 
-    /// The boards of all the groups that are wanted, each with its runs.
-    fn pool(&self, is_wanted: impl Fn(&Group) -> bool) -> Vec<&[Run]> {
-        let groups = self.groups.iter().filter(|group| is_wanted(group));
-        groups.flat_map(|group| group.boards()).collect()
+    /// Returns the searches of all the groups for which `is_wanted` returns true.
+    fn searches_where(&self, is_wanted: impl Fn(&Group) -> bool) -> SearchesByBoard<'_> {
+        let mut boards = Vec::new();
+        for group in &self.groups {
+            if is_wanted(group) {
+                boards.extend(group.searches().boards);
+            }
+        }
+        SearchesByBoard { boards }
     }
 }
 
 impl Group {
-    fn boards(&self) -> Vec<&[Run]> {
-        self.boards.iter().map(Vec::as_slice).collect()
+    fn searches(&self) -> SearchesByBoard<'_> {
+        SearchesByBoard { boards: self.boards.iter().map(Vec::as_slice).collect() }
     }
 }

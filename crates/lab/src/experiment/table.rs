@@ -1,35 +1,49 @@
-//! A table of text, and its form in Markdown.
+//! A table of results whose cells are already formatted as text, and its output as Markdown.
 
 use comfy_table::{CellAlignment, presets};
 use serde::{Deserialize, Serialize};
 
+/// A table whose first columns hold names, and whose other columns hold numbers.
 #[derive(Serialize, Deserialize)]
 pub struct Table {
-    /// The first row has the headings.
+    /// The cells, row by row. The first row holds the headings.
     pub(super) rows: Vec<Vec<String>>,
-    /// So many columns name things, and the rest are numbers. The first names the boards.
-    pub(super) names: usize,
-    /// What the headings mean.
+    /// The number of columns that hold names. The first column always names the boards.
+    #[serde(rename = "names")]
+    pub(super) name_columns: usize,
+    /// The notes below the table, which explain its columns.
     #[serde(default)]
     pub(super) notes: Vec<String>,
 }
 
 impl Table {
-    /// A table that has only its headings so far.
-    pub(super) fn new(names: &[&str], numbers: &[&str], notes: Vec<String>) -> Self {
-        let headings = names.iter().chain(numbers).map(|&heading| heading.into()).collect();
-        Self { rows: vec![headings], names: names.len(), notes }
+    /// Returns a table that has only its row of headings.
+    pub(super) fn new(
+        name_headings: &[&str],
+        number_headings: &[&str],
+        notes: Vec<String>,
+    ) -> Self {
+        let headings = name_headings.iter().chain(number_headings).map(|&heading| heading.into());
+        Self { rows: vec![headings.collect()], name_columns: name_headings.len(), notes }
     }
 
-    /// The table and its notes. It is padded, so that it also reads well in a terminal.
+    /// Returns the table and its notes as Markdown. The cells are padded with spaces, so that the
+    /// columns also line up in a terminal.
     pub fn markdown(&self) -> String {
-        let mut rows = self.rows.iter().map(|row| row.iter().map(|cell| escape(cell)));
         let mut table = comfy_table::Table::new();
         table.load_style(presets::ASCII_MARKDOWN);
-        table.set_header(rows.next().into_iter().flatten()).add_rows(rows);
-        for column in table.column_iter_mut().skip(self.names) {
+        for (index, row) in self.rows.iter().enumerate() {
+            let cells = row.iter().map(|cell| escape(cell));
+            if index == 0 {
+                table.set_header(cells);
+            } else {
+                table.add_row(cells);
+            }
+        }
+        for column in table.column_iter_mut().skip(self.name_columns) {
             column.set_cell_alignment(CellAlignment::Right);
         }
+
         let mut text = format!("{table}\n\n");
         for note in &self.notes {
             text += &format!("- {note}\n");
@@ -38,7 +52,7 @@ impl Table {
     }
 }
 
-/// Text that Markdown shows as it is.
+/// Escapes the characters that have a special meaning in Markdown or HTML.
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
     for symbol in text.chars() {

@@ -1,124 +1,175 @@
-//! Running every setting on every board, with each seed.
+//! Carries out an experiment: solves every board with every variant and every seed.
+//!
+//! A *variant* is a solver with particular options, and a *search* is one variant's work on one
+//! board with one seed. The results hold a [`Group`] of searches for each variant on each board
+//! set.
 
 use std::sync::Arc;
 
 use lightup_core::{Board, SolveOptions, solve_observed};
 use rayon::prelude::*;
 
-use super::files::unfinished_file;
-use super::run::{Outcome, Progress, Run};
-use super::{BoardSet, Experiment, Group, Results, RunRow, Variant};
+use super::boards::NumberedBoard;
+use super::files::unfinished_file_name;
+use super::search::{Outcome, Progress, Search};
+use super::{BoardSet, Experiment, Group, Results, SearchRow, Variant, Varies};
 use crate::folder::{FolderError, FolderWriter};
 
-/// An experiment with its boards and settings.
+/// An experiment that is ready to run, because its boards and variants have been chosen.
 pub struct Trials {
     pub experiment: &'static Experiment,
-    pub varies: Option<&'static str>,
-    pub(super) pairs: Vec<(BoardSet, Variant)>,
+    /// What differs between the variants. A caller that supplies its own variants may set this.
+    pub varies: Varies,
+    /// The work to do. Each pair is a board set and a variant that is to solve its boards.
+    pairs: Vec<(BoardSet, Variant)>,
 }
 
-/// The runs that had ended when an error stopped the trials. They give no statistics, because the
-/// settings have not met the same boards.
+/// An error that stopped the trials, with the searches that had finished before it.
+///
+/// These searches can be saved, but no statistics are computed from them, because some variants
+/// have solved more boards than others.
 pub struct Unfinished<E> {
     pub error: E,
-    runs: Results,
+    finished: Results,
 }
 
 impl Trials {
-    /// Each setting on each set.
+    /// Prepares to run every variant on every board set.
     pub fn new(experiment: &'static Experiment, sets: &[BoardSet], variants: &[Variant]) -> Self {
-        let mut pairs = Vec::new();
-        for set in sets.iter().filter(|set| !set.boards.is_empty()) {
-            pairs.extend(variants.iter().map(|variant| (set.clone(), variant.clone())));
+        let mut trials = Self::empty(experiment);
+        for set in sets {
+            trials.add(set, variants);
         }
-        Self { experiment, varies: experiment.varies, pairs }
+        trials
     }
 
-    /// How often a board will be solved for each seed.
-    pub fn runs(&self) -> usize {
+    pub(super) fn empty(experiment: &'static Experiment) -> Self {
+        Self { experiment, varies: experiment.varies, pairs: Vec::new() }
+    }
+
+    /// Adds the work of running each of the `variants` on `set`. An empty board set is skipped.
+    pub(super) fn add(&mut self, set: &BoardSet, variants: &[Variant]) {
+        if set.is_empty() {
+            return;
+        }
+        for variant in variants {
+            self.pairs.push((set.clone(), variant.clone()));
+        }
+    }
+
+    /// Returns the number of searches that the trials will make with each seed.
+    pub fn searches_per_seed(&self) -> usize {
         self.pairs.iter().map(|(set, _)| set.boards.len()).sum()
     }
 
-    /// Changes every setting.
-    pub fn adjust(&mut self, change: impl Fn(&mut SolveOptions)) {
+    /// Applies `change` to the options of every variant.
+    pub fn change_options(&mut self, change: impl Fn(&mut SolveOptions)) {
         for (_, variant) in &mut self.pairs {
             change(&mut variant.options);
         }
     }
 
-    /// Solves every board with every setting and `seeds` seeds, on all cores, and calls `tick`
-    /// after each. Each run has its own seed, so the threads change nothing but the times.
-    pub fn run(self, first_seed: u64, seeds: u32, tick: impl Fn() + Sync) -> Results {
-        let Self { experiment, varies, pairs } = self;
-        let groups = pairs.into_par_iter().map(|(set, variant)| {
-            let boards = set.boards.par_iter().map(|board| {
-                let runs = (0..seeds).into_par_iter().map(|number| {
-                    let options = seeded(&variant, first_seed, number);
-                    let mut progress = Progress::default();
-                    let solution = solve_observed(&board.board, &options, &mut progress);
-                    Run::new(board, options.seed, Outcome::of_search(solution, progress))
-                });
-                runs.inspect(|_| tick()).collect()
+    /// Runs all the searches in parallel with the built-in solvers, and calls `on_search_done`
+    /// after each search. Each board is solved with `seeds` consecutive seeds, starting at
+    /// `first_seed`.
+    ///
+    /// A search depends only on its own seed, so the number of threads affects only the timings.
+    pub fn run(self, first_seed: u64, seeds: u32, on_search_done: impl Fn() + Sync) -> Results {
+        let seeds = consecutive_seeds(first_seed, seeds);
+        let search_with_each_seed = |board: &Arc<NumberedBoard>, variant: &Variant| {
+            let searches = seeds.par_iter().map(|&seed| {
+                let search = built_in_search(board, variant, seed);
+                on_search_done();
+                search
             });
-            let boards = boards.collect();
-            Arc::new(Group { boards, set: set.name, collection: set.collection, variant })
+            searches.collect::<Vec<Search>>()
+        };
+
+        let groups = self.pairs.into_par_iter().map(|(set, variant)| {
+            let boards =
+                set.boards.par_iter().map(|board| search_with_each_seed(board, &variant)).collect();
+            Arc::new(Group { set: set.name, collection: set.collection, variant, boards })
         });
-        Results { experiment, varies, groups: groups.collect() }
+        Results { experiment: self.experiment, varies: self.varies, groups: groups.collect() }
     }
 
-    /// The same on this thread, for a caller that does the solving itself and may fail at it.
-    /// Every setting meets a board before the next board comes, so a fault in one shows early.
+    /// Runs the same searches as [`Self::run`], but on the current thread, and calls `solve` to
+    /// carry out each search. The first error from `solve` stops the trials.
     pub fn run_with<E>(
         self,
         first_seed: u64,
         seeds: u32,
-        mut solve: impl FnMut(&Variant, &Board, &SolveOptions) -> Result<Outcome, E>,
+        solve: impl FnMut(&Variant, &Board, &SolveOptions) -> Result<Outcome, E>,
     ) -> Result<Results, Unfinished<E>> {
-        let Self { experiment, varies, pairs } = self;
-        let mut groups: Vec<Group> = Vec::new();
-        for (set, variant) in &pairs {
-            let BoardSet { name, collection, .. } = set.clone();
-            groups.push(Group { set: name, collection, variant: variant.clone(), boards: vec![] });
+        let mut groups = Vec::new();
+        for (set, variant) in &self.pairs {
+            groups.push(Group {
+                set: set.name.clone(),
+                collection: set.collection.clone(),
+                variant: variant.clone(),
+                boards: Vec::new(),
+            });
         }
-        let most_boards = pairs.iter().map(|(set, _)| set.boards.len()).max().unwrap_or(0);
-        let mut fill_groups = || {
-            for index in 0..most_boards {
-                for ((set, variant), group) in pairs.iter().zip(&mut groups) {
-                    let Some(board) = set.boards.get(index) else { continue };
-                    group.boards.push(Vec::new());
-                    for number in 0..seeds {
-                        let options = seeded(variant, first_seed, number);
-                        let outcome = solve(variant, &board.board, &options)?;
-                        group.boards[index].push(Run::new(board, options.seed, outcome));
-                    }
+
+        let filled = self.fill_groups(&mut groups, &consecutive_seeds(first_seed, seeds), solve);
+
+        let groups = groups.into_iter().map(Arc::new).collect();
+        let results = Results { experiment: self.experiment, varies: self.varies, groups };
+        match filled {
+            Ok(()) => Ok(results),
+            Err(error) => Err(Unfinished { error, finished: results }),
+        }
+    }
+
+    /// Runs the searches with `solve`, and adds each to its group. `groups` must hold one empty
+    /// group for each of `self.pairs`.
+    ///
+    /// All variants solve the first board before any of them starts on the second. A bug in one
+    /// variant therefore shows up early, and not after the other variants have done all their work.
+    fn fill_groups<E>(
+        &self,
+        groups: &mut [Group],
+        seeds: &[u64],
+        mut solve: impl FnMut(&Variant, &Board, &SolveOptions) -> Result<Outcome, E>,
+    ) -> Result<(), E> {
+        let most_boards = self.pairs.iter().map(|(set, _)| set.boards.len()).max().unwrap_or(0);
+        for board_index in 0..most_boards {
+            for ((set, variant), group) in self.pairs.iter().zip(groups.iter_mut()) {
+                let Some(board) = set.boards.get(board_index) else { continue };
+                group.boards.push(Vec::new());
+                for &seed in seeds {
+                    let options = SolveOptions { seed, ..variant.options.clone() };
+                    let outcome = solve(variant, &board.board, &options)?;
+                    group.boards[board_index].push(Search::new(board, seed, outcome));
                 }
             }
-            Ok(())
-        };
-        let filled = fill_groups();
-        let runs =
-            Results { experiment, varies, groups: groups.into_iter().map(Arc::new).collect() };
-        match filled {
-            Ok(()) => Ok(runs),
-            Err(error) => Err(Unfinished { error, runs }),
         }
+        Ok(())
     }
 }
 
 impl<E> Unfinished<E> {
-    pub fn rows(&self) -> Vec<RunRow<'_>> {
-        self.runs.rows()
+    /// Returns a row for each search that finished.
+    pub fn rows(&self) -> Vec<SearchRow<'_>> {
+        self.finished.rows()
     }
 
-    /// Writes the runs as CSV, and returns the name of the file.
+    /// Writes the finished searches as CSV, and returns the name of the file.
     pub fn write(&self, writer: &mut FolderWriter) -> Result<String, FolderError> {
-        let name = unfinished_file(self.runs.experiment.name);
-        writer.write(&name, self.runs.runs_csv())?;
+        let name = unfinished_file_name(self.finished.experiment.name);
+        writer.write(&name, self.finished.searches_csv())?;
         Ok(name)
     }
 }
 
-/// The options of a setting's run with this number.
-fn seeded(variant: &Variant, first_seed: u64, number: u32) -> SolveOptions {
-    SolveOptions { seed: first_seed.wrapping_add(number.into()), ..variant.options.clone() }
+fn consecutive_seeds(first: u64, count: u32) -> Vec<u64> {
+    (0..count).map(|offset| first.wrapping_add(offset.into())).collect()
+}
+
+/// Solves one board with the built-in solver that the variant's options name.
+fn built_in_search(board: &Arc<NumberedBoard>, variant: &Variant, seed: u64) -> Search {
+    let options = SolveOptions { seed, ..variant.options.clone() };
+    let mut progress = Progress::default();
+    let solution = solve_observed(&board.board, &options, &mut progress);
+    Search::new(board, seed, Outcome::from_solution(solution, progress))
 }

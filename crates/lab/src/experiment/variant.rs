@@ -1,95 +1,117 @@
-//! One way of running a solver. It is one row of a table, and messages call it a setting.
+//! A variant is one of the things that an experiment compares: a solver with particular options.
+//!
+//! Each variant gets a row in the tables. A *setting* is one option in the form that the user gives
+//! it, such as `--epochs 4`. An *evaluation* is the scoring of one guess.
 
 use lightup_core::settings::{BadValue, Given, Setting};
 use lightup_core::{Design, SolveOptions, Solver};
 
+/// The settings that affect a [`Method::Function`]. All other settings only affect our own loop.
+const SETTINGS_OF_A_FUNCTION: [&str; 5] = ["preprocess", "repair", "seed", "budget", "time-limit"];
+
+/// A solver with particular options, and the labels that identify it in tables and charts.
 #[derive(Clone, PartialEq)]
 pub struct Variant {
-    /// The line of a chart to which it belongs.
+    /// The name of the variant's line in a chart, such as "gwo". Several variants may share it.
     pub series: String,
-    /// The value of what the experiment varies, or nothing.
+    /// The variant's value of the thing that the experiment varies, such as "5" for a population
+    /// of 5. It is empty if the experiment varies nothing.
     pub value: String,
     pub options: SolveOptions,
     pub method: Method,
 }
 
-/// Whose code searches.
+/// Which code carries out a variant's searches.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Method {
-    /// The solver that the options name.
+    /// One of the program's own solvers, which the options name.
     BuiltIn,
-    /// The caller's [`Optimizer`](lightup_core::Optimizer), in our search loop.
+    /// The user's [`Optimizer`](lightup_core::Optimizer), which our search loop calls.
     Optimizer,
-    /// The caller's own loop, around an [`Objective`](super::Objective).
+    /// The user's function, which has its own loop and calls an [`Objective`](super::Objective).
     Function,
 }
 
+/// How much of a board one evaluation scores.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum EvaluationScope {
+    /// One evaluation scores a part of the board that can be solved independently of the rest.
+    OneRegion,
+    WholeBoard,
+}
+
+impl EvaluationScope {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::OneRegion => "one region",
+            Self::WholeBoard => "whole board",
+        }
+    }
+}
+
 impl Method {
-    /// Whether a setting makes a difference to a search with these options.
+    /// Returns whether `setting` has any effect on a search by this method with these `options`.
     pub fn uses(self, setting: &Setting, options: &SolveOptions) -> bool {
         match self {
-            Self::BuiltIn => (setting.is_used_by)(options),
-            // Encircling also changes the loop. Every other step is only a move of the wolves.
+            // The setting `step` says how our wolves move, and the user's optimizer makes its own
+            // moves. Only `step=encircle` affects it, because that step also changes our loop.
             Self::Optimizer if setting.name == "step" => options.encircles(),
-            Self::Optimizer => (setting.is_used_by)(options),
-            Self::Function => {
-                ["preprocess", "repair", "seed", "budget", "time-limit"].contains(&setting.name)
-            }
+            Self::BuiltIn | Self::Optimizer => (setting.is_used_by)(options),
+            Self::Function => SETTINGS_OF_A_FUNCTION.contains(&setting.name),
         }
     }
 
-    /// The options for a row of an experiment, which never falls back. A setting that makes no
-    /// difference stays at its default, so that no table or caption can claim it.
+    /// Builds a variant's options from the user's settings.
+    ///
+    /// Settings that have no effect on this method are dropped, so that no table or caption lists
+    /// them. The fallback to the exact solver is turned off, because it would hide failures.
     pub fn options(self, settings: &[Given]) -> Result<SolveOptions, BadValue> {
-        let asked = SolveOptions::from_settings(settings)?;
+        let requested = SolveOptions::from_settings(settings)?;
         let mut used = settings.to_vec();
-        used.retain(|(setting, _)| self.uses(setting, &asked));
+        used.retain(|(setting, _)| self.uses(setting, &requested));
         Ok(SolveOptions { fallback: false, ..SolveOptions::from_settings(&used)? })
     }
 }
 
 impl Variant {
-    pub(super) fn of(series: &str, solver: Solver) -> Self {
+    /// Returns a built-in solver with its default options, but with no fallback to the exact
+    /// solver.
+    pub(super) fn new(series: &str, solver: Solver) -> Self {
         let options = SolveOptions { solver, fallback: false, ..SolveOptions::default() };
         Self { series: series.into(), value: String::new(), options, method: Method::BuiltIn }
     }
 
-    pub(super) fn with<T: Copy + ToString>(
-        &self,
-        value: T,
-        set: impl Fn(&mut SolveOptions, T),
-    ) -> Self {
-        let mut variant = Self { value: value.to_string(), ..self.clone() };
-        set(&mut variant.options, value);
-        variant
+    /// Returns a copy that is labelled with `value`. The options stay the same.
+    pub(super) fn with_value(&self, value: impl ToString) -> Self {
+        Self { value: value.to_string(), ..self.clone() }
     }
 
-    /// Tells it from every other setting of its experiment.
+    /// Returns the series and the value as one label, which is unique within the experiment.
     pub(super) fn label(&self) -> String {
-        [&*self.series, &self.value].join(", ").trim_end_matches(", ").into()
-    }
-
-    /// How much of a board one of its evaluations scores. `None` if it makes no evaluations.
-    pub(super) fn evaluates(&self) -> Option<&'static str> {
-        match (self.method, self.options.solver) {
-            (Method::Function, _) | (_, Solver::Thesis) => Some("whole board"),
-            (_, Solver::Exact) => None,
-            _ if !self.options.design.regions => Some("whole board"),
-            _ => Some("one region"),
+        if self.value.is_empty() {
+            self.series.clone()
+        } else {
+            format!("{}, {}", self.series, self.value)
         }
     }
 
-    /// Its flags for a caption, which names a solver of ours even if that is the default.
-    pub(super) fn caption_flags(&self) -> Vec<String> {
-        let mut flags = self.options.flags();
-        if self.method == Method::BuiltIn && self.options.solver == Solver::default() {
-            flags.insert(0, format!("--solver={}", self.options.solver));
+    /// Returns how much of a board one of this variant's evaluations scores. Returns `None` for the
+    /// exact solver, which makes no evaluations.
+    pub(super) fn evaluation_scope(&self) -> Option<EvaluationScope> {
+        if self.method == Method::Function || self.options.solver == Solver::Thesis {
+            Some(EvaluationScope::WholeBoard)
+        } else if self.options.solver == Solver::Exact {
+            None
+        } else if self.options.design.regions {
+            Some(EvaluationScope::OneRegion)
+        } else {
+            Some(EvaluationScope::WholeBoard)
         }
-        flags
     }
 
-    /// Why no `solve` command repeats a run of this setting, if none does.
-    pub(super) fn why_no_command(&self, is_solved: bool) -> Option<&'static str> {
+    /// Returns the reason why `lightup-bot solve` cannot repeat a search of this variant, or `None`
+    /// if it can. `is_solved` says whether that search solved its board.
+    pub(super) fn why_not_repeatable(&self, is_solved: bool) -> Option<&'static str> {
         if self.method != Method::BuiltIn {
             Some("the optimizer is not part of the program")
         } else if self.options.design != Design::FULL {
