@@ -1,10 +1,11 @@
-"""Times `problem(x)` beside the same evaluation in Rust and in plain Python.
+"""Compares the speed of `problem(x)` with the same evaluation in Rust and in plain Python.
 
-Run it in a checkout, with a package that `pip install` has built, since that is optimized:
+An evaluation scores one position `x`, which is a list of numbers that encodes a guess. Install the
+package with `pip install`, which builds it with optimizations, and then run this in a checkout:
 
     python crates/python/benches/evaluation.py [FILE]
 
-It takes the first board of FILE, or else a generated 25x25 hard one.
+It uses the first board in FILE. Without a file, it generates a hard 25x25 board.
 """
 
 import os
@@ -20,6 +21,7 @@ from plain_python import Decoder, Grid
 
 import lightup_lab as lab
 
+# Each scorer is timed on this many random positions, and the fastest of this many passes counts.
 POSITIONS = 200
 PASSES = 25
 
@@ -27,12 +29,13 @@ X = TypeVar("X")
 
 
 def microseconds(score: Callable[[X], float], positions: Sequence[X]) -> float:
-    """The time of one call, in the best of several passes over the positions."""
+    """Return the mean time of one call of `score`, in the fastest pass over the positions."""
     times = timeit.repeat(lambda: [score(x) for x in positions], number=1, repeat=PASSES)
     return min(times) * 1e6 / len(positions)
 
 
 def microseconds_in_rust(board: lab.Board) -> float:
+    """Run the Rust benchmark on the board, and return its time for one evaluation."""
     output = subprocess.check_output(
         ["cargo", "bench", "--quiet", "--package", "lightup-core", "--bench", "whole_board"],
         cwd=Path(__file__).parent,
@@ -56,10 +59,11 @@ def main() -> None:
         "The same decoder in plain Python": microseconds(Decoder(grid).fitness, lists),
         "Only counting broken rules in plain Python": microseconds(grid.count_violations, lists),
     }
+
     print(f"One evaluation of a {board.width}x{board.height} board, of {problem.dimension} numbers")
-    print(
-        "\n| Scorer | Microseconds | Ratio to Rust | Ratio to problem(array) |\n|---|--:|--:|--:|"
-    )
+    print()
+    print("| Scorer | Microseconds | Ratio to Rust | Ratio to problem(array) |")
+    print("|---|--:|--:|--:|")
     for name, time in times.items():
         print(f"| {name} | {time:.1f} | {time / rust:.2f} | {time / times['problem(array)']:.2f} |")
 

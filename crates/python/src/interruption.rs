@@ -1,8 +1,9 @@
-//! Ending a search in Rust because of something that happened in Python.
+//! Stops a search in Rust when Python raises an exception, or when the user presses Ctrl-C.
 //!
-//! The search loop cannot return an exception, and Python sees Ctrl-C only when it is asked. So an
-//! exception is kept here, the search is cancelled as a time limit would cancel it, and the caller
-//! raises the exception once the search has returned.
+//! The Rust search loop has no way to return a Python exception. So the exception is stored here,
+//! the search is cancelled in the same way as by a time limit, and the caller raises the exception
+//! after the search has returned. Ctrl-C only becomes an exception when Python checks for signals,
+//! so the search triggers that check regularly.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -10,36 +11,39 @@ use std::time::{Duration, Instant};
 use lightup_core::Cancellation;
 use pyo3::prelude::*;
 
-/// How long a search may run before Python is asked about Ctrl-C.
-const SIGNAL_PERIOD: Duration = Duration::from_millis(50);
+/// The time between two checks for Ctrl-C.
+const SIGNAL_CHECK_PERIOD: Duration = Duration::from_millis(50);
 
+/// A shared place for the first Python exception that is raised during one search.
 #[derive(Clone)]
 pub struct Interruption(Arc<Mutex<State>>);
 
+/// The data that the clones of an [`Interruption`] share.
 struct State {
     exception: Option<PyErr>,
-    last_asked: Instant,
+    last_signal_check: Instant,
 }
 
 impl Interruption {
     pub fn new() -> Self {
-        Self(Arc::new(Mutex::new(State { exception: None, last_asked: Instant::now() })))
+        Self(Arc::new(Mutex::new(State { exception: None, last_signal_check: Instant::now() })))
     }
 
-    /// For the options of the search.
+    /// Returns the cancellation check to put in the search's options. The search polls it, and
+    /// stops once an exception has been stored.
     pub fn cancellation(&self) -> Cancellation {
         let interruption = self.clone();
         Cancellation::when(move || {
-            if interruption.is_time_to_ask() {
-                interruption.run(|py| py.check_signals());
-            }
-            interruption.state().exception.is_some()
+            interruption.check_signals_if_due();
+            interruption.has_exception()
         })
     }
 
-    /// Runs Python code and keeps its exception. After the first exception it runs nothing.
+    /// Runs `code`, which calls into Python, and stores the exception if it raises one. Does
+    /// nothing if an exception is already stored, so that the first one is the one that the user
+    /// sees.
     pub fn run(&self, code: impl FnOnce(Python<'_>) -> PyResult<()>) {
-        if self.state().exception.is_some() {
+        if self.has_exception() {
             return;
         }
         if let Err(exception) = Python::attach(code) {
@@ -47,18 +51,26 @@ impl Interruption {
         }
     }
 
-    /// The exception that was kept, if there is one.
+    /// Returns the stored exception as an error, or `Ok` if there was none.
     pub fn finish(self) -> PyResult<()> {
-        self.state().exception.take().map_or(Ok(()), Err)
+        match self.state().exception.take() {
+            Some(exception) => Err(exception),
+            None => Ok(()),
+        }
     }
 
-    fn is_time_to_ask(&self) -> bool {
-        let mut state = self.state();
-        let is_time = state.last_asked.elapsed() >= SIGNAL_PERIOD;
-        if is_time {
-            state.last_asked = Instant::now();
+    fn has_exception(&self) -> bool {
+        self.state().exception.is_some()
+    }
+
+    /// Lets Python handle Ctrl-C, unless it had that chance within the last
+    /// [`SIGNAL_CHECK_PERIOD`].
+    fn check_signals_if_due(&self) {
+        let is_due = self.state().last_signal_check.elapsed() >= SIGNAL_CHECK_PERIOD;
+        if is_due {
+            self.state().last_signal_check = Instant::now();
+            self.run(|py| py.check_signals());
         }
-        is_time
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

@@ -1,8 +1,14 @@
 //! The native part of the Python package `lightup_lab`.
 //!
-//! This crate only carries values between Python and the core and the laboratory, which own every
-//! rule and statistic. The functions that users call are in `python/lightup_lab/`, and the doc
-//! comments of the classes here are their docstrings.
+//! The package lets a user compare optimizers written in Python with the solvers of `lightup-bot`.
+//! This crate only converts values between Python and Rust: the puzzle's rules and solvers are in
+//! `lightup_core`, and the statistics are in `lightup_lab`. The functions that users call are
+//! Python wrappers in `python/lightup_lab/`. The classes here are exported as they are, so their
+//! doc comments become the docstrings that users read.
+//!
+//! `board`, `solve` and `compare` have the native halves of those functions. A user's optimizer is
+//! either a function that minimizes a `Problem` (see `problem`), or an object that our search loop
+//! calls (see `optimizer`). `interruption` carries Python exceptions out of that loop.
 
 mod arrays;
 mod board;
@@ -37,11 +43,12 @@ mod _native {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 }
 
+/// Returns a Python `ValueError` with this message.
 fn value_error(message: impl Display) -> PyErr {
     PyValueError::new_err(message.to_string())
 }
 
-/// Places as Python has them: `(row, col)`.
-fn pairs(places: &[Pos]) -> Vec<(usize, usize)> {
-    places.iter().map(|place| (place.row, place.col)).collect()
+/// Converts positions on the board to the `(row, col)` tuples that Python code uses.
+fn row_col_tuples(positions: &[Pos]) -> Vec<(usize, usize)> {
+    positions.iter().map(|pos| (pos.row, pos.col)).collect()
 }

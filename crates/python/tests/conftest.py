@@ -1,3 +1,5 @@
+"""The fixtures that all the tests share."""
+
 import os
 import subprocess
 from pathlib import Path
@@ -8,24 +10,30 @@ import lightup_lab as lab
 
 
 @pytest.fixture(autouse=True)
-def in_a_folder_of_its_own(tmp_path, monkeypatch):
+def work_in_a_temporary_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture(scope="session")
 def boards():
+    """Six hard boards, which are the same in every test."""
     return lab.generate("14x14", "hard", count=6, seed=1)
 
 
 @pytest.fixture(scope="session")
-def run_built():
-    """Runs a program that scripts/python-test.sh has built, and returns what it prints."""
+def run_program():
+    """A function that runs one of the project's Rust programs, and returns its standard output.
+
+    scripts/python-test.sh builds those programs, and sets LIGHTUP_BUILD to their folder.
+    """
     folder = Path(os.environ["LIGHTUP_BUILD"])
-    # The program would take its settings from these, and refuse LIGHTUP_BUILD as a mistake.
-    variables = {name: it for name, it in os.environ.items() if not name.startswith("LIGHTUP_")}
+    # lightup-bot reads settings from all LIGHTUP_* variables, and would reject LIGHTUP_BUILD.
+    environment = {
+        name: value for name, value in os.environ.items() if not name.startswith("LIGHTUP_")
+    }
 
     def run(program, *arguments):
         command = [folder / program, *arguments]
-        return subprocess.run(command, capture_output=True, text=True, env=variables).stdout
+        return subprocess.run(command, capture_output=True, text=True, env=environment).stdout
 
     return run

@@ -1,3 +1,9 @@
+"""Tests of `solve`, with the built-in solvers and with an `Optimizer` written in Python.
+
+The search loop calls an optimizer's `propose` to get a position (a guess), and its `tell` to report
+that position's fitness. A position has a row of two numbers for each clue or cell.
+"""
+
 import json
 import signal
 import time
@@ -10,18 +16,23 @@ import lightup_lab as lab
 
 
 class HillClimber(lab.Optimizer):
-    """The optimizer of examples/optimizer.rs."""
+    """Keeps its best position, and proposes copies of it with about one row in ten drawn afresh.
 
-    best = None
+    It is a translation of the optimizer in examples/optimizer.rs.
+    """
+
+    best_position = None
+    best_fitness = float("inf")
 
     def propose(self, position, context):
-        for row, kept in enumerate(self.best[0]):
-            position[row] = context.random_coordinate() if context.random() < 0.1 else kept
+        for row, best_row in enumerate(self.best_position):
+            position[row] = context.random_coordinate() if context.random() < 0.1 else best_row
         return position
 
     def tell(self, position, fitness, context):
-        if self.best is None or fitness <= self.best[1]:
-            self.best = (position, fitness)
+        if fitness <= self.best_fitness:
+            self.best_position = position
+            self.best_fitness = fitness
 
 
 @pytest.mark.parametrize(
@@ -37,49 +48,58 @@ class HillClimber(lab.Optimizer):
         ({"budget": 1, "repair": False, "time_limit": 60}, "--budget=1 --no-repair"),
     ],
 )
-def test_a_seed_gives_the_hunt_of_the_program(settings, flags, boards, run_built):
+def test_solve_makes_the_same_search_as_the_command_line(settings, flags, boards, run_program):
     for board in boards[:3]:
-        theirs = json.loads(
-            run_built("lightup-bot", "solve", board.game_id, "--json", *flags.split())
+        from_program = json.loads(
+            run_program("lightup-bot", "solve", board.game_id, "--json", *flags.split())
         )
-        ours = lab.solve(board, **settings)
+        from_python = lab.solve(board, **settings)
         for field in ["status", "solved_by", "stop_reason", "evaluations", "fitness"]:
-            assert getattr(ours, field) == theirs[field]
-        assert ours.lamps == [tuple(lamp) for lamp in theirs["lamps"]]
+            assert getattr(from_python, field) == from_program[field]
+        assert from_python.lamps == [tuple(lamp) for lamp in from_program["lamps"]]
 
 
-def test_an_optimizer_has_the_same_hunt_in_python_as_in_rust(run_built):
+def test_an_optimizer_makes_the_same_search_in_python_as_in_rust(run_program):
     board = lab.generate(14, "hard", seed=3)[0]
     solution = lab.solve(board, HillClimber, preprocess=False, fallback=False, epochs=30)
-    assert run_built("examples/optimizer").endswith(f"in {solution.evaluations} evaluations.\n")
+    assert run_program("examples/optimizer").endswith(f"in {solution.evaluations} evaluations.\n")
     assert solution.solved_by == "custom"
     assert solution.evaluations > 10
     assert lab.check(board, solution.lamps)
 
 
-def test_an_optimizer_meets_both_stages_and_is_told_its_faults(boards):
-    symbols = str(boards[2]).split()
-    stages, faults_match = set(), []
+def test_an_optimizer_works_on_clues_and_on_cells_separately_and_is_told_its_faults(boards):
+    board = boards[2]
+    grid = str(board).split()
+    kinds_seen = set()
 
     class Watcher(HillClimber):
         def tell(self, position, fitness, context):
             assert position.shape == (len(context.places), 2)
-            stages.add(frozenset(symbols[row][col] == "." for row, col in context.places))
-            faults_match.append(len(context.faults) == int(fitness))
+            # A fault is a row with no valid placement. Each fault adds 1 to the fitness.
+            assert len(context.faults) == int(fitness)
+
+            # The rows of one position are either all clues or all cells.
+            kinds = {"cell" if grid[row][col] == "." else "clue" for row, col in context.places}
+            assert len(kinds) == 1
+            kinds_seen.update(kinds)
             super().tell(position, fitness, context)
 
     for seed in range(5):
-        lab.solve(boards[2], Watcher(), preprocess=False, seed=seed)
-    assert stages == {frozenset([False]), frozenset([True])}
-    assert all(faults_match)
+        lab.solve(board, Watcher(), preprocess=False, seed=seed)
+    assert kinds_seen == {"clue", "cell"}
 
 
-def test_giving_up_is_not_unsolvable():
-    board = lab.Board("..\n..")
-    assert lab.solve(lab.Board("4.")).status == "unsolvable"
-    assert lab.solve(lab.Board("4."), fallback=False).status == "gave_up"
-    assert lab.solve(board, unique=True).unique is False
-    assert lab.solve(board).unique is None
+def test_only_the_fallback_to_the_exact_solver_can_prove_a_board_unsolvable():
+    impossible = lab.Board("4.")
+    assert lab.solve(impossible).status == "unsolvable"
+    assert lab.solve(impossible, fallback=False).status == "gave_up"
+
+
+def test_uniqueness_is_only_checked_on_request():
+    board_with_two_answers = lab.Board("..\n..")
+    assert lab.solve(board_with_two_answers, unique=True).unique is False
+    assert lab.solve(board_with_two_answers).unique is None
 
 
 @pytest.mark.parametrize(
@@ -126,10 +146,13 @@ def test_bad_settings_name_the_cause(boards):
 
 def test_ctrl_c_ends_a_search_in_rust():
     board = lab.generate(25, "hard")[0]
-    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    # Simulate Ctrl-C: after 0.1 seconds, a timer signal runs the handler that Ctrl-C would run.
+    previous_handler = signal.signal(signal.SIGALRM, signal.default_int_handler)
     signal.setitimer(signal.ITIMER_REAL, 0.1)
+
+    # With these settings the search cannot solve the board, and would last until its time limit.
     started = time.monotonic()
     with pytest.raises(KeyboardInterrupt):
         lab.solve(board, preprocess=False, repair=False, budget=10**12, time_limit=60)
-    signal.signal(signal.SIGALRM, previous)
+    signal.signal(signal.SIGALRM, previous_handler)
     assert time.monotonic() - started < 60, "only the time limit ended the search"

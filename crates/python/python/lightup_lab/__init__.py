@@ -1,8 +1,9 @@
 """Light Up (Akari) as a benchmark for optimizers.
 
-`read` and `generate` give boards, `solve` answers one, and `check` judges an answer. To try an idea
-of your own, write a function that minimizes a `Problem`, or an `Optimizer` for our search loop.
-`compare` runs any of them beside our solvers, and writes a page, tables and charts.
+`read` and `generate` return boards, `solve` solves one, and `check` tests an answer against the
+rules. To try an idea of your own, write either a function that minimizes a `Problem`, or an
+`Optimizer` that the built-in search loop calls. `compare` runs your solvers and the built-in ones
+on the same boards, and writes a web page, tables and charts.
 
     >>> import lightup_lab as lab
     >>> board = lab.generate("10x10", "hard", seed=1)[0]

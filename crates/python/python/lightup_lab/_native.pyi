@@ -1,3 +1,5 @@
+# Type hints for the Rust extension module. Its docstrings are in crates/python/src/.
+
 from collections.abc import Callable, Iterable, Sequence
 from typing import Self, TypedDict, final, type_check_only
 
@@ -76,14 +78,14 @@ class Context:
     def random_coordinate(self) -> tuple[float, float]: ...
 
 @type_check_only
-class Answer(TypedDict):
+class Report(TypedDict):
     runs: list[Run]
     summary: list[Summary]
     finding: str
     warning: str | None
     table: str
 
-def compare(request: Request, tick: Callable[[], object]) -> Answer: ...
+def compare(request: Request, on_search_done: Callable[[], object]) -> Report: ...
 def generate(size: str, difficulty: str, seed: int) -> Board: ...
 def read_bytes(
     name: str, bytes: bytes, format: str, white: list[str], wall: list[str]

@@ -1,4 +1,4 @@
-"""Solving one board."""
+"""The function `solve`, which solves one board, and the class of its result."""
 
 import json
 import warnings
@@ -7,28 +7,28 @@ from typing import Literal
 
 from . import _native
 from ._native import Board
-from ._solver import Optimizer, describe
+from ._solver import Optimizer, classify
 
 
 @dataclass(frozen=True)
 class Solution:
-    """The result of solving one board. In a notebook, it draws the board with its lamps."""
+    """The result of solving one board. A notebook shows it as a drawing of the board and lamps."""
 
     board: Board = field(repr=False)
     status: Literal["solved", "unsolvable", "gave_up"]
-    """Only the exact solver proves a board "unsolvable". After "gave_up" it may have an answer."""
+    """Only the exact solver reports "unsolvable". A "gave_up" board may still have an answer."""
     solved_by: str | None
-    """Who found the answer: "rules" for preprocessing, a solver's name, or "custom" for yours."""
+    """The name of the solver that found the answer: "rules" is preprocessing, "custom" is yours."""
     stop_reason: str | None
     """Why the search gave up, if it did: "budget", "epochs", "contradiction" or "time_limit"."""
     lamps: list[tuple[int, int]] = field(repr=False)
-    """The answer as (row, col), counted from 0. It is empty if there is none."""
+    """The (row, col) of each lamp of the answer, counted from 0. It is empty without an answer."""
     evaluations: int
-    """How many positions were scored."""
+    """The number of guesses that were scored."""
     fitness: float | None
-    """The best fitness that the search reached, if there was one."""
+    """The best (lowest) score of any guess, or None if no guess was scored."""
     unique: bool | None
-    """Whether this is the only answer, if that was asked."""
+    """Whether this is the only answer. It is None unless `solve` was called with unique=True."""
     seconds: float
 
     def _repr_svg_(self) -> str:
@@ -42,10 +42,10 @@ def solve(
     unique: bool = False,
     **settings: object,
 ) -> Solution:
-    """Solve a board as `lightup-bot solve` does. The same seed gives the same hunt.
+    """Solve a board as `lightup-bot solve` does. The same seed gives the same search.
 
     `solver` is "gwo", "thesis", "exact", "random", "ga", "pso", "aco" or "anneal", or your own
-    `Optimizer`. With `unique`, a second answer is looked for.
+    `Optimizer`. With unique=True, `solve` also checks whether there is a second answer.
 
     The other keywords are the program's flags: seed, population, epochs, budget (evaluations for
     each region), time_limit (seconds), step, rank and weights, and the switches preprocess, repair
@@ -53,13 +53,16 @@ def solve(
     gives up, so look at `solved_by`.
     """
     if not isinstance(board, Board):
-        raise TypeError("solve takes one Board, such as boards[0] of what read or generate gives")
-    described = describe(solver, settings)
-    if described.function is not None:
+        raise TypeError("solve takes one Board; read and generate return lists, so pass boards[0]")
+    classified = classify(solver, settings)
+    if classified.function is not None:
         raise TypeError("solve takes no function; call yours with a Problem, or give it to compare")
-    text, idle_keywords = _native.solve(board, described, unique)
-    for keyword in idle_keywords:
+
+    json_text, ignored_keywords = _native.solve(board, classified, unique)
+    for keyword in ignored_keywords:
         warnings.warn(f"{keyword} does nothing for this solver", stacklevel=2)
-    fields = json.loads(text)
+
+    fields = json.loads(json_text)
+    # JSON has no tuples, so each lamp arrives as a list.
     fields["lamps"] = [(row, col) for row, col in fields["lamps"]]
     return Solution(board=board, **fields)

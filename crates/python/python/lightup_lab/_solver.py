@@ -1,4 +1,8 @@
-"""The three kinds of solver, and the one form in which the native code takes them."""
+"""The three kinds of solver that a user can pass, and their conversion for the native code.
+
+A solver is the name of a built-in solver, an `Optimizer` that the built-in search loop calls, or a
+function that runs its own loop on a `Problem`. `classify` turns any of them into a `Solver`.
+"""
 
 import copy
 import functools
@@ -17,32 +21,37 @@ Function: TypeAlias = Callable[[Problem, int], object]
 
 
 class Optimizer(ABC):
-    """A metaheuristic for our search loop, which proposes positions and is told their fitness.
+    """The base class for your own optimizer, which proposes guesses and is told their scores.
 
-    The loop takes care of the regions, the two stages, the restarts and the budget. It makes a new
-    optimizer for each population, by calling your class or by copying an object of it. In epoch 0
-    it scores a random position for each member, and only calls `tell`. In each later epoch it calls
+    A guess is called a position, and its score is called its fitness. The built-in search loop does
+    everything else: it splits the board into independent regions, works on the clues and then on
+    the cells of each region, restarts after a failure, and enforces the budget.
+
+    The loop keeps a population of positions. It creates a new optimizer for each population, by
+    calling your class or by copying the instance that you passed. In epoch 0 it scores a random
+    position for each member of the population, and only calls `tell`. In each later epoch it calls
     `propose` and then `tell` for each member in turn.
 
     A position is a NumPy array with a row for each clue or cell. Its two columns are the pick,
-    which chooses a placement of lamps, and the turn, which says when that is made. Both run from 0
-    to 1. Each call gets an array of its own, which you may keep or change.
+    which chooses a placement of lamps, and the turn, which says when that placement is made. Both
+    run from 0 to 1. Each call gets an array of its own, which you may keep or change.
 
-    Draw your random numbers from the context, so that a seed repeats its hunt.
+    Draw your random numbers from the context, so that the same seed gives the same search.
     """
 
     @abstractmethod
     def propose(self, position: Position, context: Context) -> ArrayLike:
-        """Return the next position to score, in the shape of this member's last one.
+        """Return the next position for one member, given that member's previous `position`.
 
-        Numbers that are out of range are clipped.
+        The result must have the same shape. Numbers that are out of range are clipped.
         """
 
     @abstractmethod
     def tell(self, position: Position, fitness: float, context: Context) -> None:
-        """Take a position as the decoder repaired it, and its fitness.
+        """Receive the fitness of a position. Lower is better.
 
-        Lower is better. A fitness of 0 ends the search, and is not told.
+        The position has been repaired: where a pick broke a rule, it holds the pick that was used
+        instead. A fitness of 0 ends the search, so `tell` is never called with it.
         """
 
 
@@ -51,40 +60,48 @@ AnySolver: TypeAlias = str | type[Optimizer] | Optimizer | Function
 
 @dataclass(frozen=True)
 class Solver:
-    """Who searches. If it has neither callable, its keywords name a solver of ours."""
+    """A solver in the form that the native code reads.
+
+    At most one of `make_optimizer` and `function` is set. If neither is, the solver is a built-in
+    one, and the keyword "solver" names it.
+    """
 
     keywords: list[tuple[str, str]]
     make_optimizer: Callable[[], Optimizer] | None = None
     function: Function | None = None
 
 
-def describe(solver: object, settings: Mapping[str, object]) -> Solver:
-    """Tell which kind a solver is."""
+def classify(solver: object, settings: Mapping[str, object]) -> Solver:
+    """Work out which kind of solver the user passed, and wrap it with its settings."""
     keywords = as_keywords(settings)
     if isinstance(solver, str):
         return Solver([("solver", solver), *keywords])
     if isinstance(solver, Optimizer):
+        # Each population gets a fresh copy, so that no state carries over from an earlier one.
         return Solver(keywords, make_optimizer=functools.partial(copy.deepcopy, solver))
     if callable(solver):
-        called = solver.func if isinstance(solver, functools.partial) else solver
-        if not isinstance(called, type):
+        # A partial may wrap either a function or a class, so look at what it wraps.
+        target = solver.func if isinstance(solver, functools.partial) else solver
+        if not isinstance(target, type):
             return Solver(keywords, function=solver)
-        if issubclass(called, Optimizer):
+        if issubclass(target, Optimizer):
             return Solver(keywords, make_optimizer=solver)
     raise TypeError(
-        f"{solver!r} is no solver; give a name such as 'gwo', a function of (problem, seed), or a "
-        "subclass of lightup_lab.Optimizer"
+        f"{solver!r} is not a solver; give a name such as 'gwo', a function of (problem, seed), or "
+        "a subclass of lightup_lab.Optimizer"
     )
 
 
 def as_keywords(settings: Mapping[str, object]) -> list[tuple[str, str]]:
-    """Write each value as the program's flag would have it. None stands for the default."""
-    keywords = []
-    for name, value in settings.items():
-        if isinstance(value, Iterable) and not isinstance(value, str):
-            keywords.append((name, ",".join(str(item) for item in value)))
-        elif isinstance(value, float) and value.is_integer():
-            keywords.append((name, str(int(value))))
-        elif value is not None:
-            keywords.append((name, str(value)))
-    return keywords
+    """Return each setting's name and its value as text. A value of None is left out."""
+    return [(name, as_flag_value(value)) for name, value in settings.items() if value is not None]
+
+
+def as_flag_value(value: object) -> str:
+    """Format a value as on the command line, because the same code parses both."""
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return ",".join(str(item) for item in value)
+    # A float such as 1e3 is accepted for a setting that takes a whole number.
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return str(value)
