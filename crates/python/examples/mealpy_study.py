@@ -173,8 +173,8 @@ def main() -> None:
     print(compare({"gwo": OURS["gwo"], **OURS, **finalists}, reporting, arguments.out / "ours"))
 
     for name, function in optimizers.items():
-        for error, runs in function.errors.items():
-            print(f"{name} lost {runs} of its runs to {error}")
+        for error, searches in function.errors.items():
+            print(f"{name} lost {searches} of its searches to {error}")
 
 
 if __name__ == "__main__":

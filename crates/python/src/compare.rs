@@ -1,7 +1,7 @@
 //! The native half of the Python function `compare`, which runs an experiment on several solvers.
 //!
 //! Each solver becomes a [`Variant`] of the experiment, and solves every board with several seeds.
-//! One solver's work on one board with one seed is a *search*, which the Python API calls a "run".
+//! One solver's work on one board with one seed is a *search*, whose result is a Python `Run`.
 //! All searches run on the calling thread, because they may call the user's Python code.
 
 use std::collections::HashMap;
@@ -285,8 +285,8 @@ fn attach_runs(py: Python<'_>, exception: &PyErr, rows: &[SearchRow<'_>]) {
     let Ok(runs) = rows_to_python(py, rows) else { return };
     let attached = exception.value(py).setattr("runs", runs);
     if attached.is_ok() && !rows.is_empty() {
-        let runs = count(rows.len(), "finished run");
-        add_note(py, exception, format!("The attribute `runs` of this exception holds {runs}."));
+        let results = count(rows.len(), "finished result");
+        add_note(py, exception, format!("The attribute `runs` of this exception holds {results}."));
     }
 }
 

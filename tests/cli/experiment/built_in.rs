@@ -1,7 +1,7 @@
 //! Tests of the experiments that choose their own variants, which is all of them except `sweep`.
 //!
 //! A *variant* is a solver with particular options. A *search* is one variant's work on one board
-//! with one seed. It has one row in the CSV file, and the tables call it a "run".
+//! with one seed. It has one row in the CSV file.
 
 use lightup_bot::Difficulty;
 
@@ -26,8 +26,8 @@ fn every_experiment_writes_its_searches_tables_and_charts() {
     ] {
         let read = |extension| home.read(&format!("results/{name}.{extension}"));
         assert_eq!(read("csv").lines().skip(1).count(), variant_count);
-        assert_eq!(markdown_column(&read("md"), "Runs"), vec!["1"; variant_count]);
-        // In the LaTeX table, " & 1 & " is a row's cell in the column "Runs".
+        assert_eq!(markdown_column(&read("md"), "Searches"), vec!["1"; variant_count]);
+        // In the LaTeX table, " & 1 & " is a row's cell in the column "Searches".
         assert_eq!(read("tex").matches(" & 1 & ").count(), variant_count);
     }
     for chart in ["rank-solved", "rank-fitness", "rank-convergence-without-preprocessing"] {

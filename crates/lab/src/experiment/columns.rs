@@ -2,7 +2,7 @@
 //!
 //! Each row describes one *variant* (a solver with particular options) on one board set, or on a
 //! whole *collection* of board sets. The numbers summarize that variant's *searches*. A search is
-//! the work on one board with one seed, and the text of the tables calls it a "run".
+//! the work on one board with one seed.
 
 use lightup_core::text::with_commas;
 
@@ -37,14 +37,14 @@ struct Row<'a> {
     test: Option<PairedTest>,
 }
 
-const RUNS: Column = Column {
-    heading: "Runs",
+const SEARCHES: Column = Column {
+    heading: "Searches",
     note: None,
     cell: |row| Some(row.searches.iter().count().to_string()),
 };
 const SOLVED: Column = Column {
     heading: "Solved",
-    note: Some("is the share of all runs that ended in an answer which the rule checker accepts."),
+    note: Some("is the share of all searches that found an answer which the rule checker accepts."),
     cell: |row| row.searches.percent_where(|search| search.is_solved).map(format_percent),
 };
 const PUBLISHED: Column = Column {
@@ -58,16 +58,16 @@ const PUBLISHED: Column = Column {
 const NO_SEARCH: Column = Column {
     heading: "No search",
     note: Some(
-        "is the share of all runs that made no evaluation, as when preprocessing or the exact \
-         solver settles a board.",
+        "is the share of all searches that needed no evaluation at all, because preprocessing or \
+         the exact solver settled the board.",
     ),
     cell: |row| row.searches.percent_where(|search| !search.has_evaluated()).map(format_percent),
 };
 const NO_MOVE: Column = Column {
     heading: "No move",
     note: Some(
-        "is the share of all runs that ended among the random first guesses, before the optimizer \
-         had moved any wolf.",
+        "is the share of all searches that ended among the random first guesses, before the \
+         optimizer had moved any wolf.",
     ),
     cell: |row| {
         // A user's function has its own loop, so we cannot see where its first guesses end.
@@ -82,8 +82,8 @@ const NO_MOVE: Column = Column {
 const ERT: Column = Column {
     heading: "ERT",
     note: Some(
-        "is the expected running time: the evaluations of all runs, failed ones too, divided by \
-         the successes. Lower is better. Boards with no search are left out.",
+        "is the expected running time: the evaluations of all searches, failed ones too, divided \
+         by the successes. Lower is better. Boards that needed no evaluation are left out.",
     ),
     cell: |row| row.searches.ert().map(|ert| format_number(ert.value)),
 };
@@ -113,7 +113,7 @@ const EFFECT: Column = Column {
 };
 const MEAN: Column = Column {
     heading: "Mean",
-    note: Some("is the mean number of evaluations of the runs that searched, solved or not."),
+    note: Some("is the mean number of evaluations of the searches that made any, solved or not."),
     cell: |row| row.evaluations().map(|spread| format_number(spread.mean)),
 };
 const MEDIAN: Column = Column {
@@ -128,7 +128,7 @@ const MOST: Column = Column {
 };
 const MEAN_FITNESS: Column = Column {
     heading: "Mean fitness",
-    note: Some("is the mean of the best fitness that each run reached. An answer has 0."),
+    note: Some("is the mean of the best fitness that each search reached. An answer has 0."),
     cell: |row| row.searches.spread(Search::fitness).map(|spread| format_number(spread.mean)),
 };
 const FITNESS_DEVIATION: Column = Column {
@@ -153,7 +153,7 @@ const MOST_MS: Column = Column {
 };
 const MS_PER_SUCCESS: Column = Column {
     heading: "ms a success",
-    note: Some("is the time of all runs that searched, divided by their successes."),
+    note: Some("is the time of all searches that made evaluations, divided by their successes."),
     cell: |row| row.searches.boards_with_evaluations().ms_per_success().map(format_milliseconds),
 };
 
@@ -166,7 +166,7 @@ const EVALUATES_NOTE: &str = "says how much of the board one evaluation scores. 
 
 /// An extra note for a table that shows the ERT of a user's function.
 const FUNCTION_NOTE: &str = "A function's “No move” is empty, since its moves cannot be seen. In \
-    its ERT a failed run costs the whole budget, even if the function returned early.";
+    its ERT a failed search costs the whole budget, even if the function returned early.";
 
 impl Results {
     /// Returns the table of statistical tests, with a row for each variant on each collection.
@@ -181,7 +181,7 @@ impl Results {
     /// timings, so the same seed gives the same table on every machine.
     pub fn details_table(&self) -> Table {
         let details = self.experiment.details;
-        let mut columns = vec![RUNS, SOLVED];
+        let mut columns = vec![SEARCHES, SOLVED];
         if details == Details::FitnessAndPublished {
             columns.push(PUBLISHED);
         }

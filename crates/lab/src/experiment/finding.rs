@@ -3,7 +3,7 @@
 //! A *variant* is a solver with particular options. Variants are compared within a *family*, where
 //! each is tested against one of them, the *baseline*. A [`Standing`] holds one variant's results
 //! on one collection of boards. The sentences call a variant better or worse only if its test shows
-//! that. They say "run" for a search, which is one variant's work on one board with one seed.
+//! that. A *search* is one variant's work on one board with one seed.
 
 use std::collections::HashSet;
 
@@ -77,7 +77,7 @@ impl Results {
             StartedBy::Python => "preprocess=False",
         };
         Some(format!(
-            "{ended_early} of {total} runs ended before any wolf moved, so the settings had little \
+            "{ended_early} of {total} searches ended before any wolf moved, so the settings had little \
              to act on. Add {remedy} to measure the search."
         ))
     }
@@ -116,7 +116,7 @@ fn describe_family(family: Family<'_>, standings: &[Standing<'_>]) -> Vec<String
     sentences
 }
 
-/// Returns a sentence such as "On 20 boards of “site”, “gwo” solved 95.0% of its runs, and a
+/// Returns a sentence such as "On 20 boards of “site”, “gwo” succeeded in 95.0% of its searches, and a
 /// success took 168 evaluations."
 fn describe_baseline(family: Family<'_>, baseline: &Standing<'_>) -> String {
     let boards = count(baseline.searches.boards.len(), "board");
@@ -139,7 +139,7 @@ fn describe_baseline(family: Family<'_>, baseline: &Standing<'_>) -> String {
         Some(ert) => format!(", and a success took {} evaluations", format_number(ert.value)),
     };
     let solved = format_percent(baseline.percent_solved);
-    format!("{opening}, {subject} solved {solved} of its runs{cost}.")
+    format!("{opening}, {subject} succeeded in {solved} of its searches{cost}.")
 }
 
 /// Returns a sentence which says that `variant_count` variants did better or worse than the

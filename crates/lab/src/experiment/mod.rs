@@ -9,8 +9,7 @@
 //! These words are used throughout:
 //!
 //! - A *variant* is a solver with particular options, such as `gwo` with a population of 5.
-//! - A *search* is one variant's work on one board with one seed. The tables, the charts and the
-//!   Python package call it a "run", as papers on optimizers do.
+//! - A *search* is one variant's work on one board with one seed.
 //! - An *evaluation* is the scoring of one guess. A search's cost is measured in evaluations.
 //! - The *ERT*, or expected running time, is the evaluations of all searches divided by the number
 //!   of searches that solved their board.

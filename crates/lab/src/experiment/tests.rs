@@ -188,8 +188,8 @@ fn the_finding_reports_a_small_but_consistent_difference_although_the_intervals_
     assert!(faster_ert.high > first_ert.value, "the intervals should overlap");
     assert_eq!(
         results.finding(),
-        "On 10 boards of “generated”, “first” solved 100.0% of its runs, and a success took 10,230 \
-         evaluations. “always a little faster” did better (100.0% solved, 9,207 evaluations, \
+        "On 10 boards of “generated”, “first” succeeded in 100.0% of its searches, and a success \
+         took 10,230 evaluations. “always a little faster” did better (100.0% solved, 9,207 evaluations, \
          p = 0.006). “always a little slower” did worse (100.0% solved, 11,253 evaluations, \
          p = 0.006). The tests cannot tell “first” from “sometimes faster”."
     );

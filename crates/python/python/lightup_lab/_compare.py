@@ -1,8 +1,8 @@
 """The function `compare`, which runs several solvers on the same boards with the same budget.
 
 This file checks the arguments and wraps the results. The native code runs the solvers and computes
-the statistics. A "run" here is one search: one solver's work on one board with one seed. The budget
-is a number of evaluations, and an evaluation is the scoring of one guess.
+the statistics. A search is one solver's work on one board with one seed, and a `Run` is its result.
+The budget is a number of evaluations, and an evaluation is the scoring of one guess.
 """
 
 import os
@@ -31,7 +31,7 @@ class Run(TypedDict):
     """The result of one solver on one board with one seed. The keys are the columns of python.csv.
 
     `series` is the name that you gave the solver, and `board` counts from 1. Solvers measure
-    `fitness` in different ways, so only compare it between runs of the same kind of solver.
+    `fitness` in different ways, so only compare it between searches of the same kind of solver.
     """
 
     experiment: str
@@ -68,7 +68,7 @@ class Summary(TypedDict):
 
 
 class Comparison(list[Run]):
-    """The result of `compare`: a list of runs, which can be passed to `pandas.DataFrame`.
+    """The result of `compare`: a `Run` for each search. It can be passed to `pandas.DataFrame`.
 
     Printing it shows the finding and the table.
     """
@@ -129,22 +129,22 @@ def compare(
     - a dictionary with one of those under "solver", and more keywords of `solve`, such as
       `{"solver": "gwo", "step": "encircle"}`.
 
-    `boards` is a list, or a dictionary of named lists that are reported separately. Every run may
-    spend `budget` evaluations on its whole board, and `time_limit` seconds. The runs of a board use
+    `boards` is a list, or a dictionary of named lists that are reported separately. A search may
+    spend `budget` evaluations on its whole board, and `time_limit` seconds. A board's searches use
     the seeds `seed`, `seed + 1` and so on, and `seed` has the same default as in the program. No
-    run falls back to the exact solver. To study an optimizer, pass preprocess=False. Otherwise the
+    search falls back to the exact solver. To study an optimizer, pass preprocess=False, or else the
     lamps that the rules force are placed for it, and it has little left to do.
 
     The page index.html, the tables, the charts and the CSV are written to the folder `out`, unless
     that is None. Existing files of the same names are moved to its subfolder earlier/.
 
-    If your code raises an exception, or you press Ctrl-C, the finished runs are in the exception's
-    attribute `runs` and in python-unfinished.csv.
+    If your code raises an exception, or you press Ctrl-C, the finished searches are in the
+    exception's attribute `runs` and in python-unfinished.csv.
     """
     if not isinstance(seeds, int | np.integer) or not 1 <= seeds <= MAX_SEEDS:
-        raise ValueError(f"seeds={seeds}: give the number of runs, from 1 to {MAX_SEEDS}")
+        raise ValueError(f"seeds={seeds}: give the number of seeds, from 1 to {MAX_SEEDS}")
     if budget is None:
-        raise ValueError("budget=None: give the evaluations that each run may spend")
+        raise ValueError("budget=None: give the evaluations that each search may spend")
 
     shared = as_keywords(
         {
@@ -167,7 +167,7 @@ def compare(
 
     board_count = sum(len(members) for _, members in request.sets)
     run_count = len(request.solvers) * board_count * seeds
-    with tqdm(total=run_count, unit="run", leave=False, disable=not progress) as bar:
+    with tqdm(total=run_count, unit="search", leave=False, disable=not progress) as bar:
         report = _native.compare(request, bar.update)
     if report["warning"] is not None:
         warnings.warn(report["warning"], stacklevel=2)

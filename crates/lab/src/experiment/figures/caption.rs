@@ -3,7 +3,6 @@
 //! A chart may be copied into a paper without its table, so the subtitles say which boards and
 //! options produced it. A *variant* is a solver with particular options, and a *family* is a group
 //! of variants that are compared. A [`Group`] holds the searches of one variant on one board set.
-//! The subtitles call a search a "run".
 
 use lightup_core::text::count;
 use lightup_core::{SolveOptions, Solver};
@@ -67,8 +66,9 @@ fn count_plotted_boards(
     counts
 }
 
-/// Returns a subtitle such as "20 boards of 7x7-hard; 5 runs a board". `plotted_boards` says for
-/// each variant how many of the boards the chart uses. If it leaves some out, the subtitle says so.
+/// Returns a subtitle such as "20 boards of 7x7-hard; 5 seeds for each board". `plotted_boards`
+/// says for each variant how many of the boards the chart uses. If the chart leaves some out, the
+/// subtitle says so.
 fn describe_boards(groups: &[&Group], plotted_boards: &[usize]) -> String {
     // Every variant has the same boards, so the first variant's groups describe them all.
     let first_variant = &groups[0].variant;
@@ -84,7 +84,7 @@ fn describe_boards(groups: &[&Group], plotted_boards: &[usize]) -> String {
     let total: usize = sets.iter().map(|group| group.boards.len()).sum();
     let seeds = first.boards[0].len();
     let all_boards =
-        format!("{} of {source}; {} a board", count(total, "board"), count(seeds, "run"));
+        format!("{} of {source}; {} for each board", count(total, "board"), count(seeds, "seed"));
 
     let fewest = plotted_boards.iter().copied().min().unwrap_or(total);
     let most = plotted_boards.iter().copied().max().unwrap_or(total);

@@ -56,7 +56,7 @@ impl Results {
         let title = "Solved within so many evaluations";
         Figure {
             x: time_axis("Evaluations"),
-            y: linear_axis("Runs solved (%)"),
+            y: linear_axis("Solved (%)"),
             lines: self.variant_curves(
                 family,
                 is_plotted,

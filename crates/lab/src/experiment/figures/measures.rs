@@ -28,7 +28,7 @@ pub(super) struct Measure {
 
 pub(super) const SOLVED: Measure = Measure {
     name: "solved",
-    title: "Runs solved",
+    title: "Searches that found an answer",
     axis_label: "Solved (%)",
     scale: Scale::Linear,
     estimate: |searches| searches.percent_solved(),
