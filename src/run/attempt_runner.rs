@@ -1,4 +1,8 @@
-//! What a run asks of its workers, and the browser that each real one keeps.
+//! The two traits through which a worker uses its browser, and the real browser behind them.
+//!
+//! A worker is one of the `--jobs` parallel players. Its [`AttemptRunner`] does the work on the
+//! page, and its [`ManagedBrowser`] is opened and closed around that. The simulation in the tests
+//! implements both traits without a browser.
 
 use std::sync::{Arc, OnceLock};
 
@@ -7,63 +11,73 @@ use tokio_util::sync::CancellationToken;
 use url::Url;
 
 use super::plan::Plan;
-use crate::browser::{Browser, BrowserError, BrowserOptions, Programs, Session};
+use crate::browser::{Browser, BrowserError, Programs, Session};
 use crate::play::Game;
 use crate::site::{GameStep, Input, Tab};
 
-/// Makes attempts at games, one at a time. Playing, collecting and the demo each have one.
+/// Makes attempts at games, one at a time. `play`, `collect` and the demo each implement this.
 pub trait AttemptRunner: Send {
+    /// Returns the browser in which the attempts are made.
     fn browser(&mut self) -> &mut impl ManagedBrowser;
 
-    /// Is called with the window open, and may be dropped at any point.
+    /// Makes one attempt, and stores what happens in `game.attempt`. The browser is open when this
+    /// is called. The future may be dropped at any point, if the run is stopped.
     fn attempt(&mut self, game: Game<'_>) -> impl Future<Output = ()> + Send;
 }
 
-/// A worker's browser, which can be lost and opened again.
+/// A worker's browser. It can be opened again after it has been closed or has crashed.
 pub trait ManagedBrowser: Send {
-    /// Whether the browser has crashed, hung or gone out of reach.
+    /// Returns whether the browser is unusable, because it is closed, crashed, hung or unreachable.
     fn is_lost(&self) -> bool;
 
-    /// It ends soon after `stop`, with or without a browser, and must not be dropped before.
+    /// Starts the browser. To abort, cancel `stop` and keep awaiting the future, which then ends
+    /// promptly. Dropping the future instead could leave a browser running.
     fn open(
         &mut self,
         stop: &CancellationToken,
     ) -> impl Future<Output = Result<(), BrowserError>> + Send;
 
-    /// The browser and the driver, once it is open.
+    /// Returns the names and versions of the browser and its driver, or `None` while it is closed.
     fn programs(&self) -> Option<Programs> {
         None
     }
 
-    /// Is called when no games are left, before it is closed.
-    fn linger(&mut self) -> impl Future<Output = ()> + Send {
+    /// With `--keep-open`, waits until the user closes the window, and otherwise returns at once.
+    /// The worker calls this when it has no games left, just before [`Self::close`].
+    fn wait_for_user_to_close(&mut self) -> impl Future<Output = ()> + Send {
         async {}
     }
 
+    /// Closes the browser, if it is open.
     fn close(&mut self) -> impl Future<Output = ()> + Send;
 }
 
+/// A Chrome or Firefox that is controlled through WebDriver.
 pub struct RealBrowser<'a> {
     pub plan: &'a Plan,
     site: &'a Url,
+    /// The WebDriver session, which is `None` while the browser is closed.
     session: Option<Session>,
-    shared: Arc<Shared>,
+    shared: Arc<SharedBrowserState>,
+    /// The token that was last passed to `open`. It is cancelled when the run is stopping.
     stop: CancellationToken,
 }
 
-/// What the windows of one run have in common.
+/// The state that all the browsers of one run share.
 #[derive(Default)]
-struct Shared {
-    /// A run keeps the browser that it has had, whatever a grid shows while it restarts.
-    browser: OnceLock<Browser>,
-    /// Each window that is opening holds it.
+struct SharedBrowserState {
+    /// The kind of browser that was opened first. Later starts ask for the same kind, because a
+    /// Selenium grid that is restarting may offer only another kind for a while.
+    first_kind: OnceLock<Browser>,
+    /// Each browser holds a read lock on this while it starts. Taking the write lock therefore
+    /// waits until no browser is starting.
     opening: RwLock<()>,
 }
 
 impl<'a> RealBrowser<'a> {
-    /// One for each job, all still closed.
+    /// Creates one browser for each of the plan's workers. None of them is started yet.
     pub fn for_jobs(site: &'a Url, plan: &'a Plan) -> impl Iterator<Item = Self> {
-        let shared = Arc::<Shared>::default();
+        let shared = Arc::<SharedBrowserState>::default();
         (0..plan.jobs()).map(move |_| Self {
             plan,
             site,
@@ -73,8 +87,9 @@ impl<'a> RealBrowser<'a> {
         })
     }
 
+    /// Returns the tab in which games are played. It panics if the browser is closed.
     pub fn tab(&self) -> Tab<'_> {
-        let session = self.session.as_ref().expect("a worker's window is opened first");
+        let session = self.session.as_ref().expect("the worker has opened its browser");
         Tab::new(session, self.site, self.plan.selectors()).reporting_to(self.plan.on_step())
     }
 }
@@ -85,16 +100,22 @@ impl ManagedBrowser for RealBrowser<'_> {
     }
 
     async fn open(&mut self, stop: &CancellationToken) -> Result<(), BrowserError> {
-        let browser = self.plan.browser();
-        self.plan.on_step()(GameStep::StartingBrowser);
-        let chosen = browser.browser.or(self.shared.browser.get().copied());
-        let options = BrowserOptions { browser: chosen, ..browser.clone() };
+        let on_step = self.plan.on_step();
+        on_step(GameStep::StartingBrowser);
         self.stop = stop.clone();
+
+        let mut options = self.plan.browser().clone();
+        if options.browser.is_none() {
+            options.browser = self.shared.first_kind.get().copied();
+        }
+
         let _opening = self.shared.opening.read().await;
         let session = self.session.insert(Session::open(&options, stop).await?);
-        self.shared.browser.get_or_init(|| session.browser());
-        // The pointer is slower on a board that was built just once.
-        if browser.headless && self.plan.input() != Input::Pointer {
+        self.shared.first_kind.get_or_init(|| session.browser());
+
+        // Preparing the tab spares the first page from building its board twice. That is skipped
+        // for `--input pointer`, whose clicks are slower on a board that was built only once.
+        if options.headless && self.plan.input() != Input::Pointer {
             stop.run_until_cancelled(self.tab().prepare()).await;
         }
         Ok(())
@@ -104,16 +125,17 @@ impl ManagedBrowser for RealBrowser<'_> {
         self.session.as_ref().map(Session::programs)
     }
 
-    async fn linger(&mut self) {
-        let browser = self.plan.browser();
-        if browser.keep_open && !browser.headless && !self.is_lost() {
+    async fn wait_for_user_to_close(&mut self) {
+        let options = self.plan.browser();
+        if options.keep_open && !options.headless && !self.is_lost() {
             tracing::info!("Close the window, or press Ctrl-C, to end.");
             self.tab().wait_until_closed().await;
         }
     }
 
     async fn close(&mut self) {
-        // On a stop the other jobs leave the grid's queue first, or one would be given this slot.
+        // When the run is stopping, wait until the other workers have aborted their browser starts.
+        // A Selenium grid would otherwise give the place that is freed here to one of them.
         if self.stop.is_cancelled() {
             drop(self.shared.opening.write().await);
         }

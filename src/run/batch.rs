@@ -1,4 +1,8 @@
-//! A batch of games: the one way in for the binary, `doctor` and `play()`.
+//! The entry point for playing games. The `play` and `doctor` commands and the library's `play()`
+//! all create a [`Batch`] and run it.
+//!
+//! A batch puts together the parts of a run: the checked options (`Plan`), the state that decides
+//! what is played next (`Agenda`), and the writer of the records (`Recorder`).
 
 use std::sync::Arc;
 
@@ -37,32 +41,38 @@ pub struct Batch {
 }
 
 impl Batch {
-    /// Checks the options and the places to write to, and reads what a resume goes on with.
+    /// Checks the options, and checks that the output files can be written. With
+    /// [`BatchOptions::resume`], it also reads the games that have already been played.
     ///
-    /// It waits here while another process is playing the same batch or the same dated puzzle.
+    /// This waits while another process is playing the same batch, or the same daily, weekly or
+    /// monthly puzzle.
     pub async fn new(options: BatchOptions) -> Result<Self, PlayError> {
         let plan = Plan::new(options).map_err(RunError::from)?;
         let mut batch = Self::of(Arc::new(plan), SavedAgenda::default());
-        batch.desk(|_: Event<'_>, _: &Agenda| {}).get_ready().await?;
+        let ignore_events = |_: Event<'_>, _: &Agenda| {};
+        batch.bookkeeper(ignore_events).prepare_until_first_game().await?;
         Ok(batch)
     }
 
-    /// It goes on from what an earlier process has `saved`, and touches no file until it is run.
+    /// Creates a batch that continues from the state that an earlier process has `saved`. Unlike
+    /// [`Batch::new`], this touches no file until the batch is run.
     pub(crate) fn of(plan: Arc<Plan>, saved: SavedAgenda) -> Self {
         let agenda = Agenda::new(plan.clone(), saved, Now::read());
         Self { agenda, recorder: Recorder::new(plan.clone()), plan }
     }
 
-    /// How many games there are to play; `None` for no end. A dated puzzle counts until its page
-    /// shows that a resume need not play it.
+    /// Returns how many games there are to play, or `None` if there is no limit.
+    ///
+    /// A daily, weekly or monthly puzzle is included even if a resumed batch will find, on opening
+    /// its page, that it has already been won.
     pub fn games(&self) -> Option<u64> {
         self.agenda.games_left()
     }
 
-    /// Plays on a Tokio runtime, and closes every browser again.
+    /// Plays the games on a Tokio runtime, and then closes every browser.
     ///
-    /// `on_record` gets each game once it is on disk, won or not. An error means that the batch
-    /// ended early, which being stopped by `stop` is not.
+    /// `on_record` is called for each game, won or not, once the game has been saved. An error
+    /// means that a fault ended the batch early. Being stopped through `stop` is not an error.
     pub async fn run(
         self,
         stop: &StopHandle,
@@ -71,24 +81,26 @@ impl Batch {
         let plan = self.plan.clone();
         let site = plan.site().start(Setup::default()).await.map_err(RunError::Practice)?;
         let players = RealBrowser::for_jobs(&site.url, &plan).map(GamePlayer).collect();
-        let observer = |event: Event<'_>, _: &Agenda| {
+        let listener = |event: Event<'_>, _: &Agenda| {
             if let Event::GameEnded(game) = event {
                 on_record(game.record);
             }
         };
-        Ok(self.run_with(players, stop, observer).await?)
+        Ok(self.run_with(players, stop, listener).await?)
     }
 
+    /// Runs the batch with one worker for each of the `runners`, and passes every event of the run
+    /// to `listener`.
     pub(crate) async fn run_with(
         mut self,
-        workers: Vec<impl AttemptRunner>,
+        runners: Vec<impl AttemptRunner>,
         stop: &StopHandle,
-        observer: impl EventListener,
+        listener: impl EventListener,
     ) -> Result<(), RunError> {
-        coordinate(self.desk(observer), workers, stop).await
+        coordinate(self.bookkeeper(listener), runners, stop).await
     }
 
-    fn desk<O: EventListener>(&mut self, observer: O) -> Bookkeeper<'_, Recorder, O> {
-        Bookkeeper::new(self.plan.clone(), &mut self.agenda, &mut self.recorder, observer)
+    fn bookkeeper<L: EventListener>(&mut self, listener: L) -> Bookkeeper<'_, Recorder, L> {
+        Bookkeeper::new(self.plan.clone(), &mut self.agenda, &mut self.recorder, listener)
     }
 }

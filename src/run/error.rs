@@ -1,4 +1,7 @@
-//! Why a run did not start, or ended early.
+//! The errors that keep a run from starting, or end it early.
+//!
+//! [`RunError`] has all the details, and is used inside the crate. The library exposes it only as
+//! [`PlayError`], which has a message and a broad [`ErrorKind`].
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -17,9 +20,9 @@ use crate::play::GameError;
 use crate::records::ResultsError;
 use crate::site::SiteError;
 
-/// Why a game or a batch did not reach its end.
+/// Why a game or a batch could not be completed.
 ///
-/// The message names the cause, and [`Error::source`] leads to it.
+/// The message describes the cause, and [`Error::source`] returns the underlying error.
 #[derive(Debug)]
 pub struct PlayError(pub(crate) Box<RunError>);
 
@@ -27,27 +30,31 @@ pub struct PlayError(pub(crate) Box<RunError>);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The options contradict each other, or name a puzzle or a file that cannot be had.
+    /// The options contradict each other, or name a puzzle or a file that is not available.
     InvalidRequest,
     /// No browser could be found, started or kept alive.
     BrowserUnavailable,
-    /// The site could not be reached, or refused.
+    /// The site could not be reached, or it refused the bot's requests.
     SiteUnavailable,
-    /// The browser and the site were there, and games failed all the same.
+    /// Games failed although both the browser and the site were available.
     GameFailed,
     /// A record, a screenshot or an animation could not be written.
     NotSaved,
 }
 
+/// Why a run did not start, or why it gave up.
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
+    /// The options contradict each other.
     #[error(transparent)]
     Plan(#[from] PlanError),
-    /// Found before the first game.
+    /// The check before the first game found that an output file cannot be written.
     #[error(transparent)]
     Unwritable(WriteError),
+    /// The results file cannot be read, or is not in the right format.
     #[error(transparent)]
     Results(#[from] ResultsError),
+    /// The site has refused this run or an earlier one, and is left alone until this time.
     #[error(
         "the site has said no, with a challenge or a block, so the bot stays away until {}",
         clock::local(*.0)
@@ -56,61 +63,86 @@ pub enum RunError {
     #[error("cannot start the practice site: {0}")]
     Practice(io::Error),
 
+    /// A record, a screenshot or a collected board could not be written.
     #[error(transparent)]
     NotSaved(#[from] WriteError),
+    /// A record could not be appended to the results file, but is safe in the file `pending`.
     #[error("{cause}. The game is kept in {}, and the next run adds it", pending.display())]
     LeftPending { pending: PathBuf, cause: WriteError },
+    /// The wanted puzzle has used up the presses of Done that it may get in a day.
     #[error(
-        "the {level} puzzle {puzzle} has had two Dones within a day and no win, so it is not played again yet"
+        "the {level} puzzle {puzzle} was submitted twice within a day without a win, so it is not played again yet"
     )]
     DonesSpent { level: Level, puzzle: String },
+    /// A game failed in a way that made the run give up.
     #[error(transparent)]
     Game(#[from] GameError),
+    /// An outage lasted longer than `--max-outage`.
     #[error("stopped after waiting {}: {cause}", rounded(*waited))]
     Outage { waited: Duration, cause: GameError },
+    /// Too many games were lost in a row. `cause` is `None` if the site rejected the last answer.
     #[error("stopped after {games} failed games in a row. The last one: {message}")]
     TooManyFailures { games: u32, message: String, cause: Option<GameError> },
+    /// `collect` received this many duplicate boards in a row.
     #[error("the site sent {0} known boards in a row, so it seems to have no more")]
     NoNewBoards(u32),
-    #[error("the bot has got nowhere for over {}, and ends so that it can be started again", rounded(*.0))]
+    /// No worker has replied for this long, so the run is frozen.
+    #[error("the bot has made no progress for over {}, and exits so that it can be restarted", rounded(*.0))]
     Stuck(Duration),
 }
 
 impl PlayError {
-    /// What went wrong, in broad terms.
+    /// Returns what went wrong, in broad terms.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind()
     }
 }
 
+/// How important an error is, from the least to the most. A batch that has several errors ends with
+/// the most important one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ErrorPriority {
+    /// The error is only the consequence of earlier failures.
+    Consequence,
+    Normal,
+    /// The result of a game could not be written.
+    NotSaved,
+    /// The site has refused the bot with a challenge page or status 403.
+    Blocked,
+    /// The workers have stopped replying.
+    Frozen,
+}
+
 impl RunError {
+    /// Returns what went wrong, in broad terms.
     pub fn kind(&self) -> ErrorKind {
         use RunError::*;
         match self {
             Plan(_) | Unwritable(_) | Results(_) => ErrorKind::InvalidRequest,
-            Outage { cause, .. } if kind_of(cause) == ErrorKind::BrowserUnavailable => {
-                kind_of(cause)
-            }
-            Practice(_) | Outage { .. } | StayingAway(_) => ErrorKind::SiteUnavailable,
+            Outage { cause, .. } => match kind_of_game_error(cause) {
+                ErrorKind::BrowserUnavailable => ErrorKind::BrowserUnavailable,
+                _ => ErrorKind::SiteUnavailable,
+            },
+            Practice(_) | StayingAway(_) => ErrorKind::SiteUnavailable,
             Stuck(_) => ErrorKind::BrowserUnavailable,
             NotSaved(_) | LeftPending { .. } => ErrorKind::NotSaved,
-            Game(error) | TooManyFailures { cause: Some(error), .. } => kind_of(error),
+            Game(error) | TooManyFailures { cause: Some(error), .. } => kind_of_game_error(error),
             TooManyFailures { .. } | NoNewBoards(_) | DonesSpent { .. } => ErrorKind::GameFailed,
         }
     }
 
-    /// Of several errors in one batch, the heaviest is the one that it ends with.
-    pub fn weight(&self) -> u8 {
+    /// Returns how important this error is compared with others of the same batch.
+    pub fn priority(&self) -> ErrorPriority {
         match self {
-            Self::Stuck(_) => 4,
-            Self::Game(error) if Failure::of(error) == Failure::Forbidden => 3,
-            Self::NotSaved(_) | Self::LeftPending { .. } => 2,
-            Self::DonesSpent { .. } => 0,
-            _ => 1,
+            Self::Stuck(_) => ErrorPriority::Frozen,
+            Self::Game(error) if Failure::of(error) == Failure::Forbidden => ErrorPriority::Blocked,
+            Self::NotSaved(_) | Self::LeftPending { .. } => ErrorPriority::NotSaved,
+            Self::DonesSpent { .. } => ErrorPriority::Consequence,
+            _ => ErrorPriority::Normal,
         }
     }
 
-    /// Whether a write has failed only because another program holds a lock.
+    /// Returns whether a write has failed only because another program holds a lock.
     pub fn is_lock(&self) -> bool {
         match self {
             Self::NotSaved(cause) | Self::LeftPending { cause, .. } => cause.is_lock(),
@@ -119,18 +151,19 @@ impl RunError {
     }
 }
 
-fn kind_of(error: &GameError) -> ErrorKind {
+fn kind_of_game_error(error: &GameError) -> ErrorKind {
     use Failure::*;
-    match (error, Failure::of(error)) {
-        (GameError::Site(SiteError::Browser(error)), _) if error.is_command() => {
-            ErrorKind::GameFailed
-        }
-        (_, NotSaved) => ErrorKind::NotSaved,
-        (_, BadRequest) => ErrorKind::InvalidRequest,
-        (_, BrowserSetup | BrowserStart | LoginRefused | BrowserLost) => {
-            ErrorKind::BrowserUnavailable
-        }
-        (_, Network | RateLimited | Forbidden | Refused) => ErrorKind::SiteUnavailable,
+    // A browser that rejects one command is still running, so it does not count as unavailable.
+    if let GameError::Site(SiteError::Browser(browser_error)) = error
+        && browser_error.is_command()
+    {
+        return ErrorKind::GameFailed;
+    }
+    match Failure::of(error) {
+        NotSaved => ErrorKind::NotSaved,
+        BadRequest => ErrorKind::InvalidRequest,
+        BrowserSetup | BrowserStart | LoginRefused | BrowserLost => ErrorKind::BrowserUnavailable,
+        Network | RateLimited | Forbidden | Refused => ErrorKind::SiteUnavailable,
         _ => ErrorKind::GameFailed,
     }
 }

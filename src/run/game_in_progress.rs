@@ -1,4 +1,8 @@
-//! One game, through all its attempts.
+//! The state of one game across all its attempts, and the record that is made from that state.
+//!
+//! A *submission* is a press of the site's Done button, and the *verdict* is the site's answer to
+//! it. Once a game has got as far as a submission, its puzzle is *pinned*: every later attempt must
+//! play that same puzzle, because the site may have counted it even if no verdict arrived.
 
 use super::explanation::Explanation;
 use super::failure::Failure;
@@ -11,51 +15,71 @@ use crate::records::pending::PendingFile;
 use crate::records::{Record, Store};
 use crate::site::{PuzzleKey, SiteError, timeline_entry};
 
+/// A game that has begun, and has not yet been turned into a record.
 pub struct GameInProgress {
+    /// Which puzzle the next attempt is to play.
     pub request: Request,
+    /// How many attempts have been made. An attempt that was interrupted before it submitted
+    /// anything is not counted.
     pub attempts: u32,
-    /// The Dones of this game that the site may have counted.
-    pub dones: u32,
+    /// How many submissions of this game the site may have counted.
+    pub submissions: u32,
+    /// The causes of the failed attempts that have used up a retry.
     pub failures: Vec<Failure>,
-    pub timeline: String,
+    /// The steps of all the attempts, one on each line. It is saved if the game is not won.
+    pub step_log: String,
     /// The latest attempt.
     pub attempt: Attempt,
-    /// The fields of its record that no attempt changes.
-    pub blank_record: Record,
-    /// Holds its record from before the first Done until the results file has it.
+    /// A record with only the fields that no attempt changes, such as the site and the batch name.
+    pub record_template: Record,
+    /// A temporary file that holds the game's record from just before the first submission until
+    /// the record is in the results file. The record thus survives if the process is killed.
     pub pending: PendingFile,
 }
 
 impl GameInProgress {
-    pub fn new(request: Request, blank_record: Record, store: Option<Store>) -> Self {
+    /// Creates a game with no attempts yet. Without a `store`, no pending file is written.
+    pub fn new(request: Request, record_template: Record, store: Option<Store>) -> Self {
         Self {
             request,
             attempts: 0,
-            dones: 0,
+            submissions: 0,
             failures: Vec::new(),
-            timeline: String::new(),
+            step_log: String::new(),
             attempt: Attempt::default(),
-            blank_record,
+            record_template,
             pending: PendingFile::new(store),
         }
     }
 
-    pub fn add(&mut self, mut attempt: Attempt) {
-        let failure = attempt.ending.error().map(Failure::of);
-        self.attempts += u32::from(failure != Some(Failure::Interrupted) || attempt.is_submitted);
-        self.dones += u32::from(attempt.is_submitted);
-        self.timeline += &attempt.timeline;
-        self.log(&format!("{}: {}", attempt.ending.outcome(), attempt.ending.message()));
-        if self.dones == 0 {
+    /// Adds an attempt that has ended, and makes it the game's latest.
+    pub fn add_attempt(&mut self, mut attempt: Attempt) {
+        let was_interrupted = failure_of(&attempt.ending) == Some(Failure::Interrupted);
+        if attempt.is_submitted || !was_interrupted {
+            self.attempts += 1;
+        }
+        if attempt.is_submitted {
+            self.submissions += 1;
+        }
+
+        self.step_log += &attempt.timeline;
+        self.log_step(&format!("{}: {}", attempt.ending.outcome(), attempt.ending.message()));
+
+        // If the site cannot have counted the game, no record has to survive a kill.
+        if self.submissions == 0 {
             self.pending.remove();
         }
+
+        let is_puzzle_gone =
+            matches!(attempt.ending.error(), Some(GameError::Site(SiteError::PuzzleGone)));
         if attempt.reached_done {
             self.request.pinned.clone_from(&attempt.puzzle);
-        } else if self.dones == 0
-            && matches!(attempt.ending.error(), Some(GameError::Site(SiteError::PuzzleGone)))
-        {
+        } else if is_puzzle_gone && self.submissions == 0 {
+            // The pinned puzzle was never submitted after all, so another may take its place.
             self.request.pinned = None;
         } else if self.request.pinned.is_some() && attempt.solution.is_none() {
+            // This attempt failed early. The record must still describe the pinned puzzle and its
+            // solution, so they are carried over from the previous attempt.
             attempt.puzzle.clone_from(&self.request.pinned);
             attempt.solution = self.attempt.solution.take();
             attempt.solver = self.attempt.solver.take();
@@ -63,12 +87,13 @@ impl GameInProgress {
         self.attempt = attempt;
     }
 
-    pub fn log(&mut self, step: &str) {
-        self.timeline += &timeline_entry(step);
+    /// Appends a line to the step log.
+    pub fn log_step(&mut self, step: &str) {
+        self.step_log += &timeline_entry(step);
     }
 
-    /// Why the latest attempt has not won the game.
-    pub fn cause(&self) -> Failure {
+    /// Returns why the game was not won. The result is meaningless for a game that was won.
+    pub fn cause_of_loss(&self) -> Failure {
         match &self.attempt.ending {
             Ending::Failed(error) => Failure::of(error),
             Ending::Verdict(_) => Failure::Rejected,
@@ -76,69 +101,86 @@ impl GameInProgress {
         }
     }
 
-    /// How the latest attempt ended, after the level and the date.
+    /// Describes how the latest attempt ended, with a message such as `daily 2026-01-31: ...`.
     pub fn explain(&self, plan: &Plan) -> Explanation {
-        let date = self.attempt.date.as_ref().map(|date| format!(" {date}")).unwrap_or_default();
+        let level = self.request.level;
         let ending = &self.attempt.ending;
-        Explanation {
-            message: format!("{}{date}: {}", self.request.level, ending.message()),
-            advice: ending.error().and_then(|error| plan.explain(error).advice),
-        }
+        let message = match &self.attempt.date {
+            Some(date) => format!("{level} {date}: {}", ending.message()),
+            None => format!("{level}: {}", ending.message()),
+        };
+        let advice = ending.error().and_then(|error| plan.explain(error).advice);
+        Explanation { message, advice }
     }
 
+    /// Returns the key of the pinned puzzle, or `None` if no puzzle is pinned.
     pub fn pinned_key(&self) -> Option<PuzzleKey> {
-        Some(self.request.pinned.as_ref()?.key(self.request.level))
+        let puzzle = self.request.pinned.as_ref()?;
+        Some(puzzle.key(self.request.level))
     }
 
-    /// Whether the site may have counted the game, and has not said how.
+    /// Returns whether the game was submitted without a verdict arriving, so that it may or may not
+    /// have been won.
     pub fn lacks_verdict(&self) -> bool {
-        self.dones > 0 && !matches!(self.attempt.ending, Ending::Verdict(_))
+        self.submissions > 0 && !matches!(self.attempt.ending, Ending::Verdict(_))
     }
 
-    /// Makes the ending say that the game may have been won, if that is so.
-    pub fn conclude(&mut self) {
-        if self.lacks_verdict() {
-            let cause = match std::mem::take(&mut self.attempt.ending) {
-                Ending::Failed(error) => error,
-                _ => GameError::Interrupted,
-            };
-            self.attempt.ending = GameError::NoVerdict(cause.into()).into();
+    /// If the game lacks a verdict, wraps its error in one that says the game may have been won.
+    pub fn note_missing_verdict(&mut self) {
+        if !self.lacks_verdict() {
+            return;
         }
+        let cause = match std::mem::take(&mut self.attempt.ending) {
+            Ending::Failed(error) => error,
+            _ => GameError::Interrupted,
+        };
+        self.attempt.ending = Ending::Failed(GameError::NoVerdict(Box::new(cause)));
     }
 
-    /// The record of the game, without the paths of its files.
+    /// Builds the game's record. The caller adds the paths of the screenshot and the other files.
     pub fn record(&self) -> Record {
-        let record = record_of(&self.attempt, &self.attempt.ending, &self.blank_record);
-        Record { attempts: self.attempts, dones: self.dones, ..record }
+        let record = build_record(&self.record_template, &self.attempt, &self.attempt.ending);
+        Record { attempts: self.attempts, dones: self.submissions, ..record }
     }
 
-    /// Gives the request for the next attempt, and what to call before it submits an answer: that
-    /// saves the record which must stand if this process is killed.
+    /// Returns the request for the next attempt, and a callback that the attempt must call just
+    /// before it submits an answer.
+    ///
+    /// The callback writes a record that says "submitted, but no verdict" to the pending file. If
+    /// the process is killed during the submission, the next run finds that record.
     pub fn begin_attempt(&mut self) -> (&Request, impl FnMut(&Attempt) -> Result<(), WriteError>) {
-        let Self { request, attempts, dones, blank_record, pending, .. } = self;
+        let Self { request, attempts, submissions, record_template, pending, .. } = self;
         let before_submit = |attempt: &Attempt| {
-            let ending = GameError::NoVerdict(GameError::Interrupted.into()).into();
-            let record = record_of(attempt, &ending, blank_record);
-            pending.reserve(&Record { attempts: *attempts + 1, dones: *dones + 1, ..record })
+            let ending = Ending::Failed(GameError::NoVerdict(Box::new(GameError::Interrupted)));
+            let record = build_record(record_template, attempt, &ending);
+            pending.reserve(&Record { attempts: *attempts + 1, dones: *submissions + 1, ..record })
         };
         (request, before_submit)
     }
 }
 
-fn record_of(attempt: &Attempt, ending: &Ending, blank: &Record) -> Record {
+/// Returns the kind of error that an attempt ended with, or `None` if it ended without an error.
+fn failure_of(ending: &Ending) -> Option<Failure> {
+    ending.error().map(Failure::of)
+}
+
+/// Fills in a copy of `template` with what `attempt` found out, and with `ending` as the outcome.
+fn build_record(template: &Record, attempt: &Attempt, ending: &Ending) -> Record {
+    let failure = failure_of(ending);
     let mut record = Record {
         outcome: ending.outcome(),
         message: ending.message(),
         timings_ms: attempt.timings,
-        refused: ending.error().map(Failure::of) == Some(Failure::Forbidden),
-        // The puzzle that was asked for goes before the one that the level opened with.
-        puzzle_id: blank.puzzle_id.or(attempt.shown.id),
-        date: attempt.date.clone().or(blank.date.clone()).or(attempt.shown.date.clone()),
+        refused: failure == Some(Failure::Forbidden),
+        // The ID or date that was requested takes precedence over the one that the page showed.
+        puzzle_id: template.puzzle_id.or(attempt.shown.id),
+        date: attempt.date.clone().or(template.date.clone()).or(attempt.shown.date.clone()),
         time: clock::format(clock::now()),
-        ..blank.clone()
+        ..template.clone()
     };
-    if ending.error().map(Failure::of) == Some(Failure::BadRequest) {
-        // The site has no such puzzle, and the message names it.
+
+    if failure == Some(Failure::BadRequest) {
+        // The requested puzzle does not exist, so only the error message names it.
         record.puzzle_id = None;
         record.date = None;
     }
@@ -153,8 +195,13 @@ fn record_of(attempt: &Attempt, ending: &Ending, blank: &Record) -> Record {
         record.puzzle_id = puzzle.id;
         record.date.clone_from(&puzzle.date);
         record.board = Some(puzzle.board.game_id());
-        if puzzle.is_own && blank.played_level().is_some_and(|level| !level.is_dated()) {
-            record.served_as = Some(std::mem::replace(&mut record.level, own_label(&puzzle.board)));
+
+        // The practice site may serve one of the user's own boards on an ordinary level's page.
+        // Such a game is labelled by its board, and `served_as` keeps the page's level.
+        let is_ordinary_level = template.played_level().is_some_and(|level| !level.is_dated());
+        if puzzle.is_own && is_ordinary_level {
+            record.served_as = Some(record.level.clone());
+            record.level = own_label(&puzzle.board);
         }
     }
     if let Some(solution) = &attempt.solution {

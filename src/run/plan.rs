@@ -1,11 +1,16 @@
-//! What is to be played, and when: the options, checked and resolved once.
+//! The plan of a run: its options after they have been checked, and what follows from them.
+//!
+//! A *dated* level is the daily, weekly or monthly, whose puzzles are named by their dates. The
+//! puzzles of every other level are named by IDs. A *schedule* is a run with `--every` or `--at`.
+
+mod validation;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use jiff::civil::Date;
 use lightup_core::{Board, Level, SolveOptions};
+pub use validation::PlanError;
 
 use super::explanation::{Adviser, Explanation};
 use super::options::{BatchOptions, Count, Site};
@@ -18,59 +23,45 @@ use crate::site::{GameStep, Input, Selectors};
 /// Which puzzles of the levels are wanted.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Target {
-    /// Whichever the site deals.
+    /// Whichever puzzles the site deals.
     Any,
+    /// The puzzle with this ID.
     Id(u64),
+    /// The puzzle of this date, written as `YYYY-MM-DD`, at each dated level.
     Date(String),
-    /// Of each dated level, every date on offer that has no win.
+    /// Every date that a dated level offers and that is not won yet.
     AllDates,
-    /// The only board of the practice site.
+    /// The user's own board, which the practice site serves.
     Board(Board),
 }
 
 impl Target {
+    /// Returns the requested ID, if the user has given one.
     pub fn id(&self) -> Option<u64> {
         if let Self::Id(id) = self { Some(*id) } else { None }
     }
 
+    /// Returns the requested date, if the user has given one.
     pub fn date(&self) -> Option<String> {
         if let Self::Date(date) = self { Some(date.clone()) } else { None }
     }
 }
 
+/// How much a run plays. This decides how it reacts to faults, and what it prints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RunKind {
+    /// The run plays a single game.
     OneGame,
-    /// Several games, after which the run ends.
+    /// The run plays several games, and then ends.
     Batch,
-    /// A batch in each period. No fault but a frozen bot ends it.
+    /// The run plays a batch in each period. It outlasts every fault, unless the bot freezes.
     Schedule,
 }
 
-/// The ways in which options can contradict each other.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum PlanError {
-    #[error("an ID names a puzzle of one level")]
-    IdWithManyLevels,
-    #[error("a daily, weekly or monthly puzzle has no ID")]
-    IdOfDatedLevel,
-    #[error("only a daily, weekly or monthly puzzle has a date, and it has no ID")]
-    DateOfOrdinaryLevel,
-    #[error("{0:.40?} is no date in the form YYYY-MM-DD")]
-    BadDate(String),
-    #[error("only the practice site takes a board of your own")]
-    BoardOnOtherSite,
-    #[error("a board of your own is one game")]
-    BoardInBatch,
-    #[error("a round must end, so a schedule needs a number of games")]
-    EndlessRound,
-    #[error("to keep the window open needs a window, and a run that ends")]
-    NoWindowToKeep,
-    #[error("a demo is one game")]
-    DemoOfManyGames,
-}
-
-/// Every plan has passed [`Plan::new`], and never changes after that.
+/// What a run is to play, and how. A plan has passed the checks of [`Plan::new`], and never
+/// changes.
+///
+/// Most fields are copied from [`BatchOptions`], and are described there.
 #[derive(Debug)]
 pub struct Plan {
     site: Site,
@@ -100,29 +91,14 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Makes every check that needs no file and no browser, for the command and the library alike.
+    /// Checks that the options go together, and makes a plan of them. The command line and the
+    /// library both rely on this for every check that needs no file and no browser.
     pub fn new(options: BatchOptions) -> Result<Self, PlanError> {
-        let target = target(&options)?;
-        let kind = kind(&options, &target);
-        let is_schedule = kind == RunKind::Schedule;
-        if is_schedule && options.count == Count::Forever {
-            return Err(PlanError::EndlessRound);
-        }
-        if options.is_demo && kind != RunKind::OneGame {
-            return Err(PlanError::DemoOfManyGames);
-        }
-        if options.browser.keep_open && (options.browser.headless || is_schedule) {
-            return Err(PlanError::NoWindowToKeep);
-        }
-        if let Target::Board(_) = target {
-            if options.site != Site::Practice {
-                return Err(PlanError::BoardOnOtherSite);
-            }
-            if kind != RunKind::OneGame || options.resume {
-                return Err(PlanError::BoardInBatch);
-            }
-        }
+        let target = validation::resolve_target(&options)?;
+        let kind = run_kind(&options, &target);
+        validation::check_combination(&options, &target, kind)?;
 
+        let is_schedule = kind == RunKind::Schedule;
         let keep_open = options.browser.keep_open || options.is_demo;
         Ok(Self {
             key: BatchKey::new(options.site.name(), &options.levels, target.id(), &options.solver),
@@ -138,7 +114,7 @@ impl Plan {
             pause: options.pause,
             retries: options.retries,
             max_outage: options.max_outage,
-            // After a reboot the network may come up later than the bot.
+            // A schedule always waits, since after a reboot the network may come up after the bot.
             waits_from_start: options.wait_from_start || is_schedule,
             heartbeat: options.heartbeat,
             browser: BrowserOptions { keep_open, ..options.browser },
@@ -148,7 +124,7 @@ impl Plan {
             screenshots: options.screenshots,
             keep_screenshots: options.keep_screenshots,
             store: options.results.as_deref().map(Store::new),
-            // The steps of several games would get in each other's way.
+            // Steps are shown only for a single game, since those of several would be interleaved.
             on_step: if kind == RunKind::OneGame { options.on_step } else { |_| {} },
             adviser: options.adviser,
         })
@@ -158,18 +134,23 @@ impl Plan {
         self.kind == RunKind::Schedule
     }
 
-    /// Whether the wins and the Dones in the results file limit what is played.
+    /// Returns whether the run skips puzzles that, according to the results file, are already won
+    /// or have been submitted too often.
     pub fn heeds_earlier_runs(&self) -> bool {
         self.resumes || self.target == Target::AllDates
     }
 
-    /// Whether the games get a batch name, by which they can be resumed. The daily is played once,
-    /// whatever the count, and with a count it is still recorded as a batch.
+    /// Returns whether the records get a batch name, by which `--resume` can find them.
+    ///
+    /// Only a plain single game gets none. A dated level with `--count 5` is also a single game,
+    /// because its puzzle is played once, but it does get a name.
     pub fn is_resumable(&self) -> bool {
-        self.kind != RunKind::OneGame || self.count != Count::Games(1) || self.resumes
+        let is_plain_single_game =
+            self.kind == RunKind::OneGame && self.count == Count::Games(1) && !self.resumes;
+        !is_plain_single_game
     }
 
-    /// Whether each date on offer of this level is to be won.
+    /// Returns whether the run is to win every date that `level` offers.
     pub fn wants_all_dates_of(&self, level: Level) -> bool {
         self.target == Target::AllDates && level.is_dated()
     }
@@ -198,11 +179,12 @@ impl Plan {
         self.kind
     }
 
+    /// Returns the settings that identify this batch. Only a batch with the same key can resume it.
     pub fn key(&self) -> &BatchKey {
         &self.key
     }
 
-    /// Whether it goes on with the games of an earlier process, as a schedule always does.
+    /// Returns whether the run continues the games of an earlier process. A schedule always does.
     pub fn resumes(&self) -> bool {
         self.resumes
     }
@@ -227,7 +209,7 @@ impl Plan {
         self.max_outage
     }
 
-    /// Whether an outage is waited out before any board has been seen, too.
+    /// Returns whether an outage is waited out even before the first board has been seen.
     pub fn waits_from_start(&self) -> bool {
         self.waits_from_start
     }
@@ -260,19 +242,23 @@ impl Plan {
         self.keep_screenshots
     }
 
+    /// Returns the results file and the files beside it, or `None` if no records are written.
     pub fn store(&self) -> Option<&Store> {
         self.store.as_ref()
     }
 
+    /// Returns the callback that shows the user which step a game has reached.
     pub fn on_step(&self) -> fn(GameStep) {
         self.on_step
     }
 
+    /// Returns the message of `error`, with advice for the user if there is any.
     pub fn explain(&self, error: &(impl Error + 'static)) -> Explanation {
         Explanation { message: error.to_string(), advice: (self.adviser)(error) }
     }
 
-    /// What the records call a game of this level.
+    /// Returns the `level` field for the record of a game at `level`. The user's own board gets a
+    /// label of its own, such as `9x4-own`.
     pub fn label_of(&self, level: Level) -> String {
         match &self.target {
             Target::Board(board) => own_label(board),
@@ -281,41 +267,10 @@ impl Plan {
     }
 }
 
-/// Refuses a puzzle that the levels do not have.
-fn target(options: &BatchOptions) -> Result<Target, PlanError> {
-    let levels = options.levels.len();
-    let dated_levels = options.levels.iter().filter(|level| level.is_dated()).count();
-    if let Some(board) = &options.board {
-        return Ok(Target::Board(board.clone()));
-    }
-    if let Some(id) = options.id {
-        return if dated_levels > 0 {
-            Err(PlanError::IdOfDatedLevel)
-        } else if options.date.is_some() || options.all_dates {
-            Err(PlanError::DateOfOrdinaryLevel)
-        } else if levels != 1 {
-            Err(PlanError::IdWithManyLevels)
-        } else {
-            Ok(Target::Id(id))
-        };
-    }
-    match &options.date {
-        Some(_) if dated_levels != levels => Err(PlanError::DateOfOrdinaryLevel),
-        Some(date) if !is_date(date) => Err(PlanError::BadDate(date.clone())),
-        Some(date) => Ok(Target::Date(date.clone())),
-        None if options.all_dates && dated_levels == 0 => Err(PlanError::DateOfOrdinaryLevel),
-        None if options.all_dates => Ok(Target::AllDates),
-        None => Ok(Target::Any),
-    }
-}
-
-/// The site knows a date only by this one spelling.
-fn is_date(text: &str) -> bool {
-    text.parse::<Date>().is_ok_and(|date| date.to_string() == text)
-}
-
-fn kind(options: &BatchOptions, target: &Target) -> RunKind {
+/// Works out whether the options ask for a single game, a batch or a schedule.
+fn run_kind(options: &BatchOptions, target: &Target) -> RunKind {
     let is_one_game = match options.levels[..] {
+        // A dated level is played once, whatever the count, unless all its dates are wanted.
         [level] if level.is_dated() => *target != Target::AllDates,
         [_] => options.count == Count::Games(1),
         _ => false,
@@ -324,29 +279,5 @@ fn kind(options: &BatchOptions, target: &Target) -> RunKind {
         When::Every(_) | When::At(..) => RunKind::Schedule,
         When::Once if is_one_game => RunKind::OneGame,
         When::Once => RunKind::Batch,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn error_of(levels: &str, change: impl FnOnce(&mut BatchOptions)) -> PlanError {
-        let levels = levels.split(',').map(|name| name.parse().unwrap()).collect();
-        let mut options = BatchOptions::new(Site::Practice, levels);
-        change(&mut options);
-        Plan::new(options).unwrap_err()
-    }
-
-    #[test]
-    fn a_puzzle_that_the_levels_cannot_have_is_refused() {
-        use PlanError::*;
-        let an_id = |options: &mut BatchOptions| options.id = Some(5);
-        let a_date = |options: &mut BatchOptions| options.date = Some("2026-01-31".into());
-        let no_date = |options: &mut BatchOptions| options.date = Some("20260131".into());
-        assert_eq!(error_of("daily", an_id), IdOfDatedLevel);
-        assert_eq!(error_of("7x7-easy,7x7-hard", an_id), IdWithManyLevels);
-        assert_eq!(error_of("daily,7x7-easy", a_date), DateOfOrdinaryLevel);
-        assert_eq!(error_of("daily", no_date), BadDate("20260131".into()));
     }
 }

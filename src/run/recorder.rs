@@ -1,4 +1,10 @@
-//! Playing as a job: it turns each finished game into its files and its record.
+//! Saves the games of `play`: each game's record in the results file, and its screenshot, page and
+//! step log in the screenshots folder.
+//!
+//! A *dated* level is the daily, weekly or monthly. Its page has one puzzle for each date, so a
+//! lost game there cannot be replaced by another puzzle, as it can on an ordinary level. A game
+//! *counts* towards `--count` unless it ended in an error, and a dated one counts only if it is
+//! won.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
@@ -6,15 +12,15 @@ use std::sync::Arc;
 use lightup_core::Level;
 use tracing::{info, warn};
 
-use super::agenda::Kept;
-use super::claims::Claims;
+use super::agenda::SavedParts;
 use super::error::RunError;
 use super::explanation::Explanation;
 use super::failure::Failure;
 use super::game_in_progress::GameInProgress;
 use super::history::History;
+use super::locks::RunLocks;
 use super::plan::Plan;
-use super::result_sink::{IfLocked, LevelEnd, NotReady, ResultSink, Saved};
+use super::result_sink::{IfLocked, LevelEnd, PrepareError, ResultSink, SaveOutcome};
 use crate::files::{Output, WriteError};
 use crate::play::{Ending, Request};
 use crate::records::pending::PendingFile;
@@ -22,31 +28,38 @@ use crate::records::results::ResultsFile;
 use crate::records::{BatchName, KeepScreenshots, Outcome, Record, ResultsError, Store, save_new};
 use crate::site::{Puzzle, PuzzleKey};
 
-/// No level is opened without this much room, in bytes, which is twice what the picture of a 25x25
-/// board needs. A dated puzzle that is won without its picture is never played again.
-const ROOM_FOR_A_PICTURE: usize = 128 << 10;
+/// The free disk space, in bytes, that is required before any game starts. It is twice the size of
+/// a screenshot of a 25x25 board. The space is checked in advance because a dated puzzle is never
+/// played again once it is won, so a screenshot that could not be saved is lost for good.
+const MIN_SCREENSHOT_SPACE: usize = 128 * 1024;
 
+/// The [`ResultSink`] that turns each finished game into a record and its files.
 pub struct Recorder {
     plan: Arc<Plan>,
-    /// It is open only while there are games to play, or while its lock is waited for.
+    /// The results file. It is open only while there are games to play, or while the run waits for
+    /// the file's lock.
     results: Option<ResultsFile>,
-    claims: Claims,
-    /// It grows if a picture turns out to be larger.
-    room_for_a_picture: usize,
-    unsaved: VecDeque<Unsaved>,
-    /// The latest date of each level that was lost, while the level goes on with its other dates.
+    locks: RunLocks,
+    /// The free disk space that is required, in bytes. It grows to the largest screenshot so far.
+    screenshot_space: usize,
+    /// The records that are waiting to be appended to the results file, the oldest first.
+    unsaved: VecDeque<UnsavedRecord>,
+    /// For `--date all`, why each level's most recent loss happened. The level goes on with its
+    /// other dates, and the loss is reported when none is left.
     lost_dates: HashMap<Level, LostDate>,
 }
 
-/// A record that the results file has yet to take.
-struct Unsaved {
+/// A record that is not in the results file yet.
+struct UnsavedRecord {
     level: Level,
     record: Record,
+    /// The temporary file that holds a copy of the record, in case the process is killed.
     pending: PendingFile,
-    /// Why one of the game's own files could not be written.
+    /// The error, if the game's screenshot or another of its files could not be written.
     file_error: Option<WriteError>,
 }
 
+/// Why the game for one date of a dated level was not won.
 struct LostDate {
     cause: Failure,
     explanation: Explanation,
@@ -57,124 +70,175 @@ impl Recorder {
         Self {
             plan,
             results: None,
-            claims: Claims::default(),
-            room_for_a_picture: ROOM_FOR_A_PICTURE,
+            locks: RunLocks::default(),
+            screenshot_space: MIN_SCREENSHOT_SPACE,
             unsaved: VecDeque::new(),
             lost_dates: HashMap::new(),
         }
     }
 
-    /// Opens the results file, takes the locks, and adds what a killed run has left.
-    fn open_results(&mut self, store: &Store, levels: &[Level]) -> Result<(), NotReady> {
+    /// Opens the results file, and takes the locks that keep other runs from playing `levels`. It
+    /// then appends any records that a killed run has left in pending files.
+    fn open_results(&mut self, store: &Store, levels: &[Level]) -> Result<(), PrepareError> {
         let results = match &mut self.results {
             Some(results) => results,
-            None => self.results.insert(ResultsFile::open(store).map_err(not_ready)?),
+            None => self.results.insert(ResultsFile::open(store).map_err(to_prepare_error)?),
         };
         if self.plan.is_resumable() && !levels.is_empty() {
-            match self.claims.take(store, &self.plan, levels) {
+            match self.locks.try_take(store, &self.plan, levels) {
                 Ok(None) => {}
-                Ok(Some(conflict)) => return Err(NotReady::Claimed(conflict)),
+                Ok(Some(conflict)) => return Err(PrepareError::OtherRun(conflict)),
                 Err(error) => warn!("cannot keep other runs from resuming this batch: {error}"),
             }
         }
-        results.recover().map_err(|error| not_ready(error.into()))
+        results.recover().map_err(|error| to_prepare_error(error.into()))
     }
 
-    fn tell_of_resume(&self, store: &Store, history: &History) {
+    /// Logs where a resumed batch continues, or that `--resume` has found nothing to continue.
+    fn log_resume(&self, store: &Store, history: &History) {
+        let earlier_games = history.games.total();
+        if let Some(name) = history.batch
+            && earlier_games > 0
+        {
+            info!("Resuming after game {earlier_games} of batch {name}.");
+            return;
+        }
+
+        // Only the games of ordinary levels are counted, so only they can be found missing.
         let has_ordinary_level = self.plan.levels().iter().any(|level| !level.is_dated());
-        match (history.batch, history.games.total()) {
-            (Some(name), games @ 1..) => info!("Resuming after game {games} of batch {name}."),
-            _ if self.plan.resumes() && !self.plan.is_schedule() && has_ordinary_level => {
-                let path = store.path().display();
-                info!("{path} holds no games of such a batch, so it starts anew.");
-            }
-            _ => {}
+        if self.plan.resumes() && !self.plan.is_schedule() && has_ordinary_level {
+            let path = store.path().display();
+            info!("{path} holds no games of such a batch, so it starts anew.");
         }
     }
 
-    /// What it means that the page of a level has shown no puzzle that may be played.
-    fn nothing_playable(&mut self, task: &GameInProgress, shown: &Puzzle) -> LevelEnd {
-        let Request { level, ledger, .. } = &task.request;
+    /// Returns why a level ends when its page offers no puzzle that may be played. `shown` is the
+    /// puzzle on that page.
+    fn level_end_without_puzzle(&mut self, game: &GameInProgress, shown: &Puzzle) -> LevelEnd {
+        let Request { level, ledger, any_date, .. } = &game.request;
         let mut wanted = vec![shown.key(*level)];
-        if task.request.any_date {
+        if *any_date {
             wanted.extend(shown.dates.iter().map(|date| PuzzleKey(*level, date.clone())));
         }
-        let Some(PuzzleKey(_, name)) = wanted.into_iter().find(|key| !ledger.is_won(key)) else {
+        let first_not_won = wanted.into_iter().find(|key| !ledger.is_won(key));
+        let Some(PuzzleKey(_, date_or_board)) = first_not_won else {
             return LevelEnd::Complete;
         };
+
+        // A wanted puzzle is not won, and yet may not be played. Either this run has just lost it,
+        // or it has used up its submissions for the day.
         if let Some(LostDate { cause, explanation }) = self.lost_dates.remove(level) {
             return LevelEnd::Unplayable { cause, explanation, error: None };
         }
-        let puzzle = shown.id.map_or(name, |id| id.to_string());
+        let puzzle = match shown.id {
+            Some(id) => id.to_string(),
+            None => date_or_board,
+        };
         let error = RunError::DonesSpent { level: *level, puzzle };
         let explanation = self.plan.explain(&error);
         LevelEnd::Unplayable { cause: Failure::DonesSpent, explanation, error: Some(error) }
     }
 
-    /// What a game that does not count means for its level. Mostly another takes its place.
-    fn after_uncounted(&mut self, task: &GameInProgress) -> Option<LevelEnd> {
-        let request = &task.request;
-        let (cause, explanation) = (task.cause(), task.explain(&self.plan));
+    /// Handles a game that does not count. Returns `None` if another game can take its place, and
+    /// otherwise the reason why its level ends.
+    fn level_end_after_uncounted_game(&mut self, game: &GameInProgress) -> Option<LevelEnd> {
+        let request = &game.request;
+        let cause = game.cause_of_loss();
+        let explanation = game.explain(&self.plan);
         if request.any_date {
             self.lost_dates.insert(request.level, LostDate { cause, explanation });
             return None;
         }
-        // A puzzle that the user has named must not be won once more than was asked for.
-        let may_be_won = request.id.is_some() && task.lacks_verdict();
-        let is_irreplaceable = request.level.is_dated() || may_be_won;
-        is_irreplaceable.then_some(LevelEnd::Unplayable { cause, explanation, error: None })
+
+        // A puzzle that was requested by its ID, and got no verdict, may have been won. Playing it
+        // again could win it more often than the user asked for.
+        let may_be_won = request.id.is_some() && game.lacks_verdict();
+        if request.level.is_dated() || may_be_won {
+            Some(LevelEnd::Unplayable { cause, explanation, error: None })
+        } else {
+            None
+        }
     }
 
-    /// Saves a game's files, and puts their paths in its record.
-    fn save_files(&self, task: &GameInProgress, record: &mut Record) -> Result<(), WriteError> {
-        let has_timeline =
-            record.outcome != Outcome::Won && self.plan.keep_screenshots().wants(record.outcome);
-        let name: Vec<String> = [record.time.clone(), record.level.clone()]
-            .into_iter()
-            .chain(record.puzzle())
-            .collect();
-        for (path, extension, bytes) in [
-            (&mut record.screenshot, "png", task.attempt.png.as_deref()),
-            (&mut record.html, "html", task.attempt.html.as_deref().map(str::as_bytes)),
-            (&mut record.timeline, "log", has_timeline.then_some(task.timeline.as_bytes())),
-        ] {
-            let save = |bytes| save_new(self.plan.screenshots(), &name, extension, bytes);
-            *path = bytes.map(save).transpose()?;
+    /// Writes the game's screenshot, page and step log, as far as they are wanted, and puts their
+    /// paths in `record`. It stops at the first error.
+    fn save_files(&self, game: &GameInProgress, record: &mut Record) -> Result<(), WriteError> {
+        let mut name_parts = vec![record.time.clone(), record.level.clone()];
+        name_parts.extend(record.puzzle());
+        let folder = self.plan.screenshots();
+
+        if let Some(png) = &game.attempt.png {
+            record.screenshot = Some(save_new(folder, &name_parts, "png", png)?);
+        }
+        if let Some(html) = &game.attempt.html {
+            record.html = Some(save_new(folder, &name_parts, "html", html.as_bytes())?);
+        }
+        if record.outcome != Outcome::Won && self.plan.keep_screenshots().wants(record.outcome) {
+            record.timeline = Some(save_new(folder, &name_parts, "log", game.step_log.as_bytes())?);
         }
         Ok(())
     }
-}
 
-fn not_ready(error: ResultsError) -> NotReady {
-    match error {
-        ResultsError::Write(error) if error.is_lock() => NotReady::Locked(error),
-        ResultsError::Write(error) => NotReady::Failed(RunError::Unwritable(error)),
-        other => NotReady::Failed(other.into()),
+    /// Appends a record to the results file. It does nothing if the run has no results file.
+    fn append(&mut self, record: &Record) -> Result<(), WriteError> {
+        if self.plan.store().is_none() {
+            return Ok(());
+        }
+        let results = self.results.as_mut().expect("the file is open while games are played");
+        results.append(record)
     }
 }
 
+/// Converts an error of the results file, and tells a lock apart from a real failure.
+fn to_prepare_error(error: ResultsError) -> PrepareError {
+    match error {
+        ResultsError::Write(error) if error.is_lock() => PrepareError::Locked(error),
+        ResultsError::Write(error) => PrepareError::Failed(RunError::Unwritable(error)),
+        other => PrepareError::Failed(other.into()),
+    }
+}
+
+/// Builds the error for a record that could not be appended to the results file.
+fn append_error(unsaved: &UnsavedRecord, cause: WriteError) -> RunError {
+    if let Some(path) = unsaved.pending.path() {
+        return RunError::LeftPending { pending: path.into(), cause };
+    }
+    // The pending file could not be written either, so the log is the only place left.
+    let line = String::from_utf8_lossy(&unsaved.record.line()).into_owned();
+    warn!("this record could not be written to any file: {}", line.trim_end());
+    RunError::NotSaved(cause)
+}
+
 impl ResultSink for Recorder {
-    fn prepare(&mut self, levels: &[Level], batch: Option<BatchName>) -> Result<History, NotReady> {
+    fn prepare(
+        &mut self,
+        levels: &[Level],
+        batch: Option<BatchName>,
+    ) -> Result<History, PrepareError> {
         let plan = self.plan.clone();
         self.lost_dates.clear();
+
         if plan.keep_screenshots() != KeepScreenshots::None {
-            let checked =
-                Output::Screenshots.check_room(plan.screenshots(), self.room_for_a_picture);
-            checked.map_err(|error| NotReady::Failed(RunError::Unwritable(error)))?;
+            Output::Screenshots
+                .check_room(plan.screenshots(), self.screenshot_space)
+                .map_err(|error| PrepareError::Failed(RunError::Unwritable(error)))?;
         }
         let Some(store) = plan.store() else { return Ok(History::default()) };
         self.open_results(store, levels)?;
 
-        let heeded = if plan.heeds_earlier_runs() { plan.levels() } else { &self.claims.contested };
-        let round = batch.filter(|_| plan.is_schedule());
-        let history = History::read(&plan, round, heeded).map_err(not_ready)?;
+        // A new batch ignores earlier games, except on the dated levels for which it had to wait.
+        // The run that held their locks may have won them in the meantime.
+        let ledger_levels =
+            if plan.heeds_earlier_runs() { plan.levels() } else { &self.locks.awaited_levels };
+        let round = if plan.is_schedule() { batch } else { None };
+        let history = History::read(&plan, round, ledger_levels).map_err(to_prepare_error)?;
         if !levels.is_empty() {
-            self.tell_of_resume(store, &history);
+            self.log_resume(store, &history);
         }
         Ok(history)
     }
 
-    fn begin(&mut self, level: Level, batch: Option<BatchName>) -> GameInProgress {
+    fn begin_game(&mut self, level: Level, batch: Option<BatchName>) -> GameInProgress {
         let plan = &self.plan;
         let request = Request {
             id: plan.target().id(),
@@ -182,8 +246,11 @@ impl ResultSink for Recorder {
             any_date: plan.wants_all_dates_of(level),
             ..Request::new(level)
         };
-        let batch = batch.filter(|_| plan.is_resumable());
-        let blank_record = Record {
+        let batch_name = match batch {
+            Some(name) if plan.is_resumable() => name.to_string(),
+            _ => String::new(),
+        };
+        let record_template = Record {
             format: Record::FORMAT,
             level: plan.label_of(level),
             puzzle_id: request.id,
@@ -191,64 +258,60 @@ impl ResultSink for Recorder {
             seed: plan.solver().seed,
             solver_flags: plan.solver().flags(),
             site: plan.key().site.clone(),
-            batch: batch.map(|name| name.to_string()).unwrap_or_default(),
+            batch: batch_name,
             version: Some(env!("CARGO_PKG_VERSION").into()),
             ..Record::default()
         };
-        GameInProgress::new(request, blank_record, plan.store().cloned())
+        GameInProgress::new(request, record_template, plan.store().cloned())
     }
 
-    fn finish(&mut self, task: &mut GameInProgress) -> Option<LevelEnd> {
-        if let (Ending::NotPlayed, Some(shown)) = (&task.attempt.ending, &task.attempt.puzzle) {
-            return Some(self.nothing_playable(task, shown));
+    fn finish_game(&mut self, game: &mut GameInProgress) -> Option<LevelEnd> {
+        // If the page offered nothing to play, there was no game, and so there is no record.
+        if let (Ending::NotPlayed, Some(shown)) = (&game.attempt.ending, &game.attempt.puzzle) {
+            return Some(self.level_end_without_puzzle(game, shown));
         }
-        let picture_size = task.attempt.png.as_ref().map_or(0, Vec::len);
-        self.room_for_a_picture = self.room_for_a_picture.max(picture_size);
-        let mut record = task.record();
-        // A file that fails does not cost the record.
-        let file_error = self.save_files(task, &mut record).err().or(task.attempt.unsaved.take());
-        let level_end = if record.counts() { None } else { self.after_uncounted(task) };
-        let mut pending = std::mem::take(&mut task.pending);
+
+        if let Some(png) = &game.attempt.png {
+            self.screenshot_space = self.screenshot_space.max(png.len());
+        }
+        // The record is saved even if one of the game's files cannot be.
+        let mut record = game.record();
+        let worker_file_error = game.attempt.unsaved.take();
+        let file_error = self.save_files(game, &mut record).err().or(worker_file_error);
+
+        let level_end =
+            if record.counts() { None } else { self.level_end_after_uncounted_game(game) };
+
+        let mut pending = std::mem::take(&mut game.pending);
         pending.replace(&record);
-        self.unsaved.push_back(Unsaved { level: task.request.level, record, pending, file_error });
+        let level = game.request.level;
+        self.unsaved.push_back(UnsavedRecord { level, record, pending, file_error });
         level_end
     }
 
-    fn save_next(&mut self, if_locked: IfLocked) -> Option<Saved> {
-        let record = &self.unsaved.front()?.record;
-        let appended = match self.plan.store() {
-            Some(_) => self.results.as_mut().expect("it is open while a game is").append(record),
-            None => Ok(()),
+    fn save_next(&mut self, if_locked: IfLocked) -> Option<SaveOutcome> {
+        let mut unsaved = self.unsaved.pop_front()?;
+        let (saved_parts, error) = match self.append(&unsaved.record) {
+            Ok(()) => {
+                unsaved.pending.remove();
+                match unsaved.file_error {
+                    None => (SavedParts::Everything, None),
+                    Some(error) => (SavedParts::OnlyRecord, Some(RunError::NotSaved(error))),
+                }
+            }
+            Err(error) if error.is_lock() && if_locked == IfLocked::RetryLater => {
+                self.unsaved.push_front(unsaved);
+                return Some(SaveOutcome::Locked(error));
+            }
+            Err(error) => (SavedParts::NoRecord, Some(append_error(&unsaved, error))),
         };
-        let appended = match appended {
-            Err(error) if error.is_lock() && if_locked == IfLocked::Keep => {
-                return Some(Saved::Locked(error));
-            }
-            other => other,
-        };
-        let Unsaved { level, record, mut pending, file_error } = self.unsaved.pop_front()?;
-        let (kept, error) = match (appended, pending.path()) {
-            (Err(cause), Some(path)) => {
-                (Kept::NoRecord, Some(RunError::LeftPending { pending: path.into(), cause }))
-            }
-            (Err(cause), None) => {
-                // No file has the record, so the log is the last place in which it can be kept.
-                let line = String::from_utf8_lossy(&record.line()).into_owned();
-                warn!("no file could take this record: {}", line.trim_end());
-                (Kept::NoRecord, Some(RunError::NotSaved(cause)))
-            }
-            (Ok(()), _) => {
-                pending.remove();
-                let kept = if file_error.is_some() { Kept::OnlyRecord } else { Kept::Everything };
-                (kept, file_error.map(RunError::NotSaved))
-            }
-        };
-        Some(Saved::Game { level, record: Box::new(record), kept, error })
+        let record = Box::new(unsaved.record);
+        Some(SaveOutcome::Game { level: unsaved.level, record, saved_parts, error })
     }
 
-    fn keep_only(&mut self, levels: &[Level]) {
-        self.claims.keep_only(levels);
-        if levels.is_empty() {
+    fn release_all_except(&mut self, needed_levels: &[Level]) {
+        self.locks.release_all_except(needed_levels);
+        if needed_levels.is_empty() {
             self.results = None;
         }
     }

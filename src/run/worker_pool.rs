@@ -1,4 +1,9 @@
-//! The workers of a run, their unfinished games, and which of them plays what next.
+//! Keeps the idle workers of a run, and decides which worker makes which attempt next.
+//!
+//! The agenda says which levels are being played, and describes each with a [`LevelStatus`]. From
+//! those, the pool lists every attempt that an idle worker could make as a [`Candidate`], and picks
+//! the best. An attempt either begins a new game, or retries a game that is *queued* after a failed
+//! attempt. A queued game normally stays with its worker, whose browser has the puzzle stored.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::atomic::AtomicUsize;
@@ -7,171 +12,230 @@ use lightup_core::Level;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use super::agenda::{Sharing, Turn};
+use super::agenda::{Concurrency, LevelStatus};
 use super::attempt_runner::AttemptRunner;
 use super::game_in_progress::GameInProgress;
 use super::worker::Worker;
 
-pub struct WorkerPool<'a, W> {
-    /// The workers that are on no errand.
-    pub idle: Vec<Worker<'a, W>>,
-    /// Games that a worker has left, because it got no browser.
-    pub handed_back: Vec<GameInProgress>,
-    /// Cancelling it keeps the games in progress from sending the site another request.
-    pub stop_requests: CancellationToken,
+/// The idle workers, and the counts of the games and attempts that are in progress.
+pub struct WorkerPool<'a, Runner> {
+    /// The workers that are not carrying out a command.
+    pub idle: Vec<Worker<'a, Runner>>,
+    /// The queued games whose workers could not start a browser. Any worker may retry them.
+    pub unassigned_games: Vec<GameInProgress>,
+    /// Cancelling this token makes the attempts in progress end before their next request to the
+    /// site. The token is replaced once all of those attempts have ended.
+    pub cancel_requests: CancellationToken,
     /// The level of each attempt in progress.
-    running: Vec<Level>,
-    /// How many games of each level have begun, and are not finished.
-    begun: HashMap<Level, u64>,
-    /// The levels take turns, so that a run that is cut short has played some of each.
-    order: VecDeque<Level>,
+    running_attempts: Vec<Level>,
+    /// For each level, how many games have begun and not ended. This includes queued games.
+    unfinished_games: HashMap<Level, u64>,
+    /// The order in which the levels get new games. A level moves to the back when it gets one, so
+    /// a run that is stopped early has played some games of each level.
+    level_rotation: VecDeque<Level>,
 }
 
-/// An attempt that could be made next. The least is taken, so the fields are in order of weight.
+/// An attempt that could be made next: one idle worker, playing one level.
+///
+/// The smallest candidate is the best. The derived ordering compares the fields from top to bottom,
+/// so each field only breaks the ties of those above it. `false` and `None` sort first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Choice {
-    pub at: Instant,
-    /// While the site is down, the level that has waited longest is probed.
+pub struct Candidate {
+    /// The time from which both the worker and the level are ready.
+    pub earliest_start: Instant,
+    /// When the level last failed, if the whole site is down. The levels then take turns in testing
+    /// the site, starting with the one whose failure is the oldest.
     last_failure: Option<Instant>,
-    /// A game that waits in a browser goes before another.
-    is_new_game: bool,
+    /// A worker's own queued games are preferred, since its browser has their puzzles stored.
+    is_new_to_worker: bool,
+    /// A worker whose browser is already open is preferred.
     needs_browser: bool,
-    /// The place of its level among those that the worker could play.
-    place: usize,
-    /// An index into the idle workers.
-    worker: usize,
+    /// The level's position in the list that `playable_levels` returns for this worker.
+    level_rank: usize,
+    /// The worker's position in `WorkerPool::idle`.
+    worker_index: usize,
     level: Level,
 }
 
-impl<'a, W: AttemptRunner> WorkerPool<'a, W> {
-    /// `browsers` counts the browsers that are open, also those of workers on an errand.
-    pub fn new(workers: Vec<W>, browsers: &'a AtomicUsize, levels: &[Level]) -> Self {
+impl<'a, Runner: AttemptRunner> WorkerPool<'a, Runner> {
+    /// Creates one idle worker for each runner. The workers use `open_browsers` to count the
+    /// browsers that they have open between them.
+    pub fn new(runners: Vec<Runner>, open_browsers: &'a AtomicUsize, levels: &[Level]) -> Self {
         Self {
-            idle: workers.into_iter().map(|worker| Worker::new(worker, browsers)).collect(),
-            handed_back: Vec::new(),
-            stop_requests: CancellationToken::new(),
-            running: Vec::new(),
-            begun: HashMap::new(),
-            order: levels.iter().copied().collect(),
+            idle: runners.into_iter().map(|runner| Worker::new(runner, open_browsers)).collect(),
+            unassigned_games: Vec::new(),
+            cancel_requests: CancellationToken::new(),
+            running_attempts: Vec::new(),
+            unfinished_games: HashMap::new(),
+            level_rotation: levels.iter().copied().collect(),
         }
     }
 
-    /// Takes out a worker that has a browser and nothing to play in it.
-    pub fn take_spare(&mut self, turns: &[Turn]) -> Option<Worker<'a, W>> {
-        let is_spare =
-            |slot: &Worker<'a, W>| slot.has_browser && self.turns_for(slot, turns).is_empty();
-        let index = self.idle.iter().position(is_spare)?;
+    /// Removes and returns an idle worker that has a browser open, but no game to play at any of
+    /// `levels`. Returns `None` if there is no such worker.
+    pub fn take_worker_with_unused_browser(
+        &mut self,
+        levels: &[LevelStatus],
+    ) -> Option<Worker<'a, Runner>> {
+        let index = self.idle.iter().position(|worker| {
+            worker.has_browser && self.playable_levels(worker, levels).is_empty()
+        })?;
         Some(self.idle.remove(index))
     }
 
-    /// The earliest attempt that can be made, as far as that is known before another has ended.
-    pub fn choose(&self, turns: &[Turn], now: Instant) -> Option<Choice> {
-        let mut choices = Vec::new();
-        for (worker, slot) in self.idle.iter().enumerate() {
-            for (place, turn) in self.turns_for(slot, turns).into_iter().enumerate() {
-                if !self.has_room_for(turn) {
+    /// Returns the best attempt to make next, which may have to wait until its `earliest_start`.
+    /// Returns `None` if no attempt can start until a busy worker has replied.
+    pub fn best_candidate(&self, levels: &[LevelStatus], now: Instant) -> Option<Candidate> {
+        let mut candidates = Vec::new();
+        for (worker_index, worker) in self.idle.iter().enumerate() {
+            let playable_levels = self.playable_levels(worker, levels);
+            for (level_rank, status) in playable_levels.into_iter().enumerate() {
+                if !self.may_start_another_attempt(status) {
                     continue;
                 }
-                choices.push(Choice {
-                    at: slot.start.max(now + turn.wait),
-                    last_failure: turn.last_failure.filter(|_| turn.sharing == Sharing::Alone),
-                    is_new_game: place >= slot.waiting.len(),
-                    needs_browser: !slot.has_browser,
-                    place,
-                    worker,
-                    level: turn.level,
+                let is_whole_run_held = status.concurrency == Concurrency::OneInTotal;
+                candidates.push(Candidate {
+                    earliest_start: worker.attempt_start.max(now + status.wait),
+                    last_failure: if is_whole_run_held { status.last_failure } else { None },
+                    // The worker's own queued games come first in `playable_levels`.
+                    is_new_to_worker: level_rank >= worker.queued_games.len(),
+                    needs_browser: !worker.has_browser,
+                    level_rank,
+                    worker_index,
+                    level: status.level,
                 });
             }
         }
-        choices.into_iter().min()
+        candidates.into_iter().min()
     }
 
-    fn has_room_for(&self, turn: Turn) -> bool {
-        match turn.sharing {
-            _ if self.running.is_empty() => true,
-            _ if self.stop_requests.is_cancelled() => false,
-            Sharing::WithAny => true,
-            Sharing::WithOtherLevels => !self.running.contains(&turn.level),
-            Sharing::Alone => false,
+    /// Returns whether an attempt at this level may run alongside the attempts in progress.
+    fn may_start_another_attempt(&self, status: LevelStatus) -> bool {
+        if self.running_attempts.is_empty() {
+            return true;
+        }
+        // A new attempt would share the cancelled token, and would end at once.
+        if self.cancel_requests.is_cancelled() {
+            return false;
+        }
+        match status.concurrency {
+            Concurrency::Unlimited => true,
+            Concurrency::OnePerLevel => !self.running_attempts.contains(&status.level),
+            Concurrency::OneInTotal => false,
         }
     }
 
-    /// The levels of which a worker could play a game: first those that wait, then the new ones.
-    fn turns_for(&self, slot: &Worker<'a, W>, turns: &[Turn]) -> Vec<Turn> {
-        if slot.is_retired {
+    /// Returns the entries of `levels` at which `worker` could make an attempt, in order of
+    /// preference: the levels of its queued games, then those of the unassigned games, and then
+    /// those that need a new game. A level may appear more than once.
+    fn playable_levels(
+        &self,
+        worker: &Worker<'a, Runner>,
+        levels: &[LevelStatus],
+    ) -> Vec<LevelStatus> {
+        if worker.is_retired {
             return Vec::new();
         }
-        let turn_of = |level: Level| turns.iter().copied().find(|turn| turn.level == level);
-        let has_new_game = |turn: &Turn| {
-            let begun = self.begun.get(&turn.level).copied().unwrap_or(0);
-            turn.games_left.is_none_or(|games| games > begun)
-        };
-        let waiting = slot.waiting.iter().chain(&self.handed_back);
-        let waiting = waiting.filter_map(|task| turn_of(task.request.level));
-        let new = self.order.iter().filter_map(|&level| turn_of(level)).filter(has_new_game);
-        waiting.chain(new).collect()
-    }
+        let status_of = |level: Level| levels.iter().copied().find(|status| status.level == level);
 
-    /// Takes out the chosen worker, with a game that waits or else a new one from `begin`.
-    pub fn start(
-        &mut self,
-        choice: Choice,
-        begin: impl FnOnce(Level) -> GameInProgress,
-    ) -> (Worker<'a, W>, GameInProgress) {
-        let level = choice.level;
-        let mut slot = self.idle.remove(choice.worker);
-        let take = |tasks: &mut Vec<GameInProgress>| {
-            tasks.extract_if(.., |task| task.request.level == level).next()
-        };
-        let mut task = match take(&mut slot.waiting).or_else(|| take(&mut self.handed_back)) {
-            Some(task) => task,
-            None => {
-                *self.begun.entry(level).or_default() += 1;
-                self.order.retain(|&other| other != level);
-                self.order.push_back(level);
-                begin(level)
+        let mut playable = Vec::new();
+        for game in worker.queued_games.iter().chain(&self.unassigned_games) {
+            if let Some(status) = status_of(game.request.level) {
+                playable.push(status);
             }
+        }
+        for &level in &self.level_rotation {
+            if let Some(status) = status_of(level)
+                && self.needs_new_game(status)
+            {
+                playable.push(status);
+            }
+        }
+        playable
+    }
+
+    /// Returns whether the level needs more games than those that have already begun.
+    fn needs_new_game(&self, status: LevelStatus) -> bool {
+        let begun = self.unfinished_games.get(&status.level).copied().unwrap_or(0);
+        match status.games_left {
+            Some(games_left) => games_left > begun,
+            None => true,
+        }
+    }
+
+    /// Removes the candidate's worker from the pool, and returns it with the game to attempt. That
+    /// is a queued game of the candidate's level if there is one. Otherwise `begin_game` is called
+    /// to create a new game.
+    pub fn start_attempt(
+        &mut self,
+        candidate: Candidate,
+        begin_game: impl FnOnce(Level) -> GameInProgress,
+    ) -> (Worker<'a, Runner>, GameInProgress) {
+        let level = candidate.level;
+        let mut worker = self.idle.remove(candidate.worker_index);
+
+        let mut game = if let Some(game) = take_game(&mut worker.queued_games, level) {
+            game
+        } else if let Some(game) = take_game(&mut self.unassigned_games, level) {
+            game
+        } else {
+            *self.unfinished_games.entry(level).or_default() += 1;
+            self.level_rotation.retain(|&other| other != level);
+            self.level_rotation.push_back(level);
+            begin_game(level)
         };
-        task.request.unfinished = slot.unfinished.get(&level).cloned();
-        if self.running.is_empty() {
-            self.stop_requests = CancellationToken::new();
+        game.request.unfinished = worker.abandoned_boards.get(&level).cloned();
+
+        // No attempt is using the old token, which may have been cancelled, so it is replaced.
+        if self.running_attempts.is_empty() {
+            self.cancel_requests = CancellationToken::new();
         }
-        self.running.push(level);
-        (slot, task)
+        self.running_attempts.push(level);
+        (worker, game)
     }
 
+    /// Records that an attempt at `level` has ended. Its game may still be retried.
     pub fn end_attempt(&mut self, level: Level) {
-        self.running.extract_if(.., |running| *running == level).next();
-    }
-
-    pub fn end_game(&mut self, level: Level) {
-        *self.begun.entry(level).or_default() -= 1;
-    }
-
-    /// Takes out the waiting games of all levels but the `wanted` ones, and ends them.
-    pub fn take_unwanted(&mut self, wanted: &[Level]) -> Vec<GameInProgress> {
-        let is_unwanted = |task: &mut GameInProgress| !wanted.contains(&task.request.level);
-        let mut unwanted: Vec<GameInProgress> =
-            self.handed_back.extract_if(.., is_unwanted).collect();
-        for slot in &mut self.idle {
-            unwanted.extend(slot.waiting.extract_if(.., is_unwanted));
+        if let Some(index) = self.running_attempts.iter().position(|&other| other == level) {
+            self.running_attempts.remove(index);
         }
-        for task in &unwanted {
-            self.end_game(task.request.level);
+    }
+
+    /// Records that a game of `level` is over.
+    pub fn end_game(&mut self, level: Level) {
+        *self.unfinished_games.entry(level).or_default() -= 1;
+    }
+
+    /// Ends and returns every queued game whose level is not in `wanted_levels`.
+    pub fn take_unwanted_games(&mut self, wanted_levels: &[Level]) -> Vec<GameInProgress> {
+        let is_unwanted = |game: &mut GameInProgress| !wanted_levels.contains(&game.request.level);
+        let mut unwanted: Vec<GameInProgress> =
+            self.unassigned_games.extract_if(.., is_unwanted).collect();
+        for worker in &mut self.idle {
+            unwanted.extend(worker.queued_games.extract_if(.., is_unwanted));
+        }
+        for game in &unwanted {
+            self.end_game(game.request.level);
         }
         unwanted
     }
 
-    /// The levels that have unfinished games.
+    /// Returns the levels that have unfinished games.
     pub fn levels_in_play(&self) -> impl Iterator<Item = Level> {
-        self.begun.iter().filter(|(_, games)| **games > 0).map(|(&level, _)| level)
+        self.unfinished_games.iter().filter(|(_, games)| **games > 0).map(|(&level, _)| level)
     }
 
-    /// Gives the workers that got no browser another chance.
-    pub fn recall_retired(&mut self) {
-        for slot in &mut self.idle {
-            slot.is_retired = false;
-            slot.failed_starts = 0;
+    /// Gives another chance to the workers that were retired because they got no browser.
+    pub fn recall_retired_workers(&mut self) {
+        for worker in &mut self.idle {
+            worker.is_retired = false;
+            worker.failed_starts = 0;
         }
     }
+}
+
+/// Removes and returns the first game of `level` in `games`, if there is one.
+fn take_game(games: &mut Vec<GameInProgress>, level: Level) -> Option<GameInProgress> {
+    let index = games.iter().position(|game| game.request.level == level)?;
+    Some(games.remove(index))
 }

@@ -1,4 +1,8 @@
-//! Whether the bot is well, and if not, why.
+//! Works out whether the bot is healthy, and if not, why.
+//!
+//! The agenda keeps a *hold* for each fault that has not ended yet, and a [`Trouble`] is the part
+//! of a hold that the user is shown. A *block* is the day for which the bot stays away from a site
+//! that has refused it with a challenge page or status 403.
 
 use std::cmp::Reverse;
 
@@ -12,40 +16,47 @@ use crate::clock::Now;
 use crate::run::error::RunError;
 use crate::run::failure::Failure;
 
-/// `status`, the live page, the pings and the notices all go by this.
+/// How the bot is doing. `status`, the live page, the pings and the notices are all based on this.
 #[derive(Clone, Debug, Default)]
 pub struct Health {
     pub state: HealthState,
-    /// Every fault that has not been seen to end, with the one that matters most first.
+    /// Every fault that has not ended yet, the most important first.
     pub troubles: Vec<Trouble>,
     pub work: Work,
 }
 
+/// The overall judgement of the bot's health.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum HealthState {
-    /// Nothing is failing, but this process has yet to show that it can work.
+    /// Nothing is failing, but this process has not yet shown that it can play.
     #[default]
     Unproven,
+    /// Nothing is failing, and this process has made progress or has nothing to do.
     Well,
+    /// At least one fault has lasted or recurred too much to be bad luck.
     Failing,
 }
 
+/// What the bot is doing at the moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Work {
     #[default]
     Playing,
+    /// A schedule has nothing to do until this time.
     RestingUntil(Timestamp),
+    /// A batch has ended.
     Finished,
 }
 
-/// Of two troubles the greater matters more, so the fields are in order of weight.
+/// The key by which troubles are sorted. The derived ordering compares the fields from top to
+/// bottom, so an earlier field outweighs all later ones, and `true` is more important than `false`.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Importance {
     is_block: bool,
     is_lasting: bool,
     is_failing: bool,
     is_root_cause: bool,
-    holds_up_every_game: bool,
+    affects_every_level: bool,
 }
 
 impl Importance {
@@ -55,33 +66,25 @@ impl Importance {
             is_lasting: trouble.is_lasting,
             is_failing: trouble.is_failing(),
             is_root_cause: trouble.is_root_cause(),
-            holds_up_every_game: !trouble.scope.is_level(),
+            affects_every_level: !trouble.scope.is_level(),
         }
     }
 }
 
 impl Agenda {
+    /// Returns how the bot is doing at the time `now`.
     pub fn health(&self, now: Now) -> Health {
-        let mut troubles: Vec<Trouble> = Vec::new();
-        for hold in self.holds.iter().rev() {
-            // To wait for a lock is everyday life, unless it goes on and on.
-            if hold.trouble.is_lasting || !hold.trouble.is_lock() {
-                troubles.push(hold.trouble.clone());
-            }
-        }
-        self.add_block(&mut troubles, now);
-        // The sort is stable, so among equals the latest failure stays first.
-        troubles.sort_by_key(|trouble| Reverse(Importance::of(trouble)));
-
+        let troubles = self.troubles_by_importance(now);
         let work = match self.next(now) {
-            Next::Rest(time) => Work::RestingUntil(now.wall + time),
+            Next::Rest(duration) => Work::RestingUntil(now.wall + duration),
             Next::Finished => Work::Finished,
             _ => Work::Playing,
         };
-        let has_nothing_to_prove = work != Work::Playing && troubles.is_empty();
+
+        let is_idle_without_trouble = work != Work::Playing && troubles.is_empty();
         let state = if troubles.iter().any(Trouble::is_failing) {
             HealthState::Failing
-        } else if self.has_progressed || has_nothing_to_prove {
+        } else if self.milestones.has_progressed || is_idle_without_trouble {
             HealthState::Well
         } else {
             HealthState::Unproven
@@ -89,19 +92,39 @@ impl Agenda {
         Health { state, troubles, work }
     }
 
-    /// A block is trouble while it keeps the bot from games, whichever run has met it.
-    fn add_block(&self, troubles: &mut Vec<Trouble>, now: Now) {
-        let (Some(until), Some(refusal)) = (self.blocked_until(now), self.block.refusal()) else {
-            return;
-        };
-        troubles.retain(|trouble| trouble.cause != Failure::Forbidden);
-        // If this bot has met the block itself, the advice of that fault is the more specific.
-        let own = self.holds.find(Scope::Site, Failure::Forbidden);
-        let advice = match own {
+    /// Returns the troubles to show to the user, the most important first. Among equally important
+    /// troubles, the one that failed most recently comes first.
+    fn troubles_by_importance(&self, now: Now) -> Vec<Trouble> {
+        let mut troubles = Vec::new();
+        // The holds are stored with the most recent failure last.
+        for hold in self.holds.iter().rev() {
+            // Waiting for a file lock is normal, so it is only shown once it has lasted long.
+            if hold.trouble.is_lasting || !hold.trouble.is_lock() {
+                troubles.push(hold.trouble.clone());
+            }
+        }
+
+        if let Some(block) = self.block_as_trouble(now) {
+            // If this run received the refusal itself, the list has an entry for it already.
+            troubles.retain(|trouble| trouble.cause != Failure::Forbidden);
+            troubles.push(block);
+        }
+
+        troubles.sort_by_key(|trouble| Reverse(Importance::of(trouble)));
+        troubles
+    }
+
+    /// Describes the block as a trouble, whichever run received the refusal. Returns `None` if no
+    /// block is keeping this run from playing a game.
+    fn block_as_trouble(&self, now: Now) -> Option<Trouble> {
+        let until = self.blocked_until(now)?;
+        let refusal = self.block.refusal()?;
+        // If this run received the refusal itself, its hold has more specific advice.
+        let advice = match self.holds.find(Scope::Site, Failure::Forbidden) {
             Some(hold) => hold.trouble.advice.clone(),
             None => self.plan.explain(&RunError::StayingAway(until)).advice,
         };
-        troubles.push(Trouble {
+        Some(Trouble {
             scope: Scope::Site,
             cause: Failure::Forbidden,
             message: refusal.message.clone(),
@@ -113,6 +136,6 @@ impl Agenda {
             is_lasting: true,
             ended_by: RecoveryProof::Page,
             is_confined: false,
-        });
+        })
     }
 }

@@ -1,4 +1,9 @@
-//! What the coordinator is to do next.
+//! Decides what the coordinator, which is the run's main loop, does next.
+//!
+//! A *round* plays the plan's games once. A batch has one round, and a schedule has one in each
+//! period. Before a level is played, the coordinator *prepares* it by checking the files, taking
+//! the locks and reading the results file. The level is then *open*. A *hold* tracks a fault of the
+//! site, the browser, the disk or one level, and can make the affected games wait.
 
 use std::time::Duration;
 
@@ -8,50 +13,58 @@ use tokio::time::Instant;
 
 use super::Agenda;
 use super::fault::Scope;
-use super::holds::{Hold, Stage};
+use super::holds::{Hold, HoldStage};
 use crate::clock::{Now, time_until};
 use crate::run::when::When;
 
+/// The agenda's instruction to the coordinator.
 #[derive(Debug)]
 pub enum Next {
-    /// Begin a round, for the period that began at this time.
+    /// Begin a round. The timestamp is the start of the round's period.
     BeginRound(Timestamp),
     /// Check the files, take the locks and read the records, so that these levels can be played.
-    /// With no levels, a schedule only finds out whether it will be able to play.
+    /// The list is empty if the files are to be checked and read although nothing can be played.
     Prepare(Vec<Level>),
-    /// Open a browser and close it again, for the same reason.
+    /// Open a browser and close it again, so that a waiting schedule finds out early if it cannot.
     CheckBrowser,
-    /// Another program has a lock that is needed. Ask again after this long.
+    /// Wait this long and ask again, because another process holds a lock that the run needs.
     WaitForLock(Duration),
-    Play(Vec<Turn>),
-    /// A schedule has nothing to do for this long.
+    /// Play games of these levels.
+    Play(Vec<LevelStatus>),
+    /// Sleep for this long, because the schedule has nothing to do.
     Rest(Duration),
-    /// A batch has all its games, or has given up on those that it lacks.
+    /// End the run. The batch has all its games, or has given up on the rest.
     Finished,
 }
 
-/// A level that is being played.
+/// How many games a level still needs, and when its next attempt may start.
 #[derive(Clone, Copy, Debug)]
-pub struct Turn {
+pub struct LevelStatus {
     pub level: Level,
-    /// The games that it lacks, including those that have begun. It is `None` if there is no end.
+    /// How many games the level still needs, including those in progress. This is `None` with
+    /// `--count forever`.
     pub games_left: Option<u64>,
-    /// How long it is until its next attempt may start.
+    /// How long the level's next attempt must wait.
     pub wait: Duration,
-    pub sharing: Sharing,
-    /// When the level last failed, if that still holds.
+    pub concurrency: Concurrency,
+    /// When the level last failed. This is `None` if the level has no hold of its own.
     pub last_failure: Option<Instant>,
 }
 
-/// Which attempts may be under way beside one at a level. A fault is probed by one at a time.
+/// How many attempts may run at the same time, from the loosest limit to the strictest. During an
+/// outage, one attempt at a time is enough to find out whether it is over.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Sharing {
-    WithAny,
-    WithOtherLevels,
-    Alone,
+pub enum Concurrency {
+    /// Every worker may play the level.
+    Unlimited,
+    /// The level is down, so it gets one attempt at a time. Other levels are played meanwhile.
+    OnePerLevel,
+    /// The site, the browser or the disk is down, so the whole run makes one attempt at a time.
+    OneInTotal,
 }
 
 impl Agenda {
+    /// Returns what the coordinator should do now.
     pub fn next(&self, now: Now) -> Next {
         if let Some(period_start) = self.due_round(now) {
             return Next::BeginRound(period_start);
@@ -59,124 +72,186 @@ impl Agenda {
         if let Some(wait) = self.wait_for_lock(now) {
             return Next::WaitForLock(wait);
         }
+
         let playable: Vec<Level> =
-            self.lacking().filter(|&level| self.may_play(level, now)).collect();
-        // A schedule rests until a level's wait is over, and a batch sits it out.
-        let is_due = |level: Level| !self.plan.is_schedule() || self.wait_of(level, now).is_zero();
-        if playable.iter().any(|&level| is_due(level) && !self.open.contains(&level)) {
+            self.incomplete_levels().filter(|&level| self.may_play(level, now)).collect();
+        if playable.iter().any(|&level| self.needs_preparing(level, now)) {
             return Next::Prepare(playable);
         }
-        if !self.open.is_empty() {
-            return Next::Play(self.open.iter().map(|&level| self.turn(level, now)).collect());
-        }
-        if !self.plan.is_schedule() {
-            // Even a batch that is kept away reads the records, since it may lack nothing.
-            let is_unread = !self.has_prepared && !self.has_given_up();
-            return if is_unread { Next::Prepare(Vec::new()) } else { Next::Finished };
+        if !self.open_levels.is_empty() {
+            let statuses = self.open_levels().map(|level| self.level_status(level, now));
+            return Next::Play(statuses.collect());
         }
 
-        // A schedule does not wait for its hour to find out that it cannot play.
-        if self.needs_check(Scope::Disk, now) {
-            Next::Prepare(Vec::new())
-        } else if self.needs_check(Scope::Browser, now) {
-            Next::CheckBrowser
+        if self.plan.is_schedule() {
+            self.next_for_idle_schedule(now)
         } else {
-            Next::Rest(self.rest(now))
+            self.next_for_idle_batch()
         }
     }
 
-    /// The start of the period whose round is to begin now, if one is.
+    /// Returns what a batch does when it has no level to play.
+    fn next_for_idle_batch(&self) -> Next {
+        // A batch that the site has blocked still reads the records once. They may show that the
+        // batch is complete, and then the block is no error.
+        if !self.milestones.has_prepared && !self.has_given_up() {
+            Next::Prepare(Vec::new())
+        } else {
+            Next::Finished
+        }
+    }
+
+    /// Returns what a schedule does when it has no level to play. It checks the disk and the
+    /// browser before it rests, so that the user learns of a problem before the next round is due.
+    fn next_for_idle_schedule(&self, now: Now) -> Next {
+        if self.time_until_disk_check(now) == Some(Duration::ZERO) {
+            Next::Prepare(Vec::new())
+        } else if self.time_until_browser_check(now) == Some(Duration::ZERO) {
+            Next::CheckBrowser
+        } else {
+            Next::Rest(self.rest_duration(now))
+        }
+    }
+
+    /// If a new round should begin now, returns the start of that round's period.
     fn due_round(&self, now: Now) -> Option<Timestamp> {
         let when = self.plan.when();
+        // The first round begins at once, except that `--at` waits for its time of day.
         if self.round.is_none() && !matches!(when, When::At(..)) {
             return Some(now.wall);
         }
         if now.wall < self.period_end(now)? {
             return None;
         }
-        // A round that was cut short is finished first, but a level that fails holds up no other.
+
+        // The period is over, but an incomplete round is finished first. The exception is a round
+        // whose remaining games are all blocked or failing, since it may never finish.
+        let is_blocked = self.stay_away(now).is_some();
         let is_failing = |level| self.holds.covering(level).any(|hold| hold.trouble.is_failing());
-        let may_end = self.stay_away(now).is_some() || self.lacking().all(is_failing);
-        may_end.then(|| when.period_start(self.period_start.as_of(now.wall), now.wall))
+        let has_playable_games = !is_blocked && !self.incomplete_levels().all(is_failing);
+        if has_playable_games {
+            return None;
+        }
+        Some(when.period_start(self.period_start.effective_start(now.wall), now.wall))
     }
 
-    /// When the next round is due. A batch has none.
+    /// Returns when a schedule's next round is due, or `None` for a batch.
     pub fn period_end(&self, now: Now) -> Option<Timestamp> {
-        self.plan.when().period_end(self.period_start.as_of(now.wall))
+        self.plan.when().period_end(self.period_start.effective_start(now.wall))
     }
 
-    /// How long it is until a lock that another program holds is tried again.
+    /// Returns how long to wait before retrying a lock that another process holds, or `None` if
+    /// there is no need to wait.
     pub fn wait_for_lock(&self, now: Now) -> Option<Duration> {
-        let is_awaited = |hold: &&Hold| hold.trouble.is_lock() && hold.stage == Stage::Probing;
-        let wait = self.holds.iter().filter(is_awaited).map(|hold| hold.time_left(now)).max();
-        wait.filter(|wait| !wait.is_zero())
+        let is_awaited_lock =
+            |hold: &&Hold| hold.trouble.is_lock() && hold.stage == HoldStage::Probing;
+        let wait = longest_wait(self.holds.iter().filter(is_awaited_lock), now)?;
+        if wait.is_zero() { None } else { Some(wait) }
     }
 
-    /// Whether the level may have games, now or after the wait of an outage.
+    /// Returns `false` if the site has blocked the bot, or the bot has given up on `level`. A level
+    /// that is only waiting out an outage may be played.
     fn may_play(&self, level: Level, now: Now) -> bool {
-        let is_closed = |hold: &Hold| {
-            let is_tried_again = self.plan.is_schedule() && hold.time_left(now).is_zero();
-            hold.stage == Stage::GivenUp && !is_tried_again
+        let prevents_play = |hold: &Hold| {
+            // A schedule retries what it has given up on, once the hold's wait is over.
+            let is_retry_due = self.plan.is_schedule() && hold.time_left(now).is_zero();
+            hold.stage == HoldStage::GivenUp && !is_retry_due
         };
-        self.stay_away(now).is_none() && !self.holds.covering(level).any(is_closed)
+        self.stay_away(now).is_none() && !self.holds.covering(level).any(prevents_play)
     }
 
-    fn wait_of(&self, level: Level, now: Now) -> Duration {
-        self.holds.covering(level).map(|hold| hold.time_left(now)).max().unwrap_or_default()
+    /// Returns whether a playable level should be prepared now. A batch prepares a level even if it
+    /// must then wait for an outage, whereas a schedule rests until the wait is over.
+    fn needs_preparing(&self, level: Level, now: Now) -> bool {
+        if self.open_levels.contains(&level) {
+            return false;
+        }
+        !self.plan.is_schedule() || self.wait_for_level(level, now).is_zero()
     }
 
-    pub fn turn(&self, level: Level, now: Now) -> Turn {
-        let mut turn = Turn {
+    /// Returns how long the holds delay the next attempt at `level`.
+    fn wait_for_level(&self, level: Level, now: Now) -> Duration {
+        longest_wait(self.holds.covering(level), now).unwrap_or(Duration::ZERO)
+    }
+
+    /// Returns how many games `level` still needs, and how the holds restrict its attempts.
+    pub fn level_status(&self, level: Level, now: Now) -> LevelStatus {
+        let mut concurrency = Concurrency::Unlimited;
+        for hold in self.holds.covering(level) {
+            if hold.stage == HoldStage::Noted {
+                continue;
+            }
+            let limit = match hold.trouble.scope {
+                Scope::Level(_) => Concurrency::OnePerLevel,
+                Scope::Site | Scope::Browser | Scope::Disk => Concurrency::OneInTotal,
+            };
+            concurrency = concurrency.max(limit);
+        }
+
+        let own_holds = self.holds.in_scope(Scope::Level(level));
+        LevelStatus {
             level,
             games_left: self.games_left_of(level),
-            wait: self.wait_of(level, now),
-            sharing: Sharing::WithAny,
-            last_failure: None,
-        };
-        for hold in self.holds.covering(level) {
-            let is_own = hold.trouble.scope.is_level();
-            if is_own {
-                turn.last_failure = turn.last_failure.max(Some(hold.last_failure));
-            }
-            if hold.stage != Stage::Noted {
-                let sharing = if is_own { Sharing::WithOtherLevels } else { Sharing::Alone };
-                turn.sharing = turn.sharing.max(sharing);
-            }
+            wait: self.wait_for_level(level, now),
+            concurrency,
+            last_failure: own_holds.map(|hold| hold.last_failure).max(),
         }
-        turn
     }
 
-    fn needs_check(&self, scope: Scope, now: Now) -> bool {
-        self.wait_for_check(scope, now) == Some(Duration::ZERO)
+    /// Returns how long it is until the disk should be checked, or `None` if it needs no check.
+    fn time_until_disk_check(&self, now: Now) -> Option<Duration> {
+        match self.time_until_recheck(Scope::Disk, now) {
+            Some(wait) => Some(wait),
+            None if self.milestones.has_prepared => None,
+            // The disk has never been checked.
+            None => Some(Duration::ZERO),
+        }
     }
 
-    /// How long it is until the disk or the browser is to be checked. `None` if it need not be.
-    fn wait_for_check(&self, scope: Scope, now: Now) -> Option<Duration> {
-        let has_worked = match scope {
-            Scope::Browser => self.has_had_browser || self.is_won_for_good,
-            _ => self.has_prepared,
-        };
-        let is_checked = |hold: &&Hold| hold.trouble.scope == scope && hold.awaits_check();
-        let wait = self.holds.iter().filter(is_checked).map(|hold| hold.time_left(now)).max();
-        wait.or((!has_worked).then_some(Duration::ZERO))
+    /// Returns how long it is until the browser should be checked, or `None` if it needs no check.
+    fn time_until_browser_check(&self, now: Now) -> Option<Duration> {
+        match self.time_until_recheck(Scope::Browser, now) {
+            Some(wait) => Some(wait),
+            None if self.milestones.has_had_browser || self.is_requested_date_won => None,
+            // A round will need a browser, and none has ever been started.
+            None => Some(Duration::ZERO),
+        }
     }
 
-    /// How long it is until a level can be played, or a check is due.
-    fn rest(&self, now: Now) -> Duration {
+    /// Returns how long it is until a fault in `scope` should be checked again, or `None` if no
+    /// fault there is waiting for a check.
+    fn time_until_recheck(&self, scope: Scope, now: Now) -> Option<Duration> {
+        longest_wait(self.holds.in_scope(scope).filter(|hold| hold.awaits_check()), now)
+    }
+
+    /// Returns how long a schedule can sleep: until some level can be played, or a check is due.
+    fn rest_duration(&self, now: Now) -> Duration {
         let until_next_round = self.period_end(now).map(|end| time_until(end, now.wall));
-        let away = self.stay_away(now).unwrap_or_default();
+        let until_unblocked = self.stay_away(now).unwrap_or(Duration::ZERO);
+
         let mut waits = Vec::new();
         for &level in self.plan.levels() {
-            let wait = self.wait_of(level, now).max(away);
-            match until_next_round {
-                _ if self.lacks(level) => waits.push(wait),
-                // The round is overdue, and waits for a level that lacks games.
-                Some(Duration::ZERO) | None => {}
-                Some(until_next_round) => waits.push(wait.max(until_next_round)),
+            let until_playable = self.wait_for_level(level, now).max(until_unblocked);
+            if self.needs_games(level) {
+                waits.push(until_playable);
+                continue;
+            }
+            // A complete level is played again in the next round. If that round is overdue, it is
+            // waiting for an incomplete level, and that level's wait is the one that matters.
+            if let Some(until_next_round) = until_next_round
+                && !until_next_round.is_zero()
+            {
+                waits.push(until_playable.max(until_next_round));
             }
         }
-        waits.extend(self.wait_for_check(Scope::Disk, now));
-        waits.extend(self.wait_for_check(Scope::Browser, now));
+        waits.extend(self.time_until_disk_check(now));
+        waits.extend(self.time_until_browser_check(now));
+
         waits.into_iter().min().unwrap_or(self.plan.heartbeat())
     }
+}
+
+/// Returns the longest remaining wait among `holds`, or `None` if there are no holds.
+fn longest_wait<'a>(holds: impl Iterator<Item = &'a Hold>, now: Now) -> Option<Duration> {
+    holds.map(|hold| hold.time_left(now)).max()
 }

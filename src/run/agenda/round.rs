@@ -1,4 +1,8 @@
-//! One round of a plan, and the games that it still lacks.
+//! The progress of one round, and the start of its period.
+//!
+//! A *round* plays the plan's games once: `--count` games of each ordinary level, and the puzzle of
+//! each *dated* level (the daily, weekly or monthly). A schedule plays one round in each *period*,
+//! such as every 6 hours.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,14 +13,15 @@ use serde::{Deserialize, Serialize};
 use crate::records::BatchName;
 use crate::run::options::Count;
 
-/// A schedule stores its round, so a results file that is moved away makes it repeat no game.
+/// The games that a round has played so far. A schedule stores this in its `.status` file, so it
+/// repeats no game even if the results file is moved away.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Round {
-    /// The name by which its games are found in the results file.
+    /// The batch name that the round's records carry in the results file.
     pub batch: BatchName,
-    /// How many games of each ordinary level count.
+    /// For each ordinary level, how many games have counted towards `--count`.
     pub counted: BTreeMap<Level, u64>,
-    /// The levels that have all their games.
+    /// The levels that need no more games.
     pub complete: BTreeSet<Level>,
 }
 
@@ -25,31 +30,38 @@ impl Round {
         Self { batch, counted: BTreeMap::new(), complete: BTreeSet::new() }
     }
 
-    /// `None` is without end. A dated level lacks one game until it is complete.
+    /// Returns how many more games `level` needs to reach `count`, or `None` if there is no limit.
+    /// A dated level needs one game until it is complete, whatever the count.
     pub fn games_left(&self, level: Level, count: Count) -> Option<u64> {
         if self.complete.contains(&level) {
             return Some(0);
         }
+        if level.is_dated() {
+            return Some(1);
+        }
         match count {
-            _ if level.is_dated() => Some(1),
             Count::Games(games) => Some(u64::from(games).saturating_sub(self.counted(level))),
             Count::Forever => None,
         }
     }
 
+    /// Returns how many games of an ordinary level have counted so far.
     pub fn counted(&self, level: Level) -> u64 {
         self.counted.get(&level).copied().unwrap_or(0)
     }
 
+    /// Counts one more game of `level`, and marks the level complete if it needs no more.
     pub fn add_game(&mut self, level: Level, count: Count) {
         if level.is_dated() {
             self.complete.insert(level);
         } else {
-            self.count_at_least(level, self.counted(level) + 1, count);
+            self.raise_counted_to(level, self.counted(level) + 1, count);
         }
     }
 
-    pub fn count_at_least(&mut self, level: Level, games: u64, count: Count) {
+    /// Raises the number of counted games of `level` to `games`, but never lowers it. Marks the
+    /// level complete if that reaches `count`.
+    pub fn raise_counted_to(&mut self, level: Level, games: u64, count: Count) {
         self.counted.insert(level, games.max(self.counted(level)));
         if self.games_left(level, count) == Some(0) {
             self.complete.insert(level);
@@ -58,10 +70,16 @@ impl Round {
 }
 
 /// When the current period began, by the wall clock.
+///
+/// Someone may set the clock back to before that start. The period is then measured from the
+/// earliest time that the clock has shown since, so the next round is delayed by one period at
+/// most. The original start is kept, so no round is repeated when the clock is corrected.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PeriodStart {
+    /// The original start of the period.
     pub time: Timestamp,
-    /// While the clock is behind `time`, the earliest time that it has shown.
+    /// The earliest time that the clock has shown since it was set back to before `time`. This is
+    /// `None` while the clock is at or after `time`.
     pub behind_since: Option<Timestamp>,
 }
 
@@ -70,13 +88,20 @@ impl PeriodStart {
         Self { time, behind_since: None }
     }
 
-    /// The start from which the period is measured. So a clock that is set back puts the next round
-    /// off by one period at most, and repeats none when it is put right again.
-    pub fn as_of(self, now: Timestamp) -> Timestamp {
-        if now >= self.time { self.time } else { self.behind_since.unwrap_or(now).min(now) }
+    /// Returns the time from which the period is measured, when the clock shows `now`.
+    pub fn effective_start(self, now: Timestamp) -> Timestamp {
+        if now >= self.time {
+            return self.time;
+        }
+        match self.behind_since {
+            Some(earliest) => earliest.min(now),
+            None => now,
+        }
     }
 
-    pub fn note_time(&mut self, now: Timestamp) {
-        self.behind_since = (now < self.time).then(|| self.as_of(now));
+    /// Updates `behind_since` with the time that the clock shows now.
+    pub fn observe_clock(&mut self, now: Timestamp) {
+        let is_clock_behind = now < self.time;
+        self.behind_since = if is_clock_behind { Some(self.effective_start(now)) } else { None };
     }
 }
