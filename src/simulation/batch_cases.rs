@@ -1,308 +1,240 @@
-//! Batches: single faults with their exact outcomes. Each scenario also passes the checks that all
-//! must.
+//! Tests how a batch handles single faults, and asserts the exact outcome of each.
+//!
+//! `simulate` plays the given launches of the bot one after another, and also runs the general
+//! checks in `checks/`. Times are in seconds since the simulation began, at midnight on 1 January
+//! 2030. A *submission* is a press of the site's Done button, and a *verdict* is the site's answer.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
-use super::browser::workers;
-use super::runner::{self, memory_folder, on_paused_clock};
-use super::scenario::{Launch, Scenario, Stop};
+use super::faults::{Fault, FaultPlan, Glitch};
+use super::runner::simulate;
+use super::scenario::{Launch, Stop};
+use super::time::{ALWAYS, DAY, HOUR, MINUTE};
 use super::trace::Trace;
-use super::world::{DAY, FOR_GOOD, FaultPlan, HOUR, LAST_ID, Mishap, Spell, World, date, spells};
-use crate::records::Dataset;
+use super::world::{LAST_ID, TrafficKind};
 use crate::records::Outcome;
-use crate::run::agenda::{Agenda, Event};
-use crate::run::collect::collect;
 use crate::run::{Count, ErrorKind};
 
-fn trace_of(faults: FaultPlan, launches: impl IntoIterator<Item = Launch>) -> Trace {
-    runner::run(&Scenario::of(faults, launches)).trace
+/// Plays a batch of 100 games with three workers. The fault lasts from second 20 to `fault_end`.
+fn long_batch_with_fault(fault: Fault, fault_end: u64) -> Trace {
+    let batch = Launch::new("7x7-easy", 100).with_workers(3);
+    simulate(FaultPlan::of(fault, 20..fault_end), [batch])
+}
+
+/// Returns the seconds from each request to the next, for the requests that were sent in `span`.
+fn gaps_between_requests(trace: &Trace, span: Range<u64>) -> Vec<u64> {
+    let times: Vec<u64> = trace
+        .main_world
+        .traffic
+        .iter()
+        .filter(|entry| entry.kind == TrafficKind::Request)
+        .map(|request| request.time.as_secs())
+        .filter(|time| span.contains(time))
+        .collect();
+    times.windows(2).map(|pair| pair[1] - pair[0]).collect()
+}
+
+/// Asserts that the results file has exactly this many records, and that all of them are wins.
+#[track_caller]
+fn assert_only_wins(trace: &Trace, games: usize) {
+    assert_eq!(trace.records.len(), games);
+    assert_eq!(trace.count(Outcome::Won), games);
 }
 
 #[test]
-fn a_spell_of_502_on_done_costs_no_game_and_the_wait_keeps_growing() {
-    let run = trace_of(spells([(Spell::Done502, 10..HOUR)]), [Launch::new("7x7-easy", 9)]);
-    assert_eq!((run.count(Outcome::Won), run.lives[0].kind()), (9, None));
-    assert!((8..15).contains(&run.count(Outcome::Error)), "{}", run.count(Outcome::Error));
+fn an_hour_of_502_on_submissions_is_waited_out_with_growing_waits() {
+    let trace = simulate(FaultPlan::of(Fault::Submit502, 10..HOUR), [Launch::new("7x7-easy", 9)]);
+    assert_eq!(trace.count(Outcome::Won), 9);
+    assert_eq!(trace.runs[0].error_kind(), None);
+
+    // Every second failed submission leaves an error record. Without growing waits, an hour would
+    // leave hundreds.
+    let errors = trace.count(Outcome::Error);
+    assert!((8..15).contains(&errors), "{errors}");
 }
 
 #[test]
-fn a_game_that_ends_in_an_error_uses_up_none_of_the_count() {
-    let faults = FaultPlan { mishaps: vec![(Mishap::Covered, 5); 3], ..FaultPlan::default() };
-    let run = trace_of(faults, [Launch::new("7x7-easy", 4)]);
-    assert_eq!(run.count(Outcome::Error), 1);
-    assert_eq!(run.count(Outcome::Won), 4);
+fn a_game_that_ends_in_an_error_does_not_count() {
+    // A covered board is retried twice, so three such glitches lose one game.
+    let mut faults = FaultPlan::default();
+    for _ in 0..3 {
+        faults = faults.and_glitch(Glitch::Covered, 5);
+    }
+    let trace = simulate(faults, [Launch::new("7x7-easy", 4)]);
+    assert_eq!(trace.count(Outcome::Error), 1);
+    assert_eq!(trace.count(Outcome::Won), 4);
 }
 
 #[test]
-fn a_browser_is_replaced_after_a_hundred_games_at_no_cost_to_any() {
-    for (games, browsers) in [(100, 1), (101, 2), (250, 3)] {
-        let run = trace_of(FaultPlan::default(), [Launch::new("7x7-easy", games)]);
-        assert_eq!(run.worlds[0].browsers_started, browsers, "for {games} games");
-        assert_eq!(run.count(Outcome::Won), games as usize);
-        assert!(run.records.iter().all(|record| record.attempts == 1));
+fn a_browser_is_replaced_after_a_hundred_games_without_a_failed_attempt() {
+    for (games, expected_browsers) in [(100, 1), (101, 2), (250, 3)] {
+        let trace = simulate(FaultPlan::default(), [Launch::new("7x7-easy", games)]);
+        assert_eq!(trace.main_world.browsers_started, expected_browsers, "for {games} games");
+        assert_eq!(trace.count(Outcome::Won), games as usize);
+        assert!(trace.records.iter().all(|record| record.attempts == 1));
     }
 }
 
 #[test]
-fn a_level_that_is_down_holds_up_no_other() {
-    for down in ["7x7-easy", "7x7-hard"] {
-        for jobs in [1, 3] {
-            let faults = spells([(Spell::LevelDown(down.parse().unwrap()), FOR_GOOD)]);
-            let batch = Launch::new("7x7-easy,7x7-hard", 20).with(|options| options.jobs = jobs);
-            let run = trace_of(faults, [batch]);
-            let (error, wins) = run.records.split_last().unwrap();
-            assert_eq!((run.count(Outcome::Won), &*error.level), (20, down));
-            assert!(wins.iter().all(|win| win.time.as_str() < "2030-01-01T00:02"));
-            let life = &run.lives[0];
-            assert_eq!(life.kind(), Some(ErrorKind::SiteUnavailable));
-            assert_eq!(life.time.end / HOUR, 12);
+fn a_level_that_is_down_does_not_delay_the_other() {
+    for broken_level in ["7x7-easy", "7x7-hard"] {
+        for workers in [1, 3] {
+            let faults = FaultPlan::of(Fault::LevelDown(broken_level.parse().unwrap()), ALWAYS);
+            let batch = Launch::new("7x7-easy,7x7-hard", 20).with_workers(workers);
+            let trace = simulate(faults, [batch]);
+
+            // The working level wins all its games in the first two minutes.
+            let (last_record, earlier_records) = trace.records.split_last().unwrap();
+            assert_eq!(trace.count(Outcome::Won), 20);
+            assert!(earlier_records.iter().all(|win| win.time.as_str() < "2030-01-01T00:02"));
+
+            // The broken level is given up after the 12 hours of `--max-outage`.
+            let run = &trace.runs[0];
+            assert_eq!(last_record.level, broken_level);
+            assert_eq!(run.error_kind(), Some(ErrorKind::SiteUnavailable));
+            assert_eq!(run.time.end / HOUR, 12);
         }
     }
 }
 
 #[test]
-fn a_stop_at_any_moment_after_a_lost_verdict_leaves_its_record() {
-    for stop in [Stop::Soon, Stop::Now, Stop::Kill] {
+fn a_submitted_game_gets_its_record_whenever_the_bot_is_stopped() {
+    for how in [Stop::Graceful, Stop::Immediate, Stop::Kill] {
+        // Stop the bot at every tenth of a second from 2 s to 9 s.
         for tenths in 20..90 {
-            let batch = Launch::new("7x7-easy", 3).stopped(stop, f64::from(tenths) / 10.0);
-            let run = trace_of(spells([(Spell::Done502, FOR_GOOD)]), [batch]);
-            assert!(run.records.len() >= run.worlds[0].ledgers.len());
+            let batch = Launch::new("7x7-easy", 3).stopped_after(how, f64::from(tenths) / 10.0);
+            let trace = simulate(FaultPlan::of(Fault::Submit502, ALWAYS), [batch]);
+            let submitted_puzzles = trace.main_world.submitted.len();
+            assert!(trace.records.len() >= submitted_puzzles);
         }
     }
 }
 
 #[test]
-fn a_page_that_submits_by_itself_as_the_browser_dies_is_asked_for_its_verdict_again() {
-    let faults = spells([(Spell::AutoSubmit, FOR_GOOD), (Spell::CrashOnSubmit, 0..4)]);
-    let run = trace_of(faults, [Launch::new("7x7-easy", 2)]);
-    assert_eq!((run.count(Outcome::Won), run.worlds[0].ledgers.len()), (2, 2));
-    assert_eq!(run.records[0].attempts, 2);
-}
-
-/// Plays 100 games with three jobs, and a fault from second 20 on.
-fn night(spell: Spell, until: u64) -> Trace {
-    let batch = Launch::new("7x7-easy", 100).with(|options| options.jobs = 3);
-    trace_of(spells([(spell, 20..until)]), [batch])
-}
-
-/// The seconds between the requests of this stretch of time.
-fn gaps(run: &Trace, time: Range<u64>) -> Vec<u64> {
-    let requests = run.worlds[0].requests.iter().filter(|contact| contact.refusal.is_none());
-    let seconds = requests.map(|contact| contact.time.as_secs());
-    let seconds: Vec<u64> = seconds.filter(|second| time.contains(second)).collect();
-    seconds.windows(2).map(|pair| pair[1] - pair[0]).collect()
+fn a_game_whose_browser_crashes_as_the_page_submits_is_retried_with_the_same_puzzle() {
+    let faults = FaultPlan::of(Fault::AutoSubmit, ALWAYS).and(Fault::CrashOnSubmit, 0..4);
+    let trace = simulate(faults, [Launch::new("7x7-easy", 2)]);
+    assert_eq!(trace.count(Outcome::Won), 2);
+    assert_eq!(trace.records[0].attempts, 2);
+    assert_eq!(trace.main_world.submitted.len(), 2, "the retry must not take a third puzzle");
 }
 
 #[test]
-fn an_outage_of_eleven_hours_costs_no_game_and_gets_one_probe_for_all_jobs() {
-    for spell in [Spell::Down, Spell::Notice, Spell::Status503] {
-        let run = night(spell, 11 * HOUR);
-        assert_eq!((run.records.len(), run.count(Outcome::Won)), (100, 100));
-        let gaps = gaps(&run, 600..11 * HOUR);
-        assert!(gaps.len() > 100 && gaps.iter().all(|gap| (240..=300).contains(gap)), "{gaps:?}");
+fn an_outage_of_eleven_hours_loses_no_game_and_the_workers_share_their_retries() {
+    for fault in [Fault::SiteDown, Fault::Maintenance, Fault::Status503] {
+        let trace = long_batch_with_fault(fault, 11 * HOUR);
+        assert_only_wins(&trace, 100);
+
+        // After ten minutes, the three workers together send one request every 4 to 5 minutes.
+        let gaps = gaps_between_requests(&trace, 10 * MINUTE..11 * HOUR);
+        assert!(gaps.len() > 100, "{gaps:?}");
+        assert!(gaps.iter().all(|gap| (4 * MINUTE..=5 * MINUTE).contains(gap)), "{gaps:?}");
     }
 }
 
 #[test]
-fn a_longer_outage_ends_the_run_at_the_limit() {
-    let life = &night(Spell::Down, 13 * HOUR).lives[0];
-    assert_eq!(life.kind(), Some(ErrorKind::SiteUnavailable));
-    assert_eq!(life.time.end / 60, 12 * 60);
+fn an_outage_of_thirteen_hours_ends_the_batch_after_twelve() {
+    let trace = long_batch_with_fault(Fault::SiteDown, 13 * HOUR);
+    let run = &trace.runs[0];
+    assert_eq!(run.error_kind(), Some(ErrorKind::SiteUnavailable));
+    assert!((12 * HOUR..12 * HOUR + MINUTE).contains(&run.time.end), "{}", run.time.end);
 }
 
 #[test]
-fn a_429_slows_the_pace() {
-    let time_of_the_rest = |run: Trace| gaps(&run, 1000..DAY).iter().sum::<u64>();
-    let usual = time_of_the_rest(night(Spell::Down, 1000));
-    assert!(time_of_the_rest(night(Spell::Status429, 1000)) > 2 * usual);
+fn after_a_rate_limit_the_batch_plays_less_than_half_as_fast() {
+    let fault_end = 1000;
+    let time_for_remaining_games = |fault| -> u64 {
+        let trace = long_batch_with_fault(fault, fault_end);
+        gaps_between_requests(&trace, fault_end..DAY).iter().sum()
+    };
+    let after_outage = time_for_remaining_games(Fault::SiteDown);
+    let after_rate_limit = time_for_remaining_games(Fault::Status429);
+    assert!(after_rate_limit > 2 * after_outage);
 }
 
 #[test]
-fn a_challenge_ends_the_run() {
-    let run = night(Spell::Challenge, 30);
-    assert!(run.lives[0].error.as_ref().unwrap().to_string().contains("challenge page"));
-    assert!(run.lives[0].time.end < 25);
+fn a_challenge_ends_the_batch_within_five_seconds() {
+    // The challenge begins at second 20.
+    let trace = long_batch_with_fault(Fault::Challenge, 30);
+    let run = &trace.runs[0];
+    assert!(run.error.as_ref().unwrap().to_string().contains("challenge page"));
+    assert!(run.time.end < 25);
 }
 
 #[test]
-fn a_resume_stays_away_for_a_day_after_a_challenge_and_says_until_when() {
-    let batch = Launch::new("7x7-easy", 9);
-    let run = trace_of(spells([(Spell::Challenge, 9..30)]), [batch.clone(), batch]);
-    let error = run.lives[1].error.as_ref().unwrap();
-    assert!(error.to_string().contains("stays away until 2030-01-02T00:00:"), "{error}");
-    assert_eq!(error.kind(), ErrorKind::SiteUnavailable);
-    assert!(run.worlds[0].requests.iter().all(|request| request.run == 0));
-}
-
-#[test]
-fn failures_that_keep_coming_stop_the_batch_or_just_their_level() {
-    for spell in [Spell::Rejects, Spell::MovedVerdict] {
-        let run = trace_of(spells([(spell, FOR_GOOD)]), [Launch::new("7x7-easy", 99)]);
-        assert_eq!((run.records.len(), run.worlds[0].ledgers.len()), (3, 3));
-        let error = run.lives[0].error.as_ref().unwrap();
+fn three_lost_games_in_a_row_end_the_batch() {
+    for fault in [Fault::RejectsAnswers, Fault::UnreadableVerdict] {
+        let trace = simulate(FaultPlan::of(fault, ALWAYS), [Launch::new("7x7-easy", 99)]);
+        assert_eq!(trace.records.len(), 3);
+        assert_eq!(trace.main_world.submitted.len(), 3);
+        let error = trace.runs[0].error.as_ref().unwrap();
         assert!(error.to_string().contains("3 failed games in a row"), "{error}");
     }
-    let gone = spells([(Spell::LevelGone("7x7-hard".parse().unwrap()), 5..HOUR)]);
-    let batch = Launch::new("7x7-easy,7x7-hard", 20).with(|options| options.jobs = 8);
-    let run = trace_of(gone, [batch]);
-    let wins = run.records.iter().filter(|record| record.outcome == Outcome::Won);
+}
+
+#[test]
+fn a_level_that_keeps_losing_games_does_not_end_the_other() {
+    let faults = FaultPlan::of(Fault::LevelGone("7x7-hard".parse().unwrap()), 5..HOUR);
+    let trace = simulate(faults, [Launch::new("7x7-easy,7x7-hard", 20).with_workers(8)]);
+    let wins = trace.records.iter().filter(|record| record.outcome == Outcome::Won);
     assert_eq!(wins.filter(|record| record.level == "7x7-easy").count(), 20);
 }
 
 #[test]
-fn a_browser_that_is_missing_for_a_while_ends_no_batch() {
-    let mut faults = spells([(Spell::BrowserMissing, 10..HOUR)]);
-    faults.mishaps.push((Mishap::Crash, 11));
-    let run = trace_of(faults, [Launch::new("7x7-easy", 9)]);
-    assert_eq!((run.records.len(), run.count(Outcome::Won)), (9, 9));
+fn a_browser_that_has_worked_and_goes_missing_is_waited_for() {
+    // The crash makes the worker start a new browser while none is installed.
+    let faults = FaultPlan::of(Fault::BrowserMissing, 10..HOUR).and_glitch(Glitch::Crash, 11);
+    let trace = simulate(faults, [Launch::new("7x7-easy", 9)]);
+    assert_only_wins(&trace, 9);
 }
 
 #[test]
-fn a_job_that_gets_no_browser_leaves_its_game_to_the_others() {
-    let faults = FaultPlan { places: Some(1), ..FaultPlan::default() };
-    let batch = Launch::new("7x7-easy", 80).with(|options| options.jobs = 3);
-    let run = trace_of(faults, [batch]);
-    assert_eq!(
-        (run.records.len(), run.count(Outcome::Won), run.worlds[0].browsers.len()),
-        (80, 80, 0)
-    );
+fn a_worker_that_gets_no_browser_leaves_its_game_to_the_others() {
+    let faults = FaultPlan { max_browsers: Some(1), ..FaultPlan::default() };
+    let trace = simulate(faults, [Launch::new("7x7-easy", 80).with_workers(3)]);
+    assert_only_wins(&trace, 80);
+    assert!(trace.main_world.open_browsers.is_empty());
 }
 
 #[test]
-fn a_notice_in_answer_to_an_id_is_an_outage_and_an_unknown_id_is_not() {
-    let play = |id, faults| {
-        let game = Launch::new("7x7-easy", 1).with(|options| options.id = Some(id));
-        trace_of(faults, [game])
-    };
-    assert_eq!(play(50, spells([(Spell::NoticeForIds, 0..HOUR)])).count(Outcome::Won), 1);
-    let unknown = play(LAST_ID + 1, FaultPlan::default());
-    assert_eq!(unknown.lives[0].kind(), Some(ErrorKind::InvalidRequest));
+fn a_maintenance_page_for_a_requested_id_is_waited_out() {
+    let game = Launch::new("7x7-easy", 1).with(|options| options.id = Some(50));
+    let trace = simulate(FaultPlan::of(Fault::MaintenanceForIds, 0..HOUR), [game]);
+    assert_eq!(trace.count(Outcome::Won), 1);
 }
 
 #[test]
-fn a_puzzle_that_is_named_gets_two_dones_without_a_verdict_whatever_the_count() {
-    let batch = Launch::new("7x7-easy", 9).with(|options| options.id = Some(50));
-    let run = trace_of(spells([(Spell::Done502, FOR_GOOD)]), [batch.clone(), batch]);
-    assert_eq!(run.worlds[0].ledgers.values().map(|ledger| ledger.dones.len()).sum::<usize>(), 2);
-    assert_eq!((run.records.len(), run.lives[1].kind()), (1, Some(ErrorKind::GameFailed)));
+fn an_unknown_id_is_an_invalid_request() {
+    let game = Launch::new("7x7-easy", 1).with(|options| options.id = Some(LAST_ID + 1));
+    let trace = simulate(FaultPlan::default(), [game]);
+    assert_eq!(trace.runs[0].error_kind(), Some(ErrorKind::InvalidRequest));
 }
 
 #[test]
-fn stopping_soon_finishes_the_game_in_progress_and_stopping_now_drops_it() {
-    for (stop, games) in [(Stop::Soon, 1), (Stop::Now, 0)] {
+fn a_graceful_stop_finishes_the_game_in_progress_and_an_immediate_stop_drops_it() {
+    for (how, expected_wins) in [(Stop::Graceful, 1), (Stop::Immediate, 0)] {
+        // The browser takes one second to start, so the first game has just begun at the stop.
         let batch = Launch::new("7x7-easy", 1).with(|options| options.count = Count::Forever);
-        let run = trace_of(FaultPlan::default(), [batch.stopped(stop, 1.01)]);
-        assert_eq!((run.records.len(), run.count(Outcome::Won)), (games, games));
-        assert_eq!((run.lives[0].kind(), run.worlds[0].browsers.len()), (None, 0));
+        let trace = simulate(FaultPlan::default(), [batch.stopped_after(how, 1.01)]);
+        assert_only_wins(&trace, expected_wins);
+        assert_eq!(trace.runs[0].error_kind(), None);
+        assert!(trace.main_world.open_browsers.is_empty());
     }
 }
 
 #[test]
-fn a_resume_completes_a_batch_after_a_kill_and_a_torn_line() {
-    let batch = Launch::new("7x7-easy,daily", 8);
-    let first = batch.clone().with(|options| options.resume = false).stopped(Stop::Kill, 9.0);
-    let first = runner::run(&Scenario::of(FaultPlan::default(), [first]));
-    let (killed, folder) = (first.trace, first.folder.path());
-    let results = folder.join("results.jsonl");
-    let lines = std::fs::read_to_string(&results).unwrap();
-    std::fs::write(&results, format!("# my notes\n{lines}{{\"format\":1,\"lev")).unwrap();
-
-    // Its site knows nothing of the first run, so only the batch's own figures can be checked.
-    let later = runner::play(&Scenario::of(FaultPlan::default(), [batch.clone(), batch]), folder);
-    let [resumed, again] = &later.lives[..] else { unreachable!() };
-    assert!((2..9).contains(&killed.count(Outcome::Won)));
-    assert_eq!(killed.count(Outcome::Won) + resumed.records.len(), 9);
-    assert!(resumed.records.iter().all(|record| record.batch == killed.records[0].batch));
-    assert_eq!((again.records.len(), again.kind()), (0, None));
-    assert!(results.with_added_extension("torn").is_file());
-}
-
-#[cfg(unix)]
-#[test]
-fn two_resumes_play_the_batch_once_by_whatever_name_they_know_the_file() {
-    let folder = memory_folder();
-    std::os::unix::fs::symlink("results.jsonl", folder.path().join("link.jsonl")).unwrap();
-    let batch = Launch::new("7x7-easy", 4);
-    let by_link = batch.clone().with(|options| options.results = Some("link.jsonl".into()));
-    let scenario = Scenario { groups: vec![vec![by_link, batch]], ..Scenario::default() };
-    let run = runner::run_in(&scenario, folder);
-    assert_eq!(run.trace.records.len(), 4);
-    let files = run.folder.path().read_dir().unwrap().map(|file| file.unwrap().path());
-    assert_eq!(files.filter(|path| path.extension().unwrap() == "lock").count(), 0);
+fn a_locked_results_file_is_waited_for() {
+    let faults = FaultPlan::of(Fault::ResultsLocked, 2..HOUR);
+    let trace = simulate(faults, [Launch::new("7x7-easy", 3)]);
+    assert_eq!(trace.count(Outcome::Won), 3);
+    assert!((HOUR..2 * HOUR).contains(&trace.runs[0].time.end));
 }
 
 #[test]
-fn two_batches_share_a_file_and_win_its_daily_once() {
-    for resume in [true, false] {
-        let batches = ["7x7-easy,daily", "7x7-hard,daily"]
-            .map(|levels| Launch::new(levels, 5).with(|options| options.resume = resume));
-        let run =
-            runner::run(&Scenario { groups: vec![batches.into()], ..Scenario::default() }).trace;
-        assert_eq!((run.records.len(), run.count(Outcome::Won)), (11, 11));
-    }
-}
-
-#[test]
-fn a_resume_plays_a_daily_until_it_has_a_win_but_gives_it_two_dones_a_day() {
-    let daily = Launch::new("daily", 1).with(|options| options.date = Some(date(0)));
-    let wait_a_day =
-        Launch::new("7x7-easy", 2).with(|options| options.pause = Duration::from_secs(DAY));
-    let faults = spells([(Spell::Rejects, 0..HOUR)]);
-    let launches = [&daily, &daily, &daily, &wait_a_day, &daily, &daily].map(Launch::clone);
-    let run = trace_of(faults, launches);
-    let games = run.lives.iter().map(|life| life.records.len());
-    assert_eq!(games.collect::<Vec<_>>(), [1, 1, 0, 2, 1, 0]);
-    assert_eq!((run.lives[2].kind(), run.lives[5].kind()), (Some(ErrorKind::GameFailed), None));
-}
-
-#[test]
-fn a_locked_results_file_is_waited_for_and_a_stop_loses_no_record() {
-    let faults = spells([(Spell::ResultsLocked, 2..HOUR)]);
-    let run = trace_of(faults.clone(), [Launch::new("7x7-easy", 3)]);
-    assert_eq!((run.count(Outcome::Won), run.lives[0].time.end / HOUR), (3, 1));
-    let run = trace_of(faults, [Launch::new("7x7-easy", 3).stopped(Stop::Now, 60.0)]);
-    assert_eq!((run.count(Outcome::Won), run.lives[0].kind()), (1, Some(ErrorKind::NotSaved)));
-}
-
-#[test]
-fn collecting_adds_distinct_boards_plays_none_and_resumes() {
-    let folder = memory_folder();
-    let path = folder.path().join("boards.txt");
-    std::fs::write(&path, "...\n.2.\n..#").unwrap();
-    let faults = FaultPlan { deck: Some(10), ..spells([(Spell::Status503, 2..200)]) };
-    on_paused_clock(async {
-        let world = Arc::new(Mutex::new(World::new(faults, 0)));
-        for (levels, count, resume, added, error) in [
-            ("7x7-easy,7x7-hard,10x10-easy", 2, false, 6, None),
-            ("7x7-easy,7x7-hard,10x10-easy", 3, true, 3, None),
-            ("daily", 5, false, 1, None),
-            ("10x10-hard", 99, false, 7, Some(ErrorKind::GameFailed)),
-        ] {
-            let launch = Launch::new(levels, count).with(|options| {
-                options.resume = resume;
-                options.jobs = 2;
-                options.wait_from_start = true;
-            });
-            let plan = launch.plan(folder.path());
-            let mut dataset = Dataset::open(&path).unwrap();
-            let mut boards = 0;
-            let mut workers = workers(&world, 0, &plan);
-            for worker in &mut workers {
-                worker.only_reads = true;
-            }
-            let count_boards = |event: Event<'_>, _: &Agenda| {
-                boards += u32::from(matches!(event, Event::BoardCollected(_)));
-            };
-            let ended =
-                collect(&mut dataset, &plan, workers, &Default::default(), count_boards).await;
-            assert_eq!((boards, ended.err().map(|error| error.kind())), (added, error), "{levels}");
-        }
-        assert!(world.lock().unwrap().ledgers.is_empty());
-    });
-    let boards = crate::read_boards(&std::fs::read(&path).unwrap()).unwrap();
-    let distinct: std::collections::HashSet<_> = boards.iter().flatten().collect();
-    assert_eq!((boards.len(), distinct.len()), (18, 18));
-    assert_eq!(boards[0].as_ref().unwrap().game_id(), "3x3:d2cB");
+fn a_stop_while_the_results_file_is_locked_loses_no_record() {
+    let batch = Launch::new("7x7-easy", 3).stopped_after(Stop::Immediate, 60.0);
+    let trace = simulate(FaultPlan::of(Fault::ResultsLocked, 2..HOUR), [batch]);
+    assert_eq!(trace.runs[0].error_kind(), Some(ErrorKind::NotSaved));
+    // The record was left in a pending file, from which the simulation has recovered it.
+    assert_eq!(trace.count(Outcome::Won), 1);
 }

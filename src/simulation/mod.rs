@@ -1,69 +1,94 @@
-//! The real bot, from its agenda to its files and its notices, run over a simulated browser, site
-//! and owner on a paused clock.
+//! Tests the real bot, from its agenda to its files and notices, against a simulated browser, site
+//! and notice receiver. Tokio's clock is paused, so days of simulated time pass in moments.
 //!
-//! A [`Scenario`](scenario::Scenario) has the faults of the site and the machine, and the starts of
-//! the bot that meet them. Running it leaves a trace of what the site, the owner and `status` saw.
-//! Every scenario is then put through all of `checks/`, which judge the bot by that trace:
+//! A [`Scenario`](scenario::Scenario) says which faults occur (`faults.rs`), and when the bot is
+//! started and stopped. `runner.rs` plays the scenario, and returns a [`Trace`](trace::Trace) of
+//! what the site, the receiver and the `status` command saw. The modules in `checks/` then test
+//! that trace for the properties that must hold in every scenario:
 //!
-//! - `games.rs`: each puzzle that the site may have counted has its record, no win is claimed that
-//!   was not given, the count holds, and a site that said no is left alone.
-//! - `rounds.rs`: what is due and possible is played, nothing is repeated, and `status` is true.
-//! - `notices.rs`: each fault that lasts is told once, and no all-clear is false.
-//! - `replay.rs`: to read the records gives the same agenda as to live through them.
+//! - `games.rs`: every puzzle that the site may have counted has a record, no record claims a win
+//!   that the site did not give, and `--count` is respected.
+//! - `politeness.rs`: a site that has refused the bot is left alone.
+//! - `rounds.rs`: a schedule plays what is due, repeats nothing, and reports its status truthfully.
+//! - `notices.rs`: the user is notified once of each lasting fault, and no all-clear is false.
+//! - `replay.rs`: a restarted bot would rebuild the same agenda from the records.
 //!
-//! `random.rs` makes a scenario from a seed, and the two files of cases have single faults with their
-//! exact outcomes. `ninety_days.rs` follows one schedule through many.
-//! `SIMULATION_SEEDS=0..10000 cargo test --lib any_mix` tries more seeds, and `SIMULATION_SEEDS=7..8`
-//! repeats one.
+//! `random.rs` generates a scenario from a seed. The files named `*_cases.rs` have fixed scenarios,
+//! mostly with a single fault, and also assert their exact outcomes. `ninety_days.rs` follows one
+//! schedule through many faults.
+//!
+//! `SIMULATION_SEEDS=0..10000 cargo test --lib any_mix` tries more seeds, and
+//! `SIMULATION_SEEDS=7..8` repeats one.
 
 mod batch_cases;
 mod browser;
 mod checks;
+mod collect_cases;
+mod faults;
 mod ninety_days;
-mod owner;
+mod notice_cases;
 mod random;
+mod receiver;
+mod resume_cases;
 mod runner;
 mod scenario;
 mod schedule_cases;
+mod time;
 mod trace;
+mod worker;
 mod world;
 
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use checks::Reached;
+use checks::Checker;
 
-/// They take under a minute, and reach every check.
-const USUAL_SEEDS: Range<u64> = 0..320;
+/// The seeds that are tested by default. They take under a minute, and between them they trigger
+/// every check.
+const DEFAULT_SEEDS: Range<u64> = 0..320;
+/// The test stops early once this many seeds have failed.
+const MAX_FAILING_SEEDS: usize = 10;
 
+/// Returns the seeds in the variable `SIMULATION_SEEDS`, or else the default ones.
 fn seeds() -> Range<u64> {
-    let Ok(seeds) = std::env::var("SIMULATION_SEEDS") else { return USUAL_SEEDS };
-    let (first, end) = seeds.split_once("..").expect("SIMULATION_SEEDS is such as 0..3");
+    let Ok(seeds) = std::env::var("SIMULATION_SEEDS") else { return DEFAULT_SEEDS };
+    let (first, end) = seeds.split_once("..").expect("SIMULATION_SEEDS is a range such as 0..3");
     first.parse().unwrap()..end.parse().unwrap()
 }
 
 #[test]
 fn every_check_holds_under_any_mix_of_faults() {
-    let seeds = seeds();
-    let mut reached = Reached::default();
-    let fails = |&seed: &u64| {
+    let mut totals = Checker::default();
+    let mut failing_seeds = Vec::new();
+    for seed in seeds() {
         let scenario = random::scenario(seed);
-        let run = catch_unwind(AssertUnwindSafe(|| reached.add(&runner::run(&scenario).reached)));
-        run.inspect_err(|_| println!("seed {seed}: {scenario}")).is_err()
-    };
-    let failing: Vec<u64> = seeds.clone().filter(fails).take(10).collect();
-    println!("{reached}");
-    assert!(failing.is_empty(), "these seeds fail: {failing:?}");
-    // A few seeds, repeated by themselves, cannot reach every check.
-    if seeds.count() >= USUAL_SEEDS.count() {
-        assert_eq!(reached.never(), [""; 0], "these checks never applied");
+        // A failed check panics. The panic is caught so that all failing seeds can be listed.
+        match catch_unwind(AssertUnwindSafe(|| runner::run(&scenario))) {
+            Ok(checked) => totals.add_counts(&checked.checker),
+            Err(_) => {
+                println!("seed {seed}: {scenario}");
+                failing_seeds.push(seed);
+            }
+        }
+        if failing_seeds.len() == MAX_FAILING_SEEDS {
+            break;
+        }
+    }
+    println!("{totals}");
+    assert!(failing_seeds.is_empty(), "these seeds fail: {failing_seeds:?}");
+
+    // A check that never applies proves nothing. A small range of seeds cannot trigger them all.
+    if seeds().count() >= DEFAULT_SEEDS.count() {
+        let unused = totals.never_applied();
+        assert!(unused.is_empty(), "these checks never applied: {unused:?}");
     }
 }
 
 #[test]
-fn a_seed_repeats_its_run() {
+fn the_same_seed_sends_the_site_the_same_requests() {
     for seed in 0..12 {
-        let requests = || runner::run(&random::scenario(seed)).trace.worlds.remove(0).requests;
-        assert_eq!(requests(), requests());
+        let first = runner::run(&random::scenario(seed)).trace;
+        let second = runner::run(&random::scenario(seed)).trace;
+        assert_eq!(first.main_world.traffic, second.main_world.traffic, "seed {seed}");
     }
 }

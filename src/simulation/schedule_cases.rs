@@ -1,314 +1,195 @@
-//! Unattended play: single faults with their exact outcomes. Each scenario also passes the checks
-//! that all must.
+//! Tests when a schedule plays its rounds and how it handles single faults, and asserts the exact
+//! outcome of each scenario.
+//!
+//! A schedule (`--every` or `--at`) plays one *round* of games in each period. `simulate` plays the
+//! given launches of the bot one after another, and also runs the general checks in `checks/`.
+//! Times are in seconds since the simulation began, at midnight on 1 January 2030. An *all-clear*
+//! is the notice that all is well again.
 
 use std::collections::HashMap;
 
-use super::runner::{memory_folder, play, run};
-use super::scenario::{Launch, ReceiverFaults, Scenario, Stop, Upset};
-use super::trace::{Life, Trace, first_words};
-use super::world::{DAY, FOR_GOOD, FaultPlan, HOUR, PICTURE_SIZE, Spell, date, spells};
+use super::faults::{Fault, FaultPlan};
+use super::runner::{self, run_unchecked, simulate, temporary_folder};
+use super::scenario::{ClockChange, ClockEvent, Launch, Scenario, Stop};
+use super::time::{ALWAYS, DAY, HOUR, MINUTE};
+use super::trace::NoticeKind::{AllClear, Trouble};
+use super::trace::{RunTrace, notice_kinds};
+use super::worker::SCREENSHOT_SIZE;
 use crate::records::{KeepScreenshots, Outcome, Record};
-use crate::run::{ErrorKind, RunError};
-use crate::service::{Condition, NotifyOn};
+use crate::run::ErrorKind;
+use crate::service::Condition;
 
-const MINUTE: u64 = 60;
-
-fn trace_of(faults: FaultPlan, launches: impl IntoIterator<Item = Launch>) -> Trace {
-    run(&Scenario::of(faults, launches)).trace
-}
-
-fn round_times(life: &Life) -> Vec<u64> {
-    life.rounds.iter().map(|round| round.time).collect()
-}
-
-fn has_asked_the_site(trace: &Trace, life: &Life) -> bool {
-    trace.world_of(life).requests.iter().any(|request| request.run == life.run)
+/// Returns the time at which each round of `run` began.
+fn round_times(run: &RunTrace) -> Vec<u64> {
+    run.rounds.iter().map(|round| round.time).collect()
 }
 
 #[test]
 fn a_round_that_a_kill_cuts_short_is_finished_and_none_is_repeated() {
-    let lives = [0..9, 60..70, 100..HOUR, 2 * HOUR..DAY + 8, 3 * DAY + HOUR..4 * DAY + HOUR];
-    let launches = lives.map(|time| Launch::new("7x7-easy", 10).every(DAY).during(time));
-    let trace = trace_of(FaultPlan::default(), launches);
-    let mut rounds: HashMap<&str, Vec<&str>> = HashMap::new();
-    for win in trace.records.iter().filter(|game| game.outcome == Outcome::Won) {
-        let day_and_hour = &win.time[8..13];
-        rounds.entry(&win.batch).or_default().push(day_and_hour);
+    // The bot is killed during the rounds of 1 and 2 January. After the second of those kills, it
+    // stays down until 01:00 on 4 January.
+    let lifetimes = [0..9, 60..70, 100..HOUR, 2 * HOUR..DAY + 8, 3 * DAY + HOUR..4 * DAY + HOUR];
+    let launches = lifetimes.map(|time| Launch::new("7x7-easy", 10).every(DAY).alive_during(time));
+    let trace = simulate(FaultPlan::default(), launches);
+
+    // The records of one round share a batch name.
+    let mut wins_by_round: HashMap<&str, Vec<&Record>> = HashMap::new();
+    for win in trace.records.iter().filter(|record| record.outcome == Outcome::Won) {
+        wins_by_round.entry(&win.batch).or_default().push(win);
     }
-    let mut rounds: Vec<_> = rounds.values().map(|times| (times[0], times.len())).collect();
-    rounds.sort_unstable();
-    assert_eq!(rounds, [("01T00", 10), ("02T00", 10), ("04T01", 10), ("05T00", 10)]);
+    let mut hours_of_first_wins = Vec::new();
+    for wins in wins_by_round.values() {
+        assert_eq!(wins.len(), 10, "{wins:?}");
+        hours_of_first_wins.push(wins[0].timestamp().unwrap().strftime("%F %Hh").to_string());
+    }
+    hours_of_first_wins.sort();
+    assert_eq!(
+        hours_of_first_wins,
+        ["2030-01-01 00h", "2030-01-02 00h", "2030-01-04 01h", "2030-01-05 00h"]
+    );
 }
 
 #[test]
 fn each_site_keeps_its_own_rounds() {
     let games = Launch::new("7x7-easy", 2);
-    let trace = trace_of(
-        FaultPlan::default(),
-        [
-            games.clone().every(MINUTE).on_second_site().during(0..30),
-            games.clone().each_morning().during(7 * HOUR..DAY + 7 * HOUR),
-            games.clone().every(MINUTE).on_second_site().during(DAY + 7 * HOUR..DAY + 8 * HOUR),
-            games.every(DAY).during(DAY + 8 * HOUR..DAY + 9 * HOUR),
-        ],
-    );
-    assert_eq!(round_times(&trace.lives[1]), [DAY + 6 * HOUR]);
-    assert!(trace.lives[1].statuses[0].1.last_win().is_none());
-    assert!(trace.lives[3].rounds.is_empty());
-}
-
-#[test]
-fn every_plays_at_once_after_an_at_that_never_played() {
-    let games = Launch::new("7x7-easy", 2);
-    let launches =
-        [games.clone().each_morning().during(0..HOUR), games.every(DAY).during(HOUR..DAY)];
-    assert_eq!(round_times(&trace_of(FaultPlan::default(), launches).lives[1]), [HOUR]);
-}
-
-#[test]
-fn a_win_on_another_site_is_no_all_clear() {
-    let batch = Launch::new("7x7-easy", 5).anew();
-    let launches = [batch.clone(), batch.on_second_site()];
-    let trace = trace_of(spells([(Spell::Challenge, FOR_GOOD)]), launches);
-    assert_eq!(first_words(&trace.messages()), ["Trouble", "The"]);
-}
-
-#[test]
-fn a_block_keeps_batches_away_until_one_game_opens_a_page() {
-    let batch = Launch::new("7x7-easy", 5).anew();
-    let one_game = Launch::new("7x7-hard", 1).anew();
+    let on_second_site = games.clone().every(MINUTE).on_second_site();
     let launches = [
-        batch.clone(),
-        batch.clone().at(MINUTE),
-        one_game.clone().at(2 * MINUTE),
-        batch.clone().at(2 * HOUR),
-        one_game.at(3 * HOUR),
-        batch.at(4 * HOUR),
+        on_second_site.clone().alive_during(0..30),
+        games.clone().each_morning().alive_during(7 * HOUR..DAY + 7 * HOUR),
+        on_second_site.alive_during(DAY + 7 * HOUR..DAY + 8 * HOUR),
+        games.every(DAY).alive_during(DAY + 8 * HOUR..DAY + 9 * HOUR),
     ];
-    let trace = trace_of(spells([(Spell::Challenge, 0..HOUR)]), launches);
-    let asked: Vec<bool> =
-        trace.lives.iter().map(|life| has_asked_the_site(&trace, life)).collect();
-    assert_eq!(asked, [true, false, true, false, true, true]);
-    assert!(matches!(trace.lives[1].error, Some(RunError::StayingAway(_))));
-    assert_eq!(trace.lives[5].records.len(), 5);
+    let trace = simulate(FaultPlan::default(), launches);
+    let [_, first_on_main_site, _, second_on_main_site] = &trace.runs[..] else { unreachable!() };
+
+    // The main site's schedule inherits no period and no win, so it waits for the next 06:00.
+    assert_eq!(round_times(first_on_main_site), [DAY + 6 * HOUR]);
+    assert!(first_on_main_site.statuses[0].status.last_win().is_none());
+    // After its restart, it still knows that it has played that day's round.
+    assert!(second_on_main_site.rounds.is_empty());
 }
 
 #[test]
-fn cron_tells_once_of_a_block_that_another_run_has_met() {
-    for cron_job in [Launch::new("daily", 1), Launch::new("7x7-easy", 10).anew()] {
-        let mut launches = vec![Launch::new("7x7-hard", 5).without_receiver()];
-        launches.extend((1..6).map(|hour| cron_job.clone().at(hour * HOUR)));
-        let trace = trace_of(spells([(Spell::Challenge, FOR_GOOD)]), launches);
-        assert_eq!(first_words(&trace.messages()), ["Trouble"]);
+fn switching_to_every_plays_at_once_if_at_has_never_played() {
+    let games = Launch::new("7x7-easy", 2);
+    let with_at = games.clone().each_morning().alive_during(0..HOUR);
+    let with_every = games.every(DAY).alive_during(HOUR..DAY);
+    let trace = simulate(FaultPlan::default(), [with_at, with_every]);
+    assert_eq!(round_times(&trace.runs[1]), [HOUR]);
+}
+
+#[test]
+fn a_rejected_monthly_stops_being_trouble_once_another_run_has_won_it() {
+    let schedule = Launch::new("monthly", 1).every(DAY).alive_during(0..6 * HOUR);
+    let manual_game = Launch::new("monthly", 1).without_resume().starting_at(8);
+    let faults = FaultPlan::of(Fault::RejectsAnswers, 0..7);
+    let trace = runner::run(&Scenario::concurrent(faults, [schedule, manual_game])).trace;
+
+    let schedule = &trace.runs[0];
+    assert_eq!(schedule.records.len(), 1, "the schedule has only its rejected game");
+    assert_eq!(schedule.statuses[0].status.condition, Condition::Waiting);
+}
+
+#[test]
+fn retrying_a_broken_level_does_not_cancel_a_second_submission_at_another() {
+    let mut faults = FaultPlan::of(Fault::LevelGone("7x7-hard".parse().unwrap()), 0..HOUR);
+    // Each of these faults lasts a second, so it loses the verdict of at most one submission.
+    for start in (20..120).step_by(9) {
+        faults = faults.and(Fault::Submit502, start..start + 1);
     }
-}
-
-#[test]
-fn a_run_that_opens_no_page_gives_no_all_clear() {
-    let won_date = Launch::new("daily", 1).with(|options| options.date = Some(date(0)));
-    let launches = [won_date.clone(), Launch::new("daily", 1).at(DAY), won_date.at(DAY + HOUR)];
-    let trace = trace_of(spells([(Spell::Down, HOUR..2 * DAY)]), launches);
-    assert_eq!(first_words(&trace.messages()), ["The", "Trouble"]);
-}
-
-#[test]
-fn a_rejected_date_is_no_trouble_once_another_run_has_won_it() {
-    let schedule = Launch::new("monthly", 1).every(DAY).during(0..6 * HOUR);
-    let by_hand = Launch::new("monthly", 1).anew().at(8);
-    let groups = vec![vec![schedule, by_hand]];
-    let scenario =
-        Scenario { faults: spells([(Spell::Rejects, 0..7)]), groups, ..Scenario::default() };
-    let trace = run(&scenario).trace;
-    assert_eq!(trace.lives[0].records.len(), 1);
-    assert_eq!(trace.lives[0].statuses[0].1.condition, Condition::Waiting);
-}
-
-#[test]
-fn to_try_one_level_again_costs_no_other_its_second_done() {
-    let gone = Spell::LevelGone("7x7-hard".parse().unwrap());
     let schedule = Launch::new("7x7-easy,7x7-hard", 30).every(DAY).with_real_heartbeat();
-    // Each of these takes the answer to one Done at most.
-    let mut faults = spells([(gone, 0..HOUR)]);
-    faults.spells.extend((20..120).step_by(9).map(|time| (Spell::Done502, time..time + 1)));
-    let trace = trace_of(faults, [schedule.during(0..10 * MINUTE)]);
-    assert!(trace.records.iter().any(|game| game.dones == 2));
+    let trace = simulate(faults, [schedule.alive_during(0..10 * MINUTE)]);
+
+    // Some game needed a second submission, and every submitted game got its verdict in the end.
+    assert!(trace.records.iter().any(|record| record.dones == 2));
     assert!(!trace.records.iter().any(Record::lacks_verdict));
 }
 
 #[test]
-fn a_block_outlasts_the_results_file() {
-    let batch = Launch::new("7x7-easy", 5);
-    let blocked = run(&Scenario::of(spells([(Spell::Challenge, FOR_GOOD)]), [batch]));
-    std::fs::remove_file(blocked.folder.path().join("results.jsonl")).unwrap();
-    let other_batch = Launch::new("7x7-hard", 5).at(HOUR);
-    let later = play(&Scenario::of(FaultPlan::default(), [other_batch]), blocked.folder.path());
-    assert!(matches!(later.lives[0].error, Some(RunError::StayingAway(_))));
+fn a_schedule_that_met_a_challenge_goes_on_once_another_run_has_opened_a_page() {
+    let schedule = Launch::new("7x7-easy", 3).every(DAY).alive_during(0..6 * HOUR);
+    let single_game = Launch::new("7x7-hard", 1).without_resume().starting_at(2 * HOUR);
+    let faults = FaultPlan::of(Fault::Challenge, 0..HOUR);
+    let trace = runner::run(&Scenario::concurrent(faults, [schedule, single_game])).trace;
+
+    assert_eq!(trace.count(Outcome::Won), 4, "the single game and the schedule's three are won");
+    assert_eq!(notice_kinds(&trace.runs[0].notices), [Trouble, AllClear]);
 }
 
 #[test]
-fn a_refusal_that_is_dated_ahead_holds_for_a_day_from_when_it_is_found() {
-    for time in ["2030-01-01T23:00:00Z", "2030-01-02T01:00:00Z", "9999-12-30T00:00:00Z"] {
-        let folder = memory_folder();
-        let refusal = Record {
-            format: 1,
-            site: "practice".into(),
-            refused: true,
-            time: time.into(),
-            ..Record::default()
-        };
-        std::fs::write(folder.path().join("results.jsonl"), refusal.line()).unwrap();
-        let launches =
-            [0, DAY - MINUTE, DAY + MINUTE].map(|time| Launch::new("7x7-easy", 2).at(time));
-        let trace = play(&Scenario::of(FaultPlan::default(), launches), folder.path());
-        let games: Vec<usize> = trace.lives.iter().map(|life| life.records.len()).collect();
-        assert_eq!(games, [0, 0, 2], "dated {time}");
-    }
-}
-
-#[test]
-fn a_schedule_goes_on_as_soon_as_another_run_has_lifted_its_block() {
-    let schedule = Launch::new("7x7-easy", 3).every(DAY).during(0..6 * HOUR);
-    let one_game = Launch::new("7x7-hard", 1).anew().at(2 * HOUR);
-    let groups = vec![vec![schedule, one_game]];
-    let faults = spells([(Spell::Challenge, 0..HOUR)]);
-    let trace = run(&Scenario { faults, groups, ..Scenario::default() }).trace;
-    assert_eq!(trace.count(Outcome::Won), 1 + 3);
-    assert_eq!(first_words(&trace.lives[0].messages), ["Trouble", "All"]);
-}
-
-#[test]
-fn an_outage_shows_at_once_and_is_told_if_it_lasts_ten_minutes() {
-    for (minutes, told) in [(9, vec![]), (11, vec!["Trouble", "All"])] {
-        let schedule = Launch::new("7x7-easy,7x7-hard", 9).every(DAY).with_real_heartbeat();
-        let outage = spells([(Spell::Down, 12..12 + minutes * MINUTE)]);
-        let life = trace_of(outage, [schedule.during(0..HOUR)]).lives.remove(0);
-        assert_eq!(first_words(&life.messages), told);
-        let (time, first_status) = &life.statuses[0];
-        assert!(first_status.trouble().is_some(), "at second {time}");
-    }
-}
-
-#[test]
-fn a_block_is_told_while_a_date_is_missing() {
-    let faults = [(Spell::DatesDown(404), FOR_GOOD), (Spell::Challenge, 8 * DAY + HOUR..9 * DAY)];
-    let schedule = Launch::new("daily", 1).of_all_dates().every(DAY);
-    let messages = trace_of(spells(faults), [schedule.during(8 * DAY..9 * DAY)]).messages();
-    let [date, block] = &messages[..] else { panic!("{messages:#?}") };
-    assert!(date.text.contains("status 404") && block.text.contains("challenge"), "{messages:#?}");
-}
-
-#[test]
-fn trouble_counts_as_told_only_when_a_receiver_has_taken_it() {
-    let batch = Launch::new("7x7-easy", 3);
-    let launches = [
-        batch.clone().without_receiver(),
-        batch.clone().at(HOUR),
-        batch.clone().without_receiver().at(2 * HOUR),
-        batch.clone().at(3 * HOUR),
-        batch.at(4 * HOUR),
-    ];
-    // The receiver is down for the second run, and later takes its time.
-    let receiver = ReceiverFaults { down: 0..2 * HOUR, answer_time: 6 };
-    let scenario =
-        Scenario { receiver, ..Scenario::of(spells([(Spell::Down, FOR_GOOD)]), launches) };
-    let trace = run(&scenario).trace;
-    let sent: Vec<usize> = trace.lives.iter().map(|life| life.messages.len()).collect();
-    assert_eq!(sent, [0, 0, 0, 1, 0]);
-}
-
-#[test]
-fn a_bot_that_waits_for_its_hour_finds_out_that_it_cannot_play() {
-    for spell in [Spell::BrowserMissing, Spell::DiskRoom(20_000)] {
+fn a_schedule_finds_out_before_its_first_round_that_it_cannot_play() {
+    for fault in [Fault::BrowserMissing, Fault::DiskRoom(20_000)] {
+        // The first round would be at 06:00, an hour after the bot is killed.
         let schedule = Launch::new("7x7-easy", 1)
             .with(|options| options.keep_screenshots = KeepScreenshots::All)
-            .each_morning();
-        let trace = trace_of(spells([(spell, 0..HOUR)]), [schedule.during(0..5 * HOUR)]);
-        let life = &trace.lives[0];
-        assert_eq!(first_words(&life.messages), ["Trouble", "All"], "{spell:?}");
-        assert!(life.pings.first().is_some_and(|&first| first > HOUR), "{spell:?}");
-        assert!(!has_asked_the_site(&trace, life));
+            .each_morning()
+            .alive_during(0..5 * HOUR);
+        let trace = simulate(FaultPlan::of(fault, 0..HOUR), [schedule]);
+
+        let run = &trace.runs[0];
+        assert_eq!(notice_kinds(&run.notices), [Trouble, AllClear], "{fault:?}");
+        assert!(run.pings.first().is_some_and(|&first_ping| first_ping > HOUR), "{fault:?}");
+        assert!(!trace.has_contacted_site(run));
     }
 }
 
 #[test]
-fn an_unsolved_game_is_no_trouble() {
-    let schedule = Launch::new("7x7-easy", 1).every(DAY);
-    let faults = spells([(Spell::NoAnswer, FOR_GOOD)]);
-    let trace = play(&Scenario::of(faults, [schedule.during(0..HOUR)]), memory_folder().path());
+fn an_unsolved_game_leaves_the_bot_healthy() {
+    let schedule = Launch::new("7x7-easy", 1).every(DAY).alive_during(0..HOUR);
+    let scenario = Scenario::sequential(FaultPlan::of(Fault::NoAnswer, ALWAYS), [schedule]);
+    // The general checks are skipped, because they expect a healthy bot to have won its games.
+    let trace = run_unchecked(&scenario, temporary_folder().path());
+
     assert_eq!(trace.count(Outcome::Unsolved), 1);
-    assert!(
-        trace.lives[0].statuses.iter().all(|(_, status)| status.condition == Condition::Waiting)
-    );
+    for sample in &trace.runs[0].statuses {
+        assert_eq!(sample.status.condition, Condition::Waiting);
+    }
 }
 
 #[test]
-fn a_disk_without_room_for_pictures_costs_few_of_them() {
-    // With little room no game begins. With more, the first picture shows how much is needed.
-    for (room, lost_pictures) in [(20_000, 0), (PICTURE_SIZE - 1, 1)] {
+fn a_nearly_full_disk_loses_at_most_one_screenshot() {
+    // With very little room, the check before the first game fails, so no screenshot is lost. With
+    // almost enough room that check passes, and the first screenshot shows how much is needed.
+    for (room, expected_losses) in [(20_000, 0), (SCREENSHOT_SIZE - 1, 1)] {
+        // On day 29 the site offers 30 dailies. The disk gets more room after an hour.
         let schedule = Launch::new("daily", 1)
             .with(|options| options.keep_screenshots = KeepScreenshots::All)
-            .of_all_dates()
-            .every(DAY);
-        let faults = spells([(Spell::DiskRoom(room), 0..29 * DAY + HOUR)]);
-        let trace = trace_of(faults, [schedule.during(29 * DAY..29 * DAY + 6 * HOUR)]);
-        let without_picture = trace.records.iter().filter(|game| game.screenshot.is_none());
-        assert_eq!((without_picture.count(), trace.count(Outcome::Won)), (lost_pictures, 30));
-        assert_eq!(first_words(&trace.messages()), ["Trouble", "All"]);
+            .with_all_dates()
+            .every(DAY)
+            .alive_during(29 * DAY..29 * DAY + 6 * HOUR);
+        let trace = simulate(FaultPlan::of(Fault::DiskRoom(room), 0..29 * DAY + HOUR), [schedule]);
+
+        let losses = trace.records.iter().filter(|record| record.screenshot.is_none()).count();
+        assert_eq!(losses, expected_losses);
+        assert_eq!(trace.count(Outcome::Won), 30);
+        assert_eq!(notice_kinds(&trace.notices()), [Trouble, AllClear]);
     }
 }
 
 #[test]
-fn neither_sleep_nor_a_clock_that_is_set_back_lengthens_a_wait() {
-    for upset in [Upset::Sleep(20 * HOUR), Upset::Clock(-400 * DAY as i64)] {
+fn the_wait_after_a_challenge_ends_after_a_day_despite_a_suspend_or_a_clock_that_is_set_back() {
+    for change in [ClockChange::Suspend(20 * HOUR), ClockChange::SetError(-400 * DAY as i64)] {
         let schedule =
-            Launch::new("7x7-easy", 3).every(7 * DAY).stopped(Stop::Kill, 2.0 * DAY as f64);
+            Launch::new("7x7-easy", 3).every(7 * DAY).stopped_after(Stop::Kill, 2.0 * DAY as f64);
         let scenario = Scenario {
-            upsets: vec![(HOUR + 7, upset)],
-            ..Scenario::of(spells([(Spell::Challenge, 0..MINUTE)]), [schedule])
+            clock_events: vec![ClockEvent { time: HOUR + 7, change }],
+            ..Scenario::sequential(FaultPlan::of(Fault::Challenge, 0..MINUTE), [schedule])
         };
-        let trace = run(&scenario).trace;
-        let first_win = trace.worlds[0].ledgers.values().flat_map(|seen| &seen.wins).min().unwrap();
-        assert!((DAY..DAY + HOUR).contains(first_win), "{upset:?}: {first_win}");
+        let trace = runner::run(&scenario).trace;
+
+        let wins = trace.main_world.submitted.values().flat_map(|log| &log.wins);
+        let first_win = wins.min().unwrap();
+        assert!((DAY..DAY + HOUR).contains(first_win), "{change:?}: {first_win}");
     }
 }
 
 #[test]
-fn cron_gives_a_puzzle_two_dones_a_day_and_tells_of_it_once() {
-    let launches = (0..4 * 48).map(|run| Launch::new("monthly", 1).at(run * HOUR / 2));
-    let trace = trace_of(spells([(Spell::MovedVerdict, 0..DAY + 9 * HOUR)]), launches);
-    let dones = trace.worlds[0].ledgers.values().map(|seen| seen.dones.len());
-    assert_eq!(dones.sum::<usize>(), 2 + 2 + 1);
-    assert_eq!(first_words(&trace.messages()), ["Trouble", "Still", "All"]);
-}
-
-#[test]
-fn a_bot_that_gets_nowhere_says_so_and_ends_as_unavailable() {
+fn a_bot_whose_browser_hangs_sends_a_notice_and_exits_after_15_minutes() {
     let schedule = Launch::new("7x7-easy", 5).every(DAY).with_real_heartbeat();
-    let life = trace_of(spells([(Spell::Hang, 5..DAY)]), [schedule]).lives.remove(0);
-    assert_eq!((life.kind(), life.time.end / MINUTE), (Some(ErrorKind::BrowserUnavailable), 15));
-    assert!(life.messages[0].text.contains("got nowhere"));
-}
+    let trace = simulate(FaultPlan::of(Fault::Hang, 5..DAY), [schedule]);
 
-#[test]
-fn each_round_with_a_win_can_be_told_and_the_pings_keep_inside_a_minute() {
-    let schedule = Launch::new("7x7-easy", 40).every(600).with_real_heartbeat().during(0..1700);
-    let schedule = Launch { notify_on: Some(NotifyOn::Rounds), ..schedule };
-    let life = trace_of(FaultPlan::default(), [schedule]).lives.remove(0);
-    let messages: Vec<_> = life.messages.into_iter().map(|sent| sent.text).collect();
-    assert_eq!(messages, ["The round won 40 of 40.\nFrom the schedule of 7x7-easy at practice"; 3]);
-    assert!(life.pings.len() > 40);
-    assert!(life.pings.windows(2).all(|pair| (30..=40).contains(&(pair[1] - pair[0]))));
-}
-
-#[test]
-fn a_receiver_that_is_down_holds_up_no_game_and_gets_its_messages_later() {
-    let [prompt, late] = [0..0, 0..5 * HOUR].map(|down| {
-        let schedule = Launch::new("7x7-easy", 5).every(DAY);
-        let launches = [0..2 * HOUR, 2 * HOUR..DAY].map(|time| schedule.clone().during(time));
-        let receiver = ReceiverFaults { down, answer_time: 0 };
-        run(&Scenario { receiver, ..Scenario::of(spells([(Spell::Down, 9..HOUR)]), launches) })
-            .trace
-    });
-    assert_eq!(prompt.worlds[0].requests, late.worlds[0].requests);
-    assert_eq!(first_words(&late.messages()), ["Trouble", "All"]);
+    let run = &trace.runs[0];
+    assert_eq!(run.error_kind(), Some(ErrorKind::BrowserUnavailable));
+    assert_eq!(run.time.end / MINUTE, 15);
+    assert!(run.notices[0].text.contains("made no progress"));
 }

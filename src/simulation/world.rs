@@ -1,7 +1,11 @@
-//! The simulated site and machine: their faults, and what the site has seen.
+//! One simulated site, with the browsers that visit it. It serves puzzles, judges answers, injects
+//! the planned faults, and logs what it sees for the checks to inspect.
+//!
+//! A *run* is one execution of the bot, identified by its number in the scenario. A *submission* is
+//! a press of the Done button, and a *verdict* is the site's answer to it. A *dated* level is the
+//! daily, weekly or monthly. Times of type `u64` are in seconds since the simulation began.
 
 use std::collections::HashMap;
-use std::ops::Range;
 use std::time::Duration;
 
 use lightup_core::{Board, Cell, Level, Size};
@@ -9,169 +13,77 @@ use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use tokio::time::Instant;
 
+use super::faults::{Fault, FaultPlan, Glitch};
+use super::time::{DAY, date};
 use crate::site::{LoadFailure, MarkupError, Puzzle, PuzzleKey, SiteError};
 
-pub const HOUR: u64 = 3600;
-pub const DAY: u64 = 24 * HOUR;
-/// The highest ID that the site has.
+/// The highest puzzle ID that the site has.
 pub const LAST_ID: u64 = 60_000;
+/// How many puzzles a dated level offers.
+const DATES_ON_OFFER: usize = 30;
+/// Once in this many deals, the site repeats a puzzle that was submitted and got no verdict.
+const REPEAT_EVERY: u64 = 7;
+/// The site repeats such a puzzle only after this long.
+const REPEAT_DELAY: Duration = Duration::from_mins(10);
 
-pub const FOR_GOOD: Range<u64> = 0..u64::MAX / 2;
-/// The bytes of each screenshot. That is more than the bot checks for at first.
-pub const PICTURE_SIZE: u64 = 200_000;
-
-/// A fault that lasts for some time.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Spell {
-    /// Connections are dropped.
-    Down,
-    Status503,
-    Status429,
-    Challenge,
-    /// A notice stands in for every page.
-    Notice,
-    /// A notice answers each request for an ID.
-    NoticeForIds,
-    /// Done is answered 502, whether it was judged or not.
-    Done502,
-    Done503,
-    LevelDown(Level),
-    /// A level is answered 404.
-    LevelGone(Level),
-    /// The second, third and fourth dates on offer are answered with this status.
-    DatesDown(u16),
-    NoDateList,
-    /// The verdict has other markup.
-    MovedVerdict,
-    Rejects,
-    /// The last lamp presses Done.
-    AutoSubmit,
-    /// A game that was won comes back as a saved one.
-    SlowResult,
-    /// The browser dies as the answer is sent.
-    CrashOnSubmit,
-    BrowserMissing,
-    /// Another program holds the lock of the results file.
-    ResultsLocked,
-    /// No write may add more than so many bytes to a file.
-    DiskRoom(u64),
-    /// The solver finds no answer.
-    NoAnswer,
-    /// The browser answers no command, and no deadline ends the wait.
-    Hang,
-}
-
-impl Spell {
-    /// What a notice of it must say, for those that the bot meets as an error.
-    pub fn words(self) -> Option<&'static str> {
-        Some(match self {
-            Self::Down => "dropped",
-            Self::Status503 | Self::Done503 => "status 503",
-            Self::Status429 => "status 429",
-            Self::Challenge => "challenge",
-            Self::Notice => "no game",
-            Self::Done502 => "status 502",
-            Self::LevelDown(_) | Self::DatesDown(500) => "status 500",
-            Self::LevelGone(_) | Self::DatesDown(_) => "status 404",
-            Self::NoDateList => "no dates",
-            Self::MovedVerdict => "it has no verdict",
-            Self::BrowserMissing => "not found",
-            _ => return None,
-        })
-    }
-}
-
-/// A fault that strikes once, at the first step after its time that it can.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mishap {
-    Crash,
-    Reload,
-    Covered,
-    /// The tab goes back to the last game's result, in the middle of the clicks.
-    GoesBack,
-    /// A cache answers Done with the last game's result, and the site never sees it.
-    StaleResult,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct FaultPlan {
-    /// With their times in seconds.
-    pub spells: Vec<(Spell, Range<u64>)>,
-    pub mishaps: Vec<(Mishap, u64)>,
-    /// The most browsers that the driver gives at once.
-    pub places: Option<usize>,
-    /// How many puzzles a level has, if they are few.
-    pub deck: Option<u64>,
-}
-
-pub fn spells(spells: impl Into<Vec<(Spell, Range<u64>)>>) -> FaultPlan {
-    FaultPlan { spells: spells.into(), ..FaultPlan::default() }
-}
-
-impl FaultPlan {
-    pub fn has(&self, wanted: Spell, now: u64) -> bool {
-        self.spells.iter().any(|(spell, time)| *spell == wanted && time.contains(&now))
-    }
-
-    /// `None` unless the disk is short of room.
-    pub fn room_on_disk(&self, now: u64) -> Option<u64> {
-        self.spells.iter().find_map(|(spell, time)| match spell {
-            Spell::DiskRoom(bytes) if time.contains(&now) => Some(*bytes),
-            _ => None,
-        })
-    }
-
-    /// The spells that a bot meets on any site.
-    pub fn of_machine(&self) -> Self {
-        use Spell::{BrowserMissing, DiskRoom, ResultsLocked};
-        let mut own = self.spells.clone();
-        own.retain(|(spell, _)| matches!(spell, BrowserMissing | DiskRoom(_) | ResultsLocked));
-        spells(own)
-    }
-}
-
-/// A moment at which a run of the bot has met a spell.
+/// A moment at which a fault made something fail for a run.
 #[derive(Clone, Copy, Debug)]
-pub struct Bite {
-    pub spell: Spell,
+pub struct Encounter {
+    pub fault: Fault,
     pub time: u64,
     pub run: usize,
 }
 
-/// A request, or a refusal as the bot saw it.
+/// One entry in the log of what passes between the bot and the site.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Contact {
+pub struct Traffic {
+    /// The time since the simulation began.
     pub time: Duration,
-    /// Which run of the bot it was.
     pub run: usize,
-    /// The status, if this is a refusal.
-    pub refusal: Option<u16>,
+    pub kind: TrafficKind,
 }
 
-/// What has become of one puzzle.
+/// The kinds of traffic that are logged. Ordinary responses are not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum TrafficKind {
+    /// The bot has sent a request.
+    Request,
+    /// The bot has seen a response with status 429.
+    RateLimit,
+    /// The bot has seen a challenge page.
+    Challenge,
+}
+
+/// What the site has seen of one puzzle that was submitted.
 #[derive(Default)]
-pub struct Ledger {
+pub struct PuzzleLog {
+    /// The puzzle's ID, which is 0 for a dated puzzle.
     pub id: u64,
-    /// When it got a Done that the site may have counted.
-    pub dones: Vec<Duration>,
+    /// The time of each submission that the site may have counted.
+    pub submissions: Vec<Duration>,
+    /// How many of those submissions got a verdict.
     pub verdicts: usize,
-    /// When it was won, in seconds.
+    /// The time of each win.
     pub wins: Vec<u64>,
 }
 
+/// The state of one simulated site.
 pub struct World {
     pub faults: FaultPlan,
+    /// The source of the random delays of browser commands.
     pub rng: Xoshiro256PlusPlus,
     start: Instant,
-    /// The time that has passed while the machine slept.
-    pub slept: Duration,
-    last_id: u64,
-    /// The run of each browser that is open.
-    pub browsers: Vec<usize>,
+    /// The total time for which the machine was suspended. Tokio's clock does not include it.
+    pub time_suspended: Duration,
+    /// How many ordinary puzzles have been dealt. The next puzzle's ID is derived from this.
+    deals: u64,
+    /// For each open browser, the run that it belongs to.
+    pub open_browsers: Vec<usize>,
     pub browsers_started: usize,
-    pub requests: Vec<Contact>,
-    pub bites: Vec<Bite>,
-    pub ledgers: HashMap<PuzzleKey, Ledger>,
+    pub traffic: Vec<Traffic>,
+    pub encounters: Vec<Encounter>,
+    /// Every puzzle with a submission that the site may have counted.
+    pub submitted: HashMap<PuzzleKey, PuzzleLog>,
 }
 
 impl World {
@@ -180,174 +92,226 @@ impl World {
             faults,
             rng: Xoshiro256PlusPlus::seed_from_u64(seed),
             start: Instant::now(),
-            slept: Duration::ZERO,
-            last_id: 0,
-            browsers: Vec::new(),
+            time_suspended: Duration::ZERO,
+            deals: 0,
+            open_browsers: Vec::new(),
             browsers_started: 0,
-            requests: Vec::new(),
-            bites: Vec::new(),
-            ledgers: HashMap::new(),
+            traffic: Vec::new(),
+            encounters: Vec::new(),
+            submitted: HashMap::new(),
         }
     }
 
+    /// Returns the true time since the simulation began, whatever the bot's own clock shows.
     pub fn now(&self) -> Duration {
-        self.start.elapsed() + self.slept
+        self.start.elapsed() + self.time_suspended
     }
 
-    pub fn has(&self, spell: Spell) -> bool {
-        self.faults.has(spell, self.now().as_secs())
+    /// Returns whether `fault` is in effect now.
+    pub fn is_active(&self, fault: Fault) -> bool {
+        self.faults.is_active(fault, self.now().as_secs())
     }
 
-    /// The same, for a spell that `run` then gets to feel.
-    pub fn bites(&mut self, spell: Spell, run: usize) -> bool {
-        let is_there = self.has(spell);
-        if is_there {
-            self.bites.push(Bite { spell, time: self.now().as_secs(), run });
+    /// Returns whether `fault` is in effect now. If it is, this also logs that `run` has met it.
+    pub fn meets(&mut self, fault: Fault, run: usize) -> bool {
+        let is_active = self.is_active(fault);
+        if is_active {
+            self.encounters.push(Encounter { fault, time: self.now().as_secs(), run });
         }
-        is_there
+        is_active
     }
 
-    pub fn lose_browsers_of(&mut self, run: usize) {
-        self.browsers.retain(|&owner| owner != run);
-    }
-
-    pub fn strikes(&mut self, wanted: Mishap) -> bool {
+    /// Returns whether `glitch` is due now. If it is, it is removed from the plan, so that it
+    /// happens only once.
+    pub fn take_glitch(&mut self, glitch: Glitch) -> bool {
         let now = self.now().as_secs();
-        let mut mishaps = self.faults.mishaps.iter();
-        let due = mishaps.position(|&(mishap, time)| mishap == wanted && time <= now);
-        due.map(|index| self.faults.mishaps.remove(index)).is_some()
+        let glitches = &mut self.faults.glitches;
+        let due = glitches.iter().position(|timed| timed.glitch == glitch && timed.from <= now);
+        let Some(index) = due else { return false };
+        glitches.remove(index);
+        true
     }
 
-    pub fn note(&mut self, run: usize, refusal: Option<u16>) {
-        self.requests.push(Contact { time: self.now(), run, refusal });
+    /// Closes one of the browsers of `run`.
+    pub fn close_browser_of(&mut self, run: usize) {
+        if let Some(index) = self.open_browsers.iter().position(|&owner| owner == run) {
+            self.open_browsers.remove(index);
+        }
     }
 
-    /// Whether the site would serve a page of this level now.
-    pub fn serves(&mut self, level: Level, run: usize) -> Result<(), SiteError> {
-        let site = String::new();
-        Err(if self.bites(Spell::Down, run) {
-            SiteError::Unreachable { site, cause: LoadFailure::other("dropped") }
-        } else if self.bites(Spell::Challenge, run) {
-            SiteError::Challenge(403)
-        } else if self.bites(Spell::Status429, run) {
-            SiteError::RateLimited
-        } else if self.bites(Spell::Status503, run) {
-            SiteError::ServerError { site, status: 503 }
-        } else if self.bites(Spell::Notice, run) {
-            SiteError::NoGame
-        } else if self.bites(Spell::LevelDown(level), run) {
-            SiteError::ServerError { site, status: 500 }
-        } else if self.bites(Spell::LevelGone(level), run) {
-            SiteError::Refused(404)
-        } else {
-            return Ok(());
-        })
+    /// Closes all the browsers of a run that has been killed.
+    pub fn close_all_browsers_of(&mut self, run: usize) {
+        self.open_browsers.retain(|&owner| owner != run);
     }
 
-    /// The days of a dated level's latest 30 puzzles, newest first.
-    pub fn days_on_offer(&self, level: Level) -> Vec<u64> {
-        self.days_on_offer_at(level, self.now().as_secs())
+    /// Returns how many submissions the site may have counted, over all puzzles.
+    pub fn total_submissions(&self) -> usize {
+        self.submitted.values().map(|log| log.submissions.len()).sum()
     }
 
-    pub fn days_on_offer_at(&self, level: Level, time: u64) -> Vec<u64> {
-        let days = (0..=time / DAY).rev();
-        days.filter(|day| day.is_multiple_of(days_apart(level))).take(30).collect()
+    pub fn log_traffic(&mut self, run: usize, kind: TrafficKind) {
+        self.traffic.push(Traffic { time: self.now(), run, kind });
     }
 
-    pub fn serve_day(&mut self, level: Level, day: u64, run: usize) -> Result<Puzzle, SiteError> {
-        let may_be_down = self.days_on_offer(level).iter().skip(1).take(3).any(|&old| old == day);
-        if may_be_down && self.bites(Spell::DatesDown(404), run) {
+    /// Returns the error that a request for `level` gets now, or `Ok` if the site serves it.
+    pub fn check_available(&mut self, level: Level, run: usize) -> Result<(), SiteError> {
+        if self.meets(Fault::SiteDown, run) {
+            let cause = LoadFailure::other("dropped");
+            Err(SiteError::Unreachable { site: String::new(), cause })
+        } else if self.meets(Fault::Challenge, run) {
+            Err(SiteError::Challenge(403))
+        } else if self.meets(Fault::Status429, run) {
+            Err(SiteError::RateLimited)
+        } else if self.meets(Fault::Status503, run) {
+            Err(server_error(503))
+        } else if self.meets(Fault::Maintenance, run) {
+            Err(SiteError::NoGame)
+        } else if self.meets(Fault::LevelDown(level), run) {
+            Err(server_error(500))
+        } else if self.meets(Fault::LevelGone(level), run) {
             Err(SiteError::Refused(404))
-        } else if may_be_down && self.bites(Spell::DatesDown(500), run) {
-            Err(SiteError::ServerError { site: String::new(), status: 500 })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Returns the days whose puzzles a dated level offers now, the newest first.
+    pub fn days_on_offer(&self, level: Level) -> Vec<u64> {
+        days_on_offer_at(level, self.now().as_secs())
+    }
+
+    /// Serves the puzzle of one day of a dated level, unless [`Fault::DatesDown`] affects that day.
+    pub fn serve_day(&mut self, level: Level, day: u64, run: usize) -> Result<Puzzle, SiteError> {
+        let position = self.days_on_offer(level).iter().position(|&offered| offered == day);
+        let is_second_to_fourth_newest = matches!(position, Some(1..=3));
+        if is_second_to_fourth_newest && self.meets(Fault::DatesDown(404), run) {
+            Err(SiteError::Refused(404))
+        } else if is_second_to_fourth_newest && self.meets(Fault::DatesDown(500), run) {
+            Err(server_error(500))
         } else {
             Ok(puzzle(level, day))
         }
     }
 
-    /// The puzzle that a level opens with. Now and then it is one that was left without a verdict.
+    /// Returns the puzzle that the site picks when `level` is opened.
+    ///
+    /// A dated level shows its newest puzzle. An ordinary level mostly deals a new one, but now and
+    /// then repeats a puzzle that got no verdict, to test that the bot does not play it again.
     pub fn deal(&mut self, level: Level) -> Puzzle {
         if level.is_dated() {
-            return puzzle(level, self.days_on_offer(level)[0]);
+            let newest_day = self.days_on_offer(level)[0];
+            return puzzle(level, newest_day);
         }
-        let is_long_ago = |time: &Duration| self.now() - *time > Duration::from_secs(600);
-        let undecided = self.ledgers.iter().filter(|(key, ledger)| {
-            key.0 == level && ledger.verdicts == 0 && ledger.dones.iter().all(is_long_ago)
-        });
-        if let Some(id) = undecided.map(|(_, ledger)| ledger.id).max()
-            && self.last_id.is_multiple_of(7)
-        {
-            self.last_id += 1;
+
+        let is_repeat_due = self.deals.is_multiple_of(REPEAT_EVERY);
+        self.deals += 1;
+        if is_repeat_due && let Some(id) = self.repeatable_id(level) {
             return puzzle(level, id);
         }
-        self.last_id += 1;
-        puzzle(level, self.last_id % self.faults.deck.unwrap_or(LAST_ID))
+        puzzle(level, self.deals % self.faults.puzzles_per_level.unwrap_or(LAST_ID))
     }
 
-    /// Takes a Done, and says whether it won.
-    pub fn judge(&mut self, level: Level, puzzle: &Puzzle, run: usize) -> Result<bool, SiteError> {
-        let answer = self.serves(level, run).and_then(|()| {
-            let site = String::new();
-            if self.bites(Spell::Done503, run) {
-                Err(SiteError::ServerError { site, status: 503 })
-            } else if self.bites(Spell::Done502, run) {
-                Err(SiteError::ServerError { site, status: 502 })
-            } else if self.bites(Spell::MovedVerdict, run) {
-                Err(MarkupError::new("it has no verdict").into())
-            } else {
-                Ok(!self.has(Spell::Rejects))
-            }
-        });
-        if let Err(
-            SiteError::ServerError { status: 503, .. }
-            | SiteError::RateLimited
-            | SiteError::Challenge(_),
-        ) = answer
-        {
-            return answer;
+    /// Returns the highest ID of a puzzle of `level` that got no verdict, and that has not been
+    /// submitted recently.
+    fn repeatable_id(&self, level: Level) -> Option<u64> {
+        let is_long_ago = |time: &Duration| self.now() - *time > REPEAT_DELAY;
+        self.submitted
+            .iter()
+            .filter(|(PuzzleKey(own_level, _), _)| *own_level == level)
+            .filter(|(_, log)| log.verdicts == 0 && log.submissions.iter().all(is_long_ago))
+            .map(|(_, log)| log.id)
+            .max()
+    }
+
+    /// Receives a submission, and logs it if the site may have counted it. Returns whether the game
+    /// is won, or the error that the bot sees instead of a verdict.
+    pub fn submit(&mut self, level: Level, puzzle: &Puzzle, run: usize) -> Result<bool, SiteError> {
+        let response = self.respond_to_submission(level, run);
+
+        // With these errors, the site has turned the request away without looking at the answer.
+        let was_turned_away = matches!(
+            response,
+            Err(SiteError::ServerError { status: 503, .. }
+                | SiteError::RateLimited
+                | SiteError::Challenge(_))
+        );
+        if was_turned_away {
+            return response;
         }
+
         let now = self.now();
-        let ledger = self.ledgers.entry(puzzle.key(level)).or_default();
-        ledger.id = puzzle.id.unwrap_or_default();
-        ledger.dones.push(now);
-        ledger.verdicts += usize::from(answer.is_ok());
-        if matches!(answer, Ok(true)) {
-            ledger.wins.push(now.as_secs());
+        let log = self.submitted.entry(puzzle.key(level)).or_default();
+        log.id = puzzle.id.unwrap_or_default();
+        log.submissions.push(now);
+        if let Ok(is_won) = response {
+            log.verdicts += 1;
+            if is_won {
+                log.wins.push(now.as_secs());
+            }
         }
-        answer
+        response
+    }
+
+    /// Returns whether a submission wins, or the error that a fault causes. Without a fault, every
+    /// answer is accepted.
+    fn respond_to_submission(&mut self, level: Level, run: usize) -> Result<bool, SiteError> {
+        self.check_available(level, run)?;
+        if self.meets(Fault::Submit503, run) {
+            Err(server_error(503))
+        } else if self.meets(Fault::Submit502, run) {
+            Err(server_error(502))
+        } else if self.meets(Fault::UnreadableVerdict, run) {
+            Err(MarkupError::new("it has no verdict").into())
+        } else {
+            Ok(!self.is_active(Fault::RejectsAnswers))
+        }
     }
 }
 
-/// The puzzle with this ID or, on a dated level, of this day. Its white cells spell the number.
+fn server_error(status: u16) -> SiteError {
+    SiteError::ServerError { site: String::new(), status }
+}
+
+/// Returns the puzzle whose ID is `number`. On a dated level, `number` is the puzzle's day instead.
+///
+/// Each number gets a different board that is trivial to solve. The board is all walls, except for
+/// one isolated white cell for each bit that is set in `number + 1`.
 pub fn puzzle(level: Level, number: u64) -> Puzzle {
     let side = if level.is_dated() { 7 } else { level.size().dimensions().0 };
     let mut cells = vec![Cell::Wall; side * side];
-    for bit in (0..16).filter(|bit| (number + 1) >> bit & 1 == 1) {
-        cells[2 * (bit / 4 * side + bit % 4)] = Cell::White;
+
+    // The 16 bits form a 4x4 pattern, on every second row and column so that no two cells touch.
+    let pattern = number + 1;
+    for bit in 0..16 {
+        if pattern & (1 << bit) != 0 {
+            let row = 2 * (bit / 4);
+            let column = 2 * (bit % 4);
+            cells[row * side + column] = Cell::White;
+        }
     }
+
     Puzzle {
         board: Board::new(side, side, cells).unwrap(),
-        id: (!level.is_dated()).then_some(number),
-        date: level.is_dated().then(|| date(number)),
+        id: if level.is_dated() { None } else { Some(number) },
+        date: if level.is_dated() { Some(date(number)) } else { None },
         dates: Vec::new(),
         is_solved: false,
         is_own: false,
     }
 }
 
-pub fn days_apart(level: Level) -> u64 {
+/// Returns the days whose puzzles a dated level offers at `time`, the newest first.
+pub fn days_on_offer_at(level: Level, time: u64) -> Vec<u64> {
+    let today = time / DAY;
+    let has_puzzle = |day: &u64| day.is_multiple_of(days_between_puzzles(level));
+    (0..=today).rev().filter(has_puzzle).take(DATES_ON_OFFER).collect()
+}
+
+/// Returns how many days lie between two puzzles of a dated level.
+pub fn days_between_puzzles(level: Level) -> u64 {
     match level.size() {
         Size::Weekly => 7,
         Size::Monthly => 30,
         _ => 1,
     }
-}
-
-/// The simulation begins on day 0.
-pub fn first_day() -> jiff::Timestamp {
-    jiff::Timestamp::constant(1_893_456_000, 0)
-}
-
-pub fn date(day: u64) -> String {
-    (first_day() + Duration::from_secs(day * DAY)).strftime("%F").to_string()
 }

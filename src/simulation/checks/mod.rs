@@ -1,34 +1,42 @@
-//! What must hold after any scenario.
+//! The properties that must hold after every scenario, whatever its faults.
+//!
+//! Each submodule tests one area against the scenario's trace. Many checks apply only in certain
+//! circumstances, such as "the bot has been free of faults for three hours". Those go through a
+//! [`Checker`], which counts how often each has applied. `calm.rs` works out how long the bot has
+//! been left in peace, which several checks need to know.
 
 mod calm;
+mod checker;
 mod games;
 mod notices;
-mod reached;
+mod politeness;
 mod replay;
 mod rounds;
 
 use std::path::Path;
 
-pub use reached::Reached;
-pub use replay::replay;
+pub use checker::Checker;
+pub use replay::compare_with_replay;
 
 use super::scenario::Scenario;
 use super::trace::Trace;
 
-/// It panics at the first check that fails.
-pub fn all(scenario: &Scenario, trace: &Trace, folder: &Path) -> Reached {
-    let mut reached = Reached::default();
-    games::check(scenario, trace, folder, &mut reached);
-    for life in &trace.lives {
-        for replay in &life.replays {
-            reached.check("the records give the same agenda", true, replay.is_ok(), replay);
+/// Runs every check, and panics at the first that fails. `folder` holds the bot's files. The
+/// returned checker has the number of times that each check applied.
+pub fn check_all(scenario: &Scenario, trace: &Trace, folder: &Path) -> Checker {
+    let mut checker = Checker::default();
+    games::check(scenario, trace, folder, &mut checker);
+    politeness::check(scenario, trace, &mut checker);
+    for run in &trace.runs {
+        for replay in &run.replays {
+            checker.require("the records rebuild the same agenda", replay.is_ok(), replay);
         }
-        if life.plan.is_schedule() {
-            rounds::check(scenario, trace, life, &mut reached);
+        if run.plan.is_schedule() {
+            rounds::check(scenario, trace, run, &mut checker);
         }
-        if !life.had_company {
-            notices::check(scenario, trace, life, &mut reached);
+        if !run.is_concurrent {
+            notices::check(scenario, trace, run, &mut checker);
         }
     }
-    reached
+    checker
 }
