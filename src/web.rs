@@ -1,42 +1,48 @@
-//! HTTP clients, and the names by which our servers may be reached.
+//! Shared HTTP code: builds the bot's HTTP clients, and protects its servers from DNS rebinding.
 
 use http::{HeaderMap, header};
 use reqwest::{Client, ClientBuilder};
 use url::{Host, Url};
 
-/// Discord requires one, and Cloudflare challenges a request that has none.
+/// The `User-Agent` header. Discord requires it, and Cloudflare challenges requests without it.
 const USER_AGENT: &str = concat!("lightup-bot/", env!("CARGO_PKG_VERSION"));
 
-/// A client for `url`, which obeys the proxy variables and the system's proxy settings.
+/// Builds a client for requests to `url`. The client obeys the proxy variables and the system's
+/// proxy settings. `configure` can add or override settings.
 pub fn client(
     url: &Url,
     configure: impl Fn(ClientBuilder) -> ClientBuilder,
 ) -> reqwest::Result<Client> {
-    // The other provider takes minutes to build. A program that has set its own keeps it.
+    // Use ring for TLS, because rustls's default crypto provider takes minutes to compile. If the
+    // program has already installed a provider, this call fails and that provider stays.
     #[allow(deprecated, reason = "see above")]
     let _ = rustls::crypto::ring::default_provider().install_default();
+
     let builder = || configure(Client::builder().user_agent(USER_AGENT));
     if url.scheme() == "https" {
         return builder().https_only(true).build();
     }
-    // Plain HTTP may redirect to HTTPS, and must also work on a machine with no certificates.
+    // A plain HTTP address may redirect to HTTPS, so try to load the system's certificates. If the
+    // machine has none, build a client without them, which still works for plain HTTP.
     builder().build().or_else(|_| builder().tls_certs_only([]).build())
 }
 
-/// Whether `url` is on this machine, which a proxy could not reach.
+/// Returns whether `url` names this machine, by a loopback address or as `localhost`.
 pub fn is_loopback(url: &Url) -> bool {
     match url.host() {
         Some(Host::Ipv4(ip)) => ip.is_loopback(),
         Some(Host::Ipv6(ip)) => ip.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
+        Some(Host::Domain(name)) => name == "localhost",
+        None => false,
     }
 }
 
-/// The name in a request's `Host`, if a stranger could own it.
+/// Returns the name in a request's `Host` header if an attacker could own that name, or if the
+/// header cannot be parsed. Returns `None` if the name is safe, or if there is no such header.
 ///
-/// A site can make its own name lead to this machine, and its pages may then read what a server here
-/// answers. That is DNS rebinding. It needs a name in the public DNS, so an address in digits is
-/// safe, and so is a name without a dot, such as `localhost` or that of a container.
+/// In a DNS rebinding attack, a website points its own domain name at this machine, so that its
+/// pages can read the responses of a server here. The attack needs a name in the public DNS. So an
+/// IP address is safe, and so is a name without a dot, such as `localhost` or a container's name.
 pub fn foreign_name(headers: &HeaderMap) -> Option<String> {
     let host = String::from_utf8_lossy(headers.get(header::HOST)?.as_bytes());
     let Ok(url) = Url::parse(&format!("http://{host}")) else { return Some(host.into()) };
@@ -48,8 +54,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_name_with_a_dot_is_foreign() {
-        for (host, name) in [
+    fn only_a_name_with_a_dot_or_a_malformed_host_is_foreign() {
+        for (host, expected) in [
             ("localhost:8080", None),
             ("server:8080", None),
             ("192.168.1.2:8080", None),
@@ -60,7 +66,7 @@ mod tests {
             ("no host", Some("no host")),
         ] {
             let headers = HeaderMap::from_iter([(header::HOST, host.parse().unwrap())]);
-            assert_eq!(foreign_name(&headers).as_deref(), name);
+            assert_eq!(foreign_name(&headers).as_deref(), expected);
         }
     }
 }

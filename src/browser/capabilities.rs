@@ -1,4 +1,5 @@
-//! What is asked of each browser when a session opens.
+//! Builds the *capabilities* for Chrome and Firefox. That is WebDriver's word for the settings in a
+//! request for a new browser session.
 
 use std::path::Path;
 use std::time::Duration;
@@ -9,20 +10,25 @@ use serde_json::{Value, json};
 use super::refusal::{Reason, Refusal};
 use super::{Browser, BrowserError, confinement};
 
+/// The settings with which one browser is started.
 pub struct SessionConfig<'a> {
     pub browser: Browser,
+    /// The browser's executable. With `None`, the driver finds the browser itself.
     pub binary: Option<&'a Path>,
     pub headless: bool,
-    /// Chrome refuses to start with its sandbox as root, and in most containers.
+    /// Whether Chrome runs with its sandbox. With the sandbox on, Chrome refuses to start as root
+    /// and in most containers.
     pub sandbox: bool,
+    /// The driver's timeout for loading a page and for running a script.
     pub timeout: Duration,
 }
 
 impl SessionConfig<'_> {
+    /// Returns these settings in the form that a WebDriver server expects.
     pub fn capabilities(&self) -> Capabilities {
-        let (name, key, mut options) = match self.browser {
-            Browser::Chrome => ("chrome", "goog:chromeOptions", self.chrome()),
-            Browser::Firefox => ("firefox", "moz:firefoxOptions", self.firefox()),
+        let (name, options_key, mut options) = match self.browser {
+            Browser::Chrome => ("chrome", "goog:chromeOptions", self.chrome_options()),
+            Browser::Firefox => ("firefox", "moz:firefoxOptions", self.firefox_options()),
         };
         if let Some(binary) = self.binary {
             options["binary"] = json!(binary.to_string_lossy());
@@ -31,42 +37,46 @@ impl SessionConfig<'_> {
             json!({ "pageLoad": self.timeout.as_millis(), "script": self.timeout.as_millis() });
         Capabilities::from_iter([
             ("browserName".into(), json!(name)),
-            // Adverts can hold the load event back for a minute.
+            // Wait only for the DOM, because adverts can delay the `load` event by a minute.
             ("pageLoadStrategy".into(), json!("eager")),
             ("unhandledPromptBehavior".into(), json!("dismiss")),
             ("timeouts".into(), timeouts),
-            (key.into(), options),
+            (options_key.into(), options),
         ])
     }
 
-    /// The error for a driver that has refused this. The driver's answer decides which error it is.
-    /// `browser_said` is only quoted, because a browser prints much that has nothing to do with it.
-    pub fn error(&self, cause: Refusal, browser_said: Option<String>) -> BrowserError {
+    /// Returns the error for a driver that has refused to start a browser with these settings.
+    ///
+    /// `browser_said` is the browser's own output. It is quoted in the error, but does not decide
+    /// the kind of error, because a browser also prints many unrelated lines.
+    pub fn error_for(&self, cause: Refusal, browser_said: Option<String>) -> BrowserError {
         let Self { browser, headless, sandbox, .. } = *self;
         match cause.reason {
             Reason::DriverTooOld => BrowserError::WrongDriver {
-                words: "chromedriver is too old".into(),
+                mismatch: "chromedriver is too old".into(),
                 cause: cause.into(),
             },
             Reason::VersionMismatch => BrowserError::VersionMismatch { browser, cause },
             Reason::NoSuchBrowser => BrowserError::WrongBrowser { browser, cause },
             _ => {
-                let cause = cause.words;
+                let cause = cause.message;
                 BrowserError::BrowserFailed { browser, headless, sandbox, cause, browser_said }
             }
         }
     }
 
-    fn chrome(&self) -> Value {
-        let mut features = vec![
-            // On macOS a Chrome that is killed would leave a large copy of itself.
+    /// Returns Chrome's command-line arguments and preferences.
+    fn chrome_options(&self) -> Value {
+        let mut disabled_features = vec![
+            // With this feature, a killed Chrome leaves a large copy of itself on macOS.
             "MacAppCodeSignClone",
-            // The address bar's suggestions would get a process of their own, even with no window.
+            // These start an extra process for the address bar's suggestions, even when headless.
             "WebUIOmniboxPopup",
             "WebUIOmniboxAimPopup",
         ];
-        features.extend(confinement::CHROME_DISABLED_FEATURES);
-        let disable_features = format!("--disable-features={}", features.join(","));
+        disabled_features.extend(confinement::CHROME_DISABLED_FEATURES);
+        let disable_features = format!("--disable-features={}", disabled_features.join(","));
+
         let mut args = vec![
             "--disable-background-networking",
             "--disable-component-update",
@@ -74,7 +84,7 @@ impl SessionConfig<'_> {
             "--disable-dev-shm-usage",
             "--disable-search-engine-choice-screen",
             "--disable-smooth-scrolling",
-            // Pages kept for the Back button only cost memory here.
+            // The bot never goes back, so caching pages for the Back button would waste memory.
             "--disable-back-forward-cache",
             &disable_features,
         ];
@@ -85,6 +95,7 @@ impl SessionConfig<'_> {
         if !self.sandbox {
             args.push("--no-sandbox");
         }
+
         json!({
             "args": args,
             // The driver turns the popup blocker off, unless it is told not to.
@@ -94,10 +105,11 @@ impl SessionConfig<'_> {
         })
     }
 
-    fn firefox(&self) -> Value {
+    /// Returns Firefox's command-line arguments and preferences.
+    fn firefox_options(&self) -> Value {
         let mut prefs = confinement::firefox_preferences();
         prefs["general.smoothScroll"] = json!(false);
-        // Pages kept for the Back button only cost memory here.
+        // The bot never goes back, so caching pages for the Back button would waste memory.
         prefs["browser.sessionhistory.max_total_viewers"] = json!(0);
         // The driver turns the popup blocker off, and this turns it on again.
         prefs["dom.disable_open_during_load"] = json!(true);
@@ -106,7 +118,7 @@ impl SessionConfig<'_> {
     }
 }
 
-/// Whether a Chrome started by this process could use its sandbox.
+/// Returns whether a Chrome started by this process can use its sandbox, which root cannot.
 pub fn can_sandbox() -> bool {
     #[cfg(unix)]
     return !rustix::process::geteuid().is_root();

@@ -1,6 +1,7 @@
-// Refuses the requests of a page that Chrome has no setting against. See confinement.rs.
+// Stops a web page from affecting the user's machine, in the cases that no setting of Chrome
+// covers. Chrome runs this script in each new document. The settings are in confinement.rs.
 (() => {
-  // After a real press, a page could overwrite the user's clipboard, ask for a passkey in the
+  // After a real click, a page could overwrite the user's clipboard, ask for a passkey in the
   // system's own dialog, capture the mouse, or take over the screen.
   /** @type {[object, string][]} */
   const REMOVED = [
@@ -13,11 +14,11 @@
     [HTMLVideoElement.prototype, "requestPictureInPicture"],
   ];
   for (const [owner, name] of REMOVED) Reflect.deleteProperty(owner, name);
-  // This is the older way to write to the clipboard.
+  // `execCommand` is the older way to write to the clipboard.
   Document.prototype.execCommand = () => false;
 
-  // Chrome blocks an address that is meant for another program, but it says so on an error page,
-  // which would take the place of the game or of its verdict.
+  // Cancel a navigation to an address that is meant for another program, such as `mailto:`. Chrome
+  // would block it too, but with an error page that replaces the page that the bot is using.
   window.navigation?.addEventListener("navigate", (event) => {
     const { url } = /** @type {NavigationRequest} */ (event).destination;
     if (!/^(https?|data|blob|about):/.test(url)) event.preventDefault();

@@ -1,20 +1,24 @@
-//! The settings that keep a page inside its browser.
+//! Browser settings that stop a web page from affecting the user's machine.
 //!
 //! The site carries other people's adverts and scripts. A throwaway profile does not stop them from
 //! saving a file in the user's Downloads folder, playing sound or starting a mail program, and the
-//! bot's real presses count as a user's consent to much more. All of that is turned off here.
+//! browser treats the bot's mouse clicks as a user's consent to much more. These settings turn all
+//! of that off.
 //!
-//! The settings travel in the request for a session, so they hold for a driver on another machine
-//! too. For that reason none of them names a path. None of them hides or blocks an advert.
+//! The settings are sent in the WebDriver request that opens the browser, so they also apply to a
+//! browser on another machine. For that reason no setting contains a file path. No setting hides or
+//! blocks an advert.
 
 use serde_json::{Value, json};
 
-/// Chrome runs this in each new document, for the requests that it has no setting against.
+/// A script that Chrome runs in each new document. It removes the web APIs that no setting of
+/// Chrome can turn off.
 pub const CHROME_SCRIPT: &str = include_str!("confinement.js");
 
+/// Command-line arguments for Chrome.
 pub const CHROME_ARGUMENTS: [&str; 4] = [
     "--mute-audio",
-    // Speech goes through the system's own voice, which is not muted with the browser.
+    // The operating system produces speech, so `--mute-audio` does not silence it.
     "--disable-speech-api",
     "--deny-permission-prompts",
     "--disable-blink-features=DocumentPictureInPictureAPI,EyeDropperAPI",
@@ -24,18 +28,18 @@ pub const CHROME_ARGUMENTS: [&str; 4] = [
 pub const CHROME_DISABLED_FEATURES: [&str; 3] =
     ["WebShare", "WebPayments", "HardwareMediaKeyHandling"];
 
-/// The preferences of Chrome's profile.
+/// Returns the preferences for Chrome's profile.
 pub fn chrome_preferences() -> Value {
     const BLOCK_ALL_DOWNLOADS: u8 = 3;
     const BLOCK: u8 = 2;
     json!({
         "download_restrictions": BLOCK_ALL_DOWNLOADS,
-        // The bubble that reports a blocked download would take the next press.
+        // The bubble that reports a blocked download would swallow the next click.
         "download_bubble.partial_view_enabled": false,
         "printing.enabled": false,
         "hardware.screen_capture_enabled": false,
-        // Chrome hands an address such as `mailto:` or `zoommtg:` to another program, and has no
-        // setting against just that. So every address is blocked, and the web's own are allowed.
+        // Chrome opens another program for an address such as `mailto:` or `zoommtg:`, and no
+        // setting turns off just that. So block every address, and then allow the web's schemes.
         "policy.url_blocklist": ["*"],
         "policy.url_allowlist": ["http://*", "https://*", "data:*", "blob:*", "about:*"],
         "profile.default_content_setting_values": {
@@ -53,16 +57,18 @@ pub fn chrome_preferences() -> Value {
     })
 }
 
-/// The preferences that Chrome keeps outside its profile.
+/// Returns the preferences that Chrome keeps outside its profile.
 pub fn chrome_local_state() -> Value {
     json!({ "select_file_dialogs.allowed": false })
 }
 
+/// Returns the preferences for Firefox's profile.
 pub fn firefox_preferences() -> Value {
     const DENY: u8 = 2;
     json!({
-        // Firefox has no setting that denies downloads. With these four, a download begins in the
-        // temporary folder and asks where to go. The dialog cannot open, so Firefox cancels it.
+        // Firefox has no setting that denies downloads. With these four, Firefox starts each
+        // download in the temporary folder and tries to ask where to save it. The file dialog is
+        // disabled, so Firefox cancels the download.
         "browser.download.start_downloads_in_tmp_dir": true,
         "browser.download.useDownloadDir": false,
         "browser.download.force_save_internally_handled_attachments": true,

@@ -1,4 +1,9 @@
-//! What can go wrong with a browser.
+//! The errors of finding, starting and using a browser.
+//!
+//! A *driver* (chromedriver or geckodriver) is the program through which the bot controls a
+//! browser. An *endpoint* is the address of a driver or of a Selenium Grid, and a *session* is one
+//! open browser there. In several variants, `doing` names the interrupted action, such as
+//! "clicking".
 
 use std::error::Error;
 use std::path::PathBuf;
@@ -9,20 +14,25 @@ use fantoccini::error::{CmdError, ErrorStatus, WebDriver};
 use super::Browser;
 use super::refusal::Refusal;
 
+/// An underlying error of any type.
 pub type Cause = Box<dyn Error + Send + Sync>;
 
+/// Why a browser could not be opened, or why a command to it failed.
 #[derive(Debug, thiserror::Error)]
 pub enum BrowserError {
     #[error("{0} was not found")]
     NoBrowser(Browser),
-    #[error("{browser} is installed, but {lack}, and none could be fetched: {why}")]
-    NoDriver { browser: Browser, lack: String, why: String },
-    #[error("{words}: {cause}")]
-    WrongDriver { words: String, cause: Cause },
+    /// No usable driver is installed, as `lack` explains, and downloading one failed too.
+    #[error("{browser} is installed, but {lack}, and none could be fetched: {fetch_error}")]
+    NoDriver { browser: Browser, lack: String, fetch_error: String },
+    /// The start failed, and the driver's version is known to be wrong, as `mismatch` explains.
+    #[error("{mismatch}: {cause}")]
+    WrongDriver { mismatch: String, cause: Cause },
     #[error("cannot make a temporary folder in {}: {cause}", path.display())]
     NoTempFolder { path: PathBuf, cause: std::io::Error },
     #[error("{endpoint} refused the login: {words}")]
     LoginRefused { endpoint: String, words: String },
+    /// The driver does not accept the host name by which the bot reached it.
     #[error("{endpoint} refused the request: {words}")]
     HostRefused { endpoint: String, words: String },
     #[error("there is no program at {}", .0.display())]
@@ -35,8 +45,11 @@ pub enum BrowserError {
     DriverFailed { path: PathBuf, cause: Cause },
     #[error("a WebDriver over https needs the system's CA certificates: {}", root_cause(&**.0))]
     Certificates(Cause),
+    /// geckodriver serves one session at a time, and its current session did not end in time.
     #[error("{endpoint} did not become ready: it still has a session")]
     NotReady { endpoint: String },
+    /// The request timed out in a grid's queue. `has_browser` is true if the grid offers the
+    /// requested browser and was merely busy.
     #[error("no slot came free in the queue of {endpoint}: {why}")]
     NoSlot { endpoint: String, why: String, has_browser: bool },
     #[error("the run was stopped before it had a browser")]
@@ -53,9 +66,12 @@ pub enum BrowserError {
     #[error("{browser} did not start: {cause}{}", quote(browser_said.as_deref()))]
     BrowserFailed {
         browser: Browser,
+        /// Whether the browser was started without a window. The advice depends on this.
         headless: bool,
+        /// Whether Chrome was started with its sandbox. The advice depends on this.
         sandbox: bool,
         cause: String,
+        /// The browser's own output, if it printed any.
         browser_said: Option<String>,
     },
     #[error("the browser hung for {} s while {doing}", waited.as_secs())]
@@ -63,15 +79,17 @@ pub enum BrowserError {
     #[error("the browser was lost while {doing}: {}", root_cause(&**cause))]
     Lost { doing: &'static str, cause: Cause },
 
-    /// One command failed, as when the page navigates under it. The session is still good.
+    /// One command failed, for example because the page navigated while it ran. The session can
+    /// still be used.
     #[error("the browser failed while {doing}: {}", root_cause(&**cause))]
     Command { doing: &'static str, cause: Cause },
 }
 
 impl BrowserError {
-    /// Sorts the failure of a command. `doing` completes "while ...".
+    /// Converts fantoccini's error for a command into `Lost` if the session is gone, and into
+    /// `Command` otherwise.
     pub(super) fn from_command(doing: &'static str, error: CmdError) -> Self {
-        // fantoccini's own `source` hides the inner errors, so they are taken out.
+        // `CmdError::source` does not return the inner error, so each arm unwraps it.
         match error {
             CmdError::Standard(error) if ends_session(&error.error, &error.message) => {
                 Self::Lost { doing, cause: error.into() }
@@ -82,7 +100,8 @@ impl BrowserError {
         }
     }
 
-    /// Whether the browser or its driver crashed, hung or is out of reach. A new one may work.
+    /// Returns whether the browser or its driver crashed, hung or is unavailable for now. In these
+    /// cases, opening a new browser may work.
     pub fn is_lost(&self) -> bool {
         use BrowserError::{BrowserFailed, Hung, Lost, NoAnswer, NoSlot};
         matches!(
@@ -95,41 +114,53 @@ impl BrowserError {
         )
     }
 
+    /// Returns whether only one command failed, so that the session can still be used.
     pub fn is_command(&self) -> bool {
         matches!(self, Self::Command { .. })
     }
 
-    /// Whether the driver gave up waiting for a page.
+    /// Returns whether the driver timed out while it waited for a page.
     pub fn is_page_timeout(&self) -> bool {
         let Self::Command { cause, .. } = self else { return false };
         cause.downcast_ref::<WebDriver>().is_some_and(|error| error.error == ErrorStatus::Timeout)
     }
 }
 
+/// Formats the browser's output as the end of an error message. Without output, this is empty.
 fn quote(browser_said: Option<&str>) -> String {
     browser_said.map(|words| format!(". The browser said: {words}")).unwrap_or_default()
 }
 
+/// Returns whether a WebDriver error means that the session is gone.
 fn ends_session(status: &ErrorStatus, message: &str) -> bool {
-    // Both drivers report a dead browser as an "unknown error" too, in these words.
-    const SIGNS: [&str; 6] =
-        ["crash", "disconnected", "not reachable", "session", "marionette", "connection refused"];
-    let cause = first_line(message).to_lowercase();
     match status {
         ErrorStatus::InvalidSessionId | ErrorStatus::NoSuchWindow => true,
-        _ if cause.contains("net::") || cause.contains("error page") => false,
-        ErrorStatus::UnknownError => SIGNS.iter().any(|sign| cause.contains(sign)),
+        // Both drivers also report a dead browser as an "unknown error".
+        ErrorStatus::UnknownError => describes_dead_browser(message),
         _ => false,
     }
+}
+
+fn describes_dead_browser(message: &str) -> bool {
+    const DEAD_BROWSER_PHRASES: [&str; 6] =
+        ["crash", "disconnected", "not reachable", "session", "marionette", "connection refused"];
+    let line = first_line(message).to_lowercase();
+    // The error for a page that failed to load can contain the same phrases.
+    let is_load_failure = line.contains("net::") || line.contains("error page");
+    !is_load_failure && DEAD_BROWSER_PHRASES.iter().any(|phrase| line.contains(phrase))
 }
 
 fn first_line(text: &str) -> &str {
     text.lines().next().unwrap_or_default().trim()
 }
 
-/// The innermost error, which is the one that says "connection refused".
+/// Returns the first line of the innermost error in a chain. That error has the useful detail,
+/// such as "connection refused".
 pub fn root_cause(error: &(dyn Error + 'static)) -> String {
-    let root = std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error);
+    let mut root = error;
+    while let Some(source) = root.source() {
+        root = source;
+    }
     first_line(&root.to_string()).to_owned()
 }
 
@@ -138,7 +169,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_dead_site_is_not_a_dead_browser() {
+    fn a_crash_ends_the_session_but_a_failed_page_load_does_not() {
         let ends = |message| ends_session(&ErrorStatus::UnknownError, message);
         assert!(ends("tab crashed\n  (Session info: chrome=156)"));
         assert!(ends("Failed to decode response from marionette"));

@@ -1,4 +1,7 @@
-//! Looking for installed browsers, their drivers and a display.
+//! Searches this machine for installed browsers, their drivers and a display.
+//!
+//! A *driver* (chromedriver or geckodriver) is the program through which the bot controls a
+//! browser. A *snap* is a program in Ubuntu's sandboxed package format.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -6,23 +9,40 @@ use std::path::{Path, PathBuf};
 use super::Browser;
 use crate::files::read_limited;
 
-/// The family that a browser's or a driver's name suggests.
+/// A file larger than this is not taken for a launcher script.
+const MAX_SCRIPT_BYTES: usize = 16 * 1024;
+
+/// Guesses the browser from the file name of a browser or a driver.
 pub(super) fn family_of(path: &Path) -> Option<Browser> {
     let name = path.file_name()?.to_string_lossy().to_lowercase();
     if name.contains("gecko") || name.contains("firefox") {
         Some(Browser::Firefox)
+    } else if name.contains("chrom") {
+        Some(Browser::Chrome)
     } else {
-        name.contains("chrom").then_some(Browser::Chrome)
+        None
     }
 }
 
-/// Every installed browser of this family, those on the `PATH` first.
+/// Returns every installed executable of this browser. Those on the `PATH` come first.
 pub(super) fn browsers(browser: Browser) -> Vec<PathBuf> {
-    browser_places(browser).into_iter().flat_map(which::which_all).flatten().collect()
+    executables_at(browser_places(browser))
 }
 
+/// Returns the executables that exist at `places`. A bare name is looked up on the `PATH`.
+fn executables_at(places: Vec<PathBuf>) -> Vec<PathBuf> {
+    let mut executables = Vec::new();
+    for place in places {
+        if let Ok(found) = which::which_all(place) {
+            executables.extend(found);
+        }
+    }
+    executables
+}
+
+/// Returns the browser's usual command names, followed by its usual paths on Windows and macOS.
 fn browser_places(browser: Browser) -> Vec<PathBuf> {
-    let (names, bundles): (&[&str], &[&str]) = match browser {
+    let (names, application_paths): (&[&str], &[&str]) = match browser {
         Browser::Chrome => (
             &["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"],
             &[
@@ -37,45 +57,67 @@ fn browser_places(browser: Browser) -> Vec<PathBuf> {
             &["Firefox.app/Contents/MacOS/firefox", "Mozilla Firefox/firefox.exe"],
         ),
     };
-    let windows = ["ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"]
-        .map(|name| env::var_os(name).map(PathBuf::from));
-    let macos =
-        [Some("/Applications".into()), dirs::home_dir().map(|home| home.join("Applications"))];
-    let roots = windows.into_iter().chain(macos).flatten();
-    let bundled = roots.flat_map(|root| bundles.iter().map(move |bundle| root.join(bundle)));
-    names.iter().map(PathBuf::from).chain(bundled).collect()
+
+    let mut places: Vec<PathBuf> = names.iter().map(PathBuf::from).collect();
+    for folder in application_folders() {
+        places.extend(application_paths.iter().map(|path| folder.join(path)));
+    }
+    places
 }
 
-/// Every installed driver that could start this browser, those on the `PATH` first.
+/// Returns the folders in which Windows and macOS install applications.
+fn application_folders() -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    for variable in ["ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"] {
+        if let Some(folder) = env::var_os(variable) {
+            folders.push(folder.into());
+        }
+    }
+    folders.push("/Applications".into());
+    if let Some(home) = dirs::home_dir() {
+        folders.push(home.join("Applications"));
+    }
+    folders
+}
+
+/// Returns every installed driver that could start the browser at `browser_path`. Those on the
+/// `PATH` come first.
 pub(super) fn drivers(browser: Browser, browser_path: &Path) -> Vec<PathBuf> {
     let name = browser.driver_name();
-    let snap = match browser {
+    let snap_driver = match browser {
         Browser::Chrome => "/snap/bin/chromium.chromedriver",
         Browser::Firefox => "/snap/bin/firefox.geckodriver",
     };
-    let mut places = vec![name.into(), browser_path.with_file_name(name), snap.into()];
+    let mut places = vec![name.into(), browser_path.with_file_name(name), snap_driver.into()];
     if let Some(home) = dirs::home_dir() {
         places.extend([".cargo/bin", ".local/bin"].map(|folder| home.join(folder).join(name)));
     }
-    // A snap's driver starts only the snap's browser, which hangs under any other.
-    let found = places.into_iter().flat_map(which::which_all).flatten();
-    found.filter(|driver| is_snap(driver) == is_snap(browser_path)).collect()
+
+    // Either both programs are snaps, or neither is. A snap's driver can start only the snap's
+    // browser, and that browser hangs under any other driver.
+    let mut drivers = executables_at(places);
+    drivers.retain(|driver| is_snap(driver) == is_snap(browser_path));
+    drivers
 }
 
-/// Whether a program is a snap, or one of the scripts with which Ubuntu starts one.
+/// Returns whether a program is a snap, or a link or a script that starts a snap.
 pub(super) fn is_snap(program: &Path) -> bool {
-    let script = std::fs::File::open(program).and_then(|file| read_limited(file, 16 << 10));
     program.starts_with("/snap")
-        || program.canonicalize().is_ok_and(|real| real.ends_with("bin/snap"))
-        || script.is_ok_and(|script| String::from_utf8_lossy(&script).contains("/snap/bin/"))
+        || program.canonicalize().is_ok_and(|target| target.ends_with("bin/snap"))
+        || is_script_that_starts_a_snap(program)
 }
 
-/// Whether a window could be shown.
+fn is_script_that_starts_a_snap(program: &Path) -> bool {
+    let script = std::fs::File::open(program).and_then(|file| read_limited(file, MAX_SCRIPT_BYTES));
+    script.is_ok_and(|script| String::from_utf8_lossy(&script).contains("/snap/bin/"))
+}
+
+/// Returns whether there is a display on which a window could open.
 pub fn has_display() -> bool {
-    let set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
     if cfg!(any(windows, target_os = "macos")) {
-        !set("SSH_CONNECTION")
+        !is_set("SSH_CONNECTION")
     } else {
-        set("DISPLAY") || set("WAYLAND_DISPLAY")
+        is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")
     }
 }

@@ -1,4 +1,5 @@
-//! Getting a browser from a driver that is started here.
+//! Opens a browser on this machine: finds it, starts its driver (chromedriver or geckodriver), and
+//! asks that driver for a WebDriver session.
 
 use std::time::Duration;
 
@@ -9,16 +10,19 @@ use super::capabilities::{SessionConfig, can_sandbox};
 use super::driver::Driver;
 use super::endpoint::Endpoint;
 use super::find::{has_display, is_snap};
+use super::installation::Mismatch;
 use super::version::{Fit, Version};
 use super::{BrowserError, BrowserOptions, Installation};
 
-const DEADLINE: Duration = Duration::from_secs(60);
-/// How long after the driver's refusal the browser's last lines may come.
-const LAST_WORDS_DELAY: Duration = Duration::from_millis(100);
-/// What Chrome prints under the policy `RemoteDebuggingAllowed`. It then runs on without ever
-/// answering its driver, so there is no refusal to wait for.
+/// How long the driver may take to start the browser.
+const SESSION_TIMEOUT: Duration = Duration::from_secs(60);
+/// How long to wait for the browser's last lines of output, after the driver reports a failure.
+const LAST_OUTPUT_DELAY: Duration = Duration::from_millis(100);
+/// The line that Chrome prints when the policy `RemoteDebuggingAllowed` is off. Chrome then keeps
+/// running and never answers its driver, so this line is the only sign of the problem.
 const DEBUGGING_FORBIDDEN: &str = "DevTools remote debugging is disallowed by the system admin";
 
+/// Starts a driver and a browser. Returns the WebDriver client and the driver's process.
 pub async fn launch(
     options: &BrowserOptions,
     stop: &CancellationToken,
@@ -26,66 +30,89 @@ pub async fn launch(
     if !options.headless && !has_display() {
         return Err(BrowserError::NoDisplay);
     }
-    let installation = stop.run_until_cancelled(Installation::find(options)).await;
-    let installation = installation.ok_or(BrowserError::Stopped)??;
-    let started = async {
-        let (mut driver, url) = Driver::start(&installation).await?;
-        let endpoint = Endpoint::new(url)?;
-        let connecting = connect(&endpoint, &installation, &mut driver, options);
-        match stop.run_until_cancelled(connecting).await.unwrap_or(Err(BrowserError::Stopped)) {
-            Ok(client) => Ok((client, driver)),
-            Err(error) => {
-                driver.stop().await;
-                Err(error)
-            }
-        }
+    let Some(found) = stop.run_until_cancelled(Installation::find(options)).await else {
+        return Err(BrowserError::Stopped);
     };
-    started.await.map_err(|error| match installation.misfit {
-        Some((Fit::TooOld | Fit::TooNew, words)) => {
-            BrowserError::WrongDriver { words, cause: error.into() }
+    let installation = found?;
+
+    let started = start(&installation, options, stop).await;
+    // If the driver's version is known to be wrong, that is the likely cause of any failure.
+    started.map_err(|error| match installation.mismatch {
+        Some(Mismatch { fit: Fit::TooOld | Fit::TooNew, message }) => {
+            BrowserError::WrongDriver { mismatch: message, cause: error.into() }
         }
         _ => error,
     })
 }
 
-async fn connect(
+/// Starts the driver and opens a session. If no session opens, the driver is stopped again.
+async fn start(
+    installation: &Installation,
+    options: &BrowserOptions,
+    stop: &CancellationToken,
+) -> Result<(Client, Driver), BrowserError> {
+    let (mut driver, url) = Driver::start(installation).await?;
+    let endpoint = Endpoint::new(url)?;
+    let opening = open_session(&endpoint, installation, &mut driver, options);
+    match stop.run_until_cancelled(opening).await.unwrap_or(Err(BrowserError::Stopped)) {
+        Ok(client) => Ok((client, driver)),
+        Err(error) => {
+            driver.stop().await;
+            Err(error)
+        }
+    }
+}
+
+/// Asks the running driver to start the browser. An error includes the browser's own output.
+async fn open_session(
     endpoint: &Endpoint,
     installation: &Installation,
     driver: &mut Driver,
     options: &BrowserOptions,
 ) -> Result<Client, BrowserError> {
-    let Installation { browser, browser_path, driver_path, .. } = installation;
-    endpoint.ready(options.timeout).await?;
-    // A snap's driver finds its own browser, and cannot start the wrapper that stands on the PATH.
-    let binary = (!is_snap(driver_path)).then_some(browser_path.as_path());
-    let sandbox = options.sandbox && can_sandbox();
-    let config = SessionConfig {
-        browser: *browser,
-        binary,
-        headless: options.headless,
-        timeout: options.timeout,
-        sandbox,
-    };
-    let forbidden = driver.line_with(DEBUGGING_FORBIDDEN);
-    let asking = async {
-        let answer = endpoint.ask_for_session(config.capabilities(), DEADLINE).await;
+    endpoint.wait_until_ready(options.timeout).await?;
+    let config = session_config(installation, options);
+
+    let policy_line = driver.next_line_with(DEBUGGING_FORBIDDEN);
+    let request = async {
+        let answer = endpoint.request_session(config.capabilities(), SESSION_TIMEOUT).await;
         if answer.is_err() {
-            tokio::time::sleep(LAST_WORDS_DELAY).await;
+            tokio::time::sleep(LAST_OUTPUT_DELAY).await;
         }
         answer
     };
-    let refusal = tokio::select! {
+    let answer = tokio::select! {
         biased;
-        line = forbidden => return Err(BrowserError::ForbiddenByPolicy(line)),
-        answer = asking => match answer {
-            Ok(()) => return endpoint.attach().await,
-            Err(refusal) => refusal,
-        },
+        line = policy_line => return Err(BrowserError::ForbiddenByPolicy(line)),
+        answer = request => answer,
     };
-    let browser_said = match driver.browsers_words() {
-        Some(words) => Some(words),
-        // A driver may turn down a browser that cannot even tell its version, without starting it.
-        None => Version::of_browser(browser_path).await.err(),
+    let Err(refusal) = answer else { return endpoint.attach_client().await };
+
+    let browser_said = match driver.browser_failure_output() {
+        Some(output) => Some(output),
+        // The driver may have rejected a broken browser without starting it, which leaves no
+        // output. Asking the browser for its version then shows what is wrong.
+        None => Version::of_browser(&installation.browser_path).await.err(),
     };
-    Err(config.error(refusal, browser_said))
+    Err(config.error_for(refusal, browser_said))
+}
+
+fn session_config<'a>(
+    installation: &'a Installation,
+    options: &BrowserOptions,
+) -> SessionConfig<'a> {
+    // A driver from one of Ubuntu's snap packages finds its own browser. It could not start
+    // `browser_path`, which is only a launcher for that snap.
+    let binary = if is_snap(&installation.driver_path) {
+        None
+    } else {
+        Some(installation.browser_path.as_path())
+    };
+    SessionConfig {
+        browser: installation.browser,
+        binary,
+        headless: options.headless,
+        timeout: options.timeout,
+        sandbox: options.sandbox && can_sandbox(),
+    }
 }

@@ -1,4 +1,7 @@
-//! Which browser to use, and how.
+//! The options that say which browser to use, where to get it, and how its window looks.
+//!
+//! A *driver* is the program through which the bot controls a browser. A *grid* is a Selenium Grid,
+//! which offers the drivers of several machines at one address.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -17,9 +20,10 @@ pub enum Browser {
 }
 
 impl Browser {
-    /// Every family, the preferred one first.
+    /// Every family of browsers, in order of preference.
     pub(crate) const ALL: [Self; 2] = [Self::Chrome, Self::Firefox];
 
+    /// Returns the name of the driver program for this browser.
     pub(crate) fn driver_name(self) -> &'static str {
         match self {
             Self::Chrome => "chromedriver",
@@ -38,35 +42,37 @@ pub enum WindowSize {
     Screen,
 }
 
+/// A callback that receives the number of bytes downloaded so far.
 type OnProgress = Box<dyn Fn(u64) + Send + Sync>;
 
 /// How to get a browser. Start from [`BrowserOptions::default`] and change fields.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BrowserOptions {
-    /// `None` takes whichever is there.
+    /// The browser to use. With `None`, the bot uses whichever is available, and prefers Chrome.
     pub browser: Option<Browser>,
-    /// A running driver or grid. `None` starts a driver.
+    /// The address of a running driver or grid. With `None`, the bot starts its own driver.
     pub webdriver: Option<Url>,
-    /// The browser's program, if it is not in a usual place.
+    /// The path of the browser's executable. With `None`, the bot searches the usual places.
     pub browser_path: Option<PathBuf>,
-    /// The driver's program, if it is not in a usual place.
+    /// The path of the driver's executable. With `None`, the bot searches the usual places.
     pub driver_path: Option<PathBuf>,
-    /// Whether a driver that is missing or stale must not be fetched.
+    /// If true, the bot never downloads a driver, even when no suitable one is installed.
     pub offline: bool,
-    /// Where drivers are fetched from, in place of their makers' hosts.
+    /// A mirror to download drivers from, instead of Google's and Mozilla's official addresses.
     pub driver_mirror: Option<Url>,
-    /// Starts to show a download of so many bytes, and gives what to tell of those that have come.
+    /// Creates the progress display for one download. The argument is the file's size in bytes,
+    /// if known. The download reports its progress to the returned callback.
     pub(crate) progress: fn(Option<u64>) -> OnProgress,
-    /// By default, whether there is no display.
+    /// Whether the browser runs without a window. The default is true if there is no display.
     pub headless: bool,
     /// Whether a window stays open after the last game, until a person closes it.
     pub keep_open: bool,
-    /// Whether Chrome may keep its sandbox.
+    /// Whether Chrome runs with its sandbox where it can. If false, it gets `--no-sandbox`.
     pub sandbox: bool,
-    /// 1280x960 by default.
+    /// The size of the window. The default is 1280x960.
     pub window: WindowSize,
-    /// The deadline of each command, and of each wait for the page.
+    /// The timeout for each browser command, and for each wait for the page.
     pub timeout: Duration,
 }
 

@@ -1,4 +1,12 @@
-//! One browser window, and the commands that it takes.
+//! One open browser, which WebDriver calls a *session*, and the commands that the bot sends to it.
+//!
+//! Commands go through a *driver* (chromedriver or geckodriver), which is either started here or
+//! already running elsewhere. Every command has a timeout. If the browser crashes, hangs or becomes
+//! unreachable, the session is *lost*, and all later commands fail at once.
+//!
+//! The commands for the window and its tabs are in `session/window.rs`.
+
+mod window;
 
 use std::net::IpAddr;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
@@ -10,7 +18,6 @@ use fantoccini::elements::Element;
 use fantoccini::error::CmdError;
 use fantoccini::wd::WebDriverCompatibleCommand;
 use lightup_core::text::printable;
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::time::timeout;
@@ -19,63 +26,54 @@ use url::Url;
 
 use super::driver::Driver;
 use super::endpoint::Endpoint;
-use super::{Browser, BrowserError, BrowserOptions, WindowSize, confinement, local, remote};
+use super::{Browser, BrowserError, BrowserOptions, confinement, local, remote};
 
-/// How much longer than its own deadline the driver may take, before it counts as hung.
-const SLACK: Duration = Duration::from_secs(3);
-const CLOSE_DEADLINE: Duration = Duration::from_millis(2500);
-const PAGES_BETWEEN_COLLECTIONS: u32 = 10;
-/// The key under which WebDriver sends an element's ID.
+/// The driver has its own timeout for a command. The bot waits this much longer than that before it
+/// decides that the driver has hung.
+const TIMEOUT_MARGIN: Duration = Duration::from_secs(3);
+/// How long a browser may take to quit before it is killed.
+const QUIT_TIMEOUT: Duration = Duration::from_millis(2500);
+/// Chrome is told to collect its garbage once in this many page loads.
+const PAGES_PER_GARBAGE_COLLECTION: u32 = 10;
+/// The JSON key under which WebDriver sends an element's ID.
 const ELEMENT_KEY: &str = "element-6066-11e4-a52e-4f735466cecf";
-const WELL_FORMED: &str = include_str!("well_formed.js");
+/// The script that defines `withWellFormedText`, which [`Session::run`] uses.
+const WELL_FORMED_SCRIPT: &str = include_str!("session/well_formed.js");
 
-/// A browser and its driver, each with its version, as the driver names them.
+/// The names and versions of a session's browser and driver, such as "Chrome 156.0.8078.159".
 #[derive(Clone, Debug)]
 pub struct Programs {
     pub browser: String,
     pub driver: String,
 }
 
-/// The part of the screen that the desktop's panels leave free, and the size of the window's frame.
-#[derive(Deserialize)]
-struct Screen {
-    left: u32,
-    top: u32,
-    width: u32,
-    height: u32,
-    frame_width: u32,
-    frame_height: u32,
-}
-
-const MEASURE_SCREEN: &str = "
-    const pixels = (length) => Math.max(0, Math.floor(length));
-    return {
-        left: pixels(screen.availLeft),
-        top: pixels(screen.availTop),
-        width: pixels(screen.availWidth),
-        height: pixels(screen.availHeight),
-        frame_width: pixels(outerWidth - innerWidth),
-        frame_height: pixels(outerHeight - innerHeight),
-    };";
-
-/// What runs a browser.
+/// The WebDriver server that runs the browser.
 enum Host {
+    /// A driver process that the bot has started, and must stop.
     Local(Driver),
+    /// A driver or a Selenium Grid that was already running.
     Remote(Endpoint),
 }
 
-/// An open browser. Call [`Session::close`] on every path: a remote one outlives a drop.
+/// An open browser. Always call [`Session::close`], because dropping a session leaves a remote
+/// browser open.
 pub struct Session {
     client: Client,
     host: Host,
     timeout: Duration,
+    /// False if the browser is headless.
     has_window: bool,
+    /// Whether the browser has crashed, hung or become unreachable.
     lost: AtomicBool,
+    /// The number of calls of [`Session::goto`] so far.
     pages_loaded: AtomicU32,
 }
 
 impl Session {
-    /// Only `stop` may cut this short. If it is dropped, a remote browser can stay open.
+    /// Opens a browser, and sets up its window.
+    ///
+    /// To abort the opening, cancel `stop` and keep awaiting the future. Dropping the future
+    /// instead can leave a remote browser open.
     pub async fn open(
         options: &BrowserOptions,
         stop: &CancellationToken,
@@ -95,212 +93,145 @@ impl Session {
             lost: AtomicBool::new(false),
             pages_loaded: AtomicU32::new(0),
         };
-        match stop.run_until_cancelled(session.prepare(options)).await.unwrap_or(Ok(())) {
-            // Some window managers refuse. The page is measured before every click anyway.
-            Ok(()) | Err(BrowserError::Command { .. }) => Ok(session),
-            Err(error) => {
+
+        match stop.run_until_cancelled(session.set_up(options)).await {
+            // After a stop (`None`) the session is still returned, so that the caller closes it.
+            Some(Ok(())) | None => Ok(session),
+            // Some window managers refuse to resize a window. That does no harm, because the page
+            // is measured before every click.
+            Some(Err(BrowserError::Command { .. })) => Ok(session),
+            Some(Err(error)) => {
                 session.close().await;
                 Err(error)
             }
         }
     }
 
-    async fn prepare(&self, options: &BrowserOptions) -> Result<(), BrowserError> {
+    /// Installs the script that restricts pages, and sizes the window. A visible window is also
+    /// made to keep rendering, even if sizing it failed.
+    async fn set_up(&self, options: &BrowserOptions) -> Result<(), BrowserError> {
         self.preload(confinement::CHROME_SCRIPT).await;
         let resized = self.resize(options).await;
-        if self.has_window { resized.and(self.keep_awake().await) } else { resized }
+        if !self.has_window {
+            return resized;
+        }
+        let kept_rendering = self.keep_rendering().await;
+        resized.and(kept_rendering)
     }
 
-    async fn resize(&self, options: &BrowserOptions) -> Result<(), BrowserError> {
-        let screen: Screen = self.run(MEASURE_SCREEN, vec![]).await?;
-        let (width, height) = match options.window {
-            // Nobody sees a headless window's frame, so the size asked for is the page's.
-            WindowSize::Pixels(width, height) if options.headless => {
-                (width + screen.frame_width, height + screen.frame_height)
-            }
-            WindowSize::Pixels(width, height) => {
-                (width.min(screen.width), height.min(screen.height))
-            }
-            WindowSize::Screen => (screen.width, screen.height),
-        };
-        let sizing = self.client.set_window_rect(screen.left, screen.top, width, height);
-        self.command("sizing its window", sizing).await?;
-        if options.window == WindowSize::Screen && self.has_window {
-            self.enter_full_screen().await?;
-        }
-        Ok(())
-    }
-
-    async fn enter_full_screen(&self) -> Result<(), BrowserError> {
-        const DOING: &str = "going to full screen";
-        if self.browser() == Browser::Firefox {
-            return self.command(DOING, self.client.fullscreen_window()).await;
-        }
-        // With WebDriver's own command, Chrome would leave the full screen at the next page.
-        let find = Post::devtools("Browser.getWindowForTarget", json!({}));
-        let window = self.command(DOING, self.client.issue_cmd(find)).await?;
-        let bounds =
-            json!({ "windowId": window["windowId"], "bounds": { "windowState": "fullscreen" } });
-        let enter = Post::devtools("Browser.setWindowBounds", bounds);
-        self.command(DOING, self.client.issue_cmd(enter)).await.map(drop)
-    }
-
-    /// Chrome draws no frames for a tab that is hidden, by another tab or in a minimised window,
-    /// and each pointer move waits for a frame. A tab with a screencast is always drawn; nobody
-    /// reads this one, and it slows the page. Firefox needs neither command.
-    async fn keep_awake(&self) -> Result<(), BrowserError> {
-        if self.browser() == Browser::Firefox {
-            return Ok(());
-        }
-        for (name, params) in [
-            ("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })),
-            ("Page.startScreencast", json!({ "maxWidth": 16, "maxHeight": 16 })),
-        ] {
-            let command = Post::devtools(name, params);
-            self.command("keeping its tab awake", self.client.issue_cmd(command)).await?;
-        }
-        Ok(())
-    }
-
-    /// Has Chrome run a script in each new document, before the page's own. Firefox cannot, so this
-    /// does nothing there.
+    /// Makes Chrome run `script` in each new document, before the page's own scripts. Firefox has
+    /// no such command, so this does nothing there.
     pub async fn preload(&self, script: &str) {
         if self.browser() == Browser::Chrome {
-            let source = json!({ "source": script });
-            let command = Post::devtools("Page.addScriptToEvaluateOnNewDocument", source);
-            let _ = self.command("preparing its pages", self.client.issue_cmd(command)).await;
+            let method = "Page.addScriptToEvaluateOnNewDocument";
+            let _ = self.devtools("preparing its pages", method, json!({ "source": script })).await;
         }
     }
 
-    /// Comes before real presses. One that is on its way when the tab goes back would land on the
-    /// earlier page, so this leaves the tab none to go back to.
-    pub async fn prepare_for_pointer(&self) -> Result<(), BrowserError> {
-        let prepared = self.keep_awake().await.and(self.forget_history().await);
-        // The page may be navigating, which the next look at it will show.
-        prepared.or_else(|error| if error.is_command() { Ok(()) } else { Err(error) })
-    }
-
-    async fn forget_history(&self) -> Result<(), BrowserError> {
-        if self.browser() == Browser::Firefox {
-            // It has no such command, but keeps only 50 entries, and these are all of this page.
-            let script = "if (history.length === 1 || window.lightupHasNoHistory) return;
-                for (let entry = 0; entry < 50; entry++) history.pushState(history.state, '');
-                window.lightupHasNoHistory = true;";
-            self.run(script, Vec::new()).await
-        } else {
-            let command = Post::devtools("Page.resetNavigationHistory", json!({}));
-            self.command("clearing its history", self.client.issue_cmd(command)).await.map(drop)
-        }
-    }
-
+    /// Returns whether the driver was already running, so that the browser may be on another
+    /// machine.
     pub fn is_remote(&self) -> bool {
         matches!(self.host, Host::Remote(_))
     }
 
-    /// This machine's address on the way to a driver on another.
+    /// Returns this machine's IP address on the network that leads to a remote driver. Returns
+    /// `None` if the driver is on this machine, or if the address cannot be determined.
     pub fn own_address(&self) -> Option<IpAddr> {
         let Host::Remote(endpoint) = &self.host else { return None };
         endpoint.own_address().filter(|address| !address.is_loopback())
     }
 
+    /// Returns the browser that the driver has opened.
     pub fn browser(&self) -> Browser {
-        let is_firefox = self.granted("/browserName").as_deref() == Some("firefox");
+        let is_firefox = self.capability("/browserName").as_deref() == Some("firefox");
         if is_firefox { Browser::Firefox } else { Browser::Chrome }
     }
 
+    /// Returns the names of the browser and the driver, with the versions that the driver reports.
     pub fn programs(&self) -> Programs {
-        let named = |name: String, version: Option<String>| match version {
+        let with_version = |name: String, version: Option<String>| match version {
             Some(version) => format!("{name} {version}"),
             None => name,
         };
         let browser = self.browser();
-        let driver_version = self.granted(match browser {
+        let driver_version = self.capability(match browser {
             Browser::Chrome => "/chrome/chromedriverVersion",
             Browser::Firefox => "/moz:geckodriverVersion",
         });
         Programs {
-            browser: named(browser.to_string(), self.granted("/browserVersion")),
-            driver: named(browser.driver_name().into(), driver_version),
+            browser: with_version(browser.to_string(), self.capability("/browserVersion")),
+            driver: with_version(browser.driver_name().into(), driver_version),
         }
     }
 
-    /// The first word of a capability that the driver has granted, by its JSON pointer.
-    fn granted(&self, pointer: &str) -> Option<String> {
+    /// Looks up a text in the driver's description of this session (its "capabilities"), and
+    /// returns the text's first word. `pointer` is a JSON pointer, such as `/browserName`.
+    fn capability(&self, pointer: &str) -> Option<String> {
         let capabilities = json!(self.client.capabilities()?);
-        capabilities.pointer(pointer)?.as_str()?.split_whitespace().next().map(printable)
+        let text = capabilities.pointer(pointer)?.as_str()?;
+        text.split_whitespace().next().map(printable)
     }
 
+    /// Returns false if the browser is headless.
     pub fn has_window(&self) -> bool {
         self.has_window
     }
 
-    /// Closes the tabs and windows that the page has opened, which would pile up.
-    pub async fn close_other_tabs(&self) -> Result<(), BrowserError> {
-        let close = async {
-            let tabs = self.client.windows().await?;
-            if tabs.len() > 1 {
-                let own = self.client.window().await?;
-                for tab in tabs.into_iter().filter(|tab| *tab != own) {
-                    // It may have closed itself meanwhile.
-                    if self.client.switch_to_window(tab).await.is_ok() {
-                        let _ = self.client.close_window().await;
-                    }
-                }
-                self.client.switch_to_window(own).await?;
-            }
-            Ok(())
-        };
-        self.command("closing a tab that the page opened", close).await
-    }
-
-    /// The longest that any one wait may take.
+    /// Returns the timeout for one command, or for one wait for the page.
     pub fn timeout(&self) -> Duration {
         self.timeout
     }
 
-    /// Whether the browser has crashed, hung or gone out of reach.
+    /// Returns whether the browser has crashed, hung or become unreachable.
     pub fn is_lost(&self) -> bool {
         self.lost.load(Ordering::Relaxed)
     }
 
-    /// Navigates, and returns once the DOM is built.
+    /// Navigates to `url`, and returns once the DOM is built.
     pub async fn goto(&self, url: &Url) -> Result<(), BrowserError> {
         let page_number = self.pages_loaded.fetch_add(1, Ordering::Relaxed) + 1;
-        if page_number.is_multiple_of(PAGES_BETWEEN_COLLECTIONS) {
+        if page_number.is_multiple_of(PAGES_PER_GARBAGE_COLLECTION) {
             self.collect_garbage().await;
         }
-        // fantoccini's own `goto` first asks where the tab is.
-        let command = Post { path: "url", body: json!({ "url": url.as_str() }) };
-        self.command("loading the page", self.client.issue_cmd(command)).await.map(drop)
+        // fantoccini's own `goto` would make an extra request, to ask for the current address.
+        let command = PostCommand { path: "url", body: json!({ "url": url.as_str() }) };
+        self.command("loading the page", self.client.issue_cmd(command)).await?;
+        Ok(())
     }
 
-    /// Chrome keeps the compiled form of each script that it is sent, long after that script's page
-    /// is gone. Its own collections leave those, so its heap would grow with every game.
+    /// Forces a full garbage collection in Chrome.
+    ///
+    /// Chrome keeps the compiled form of every script that the bot sends, long after the page is
+    /// gone. Its automatic collections do not free those, so its heap would grow with every game.
     async fn collect_garbage(&self) {
         if self.browser() == Browser::Chrome {
-            let command = Post::devtools("HeapProfiler.collectGarbage", json!({}));
-            let _ = self.command("freeing its memory", self.client.issue_cmd(command)).await;
+            let method = "HeapProfiler.collectGarbage";
+            let _ = self.devtools("freeing its memory", method, json!({})).await;
         }
     }
 
-    /// Runs the body of a JavaScript function, and awaits the promise if it returns one.
+    /// Runs `script` in the page as the body of a function, and returns its result. If the script
+    /// returns a promise, the promise is awaited.
     ///
-    /// All text of a page must be read through this, which mends what no driver could send.
+    /// Always read a page's text through this method. It repairs strings that hold half of a
+    /// surrogate pair, which would make any other WebDriver command fail.
     pub async fn run<T: DeserializeOwned>(
         &self,
         script: &str,
         args: Vec<Value>,
     ) -> Result<T, BrowserError> {
-        let script = format!("{WELL_FORMED}\nreturn withWellFormedText(() => {{ {script}\n}});");
-        let value = self.command("running a script", self.client.execute(&script, args)).await?;
-        serde_json::from_value(value).map_err(|error| BrowserError::Command {
-            doing: "running a script",
-            cause: error.into(),
-        })
+        let doing = "running a script";
+        let wrapped =
+            format!("{WELL_FORMED_SCRIPT}\nreturn withWellFormedText(() => {{ {script}\n}});");
+        let value = self.command(doing, self.client.execute(&wrapped, args)).await?;
+        serde_json::from_value(value)
+            .map_err(|error| BrowserError::Command { doing, cause: error.into() })
     }
 
-    /// Clicks with the real pointer at each of these offsets from the middle of `origin`, an element
-    /// that a script has returned. The command fails at the first move after that element is gone.
+    /// Clicks with the browser's real pointer at each `(x, y)` offset from the centre of `origin`.
+    ///
+    /// `origin` is a DOM element that [`Self::run`] has returned. If that element leaves the page,
+    /// the remaining clicks are not made and the command fails.
     pub async fn click(
         &self,
         origin: &Value,
@@ -308,76 +239,87 @@ impl Session {
     ) -> Result<(), BrowserError> {
         let id = origin[ELEMENT_KEY].as_str().unwrap_or_default().to_owned();
         let element = Element::from_element_id(self.client.clone(), id.into());
-        let button = MOUSE_BUTTON_LEFT;
         let duration = Some(Duration::ZERO);
-        let actions = offsets.fold(MouseActions::new("mouse".into()), |actions, (x, y)| {
-            actions
+
+        let mut actions = MouseActions::new("mouse".into());
+        for (x, y) in offsets {
+            actions = actions
                 .then(PointerAction::MoveToElement { element: element.clone(), duration, x, y })
-                .then(PointerAction::Down { button })
-                .then(PointerAction::Up { button })
-        });
+                .then(PointerAction::Down { button: MOUSE_BUTTON_LEFT })
+                .then(PointerAction::Up { button: MOUSE_BUTTON_LEFT });
+        }
         self.command("clicking", self.client.perform_actions(actions)).await
     }
 
-    /// The viewport as a PNG.
+    /// Returns a PNG of the viewport.
     pub async fn screenshot(&self) -> Result<Vec<u8>, BrowserError> {
         self.command("taking a screenshot", self.client.screenshot()).await
     }
 
-    /// The page's HTML as it stands now.
+    /// Returns the page's current HTML, including the changes that its scripts have made.
     pub async fn source(&self) -> Result<String, BrowserError> {
         self.run("return document.documentElement.outerHTML", Vec::new()).await
     }
 
-    /// Ends the session and, if it was started here, the driver.
+    /// Closes the browser. If the bot started the driver, this stops the driver too.
     pub async fn close(self) {
         let is_lost = self.is_lost();
         match self.host {
             Host::Remote(endpoint) => endpoint.end_session().await,
             Host::Local(driver) => {
-                // To ask Firefox to quit takes seconds, so a browser is killed where that is clean.
+                // Firefox takes seconds to quit, so the browser is normally just killed. It is
+                // asked to quit first only on systems where a killed browser would leave files
+                // behind.
                 if driver.needs_quit && !is_lost {
-                    let _ = timeout(CLOSE_DEADLINE, self.client.close()).await;
+                    let _ = timeout(QUIT_TIMEOUT, self.client.close()).await;
                 }
                 driver.stop().await;
             }
         }
     }
 
+    /// Calls a method of Chrome's DevTools protocol. `doing` names the action in error messages.
+    async fn devtools(
+        &self,
+        doing: &'static str,
+        method: &str,
+        params: Value,
+    ) -> Result<Value, BrowserError> {
+        let body = json!({ "cmd": method, "params": params });
+        let command = PostCommand { path: "goog/cdp/execute", body };
+        self.command(doing, self.client.issue_cmd(command)).await
+    }
+
+    /// Awaits a command with a timeout, and records whether the session was lost in it. `doing`
+    /// names the action in error messages, such as "clicking".
     async fn command<T>(
         &self,
         doing: &'static str,
         command: impl Future<Output = Result<T, CmdError>>,
     ) -> Result<T, BrowserError> {
-        // Commands share one queue, so after one has hung every other would too.
+        // fantoccini sends commands one at a time, so any command would hang behind a hung one.
         if self.is_lost() {
             return Err(BrowserError::Lost { doing, cause: "an earlier command failed".into() });
         }
-        let deadline = self.timeout + SLACK;
-        let result = match timeout(deadline, command).await {
+        let time_limit = self.timeout + TIMEOUT_MARGIN;
+        let result = match timeout(time_limit, command).await {
             Ok(result) => result.map_err(|error| BrowserError::from_command(doing, error)),
-            Err(_) => Err(BrowserError::Hung { doing, waited: deadline }),
+            Err(_) => Err(BrowserError::Hung { doing, waited: time_limit }),
         };
-        self.lost.store(result.as_ref().is_err_and(BrowserError::is_lost), Ordering::Relaxed);
+        let is_lost = result.as_ref().is_err_and(BrowserError::is_lost);
+        self.lost.store(is_lost, Ordering::Relaxed);
         result
     }
 }
 
-/// A command that is posted to a path under the session.
+/// A raw WebDriver command, which posts `body` to `/session/ID/path`.
 #[derive(Debug)]
-struct Post {
+struct PostCommand {
     path: &'static str,
     body: Value,
 }
 
-impl Post {
-    /// A command of Chrome's DevTools protocol.
-    fn devtools(name: &str, params: Value) -> Self {
-        Self { path: "goog/cdp/execute", body: json!({ "cmd": name, "params": params }) }
-    }
-}
-
-impl WebDriverCompatibleCommand for Post {
+impl WebDriverCompatibleCommand for PostCommand {
     fn endpoint(&self, base: &Url, session: Option<&str>) -> Result<Url, url::ParseError> {
         base.join(&format!("session/{}/{}", session.unwrap_or_default(), self.path))
     }
