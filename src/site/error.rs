@@ -1,4 +1,6 @@
-//! What can go wrong on the site.
+//! The errors of using the site, from loading a page to reading the verdict.
+//!
+//! *Done* is the site's button that submits a solution.
 
 use std::net::IpAddr;
 use std::time::Duration;
@@ -11,6 +13,7 @@ use super::{GamePage, LoadFailure};
 use crate::browser::BrowserError;
 use crate::files::WriteError;
 
+/// Why an action on the site failed.
 #[derive(Debug, thiserror::Error)]
 pub enum SiteError {
     #[error(transparent)]
@@ -19,19 +22,23 @@ pub enum SiteError {
     Unreachable { site: String, cause: LoadFailure },
     #[error("{site} cannot be reached: it answers with status {status}")]
     ServerError { site: String, status: u16 },
-    /// With this machine's address on the way to that browser, if it is known.
+    /// The site is on this machine's loopback, and the browser is elsewhere. The value is an
+    /// address of this machine that the browser could use instead, if one is known.
     #[error(
         "the browser is on another host or in a container, and cannot reach this machine's \
          loopback, where the site is"
     )]
     OtherHost(Option<IpAddr>),
+    /// The page has no container for a board. It may be a maintenance page, for example.
     #[error("the page has no game on it")]
     NoGame,
+    /// The page has the container for a board, but its script never filled it.
     #[error("the page never built its board")]
     NoBoard,
+    /// Some scripts or style sheets failed to load, which probably led to `cause`.
     #[error("the page came without {files}, and then {cause}")]
     MissingFiles { files: String, cause: Box<SiteError> },
-    #[error("the site does not bring the puzzle back")]
+    #[error("the site no longer serves the puzzle of the previous attempt")]
     PuzzleGone,
     #[error("the site answers with status 429, too many requests")]
     RateLimited,
@@ -45,9 +52,10 @@ pub enum SiteError {
          no, so the bot stops"
     )]
     Blocked(String),
-    #[error("held back, because the site is down or has said no")]
+    /// The bot did not send a request, because another game has found the site down or refusing.
+    #[error("the request was not sent, because the site is down or has refused the bot")]
     Held,
-    #[error("Done was not pressed, because the game's record cannot be kept: {0}")]
+    #[error("Done was not pressed, because the game's record cannot be saved: {0}")]
     NotRecorded(WriteError),
     #[error("the site refuses the request with status {0}")]
     Refused(u16),
@@ -67,9 +75,11 @@ pub enum SiteError {
     Covered { pos: Pos, cover: String },
     #[error("{0} covers the whole page, and the bot presses nothing but cells")]
     PageCovered(String),
+    /// The lamps are still wrong after repeated clicks. `classes` are the CSS classes of a wrong
+    /// cell after the first clicks, and `lamp` names the selector that should match a lamp.
     #[error(
-        "the page's lamps are still wrong after many rounds of clicking. After its first click a \
-         cell had the classes {classes:?}, and a lamp is known by {lamp}"
+        "the page's lamps are still wrong after repeated clicks. After its first click a cell had \
+         the classes {classes:?}, and the bot recognises a lamp by {lamp}"
     )]
     ClicksIgnored { classes: String, lamp: String },
     #[error(
@@ -83,7 +93,7 @@ pub enum SiteError {
         "the page came back with its Done button, and no verdict that `selectors.verdict` finds"
     )]
     NoVerdict,
-    #[error("the tab has left the game, for a page that is no answer to its Done")]
+    #[error("the tab left the game for a page that is not the response to Done")]
     LeftGame,
     #[error("the site answers Done with the result of another puzzle")]
     OtherResult,
@@ -98,44 +108,52 @@ impl From<MarkupError> for SiteError {
 }
 
 impl SiteError {
+    /// Returns whether the site has turned the bot away, with a challenge, a block or a rate limit.
     pub fn is_site_saying_no(&self) -> bool {
         matches!(self, Self::Challenge(_) | Self::Blocked(_) | Self::RateLimited)
     }
 
-    /// Blames the scripts and styles that the page lacks, if they could be the cause.
+    /// Wraps this error in `MissingFiles` if the page failed to load scripts or style sheets that
+    /// could explain it. Otherwise returns the error unchanged.
     pub async fn or_missing_files(self, page: &impl GamePage) -> Self {
-        use SiteError::{
-            ClicksIgnored, Covered, Markup, NoBoard, ScriptClicksIgnored, Unreachable,
-        };
-        let (NoBoard
-        | Markup(_)
-        | Covered { .. }
-        | ClicksIgnored { .. }
-        | ScriptClicksIgnored
-        | Unreachable { .. }) = self
-        else {
+        if !self.could_come_from_missing_files() {
             return self;
-        };
-        match page.missing_files().await.join(", ") {
-            files if files.is_empty() => self,
-            files => Self::MissingFiles { files, cause: self.into() },
         }
+        let files = page.missing_files().await.join(", ");
+        if files.is_empty() {
+            return self;
+        }
+        Self::MissingFiles { files, cause: self.into() }
     }
 
-    /// Whether it was met on the board of the game, which the page has therefore not submitted.
+    fn could_come_from_missing_files(&self) -> bool {
+        matches!(
+            self,
+            Self::NoBoard
+                | Self::Markup(_)
+                | Self::Covered { .. }
+                | Self::ClicksIgnored { .. }
+                | Self::ScriptClicksIgnored
+                | Self::Unreachable { .. }
+        )
+    }
+
+    /// For an error during the clicks, returns whether it shows that the tab was still on the
+    /// game's board. If so, the page cannot have submitted the solution by itself.
     pub fn is_on_board(&self) -> bool {
         match self {
             Self::Covered { .. }
             | Self::PageCovered(_)
             | Self::ClicksIgnored { .. }
             | Self::ScriptClicksIgnored => true,
-            // A consent dialog can come over the next page as well.
-            Self::Markup(error) => error.key != Some("decline"),
+            // A consent dialog proves nothing, because it can also appear on the result page.
+            Self::Markup(error) => !error.is_about_consent_dialog(),
             _ => false,
         }
     }
 
-    /// Whether it is certain that the site has not acted on the request.
+    /// Returns whether the site certainly did not act on the request: it turned the bot away, it
+    /// answered 503 Service Unavailable, or the request was never sent.
     pub fn is_request_declined(&self) -> bool {
         self.is_site_saying_no()
             || matches!(self, Self::ServerError { status: 503, .. } | Self::Held)

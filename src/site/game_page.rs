@@ -1,32 +1,39 @@
-//! What a game asks of the site's page. A [`Tab`](super::Tab) does it in a browser, and the
-//! simulation without one.
+//! The [`GamePage`] trait, through which a game uses the site, and the types that it returns.
+//! [`Tab`](super::Tab) implements the trait with a real browser, and the simulation tests without
+//! one.
+//!
+//! *Done* is the site's button that submits a solution. A *dated puzzle* is the daily, weekly or
+//! monthly one, which has a date instead of an ID.
 
 use lightup_core::{Board, Level, Pos};
 
 use super::{GameStep, Input, SiteError};
 
-/// The puzzle that a page holds.
+/// The puzzle that a page shows.
 #[derive(Clone, Debug)]
 pub struct Puzzle {
     pub board: Board,
+    /// The site's ID for the puzzle, if the page shows one.
     pub id: Option<u64>,
-    /// Stands for the ID on the daily, weekly and monthly pages.
+    /// The date of a dated puzzle. Other puzzles have none.
     pub date: Option<String>,
-    /// The dates that such a page offers.
+    /// All the dates that a dated puzzle's page offers. On other pages this is empty.
     pub dates: Vec<String>,
-    /// Whether the lamps on the page already solve it.
+    /// Whether the lamps on the page already solve the puzzle.
     pub is_solved: bool,
-    /// Whether it is one of the user's own on the practice site, and so of no level.
+    /// Whether the user supplied this board to the practice site. Such a board can have any size,
+    /// whatever the level.
     pub is_own: bool,
 }
 
+/// The ID and the date by which a page names its puzzle. Either or both may be missing.
 #[derive(Clone, Debug, Default)]
 pub struct PuzzleName {
     pub id: Option<u64>,
     pub date: Option<String>,
 }
 
-/// The page that answers a Done, and the puzzle that it is about.
+/// The site's response to Done: a verdict, and the puzzle that the result page names.
 pub struct Answer {
     pub verdict: Verdict,
     pub board: Board,
@@ -34,26 +41,28 @@ pub struct Answer {
     pub date: Option<String>,
 }
 
-/// What the site says of a game.
+/// The site's judgement of a submitted solution.
 #[derive(Clone, Debug)]
 pub struct Verdict {
     pub won: bool,
-    /// In the site's own words and language.
+    /// The site's message, in the language of the page.
     pub message: String,
 }
 
-/// Where the page stands after the clicks.
+/// The state of the page after the bot has clicked its lamps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Placed {
-    /// It shows the lamps, and waits for Done.
+    /// The page shows the lamps, and Done has not been pressed yet.
     InGame,
-    /// It has pressed Done by itself, or has left the game in another way.
+    /// The page has navigated away, perhaps because it submitted the solution by itself.
     PageLeft,
 }
 
-/// Is called before the click that may complete the board. An error keeps it from being made.
+/// A callback that runs just before a click that may complete the board. If it returns an error,
+/// the click is not made.
 pub type BeforeLastClick<'a> = &'a mut (dyn FnMut() -> Result<(), SiteError> + Send);
 
+/// The actions that a game performs on the site.
 pub trait GamePage: Sync {
     /// Opens a level, and waits until its board is built.
     fn open(&self, level: Level) -> impl Future<Output = Result<(), SiteError>> + Send;
@@ -71,9 +80,10 @@ pub trait GamePage: Sync {
     /// Presses New Puzzle, and waits for its board.
     fn new_puzzle(&self) -> impl Future<Output = Result<(), SiteError>> + Send;
 
+    /// Reads the puzzle that the page shows.
     fn read(&self) -> impl Future<Output = Result<Puzzle, SiteError>> + Send;
 
-    /// Makes `lamps` the page's only lamps.
+    /// Clicks cells until `lamps` are exactly the lamps on the page.
     fn place(
         &self,
         board: &Board,
@@ -88,62 +98,97 @@ pub trait GamePage: Sync {
     /// Waits for the new page that follows Done, and reads its verdict.
     fn answer(&self) -> impl Future<Output = Result<Answer, SiteError>> + Send;
 
-    /// The ID or date on the latest page, even if its board cannot be read.
+    /// Returns the ID or date on the last page seen, even if that page's board could not be read.
     fn shown_name(&self) -> PuzzleName {
         PuzzleName::default()
     }
 
-    /// The error for a page that should list its dates, and does not.
+    /// Returns the error for a dated puzzle's page that has no list of dates.
     fn no_dates(&self) -> impl Future<Output = SiteError> + Send;
 
-    /// The scripts and styles that the page failed to load, each with its host.
+    /// Returns the host and path of the scripts and style sheets that the page failed to load.
     fn missing_files(&self) -> impl Future<Output = Vec<String>> + Send;
 
-    /// Tells a person who watches that the game has come to this step.
+    /// Reports that the game has reached this step, so that the user can see its progress.
     fn begin(&self, _step: GameStep) {}
 
-    /// Adds a line to the timeline that a failed game leaves.
+    /// Adds a line to the step log, which is saved if the game fails.
     fn log(&self, step: &str);
 }
 
 impl Puzzle {
+    /// Returns the key that identifies this puzzle of `level`.
     pub fn key(&self, level: Level) -> PuzzleKey {
         PuzzleKey(level, self.date.clone().unwrap_or_else(|| self.board.game_id()))
     }
 }
 
 impl Answer {
-    /// The verdict, unless anything on the page names another puzzle.
+    /// Returns the verdict if it is about `puzzle`, and an error if the result page names a
+    /// different board, ID or date.
     pub fn verdict_on(self, puzzle: &Puzzle) -> Result<Verdict, SiteError> {
-        let is_other_id = self.id.zip(puzzle.id).is_some_and(|(shown, own)| shown != own);
-        let dates = self.date.as_ref().zip(puzzle.date.as_ref());
-        let is_other_date = dates.is_some_and(|(shown, own)| shown != own);
-        if self.board != puzzle.board || is_other_id || is_other_date {
+        if self.board != puzzle.board
+            || are_known_to_differ(&self.id, &puzzle.id)
+            || are_known_to_differ(&self.date, &puzzle.date)
+        {
             return Err(SiteError::OtherResult);
         }
         Ok(self.verdict)
     }
 }
 
+/// Returns true if both values are present and they differ.
+fn are_known_to_differ<T: PartialEq>(first: &Option<T>, second: &Option<T>) -> bool {
+    first.is_some() && second.is_some() && first != second
+}
+
 impl Verdict {
-    /// The time in the message of a win, such as `00:27.31` or `1d 02:03:04`, in any language.
+    /// Returns the solving time that the site reports for a win, in seconds. The message may be in
+    /// any language, and gives the time as `00:27.31` or `1d 02:03:04`. Returns `None` if the game
+    /// was not won, or if the message has no such time.
     pub fn seconds(&self) -> Option<f64> {
-        let is_clock = |character: char| character.is_ascii_digit() || ":.,".contains(character);
-        let words = self.message.split(|character| !is_clock(character));
-        let mut clocks = words.map(|word| word.trim_matches([':', '.', ',']));
-        let clock = clocks.find(|word| word.contains(':')).filter(|_| self.won)?;
-        let (before, _) = self.message.split_once(clock)?;
-        let days = before.strip_suffix("d ").and_then(|text| {
-            text.rsplit(|character: char| !character.is_ascii_digit()).next()?.parse().ok()
-        });
-        let seconds = clock.split(':').try_fold(0.0, |sum, part| {
-            Some(60.0 * sum + part.replace(',', ".").parse::<f64>().ok()?)
-        })?;
-        Some(((days.unwrap_or(0.0) * 86_400.0 + seconds) * 1000.0).round() / 1000.0)
+        const SECONDS_PER_DAY: f64 = 86_400.0;
+        if !self.won {
+            return None;
+        }
+        let clock = find_clock_time(&self.message)?;
+        let (before_clock, _) = self.message.split_once(clock)?;
+        let days = trailing_days(before_clock).unwrap_or(0.0);
+
+        let seconds = days * SECONDS_PER_DAY + clock_time_in_seconds(clock)?;
+        let whole_milliseconds = (seconds * 1000.0).round();
+        Some(whole_milliseconds / 1000.0)
     }
 }
 
-/// Tells a puzzle from every other: its level, and its date or else its game ID.
+/// Returns the first time such as `02:27.31` in `text`, without the punctuation around it.
+fn find_clock_time(text: &str) -> Option<&str> {
+    const PUNCTUATION: [char; 3] = [':', '.', ','];
+    let is_part_of_time = |symbol: char| symbol.is_ascii_digit() || PUNCTUATION.contains(&symbol);
+    text.split(|symbol| !is_part_of_time(symbol))
+        .map(|candidate| candidate.trim_matches(PUNCTUATION))
+        .find(|candidate| candidate.contains(':'))
+}
+
+/// Parses `MM:SS` or `HH:MM:SS`. The seconds may have a decimal point or a decimal comma.
+fn clock_time_in_seconds(clock: &str) -> Option<f64> {
+    let mut seconds = 0.0;
+    for part in clock.split(':') {
+        let value: f64 = part.replace(',', ".").parse().ok()?;
+        seconds = 60.0 * seconds + value;
+    }
+    Some(seconds)
+}
+
+/// Returns the number of days at the end of a text such as `"Solved in 2d "`, if there is one.
+fn trailing_days(text: &str) -> Option<f64> {
+    let before_unit = text.strip_suffix("d ")?;
+    let digits = before_unit.rsplit(|symbol: char| !symbol.is_ascii_digit()).next()?;
+    digits.parse().ok()
+}
+
+/// Identifies a puzzle by its level and a name. The name is the date for a dated puzzle, and
+/// otherwise the board's game ID, which is its one-line text form.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct PuzzleKey(pub Level, pub String);
 

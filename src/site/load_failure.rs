@@ -1,26 +1,29 @@
-//! Why a browser could not load a page, by the code on its own error page.
+//! Classifies why a browser could not load a page, from the code on the browser's own error page.
 
 use std::fmt;
 
-/// The causes that need different advice.
+/// The cause of a failed load. The user gets different advice for each kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LoadFailureKind {
     /// The certificate is not trusted, has expired, or is for another name.
     Certificate,
-    /// No secure connection came about, as when the server speaks plain HTTP.
+    /// The TLS handshake failed, for example because the server speaks plain HTTP.
     SecureConnection,
+    /// The DNS lookup failed.
     UnknownHost,
+    /// The browser could not connect through its proxy.
     Proxy,
     /// Nothing listens at the address.
     ConnectionRefused,
-    /// Browsers do not connect to the ports of some other protocols, such as 25 and 6000.
+    /// The address has a port that browsers refuse to connect to, such as 25 or 6000.
     UnsafePort,
-    /// A policy of the machine blocks the address.
+    /// An administrator's browser policy blocks the address.
     Policy,
     Other,
 }
 
-/// Parts of the codes of Chrome and Firefox. The first row with a part that the code has counts.
+/// For each kind, the substrings that identify it in an error code of Chrome or Firefox. If a code
+/// matches several rows, the first row wins.
 const CODES: [(LoadFailureKind, &[&str]); 7] = [
     (LoadFailureKind::Proxy, &["PROXY", "TUNNEL", "proxy"]),
     (LoadFailureKind::Certificate, &["ERR_CERT", "nssBadCert"]),
@@ -31,19 +34,26 @@ const CODES: [(LoadFailureKind, &[&str]); 7] = [
     (LoadFailureKind::Policy, &["ERR_BLOCKED_BY_ADMINISTRATOR", "blockedByPolicy"]),
 ];
 
+/// The reason why a page did not load.
 #[derive(Clone, Debug)]
 pub struct LoadFailure {
     pub kind: LoadFailureKind,
-    /// The browser's code, or the bot's own words if no error page came.
+    /// The browser's error code, or a description if the browser showed no error page.
     reason: String,
 }
 
 impl LoadFailure {
+    /// Classifies a browser's error code, such as `ERR_NAME_NOT_RESOLVED`.
     pub fn of_code(code: String) -> Self {
-        let row = CODES.iter().find(|(_, parts)| parts.iter().any(|part| code.contains(part)));
-        Self { kind: row.map_or(LoadFailureKind::Other, |(kind, _)| *kind), reason: code }
+        for (kind, substrings) in CODES {
+            if substrings.iter().any(|substring| code.contains(substring)) {
+                return Self { kind, reason: code };
+            }
+        }
+        Self::other(code)
     }
 
+    /// Creates a failure that is of no known kind.
     pub fn other(reason: impl Into<String>) -> Self {
         Self { kind: LoadFailureKind::Other, reason: reason.into() }
     }
@@ -67,7 +77,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_codes_of_both_browsers_are_sorted_alike() {
+    fn the_codes_of_both_browsers_are_classified_alike() {
         for (kind, chrome, firefox) in [
             (Certificate, "ERR_CERT_DATE_INVALID", "nssBadCert: SEC_ERROR_EXPIRED_CERTIFICATE"),
             (Certificate, "ERR_CERT_COMMON_NAME_INVALID", "nssBadCert: SSL_ERROR_BAD_CERT_DOMAIN"),

@@ -1,4 +1,15 @@
-//! What the bot knows of puzzle-light-up.com: its addresses, its markup, and how to act on its pages.
+//! Everything that the bot knows about puzzle-light-up.com: its addresses, its markup, and how to
+//! read and click its pages. docs/site.md describes the site's behaviour.
+//!
+//! A game needs only the [`GamePage`] trait: open a puzzle, read it, place the lamps, press the
+//! site's Done button and read the verdict. [`Tab`] implements that trait with a real browser. Its
+//! methods are spread over several files by topic: `navigation` opens puzzles, `clicks` places
+//! lamps, `answer` reads the verdict, `screenshot` and `layout` take the screenshot, `describe`
+//! writes error messages, and `checkup` serves `doctor --site`.
+//!
+//! `Tab` works by calling JavaScript in the page, mainly the methods in `page.js`. The board itself
+//! is parsed in Rust from the page's HTML, by `page`. Both sides find elements with the CSS
+//! selectors in `selectors`, which the user can override if the site changes.
 
 mod address;
 mod answer;

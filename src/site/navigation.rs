@@ -1,4 +1,8 @@
-//! The requests that the bot makes of the site: a level, one puzzle, New Puzzle and Done.
+//! Implements [`GamePage`] for a browser [`Tab`]. Most of this file makes requests to the site and
+//! waits for the page that results: a level, a particular puzzle, or the New Puzzle button.
+//!
+//! The site's own script builds the board some time after a page arrives, so each request is
+//! followed by a wait for the board.
 
 use std::time::Duration;
 
@@ -8,7 +12,7 @@ use tokio::net::TcpStream;
 use tokio::time::Instant;
 use url::Url;
 
-use super::describe::plain;
+use super::describe::{Expected, sanitize};
 use super::tab::PageState;
 use super::{
     Answer, BeforeLastClick, GamePage, GameStep, Input, LoadFailure, LoadFailureKind, Placed,
@@ -17,22 +21,27 @@ use super::{
 use crate::browser::{BrowserError, root_cause};
 use crate::web::is_loopback;
 
-/// How long a loaded page may go without a place for a board, before it counts as having none.
+/// How long to wait for a board on a loaded page that does not even have a container for one.
 const NO_GAME_GRACE: Duration = Duration::from_secs(1);
-/// How long one that lacks a file, or has cells in another place, may take to build its board.
+/// How long to wait on a page that has the game's container, but not yet the expected content.
+/// After this time the bot suspects a missing script or changed markup.
 pub(super) const BROKEN_PAGE_GRACE: Duration = Duration::from_secs(5);
 const NO_ANSWER_IN_TIME: &str = "it did not answer in time";
+/// The most missing files that an error message names.
+const MAX_NAMED_FILES: usize = 3;
 
 impl GamePage for Tab<'_> {
     async fn open(&self, level: Level) -> Result<(), SiteError> {
         self.log(&format!("opening {level}"));
         let site = self.log_in().await?;
-        let page = super::address::of_level(level, &site);
-        let mut loaded = self.load(&page).await;
-        // The second try tells a browser on another host from a site that has only just come up.
-        if is_refused(&loaded) && self.session.is_remote() && listens_here(&site).await {
-            loaded = self.load(&page).await;
-            if is_refused(&loaded) {
+        let url = super::address::of_level(level, &site);
+        let mut loaded = self.load(&url).await;
+
+        // If the bot can reach a site on its own loopback and a remote browser cannot, the browser
+        // is probably on another host. But the site may only just have started, so retry first.
+        if is_connection_refused(&loaded) && self.session.is_remote() && listens_here(&site).await {
+            loaded = self.load(&url).await;
+            if is_connection_refused(&loaded) {
                 return Err(SiteError::OtherHost(self.session.own_address()));
             }
         }
@@ -48,45 +57,50 @@ impl GamePage for Tab<'_> {
     }
 
     async fn open_date(&self, level: Level, date: &str) -> Result<(), SiteError> {
-        let offered: Vec<String> = self.wait(|_| true).await?.dates.iter().map(plain).collect();
+        let offered: Vec<String> = self.current_state().await?.dates.iter().map(sanitize).collect();
         if offered.is_empty() {
             return Err(self.no_dates().await);
         }
         if !offered.iter().any(|offer| offer == date) {
             return Err(SiteError::UnknownDate { level, date: date.into(), offered });
         }
+
         self.log(&format!("asking for the puzzle of {date}"));
-        if !self.navigate("chooseDate", json!([date])).await? {
-            return Err(self.mismatch("date_button").await);
+        let found_button = self.navigate("chooseDate", json!([date])).await?;
+        if !found_button {
+            return Err(self.not_found_error(Expected::DateButton).await);
         }
         self.await_board().await
     }
 
     async fn new_puzzle(&self) -> Result<(), SiteError> {
         self.log("pressing New Puzzle");
-        if !self.navigate("submit", json!(["new_puzzle"])).await? {
-            return Err(self.mismatch("new_puzzle").await);
+        let found_button = self.navigate("submit", json!(["new_puzzle"])).await?;
+        if !found_button {
+            return Err(self.not_found_error(Expected::NewPuzzleButton).await);
         }
         self.await_board().await
     }
 
-    /// Reads the puzzle from the cells. The page's `var task` may name another.
+    /// Reads the puzzle from the cells on the page. The page's script also names a puzzle, but the
+    /// site replaces that one with the browser's unfinished game if there is one.
     async fn read(&self) -> Result<Puzzle, SiteError> {
         let state = self.wait(|state| state.html.is_some()).await?;
         let shown = self.board_of(&state)?;
         if !state.has_done {
-            return Err(self.mismatch("done").await);
+            return Err(self.not_found_error(Expected::DoneButton).await);
         }
         if !state.has_robot {
-            return Err(self.mismatch("robot").await);
+            return Err(self.not_found_error(Expected::RobotField).await);
         }
+
         self.log(&format!("read the board {}", shown.board.game_id()));
         let PuzzleName { id, date } = state.puzzle_name();
         Ok(Puzzle {
             id,
             date,
             is_own: state.is_own,
-            dates: state.dates.iter().map(plain).collect(),
+            dates: state.dates.iter().map(sanitize).collect(),
             is_solved: shown.is_solved(),
             board: shown.board,
         })
@@ -113,16 +127,16 @@ impl GamePage for Tab<'_> {
     }
 
     fn shown_name(&self) -> PuzzleName {
-        self.shown.lock().expect("no holder panics").clone()
+        self.shown_name.lock().expect("no holder panics").clone()
     }
 
     async fn no_dates(&self) -> SiteError {
-        self.mismatch("date").await
+        self.not_found_error(Expected::DateList).await
     }
 
     async fn missing_files(&self) -> Vec<String> {
         let files: Vec<String> = self.describe("missingFiles", json!([])).await;
-        files.iter().take(3).map(plain).collect()
+        files.iter().take(MAX_NAMED_FILES).map(sanitize).collect()
     }
 
     fn begin(&self, step: GameStep) {
@@ -130,89 +144,114 @@ impl GamePage for Tab<'_> {
     }
 
     fn log(&self, step: &str) {
-        *self.timeline.lock().expect("no holder panics") += &timeline_entry(step);
+        *self.step_log.lock().expect("no holder panics") += &timeline_entry(step);
     }
 }
 
 impl Tab<'_> {
-    async fn load(&self, page: &Url) -> Result<(), SiteError> {
-        let failure = match self.session.goto(page).await {
+    /// Navigates to `url`. If the page does not load, the error gives the browser's reason.
+    async fn load(&self, url: &Url) -> Result<(), SiteError> {
+        let failure = match self.session.goto(url).await {
+            Ok(()) => return Ok(()),
             Err(error) if error.is_page_timeout() => LoadFailure::other(NO_ANSWER_IN_TIME),
-            // The browser's error page has the reason, which the driver's message may lack.
-            Err(BrowserError::Command { cause, .. }) => {
-                let state = self.call::<PageState>("state", json!([])).await;
-                match state.ok().and_then(|state| state.load_error) {
-                    Some(code) => LoadFailure::of_code(plain(code)),
-                    None => LoadFailure::other(plain(root_cause(&*cause))),
-                }
-            }
-            loaded => return Ok(loaded?),
+            // Prefer the code on the browser's error page, because the driver's message may omit
+            // it.
+            Err(BrowserError::Command { cause, .. }) => match self.error_page_code().await {
+                Some(code) => LoadFailure::of_code(sanitize(code)),
+                None => LoadFailure::other(sanitize(root_cause(&*cause))),
+            },
+            Err(error) => return Err(error.into()),
         };
         Err(self.unreachable(failure))
     }
 
-    /// Gives the browser the site's login, if it has one, and returns the address without it. So no
-    /// page that is played or saved has the password in its address.
+    /// Returns the error code on the browser's own error page, if the tab shows such a page.
+    async fn error_page_code(&self) -> Option<String> {
+        let state: PageState = self.call("state", json!([])).await.ok()?;
+        state.load_error
+    }
+
+    /// Returns the site's address without any user name and password.
+    ///
+    /// If the address has a login, the browser first makes one request with it, and remembers it.
+    /// The game's pages then need no password in their address, so none gets into a saved file.
     async fn log_in(&self) -> Result<Url, BrowserError> {
-        let mut site = self.site.clone();
-        let _ = site.set_password(None);
-        let _ = site.set_username("");
-        if site != *self.site {
-            // Any file will do. If the site is down, the next request says so.
+        let mut without_login = self.site.clone();
+        let _ = without_login.set_password(None);
+        let _ = without_login.set_username("");
+        if without_login != *self.site {
+            // Any file will do. An error is ignored, because the next request would report it too.
             let _ = self.session.goto(&self.site.join("robots.txt").expect("it is a path")).await;
             self.session.goto(&"about:blank".parse().expect("it is an address")).await?;
         }
-        Ok(site)
+        Ok(without_login)
     }
 
+    /// Waits for a new page with a board on it, and marks that page as the game's page. If no board
+    /// appears, the error says what the page has instead.
     async fn await_board(&self) -> Result<(), SiteError> {
-        let start = Instant::now();
-        let is_built = |state: &PageState| !state.same_document && state.html.is_some();
-        let is_late = |state: &PageState| {
-            let grace = if state.has_game { BROKEN_PAGE_GRACE } else { NO_GAME_GRACE };
-            !state.same_document && state.loaded && start.elapsed() > grace
-        };
-        let mut state = self.wait(|state| is_built(state) || is_late(state)).await?;
-        // A page that has all its files may just be slow.
-        if state.has_game && state.game_is_empty && self.missing_files().await.is_empty() {
-            let left = self.session.timeout().saturating_sub(start.elapsed());
-            state = self.wait_at_most(left, is_built).await?;
-        }
+        let state = self.await_board_or_give_up().await?;
         self.log(&format!("the page came with status {}", state.status));
-        Err(match state {
-            PageState { same_document: true, .. } => {
-                self.unreachable(LoadFailure::other(NO_ANSWER_IN_TIME))
-            }
-            PageState { html: Some(_), .. } => {
-                return Ok(self.call("attach", json!([])).await?);
-            }
-            PageState { status: status @ 400.., .. } => SiteError::Refused(status),
-            PageState { has_game: false, .. } => SiteError::NoGame,
-            PageState { loaded: false, .. } => {
-                self.unreachable(LoadFailure::other("the page did not finish loading"))
-            }
-            PageState { game_is_empty: true, .. } => SiteError::NoBoard,
-            _ => self.mismatch("board").await,
+
+        if state.same_document {
+            return Err(self.unreachable(LoadFailure::other(NO_ANSWER_IN_TIME)));
+        }
+        if state.html.is_some() {
+            return Ok(self.call("attach", json!([])).await?);
+        }
+        Err(if state.status >= 400 {
+            SiteError::Refused(state.status)
+        } else if !state.has_game {
+            SiteError::NoGame
+        } else if !state.loaded {
+            self.unreachable(LoadFailure::other("the page did not finish loading"))
+        } else if state.game_is_empty {
+            SiteError::NoBoard
+        } else {
+            self.not_found_error(Expected::Board).await
         })
     }
 
-    /// Calls a method of page.js that leaves the page, and returns whether it could.
+    /// Waits until a new page has built its board, or seems unlikely to, and returns its state.
+    async fn await_board_or_give_up(&self) -> Result<PageState, SiteError> {
+        let start = Instant::now();
+        let has_new_board = |state: &PageState| !state.same_document && state.html.is_some();
+        let is_overdue = |state: &PageState| {
+            let grace = if state.has_game { BROKEN_PAGE_GRACE } else { NO_GAME_GRACE };
+            !state.same_document && state.loaded && start.elapsed() > grace
+        };
+        let state = self.wait(|state| has_new_board(state) || is_overdue(state)).await?;
+
+        // If the board's container is still empty and no script is missing, the page may just be
+        // slow. It gets the rest of the timeout.
+        if state.has_game && state.game_is_empty && self.missing_files().await.is_empty() {
+            let time_left = self.session.timeout().saturating_sub(start.elapsed());
+            return self.wait_at_most(time_left, has_new_board).await;
+        }
+        Ok(state)
+    }
+
+    /// Calls a method of page.js that starts a navigation. Returns false if the method could not
+    /// start it, for example because its button is missing.
     async fn navigate(&self, method: &str, args: Value) -> Result<bool, BrowserError> {
         match self.call(method, args).await {
-            // The navigation can cut off the very script that starts it.
+            // A navigation can abort the script that started it, so this failure counts as success.
             Err(error) if error.is_command() => Ok(true),
-            started => started,
+            result => result,
         }
     }
 }
 
-fn is_refused(loaded: &Result<(), SiteError>) -> bool {
-    matches!(loaded, Err(SiteError::Unreachable { cause, .. })
-        if cause.kind == LoadFailureKind::ConnectionRefused)
+fn is_connection_refused(loaded: &Result<(), SiteError>) -> bool {
+    let Err(SiteError::Unreachable { cause, .. }) = loaded else { return false };
+    cause.kind == LoadFailureKind::ConnectionRefused
 }
 
-/// Whether the site is on this machine's loopback, and takes a connection from the bot itself.
+/// Returns whether `site` is a loopback address to which the bot itself can connect.
 async fn listens_here(site: &Url) -> bool {
-    let addresses = || site.socket_addrs(|| None).unwrap_or_default();
-    is_loopback(site) && TcpStream::connect(&*addresses()).await.is_ok()
+    if !is_loopback(site) {
+        return false;
+    }
+    let addresses = site.socket_addrs(|| None).unwrap_or_default();
+    TcpStream::connect(addresses.as_slice()).await.is_ok()
 }

@@ -1,187 +1,166 @@
-// Reads and acts on the site's page. This is the body of a WebDriver script, sent whole with
-// each call, since any call may find a new document. `selectors` comes from selectors.rs.
+// Reads and acts on the puzzle site's page. The Rust code in tab.rs calls the methods of the object
+// that `sitePage` returns.
+//
+// The whole script is sent again with every call, because the tab may have loaded a new document in
+// between. Anything that must last from one call to the next is kept in `window.lightupBot`.
+//
+// "Done" is the site's button that submits a solution. The "guard", from guard.js, keeps clicks
+// with the real pointer away from the adverts.
 
-/** @param {Selectors} selectors @param {string} token Tells this attempt from every other. */
+/**
+ * @param {Selectors} selectors The CSS selectors from selectors.rs.
+ * @param {string} token A random text that identifies the current attempt at a game.
+ */
 // biome-ignore lint/correctness/noUnusedVariables: tab.rs calls it
 function sitePage(selectors, token) {
-  const one = (/** @type {string} */ selector) =>
-    /** @type {HTMLInputElement?} */ (document.querySelector(selector));
-  const all = (/** @type {string} */ selector) =>
-    /** @type {HTMLInputElement[]} */ ([...document.querySelectorAll(selector)]);
-
   window.lightupBot ??= { declinedAt: 0, styles: new Map() };
-  /** What the bot remembers about this document. */
+  /** The bot's state for this document. types.d.ts describes its fields. */
   const memory = window.lightupBot;
-  /** Whether the game was opened in this document, and the page has not begun to leave it. */
+  const elements = siteElements(selectors);
+  const view = siteView(elements, memory.styles);
+  const { one, all, shows, board, game, cells, likelyBoard, verdicts } = elements;
+
+  /** Returns whether the game was opened in this document, and no navigation has begun since. */
   const isInGame = () => memory.token === token && !memory.isLeaving;
-  const board = () => one(selectors.board);
-  const game = () => one(selectors.game) ?? board()?.parentElement;
 
-  /** @param {Element} element */
-  function shows(element) {
-    const { width, height } = element.getBoundingClientRect();
-    const style = getComputedStyle(element);
-    return width > 0 && height > 0 && style.visibility === "visible" && style.opacity !== "0";
-  }
-
-  /** Resolves once a scroll has been drawn and its events sent. A hidden window draws nothing. */
-  function nextFrame() {
-    return new Promise((resolve) => {
-      requestAnimationFrame(() => setTimeout(resolve));
-      setTimeout(resolve, 100);
-    });
-  }
-
-  /** Takes one step towards declining consent, and says whether a dialog is still up. */
+  /**
+   * If a cookie consent dialog is open, presses its next button towards declining and returns true.
+   * Declining can take several buttons, so the caller repeats this until it returns false.
+   */
   function declineConsent() {
-    // An answered dialog stays in the DOM, and may leave a small button that reopens it.
+    const PAUSE_BETWEEN_PRESSES_MS = 200;
+    // A closed dialog stays in the DOM, and may leave a small button that reopens it. So a dialog
+    // counts as open only if a decline button is rendered, or if it covers the viewport's centre.
     const button = selectors.decline.flatMap(all).find(shows);
-    if (
-      !button &&
-      !document.elementFromPoint(innerWidth / 2, innerHeight / 2)?.closest(selectors.consent)
-    )
-      return false;
-    if (Date.now() - memory.declinedAt > 200) {
+    const isDialogAtCentre = () =>
+      document.elementFromPoint(innerWidth / 2, innerHeight / 2)?.closest(selectors.consent);
+    if (!button && !isDialogAtCentre()) return false;
+
+    if (Date.now() - memory.declinedAt > PAUSE_BETWEEN_PRESSES_MS) {
       memory.declinedAt = Date.now();
       button?.click();
     }
     return true;
   }
 
-  /** The part of the viewport that no fixed bar or rail covers. @returns {Box} */
-  function freeBox() {
-    const root = document.documentElement;
-    let free = {
-      left: 0,
-      top: 0,
-      right: Math.min(innerWidth, root.clientWidth),
-      bottom: Math.min(innerHeight, root.clientHeight),
-    };
-    const area = (/** @type {Box} */ box) =>
-      Math.max(0, box.right - box.left) * Math.max(0, box.bottom - box.top);
-    const place = game() ?? null;
-    for (const element of all("body *")) {
-      if (
-        place?.contains(element) ||
-        !/fixed|sticky/.test(getComputedStyle(element).position) ||
-        !shows(element) ||
-        element.contains(place)
-      )
-        continue;
-      const bar = element.getBoundingClientRect();
-      const cuts = [
-        { ...free, top: Math.max(free.top, Math.ceil(bar.bottom)) },
-        { ...free, bottom: Math.min(free.bottom, Math.floor(bar.top)) },
-        { ...free, left: Math.max(free.left, Math.ceil(bar.right)) },
-        { ...free, right: Math.min(free.right, Math.floor(bar.left)) },
-      ];
-      const best = cuts.reduce((a, b) => (area(b) > area(a) ? b : a));
-      if (area(best) > 100 * 100) free = best;
-    }
-    return free;
-  }
-
-  /** The cells, row by row. */
-  function cells() {
-    const place = (/** @type {HTMLElement} */ cell) =>
-      parseFloat(cell.style.top) * 1e6 + parseFloat(cell.style.left);
-    return /** @type {HTMLElement[]} */ ([...(board()?.children ?? [])])
-      .filter((cell) => cell.matches(selectors.white) || cell.matches(selectors.black))
-      .map((cell) => ({ cell, at: place(cell) }))
-      .sort((a, b) => a.at - b.at)
-      .map(({ cell }) => cell);
-  }
-
-  /** The element that holds a grid of cells, whatever its name. */
-  function likelyBoard() {
-    const isPlaced = (/** @type {Element?} */ cell) =>
-      cell instanceof HTMLElement && cell.style.top && cell.style.left;
-    return all("body :has(> :nth-child(49))").find(({ children }) => isPlaced(children[24]));
-  }
-
-  /** The middle of a cell, if a press there would reach it. @param {Element} cell */
-  function reach(cell) {
+  /**
+   * Returns the centre of a cell, or null if that point is covered or outside the viewport.
+   * @param {Element} cell
+   */
+  function clickablePoint(cell) {
     const box = cell.getBoundingClientRect();
-    const [x, y] = [Math.round(box.left + box.width / 2), Math.round(box.top + box.height / 2)];
-    return cell.contains(document.elementFromPoint(x, y)) ? [x, y] : null;
-  }
-
-  /** Scrolls a cell into reach, near the top so that the rows after it come too. @param {Element} cell */
-  async function bringIntoReach(cell) {
-    cell.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
-    const top = cell.getBoundingClientRect().top - freeBox().top - 8;
-    scrollBy({ top, behavior: "instant" });
-    if (!reach(cell))
-      cell.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
-    await nextFrame();
-  }
-
-  /** Scrolls if it must, and finds which of these cells can be pressed now. @param {number[]} indices */
-  async function reachable(indices) {
-    if (!isInGame() || declineConsent()) return [];
-    memory.guard?.holdNavigation(true);
-    const grid = cells();
-    const find = () =>
-      indices.flatMap((index) => {
-        const point = grid[index] && reach(grid[index]);
-        return point ? [{ index, point }] : [];
-      });
-    const found = find();
-    if (found.length || !grid[indices[0]]) return found;
-    await bringIntoReach(grid[indices[0]]);
-    return find();
-  }
-
-  /** Changes a style until `restoreStyles`. @param {HTMLElement} element @param {object} style */
-  function restyle(element, style) {
-    if (!memory.styles.has(element)) memory.styles.set(element, element.style.cssText);
-    Object.assign(element.style, style);
-  }
-
-  function restoreStyles() {
-    for (const [element, style] of memory.styles) element.style.cssText = style;
-    memory.styles.clear();
+    const x = Math.round(box.left + box.width / 2);
+    const y = Math.round(box.top + box.height / 2);
+    return cell.contains(document.elementFromPoint(x, y)) ? { x, y } : null;
   }
 
   /**
-   * Takes the scrollbars away, and lets the board spill out of every box around it. That includes
-   * `body`, which is one viewport high, and clips as soon as the root has an `overflow` of its own.
+   * Scrolls a cell to the top of the uncovered area, so that the rows below it are visible too. If
+   * the cell cannot be clicked there, this scrolls it to the centre instead.
+   * @param {Element} cell
    */
-  function unclip() {
-    for (let box = game()?.parentElement; box; box = box.parentElement) {
-      restyle(box, { overflow: box === document.documentElement ? "hidden" : "visible" });
-    }
+  async function scrollToCell(cell) {
+    const MARGIN = 8;
+    const scrollToCentre = () =>
+      cell.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    scrollToCentre();
+    const distanceFromTop = cell.getBoundingClientRect().top - view.freeBox().top - MARGIN;
+    scrollBy({ top: distanceFromTop, behavior: "instant" });
+    if (!clickablePoint(cell)) scrollToCentre();
+    await view.nextFrame();
   }
 
-  /** No setting can keep the site's own field from being set. */
-  function declare() {
+  /**
+   * Returns those of the given cells that can be clicked now, each with the point to click. If
+   * there are none, this scrolls to the first cell and looks again. From here on, the page is kept
+   * from navigating away until `release` is called.
+   * @param {number[]} indices The indices of the cells, counted row by row.
+   */
+  async function findTargets(indices) {
+    if (!isInGame() || declineConsent()) return [];
+    memory.guard?.blockNavigation();
+    const allCells = cells();
+
+    function clickableNow() {
+      const targets = [];
+      for (const index of indices) {
+        const point = allCells[index] && clickablePoint(allCells[index]);
+        if (point) targets.push({ index, point });
+      }
+      return targets;
+    }
+
+    const targets = clickableNow();
+    const firstCell = allCells[indices[0]];
+    if (targets.length > 0 || !firstCell) return targets;
+    await scrollToCell(firstCell);
+    return clickableNow();
+  }
+
+  /**
+   * Sends `mousedown` and `mouseup` to the white cell at a point. The site ignores `click` events.
+   * @param {{ x: number, y: number }} point
+   */
+  function clickByScript({ x: clientX, y: clientY }) {
+    const cell = document.elementFromPoint(clientX, clientY);
+    if (!cell?.closest(selectors.white)) return;
+    const box = cell.getBoundingClientRect();
+
+    /** @param {string} type @param {{ buttons: number }} state */
+    function mouseEvent(type, { buttons }) {
+      const options = { bubbles: true, cancelable: true, clientX, clientY, buttons };
+      // Set the offsets in advance. To compute them itself, Chrome would lay out the whole page
+      // again between the two events, which is slow.
+      return Object.defineProperties(new MouseEvent(type, options), {
+        offsetX: { value: clientX - box.x },
+        offsetY: { value: clientY - box.y },
+      });
+    }
+
+    cell.dispatchEvent(mouseEvent("mousedown", { buttons: 1 }));
+    // The site may have redrawn the board at `mousedown`, and so removed this cell.
+    const receiver = cell.isConnected ? cell : document;
+    receiver.dispatchEvent(mouseEvent("mouseup", { buttons: 0 }));
+  }
+
+  /**
+   * Sets the hidden field with which the site asks robots to declare themselves. The field's usual
+   * name is always included, so that overriding the selector cannot turn the declaration off.
+   */
+  function declareRobot() {
     for (const field of [...all(selectors.robot), ...all("input[name=robot]")]) field.value = "1";
   }
 
-  /** Whether Done will send a field that declares the robot. */
-  function canDeclare() {
-    const form = one(selectors.done)?.form;
-    return all(selectors.robot).some(
-      (field) =>
-        field.matches("input[name]:is([type=hidden], [type=text], :not([type])):enabled") &&
-        field.form &&
-        (!form || field.form === form),
-    );
+  /** Returns whether the page has a robot field that is sent along when Done is pressed. */
+  function canDeclareRobot() {
+    const SENT_TEXT_FIELD = "input[name]:is([type=hidden], [type=text], :not([type])):enabled";
+    const doneForm = one(selectors.done)?.form;
+    return all(selectors.robot).some((field) => {
+      if (!field.matches(SENT_TEXT_FIELD) || !field.form) return false;
+      // A result page has no Done button, and then any form will do.
+      return !doneForm || field.form === doneForm;
+    });
   }
 
-  /** Whether a page that has no game asks its visitor to prove to be human. @param {number} status */
+  /**
+   * Returns whether the page seems to ask its visitor to prove that they are human.
+   * @param {number} status The page's HTTP status.
+   */
   function isChallenge(status) {
-    const question = "[type=checkbox], [id*=captcha i], [src*=captcha i], iframe[src*=challenge i]";
-    if (one(selectors.challenge) || document.title === "Just a moment...") return true;
-    return status === 403 && Boolean(one(question));
+    const CLOUDFLARE_TITLE = "Just a moment...";
+    const CAPTCHA = "[type=checkbox], [id*=captcha i], [src*=captcha i], iframe[src*=challenge i]";
+    if (one(selectors.challenge) || document.title === CLOUDFLARE_TITLE) return true;
+    return status === 403 && Boolean(one(CAPTCHA));
   }
 
-  /** The browser's reason, if this is its own page about a load that failed. */
+  /** Returns the error code if this is the browser's own page about a failed load, or else null. */
   function loadError() {
     const { protocol, pathname, searchParams } = new URL(document.documentURI);
     if (protocol === "chrome-error:") {
       return window.loadTimeDataRaw?.errorCode?.replace("net::", "") || "the connection failed";
     }
+
+    // Firefox's error pages have an address such as `about:neterror?e=dnsNotFound`.
     if (protocol !== "about:" || !searchParams.has("e")) return null;
     const details =
       pathname === "certerror"
@@ -190,40 +169,46 @@ function sitePage(selectors, token) {
     return [searchParams.get("e"), details?.errorCodeString].filter(Boolean).join(": ");
   }
 
-  const verdicts = () => [...all(selectors.verdict), ...all(selectors.success)].filter(shows);
+  /** Returns the board that the server sent, as `WIDTHxHEIGHT:CELLS`, such as `3x3:d2cB`. */
+  function sentBoard() {
+    const width = one(selectors.width)?.value;
+    const height = one(selectors.height)?.value;
+    return `${width}x${height}:${window.task ?? "?"}`;
+  }
+
+  /** Returns the dates in the list on a daily, weekly or monthly page. */
+  function offeredDates() {
+    const options = one(selectors.date)?.querySelectorAll("option") ?? [];
+    return [...options].map((option) => option.value);
+  }
 
   return {
+    // The scripts that build on this one, such as screenshot.js, use these helpers too.
     selectors,
     memory,
-    all,
-    shows,
-    board,
-    likelyBoard,
-    game,
-    cells,
-    freeBox,
-    restyle,
-    restoreStyles,
-    unclip,
-    nextFrame,
-    verdicts,
+    ...elements,
+    ...view,
 
-    /** Everything that the bot wants to know, at one moment. */
+    /**
+     * Returns a snapshot of the page. `PageState` in tab.rs describes its fields. This also turns
+     * the guard off, declares the robot, and takes one step towards declining a consent dialog.
+     */
     state() {
       memory.guard?.stop();
-      declare();
+      declareRobot();
       const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
         performance.getEntriesByType("navigation")
       );
       const status = arrival?.responseStatus ?? 0;
       const isParsed = document.readyState !== "loading";
       const isBuilt = Boolean(board()?.childElementCount);
-      const hasOtherBoard = !isBuilt && Boolean(likelyBoard());
+      const hasUnrecognisedBoard = !isBuilt && Boolean(likelyBoard());
       return {
         sameDocument: memory.token === token,
-        // An old page that has reloaded itself still has the game ahead of it in the history.
+        // A page from the history that reloads itself no longer has the type "back_forward". It is
+        // still recognised, because the tab can go forward from it.
         fromHistory: arrival?.type === "back_forward" || Boolean(window.navigation?.canGoForward),
-        heldAddress: memory.guard?.takeHeldAddress() ?? null,
+        blockedNavigation: memory.guard?.takeBlockedAddress() ?? null,
         leaving: Boolean(memory.isLeaving),
         parsed: isParsed,
         loaded: document.readyState === "complete",
@@ -231,144 +216,132 @@ function sitePage(selectors, token) {
         status,
         challenge: isChallenge(status),
         consent: declineConsent(),
-        hasGame: Boolean(game()) || hasOtherBoard,
-        gameIsEmpty: !hasOtherBoard && !game()?.querySelector(":scope * *"),
+        hasGame: Boolean(game()) || hasUnrecognisedBoard,
+        // A spinner has no child elements, whereas a board has its cells.
+        gameIsEmpty: !hasUnrecognisedBoard && !game()?.querySelector(":scope * *"),
         html: isBuilt ? document.documentElement.outerHTML : null,
-        sentBoard: `${one(selectors.width)?.value}x${one(selectors.height)?.value}:${window.task ?? "?"}`,
+        sentBoard: sentBoard(),
         puzzleId: one(selectors.puzzle_id)?.textContent ?? null,
         date: one(selectors.date)?.value ?? null,
-        dates: [...(one(selectors.date)?.querySelectorAll("option") ?? [])].map(
-          ({ value }) => value,
-        ),
+        dates: offeredDates(),
         isOwn: Boolean(document.querySelector("meta[name=lightup-own-board]")),
         hasDone: Boolean(one(selectors.done)),
-        hasRobot: canDeclare(),
+        hasRobot: canDeclareRobot(),
         success: Boolean(one(selectors.success)),
         solvedFlag: one(selectors.solved_flag)?.value === "1",
         message: verdicts().find((line) => line.innerText.trim())?.innerText ?? "",
       };
     },
 
-    /** Marks this document as the game's, so that a navigation shows, and turns auto-submit off. */
+    /**
+     * Marks this document as the game's, so that the bot notices when another replaces it. This
+     * also turns off the site's auto-submit setting, which would press Done at the last lamp.
+     */
     attach() {
       memory.token = token;
       memory.guard ??= createGuard(selectors);
       addEventListener("beforeunload", () => {
         memory.isLeaving = true;
       });
+
       const autoSubmit = one(selectors.auto_submit);
       if (autoSubmit?.checked) autoSubmit.click();
       try {
         localStorage.setItem("puzzleSettings.global.auto-submit", "false");
       } catch {
-        // Without storage the page may press Done first, which the bot copes with.
+        // Without storage, auto-submit may stay on. The bot can handle that.
       }
     },
 
     /**
-     * Brings the whole board into view, with the verdict if there is one, for a person who watches.
-     * A board that is somewhat too large is drawn smaller until `restoreBoardSize`. A much larger
-     * one is left to be scrolled.
+     * Prepares clicks with the real pointer, and turns the guard on. Returns the cells that can be
+     * clicked now, and the element from which the pointer's moves are to be measured.
+     * @param {number[]} indices The indices of the cells, counted row by row.
+     * @param {number} limit The most cells to return.
      */
-    async showWholeBoard() {
-      const SMALLEST_SCALE = 0.6;
-      const MARGIN = 4;
-      const [place, grid, free] = [game(), board(), freeBox()];
-      if (!place || !grid) return;
-      const box = grid.getBoundingClientRect();
-      const top = Math.min(box.top, ...verdicts().map((line) => line.getBoundingClientRect().top));
-      const room = free.bottom - free.top - 2 * MARGIN - (box.top - top);
-      const scale = room / box.height;
-      if ((top >= free.top && box.bottom <= free.bottom) || scale < SMALLEST_SCALE) return;
-      if (scale < 1) {
-        restyle(place, { scale });
-        // The board's top edge stays where it was, right below the verdict.
-        restyle(place, { translate: `0 ${box.top - grid.getBoundingClientRect().top}px` });
-      }
-      const offCentre = (top + grid.getBoundingClientRect().bottom - free.top - free.bottom) / 2;
-      scrollBy({ top: offCentre, behavior: "instant" });
-      await nextFrame();
-    },
-
-    restoreBoardSize() {
-      const place = game();
-      if (place && memory.styles.has(place)) restyle(place, { scale: "", translate: "" });
-    },
-
-    /** Readies up to `most` cells for the real pointer. @param {number[]} indices @param {number} most */
-    async aim(indices, most) {
+    async aim(indices, limit) {
       memory.guard?.stop();
-      const targets = (await reachable(indices)).slice(0, most);
-      const origin = targets.length ? memory.guard?.start() : null;
-      const { x, y } = origin?.getBoundingClientRect() ?? { x: 0, y: 0 };
-      return { targets, origin, middle: [x + 1, y + 1] };
+      const targets = (await findTargets(indices)).slice(0, limit);
+      const origin = targets.length > 0 ? memory.guard?.start() : null;
+      // The origin is 2x2 pixels, so its centre is one pixel from its corner.
+      const corner = origin?.getBoundingClientRect() ?? { x: 0, y: 0 };
+      return { targets, origin, originCentre: { x: corner.x + 1, y: corner.y + 1 } };
     },
 
-    /** Presses the cells in reach with mouse events from script. @param {number[]} indices */
+    /**
+     * Clicks by script on those of the given cells that can be clicked now, and returns them.
+     * @param {number[]} indices The indices of the cells, counted row by row.
+     */
     async press(indices) {
-      const targets = await reachable(indices);
-      for (const {
-        point: [clientX, clientY],
-      } of targets) {
-        const cell = document.elementFromPoint(clientX, clientY);
-        if (!cell?.closest(selectors.white)) continue;
-        const { x, y } = cell.getBoundingClientRect();
-        // To work the offsets out, Chrome would lay the page out again between press and release.
-        const event = (/** @type {string} */ type, /** @type {number} */ buttons) =>
-          Object.defineProperties(
-            new MouseEvent(type, { bubbles: true, cancelable: true, clientX, clientY, buttons }),
-            { offsetX: { value: clientX - x }, offsetY: { value: clientY - y } },
-          );
-        cell.dispatchEvent(event("mousedown", 1));
-        (cell.isConnected ? cell : document).dispatchEvent(event("mouseup", 0));
-      }
+      const targets = await findTargets(indices);
+      for (const target of targets) clickByScript(target.point);
       return targets;
     },
 
-    /** Presses a button of the game's form, if it is there. @param {"done" | "new_puzzle" | "date_button"} key */
+    /**
+     * Presses a button of the game's form. Returns false if the button is missing, or if the tab
+     * has left the game.
+     * @param {"done" | "new_puzzle" | "date_button"} key The key of the button's selector.
+     */
     submit(key) {
       const button = isInGame() ? one(selectors[key]) : null;
       this.release();
-      declare();
+      declareRobot();
       button?.click();
       return Boolean(button);
     },
 
-    /** Posts `fields` to this site, as its form for one puzzle does. */
-    post(/** @type {string} */ action, /** @type {Record<string, string>} */ fields) {
+    /**
+     * Submits a new POST form, in the way that the site's own form asks for a puzzle by its ID.
+     * @param {string} action The path to post to.
+     * @param {Record<string, string>} fields
+     */
+    post(action, fields) {
       const form = Object.assign(document.createElement("form"), { method: "post", action });
       for (const [name, value] of Object.entries(fields)) {
         form.append(
           Object.assign(document.createElement("input"), { type: "hidden", name, value }),
         );
       }
-      // This may be a notice, in which no game was opened.
+      // Mark this document, so that the bot can tell it from the response. `attach` has not marked
+      // it if it is a page without a game.
       memory.token = token;
       document.body.appendChild(form).submit();
       return true;
     },
 
-    /** @param {string} date */
+    /**
+     * Selects a date in the page's list, and asks for its puzzle. Returns false if that fails.
+     * @param {string} date
+     */
     chooseDate(date) {
-      Object.assign(one(selectors.date) ?? {}, { value: date });
+      const list = one(selectors.date);
+      if (list) list.value = date;
       return this.submit("date_button");
     },
 
-    /** @param {Exclude<keyof Selectors, "decline">} key */
+    /**
+     * Returns whether the selector with this key finds an element.
+     * @param {Exclude<keyof Selectors, "decline">} key
+     */
     has: (key) => Boolean(one(selectors[key])),
 
+    /** Returns whether the bot has tried to decline a consent dialog in this document. */
     hasDeclined: () => memory.declinedAt > 0,
 
-    /** Whether this browser has all that guard.js needs to keep every real press on the board. */
+    /** Returns whether this browser has every feature that the guard needs to be fully reliable. */
     canGuard: () => CSS.supports("interactivity", "inert") && Boolean(window.navigation),
 
-    /** Lets a person use the page. */
+    /** Turns the guard off and allows navigation, so that the page behaves normally again. */
     release() {
       memory.guard?.stop();
-      memory.guard?.holdNavigation(false);
+      memory.guard?.allowNavigation();
     },
 
-    /** Whether the pointer could press this cell. @param {number} index */
-    canReach: async (index) => (await reachable([index])).length > 0,
+    /**
+     * Returns whether a cell can be clicked, after scrolling to it if necessary.
+     * @param {number} index
+     */
+    canReach: async (index) => (await findTargets([index])).length > 0,
   };
 }

@@ -1,4 +1,9 @@
-//! Reading a board from the site's HTML.
+//! Parses a board from the site's HTML.
+//!
+//! The site draws each cell as a `div` inside one container element. A cell's classes give its
+//! kind, and the `top` and `left` in its inline style give its position. Elements are recognised by
+//! CSS selectors, each of which is a setting with a key such as `board` or `lamp`. If the site's
+//! markup changes, the error names the selector that the user should override.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,24 +11,34 @@ use lightup_core::{Board, Cell};
 use scraper::{ElementRef, Html, Selector};
 
 use super::Selectors;
-use super::describe::plain;
+use super::describe::{Expected, sanitize};
 
-/// What is wrong with a page.
+/// The most kinds of unrecognised cell that an error message describes.
+const MAX_EXAMPLES: usize = 4;
+
+/// A way in which a page's markup differs from what the bot expects.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{text}")]
 pub struct MarkupError {
-    /// The selector that could repair it.
+    /// The key of the selector that the user could override to fix this, if there is one.
     pub key: Option<&'static str>,
     text: String,
 }
 
 impl MarkupError {
+    /// Creates an error that no selector could fix.
     pub fn new(text: impl Into<String>) -> Self {
         Self { key: None, text: text.into() }
     }
 
-    pub(super) fn of(key: &'static str, text: String) -> Self {
+    /// Creates an error that overriding the selector `key` could fix.
+    pub(super) fn of_selector(key: &'static str, text: String) -> Self {
         Self { key: Some(key), text }
+    }
+
+    /// Returns whether the problem is a cookie consent dialog that the bot could not decline.
+    pub(super) fn is_about_consent_dialog(&self) -> bool {
+        self.key == Some(Expected::DeclineButton.selector_key())
     }
 }
 
@@ -35,62 +50,76 @@ pub enum Mark {
     Cross,
 }
 
-/// A board as the page shows it.
+/// A board as the page shows it, with the player's marks.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PageBoard {
     pub board: Board,
-    /// One for each cell, row by row.
+    /// The mark on each cell, row by row. A black cell has `Mark::Empty`.
     pub marks: Vec<Mark>,
 }
 
 impl PageBoard {
-    /// Reads the HTML of a whole page, so that a selector means here what it does in a browser.
+    /// Parses the board out of `html`. That must be a whole page, so that each selector matches the
+    /// same elements as it does in the browser.
     pub fn parse(html: &str, selectors: &Selectors) -> Result<Self, MarkupError> {
         let page = Html::parse_document(html);
-        let holder = page.select(&selectors.parsed("board")).next().ok_or_else(|| {
-            MarkupError::of("board", format!("{} finds no board", selectors.named("board")))
-        })?;
-        Self::read(holder, selectors)
+        let Some(container) = page.select(&selectors.parsed("board")).next() else {
+            let text = format!("{} finds no board", selectors.named("board"));
+            return Err(MarkupError::of_selector("board", text));
+        };
+        Self::from_container(container, selectors)
     }
 
-    /// Whether there are lamps, and they solve the board.
+    /// Returns whether the page has at least one lamp, and its lamps solve the board.
     pub fn is_solved(&self) -> bool {
-        let cells = self.board.iter().zip(&self.marks).filter(|(_, mark)| **mark == Mark::Lamp);
-        let lamps: Vec<_> = cells.map(|((pos, _), _)| pos).collect();
+        let mut lamps = Vec::new();
+        for (index, &mark) in self.marks.iter().enumerate() {
+            if mark == Mark::Lamp {
+                lamps.push(self.board.pos(index));
+            }
+        }
         !lamps.is_empty() && self.board.check(&lamps).is_ok()
     }
 
-    pub(super) fn read(holder: ElementRef<'_>, selectors: &Selectors) -> Result<Self, MarkupError> {
-        let kinds = CellKinds::new(selectors);
-        let mut cells = BTreeMap::new();
-        for element in holder.child_elements().filter(|element| kinds.may_be_cell(element)) {
-            let cell =
-                kinds.read(&element).ok_or_else(|| kinds.unknown(&element, holder, selectors))?;
-            if cells.insert((offset(element, "top")?, offset(element, "left")?), cell).is_some() {
+    /// Reads the board from the element whose children are the cells.
+    pub(super) fn from_container(
+        container: ElementRef<'_>,
+        selectors: &Selectors,
+    ) -> Result<Self, MarkupError> {
+        // The map's key is (top, left), so it sorts the cells row by row.
+        let mut cells_by_position = BTreeMap::new();
+        let reader = CellReader::new(selectors);
+        for element in container.child_elements().filter(|element| reader.may_be_cell(element)) {
+            let Some(cell_and_mark) = reader.read(&element) else {
+                return Err(reader.unknown_cell_error(&element, container, selectors));
+            };
+            let position = (pixel_offset(element, "top")?, pixel_offset(element, "left")?);
+            if cells_by_position.insert(position, cell_and_mark).is_some() {
                 return Err(MarkupError::new("two of the board's cells are in one place"));
             }
         }
-        if cells.is_empty() {
-            let inside = holder.child_elements().last().map_or("nothing".into(), |last| {
-                format!("a `{}` with {}", plain(last.value().name()), appearance(&last))
-            });
-            let text = format!("{} holds no cells, but {inside}", selectors.named("board"));
-            return Err(MarkupError::of("board", text));
+        let cell_count = cells_by_position.len();
+        if cell_count == 0 {
+            return Err(no_cells_error(container, selectors));
         }
-        let (tops, lefts): (BTreeSet<i64>, BTreeSet<i64>) = cells.keys().copied().unzip();
-        if cells.len() != tops.len() * lefts.len() || has_gap(&tops) || has_gap(&lefts) {
-            let text = format!("the board's {} cells are not a full rectangle", cells.len());
+
+        let (tops, lefts): (BTreeSet<i64>, BTreeSet<i64>) =
+            cells_by_position.keys().copied().unzip();
+        let (width, height) = (lefts.len(), tops.len());
+        if cell_count != width * height || has_gap(&tops) || has_gap(&lefts) {
+            let text = format!("the board's {cell_count} cells are not a full rectangle");
             return Err(MarkupError::new(text));
         }
-        let (cells, marks) = cells.into_values().unzip();
-        let board = Board::new(lefts.len(), tops.len(), cells)
+
+        let (cells, marks) = cells_by_position.into_values().unzip();
+        let board = Board::new(width, height, cells)
             .map_err(|error| MarkupError::new(error.to_string()))?;
         Ok(Self { board, marks })
     }
 }
 
-/// The selectors that tell one cell from another.
-struct CellKinds {
+/// Recognises the kinds of cell. Each field is the selector with the same key.
+struct CellReader {
     not_a_cell: Selector,
     white: Selector,
     black: Selector,
@@ -100,7 +129,7 @@ struct CellKinds {
     empty: Selector,
 }
 
-impl CellKinds {
+impl CellReader {
     fn new(selectors: &Selectors) -> Self {
         Self {
             not_a_cell: selectors.parsed("not_a_cell"),
@@ -113,204 +142,164 @@ impl CellKinds {
         }
     }
 
-    /// A cell of an unknown kind must not be skipped, and what else the board holds must be.
+    /// Returns whether `element` is a known cell, or is a `div` that is positioned like a cell.
+    /// The second case makes a cell with unknown classes cause an error, instead of being skipped.
     fn may_be_cell(&self, element: &ElementRef<'_>) -> bool {
-        let is_placed = element.value().name() == "div" && offset(*element, "top").is_ok();
+        let is_positioned =
+            element.value().name() == "div" && pixel_offset(*element, "top").is_ok();
         self.white.matches(element)
             || self.black.matches(element)
-            || (is_placed && !self.not_a_cell.matches(element))
+            || (is_positioned && !self.not_a_cell.matches(element))
     }
 
+    /// Returns the kind of a cell and its mark, or `None` if the cell is not recognised.
     fn read(&self, cell: &ElementRef<'_>) -> Option<(Cell, Mark)> {
         if self.black.matches(cell) {
-            return match cell.text().collect::<String>().trim().as_bytes() {
-                [] if self.wall.matches(cell) => Some((Cell::Wall, Mark::Empty)),
-                [digit @ b'0'..=b'4'] => Some((Cell::Clue(digit - b'0'), Mark::Empty)),
-                _ => None,
-            };
+            Some((self.read_black(cell)?, Mark::Empty))
+        } else if self.white.matches(cell) {
+            Some((Cell::White, self.read_mark(cell)?))
+        } else {
+            None
         }
-        let marks =
-            [(&self.lamp, Mark::Lamp), (&self.cross, Mark::Cross), (&self.empty, Mark::Empty)];
-        let (_, mark) = marks.into_iter().find(|(selector, _)| selector.matches(cell))?;
-        self.white.matches(cell).then_some((Cell::White, mark))
     }
 
-    /// Works out which selector has missed `cell`, from those that find other cells.
-    fn unknown(
+    /// Reads a black cell, which is either a wall without text or a clue with a digit from 0 to 4.
+    fn read_black(&self, cell: &ElementRef<'_>) -> Option<Cell> {
+        let text: String = cell.text().collect();
+        match text.trim().as_bytes() {
+            [] if self.wall.matches(cell) => Some(Cell::Wall),
+            [digit @ b'0'..=b'4'] => Some(Cell::Clue(digit - b'0')),
+            _ => None,
+        }
+    }
+
+    fn read_mark(&self, cell: &ElementRef<'_>) -> Option<Mark> {
+        if self.lamp.matches(cell) {
+            Some(Mark::Lamp)
+        } else if self.cross.matches(cell) {
+            Some(Mark::Cross)
+        } else if self.empty.matches(cell) {
+            Some(Mark::Empty)
+        } else {
+            None
+        }
+    }
+
+    /// Returns the error for an unrecognised `cell`. It names the selector that is probably out of
+    /// date, and shows the classes that the page uses.
+    fn unknown_cell_error(
         &self,
         cell: &ElementRef<'_>,
-        holder: ElementRef<'_>,
+        container: ElementRef<'_>,
         selectors: &Selectors,
     ) -> MarkupError {
-        let finds =
-            |selector: &Selector| holder.child_elements().any(|other| selector.matches(&other));
-        let has_text = |cell: &ElementRef<'_>| cell.text().any(|text| !text.trim().is_empty());
-        let (key, what) = match (self.black.matches(cell), self.white.matches(cell)) {
-            (true, _) if has_text(cell) => ("black", "finds a cell that is no clue from 0 to 4"),
-            (true, _) => ("wall", "does not match a black cell without a number"),
-            (_, true) if !finds(&self.empty) => ("empty", "does not match an untouched cell"),
-            (_, true) if !finds(&self.lamp) => ("lamp", "does not match a cell after a click"),
-            (_, true) => ("cross", "does not match a cell that is neither empty nor a lamp"),
-            _ if !finds(&self.white) => ("white", "finds no white cell"),
-            _ if !finds(&self.black) => ("black", "finds no black cell"),
-            _ => ("not_a_cell", "does not match an element that is neither white nor black"),
-        };
-        // Where a whole colour is missed, the reader has to tell it from the other.
-        let is_unknown =
-            |other: &ElementRef<'_>| self.may_be_cell(other) && self.read(other).is_none();
-        let mut seen = BTreeMap::new();
-        for other in holder.child_elements().filter(is_unknown) {
-            seen.entry(other.attr("class")).or_insert_with(|| appearance(&other));
+        let (key, problem) = self.outdated_selector(cell, container);
+        let examples = self.examples_of_unknown_cells(container).join(", and ");
+        let text = format!("{} {problem}. The page has {examples}", selectors.named(key));
+        MarkupError::of_selector(key, text)
+    }
+
+    /// Guesses which selector should have matched the unrecognised `cell`, and returns its key with
+    /// a description of the problem. A selector that matches no cell at all is the likely one.
+    fn outdated_selector(
+        &self,
+        cell: &ElementRef<'_>,
+        container: ElementRef<'_>,
+    ) -> (&'static str, &'static str) {
+        let matches_nothing =
+            |selector: &Selector| !container.child_elements().any(|child| selector.matches(&child));
+
+        if self.black.matches(cell) {
+            let has_text = cell.text().any(|text| !text.trim().is_empty());
+            if has_text {
+                ("black", "finds a cell that is not a clue from 0 to 4")
+            } else {
+                ("wall", "does not match a black cell without a number")
+            }
+        } else if self.white.matches(cell) {
+            if matches_nothing(&self.empty) {
+                ("empty", "does not match an untouched cell")
+            } else if matches_nothing(&self.lamp) {
+                ("lamp", "does not match a cell after a click")
+            } else {
+                ("cross", "does not match a cell that is neither empty nor a lamp")
+            }
+        } else if matches_nothing(&self.white) {
+            ("white", "finds no white cell")
+        } else if matches_nothing(&self.black) {
+            ("black", "finds no black cell")
+        } else {
+            ("not_a_cell", "does not match an element that is neither white nor black")
         }
-        let seen: Vec<String> = seen.into_values().take(4).collect();
-        let text = format!("{} {what}. The page has {}", selectors.named(key), seen.join(", and "));
-        MarkupError::of(key, text)
+    }
+
+    /// Describes one unrecognised cell for each distinct `class` attribute. If the classes of
+    /// several kinds of cell have changed, the user needs to see them all to tell which is which.
+    fn examples_of_unknown_cells(&self, container: ElementRef<'_>) -> Vec<String> {
+        let mut by_class = BTreeMap::new();
+        for child in container.child_elements() {
+            if self.may_be_cell(&child) && self.read(&child).is_none() {
+                by_class.entry(child.attr("class")).or_insert_with(|| classes_and_text(&child));
+            }
+        }
+        by_class.into_values().take(MAX_EXAMPLES).collect()
     }
 }
 
-fn appearance(element: &ElementRef<'_>) -> String {
-    let classes = format!("the classes {:?}", plain(element.attr("class").unwrap_or_default()));
-    match plain(element.text().collect::<String>()).as_str() {
-        "" => classes,
-        text => format!("{classes} with the text \"{text:.20}\""),
+/// Returns the error for a container without cells, which describes the container's last child.
+fn no_cells_error(container: ElementRef<'_>, selectors: &Selectors) -> MarkupError {
+    let content = match container.child_elements().last() {
+        Some(child) => {
+            format!("a `{}` with {}", sanitize(child.value().name()), classes_and_text(&child))
+        }
+        None => "nothing".into(),
+    };
+    let text = format!("{} holds no cells, but {content}", selectors.named("board"));
+    MarkupError::of_selector("board", text)
+}
+
+/// Describes an element for an error message, by its classes and the beginning of its text.
+fn classes_and_text(element: &ElementRef<'_>) -> String {
+    let classes = sanitize(element.attr("class").unwrap_or_default());
+    let text = sanitize(element.text().collect::<String>());
+    if text.is_empty() {
+        format!("the classes {classes:?}")
+    } else {
+        format!("the classes {classes:?} with the text \"{text:.20}\"")
     }
 }
 
-/// A cell's `top` or `left`, in whole pixels.
-fn offset(div: ElementRef<'_>, side: &str) -> Result<i64, MarkupError> {
-    let mut declarations =
-        div.attr("style").unwrap_or_default().split(';').filter_map(|text| text.split_once(':'));
-    declarations
-        .find(|(name, _)| name.trim() == side)
-        .and_then(|(_, value)| value.trim().trim_end_matches("px").parse::<f32>().ok())
-        .map(|pixels| i64::from(pixels.round() as i32))
-        .ok_or_else(|| {
-            MarkupError::new(format!("one of the board's cells has no `{side}` in its style"))
-        })
+/// Returns the value of `side` (`top` or `left`) in a cell's inline style, in whole pixels.
+fn pixel_offset(cell: ElementRef<'_>, side: &str) -> Result<i64, MarkupError> {
+    if let Some(value) = style_property(cell, side)
+        && let Ok(pixels) = value.trim_end_matches("px").parse::<f32>()
+    {
+        // Limiting the value to an `i32` keeps the arithmetic in `has_gap` from overflowing.
+        return Ok(i64::from(pixels.round() as i32));
+    }
+    Err(MarkupError::new(format!("one of the board's cells has no `{side}` in its style")))
 }
 
-/// Whether a whole row or column is missing from between the others.
+/// Returns the value of one CSS property in an element's `style` attribute.
+fn style_property<'a>(element: ElementRef<'a>, property: &str) -> Option<&'a str> {
+    for declaration in element.attr("style")?.split(';') {
+        if let Some((name, value)) = declaration.split_once(':')
+            && name.trim() == property
+        {
+            return Some(value.trim());
+        }
+    }
+    None
+}
+
+/// Returns whether a whole row or column is missing, given the pixel offsets of those present.
+/// A missing one shows as a step between neighbours that is over 1.5 times the smallest step.
 fn has_gap(offsets: &BTreeSet<i64>) -> bool {
-    let steps = || offsets.iter().zip(offsets.iter().skip(1)).map(|(a, b)| b - a);
-    steps().min().zip(steps().max()).is_some_and(|(least, most)| 2 * most > 3 * least)
+    let offsets: Vec<i64> = offsets.iter().copied().collect();
+    let steps: Vec<i64> = offsets.windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let Some(smallest) = steps.iter().min() else { return false };
+    steps.iter().any(|step| 2 * step > 3 * smallest)
 }
 
 #[cfg(test)]
-mod tests {
-    use proptest::collection::vec;
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-
-    fn saved_board(html: &str) -> Result<Board, MarkupError> {
-        crate::site::saved_page::read(html, &Selectors::default())
-    }
-
-    fn parse(cells: &[(usize, usize, &str, &str)]) -> Result<PageBoard, MarkupError> {
-        PageBoard::parse(&html(cells), &Selectors::default())
-    }
-
-    fn html(cells: &[(usize, usize, &str, &str)]) -> String {
-        let divs = cells.iter().map(|(row, col, class, text)| {
-            format!(r#"<div class="{class}" style="margin-top: 9px; top: {}px; left: {}px">{text}</div>"#, 1 + 18 * row, 1 + 18 * col)
-        });
-        format!(
-            r#"<div id="game"><div class="board-back"><div class="print-helper"></div>{}</div></div>"#,
-            divs.collect::<String>()
-        )
-    }
-
-    const OFF: &str = "cell selectable cell-off";
-
-    #[test]
-    fn reads_cells_by_their_tokens_and_places() {
-        let position = parse(&[
-            (0, 0, "lit err cell-on icon-lightbulb cell selectable", ""),
-            (0, 1, "light-up-task-cell completed", "1"),
-            (0, 2, OFF, ""),
-            (1, 0, "cell selectable cell-x icon-cancel lit", ""),
-            (1, 1, "wall light-up-task-cell", ""),
-            (1, 2, OFF, ""),
-        ])
-        .unwrap();
-        assert_eq!(position.board.to_string(), ".1.\n.#.\n");
-        assert_eq!(position.marks[..4], [Mark::Lamp, Mark::Empty, Mark::Empty, Mark::Cross]);
-    }
-
-    #[test]
-    fn refuses_what_is_not_a_full_rectangle_of_known_cells() {
-        let refusal = |cells: &[_]| parse(cells).unwrap_err().text;
-        assert!(refusal(&[]).contains("no cells"));
-        assert!(refusal(&[(0, 0, "light-up-task-cell", "7")]).contains("\"7\""));
-        assert!(refusal(&[(0, 0, OFF, ""), (0, 0, OFF, "")]).contains("one place"));
-        assert!(
-            refusal(&[(0, 0, OFF, ""), (0, 1, OFF, ""), (1, 0, OFF, "")]).contains("rectangle")
-        );
-        assert!(
-            refusal(&[(0, 0, OFF, ""), (1, 0, OFF, ""), (3, 0, OFF, "")]).contains("rectangle")
-        );
-    }
-
-    #[test]
-    fn a_renamed_class_is_named_with_its_key_and_that_key_repairs_it() {
-        let page = html(&[
-            (0, 0, OFF, ""),
-            (0, 1, "cell cell-on", ""),
-            (0, 2, "cell cell-x", ""),
-            (0, 3, "light-up-task-cell wall", ""),
-            (0, 4, "light-up-task-cell", "0"),
-        ]);
-        let expected = PageBoard::parse(&page, &Selectors::default());
-        for (key, class, renamed) in [
-            ("white", "\"cell ", "\"new "),
-            ("empty", "cell-off", "new"),
-            ("lamp", "cell-on", "new"),
-            ("cross", "cell-x", "new"),
-            ("black", "light-up-task-cell", "new"),
-            ("wall", "wall", "new"),
-        ] {
-            let page = page.replace(class, renamed);
-            let mut selectors = Selectors::default();
-            let MarkupError { text, .. } = PageBoard::parse(&page, &selectors).unwrap_err();
-            assert!(text.contains(&format!("selectors.{key}")) && text.contains("new"), "{text}");
-            selectors.set(key, "#game .new").unwrap();
-            assert_eq!(PageBoard::parse(&page, &selectors), expected);
-        }
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-        #[test]
-        fn any_board_reads_back_and_a_cut_page_gives_no_other(
-            rows in (1..7usize).prop_flat_map(|width| vec(vec(0..8usize, width), 1..7)),
-            cut in any::<prop::sample::Index>(),
-        ) {
-            const KINDS: [(&str, &str, char); 8] = [
-                (OFF, "", '.'), ("cell cell-on lit", "", '.'), ("cell cell-x", "", '.'), ("light-up-task-cell wall", "", '#'),
-                ("light-up-task-cell", "0", '0'), ("light-up-task-cell", "1", '1'), ("light-up-task-cell", " 3 ", '3'), ("light-up-task-cell", "4", '4'),
-            ];
-            let grid: String = rows.iter().flat_map(|row| row.iter().map(|&kind| KINDS[kind].2).chain(['\n'])).collect();
-            let mut cells = Vec::new();
-            for (row, kinds) in rows.iter().enumerate() {
-                cells.extend(kinds.iter().enumerate().map(|(col, &kind)| (row, col, KINDS[kind].0, KINDS[kind].1)));
-            }
-            let page = html(&cells);
-            prop_assert_eq!(saved_board(&page).unwrap().to_string(), grid.as_str());
-
-            let sized = format!(r#"<input name="w" value="{}"><input name="h" value="{}">"#, rows[0].len(), rows.len());
-            if let Ok(board) = saved_board(&(sized + &page[..cut.index(page.len())])) {
-                prop_assert_eq!(board.to_string(), grid);
-            }
-        }
-    }
-
-    #[test]
-    fn the_cells_of_a_saved_page_outrank_its_task() {
-        let cause = r#"<script>var task = 'a1';</script><input name="w" value="2"><input name="h" value="1">"#;
-        assert_eq!(saved_board(cause).unwrap().to_string(), ".1\n");
-        let rendered = format!("{cause}{}", html(&[(0, 0, OFF, ""), (0, 1, OFF, "")]));
-        assert_eq!(saved_board(&rendered).unwrap().to_string(), "..\n");
-    }
-}
+mod tests;

@@ -1,4 +1,8 @@
-//! Reading a board from a page of the site that a browser has saved.
+//! Reads a board from a page of the site that the user has saved as an HTML file.
+//!
+//! Such a file can hold the board in two forms. The *cells* are the elements that the site's script
+//! builds in the browser. The *task* is the encoded puzzle that the server sent, in a script that
+//! says `var task = '...'`.
 
 use lightup_core::Board;
 use lightup_core::formats::game_id;
@@ -7,10 +11,18 @@ use scraper::Html;
 use super::Selectors;
 use super::page::{MarkupError, PageBoard};
 
-/// HTML takes time to parse as the square of its depth.
+/// The deepest nesting of tags that is accepted. The time to parse HTML grows with the square of
+/// its depth, so a deeper file could make the bot hang.
 const MAX_OPEN_TAGS: usize = 5000;
 
-/// The board of a saved page: its cells if it has them, or else the puzzle that the server sent.
+/// The size of a board, as a page states it in two form fields.
+#[derive(Clone, Copy)]
+struct StatedSize {
+    width: usize,
+    height: usize,
+}
+
+/// Returns the board of a saved page, from its cells if it has any, and otherwise from its task.
 pub fn read(html: &str, selectors: &Selectors) -> Result<Board, MarkupError> {
     if nests_too_deep(html) {
         return Err(MarkupError::new(format!(
@@ -18,41 +30,65 @@ pub fn read(html: &str, selectors: &Selectors) -> Result<Board, MarkupError> {
         )));
     }
     let page = Html::parse_document(html);
-    let find = |key| page.select(&selectors.parsed(key)).next();
-    let side = |key| find(key)?.attr("value")?.trim().parse().ok();
-    let size = side("width").zip(side("height"));
-    if let Some(holder) = find("board") {
-        let board = PageBoard::read(holder, selectors)?.board;
-        if let Some((width, height)) = size.filter(|&size| size != (board.width(), board.height()))
+    let size = stated_size(&page, selectors);
+
+    if let Some(container) = page.select(&selectors.parsed("board")).next() {
+        let board = PageBoard::from_container(container, selectors)?.board;
+        if let Some(StatedSize { width, height }) = size
+            && (width, height) != (board.width(), board.height())
         {
             return Err(MarkupError::new(format!(
-                "the page says {width}x{height}, and its cells are not. Was it cut off? Save it again"
+                "the page says that its board is {width}x{height}, but its cells do not match. \
+                 Was it cut off? Save it again"
             )));
         }
         return Ok(board);
     }
-    let task = html.split("var task").skip(1).find_map(|rest| {
-        let quoted = rest.trim_start().strip_prefix('=')?.trim_start();
-        quoted.strip_prefix(['\'', '"'])?.split(['\'', '"']).next()
-    });
-    let Some((task, (width, height))) = task.zip(size) else {
+
+    let (Some(task), Some(size)) = (find_task(html), size) else {
         return Err(MarkupError::new(
             "this page holds no Light Up board: `selectors.board` finds no cells, and there is no \
              `var task` with a size. Save the page again while the puzzle shows",
         ));
     };
-    game_id::from_task(width, height, task).map_err(|error| MarkupError::new(error.to_string()))
+    game_id::from_task(size.width, size.height, task)
+        .map_err(|error| MarkupError::new(error.to_string()))
 }
 
-/// Tags that need no end, such as `<br>`, count as open too; the limit leaves room for them.
-fn nests_too_deep(html: &str) -> bool {
-    let mut open = 0usize;
-    html.split('<').any(|tag| {
-        if tag.starts_with('/') {
-            open = open.saturating_sub(1);
-        } else if tag.starts_with(char::is_alphabetic) {
-            open += 1;
+fn stated_size(page: &Html, selectors: &Selectors) -> Option<StatedSize> {
+    let number_in_field = |key| {
+        let field = page.select(&selectors.parsed(key)).next()?;
+        field.attr("value")?.trim().parse().ok()
+    };
+    Some(StatedSize { width: number_in_field("width")?, height: number_in_field("height")? })
+}
+
+/// Returns the quoted text of the first `var task = '...'` in `html`.
+fn find_task(html: &str) -> Option<&str> {
+    const QUOTES: [char; 2] = ['\'', '"'];
+    for after_name in html.split("var task").skip(1) {
+        if let Some(value) = after_name.trim_start().strip_prefix('=')
+            && let Some(after_quote) = value.trim_start().strip_prefix(QUOTES)
+        {
+            return after_quote.split(QUOTES).next();
         }
-        open > MAX_OPEN_TAGS
-    })
+    }
+    None
+}
+
+/// Estimates, without parsing, whether more than `MAX_OPEN_TAGS` tags are ever open at once. A tag
+/// without an end tag, such as `<br>`, counts as staying open. The limit is high enough for that.
+fn nests_too_deep(html: &str) -> bool {
+    let mut open_tags = 0usize;
+    for tag in html.split('<') {
+        if tag.starts_with('/') {
+            open_tags = open_tags.saturating_sub(1);
+        } else if tag.starts_with(char::is_alphabetic) {
+            open_tags += 1;
+        }
+        if open_tags > MAX_OPEN_TAGS {
+            return true;
+        }
+    }
+    false
 }

@@ -1,11 +1,17 @@
-//! The CSS selectors by which the bot finds things on the site's page. Each is a setting.
+//! The CSS selectors with which the bot finds elements on the site's pages.
+//!
+//! Each selector has a key, under which the user can override it in the `[selectors]` table of
+//! config.toml. That lets the user adapt the bot if the site changes its markup.
 
 use std::collections::BTreeMap;
 
 use scraper::Selector;
 use serde_json::{Value, json};
 
-/// Each selector's key, and its default. config.toml says what each one finds.
+/// The longest selector that the user may set, in bytes.
+const MAX_LENGTH: usize = 1000;
+
+/// The key and the default of each selector. config.toml says what each selector finds.
 pub const DEFAULTS: [(&str, &str); 26] = [
     ("game", "#game"),
     ("board", "#game .board-back"),
@@ -26,7 +32,8 @@ pub const DEFAULTS: [(&str, &str); 26] = [
     ("new_puzzle", "#btnNew"),
     ("robot", "#robot, input[name=robot]"),
     ("auto_submit", "#auto-submit"),
-    // Only direct children: a notice about ad blockers is a `div` with paragraphs of its own.
+    // Match only direct children, because the site's ad-blocker warning is a `div` in the same
+    // place with paragraphs of its own.
     ("verdict", "#ajaxResponse > p"),
     ("success", "#ajaxResponse > p.succ"),
     ("solved_flag", "input[name=fromSolved]"),
@@ -52,12 +59,13 @@ impl Default for Selectors {
 }
 
 impl Selectors {
-    /// Overrides a selector, if `css` is one that both a browser and the parser can use.
+    /// Overrides the selector `key`. Returns a message for the user if `css` is not a selector that
+    /// both a browser and the bot's HTML parser can use.
     pub fn set(&mut self, key: &'static str, css: &str) -> Result<(), &'static str> {
-        if css.len() > 1000 {
+        if css.len() > MAX_LENGTH {
             return Err("a selector may have 1,000 characters at most");
         }
-        if !is_whole(css) {
+        if !is_complete(css) {
             return Err(
                 "give a CSS selector, such as \"#id\" or \"p.class\", with no state such as \
                         `:checked`",
@@ -67,36 +75,42 @@ impl Selectors {
         Ok(())
     }
 
+    /// Returns the selector `key`, parsed for use on HTML in Rust.
     pub(super) fn parsed(&self, key: &str) -> Selector {
         Selector::parse(&self.0[key]).expect("each selector was checked when it was set")
     }
 
-    /// The key and its value, for a message.
+    /// Formats a selector's key and value for an error message.
     pub(super) fn named(&self, key: &str) -> String {
         format!("`selectors.{key}` (`{}`)", self.0[key])
     }
 
-    /// For page.js. It gets `decline` in parts, which it tries in their order.
+    /// Returns all selectors as a JSON object, for the scripts that run in the page. `decline`
+    /// becomes an array of its comma-separated parts, because the script tries those buttons in
+    /// order.
     pub(super) fn for_script(&self) -> Value {
         let mut selectors = json!(self.0);
-        selectors["decline"] = json!(alternatives(&self.0["decline"]));
+        selectors["decline"] = json!(split_list(&self.0["decline"]));
         selectors
     }
 }
 
-/// A CSS parser closes a bracket or a quote that is still open at the end. Then it also takes in
-/// the `!`, which it would otherwise refuse.
-fn is_whole(css: &str) -> bool {
-    let parses = |ending| Selector::parse(&format!("{css}{ending}")).is_ok();
-    parses("") && parses(", a") && !parses(", !")
+/// Returns whether `css` is a valid selector that leaves no bracket, quote or comment open.
+///
+/// Parsing `css` alone cannot show that, because a CSS parser silently closes whatever is open at
+/// the end. So this also appends a valid and an invalid selector, and checks that the parser tells
+/// them apart. Inside an open quote or comment, it would accept both.
+fn is_complete(css: &str) -> bool {
+    let parses_with = |suffix| Selector::parse(&format!("{css}{suffix}")).is_ok();
+    parses_with("") && parses_with(", a") && !parses_with(", !")
 }
 
-/// Splits a list at its own commas, and leaves those inside a selector such as `:is(a, b)`.
-fn alternatives(list: &str) -> Vec<&str> {
+/// Splits a selector list at its top-level commas. A comma inside `:is(a, b)` does not split it.
+fn split_list(list: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     let mut start = 0;
     for (comma, _) in list.match_indices(',') {
-        if is_whole(&list[start..comma]) {
+        if is_complete(&list[start..comma]) {
             parts.push(&list[start..comma]);
             start = comma + 1;
         }
@@ -110,7 +124,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_whole_selector_is_taken() {
+    fn the_defaults_are_accepted_and_an_invalid_or_unclosed_selector_is_rejected() {
         let mut selectors = Selectors::default();
         for (key, css) in DEFAULTS {
             selectors.set(key, css).unwrap();
@@ -122,8 +136,8 @@ mod tests {
     }
 
     #[test]
-    fn a_list_is_split_only_at_its_own_commas() {
+    fn a_list_is_split_only_at_its_top_level_commas() {
         let parts = ["#a", " :is(b, :not(c, d))", " [e='f, g']"];
-        assert_eq!(alternatives(&parts.join(",")), parts);
+        assert_eq!(split_list(&parts.join(",")), parts);
     }
 }

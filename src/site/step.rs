@@ -1,7 +1,8 @@
-//! The steps of a game, as a person who watches it is told of them.
+//! The steps of a game, for the progress line that the user sees on a terminal.
 
 use strum::Display;
 
+/// The step that a game has reached. Its `Display` text is shown to the user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
 pub enum GameStep {
     #[strum(to_string = "Starting the browser")]
