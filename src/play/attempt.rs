@@ -1,4 +1,7 @@
-//! What happened in one try at a game.
+//! The result of one attempt at a game. A game may take several attempts.
+//!
+//! The bot submits a solution by pressing the site's Done button. The page may also submit it by
+//! itself, at the click that completes the board.
 
 use lightup_core::{Solution, SolveOptions, Status};
 
@@ -8,47 +11,59 @@ use crate::files::WriteError;
 use crate::records::{Outcome, Timings};
 use crate::site::{Puzzle, PuzzleName, Verdict};
 
-/// Its fields are filled in as the game goes, so one that is cut short still tells how far it got.
+/// What happened in one attempt. The fields are filled in step by step, so an attempt that is
+/// interrupted still shows how far it got.
 #[derive(Default)]
 pub struct Attempt {
-    /// Whether the site showed a board, even if not the one that was wanted.
+    /// Whether the site showed any board, even a different one than requested. If so, the site is
+    /// up.
     pub saw_board: bool,
-    /// The date that it set out to play, which a failure may have kept it from reading.
+    /// The date of the daily, weekly or monthly puzzle that the attempt chose to ask for. It is set
+    /// even if that puzzle then fails to open.
     pub date: Option<String>,
-    /// What the page called its puzzle when the attempt failed.
+    /// The ID or date that the page showed when the attempt failed on the site.
     pub shown: PuzzleName,
+    /// The puzzle to be played, once it has been read from the page.
     pub puzzle: Option<Puzzle>,
+    /// The solver's result, which may say that it found no answer.
     pub solution: Option<Solution>,
-    /// The solver's settings, if the worker chose others than the batch's.
+    /// The solver's settings, if they differ from those of the batch. Only the demo sets this.
     pub solver: Option<SolveOptions>,
-    /// Whether it got as far as the click that completes the board.
+    /// Whether the attempt got as far as submitting: the click that completes the board, or Done.
+    /// This stays true whatever happens next, and makes a retry play the same puzzle.
     pub reached_done: bool,
-    /// Whether the site may have counted an answer.
+    /// Whether the site may have counted a submission. This becomes true together with
+    /// `reached_done`, and false again if an error proves that the site counted nothing.
     pub is_submitted: bool,
     pub ending: Ending,
-    /// Whether the worker wants no other attempt, whatever the fault.
+    /// Whether the game must not be retried, whatever went wrong. The demo sets this when its
+    /// window is gone, because the user has probably closed it.
     pub is_final: bool,
     pub timings: Timings,
-    /// The browser and the driver that played.
+    /// The names and versions of the browser and its driver.
     pub programs: Option<Programs>,
-    /// Its steps and the statuses of its pages, one a line.
+    /// The step log, with one line for each action and for the HTTP status of each page.
     pub timeline: String,
+    /// The screenshot, if one was taken.
     pub png: Option<Vec<u8>>,
-    /// The page of a game that was not won.
+    /// The HTML of the last page. It is kept only if the game was not won.
     pub html: Option<String>,
-    /// Why a file of the worker's own could not be saved.
+    /// The error from saving an extra file, such as the demo's animation.
     pub unsaved: Option<WriteError>,
 }
 
+/// How an attempt ended.
 pub enum Ending {
-    /// The puzzle was read, and was not to be played.
+    /// The puzzle was read but deliberately not played, for example because it is already won.
     NotPlayed,
     /// The solver found no answer.
     Unsolved(Status),
+    /// The site judged the submission, as a win or not.
     Verdict(Verdict),
     Failed(GameError),
 }
 
+/// An attempt that is dropped before it ends keeps this default, and so counts as interrupted.
 impl Default for Ending {
     fn default() -> Self {
         Self::Failed(GameError::Interrupted)
@@ -62,6 +77,7 @@ impl<E: Into<GameError>> From<E> for Ending {
 }
 
 impl Ending {
+    /// Returns the error if the attempt failed.
     pub fn error(&self) -> Option<&GameError> {
         match self {
             Self::Failed(error) => Some(error),
@@ -69,6 +85,7 @@ impl Ending {
         }
     }
 
+    /// Returns the outcome for the game's record.
     pub fn outcome(&self) -> Outcome {
         match self {
             Self::Verdict(Verdict { won: true, .. }) => Outcome::Won,
@@ -78,6 +95,7 @@ impl Ending {
         }
     }
 
+    /// Returns the message for the game's record.
     pub fn message(&self) -> String {
         match self {
             Self::NotPlayed => "the puzzle was not played".into(),

@@ -1,4 +1,9 @@
-//! Getting from the puzzle that a level opens with to the one that is to be played.
+//! Gets the site to show the puzzle that a [`Request`] asks for.
+//!
+//! Opening a level shows a puzzle of the site's choice, or an unfinished game that the site has
+//! saved in the browser. If that is not the right puzzle, the bot asks for another by ID, by date,
+//! or with the New Puzzle button. A *dated* level is the daily, weekly or monthly, which has one
+//! puzzle for each date.
 
 use lightup_core::{Board, Level};
 
@@ -6,25 +11,29 @@ use super::Game;
 use crate::records::Ledger;
 use crate::site::{GamePage, Puzzle, SiteError};
 
-/// Which puzzle to play.
+/// Which puzzle an attempt should play.
 #[derive(Clone, Debug)]
 pub struct Request {
     pub level: Level,
-    /// One puzzle, in place of any.
+    /// The ID of the puzzle to play. With `None`, any puzzle of the level will do.
     pub id: Option<u64>,
-    /// One daily, weekly or monthly, in place of the newest.
+    /// The date to play on a dated level. With `None`, the newest is played.
     pub date: Option<String>,
-    /// Whether any date on offer will do, of those that the ledger allows.
+    /// If true, `date` is ignored and the ledger chooses among the dates that the site offers.
     pub any_date: bool,
-    /// The puzzle for which an earlier attempt got as far as Done. No other may take its place.
+    /// The puzzle that an earlier attempt at this game got as far as submitting. A retry must play
+    /// this same puzzle, because the site may already have counted it.
     pub pinned: Option<Puzzle>,
-    /// A saved game that the site may bring back, and that should be replaced.
+    /// The board of an earlier game that this browser left unfinished. If the site restores that
+    /// game, the bot asks for a new puzzle instead.
     pub unfinished: Option<Board>,
-    /// What had become of the other games when this attempt began.
+    /// The results of other games when this attempt began. They say which puzzles may still be
+    /// played.
     pub ledger: Ledger,
 }
 
 impl Request {
+    /// Creates a request for any puzzle of `level`.
     pub fn new(level: Level) -> Self {
         Self {
             level,
@@ -37,16 +46,20 @@ impl Request {
         }
     }
 
-    /// Whether only one puzzle will do.
+    /// Returns whether the request is for a particular puzzle, so that New Puzzle cannot replace
+    /// it.
     pub fn names_a_puzzle(&self) -> bool {
         self.id.is_some() || self.level.is_dated()
     }
 
+    /// Returns whether the ledger forbids playing `puzzle`, for example because it is already won.
+    /// A retry of a pinned puzzle is never forbidden.
     pub(super) fn rules_out(&self, puzzle: &Puzzle) -> bool {
         self.pinned.is_none() && !self.ledger.is_playable(&puzzle.key(self.level))
     }
 
-    /// The date to ask for, on a page that shows this puzzle.
+    /// Returns the date to ask for, given the page that the level opened with. `None` means that no
+    /// date needs to be asked for.
     pub(super) fn date_for(&self, shown: &Puzzle) -> Option<String> {
         if self.any_date {
             self.ledger.next_date(self.level, &shown.dates)
@@ -57,45 +70,67 @@ impl Request {
 }
 
 impl Game<'_> {
+    /// Returns the puzzle to play, and leaves the page showing it. `shown` is the puzzle that the
+    /// level opened with.
     pub(super) async fn choose(
         &self,
         page: &impl GamePage,
         shown: Puzzle,
     ) -> Result<Puzzle, SiteError> {
-        let Request { id, pinned, .. } = self.request;
-        if let Some(pinned) = pinned {
-            return self.again(page, pinned, shown).await;
+        if let Some(pinned) = &self.request.pinned {
+            return self.reopen_pinned(page, pinned, shown).await;
         }
-        match (*id, &self.attempt.date) {
-            _ if self.request.any_date && shown.dates.is_empty() => Err(page.no_dates().await),
-            (Some(id), _) if shown.id != Some(id) => self.by_users_id(page, id, &shown).await,
-            (None, Some(date)) if shown.date.as_ref() != Some(date) => {
-                self.by_date(page, date).await
+        if self.request.any_date && shown.dates.is_empty() {
+            return Err(page.no_dates().await);
+        }
+
+        if let Some(id) = self.request.id {
+            if shown.id == Some(id) {
+                return Ok(shown);
             }
-            _ if self.request.names_a_puzzle() => Ok(shown),
-            _ => self.any(page, shown).await,
+            return self.open_users_id(page, id, &shown).await;
         }
+        if let Some(date) = &self.attempt.date
+            && shown.date.as_ref() != Some(date)
+        {
+            return self.open_by_date(page, date).await;
+        }
+        if self.request.level.is_dated() {
+            return Ok(shown);
+        }
+        self.any_unplayed(page, shown).await
     }
 
-    /// The browser usually has the puzzle as a saved game. A new one must ask for it.
-    async fn again(
+    /// Gets back to the puzzle of an earlier attempt, or fails with `PuzzleGone`.
+    ///
+    /// In the same browser, the site usually restores that puzzle by itself. In a new browser, the
+    /// bot has to ask for it by ID or by date.
+    async fn reopen_pinned(
         &self,
         page: &impl GamePage,
         pinned: &Puzzle,
         shown: Puzzle,
     ) -> Result<Puzzle, SiteError> {
-        let is_same = |puzzle: &Puzzle| puzzle.board == pinned.board && puzzle.date == pinned.date;
-        let found = match (self.request.id, pinned.id, &pinned.date) {
-            _ if is_same(&shown) => return Ok(shown),
-            (Some(id), ..) => return self.by_users_id(page, id, &shown).await,
-            (_, Some(id), _) => self.by_id(page, id).await,
-            (.., Some(date)) => self.by_date(page, date).await,
-            _ => Err(SiteError::PuzzleGone),
+        let is_pinned =
+            |puzzle: &Puzzle| puzzle.board == pinned.board && puzzle.date == pinned.date;
+        if is_pinned(&shown) {
+            return Ok(shown);
+        }
+        if let Some(id) = self.request.id {
+            return self.open_users_id(page, id, &shown).await;
+        }
+
+        let reopened = if let Some(id) = pinned.id {
+            self.open_by_id(page, id).await
+        } else if let Some(date) = &pinned.date {
+            self.open_by_date(page, date).await
+        } else {
+            return Err(SiteError::PuzzleGone);
         };
-        match found {
-            Ok(puzzle) if is_same(&puzzle) => Ok(puzzle),
-            Ok(_)
-            | Err(
+        match reopened {
+            Ok(puzzle) if is_pinned(&puzzle) => Ok(puzzle),
+            Ok(_) => Err(SiteError::PuzzleGone),
+            Err(
                 SiteError::NoGame
                 | SiteError::Refused(_)
                 | SiteError::WrongPuzzle { .. }
@@ -105,54 +140,70 @@ impl Game<'_> {
         }
     }
 
-    async fn any(&self, page: &impl GamePage, shown: Puzzle) -> Result<Puzzle, SiteError> {
-        // A game that was won can come back as a saved one, if its result page had no time to note that.
+    /// Returns `shown`, unless it is left over from an earlier game. In that case this presses New
+    /// Puzzle once, and returns the new puzzle.
+    async fn any_unplayed(&self, page: &impl GamePage, shown: Puzzle) -> Result<Puzzle, SiteError> {
+        // The site can restore even a game that was won, if the bot left the result page before
+        // that page had updated the browser's saved game.
         let is_played = |puzzle: &Puzzle| puzzle.is_solved || self.request.rules_out(puzzle);
-        if !is_played(&shown) && self.request.unfinished.as_ref() != Some(&shown.board) {
+        let is_abandoned = self.request.unfinished.as_ref() == Some(&shown.board);
+        if !is_played(&shown) && !is_abandoned {
             return Ok(shown);
         }
-        let new = self.new_puzzle(page).await?;
-        Some(new).filter(|new| !is_played(new)).ok_or(SiteError::AlreadySolved)
+
+        let replacement = self.new_puzzle(page).await?;
+        if is_played(&replacement) {
+            return Err(SiteError::AlreadySolved);
+        }
+        Ok(replacement)
     }
 
+    /// Presses New Puzzle, and reads the puzzle that appears.
     pub(super) async fn new_puzzle(&self, page: &impl GamePage) -> Result<Puzzle, SiteError> {
-        self.check_hold()?;
+        self.check_may_send_request()?;
         page.new_puzzle().await?;
         page.read().await
     }
 
-    async fn by_date(&self, page: &impl GamePage, date: &str) -> Result<Puzzle, SiteError> {
-        self.check_hold()?;
+    /// Opens the puzzle of `date`, and checks that the page shows that date.
+    async fn open_by_date(&self, page: &impl GamePage, date: &str) -> Result<Puzzle, SiteError> {
+        self.check_may_send_request()?;
         page.open_date(self.request.level, date).await?;
         let puzzle = page.read().await?;
-        match puzzle.date.as_deref().unwrap_or("without a date") {
-            shown if shown != date => Err(wrong_puzzle(date, shown)),
-            _ => Ok(puzzle),
+        let shown_date = puzzle.date.as_deref().unwrap_or("without a date");
+        if shown_date != date {
+            return Err(wrong_puzzle(date, shown_date));
         }
+        Ok(puzzle)
     }
 
-    /// An unknown ID and a notice of maintenance both give a page with no game. To tell them apart,
-    /// this asks in the same way for the puzzle that the site has just `shown`.
-    async fn by_users_id(
+    /// Opens the puzzle with an ID that the user gave, and that may therefore not exist.
+    async fn open_users_id(
         &self,
         page: &impl GamePage,
         id: u64,
         shown: &Puzzle,
     ) -> Result<Puzzle, SiteError> {
-        let level = self.request.level;
-        match self.by_id(page, id).await {
-            Err(SiteError::NoGame | SiteError::Refused(_)) => self.check_hold()?,
-            other => return other,
+        let result = self.open_by_id(page, id).await;
+        if !matches!(result, Err(SiteError::NoGame | SiteError::Refused(_))) {
+            return result;
         }
+
+        // The site sends a page without a game both for an unknown ID and during maintenance. To
+        // tell which it is, ask for a puzzle that is known to exist. If that works, the ID is
+        // wrong.
+        self.check_may_send_request()?;
+        let level = self.request.level;
         match shown.id {
-            Some(known) => page.open_id(level, known).await?,
+            Some(existing_id) => page.open_id(level, existing_id).await?,
             None => page.open(level).await?,
         }
         Err(SiteError::UnknownId { level, id })
     }
 
-    async fn by_id(&self, page: &impl GamePage, id: u64) -> Result<Puzzle, SiteError> {
-        self.check_hold()?;
+    /// Opens the puzzle with this ID, and checks that the page does not show a different ID.
+    async fn open_by_id(&self, page: &impl GamePage, id: u64) -> Result<Puzzle, SiteError> {
+        self.check_may_send_request()?;
         page.open_id(self.request.level, id).await?;
         let puzzle = page.read().await?;
         match puzzle.id {

@@ -1,4 +1,13 @@
-//! The steps of a game: open, read, solve, check, click, Done and the verdict.
+//! The steps of one attempt at a game: open the puzzle, solve it, check the answer, click the
+//! lamps, press Done (the site's submit button), and read the site's verdict.
+//!
+//! Two rules keep the records truthful:
+//!
+//! - The game's record is saved before the site can count a submission. So even if the bot is
+//!   killed
+//!   at that moment, the submission is on record.
+//! - A verdict counts only if it is on a new page that follows this attempt's submission, and that
+//!   page names this attempt's puzzle.
 
 use std::time::Duration;
 
@@ -10,20 +19,28 @@ use super::{Attempt, Ending, GameError, Request};
 use crate::files::WriteError;
 use crate::site::{GamePage, GameStep, Input, Placed, Puzzle, SiteError};
 
-/// The solver's time for a board, unless the caller sets one.
-const TIME_LIMIT: Duration = Duration::from_secs(5 * 60);
+/// The solver's time limit for one board, if the options set none.
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(5 * 60);
 
-/// One try at a game. A step that ends it early gives the ending as its error.
+/// One attempt at a game.
+///
+/// Several of its steps return `Result<_, Ending>`. There an `Err` means that the attempt ends at
+/// that step, so `?` skips the remaining steps. The ending is not always a failure.
 pub struct Game<'a> {
+    /// The puzzle to play.
     pub request: &'a Request,
+    /// The place where each step records its result.
     pub attempt: &'a mut Attempt,
-    /// Cancelled when the site must be sent no more requests.
+    /// A token that all workers share. Once it is cancelled, no game sends the site another
+    /// request.
     pub hold: &'a CancellationToken,
-    /// Keeps the game's record before the site can count an answer. If it cannot, none is sent.
+    /// A callback that saves the game's record just before a submission. If it fails, nothing is
+    /// submitted.
     pub before_submit: &'a mut (dyn FnMut(&Attempt) -> Result<(), WriteError> + Send + Sync),
 }
 
 impl Game<'_> {
+    /// Runs all the steps, and stores the result in `self.attempt`.
     pub async fn play<F: Future<Output = Solution>>(
         &mut self,
         page: &impl GamePage,
@@ -37,35 +54,44 @@ impl Game<'_> {
             let lamps = self.check(page, &board, solution)?;
             self.submit(page, &board, &lamps, input).await
         };
-        let ending = steps.await.unwrap_or_else(|early| early);
+        let ending = match steps.await {
+            Ok(verdict) => verdict,
+            Err(early_ending) => early_ending,
+        };
         self.end(page, ending).await;
     }
 
-    /// Opens the level, and reads the puzzle that the request means.
+    /// Opens the level, gets the site to show the requested puzzle, and returns its board.
     pub async fn open(&mut self, page: &impl GamePage) -> Result<Board, Ending> {
-        self.check_hold()?;
+        self.check_may_send_request()?;
         page.begin(GameStep::Opening);
         timed(&mut self.attempt.timings.open, page.open(self.request.level)).await?;
         let shown = timed(&mut self.attempt.timings.read, page.read()).await?;
         self.attempt.saw_board = true;
         self.attempt.date = self.request.date_for(&shown);
-        let mut choosing = self.attempt.timings.open;
-        let puzzle = timed(&mut choosing, self.choose(page, shown)).await;
-        self.attempt.timings.open = choosing;
+
+        // Choosing counts as part of opening. The timing is copied because `choose` borrows `self`.
+        let mut open_ms = self.attempt.timings.open;
+        let puzzle = timed(&mut open_ms, self.choose(page, shown)).await;
+        self.attempt.timings.open = open_ms;
         self.accept(puzzle?)
     }
 
-    /// Leaves the open puzzle for a new one.
+    /// Abandons the current puzzle by pressing New Puzzle, and returns the new board.
     pub async fn replace(&mut self, page: &impl GamePage) -> Result<Board, Ending> {
         let puzzle = self.new_puzzle(page).await?;
         self.accept(puzzle)
     }
 
+    /// Records `puzzle` as this attempt's puzzle, and returns its board. The attempt ends here if
+    /// the board has the wrong size for its level, or if the puzzle may not be played again.
     fn accept(&mut self, puzzle: Puzzle) -> Result<Board, Ending> {
         let puzzle = self.attempt.puzzle.insert(puzzle);
         let level = self.request.level;
         let (width, height) = (puzzle.board.width(), puzzle.board.height());
-        if !level.is_dated() && !puzzle.is_own && (width, height) != level.size().dimensions() {
+        // The size is not checked for a daily, weekly or monthly, or for the user's own board.
+        let must_match_level = !level.is_dated() && !puzzle.is_own;
+        if must_match_level && (width, height) != level.size().dimensions() {
             return Err(SiteError::WrongSize { level, width, height }.into());
         }
         if self.request.rules_out(puzzle) {
@@ -74,7 +100,8 @@ impl Game<'_> {
         Ok(puzzle.board.clone())
     }
 
-    /// The solution's lamps, if it has an answer that obeys the rules.
+    /// Records the solver's result, and returns its lamps. The attempt ends here if the solver
+    /// found no answer, or if its answer breaks a rule.
     pub fn check(
         &mut self,
         page: &impl GamePage,
@@ -90,10 +117,11 @@ impl Game<'_> {
         Ok(lamps.clone())
     }
 
-    /// Makes `lamps` the page's only lamps.
+    /// Clicks cells until `lamps` are exactly the lamps on the page. They need not solve the board,
+    /// because the demo also shows partial solutions.
     ///
-    /// A page may press Done by itself at the last lamp, so the answer counts as submitted from
-    /// just before that click, until the page shows that it was not.
+    /// If they do solve it, the page may submit them by itself at the last click. So the attempt
+    /// counts as submitted from just before that click.
     pub async fn click(
         &mut self,
         page: &impl GamePage,
@@ -101,18 +129,22 @@ impl Game<'_> {
         lamps: &[Pos],
         input: Input,
     ) -> Result<Placed, SiteError> {
-        let is_answer = board.check(lamps).is_ok();
-        let mut clicking = self.attempt.timings.click;
-        let mut before_last = || if is_answer { self.begin_submit() } else { Ok(()) };
-        let placed = timed(&mut clicking, page.place(board, lamps, input, &mut before_last)).await;
-        self.attempt.timings.click = clicking;
+        let solves_board = board.check(lamps).is_ok();
+        // The timing is copied because `before_last_click` borrows `self`.
+        let mut click_ms = self.attempt.timings.click;
+        let mut before_last_click = || if solves_board { self.begin_submit() } else { Ok(()) };
+        let placing = page.place(board, lamps, input, &mut before_last_click);
+        let placed = timed(&mut click_ms, placing).await;
+        self.attempt.timings.click = click_ms;
+
+        // If the tab was still on the board when the error happened, nothing was submitted.
         if placed.as_ref().is_err_and(SiteError::is_on_board) {
             self.attempt.is_submitted = false;
         }
         placed
     }
 
-    /// Clicks the answer in, presses Done, and reads the verdict.
+    /// Clicks the lamps, presses Done, and returns the site's verdict as the attempt's ending.
     pub async fn submit(
         &mut self,
         page: &impl GamePage,
@@ -122,24 +154,28 @@ impl Game<'_> {
     ) -> Result<Ending, Ending> {
         page.begin(GameStep::Clicking);
         let placed = self.click(page, board, lamps, input).await?;
+
         page.begin(GameStep::Submitting);
         match placed {
             Placed::InGame => {
                 self.begin_submit()?;
                 timed(&mut self.attempt.timings.submit, page.press_done()).await?;
             }
-            // The page may have pressed Done by itself, at the last lamp.
+            // The page left at or after the last click, so it may have submitted by itself.
             Placed::PageLeft if self.attempt.is_submitted => {}
-            // A page that came before that follows no Done, whatever it says.
+            // The page left before the last click, so the new page cannot be this game's verdict.
             Placed::PageLeft => return Err(SiteError::LeftGame.into()),
         }
+
         let answer = timed(&mut self.attempt.timings.submit, page.answer()).await?;
         let puzzle = self.attempt.puzzle.as_ref().expect("the game was opened");
         Ok(Ending::Verdict(answer.verdict_on(puzzle)?))
     }
 
+    /// Saves the game's record and marks the attempt as submitted. Call this before every action
+    /// that may submit the answer, and skip that action if this fails.
     fn begin_submit(&mut self) -> Result<(), SiteError> {
-        self.check_hold()?;
+        self.check_may_send_request()?;
         if !self.attempt.is_submitted {
             (self.before_submit)(self.attempt).map_err(SiteError::NotRecorded)?;
         }
@@ -148,43 +184,52 @@ impl Game<'_> {
         Ok(())
     }
 
-    /// A worker calls this before it does anything else, so that a refusal holds the others at once.
+    /// Records how the attempt ended. If the site has turned the bot away, this also cancels
+    /// `hold`. Call it before slow work such as the screenshot, so that the other workers stop at
+    /// once.
     pub async fn end(&mut self, page: &impl GamePage, ending: Ending) {
         let Ending::Failed(GameError::Site(error)) = ending else {
-            return self.attempt.ending = ending;
+            self.attempt.ending = ending;
+            return;
         };
         self.attempt.shown = page.shown_name();
-        self.attempt.is_submitted &= !error.is_request_declined();
+        if error.is_request_declined() {
+            self.attempt.is_submitted = false;
+        }
         if error.is_site_saying_no() {
             self.hold.cancel();
         }
         self.attempt.ending = error.or_missing_files(page).await.into();
     }
 
-    /// Comes before everything that sends the site a request.
-    pub(super) fn check_hold(&self) -> Result<(), SiteError> {
+    /// Fails if `hold` has been cancelled. Call this before every request to the site.
+    pub(super) fn check_may_send_request(&self) -> Result<(), SiteError> {
         if self.hold.is_cancelled() { Err(SiteError::Held) } else { Ok(()) }
     }
 }
 
-/// Runs a search on another thread, so that it holds up neither the other jobs nor Ctrl-C.
-/// Dropping the future ends the search.
+/// Runs a solver's search on another thread, so that it blocks neither the other workers nor
+/// Ctrl-C. Dropping the future cancels the search.
 pub async fn in_background<T: Send + 'static>(
     options: &SolveOptions,
     search: impl FnOnce(&SolveOptions) -> T + Send + 'static,
 ) -> T {
     let (cancellation, _cancel_on_drop) = Cancellation::on_drop();
-    let time_limit = options.time_limit.or(Some(TIME_LIMIT));
+    let time_limit = options.time_limit.or(Some(DEFAULT_TIME_LIMIT));
     let options = SolveOptions { time_limit, cancellation, ..options.clone() };
     let searching = tokio::task::spawn_blocking(move || search(&options));
     searching.await.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic()))
 }
 
-/// Awaits `phase`, and adds the milliseconds that it took to `total`.
-pub async fn timed<T>(total: &mut f64, phase: impl Future<Output = T>) -> T {
+/// Awaits `phase`, and adds the time that it took to `total_ms`.
+pub async fn timed<T>(total_ms: &mut f64, phase: impl Future<Output = T>) -> T {
     let start = Instant::now();
     let result = phase.await;
-    *total = ((*total * 1000.0).round() + start.elapsed().as_micros() as f64) / 1000.0;
+
+    // Add whole microseconds, so that the total never has more than three decimals.
+    let earlier_micros = (*total_ms * 1000.0).round();
+    let phase_micros = start.elapsed().as_micros() as f64;
+    *total_ms = (earlier_micros + phase_micros) / 1000.0;
     result
 }
 
@@ -195,22 +240,26 @@ mod tests {
     use super::*;
 
     #[test]
-    fn dropping_a_game_ends_its_search() {
-        // The 0s leave more rows to light than columns to light them from, which is slow to prove.
+    fn dropping_the_future_cancels_the_search() {
+        // No solver finishes this board quickly. The 0s leave more rows to light than there are
+        // columns to light them from, so it is unsolvable, and that is slow to prove.
         let board: Board = "....................0\n".repeat(20).parse().unwrap();
         for info in SOLVERS {
             let runtime = tokio::runtime::Runtime::new().unwrap();
             let time_limit = Some(Duration::MAX);
             let options = SolveOptions { solver: info.solver, time_limit, ..Default::default() };
             let (sender, receiver) = std::sync::mpsc::channel();
-            let started = CancellationToken::new();
-            let board = board.clone();
-            let has_started = started.clone();
+
+            // The search fires this token when it starts, which makes the runtime drop the future.
+            let drop_future = CancellationToken::new();
+            let (board, on_start) = (board.clone(), drop_future.clone());
             let search = in_background(&options, move |options| {
-                has_started.cancel();
+                on_start.cancel();
                 sender.send(solve(&board, options).stop_reason)
             });
-            runtime.block_on(started.run_until_cancelled(search));
+            runtime.block_on(drop_future.run_until_cancelled(search));
+
+            // A cancelled search reports that its time is up.
             assert_eq!(receiver.recv().unwrap(), Some(StopReason::TimeLimit), "{}", info.solver);
         }
     }

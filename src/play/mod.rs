@@ -1,4 +1,10 @@
-//! One game on one page.
+//! Makes one attempt at one game: opens a puzzle, solves it, clicks the lamps, submits them with
+//! the site's Done button, and reads the site's verdict.
+//!
+//! [`Game::play`] runs those steps from top to bottom. A [`Request`] says which puzzle to play, and
+//! `choose` gets the site to show that puzzle. Each step records its result in an [`Attempt`], and
+//! [`keep_evidence`] adds the screenshot afterwards. Whether a failed attempt is retried is decided
+//! in `src/run`, not here.
 
 mod attempt;
 mod choose;
