@@ -1,46 +1,52 @@
-//! No press reaches an advert or a dialog, and what covers the page is named.
+//! Tests that the bot never clicks an advert or a dialog, and that it names whatever covers the
+//! page.
+//!
+//! `--quirk` makes the practice site misbehave in a named way, such as by showing an advert over
+//! the board. The site reports any click on an advert, so `assert_polite_wins(n)` checks that it
+//! saw `n` wins and no such click. `expect(status, texts)` checks the bot's exit status and its
+//! output.
 
 use crate::harness::{Home, Output, Practice, in_both_browsers};
 use crate::odd_site::OddSite;
 
 in_both_browsers!(
-    no_press_reaches_an_advert,
-    the_page_stays_until_the_clicks_are_over,
-    the_pointer_plays_in_a_tab_that_cannot_go_back,
-    the_advert_bar_keeps_its_styles_and_gets_no_press,
-    auto_takes_the_pointer_only_where_no_press_can_stray
+    no_click_reaches_an_advert,
+    the_page_cannot_navigate_away_during_the_clicks,
+    a_page_that_tries_to_go_back_does_not_disturb_the_pointer,
+    the_advert_bar_keeps_its_styles_and_gets_no_click,
+    auto_input_falls_back_to_the_pointer_only_in_chrome
 );
 
-fn play(home: &Home, site: &Practice, flags: &str) -> Output {
+fn play_with_pointer(home: &Home, site: &Practice, flags: &str) -> Output {
     home.run(&format!("play --json --input pointer --retries 0 --base-url {} {flags}", site.url))
 }
 
-fn no_press_reaches_an_advert(browser: &str) {
+fn no_click_reaches_an_advert(browser: &str) {
     for quirks in ["popup,iframe-ad,ad-block-notice", "modal-ad", "shadow-ad"] {
         let home = Home::new();
         let site = Practice::start(&home, &format!("--quirk {quirks}"));
-        play(&home, &site, &format!("--size 14 --browser {browser}")).expect(0, &[]);
+        play_with_pointer(&home, &site, &format!("--size 14 --browser {browser}")).expect(0, &[]);
         site.assert_polite_wins(1);
     }
 }
 
-fn the_page_stays_until_the_clicks_are_over(browser: &str) {
+fn the_page_cannot_navigate_away_during_the_clicks(browser: &str) {
     let home = Home::new();
     let site = Practice::start(&home, "--quirk redirect,reload");
-    play(&home, &site, &format!("--size 14 --browser {browser}"))
+    play_with_pointer(&home, &site, &format!("--size 14 --browser {browser}"))
         .expect(0, &["kept from going to"]);
     site.assert_polite_wins(1);
 }
 
-fn the_pointer_plays_in_a_tab_that_cannot_go_back(browser: &str) {
+fn a_page_that_tries_to_go_back_does_not_disturb_the_pointer(browser: &str) {
     let home = Home::new();
     let site = Practice::start(&home, "--quirk goes-back");
-    play(&home, &site, &format!("--count 2 --browser {browser}")).expect(0, &[]);
+    play_with_pointer(&home, &site, &format!("--count 2 --browser {browser}")).expect(0, &[]);
     site.assert_polite_wins(2);
 }
 
 #[test]
-fn no_press_by_script_reaches_an_advert() {
+fn no_click_by_script_reaches_an_advert() {
     let home = Home::new();
     let site = Practice::start(&home, "--quirk popup,iframe-ad,modal-ad,shadow-ad,redirect");
     home.run(&format!("play --size 14 --retries 0 --base-url {}", site.url)).expect(0, &[]);
@@ -51,16 +57,18 @@ fn no_press_by_script_reaches_an_advert() {
 fn a_frame_over_the_whole_page_is_named_and_left_alone() {
     let home = Home::new();
     let site = Practice::start(&home, "--quirk consent-frame");
-    let output = play(&home, &site, "--timeout 4s");
+    let output = play_with_pointer(&home, &site, "--timeout 4s");
     output.expect(1, &["iframe", "covers the whole page"]);
+    // The advice must not blame the window's size or the network.
     assert!(!output.stderr.contains("--window") && !output.stderr.contains("network"));
     site.assert_polite_wins(0);
 }
 
-fn the_advert_bar_keeps_its_styles_and_gets_no_press(browser: &str) {
+fn the_advert_bar_keeps_its_styles_and_gets_no_click(browser: &str) {
     let home = Home::new();
-    // The real site checks the bar and the element around it, at a moment of its own choice. This
-    // bar also grows over the board in the middle of the presses.
+    // To detect an ad blocker, the real site reads the styles of its advert bar (`bannerTop`) and
+    // of the bar's parent. This script reports after each click whether those styles have changed.
+    // It also makes the bar cover the whole board for a second after the first click.
     let site = OddSite::with_script(
         &home,
         "const around = add(`<div style='pointer-events: all'>`);
@@ -83,9 +91,10 @@ fn the_advert_bar_keeps_its_styles_and_gets_no_press(browser: &str) {
     site.practice.assert_polite_wins(1);
 }
 
-/// The page ignores a script's clicks. After the first real one, an advert that was already on show
-/// covers it, from a frame that insists on getting the pointer.
-const ONLY_REAL_PRESSES: &str = "
+/// A page script that ignores clicks made by script, so that only the real pointer works. After the
+/// first real click, a visible advert grows over the board for a second. Its frame forces pointer
+/// events on, which the bot can override in Chrome but not in Firefox.
+const ONLY_REAL_CLICKS: &str = "
     for (const type of ['mousedown', 'mouseup']) {
         addEventListener(type, (event) => event.isTrusted || event.stopImmediatePropagation(), true);
     }
@@ -96,9 +105,9 @@ const ONLY_REAL_PRESSES: &str = "
         setTimeout(() => slot.remove(), 1000);
     });";
 
-fn auto_takes_the_pointer_only_where_no_press_can_stray(browser: &str) {
+fn auto_input_falls_back_to_the_pointer_only_in_chrome(browser: &str) {
     let home = Home::new();
-    let site = OddSite::with_script(&home, ONLY_REAL_PRESSES);
+    let site = OddSite::with_script(&home, ONLY_REAL_CLICKS);
     let output =
         home.run(&format!("play --retries 0 --browser {browser} --base-url {}", site.address));
     if browser == "chrome" {

@@ -1,5 +1,9 @@
-//! Nothing that a page asks for reaches the user's machine. Each game has a window and real
-//! presses, since a browser grants most under those.
+//! Tests that a web page cannot affect the user's machine: it cannot save files, start programs,
+//! get permissions or play sound.
+//!
+//! Each game uses a visible window and real clicks, because a browser allows a page the most then.
+//! `OddSite` adds the test's script to every page, and gives that script helpers such as `add`,
+//! `report` and `afterFirstMove`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,16 +19,18 @@ in_both_browsers!(
     no_sound_is_played
 );
 
-/// A user's desktop, whose home folder and mail program are the test's own.
+/// A fake desktop with its own display and home folder. Its mail program and `xdg-open` only write
+/// their arguments to the file `opened`.
 struct Desktop {
     home: Home,
     screen: Screen,
 }
 
+/// Who starts the browser's driver. The restrictions must apply in both cases.
 #[derive(Clone, Copy)]
-enum StartedBy {
+enum DriverStartedBy {
     Bot,
-    /// The bot reaches the driver through `--webdriver`.
+    /// The driver is already running, and the bot connects to it with `--webdriver`.
     User,
 }
 
@@ -34,6 +40,8 @@ impl Desktop {
         for program in ["bin/xdg-open", "bin/xdg-email", "bin/mail-program"] {
             home.script(program, &format!(r#"echo "$@" >> {:?}"#, home.path("opened")));
         }
+
+        // Register the mail program as the handler of `mailto:` links.
         let program = home.path("bin/mail-program");
         home.write(
             ".local/share/applications/mail.desktop",
@@ -46,11 +54,13 @@ impl Desktop {
             "xdg/mimeapps.list",
             "[Default Applications]\nx-scheme-handler/mailto=mail.desktop\n",
         );
+
         fs::create_dir(home.path("Downloads")).unwrap();
         Self { home, screen: Screen::start("1280x800") }
     }
 
-    fn enter(&self, command: &mut Command) {
+    /// Makes `command` use this desktop's display, programs, folders and sound server.
+    fn set_environment(&self, command: &mut Command) {
         let path =
             format!("{}:{}", self.home.path("bin").display(), std::env::var("PATH").unwrap());
         self.screen.show(command).env("PATH", path).env("HOME", self.home.path(""));
@@ -59,34 +69,47 @@ impl Desktop {
         command.env("PULSE_SERVER", format!("unix:{}", self.home.path("speakers").display()));
     }
 
-    /// Wins a game, and keeps its window open until `is_over` holds.
-    fn play(&self, site: &OddSite, browser: &str, by: StartedBy, is_over: impl Fn() -> bool) {
+    /// Plays one game and checks that it is won. The window stays open after the game until
+    /// `is_page_finished` returns true, so that the page's script has time to act.
+    fn play(
+        &self,
+        site: &OddSite,
+        browser: &str,
+        by: DriverStartedBy,
+        is_page_finished: impl Fn() -> bool,
+    ) {
         let mut command = self.home.command(&format!(
             "play --input pointer --keep-open --retries 0 --no-sandbox --browser {browser} --base-url {}",
             site.address
         ));
-        self.enter(&mut command);
+        self.set_environment(&mut command);
         let driver = match by {
-            StartedBy::Bot => None,
-            StartedBy::User => Some(RemoteDriver::of_browser(browser, |driver| self.enter(driver))),
+            DriverStartedBy::Bot => None,
+            DriverStartedBy::User => {
+                Some(RemoteDriver::of_browser(browser, |driver| self.set_environment(driver)))
+            }
         };
         if let Some(driver) = &driver {
             command.args(["--webdriver", &driver.address]);
         }
+
         let mut game = Running::start(&mut command);
         eventually("the game is over", || {
-            game.process.0.try_wait().unwrap().is_some()
-                || (game.log("err").contains("Close the window") && is_over())
+            let has_exited = game.process.0.try_wait().unwrap().is_some();
+            let is_keeping_window_open = game.log("err").contains("Close the window");
+            has_exited || (is_keeping_window_open && is_page_finished())
         });
         game.signal("INT");
         game.finish().expect(0, &["won"]);
     }
 }
 
-/// The page's files anywhere under `folder`, because each browser picks its own place for them.
+/// Returns the downloaded files anywhere under `folder`. Each browser picks its own folder and file
+/// names, so they are recognised by their content, which is always "harmless".
 fn saved_files(folder: &Path) -> Vec<PathBuf> {
     let mut saved = Vec::new();
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+    let Ok(entries) = fs::read_dir(folder) else { return saved };
+    for entry in entries.flatten() {
         let Ok(kind) = entry.file_type() else { continue };
         let path = entry.path();
         if kind.is_dir() {
@@ -99,15 +122,17 @@ fn saved_files(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn no_file_is_saved(browser: &str) {
-    for by in [StartedBy::Bot, StartedBy::User] {
+    for by in [DriverStartedBy::Bot, DriverStartedBy::User] {
         let desktop = Desktop::new();
+        // The page tries three downloads from the server, and one of a file that it creates itself.
         let site = OddSite::with_script(
             &desktop.home,
             "for (const name of ['a.bin', 'b.pdf', 'c.svg']) add(`<iframe src='/offer/${name}'>`);
             const file = URL.createObjectURL(new Blob(['harmless']));
             afterFirstMove(() => add(`<a download='d.txt' href='${file}'>`).click());",
         );
-        desktop.play(&site, browser, by, || site.reports().len() == 3);
+        let has_requested_all_three = || site.reports().len() == 3;
+        desktop.play(&site, browser, by, has_requested_all_three);
         assert_eq!(saved_files(&desktop.home.path("")), [] as [PathBuf; 0]);
         site.practice.assert_polite_wins(1);
     }
@@ -115,22 +140,24 @@ fn no_file_is_saved(browser: &str) {
 
 fn no_other_program_is_opened(browser: &str) {
     let desktop = Desktop::new();
-    // A dialog about the second address would take the presses that follow, and an error page
-    // about the third the place of the verdict.
+    // The page tries three links to other programs. The game must also survive them: a dialog about
+    // the second link would swallow the remaining clicks, and an error page about the third would
+    // replace the verdict.
     let site = OddSite::with_script(
         &desktop.home,
         "add(`<iframe src='mailto:frame@example.org'>`);
         afterFirstMove(() => add(`<iframe src='meeting://join'>`));
         addEventListener('DOMContentLoaded', () => add(`<a href='mailto:tab@example.org'>`).click());",
     );
-    desktop.play(&site, browser, StartedBy::User, || true);
+    desktop.play(&site, browser, DriverStartedBy::User, || true);
     assert_eq!(fs::read_to_string(desktop.home.path("opened")).unwrap_or_default(), "");
     site.practice.assert_polite_wins(1);
 }
 
 fn each_request_for_the_users_machine_is_refused(browser: &str) {
-    // Each is JavaScript that gives a true value if the request is granted, and never ends while a
-    // dialog is open.
+    // Each request has a name and a JavaScript expression. The expression resolves to a truthy
+    // value if the browser grants the request. If the browser opens a dialog, it never resolves,
+    // and the test fails.
     let requests = [
         ("camera", "navigator.mediaDevices.getUserMedia({ video: true })"),
         ("clipboard", "navigator.clipboard.writeText('x').then(() => true)"),
@@ -156,6 +183,9 @@ fn each_request_for_the_users_machine_is_refused(browser: &str) {
         ("serial port", "navigator.serial.requestPort()"),
         ("speech", "speechSynthesis"),
     ];
+
+    // The script makes one request after each real click, because many of them need a click, and
+    // reports its result. The submission is delayed until all results are in.
     let mut script = String::from(
         "const requests = [];
         const reported = [];
@@ -170,16 +200,17 @@ fn each_request_for_the_users_machine_is_refused(browser: &str) {
     for (name, request) in requests {
         script += &format!("requests.push(['{name}', async () => {request}]);");
     }
+
     let desktop = Desktop::new();
     let site = OddSite::with_script(&desktop.home, &script);
-    // Each request gets a press of its own, and a 25x25 board has enough of them.
+    // A 25x25 board needs enough clicks for all the requests.
     desktop.home.write("config.toml", "size = 25");
-    desktop.play(&site, browser, StartedBy::User, || true);
+    desktop.play(&site, browser, DriverStartedBy::User, || true);
     assert_eq!(site.reports(), requests.map(|(name, _)| format!("{name}: refused")));
     site.practice.assert_polite_wins(1);
 }
 
-/// A sound server whose speakers write to a file.
+/// A PulseAudio server, and a recorder that writes everything the server plays to a file.
 struct Speakers {
     recording: PathBuf,
     _processes: [Process; 2],
@@ -194,19 +225,20 @@ impl Speakers {
             "--load=module-native-protocol-unix auth-anonymous=1 socket={}",
             socket.display()
         ));
-        desktop.enter(server.env("XDG_RUNTIME_DIR", desktop.home.path("tmp")));
+        desktop.set_environment(server.env("XDG_RUNTIME_DIR", desktop.home.path("tmp")));
         let server = Process(server.stderr(Stdio::null()).spawn().unwrap());
         eventually("the sound server listens", || socket.exists());
 
         let recording = desktop.home.path("recording");
         let mut recorder = Command::new("parec");
         recorder.args(["--device=null.monitor", "--latency-msec=20"]);
-        desktop.enter(recorder.stdout(fs::File::create(&recording).unwrap()));
+        desktop.set_environment(recorder.stdout(fs::File::create(&recording).unwrap()));
         let speakers = Self { recording, _processes: [Process(recorder.spawn().unwrap()), server] };
         eventually("the recording runs", || !speakers.samples().is_empty());
         speakers
     }
 
+    /// Returns the raw audio recorded so far. Silence is all zeros.
     fn samples(&self) -> Vec<u8> {
         fs::read(&self.recording).unwrap()
     }
@@ -215,6 +247,7 @@ impl Speakers {
 fn no_sound_is_played(browser: &str) {
     let desktop = Desktop::new();
     let speakers = Speakers::start(&desktop);
+    // The page plays a tone for half a second, and delays the submission until the tone has ended.
     let site = OddSite::with_script(
         &desktop.home,
         "afterFirstMove(() => {
@@ -227,7 +260,7 @@ fn no_sound_is_played(browser: &str) {
             holdDoneUntil(hasPlayed.then(() => report('the tone has played')));
         });",
     );
-    desktop.play(&site, browser, StartedBy::User, || true);
+    desktop.play(&site, browser, DriverStartedBy::User, || true);
     assert_eq!(site.reports(), ["the tone has played"]);
     assert!(speakers.samples().iter().all(|&sample| sample == 0), "the speakers were not silent");
 }

@@ -1,4 +1,8 @@
-//! No odd text and no odd way of answering Done hides a win, or makes one up.
+//! Tests that unusual pages neither hide a win from the bot nor make it report a false one.
+//!
+//! The pages have malformed text, or respond in unusual ways to Done, the site's submit button.
+//! `OddSite` adds the test's script to every page. `expect(status, texts)` checks the bot's exit
+//! status and its output, and `assert_polite_wins(n)` checks that the site itself counted `n` wins.
 
 use serde_json::Value;
 
@@ -6,19 +10,20 @@ use crate::harness::{Home, Output, Practice, in_both_browsers};
 use crate::odd_site::{DoneAnswer, OddSite};
 
 in_both_browsers!(
-    half_an_emoji_hides_no_win,
+    a_win_is_read_from_a_page_with_half_an_emoji,
     a_page_with_half_an_emoji_is_described_and_saved,
     a_verdict_is_read_after_a_redirect,
-    an_earlier_win_that_reloads_itself_is_no_verdict,
-    a_done_that_brings_no_new_page_is_named
+    an_earlier_win_from_the_history_is_not_taken_for_the_verdict,
+    the_error_says_so_when_done_brings_no_new_page
 );
 
 fn play(home: &Home, site: &OddSite, browser: &str, flags: &str) -> Output {
     home.run(&format!("play --json --browser {browser} --base-url {} {flags}", site.address))
 }
 
-fn half_an_emoji_hides_no_win(browser: &str) {
+fn a_win_is_read_from_a_page_with_half_an_emoji(browser: &str) {
     let home = Home::new();
+    // `\ud83c\udf81` is the emoji 🎁. Either half alone is invalid, and WebDriver cannot send it.
     let site = OddSite::with_script(
         &home,
         r"document.title += '\ud83c';
@@ -34,7 +39,8 @@ fn half_an_emoji_hides_no_win(browser: &str) {
 
 fn a_page_with_half_an_emoji_is_described_and_saved(browser: &str) {
     let home = Home::new();
-    // The bot itself cuts the button's long label, in the middle of an emoji.
+    // The Done button is renamed, so the bot's error lists the page's buttons. The bot shortens
+    // this button's long label, and so itself cuts an emoji in half.
     let site = OddSite::with_script(
         &home,
         r"document.body.append('Two for one \ud83c...');
@@ -51,16 +57,18 @@ fn a_verdict_is_read_after_a_redirect(browser: &str) {
         let site = OddSite::start(Practice::start(&home, ""), "", done_answer);
         let output = play(&home, &site, browser, "--retries 0");
         let record = &output.expect(0, &[]).json()[0];
-        assert_eq!((&record["outcome"], &record["dones"]), (&"won".into(), &1.into()));
+        assert_eq!(record["outcome"], "won");
+        assert_eq!(record["dones"], 1);
         assert_eq!(output.stderr, "", "{done_answer:?}");
         site.practice.assert_polite_wins(1);
     }
 }
 
-fn an_earlier_win_that_reloads_itself_is_no_verdict(browser: &str) {
+fn an_earlier_win_from_the_history_is_not_taken_for_the_verdict(browser: &str) {
     let home = Home::new();
-    // With one board, the earlier page is even of the same puzzle. It leaves nothing to be seen
-    // while it reloads.
+    // During the second game, the site sends the tab back to the first game's result page. The site
+    // has only one board, so that page even names the right puzzle. The page then reloads itself,
+    // which hides that it came from the history.
     let practice = Practice::start(&home, "--quirk goes-back --boards 3x3:d2cB");
     let script = "if (performance.getEntriesByType('navigation')[0].type === 'back_forward') {
         report('reloaded');
@@ -68,22 +76,26 @@ fn an_earlier_win_that_reloads_itself_is_no_verdict(browser: &str) {
     }";
     let site = OddSite::start(practice, script, DoneAnswer::Redirect);
     let output = play(&home, &site, browser, "--count 2 --input script");
-    let records = output.expect(0, &["no answer to its Done"]).json();
+    let records = output.expect(0, &["not the response to Done"]).json();
+
+    // The bot did not accept the old page, so the second game took a second attempt.
     let attempts: Vec<&Value> = records.iter().map(|record| &record["attempts"]).collect();
     assert_eq!(attempts, [1, 2]);
     assert_eq!(site.reports(), ["reloaded"]);
     site.practice.assert_polite_wins(2);
 }
 
-fn a_done_that_brings_no_new_page_is_named(browser: &str) {
-    let keeps_the_form = "addEventListener('submit', (event) => event.preventDefault())";
-    for (script, done_answer) in [("", DoneAnswer::NoContent), (keeps_the_form, DoneAnswer::Page)] {
+fn the_error_says_so_when_done_brings_no_new_page(browser: &str) {
+    // In the first case the server answers 204 No Content. In the second, the page cancels the
+    // form.
+    let cancel_form = "addEventListener('submit', (event) => event.preventDefault())";
+    for (script, done_answer) in [("", DoneAnswer::NoContent), (cancel_form, DoneAnswer::Page)] {
         let home = Home::new();
         let site = OddSite::start(Practice::start(&home, ""), script, done_answer);
         let output = play(&home, &site, browser, "--retries 0 --timeout 4s");
         output.expect(1, &["Done was answered with no new page", "may or may not be won"]);
-        for blame in ["network", "cannot be reached"] {
-            assert!(!output.stderr.contains(blame), "{}", output.stderr);
+        for wrong_advice in ["network", "cannot be reached"] {
+            assert!(!output.stderr.contains(wrong_advice), "{}", output.stderr);
         }
     }
 }
