@@ -1,5 +1,8 @@
-//! The two clocks: the wall clock, which a simulation can tie to Tokio's paused one, and the
-//! monotonic clock.
+//! Reads, parses and formats times.
+//!
+//! The bot uses two clocks. The *wall clock* shows the date and the time of day, and can jump. The
+//! *monotonic clock* only measures how much time has passed. All code reads the wall clock through
+//! [`now`], so that tests can replace it with a simulated one.
 
 use std::time::Duration;
 
@@ -10,12 +13,12 @@ use tokio::time::Instant;
 
 pub const DAY: SignedDuration = SignedDuration::from_hours(24);
 
-/// One moment, by both clocks.
+/// One moment, as read from both clocks.
 #[derive(Clone, Copy, Debug)]
 pub struct Now {
-    /// The time of day. It can be set back or ahead, and it goes on while the machine sleeps.
+    /// The wall clock, which can be set back or ahead, and keeps running while the machine sleeps.
     pub wall: Timestamp,
-    /// It never jumps, and on most systems it stands still while the machine sleeps.
+    /// The monotonic clock, which never jumps. On most systems it pauses while the machine sleeps.
     pub monotonic: Instant,
 }
 
@@ -27,8 +30,8 @@ impl Now {
 
 /// The end of a wait, which is over as soon as either clock says so.
 ///
-/// The monotonic clock keeps a wall clock that is set back from lengthening the wait. The wall
-/// clock keeps a machine that has slept through the wait from waiting again.
+/// Neither clock is enough alone. If the wall clock is set back, the monotonic clock still ends the
+/// wait on time. If the machine sleeps through the wait, the wall clock ends it on waking.
 #[derive(Clone, Copy, Debug)]
 pub struct Deadline {
     pub wall: Timestamp,
@@ -40,43 +43,58 @@ impl Deadline {
         Self { wall: now.wall + wait, monotonic: now.monotonic + wait }
     }
 
-    /// It is zero once the wait is over.
+    /// Returns how much longer the wait lasts, or zero if it is over.
     pub fn time_left(self, now: Now) -> Duration {
-        time_until(self.wall, now.wall).min(self.monotonic - now.monotonic)
+        let by_wall_clock = time_until(self.wall, now.wall);
+        let by_monotonic_clock = self.monotonic - now.monotonic;
+        by_wall_clock.min(by_monotonic_clock)
     }
 }
 
-/// How long it is until `time`, or zero if that has passed.
+/// Returns the duration from `now` until `time`, or zero if `time` has already passed.
 pub fn time_until(time: Timestamp, now: Timestamp) -> Duration {
     Duration::try_from(time.duration_since(now)).unwrap_or_default()
 }
 
+/// Reads the wall clock.
 #[cfg(not(test))]
 pub fn now() -> Timestamp {
     Timestamp::now()
 }
 
+/// Reads the simulated wall clock if this thread has called [`set`], and otherwise the real one.
 #[cfg(test)]
 pub fn now() -> Timestamp {
-    START.get().map_or_else(Timestamp::now, |(time, instant)| time + instant.elapsed())
+    match SIMULATED_START.get() {
+        Some(start) => start.wall + start.monotonic.elapsed(),
+        None => Timestamp::now(),
+    }
 }
 
-/// A date, with or without a time. One that has no offset is in UTC.
+/// Parses a date, with or without a time of day. Text without a UTC offset is taken to be in UTC.
 pub fn parse(text: &str) -> Option<Timestamp> {
-    let in_utc = || Offset::UTC.to_timestamp(text.trim().parse::<DateTime>().ok()?).ok();
-    let at_midnight = || {
-        let (date, offset) = text.trim().split_at_checked("2026-01-31".len())?;
-        format!("{date}T00:00{offset}").parse().ok()
-    };
-    text.trim().parse().ok().or_else(in_utc).or_else(at_midnight)
+    let text = text.trim();
+    if let Ok(time) = text.parse::<Timestamp>() {
+        return Some(time);
+    }
+    if let Ok(without_offset) = text.parse::<DateTime>()
+        && let Ok(time) = Offset::UTC.to_timestamp(without_offset)
+    {
+        return Some(time);
+    }
+
+    // The last form is a date with an offset, such as `2026-01-31+07:00`, which means midnight.
+    let (date, offset) = text.split_at_checked("2026-01-31".len())?;
+    format!("{date}T00:00{offset}").parse().ok()
 }
 
-/// RFC 3339, in UTC and whole seconds.
+/// Formats a time as RFC 3339, in UTC and whole seconds.
 pub fn format(time: Timestamp) -> String {
     format!("{time:.0}")
 }
 
-/// For logs: RFC 3339 in whole seconds, in the zone of `TZ` or else of the machine.
+/// Formats a time for the log: RFC 3339 in whole seconds, in the local time zone. The `TZ` variable
+/// overrides the machine's zone.
 pub fn local(time: Timestamp) -> String {
     match TimeZone::system().to_offset(time) {
         Offset::UTC => format(time),
@@ -84,49 +102,58 @@ pub fn local(time: Timestamp) -> String {
     }
 }
 
-/// The same for a time in a record, which may be any text.
+/// Parses `text` as a time and formats it with [`local`]. Text that is not a time is returned
+/// unchanged.
 pub fn local_text(text: &str) -> String {
-    parse(text).map_or_else(|| text.into(), local)
+    match parse(text) {
+        Some(time) => local(time),
+        None => text.into(),
+    }
 }
 
-/// A local time as people say it, such as `today 03:00` or `28 Jan 03:00`. It is true only today, so
-/// it must not be stored.
+/// Formats a local time as people say it, such as `today 03:00` or `28 Jan 03:00`. The result must
+/// not be stored, because "today" is wrong by tomorrow.
 pub fn casual(time: Timestamp) -> String {
     let zone = TimeZone::system();
-    casual_on(zone.to_datetime(now()).date(), zone.to_datetime(time))
+    let today = zone.to_datetime(now()).date();
+    casual_on(today, zone.to_datetime(time))
 }
 
-/// Such as `today 03:00 CET`. A server's zone is often not that of its owner.
+/// Formats a time like [`casual`], and adds the zone, as in `today 03:00 CET`. The zone matters
+/// because a server is often in a different one than its user.
 pub fn casual_with_zone(time: Timestamp) -> String {
     format!("{} {}", casual(time), zone_name(time))
 }
 
-/// What the local zone is called at that time, such as `CET` or `CEST`.
+/// Returns the abbreviation of the local time zone at `time`, such as `CET` or `CEST`.
 pub fn zone_name(time: Timestamp) -> String {
     time.to_zoned(TimeZone::system()).strftime("%Z").to_string()
 }
 
+/// Formats `time` as a person would say it on the date `today`.
 fn casual_on(today: Date, time: DateTime) -> String {
-    let format = match (time.date() - today).get_days() {
+    let days_ahead = (time.date() - today).get_days();
+    let date_format = if time.year() == today.year() { "%-d %b %R" } else { "%-d %b %Y %R" };
+    let format = match days_ahead {
         -1 => "yesterday %R",
         0 => "today %R",
         1 => "tomorrow %R",
-        _ if time.year() == today.year() => "%-d %b %R",
-        _ => "%-d %b %Y %R",
+        _ => date_format,
     };
     time.strftime(format).to_string()
 }
 
-/// Makes it `time` on this thread, from where it goes on with Tokio's clock.
+/// Sets this thread's simulated wall clock to `time`. From there it advances with Tokio's clock,
+/// which a test can pause and fast-forward.
 #[cfg(test)]
 pub fn set(time: Timestamp) {
-    START.set(Some((time, Instant::now())));
+    SIMULATED_START.set(Some(Now { wall: time, monotonic: Instant::now() }));
 }
 
 #[cfg(test)]
 thread_local! {
-    static START: std::cell::Cell<Option<(Timestamp, Instant)>> =
-        const { std::cell::Cell::new(None) };
+    /// Both clocks at the latest call of [`set`], or `None` if this thread uses the real clock.
+    static SIMULATED_START: std::cell::Cell<Option<Now>> = const { std::cell::Cell::new(None) };
 }
 
 #[cfg(test)]
@@ -135,6 +162,7 @@ mod tests {
 
     #[test]
     fn a_time_near_today_is_named_by_its_day() {
+        let today = jiff::civil::date(2027, 1, 1);
         for (time, words) in [
             ("2027-01-01 03:00:59", "today 03:00"),
             ("2026-12-31 23:59", "yesterday 23:59"),
@@ -142,12 +170,12 @@ mod tests {
             ("2027-02-01 03:00", "1 Feb 03:00"),
             ("2026-12-30 03:00", "30 Dec 2026 03:00"),
         ] {
-            assert_eq!(casual_on(jiff::civil::date(2027, 1, 1), time.parse().unwrap()), words);
+            assert_eq!(casual_on(today, time.parse().unwrap()), words);
         }
     }
 
     #[test]
-    fn a_time_is_read_with_any_offset_or_none() {
+    fn a_time_is_parsed_with_any_offset_or_none() {
         for text in [
             "2026-01-31T00:00:00Z",
             "2026-01-31T07:00:00.5+07:00",
