@@ -1,4 +1,8 @@
-//! The file of plain grids that `collect` adds to.
+//! The file in which the `collect` command gathers boards.
+//!
+//! A dataset is a text file of *plain grids*: each board is written with one character for each
+//! cell and one line for each row, and a blank line separates two boards. A file in any other
+//! format is never appended to, because a grid at its end would corrupt it.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -14,21 +18,21 @@ use crate::files::{Output, WriteError, read_limited};
 use crate::input::read_entries;
 use crate::site::Selectors;
 
-/// A file of plain grids, and the boards in it.
+/// An open dataset file, and the boards that are known to be in it.
 pub struct Dataset {
     journal: Journal,
     boards: HashSet<Board>,
-    /// The file as this run last left it. A large file is slow to parse, so it is checked again
-    /// only when somebody else has changed it.
+    /// The file's stamp after this run's latest write. A large file is slow to parse, so its format
+    /// is checked again only if the stamp shows that another program has changed it.
     last_written: Option<Stamp>,
 }
 
-/// Why a grid cannot be added to a file.
+/// The error for a file that is not a dataset of plain grids.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}, so nothing is added to it")]
 pub struct NotADataset(ParseError);
 
-/// What changes whenever a file is written to.
+/// A file's length and modification time, which show whether the file has been changed.
 #[derive(PartialEq)]
 struct Stamp {
     length: u64,
@@ -36,37 +40,36 @@ struct Stamp {
 }
 
 impl Dataset {
+    /// Opens the dataset at `path` and reads its boards. A missing file is created.
     pub fn open(path: &Path) -> Result<Self, WriteError> {
-        let open = || {
-            let mut boards = HashSet::new();
-            if path.is_file() {
-                boards = known_boards(&read_limited(File::open(path)?, MAX_BYTES)?)?;
-            }
-            Ok(Self { journal: Journal::open(path)?, boards, last_written: None })
-        };
-        open().map_err(Output::Product.error(path))
+        let boards = read_boards(path).map_err(Output::Product.error(path))?;
+        let journal = Journal::open(path).map_err(Output::Product.error(path))?;
+        Ok(Self { journal, boards, last_written: None })
     }
 
     pub fn contains(&self, board: &Board) -> bool {
         self.boards.contains(board)
     }
 
-    /// How many distinct boards have the size of `level`.
+    /// Returns how many distinct boards have the width and height of `level`.
     pub fn count(&self, level: Level) -> u64 {
-        let fits = |board: &&Board| (board.width(), board.height()) == level.size().dimensions();
-        self.boards.iter().filter(fits).count() as u64
+        let size = level.size().dimensions();
+        self.boards.iter().filter(|board| (board.width(), board.height()) == size).count() as u64
     }
 
-    /// Adds a board, if the file is one of plain grids at this moment.
+    /// Appends a board. Fails if another program has rewritten the file in a different format.
     pub fn add(&mut self, board: &Board) -> Result<(), WriteError> {
         let path = self.journal.path().to_owned();
         let added = self.journal.add(board.to_string().as_bytes(), |file| {
-            if self.last_written != Some(Stamp::of(&path)?) {
-                known_boards(&file.read_all(MAX_BYTES)?)?;
+            let may_have_changed = self.last_written != Some(Stamp::of(&path)?);
+            if may_have_changed {
+                // The file is parsed only to check its format.
+                parse_dataset(&file.read_all(MAX_BYTES)?)?;
             }
             end_with_blank_line(file)
         });
         added.map_err(Output::Product.error(&path))?;
+
         self.last_written = Stamp::of(&path).ok();
         self.boards.insert(board.clone());
         Ok(())
@@ -86,7 +89,7 @@ impl From<NotADataset> for io::Error {
     }
 }
 
-/// A blank line goes between boards.
+/// Makes a file that is not empty end with a blank line, which separates it from the next board.
 fn end_with_blank_line(file: &Locked<'_>) -> io::Result<()> {
     match file.tail(2)?[..] {
         [] | [b'\n', b'\n'] => Ok(()),
@@ -95,23 +98,46 @@ fn end_with_blank_line(file: &Locked<'_>) -> io::Result<()> {
     }
 }
 
-/// The boards in a file, which must be plain grids, and stay so when another is added.
-fn known_boards(bytes: &[u8]) -> Result<HashSet<Board>, NotADataset> {
+/// Returns the boards of the dataset at `path`. A missing file has no boards.
+fn read_boards(path: &Path) -> io::Result<HashSet<Board>> {
+    if !path.is_file() {
+        return Ok(HashSet::new());
+    }
+    let bytes = read_limited(File::open(path)?, MAX_BYTES)?;
+    Ok(parse_dataset(&bytes)?)
+}
+
+/// Parses the contents of a dataset. Fails unless another plain grid can be appended to them.
+fn parse_dataset(bytes: &[u8]) -> Result<HashSet<Board>, NotADataset> {
     if bytes.trim_ascii().is_empty() {
         return Ok(HashSet::new());
     }
-    let read = |bytes: &[u8]| read_entries(bytes, &Symbols::default(), &Selectors::default());
-    let entries = read(bytes).map_err(NotADataset)?;
-    let is_plain = |entry: &Entry| entry.is_plain_grid;
-    let can_grow = read(&[bytes, b"\n\n...\n...\n"].concat())
-        .is_ok_and(|longer| longer.len() == entries.len() + 1 && longer.iter().all(is_plain));
-    let boards: Result<HashSet<Board>, ParseError> =
-        entries.into_iter().map(Entry::into_board).collect();
-    let boards = boards.map_err(NotADataset)?;
-    if !can_grow || bytes.contains(&0) {
+
+    let entries = parse_entries(bytes).map_err(NotADataset)?;
+    let entry_count = entries.len();
+    let mut boards = HashSet::new();
+    for entry in entries {
+        boards.insert(entry.into_board().map_err(NotADataset)?);
+    }
+
+    // A zero byte means that the file is binary or UTF-16.
+    if bytes.contains(&0) || !can_take_another_grid(bytes, entry_count) {
         return Err(NotADataset(ParseError::new("it is not a text file of plain grids in UTF-8")));
     }
     Ok(boards)
+}
+
+/// Appends a sample grid to a copy of a file that has `entry_count` entries. Returns whether the
+/// copy then parses as exactly one more entry, with every entry a plain grid.
+fn can_take_another_grid(bytes: &[u8], entry_count: usize) -> bool {
+    let with_sample = [bytes, b"\n\n...\n...\n"].concat();
+    let Ok(entries) = parse_entries(&with_sample) else { return false };
+    entries.len() == entry_count + 1 && entries.iter().all(|entry| entry.is_plain_grid)
+}
+
+/// Splits a file in any board format into entries, one for each board.
+fn parse_entries(bytes: &[u8]) -> Result<Vec<Entry>, ParseError> {
+    read_entries(bytes, &Symbols::default(), &Selectors::default())
 }
 
 #[cfg(test)]
@@ -125,13 +151,17 @@ mod tests {
         let mut dataset = Dataset::open(file.path()).unwrap();
         dataset.add(&board).unwrap();
 
-        for other_form in [&b"[[[6,6],[6,1]]]"[..], b"2x2:c1\n", b"\xFF\xFE.\0.\0\n\0.\x001\0"] {
+        let json_array: &[u8] = b"[[[6,6],[6,1]]]";
+        let game_id = b"2x2:c1\n";
+        let utf16_grid = b"\xFF\xFE.\0.\0\n\0.\x001\0";
+        for other_form in [json_array, game_id, utf16_grid] {
             fs::write(&file, other_form).unwrap();
             let error = dataset.add(&board).unwrap_err();
             assert!(error.to_string().contains("nothing is added"), "{error}");
             assert_eq!(fs::read(&file).unwrap(), other_form);
         }
 
+        // Once the file holds plain grids again, the board is appended after a blank line.
         fs::write(&file, "# mine\n.#\n..").unwrap();
         dataset.add(&board).unwrap();
         assert_eq!(fs::read_to_string(&file).unwrap(), "# mine\n.#\n..\n\n..\n.1\n");

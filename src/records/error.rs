@@ -1,10 +1,11 @@
-//! Why a results file cannot be used.
+//! The errors of reading and writing the results file, which holds the records of all games.
 
 use std::io;
 use std::path::PathBuf;
 
 use crate::files::WriteError;
 
+/// The reason why a results file cannot be used.
 #[derive(Debug, thiserror::Error)]
 pub enum ResultsError {
     #[error(transparent)]

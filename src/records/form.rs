@@ -1,7 +1,8 @@
-//! Whether a file is JSON Lines, and so can take one more record at its end.
+//! Checks that a results file is in JSON Lines form, with one JSON record on each line.
 //!
-//! The reader accepts more forms than that, since people pass their results through other programs.
-//! A line that is added to any of those other forms would leave a file that no program can parse.
+//! The reader also accepts other forms, such as a JSON list, because users pass their results
+//! through other programs. But the bot appends only to JSON Lines. A line added to any other form
+//! would leave a file that other programs cannot parse.
 
 use std::io::{self, ErrorKind};
 
@@ -9,10 +10,10 @@ use serde::de::IgnoredAny;
 
 use super::reader;
 
-/// How every record that the bot writes begins.
+/// The text at the start of every record that the bot writes.
 const RECORD_START: &str = r#"{"format":"#;
 
-/// What a file is, if it is not JSON Lines.
+/// The form of a file that is not JSON Lines, and so cannot be appended to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum WrongForm {
     #[error("it is a JSON list, and records are only added to a file that has one record a line")]
@@ -26,7 +27,7 @@ pub enum WrongForm {
 }
 
 impl WrongForm {
-    /// The form that caused this error, if one did.
+    /// Returns the `WrongForm` that `error` wraps, or `None` if the error has another cause.
     pub fn behind(error: &io::Error) -> Option<Self> {
         error.get_ref()?.downcast_ref().copied()
     }
@@ -38,13 +39,16 @@ impl From<WrongForm> for io::Error {
     }
 }
 
-/// Judges a file by its `head`, which must be long enough for any record.
+/// Checks that a file is JSON Lines. `head` is the start of the file, and must be long enough to
+/// hold a whole record.
 ///
-/// One line that is a record is enough, because the other lines may be the user's notes.
+/// A single line with a record is enough to pass, because the other lines may be the user's notes.
 pub fn check_json_lines(head: &[u8]) -> Result<(), WrongForm> {
-    if let [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] = head {
+    let has_utf16_byte_order_mark = matches!(head, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+    if has_utf16_byte_order_mark {
         return Err(WrongForm::Utf16);
     }
+
     let head = String::from_utf8_lossy(head);
     let head = head.trim_start_matches('\u{feff}').trim();
     if reader::begins_list(head.as_bytes()) {
@@ -53,35 +57,42 @@ pub fn check_json_lines(head: &[u8]) -> Result<(), WrongForm> {
     if begins_indented_value(head) {
         return Err(WrongForm::Indented);
     }
-    // A list may also stand after a comment, or in a program.
-    let opens_list = |line: &str| line.trim_end().ends_with('[') && !line.starts_with(RECORD_START);
     if head.lines().any(opens_list) {
         return Err(WrongForm::List);
     }
-    // The file may be empty, or its only record may have been cut short.
-    if RECORD_START.starts_with(head) || head.lines().any(is_record) {
+
+    // The file may be empty, or its first record may have been cut off after a few characters.
+    let is_empty_or_barely_begun = RECORD_START.starts_with(head);
+    if is_empty_or_barely_begun || head.lines().any(is_record) {
         Ok(())
     } else {
         Err(WrongForm::Other)
     }
 }
 
-/// Whether the text begins with a JSON value that goes on past its first line.
+/// Returns whether the text begins with a JSON value that continues past its first line.
 fn begins_indented_value(text: &str) -> bool {
     let Some((first_line, _)) = text.split_once('\n') else { return false };
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     match values.next() {
         Some(Ok(_)) => values.byte_offset() > first_line.len(),
-        // The value is sound as far as the text goes. A torn record can seem so too.
+        // If the text ends inside the value, the value spans lines too. The exception is one of the
+        // bot's own records that was cut off, which only seems to continue on the next line.
         Some(Err(error)) => error.is_eof() && !first_line.starts_with(RECORD_START),
         None => false,
     }
 }
 
-/// Whether a line is a record, or the beginning of one that was cut short.
+/// Returns whether a line ends by opening a JSON list, as `const games = [` does. A record that was
+/// cut off just after a bracket does not count.
+fn opens_list(line: &str) -> bool {
+    line.trim_end().ends_with('[') && !line.starts_with(RECORD_START)
+}
+
+/// Returns whether a line is a record, or the beginning of a record that was cut off.
 fn is_record(line: &str) -> bool {
     match serde_json::from_str(line) {
-        Ok(json) => reader::parse(Ok(json)).is_ok(),
+        Ok(json) => reader::parse_record(Ok(json)).is_ok(),
         Err(_) => line.starts_with(RECORD_START),
     }
 }
@@ -92,12 +103,13 @@ mod tests {
 
     const RECORD: &str = r#"{"format":1,"level":"daily","outcome":"won"}"#;
 
+    /// Checks `text` after replacing each word `RECORD` in it with a real record.
     fn check(text: &str) -> Result<(), WrongForm> {
         check_json_lines(text.replace("RECORD", RECORD).as_bytes())
     }
 
     #[test]
-    fn lines_of_records_may_have_notes_and_torn_lines_among_them() {
+    fn json_lines_may_have_notes_and_cut_off_records_among_them() {
         for text in [
             "",
             "\u{feff}\r\n",
@@ -114,7 +126,7 @@ mod tests {
     }
 
     #[test]
-    fn any_other_form_is_named() {
+    fn any_other_form_is_refused_with_an_error_that_names_it() {
         for (text, form) in [
             ("[]", WrongForm::List),
             ("const games = [\nRECORD,\nRECORD\n];\n", WrongForm::List),

@@ -1,7 +1,9 @@
-//! A file that is only ever added to, a whole entry at a time, also by several processes.
+//! An append-only file that several processes can share. The results file and datasets are
+//! journals.
 //!
-//! Nothing here waits. A locked file gives [`ErrorKind::WouldBlock`], and the same entry is then to
-//! be added again.
+//! Each entry is appended whole, under a lock. No function here waits for that lock. If another
+//! process holds it, the call fails with [`ErrorKind::WouldBlock`], and the caller retries later
+//! with the same entry.
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
@@ -12,30 +14,32 @@ use same_file::Handle;
 use crate::files::{open_or_create, read_limited, write_at};
 use crate::lock::{WriterLock, is_at};
 
+/// An open append-only file. If the file at its path is replaced, the new file is opened.
 pub struct Journal {
     path: PathBuf,
     file: File,
-    /// Whether the current entry has been written to a file that was then replaced.
-    was_written: bool,
+    /// Whether the entry that is being added went into a file that was then replaced. The
+    /// replacement may be a copy that already has the entry, which must not be added twice.
+    wrote_to_replaced_file: bool,
 }
 
-/// A journal's file, while no other writer can change it.
+/// A journal's file while this process holds its lock, so that no other writer can change it.
 pub struct Locked<'a>(WriterLock<&'a File>);
 
 impl Journal {
-    /// Opens the file, making it and its folder if need be.
+    /// Opens the file. The file and its folder are created if they are missing.
     pub fn open(path: &Path) -> io::Result<Self> {
         Self::check(path)?;
-        Ok(Self { path: path.into(), file: open_or_create(path)?, was_written: false })
+        Ok(Self { path: path.into(), file: open_or_create(path)?, wrote_to_replaced_file: false })
     }
 
-    /// Refuses what cannot be read back, and a file that this process's printing would overwrite.
+    /// Checks that `path` can be a journal. A pipe or a device cannot, because a journal is read
+    /// back. Nor can this process's stdout or stderr, because printing would overwrite entries.
     pub fn check(path: &Path) -> io::Result<()> {
-        let is_own = |output: Handle| Handle::from_path(path).is_ok_and(|file| file == output);
-        let is_special = path.exists() && !path.is_file() && !path.is_dir();
-        if is_special || [Handle::stdout(), Handle::stderr()].into_iter().flatten().any(is_own) {
-            let what = "it is a pipe, a device or this program's own output, and a file is needed";
-            return Err(io::Error::new(ErrorKind::Unsupported, what));
+        let is_pipe_or_device = path.exists() && !path.is_file() && !path.is_dir();
+        if is_pipe_or_device || is_stdout_or_stderr(path) {
+            let why = "it is a pipe, a device or this program's own output, and a file is needed";
+            return Err(io::Error::new(ErrorKind::Unsupported, why));
         }
         Ok(())
     }
@@ -44,64 +48,76 @@ impl Journal {
         &self.path
     }
 
-    /// Adds `entry` to whichever file is at the path now, and returns once it is on disk.
-    /// `prepare` runs first, under the same lock. It checks the file, and readies its end.
+    /// Appends `entry` to whichever file is at the path now, and returns once the entry is on disk.
+    ///
+    /// `prepare` runs just before the write, under the same lock. The caller uses it to check the
+    /// file's format, and to make the file end where a new entry can begin.
     pub fn add(
         &mut self,
         entry: &[u8],
         mut prepare: impl FnMut(&Locked<'_>) -> io::Result<()>,
     ) -> io::Result<()> {
-        let Self { file, was_written, .. } = self;
         loop {
-            if !is_at(file, &self.path) {
-                let path = self.path.display();
-                tracing::warn!("{path} was replaced or removed, and is opened again");
-                *file = open_or_create(&self.path)?;
-            }
-            let locked = Locked(WriterLock::try_take(&*file)?);
-            // A file that was replaced during the write may have taken the entry along.
-            if !*was_written || locked.tail(entry.len() as u64)? != entry {
+            self.reopen_if_replaced()?;
+
+            let locked = Locked(WriterLock::try_take(&self.file)?);
+            let already_has_entry =
+                self.wrote_to_replaced_file && locked.tail(entry.len() as u64)? == entry;
+            if !already_has_entry {
                 prepare(&locked)?;
                 locked.append(entry)?;
             }
             drop(locked);
-            *was_written = !is_at(file, &self.path);
-            if !*was_written {
+
+            // If the file was replaced during the write, the loop repeats with the new file.
+            self.wrote_to_replaced_file = !is_at(&self.file, &self.path);
+            if !self.wrote_to_replaced_file {
                 return Ok(());
             }
         }
     }
+
+    /// Opens the path again if another program, such as an editor, has replaced or removed the
+    /// file.
+    fn reopen_if_replaced(&mut self) -> io::Result<()> {
+        if !is_at(&self.file, &self.path) {
+            tracing::warn!("{} was replaced or removed, and is opened again", self.path.display());
+            self.file = open_or_create(&self.path)?;
+        }
+        Ok(())
+    }
 }
 
 impl Locked<'_> {
-    /// The last `most` bytes.
-    pub fn tail(&self, most: u64) -> io::Result<Vec<u8>> {
-        self.read(self.len()?.saturating_sub(most), most)
+    /// Returns the last `max_bytes` bytes, or the whole file if it is shorter.
+    pub fn tail(&self, max_bytes: u64) -> io::Result<Vec<u8>> {
+        self.read(self.len()?.saturating_sub(max_bytes), max_bytes)
     }
 
-    /// Up to `most` bytes, from this offset on.
-    pub fn read(&self, from: u64, most: u64) -> io::Result<Vec<u8>> {
+    /// Returns up to `max_bytes` bytes, starting at `offset`.
+    pub fn read(&self, offset: u64, max_bytes: u64) -> io::Result<Vec<u8>> {
         let mut file = self.0.file();
         let mut bytes = Vec::new();
-        file.seek(SeekFrom::Start(from))?;
-        file.take(most).read_to_end(&mut bytes)?;
+        file.seek(SeekFrom::Start(offset))?;
+        file.take(max_bytes).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
-    /// The whole file, unless it has more than `limit` bytes.
+    /// Returns the whole file, or an error if it has more than `limit` bytes.
     pub fn read_all(&self, limit: usize) -> io::Result<Vec<u8>> {
         let mut file = self.0.file();
         file.rewind()?;
         read_limited(file, limit)
     }
 
+    /// Appends `entry`, and returns once it is on disk.
     pub fn append(&self, entry: &[u8]) -> io::Result<()> {
         append(self.0.file(), entry)
     }
 
-    /// Takes the last `bytes` away.
-    pub fn shorten(&self, bytes: usize) -> io::Result<()> {
-        self.0.file().set_len(self.len()? - bytes as u64)
+    /// Removes the last `byte_count` bytes from the file.
+    pub fn shorten(&self, byte_count: usize) -> io::Result<()> {
+        self.0.file().set_len(self.len()? - byte_count as u64)
     }
 
     fn len(&self) -> io::Result<u64> {
@@ -109,9 +125,19 @@ impl Locked<'_> {
     }
 }
 
-/// Returns once `entry` is on disk. If it does not fit, none of it stays.
+/// Appends `entry`, and returns once it is on disk. After a failure the file is truncated to its
+/// old length, so that no part of the entry stays.
 pub fn append(file: &File, entry: &[u8]) -> io::Result<()> {
-    let before = file.metadata()?.len();
-    let written = write_at(file, before, entry).and_then(|()| file.sync_data());
-    written.inspect_err(|_| drop(file.set_len(before)))
+    let old_length = file.metadata()?.len();
+    let written = write_at(file, old_length, entry).and_then(|()| file.sync_data());
+    if written.is_err() {
+        let _ = file.set_len(old_length);
+    }
+    written
+}
+
+/// Returns whether this process's standard output or standard error goes to the file at `path`.
+fn is_stdout_or_stderr(path: &Path) -> bool {
+    let Ok(file) = Handle::from_path(path) else { return false };
+    [Handle::stdout(), Handle::stderr()].into_iter().flatten().any(|output| output == file)
 }

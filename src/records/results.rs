@@ -1,5 +1,10 @@
-//! The results file: JSON Lines, one record for each finished game.
+//! Appends records to the results file, which has one line of JSON for each finished game.
+//!
+//! A run can be killed at any moment, and leave two things that are repaired here. A *torn* line is
+//! a record of which only the beginning was written. An *orphan* is a pending file: a side file
+//! with a record that may not have reached the results file.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
@@ -10,65 +15,57 @@ use tracing::{info, warn};
 use super::error::ResultsError;
 use super::form::check_json_lines;
 use super::journal::{self, Journal, Locked};
-use super::pending::PendingFile;
+use super::pending::{Orphan, PendingFile};
 use super::{Record, Store, reader};
 use crate::files::{Output, WriteError, open_or_create};
 
-/// Longer than any record, that of a 500x500 board included.
+/// An upper bound on the bytes of one record, even for a 500x500 board.
 const LONGEST_LINE: u64 = 1 << 19;
 
+/// A results file that is open for appending.
 pub struct ResultsFile(Journal);
 
 impl ResultsFile {
+    /// Checks and opens the results file of `store`. A missing file is created.
     pub fn open(store: &Store) -> Result<Self, ResultsError> {
         store.check()?;
         let path = store.path();
-        Ok(Self(Journal::open(path).map_err(Output::Results.error(path))?))
+        let journal = Journal::open(path).map_err(Output::Results.error(path))?;
+        Ok(Self(journal))
     }
 
-    /// Whether a record could be added now, so that no game is played in vain. Each write checks
-    /// the file's form again.
+    /// Checks that a record could be appended at `path`, so that the bot does not play a game that
+    /// it cannot record.
     pub(super) fn check(path: &Path) -> Result<(), WriteError> {
         Journal::check(path).map_err(Output::Results.error(path))?;
         Output::Results.check_file(path)?;
         check_form(path).map_err(Output::Results.error(path))
     }
 
-    /// Mends what a run that was killed has left: a torn last line, pending records and lock files.
+    /// Cleans up after killed runs: removes their lock files, moves a torn last line aside, and
+    /// appends the records of their pending files.
     pub fn recover(&mut self) -> Result<(), WriteError> {
         let path = self.0.path().to_owned();
         let store = Store::new(&path);
         store.remove_stale_locks();
+
+        // The entry is empty because `add` is only called to run the repairs under the file's lock.
         let recovered = self.0.add(b"", |file| {
-            prepare(file, &path)?;
-            let mut orphans = PendingFile::orphans(&store);
-            // The run may have died between writing the record and removing its pending file.
-            let mut written = Vec::new();
-            if !orphans.is_empty() {
-                let _ = reader::read(&path, |record| {
-                    written.extend(orphans.iter().position(|(_, orphan)| *orphan == record));
-                });
-            }
-            for (index, (pending, record)) in orphans.iter_mut().enumerate() {
-                if !written.contains(&index) {
-                    file.append(&record.line())?;
-                    info!("Added the {} game that an earlier run left unrecorded.", record.level);
-                }
-                pending.remove();
-            }
-            Ok(())
+            prepare_for_append(file, &path)?;
+            append_orphans(file, &store)
         });
         recovered.map_err(Output::Results.error(&path))
     }
 
-    /// Returns once the record is on disk, in whichever file is at the path now.
+    /// Appends a record to whichever file is at the path now, and returns once it is on disk.
     pub fn append(&mut self, record: &Record) -> Result<(), WriteError> {
         let path = self.0.path().to_owned();
-        let appended = self.0.add(&record.line(), |file| prepare(file, &path));
+        let appended = self.0.add(&record.line(), |file| prepare_for_append(file, &path));
         appended.map_err(Output::Results.error(&path))
     }
 }
 
+/// Checks that the file at `path` has one record on each line. A missing file passes.
 fn check_form(path: &Path) -> io::Result<()> {
     let mut head = Vec::new();
     if path.is_file() {
@@ -77,194 +74,72 @@ fn check_form(path: &Path) -> io::Result<()> {
     Ok(check_json_lines(&head)?)
 }
 
-/// Makes sure that the file is JSON Lines and ends in a whole line. Since the last record, another
-/// program may have rewritten the file, or another batch been killed. A torn record moves to a file
-/// beside it.
-fn prepare(file: &Locked<'_>, path: &Path) -> io::Result<()> {
-    check_json_lines(&file.read(0, LONGEST_LINE)?)?;
-    if matches!(file.tail(1)?[..], [] | [b'\n']) {
+/// Appends the record of each orphan that the results file does not have yet, and deletes the
+/// orphans.
+fn append_orphans(file: &Locked<'_>, store: &Store) -> io::Result<()> {
+    let mut orphans = PendingFile::orphans(store);
+    if orphans.is_empty() {
         return Ok(());
     }
-    let tail = file.tail(LONGEST_LINE)?;
-    let line = tail.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-    let mut values = serde_json::Deserializer::from_slice(line).into_iter::<Value>();
-    let is_torn = line.starts_with(b"{") && !matches!(values.next(), Some(Ok(_)));
-    if !is_torn {
-        return file.append(b"\n");
+
+    let already_recorded = find_recorded(&orphans, store.path());
+    for (index, orphan) in orphans.iter_mut().enumerate() {
+        if !already_recorded.contains(&index) {
+            file.append(&orphan.record.line())?;
+            info!("Added the {} game that an earlier run left unrecorded.", orphan.record.level);
+        }
+        orphan.file.remove();
     }
-    let aside = path.with_added_extension("torn");
-    journal::append(&open_or_create(&aside)?, &[line, b"\n"].concat())?;
+    Ok(())
+}
+
+/// Returns the indices of the orphans whose records are already in the results file. That happens
+/// when a run is killed after appending a record and before deleting its pending file.
+fn find_recorded(orphans: &[Orphan], results: &Path) -> HashSet<usize> {
+    let mut indices = HashSet::new();
+    let _ = reader::read(results, |record| {
+        if let Some(index) = orphans.iter().position(|orphan| orphan.record == record) {
+            indices.insert(index);
+        }
+    });
+    indices
+}
+
+/// Checks that the file has one record on each line, and makes it end with a line break.
+///
+/// This is needed before every record, because in the meantime another program may have rewritten
+/// the file, or another run may have been killed while writing to it.
+fn prepare_for_append(file: &Locked<'_>, path: &Path) -> io::Result<()> {
+    check_json_lines(&file.read(0, LONGEST_LINE)?)?;
+
+    let is_at_start_of_line = matches!(file.tail(1)?[..], [] | [b'\n']);
+    if is_at_start_of_line {
+        return Ok(());
+    }
+
+    let tail = file.tail(LONGEST_LINE)?;
+    let last_line = tail.rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    if is_torn(last_line) { move_torn_line(file, path, last_line) } else { file.append(b"\n") }
+}
+
+/// Returns whether a line begins a JSON object and does not complete it.
+fn is_torn(line: &[u8]) -> bool {
+    let mut values = serde_json::Deserializer::from_slice(line).into_iter::<Value>();
+    let begins_with_whole_value = matches!(values.next(), Some(Ok(_)));
+    line.starts_with(b"{") && !begins_with_whole_value
+}
+
+/// Moves `line`, the torn last line of the results file, to a `.torn` file beside it.
+fn move_torn_line(file: &Locked<'_>, path: &Path, line: &[u8]) -> io::Result<()> {
+    let torn_path = path.with_added_extension("torn");
+    journal::append(&open_or_create(&torn_path)?, &[line, b"\n"].concat())?;
     warn!(
         "the last line of {} was cut short, and has moved to {}",
         path.display(),
-        aside.display()
+        torn_path.display()
     );
     file.shorten(line.len())
 }
 
 #[cfg(test)]
-mod tests {
-    use std::fs;
-    use std::io::ErrorKind;
-
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-    use crate::records::WrongForm;
-
-    fn read(path: &Path) -> Result<(Vec<Record>, usize), ResultsError> {
-        let mut records = Vec::new();
-        reader::read(path, |record| records.push(record)).map(|bad| (records, bad.count))
-    }
-
-    fn record(message: &str) -> Record {
-        Record { format: 1, level: "daily".into(), message: message.into(), ..Record::default() }
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-        #[test]
-        fn a_file_cut_anywhere_loses_only_its_torn_record(message in r"\PC{0,20}", cut in any::<prop::sample::Index>()) {
-            let folder = tempfile::tempdir().unwrap();
-            let path = folder.path().join("results.jsonl");
-            let line = serde_json::to_string(&record(&message)).unwrap() + "\n";
-            let kept = 1 + cut.index(line.len() - 2);
-            fs::write(&path, [line.as_bytes(), &line.as_bytes()[..kept]].concat()).unwrap();
-            prop_assert_eq!(read(&path).unwrap(), (vec![record(&message)], 1));
-            let middle = folder.path().join("middle.jsonl");
-            fs::write(&middle, [&line.as_bytes()[..kept], b"\n", line.as_bytes()].concat()).unwrap();
-            prop_assert_eq!(read(&middle).unwrap(), (vec![record(&message)], 1));
-
-            ResultsFile::open(&Store::new(&path)).unwrap().append(&record("next")).unwrap();
-            prop_assert_eq!(read(&path).unwrap(), (vec![record(&message), record("next")], 0));
-            prop_assert_eq!(fs::read(path.with_added_extension("torn")).unwrap().len(), kept + 1);
-        }
-    }
-
-    #[test]
-    fn a_file_that_went_through_other_tools_reads_the_same() {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        let records = vec![record("a"), record("b")];
-        let list = serde_json::to_string_pretty(&records).unwrap();
-        let frame = list
-            .replace("\"format\": 1", "\"format\": 1.0")
-            .replace("\"batch\": \"\"", "\"batch\": null");
-        let utf16 = format!("\u{feff}{list}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let one_line = serde_json::to_vec(&records).unwrap();
-        for bytes in [one_line, list.into_bytes(), frame.into_bytes(), utf16] {
-            fs::write(&file, bytes).unwrap();
-            assert_eq!(read(file.path()).unwrap(), (records.clone(), 0));
-        }
-    }
-
-    /// Wine cannot replace a file that is open, and neither could Windows before version 10.
-    #[cfg_attr(windows, ignore = "it replaces and removes an open file")]
-    #[test]
-    fn each_record_lands_in_the_file_that_is_at_the_path() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("out/results.jsonl");
-        let copy = folder.path().join("copy");
-        let mut results = ResultsFile::open(&Store::new(&path)).unwrap();
-        results.append(&record("a")).unwrap();
-        fs::write(&copy, fs::read_to_string(&path).unwrap().trim_end()).unwrap();
-        fs::rename(&copy, &path).unwrap();
-        results.append(&record("b")).unwrap();
-        assert_eq!(read(&path).unwrap(), (vec![record("a"), record("b")], 0));
-
-        fs::remove_dir_all(folder.path().join("out")).unwrap();
-        results.append(&record("c")).unwrap();
-        assert_eq!(read(&path).unwrap(), (vec![record("c")], 0));
-
-        fs::write(&path, b"\xFF\xFEa\0").unwrap();
-        assert!(results.append(&record("d")).is_err());
-        assert_eq!(fs::read(&path).unwrap(), b"\xFF\xFEa\0");
-    }
-
-    #[test]
-    fn a_note_anywhere_in_the_file_costs_no_record() {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        let line = serde_json::to_string(&record("a")).unwrap();
-        for text in ["# my notes\nLINE\n", "{ \"odd\nLINE\n", "LINE good!", "LINE\r\nmy notes"] {
-            fs::write(&file, text.replace("LINE", &line)).unwrap();
-            ResultsFile::open(&Store::new(file.path())).unwrap().append(&record("b")).unwrap();
-            assert_eq!(read(file.path()).unwrap(), (vec![record("a"), record("b")], 1), "{text}");
-        }
-    }
-
-    #[test]
-    fn a_pending_record_is_moved_in_once_and_only_when_its_run_is_gone() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("results.jsonl");
-        let mut results = ResultsFile::open(&Store::new(&path)).unwrap();
-        let [written, left, mut held] = ["written", "left", "held"].map(|message| {
-            let mut pending = PendingFile::new(Some(Store::new(&path)));
-            pending.reserve(&record("at first")).unwrap();
-            pending.replace(&record(message));
-            pending
-        });
-        results.append(&record("written")).unwrap();
-        drop((written, left));
-        results.recover().unwrap();
-        results.recover().unwrap();
-        assert_eq!(read(&path).unwrap().0, [record("written"), record("left")]);
-        held.remove();
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
-    }
-
-    #[test]
-    fn writers_on_one_file_do_not_mix() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("results.jsonl");
-        std::thread::scope(|scope| {
-            for _ in 0..4 {
-                scope.spawn(|| {
-                    let mut results = ResultsFile::open(&Store::new(&path)).unwrap();
-                    for _ in 0..25 {
-                        while let Err(error) = results.append(&record(&"x".repeat(9000))) {
-                            assert_eq!(error.cause.kind(), ErrorKind::WouldBlock);
-                        }
-                    }
-                });
-            }
-        });
-        let (records, bad) = read(&path).unwrap();
-        assert_eq!((records.len(), bad), (100, 0));
-    }
-
-    #[test]
-    fn a_file_that_is_rewritten_as_a_list_takes_no_record_until_it_is_lines_again() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("results.jsonl");
-        let mut results = ResultsFile::open(&Store::new(&path)).unwrap();
-        let mut pending = PendingFile::new(Some(Store::new(&path)));
-        pending.replace(&record("kept"));
-        drop(pending);
-
-        let list = serde_json::to_vec_pretty(&[record("a")]).unwrap();
-        fs::write(&path, &list).unwrap();
-        for error in [results.append(&record("b")).unwrap_err(), results.recover().unwrap_err()] {
-            assert_eq!(WrongForm::behind(&error.cause), Some(WrongForm::List));
-        }
-        assert_eq!(fs::read(&path).unwrap(), list);
-
-        fs::write(&path, record("a").line()).unwrap();
-        results.recover().unwrap();
-        assert_eq!(read(&path).unwrap(), (vec![record("a"), record("kept")], 0));
-    }
-
-    #[test]
-    fn another_kind_of_file_is_left_alone() {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        for text in ["my notes", "{\n  \"name\": \"app\"\n}", "{\"name\": \"app\"}\n"] {
-            fs::write(&file, text).unwrap();
-            let Err(ResultsError::Write(error)) = ResultsFile::open(&Store::new(file.path()))
-            else {
-                panic!("{text} was opened");
-            };
-            assert!(WrongForm::behind(&error.cause).is_some(), "{error}");
-            assert_eq!(fs::read_to_string(&file).unwrap(), text);
-        }
-    }
-}
+mod tests;

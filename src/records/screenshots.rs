@@ -1,4 +1,5 @@
-//! The folder of screenshots, and of the pages of failed games.
+//! Saves a game's files in the screenshots folder: its screenshot, and for a failed game also its
+//! HTML page and its step log.
 
 use std::fs::{self, File};
 use std::io;
@@ -9,7 +10,10 @@ use strum::{Display, EnumMessage, VariantArray};
 use super::record::Outcome;
 use crate::files::{Output, WriteError, write_at};
 
-/// Which games leave a screenshot.
+/// The most characters that one part of a file's name may have.
+const MAX_PART_CHARACTERS: usize = 40;
+
+/// Which games get a screenshot saved.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumMessage, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
@@ -17,57 +21,86 @@ pub enum KeepScreenshots {
     /// Every game.
     #[default]
     All,
-    /// Those that were not won.
+    /// Only the games that were not won.
     Failures,
     /// No game.
     None,
 }
 
 impl KeepScreenshots {
+    /// Returns whether a game with this outcome should get a screenshot.
     pub(crate) fn wants(self, outcome: Outcome) -> bool {
-        self == Self::All || (self == Self::Failures && outcome != Outcome::Won)
+        match self {
+            Self::All => true,
+            Self::Failures => outcome != Outcome::Won,
+            Self::None => false,
+        }
     }
 }
 
-/// Writes a new file in `folder`, named after `parts`, which may hold any text.
+/// Writes `bytes` to a new file in `folder`, and returns its path. The file's name is made from
+/// `parts`, which may hold any text. An existing file is never overwritten.
 pub fn save_new(
     folder: &Path,
     parts: &[String],
     extension: &str,
     bytes: &[u8],
 ) -> Result<PathBuf, WriteError> {
-    let stem = file_stem(parts);
-    let save = || {
-        fs::create_dir_all(folder)?;
-        let mut path = folder.join(format!("{stem}.{extension}"));
-        let mut copy = 1;
-        let file = loop {
-            match File::create_new(&path) {
-                Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => copy += 1,
-                created => break created?,
-            }
-            path.set_file_name(format!("{stem}_{copy}.{extension}"));
-        };
-        write_at(&file, 0, bytes).inspect_err(|_| drop(fs::remove_file(&path)))?;
-        Ok(with_forward_slashes(path))
-    };
-    save().map_err(Output::Screenshots.error(folder))
-}
+    let to_write_error = Output::Screenshots.error(folder);
+    fs::create_dir_all(folder).map_err(&to_write_error)?;
+    let (file, path) =
+        create_with_free_name(folder, &file_stem(parts), extension).map_err(&to_write_error)?;
 
-pub(super) fn file_stem(parts: &[String]) -> String {
-    let safe = |part: &String| {
-        part.chars().take(40).map(|c| if c.is_ascii_alphanumeric() { c } else { '-' }).collect()
-    };
-    parts.iter().map(safe).collect::<Vec<String>>().join("_")
-}
-
-/// Every system reads `/` as a separator, so the path still holds when a record moves to another.
-fn with_forward_slashes(path: PathBuf) -> PathBuf {
-    match path.to_str() {
-        // Windows takes a path that begins in this way literally.
-        Some(text) if cfg!(windows) && !text.starts_with(r"\\?\") => text.replace('\\', "/").into(),
-        _ => path,
+    if let Err(error) = write_at(&file, 0, bytes) {
+        let _ = fs::remove_file(&path);
+        return Err(to_write_error(error));
     }
+    Ok(with_forward_slashes(path))
+}
+
+/// Creates the file `STEM.EXTENSION` in `folder`. If that name is taken, `STEM_2.EXTENSION` is
+/// tried, then `STEM_3.EXTENSION`, and so on.
+fn create_with_free_name(
+    folder: &Path,
+    stem: &str,
+    extension: &str,
+) -> io::Result<(File, PathBuf)> {
+    let mut path = folder.join(format!("{stem}.{extension}"));
+    let mut number = 1;
+    loop {
+        match File::create_new(&path) {
+            Ok(file) => return Ok((file, path)),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                number += 1;
+                path.set_file_name(format!("{stem}_{number}.{extension}"));
+            }
+            Err(error) => return Err(error),
+        }
+    }
+}
+
+/// Joins `parts` with underscores into a safe file name, without an extension.
+pub(super) fn file_stem(parts: &[String]) -> String {
+    let safe_parts: Vec<String> = parts.iter().map(|part| sanitize(part)).collect();
+    safe_parts.join("_")
+}
+
+/// Shortens one part of a file's name, and replaces everything but ASCII letters and digits with
+/// `-`.
+fn sanitize(part: &str) -> String {
+    part.chars()
+        .take(MAX_PART_CHARACTERS)
+        .map(|character| if character.is_ascii_alphanumeric() { character } else { '-' })
+        .collect()
+}
+
+/// Replaces the backslashes of a Windows path with `/`, which every system accepts. So the path in
+/// a record still works when the results are copied to another system.
+fn with_forward_slashes(path: PathBuf) -> PathBuf {
+    let Some(text) = path.to_str() else { return path };
+    // Windows does not accept `/` in a verbatim path, which begins with `\\?\`.
+    let is_verbatim = text.starts_with(r"\\?\");
+    if cfg!(windows) && !is_verbatim { text.replace('\\', "/").into() } else { path }
 }
 
 #[cfg(test)]
@@ -75,13 +108,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn never_overwrites_and_never_leaves_the_folder() {
+    fn a_saved_file_overwrites_nothing_and_stays_inside_the_folder() {
         let folder = tempfile::tempdir().unwrap();
         let parts = ["2026-01-02T03:04:05Z", "daily", "../x"].map(String::from);
-        let [first, second] =
-            [b"one", b"two"].map(|bytes| save_new(folder.path(), &parts, "png", bytes).unwrap());
+        let first = save_new(folder.path(), &parts, "png", b"one").unwrap();
+        let second = save_new(folder.path(), &parts, "png", b"two").unwrap();
+
         assert_eq!(first, folder.path().join("2026-01-02T03-04-05Z_daily_---x.png"));
         assert!(!second.to_str().unwrap().contains('\\'), "{second:?}");
-        assert_eq!([fs::read(first).unwrap(), fs::read(second).unwrap()], [b"one", b"two"]);
+        assert_eq!(fs::read(first).unwrap(), b"one");
+        assert_eq!(fs::read(second).unwrap(), b"two");
     }
 }

@@ -1,11 +1,12 @@
-//! The hidden file beside the results file in which a bot keeps its state.
+//! The hidden `.status` file beside the results file, in which a bot keeps its state as JSON.
 //!
-//! The bot holds the file's lock for as long as it lives. The file is padded and written in place,
-//! so that it can still tell of a disk that is full.
+//! The bot holds the file's lock for as long as it runs, so other processes can see whether it is
+//! alive. The JSON is padded with spaces and overwritten in place. That way the state can still be
+//! written, and can report the problem, when the disk is full.
 
 use std::fs::{self, File};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -15,19 +16,25 @@ use super::Store;
 use crate::files::{open_or_create, read_limited, write_at};
 use crate::lock::{WriterLock, is_at};
 
-/// How many characters of a fault's message are stored. It may quote a page of any length.
+/// The most characters of an error message that are stored. A limit is needed because a message may
+/// quote a web page of any length.
 pub const MAX_STORED_MESSAGE: usize = 600;
-/// The room that the file keeps for the state to grow in, once the disk has none.
+/// The padding after the JSON, into which the state can grow when the disk is full.
 const SPARE_BYTES: usize = 8 << 10;
+/// The file's length is rounded up to a multiple of this size, which is a typical disk block.
 const BLOCK_BYTES: usize = 4 << 10;
-const MAX_SIZE: usize = 1 << 20;
-/// A reader can meet a write, and a bot that starts can meet a reader's test of the lock.
-const TRIES: usize = 5;
-const MOMENT: Duration = Duration::from_millis(20);
+/// A file that is larger than this is not read.
+const MAX_FILE_BYTES: usize = 1 << 20;
+/// How many times [`retry`] runs an operation before it returns the error.
+const MAX_TRIES: usize = 5;
+const RETRY_DELAY: Duration = Duration::from_millis(20);
 
+/// The state file of one bot. The file need not exist, and is not locked until [`Self::take`].
 pub struct StateFile {
     store: Store,
+    /// The part of the file's name that identifies the bot, such as `schedule-2cc2dea5`.
     pub name: String,
+    /// The open file and its lock, once this process has taken it.
     lock: Option<WriterLock<Box<File>>>,
 }
 
@@ -37,81 +44,111 @@ impl StateFile {
     }
 
     pub fn path(&self) -> PathBuf {
-        self.store.hidden(&self.name, "status")
+        self.store.hidden_path(&self.name, "status")
     }
 
-    /// Locks the file that is at the path now. It gives [`io::ErrorKind::WouldBlock`] if another
-    /// bot has it.
+    /// Locks and returns the file that is at the path now, creating it if it is missing. Fails with
+    /// [`io::ErrorKind::WouldBlock`] if another bot holds the lock.
     pub fn take(&mut self) -> io::Result<&File> {
         let path = self.path();
-        if !self.lock.as_ref().is_some_and(|lock| is_at(lock.file(), &path)) {
+        let holds_current_file = self.lock.as_ref().is_some_and(|lock| is_at(lock.file(), &path));
+        if !holds_current_file {
             let file = open_or_create(&path)?;
             let lock = retry(|| WriterLock::try_take(Box::new(file.try_clone()?)))?;
-            // One that has been moved away must not tell of a dead bot.
-            self.lock.replace(lock).map(|moved| moved.file().set_len(0));
+            if let Some(old_lock) = self.lock.replace(lock) {
+                // The file that was held before has been moved away. It is emptied, because a state
+                // without a lock would look like that of a bot that has died.
+                let _ = old_lock.file().set_len(0);
+            }
         }
-        Ok(self.lock.as_ref().expect("it has been taken").file())
+        Ok(self.lock.as_ref().expect("the lock has been taken").file())
     }
 
-    /// Whether a live bot has it.
+    /// Returns whether a running bot holds the file's lock.
     pub fn is_taken(&self) -> bool {
-        let locked = File::open(self.path()).and_then(|file| WriterLock::try_take(&file).map(drop));
-        locked.is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock)
+        let Ok(file) = File::open(self.path()) else { return false };
+        WriterLock::try_take(&file).is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock)
     }
 
-    /// `None` if it is empty. One that cannot be read gets a warning too.
+    /// Reads the state. Returns `None` if the file is missing, empty or unreadable, and logs a
+    /// warning if it is unreadable.
     pub fn read<T: DeserializeOwned>(&self) -> Option<T> {
         let path = self.path();
-        let state =
-            retry(|| match File::open(&path).and_then(|file| read_limited(file, MAX_SIZE)) {
-                Err(_) if !path.exists() => Ok(None),
-                Ok(json) if json.trim_ascii().is_empty() => Ok(None),
-                json => Ok(serde_json::from_slice(&json?)?),
-            });
-        state.unwrap_or_else(|error| {
-            tracing::warn!("cannot read {}, so that state is lost: {error}", path.display());
-            None
-        })
+        match retry(|| read_json(&path)) {
+            Ok(state) => state,
+            Err(error) => {
+                tracing::warn!("cannot read {}, so that state is lost: {error}", path.display());
+                None
+            }
+        }
     }
 
+    /// Overwrites the file with `state`, taking the lock first if necessary.
     pub fn write(&mut self, state: &impl Serialize) -> io::Result<()> {
         let file = self.take()?;
         let mut json = serde_json::to_vec(state)?;
-        let length = file.metadata()?.len() as usize;
-        let wanted = (json.len() + SPARE_BYTES).next_multiple_of(BLOCK_BYTES).max(length);
-        // The file grows first, so that a write which does not fit leaves the old state whole.
-        match write_at(file, length as u64, &vec![b' '; wanted - length]) {
-            Ok(()) => json.resize(wanted, b' '),
-            Err(_) if json.len() <= length => json.resize(length, b' '),
+        let old_length = file.metadata()?.len() as usize;
+        let padded_length = (json.len() + SPARE_BYTES).next_multiple_of(BLOCK_BYTES);
+        let wanted_length = padded_length.max(old_length);
+
+        // The file is extended before it is overwritten, so that a full disk leaves the old state
+        // intact. If the file cannot grow, the new state may still fit in the old padding.
+        let extension = vec![b' '; wanted_length - old_length];
+        let new_length = match write_at(file, old_length as u64, &extension) {
+            Ok(()) => wanted_length,
+            Err(_) if json.len() <= old_length => old_length,
             Err(error) => return Err(error),
-        }
+        };
+
+        json.resize(new_length, b' ');
         write_at(file, 0, &json)
     }
 
-    /// Returns once what was written would outlast a power cut.
+    /// Flushes the file to disk, so that the state survives a power cut.
     pub fn sync(&self) -> io::Result<()> {
-        self.lock.iter().try_for_each(|lock| lock.file().sync_data())
+        match &self.lock {
+            Some(lock) => lock.file().sync_data(),
+            None => Ok(()),
+        }
     }
 
-    /// Makes this file, which no bot has, the state that `other` is to have.
+    /// Renames this file to the path of `other`. No running bot may be holding this file.
     pub fn move_to(self, other: &Self) -> io::Result<()> {
         fs::rename(self.path(), other.path())
     }
 
-    /// Does nothing if another bot has it.
+    /// Deletes the file, unless another bot holds its lock.
     pub fn remove(mut self) {
-        let _ = self.take().map(drop).and_then(|()| fs::remove_file(self.path()));
+        if self.take().is_ok() {
+            let _ = fs::remove_file(self.path());
+        }
     }
 }
 
-fn retry<T>(mut access: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    for _ in 1..TRIES {
-        if let Ok(value) = access() {
+/// Parses the JSON file at `path`. Returns `None` if the file is missing or blank.
+fn read_json<T: DeserializeOwned>(path: &Path) -> io::Result<Option<T>> {
+    let json = match File::open(path).and_then(|file| read_limited(file, MAX_FILE_BYTES)) {
+        Ok(json) => json,
+        Err(error) => return if path.exists() { Err(error) } else { Ok(None) },
+    };
+    if json.trim_ascii().is_empty() {
+        return Ok(None);
+    }
+    Ok(serde_json::from_slice(&json)?)
+}
+
+/// Runs `operation`, and retries it a few times if it fails.
+///
+/// Brief failures are normal. A reader can see a half-written state, and a bot that is starting can
+/// find the lock held for an instant by another process's [`StateFile::is_taken`].
+fn retry<T>(mut operation: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    for _ in 1..MAX_TRIES {
+        if let Ok(value) = operation() {
             return Ok(value);
         }
-        std::thread::sleep(MOMENT);
+        std::thread::sleep(RETRY_DELAY);
     }
-    access()
+    operation()
 }
 
 #[cfg(test)]
@@ -120,15 +157,20 @@ mod tests {
     use crate::files::LARGEST_WRITE;
 
     #[test]
-    fn a_state_of_any_size_has_room_to_grow_on_a_full_disk() {
+    fn on_a_full_disk_the_state_can_grow_into_the_padding_and_no_further() {
         let folder = tempfile::tempdir().unwrap();
         let mut file = StateFile::new(&Store::new(&folder.path().join("results")), "bot".into());
-        let state = |bytes| "x".repeat(bytes);
-        file.write(&state(20_000)).unwrap();
+        let first_state = "x".repeat(20_000);
+        let within_padding = "x".repeat(28_000);
+        let beyond_padding = "x".repeat(40_000);
+        file.write(&first_state).unwrap();
+
+        // A limit of 0 simulates a full disk, on which no file can grow.
         LARGEST_WRITE.set(Some(0));
-        file.write(&state(28_000)).unwrap();
-        file.write(&state(40_000)).unwrap_err();
+        file.write(&within_padding).unwrap();
+        file.write(&beyond_padding).unwrap_err();
         LARGEST_WRITE.set(None);
-        assert_eq!(file.read(), Some(state(28_000)));
+
+        assert_eq!(file.read(), Some(within_padding));
     }
 }

@@ -1,4 +1,11 @@
-//! The results file, and all that is kept beside it: locks, states, refusals and pending records.
+//! Finds the results file and the files that are kept beside it.
+//!
+//! For a results file called `results.jsonl`, the files beside it are:
+//!
+//! - `.results.jsonl.NAME.lock`, which keeps two runs from playing the same games;
+//! - `.results.jsonl.NAME.status`, which holds the state of one bot;
+//! - `.results.jsonl.NAME.refusal`, which holds a site's latest block or challenge;
+//! - `results.jsonl.NAME.pending`, which holds a record that is not yet in the results file.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -12,10 +19,13 @@ use super::{BatchKey, Record, Refusal, ResultsError, StateFile};
 use crate::files::{Output, read_limited};
 use crate::lock::LockFile;
 
+/// A refusal file that is larger than this is ignored.
 const MAX_REFUSAL_BYTES: usize = 1 << 20;
 
-/// It holds only the path that the user gave. Each use follows that anew, so a folder that is
-/// renamed or a link that is changed leaves nothing behind.
+/// The location of a results file and the files beside it.
+///
+/// A store holds only the path that the user gave, and resolves that path at each use. So it still
+/// finds the right files after a folder is renamed or a symbolic link is changed.
 #[derive(Clone, Debug)]
 pub struct Store(PathBuf);
 
@@ -24,24 +34,28 @@ impl Store {
         Self(results.into())
     }
 
+    /// Returns the path of the results file, as the user gave it.
     pub fn path(&self) -> &Path {
         &self.0
     }
 
-    /// Whether records could be added. It changes nothing.
+    /// Checks that records can be appended and that the file system supports locks. The check
+    /// changes no file.
     pub fn check(&self) -> Result<(), ResultsError> {
         ResultsFile::check(&self.0)?;
+
         let real_path = self.real_path();
         let folder = real_path.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-        match tempfile::tempfile_in(folder).map(|file| file.try_lock()) {
-            Ok(Err(TryLockError::Error(cause))) => {
-                Err(ResultsError::NoLocks { path: self.0.clone(), cause })
-            }
-            _ => Ok(()),
+        if let Ok(trial_file) = tempfile::tempfile_in(folder)
+            && let Err(TryLockError::Error(cause)) = trial_file.try_lock()
+        {
+            return Err(ResultsError::NoLocks { path: self.0.clone(), cause });
         }
+        Ok(())
     }
 
-    /// Calls `on_record` for each game of one site. A file that is not there has none.
+    /// Calls `on_record` for each game that was played on `site`, and returns the lines that could
+    /// not be read. A missing results file counts as empty.
     pub fn read_site(
         &self,
         site: &str,
@@ -57,85 +71,113 @@ impl Store {
         })
     }
 
-    /// The latest refusal of the batch's site. A file that cannot be read has none, and the next
-    /// run that knows of one writes it anew.
+    /// Returns the latest refusal by the batch's site, or `None` if its file is missing or
+    /// unreadable.
     pub fn refusal(&self, key: &BatchKey) -> Option<Refusal> {
         let file = File::open(self.refusal_path(key)).ok()?;
-        serde_json::from_slice(&read_limited(file, MAX_REFUSAL_BYTES).ok()?).ok()
+        let json = read_limited(file, MAX_REFUSAL_BYTES).ok()?;
+        serde_json::from_slice(&json).ok()
     }
 
-    /// A failure stops nothing, since the refusal's record may still reach the results file.
+    /// Stores a refusal by the batch's site. A failure is only logged, because other runs can also
+    /// learn of the refusal from the refused game's record.
     pub fn save_refusal(&self, key: &BatchKey, refusal: &Refusal) {
         let json = serde_json::json!(refusal).to_string();
         if let Err(error) = Output::Results.write(&self.refusal_path(key), json) {
-            tracing::warn!("other runs may not learn whether the site has said no: {error}");
+            tracing::warn!(
+                "other runs may not learn whether the site is blocking the bot: {error}"
+            );
         }
     }
 
     fn refusal_path(&self, key: &BatchKey) -> PathBuf {
-        self.hidden(&key.site_checksum(), "refusal")
+        self.hidden_path(&key.site_checksum(), "refusal")
     }
 
-    /// Takes the batch for this run alone. It gives `None` if another run has it.
+    /// Takes the batch's lock exclusively, as `--resume` must. Returns `None` if another run is
+    /// playing a batch with the same key.
     pub fn lock_batch(&self, key: &BatchKey) -> io::Result<Option<LockFile>> {
-        LockFile::try_take(&self.hidden(&key.to_string(), "lock"))
+        LockFile::try_take(&self.hidden_path(&key.to_string(), "lock"))
     }
 
-    /// Keeps any resume from the batch. It gives `None` if one has it already.
+    /// Takes the batch's lock shared, so that no other run can resume the batch while it is being
+    /// played. Returns `None` if a run with `--resume` already holds the lock.
     pub fn share_batch(&self, key: &BatchKey) -> io::Result<Option<LockFile>> {
-        LockFile::try_share(&self.hidden(&key.to_string(), "lock"))
+        LockFile::try_share(&self.hidden_path(&key.to_string(), "lock"))
     }
 
-    /// Takes a dated level of the batch's site. It gives `None` if another run has it.
+    /// Takes the lock for the daily, weekly or monthly `level` on the batch's site. Returns `None`
+    /// if another run holds it.
     pub fn lock_level(&self, key: &BatchKey, level: Level) -> io::Result<Option<LockFile>> {
-        LockFile::try_take(&self.hidden(&format!("{level}-{}", key.site_checksum()), "lock"))
+        let name = format!("{level}-{}", key.site_checksum());
+        LockFile::try_take(&self.hidden_path(&name, "lock"))
     }
 
-    /// Removes the lock files that killed runs have left.
+    /// Deletes the lock files that killed runs have left behind.
     pub fn remove_stale_locks(&self) {
-        for name in self.names(".", "lock") {
-            drop(LockFile::try_take(&self.hidden(&name, "lock")));
+        for name in self.hidden_names("lock") {
+            // Taking the lock succeeds only if no run holds it, and dropping it deletes the file.
+            drop(LockFile::try_take(&self.hidden_path(&name, "lock")));
         }
     }
 
-    /// The state of each bot that has played here.
+    /// Returns the state file of each bot that has used this results file.
     pub fn state_files(&self) -> Vec<StateFile> {
-        self.names(".", "status").into_iter().map(|name| StateFile::new(self, name)).collect()
+        self.hidden_names("status").into_iter().map(|name| StateFile::new(self, name)).collect()
     }
 
+    /// Returns the path `results.jsonl.{name}.pending`.
     pub(super) fn pending_path(&self, name: &str) -> PathBuf {
         self.real_path().with_added_extension(format!("{name}.pending"))
     }
 
+    /// Returns the paths of all pending files that exist.
     pub(super) fn pending_paths(&self) -> Vec<PathBuf> {
         self.names("", "pending").iter().map(|name| self.pending_path(name)).collect()
     }
 
-    /// Such as `.results.jsonl.NAME.lock`.
-    pub(super) fn hidden(&self, name: &str, ending: &str) -> PathBuf {
+    /// Returns the path `.results.jsonl.{name}.{extension}`.
+    pub(super) fn hidden_path(&self, name: &str, extension: &str) -> PathBuf {
         let results = self.real_path();
         let file_name = results.file_name().unwrap_or_default().to_string_lossy();
-        results.with_file_name(format!(".{file_name}.{name}.{ending}"))
+        results.with_file_name(format!(".{file_name}.{name}.{extension}"))
     }
 
-    /// The NAME of each file such as `{front}results.jsonl.NAME.{ending}`, in order.
-    fn names(&self, front: &str, ending: &str) -> Vec<String> {
+    /// Returns the NAME of each existing file `.results.jsonl.NAME.{extension}`, sorted.
+    fn hidden_names(&self, extension: &str) -> Vec<String> {
+        self.names(".", extension)
+    }
+
+    /// Returns the NAME of each existing file `{prefix}results.jsonl.NAME.{extension}`, sorted.
+    fn names(&self, prefix: &str, extension: &str) -> Vec<String> {
         let results = self.real_path();
-        let prefix = format!("{front}{}.", results.file_name().unwrap_or_default().display());
-        let entries = results.with_file_name(".").read_dir().into_iter().flatten().flatten();
-        let name = |entry: fs::DirEntry| {
+        let before_name = format!("{prefix}{}.", results.file_name().unwrap_or_default().display());
+        let folder = results.with_file_name(".");
+        let Ok(entries) = folder.read_dir() else { return Vec::new() };
+
+        let mut names = Vec::new();
+        for entry in entries.flatten() {
             let file_name = entry.file_name().to_string_lossy().into_owned();
-            let (name, rest) = file_name.strip_prefix(&prefix)?.split_once('.')?;
-            (rest == ending).then(|| name.to_owned())
-        };
-        let mut names: Vec<String> = entries.filter_map(name).collect();
+            if let Some(rest) = file_name.strip_prefix(&before_name)
+                && let Some((name, found_extension)) = rest.split_once('.')
+                && found_extension == extension
+            {
+                names.push(name.to_owned());
+            }
+        }
         names.sort();
         names
     }
 
-    /// The path without symbolic links. A link may lead to a file that is yet to be made.
+    /// Returns the path of the results file with symbolic links resolved.
     fn real_path(&self) -> PathBuf {
-        let target = |_| fs::read_link(&self.0).map(|target| self.0.with_file_name(target));
-        self.0.canonicalize().or_else(target).unwrap_or_else(|_| self.0.clone())
+        if let Ok(path) = self.0.canonicalize() {
+            return path;
+        }
+        // The file does not exist yet, but the path may be a link to where it will be created.
+        match fs::read_link(&self.0) {
+            Ok(target) => self.0.with_file_name(target),
+            Err(_) => self.0.clone(),
+        }
     }
 }
