@@ -1,6 +1,7 @@
-//! The address that takes the owner's messages, and the form in which its service wants them.
+//! Turns a message for the user into the HTTP request that the service at `--notify` expects.
 //!
-//! A message may hold the site's words, so each form turns off markup, mentions and previews of links.
+//! A message may quote text from the puzzle site, which cannot be trusted. So each format turns off
+//! markup, mentions and link previews.
 
 use reqwest::header::CONTENT_TYPE;
 use reqwest::{Client, RequestBuilder};
@@ -10,15 +11,17 @@ use url::Url;
 
 use super::message::Message;
 
+/// The title of each notification, in the services that show one.
 const TITLE: &str = "lightup-bot";
 
+/// The format of the requests that `--notify` sends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumMessage, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub enum NotifyFormat {
-    /// That of the service which the address belongs to, or else text.
+    /// Detect the service from the address, and otherwise send plain text.
     #[default]
     Auto,
-    /// Plain text, as ntfy takes it.
+    /// Plain text, which suits ntfy.
     Text,
     Discord,
     Slack,
@@ -26,69 +29,57 @@ pub enum NotifyFormat {
     Telegram,
 }
 
+impl NotifyFormat {
+    /// Returns the format of the service that `url` belongs to, or `Text` if it is not recognized.
+    fn detect(url: &Url) -> Self {
+        if is_in_domain(url, "hooks.slack.com") {
+            Self::Slack
+        } else if is_discord(url) {
+            Self::Discord
+        } else if url.path().ends_with("/message") && query_value(url, "token").is_some() {
+            Self::Gotify
+        } else if is_in_domain(url, "api.telegram.org") || url.path().ends_with("/sendMessage") {
+            Self::Telegram
+        } else {
+            Self::Text
+        }
+    }
+}
+
+/// The address that messages are sent to, and the format that it expects.
 pub struct Channel {
     pub url: Url,
-    /// It is never `Auto`.
+    /// The format to send. [`Channel::new`] has already replaced `Auto` with a concrete format.
     pub format: NotifyFormat,
-    /// The live page, to which each message links.
+    /// The public address of the bot's live status page. If there is one, each message links to it.
     page: Option<Url>,
 }
 
-/// A service that takes JSON.
-struct JsonService {
-    format: NotifyFormat,
-    has_address: fn(&Url) -> bool,
-    body: fn(&Channel, &Message) -> Value,
-}
-
-const SERVICES: [JsonService; 4] = [
-    JsonService {
-        format: NotifyFormat::Slack,
-        has_address: |url| is_at(url, "hooks.slack.com"),
-        body: Channel::slack_body,
-    },
-    JsonService {
-        format: NotifyFormat::Discord,
-        has_address: is_at_discord,
-        body: Channel::discord_body,
-    },
-    JsonService {
-        format: NotifyFormat::Gotify,
-        has_address: |url| url.path().ends_with("/message") && query(url, "token").is_some(),
-        body: Channel::gotify_body,
-    },
-    JsonService {
-        format: NotifyFormat::Telegram,
-        has_address: |url| is_at(url, "api.telegram.org") || url.path().ends_with("/sendMessage"),
-        body: Channel::telegram_body,
-    },
-];
-
 impl Channel {
-    /// An error says what the address lacks.
+    /// Creates a channel. Returns an error for the user if the address lacks a required part.
     pub fn new(
         mut url: Url,
         mut format: NotifyFormat,
         page: Option<Url>,
     ) -> Result<Self, &'static str> {
-        // Discord's address for Slack's format cannot turn off mentions or markup. The same webhook
-        // takes Discord's own format at the address without that ending.
+        // A Discord webhook that ends in `/slack` accepts Slack's format, but offers no way to turn
+        // off mentions or markup. So the suffix is removed, and Discord's own format is used.
         let path = url.path().trim_end_matches('/').to_owned();
-        if let Some(own_path) = path.strip_suffix("/slack")
-            && is_at_discord(&url)
+        if let Some(native_path) = path.strip_suffix("/slack")
+            && is_discord(&url)
         {
-            url.set_path(own_path);
+            url.set_path(native_path);
             format = NotifyFormat::Discord;
         }
+
         if format == NotifyFormat::Auto {
-            let service = SERVICES.iter().find(|service| (service.has_address)(&url));
-            format = service.map_or(NotifyFormat::Text, |service| service.format);
+            format = NotifyFormat::detect(&url);
         }
         if format == NotifyFormat::Discord {
-            // Otherwise Discord answers before it has saved the message.
+            // Without `wait=true`, Discord reports success before it has saved the message.
             url.query_pairs_mut().append_pair("wait", "true");
         }
-        if format == NotifyFormat::Telegram && query(&url, "chat_id").is_none() {
+        if format == NotifyFormat::Telegram && query_value(&url, "chat_id").is_none() {
             return Err(
                 "Telegram needs the chat: end the address of --notify in /sendMessage?chat_id=ID",
             );
@@ -96,13 +87,24 @@ impl Channel {
         Ok(Self { url, format, page })
     }
 
-    /// The request that delivers `message` at `url`, which is this channel's or where that has moved.
+    /// Builds the request that posts `message` to `url`, which is either the channel's own address
+    /// or the target of a redirect.
     pub fn request(&self, client: &Client, url: Url, message: &Message) -> RequestBuilder {
         let request = client.post(url);
-        if let Some(service) = SERVICES.iter().find(|service| service.format == self.format) {
-            let json = (service.body)(self, message).to_string();
-            return request.header(CONTENT_TYPE, "application/json").body(json);
-        }
+        let json = match self.format {
+            NotifyFormat::Auto | NotifyFormat::Text => {
+                return self.with_text_body(request, message);
+            }
+            NotifyFormat::Slack => self.slack_body(message),
+            NotifyFormat::Discord => self.discord_body(message),
+            NotifyFormat::Gotify => self.gotify_body(message),
+            NotifyFormat::Telegram => self.telegram_body(message),
+        };
+        request.header(CONTENT_TYPE, "application/json").body(json.to_string())
+    }
+
+    /// Adds the message to `request` as plain text, with the headers that ntfy understands.
+    fn with_text_body(&self, request: RequestBuilder, message: &Message) -> RequestBuilder {
         let request = request
             .header(CONTENT_TYPE, "text/plain; charset=utf-8")
             .header("Title", TITLE)
@@ -114,6 +116,7 @@ impl Channel {
         }
     }
 
+    /// Returns `text` followed by a line with the link to the live page, if there is one.
     fn with_link(&self, text: &str) -> String {
         match &self.page {
             Some(page) => format!("{text}\n{page}"),
@@ -122,8 +125,8 @@ impl Channel {
     }
 
     fn slack_body(&self, message: &Message) -> Value {
-        // Other services take Slack's format too, and ring for a plain `@everyone` or `@channel`. A
-        // space of no width after the `@` prevents that.
+        // Some other services accept Slack's format, and treat a plain `@everyone` or `@channel` as
+        // a mention. A zero-width space after the `@` prevents that.
         let text = self.with_link(&message.text.replace('@', "@\u{200b}"));
         let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         json!({ "text": text, "mrkdwn": false, "unfurl_links": false, "unfurl_media": false })
@@ -132,19 +135,22 @@ impl Channel {
     fn discord_body(&self, message: &Message) -> Value {
         const NO_PREVIEWS: u32 = 1 << 2;
         const SILENT: u32 = 1 << 12;
-        let block = format!("```\n{}\n```", message.text.replace('`', "'"));
+        // A code block turns off markup. Backticks are replaced so that the text cannot close it.
+        let code_block = format!("```\n{}\n```", message.text.replace('`', "'"));
         json!({
-            "content": self.with_link(&block),
+            "content": self.with_link(&code_block),
             "allowed_mentions": { "parse": [] },
             "flags": if message.is_alarm { NO_PREVIEWS } else { NO_PREVIEWS | SILENT },
         })
     }
 
     fn gotify_body(&self, message: &Message) -> Value {
+        const HIGH_PRIORITY: u8 = 8;
+        const LOW_PRIORITY: u8 = 3;
         let mut body = json!({
             "title": TITLE,
             "message": self.with_link(&message.text),
-            "priority": if message.is_alarm { 8 } else { 3 },
+            "priority": if message.is_alarm { HIGH_PRIORITY } else { LOW_PRIORITY },
         });
         if let Some(page) = &self.page {
             body["extras"] =
@@ -154,27 +160,30 @@ impl Channel {
     }
 
     fn telegram_body(&self, message: &Message) -> Value {
-        let length = message.text.encode_utf16().count();
+        let utf16_length = message.text.encode_utf16().count();
         json!({
-            "chat_id": query(&self.url, "chat_id"),
+            "chat_id": query_value(&self.url, "chat_id"),
             "text": self.with_link(&message.text),
-            // Telegram finds mentions and links in any text that is not preformatted.
-            "entities": [{ "type": "pre", "offset": 0, "length": length }],
+            // The text is marked as preformatted, or Telegram would detect mentions and links in
+            // it.
+            "entities": [{ "type": "pre", "offset": 0, "length": utf16_length }],
             "link_preview_options": { "is_disabled": true },
             "disable_notification": !message.is_alarm,
         })
     }
 }
 
-fn is_at_discord(url: &Url) -> bool {
-    is_at(url, "discord.com") || is_at(url, "discordapp.com")
+fn is_discord(url: &Url) -> bool {
+    is_in_domain(url, "discord.com") || is_in_domain(url, "discordapp.com")
 }
 
-fn is_at(url: &Url, domain: &str) -> bool {
+/// Returns whether the host of `url` is `domain` or one of its subdomains.
+fn is_in_domain(url: &Url, domain: &str) -> bool {
     url.domain().is_some_and(|host| host == domain || host.ends_with(&format!(".{domain}")))
 }
 
-fn query(url: &Url, key: &str) -> Option<String> {
+/// Returns the value of the query parameter `key`.
+fn query_value(url: &Url, key: &str) -> Option<String> {
     url.query_pairs().find(|(name, _)| name == key).map(|(_, value)| value.into())
 }
 
@@ -185,23 +194,28 @@ mod tests {
     use crate::service::{MAX_LINK_BYTES, Notice};
 
     #[test]
-    fn the_address_gives_the_format_where_that_is_clear() {
+    fn the_format_is_detected_from_the_address() {
         for (address, format) in [
-            ("https://discord.com/api/webhooks/1/key", Some(Discord)),
-            ("https://hooks.slack.com/services/T/B/key", Some(Slack)),
-            ("https://push.example/message?token=key", Some(Gotify)),
-            ("https://api.telegram.org/bot1:key/sendMessage?chat_id=5", Some(Telegram)),
-            ("https://api.telegram.org/bot1:key/sendMessage", None),
-            ("https://ntfy.example/message", Some(Text)),
-            ("https://notdiscord.com/slack", Some(Text)),
+            ("https://discord.com/api/webhooks/1/key", Discord),
+            ("https://hooks.slack.com/services/T/B/key", Slack),
+            ("https://push.example/message?token=key", Gotify),
+            ("https://api.telegram.org/bot1:key/sendMessage?chat_id=5", Telegram),
+            ("https://ntfy.example/message", Text),
+            ("https://notdiscord.com/slack", Text),
         ] {
-            let channel = Channel::new(address.parse().unwrap(), Auto, None);
-            assert_eq!(channel.ok().map(|channel| channel.format), format, "{address}");
+            let channel = Channel::new(address.parse().unwrap(), Auto, None).unwrap();
+            assert_eq!(channel.format, format, "{address}");
         }
     }
 
     #[test]
-    fn discords_address_for_slack_gets_discords_own_format() {
+    fn a_telegram_address_without_a_chat_is_refused() {
+        let url = "https://api.telegram.org/bot1:key/sendMessage".parse().unwrap();
+        assert!(Channel::new(url, Auto, None).is_err());
+    }
+
+    #[test]
+    fn a_discord_address_that_ends_in_slack_gets_the_discord_format() {
         for format in [Auto, Slack] {
             let url = "https://discordapp.com/api/webhooks/1/key/slack?thread_id=2";
             let channel = Channel::new(url.parse().unwrap(), format, None).unwrap();
@@ -213,34 +227,57 @@ mod tests {
         }
     }
 
-    #[test]
-    fn the_words_of_the_site_stay_text_and_fit_with_the_link() {
-        let words = format!("``` <!channel> @everyone 😀 {}", "x".repeat(5000));
-        let notice = Notice::Worded { text: words, is_alarm: true };
-        let message = Message::new(&[notice], "schedule of daily");
-        assert!(message.text.ends_with("schedule of daily"));
-        let page = format!("{:x<MAX_LINK_BYTES$}", "https://home.example/");
-        let url = "http://localhost/?chat_id=5".parse().unwrap();
-        let channel = Channel::new(url, Text, page.parse().ok()).unwrap();
+    /// Returns a message whose text has markup and mentions, and is too long for Discord.
+    fn hostile_message() -> Message {
+        let text = format!("``` <!channel> @everyone 😀 {}", "x".repeat(5000));
+        Message::new(&[Notice::Worded { text, is_alarm: true }], "schedule of daily")
+    }
 
-        let discord = channel.discord_body(&message);
-        let content = discord["content"].as_str().unwrap();
+    /// Returns an address of the live page that is padded to the greatest allowed length.
+    fn longest_link() -> String {
+        format!("{:x<MAX_LINK_BYTES$}", "https://home.example/")
+    }
+
+    fn channel_with_link() -> Channel {
+        let url = "http://localhost/?chat_id=5".parse().unwrap();
+        Channel::new(url, Text, longest_link().parse().ok()).unwrap()
+    }
+
+    #[test]
+    fn a_truncated_message_still_ends_with_the_name_of_the_bot() {
+        assert!(hostile_message().text.ends_with("schedule of daily"));
+    }
+
+    #[test]
+    fn discord_gets_one_code_block_and_the_link_within_its_length_limit() {
+        let body = channel_with_link().discord_body(&hostile_message());
+        let content = body["content"].as_str().unwrap();
         assert!(content.encode_utf16().count() <= 2000);
         assert_eq!(content.matches("```").count(), 2);
-        assert!(content.ends_with(&format!("```\n{page}")));
-        assert_eq!(discord["allowed_mentions"]["parse"], json!([]));
+        assert!(content.ends_with(&format!("```\n{}", longest_link())));
+        assert_eq!(body["allowed_mentions"]["parse"], json!([]));
+    }
 
-        let slack = channel.slack_body(&message);
-        let text = slack["text"].as_str().unwrap();
+    #[test]
+    fn slack_gets_the_link_and_no_mentions() {
+        let body = channel_with_link().slack_body(&hostile_message());
+        let text = body["text"].as_str().unwrap();
         assert!(text.contains("&lt;!channel&gt;") && !text.contains("@everyone"));
-        assert!(text.ends_with(&page));
+        assert!(text.ends_with(&longest_link()));
+    }
 
-        let telegram = channel.telegram_body(&message);
-        assert_eq!(telegram["text"], format!("{}\n{page}", message.text));
-        assert_eq!(telegram["entities"][0]["length"], message.text.encode_utf16().count());
-        assert_eq!(telegram["chat_id"], "5");
+    #[test]
+    fn telegram_gets_preformatted_text_followed_by_the_link() {
+        let message = hostile_message();
+        let body = channel_with_link().telegram_body(&message);
+        assert_eq!(body["text"], format!("{}\n{}", message.text, longest_link()));
+        assert_eq!(body["entities"][0]["length"], message.text.encode_utf16().count());
+        assert_eq!(body["chat_id"], "5");
+    }
 
-        let gotify = channel.gotify_body(&message);
-        assert_eq!(gotify["extras"]["client::notification"]["click"]["url"], page);
+    #[test]
+    fn a_gotify_notification_opens_the_link_when_clicked() {
+        let body = channel_with_link().gotify_body(&hostile_message());
+        assert_eq!(body["extras"]["client::notification"]["click"]["url"], longest_link());
     }
 }

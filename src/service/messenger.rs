@@ -1,7 +1,8 @@
-//! Sends the notices and the pings. It runs beside the games, so it can hold up none.
+//! Sends notices to the `--notify` address and pings to the `--ping` address. The messenger runs
+//! concurrently with the games, so a slow receiver delays none of them.
 //!
-//! A request that is under way when the run ends is waited for. To drop it would leave the bot not
-//! knowing whether the owner has been told, and the next run would tell them again.
+//! When the run ends, a request that is in flight is allowed to finish. If it were cancelled, the
+//! bot would not know whether the user got the notice, and the next run would send it again.
 
 use std::time::Duration;
 
@@ -17,75 +18,92 @@ use crate::clock;
 use crate::run::agenda::HealthState;
 use crate::run::{Backoff, StopHandle};
 
-/// With a heartbeat and a slow answer on top, this stays inside Uptime Kuma's usual 60 s.
-const PING_EVERY: SignedDuration = SignedDuration::from_secs(30);
+/// The shortest time between two pings. Even with the wait for the next heartbeat and a slow
+/// response added, pings stay within Uptime Kuma's default interval of 60 seconds.
+const PING_INTERVAL: SignedDuration = SignedDuration::from_secs(30);
 
+/// The task that delivers a run's notices and pings.
 pub struct Messenger<'a, R> {
     pub monitor: &'a Monitor,
     pub receivers: &'a R,
-    /// How often it looks whether a ping is due.
+    /// How often the messenger checks whether a ping is due.
     pub heartbeat: Duration,
-    /// Is cancelled when the run is over.
+    /// A token that is cancelled when the run has ended.
     pub run_ended: &'a CancellationToken,
     pub stop: &'a StopHandle,
 }
 
 impl<R: Receivers> Messenger<'_, R> {
-    /// It returns after one last try, once the run has ended.
+    /// Sends notices and pings while the run lasts. After the run has ended, this sends whatever is
+    /// still due, and returns.
     pub async fn run(&self) {
-        tokio::join!(self.send_notices(), self.ping());
+        tokio::join!(self.send_notices(), self.send_pings());
     }
 
+    /// Delivers notices as they become due, until one last delivery after the run has ended.
     async fn send_notices(&self) {
         if !self.receivers.takes_messages() {
             return;
         }
-        let mut failures = 0;
+        let mut failures_in_a_row = 0;
         loop {
-            let wait = async {
-                match failures {
-                    0 => self.monitor.mail_time.notified().await,
-                    _ => sleep(Backoff::RESEND.wait(failures)).await,
-                }
-            };
-            let is_last_try = self.run_ended.run_until_cancelled(wait).await.is_none();
-            match self.empty_outbox().await {
-                Ok(()) => failures = 0,
+            let wait = self.wait_before_sending(failures_in_a_row);
+            let has_run_ended = self.run_ended.run_until_cancelled(wait).await.is_none();
+
+            match self.send_due_notices().await {
+                Ok(()) => failures_in_a_row = 0,
                 Err(why) => {
                     warn!("a notification was not taken, and is kept for later: {why}");
-                    failures += 1;
+                    failures_in_a_row += 1;
                 }
             }
-            if is_last_try {
+            if has_run_ended {
                 return;
             }
         }
     }
 
-    async fn empty_outbox(&self) -> Result<(), String> {
+    /// Waits until the monitor signals that notices may be due. After failed deliveries, this waits
+    /// for a delay that grows with their number instead.
+    async fn wait_before_sending(&self, failures_in_a_row: u32) {
+        if failures_in_a_row == 0 {
+            self.monitor.wake_messenger.notified().await;
+        } else {
+            sleep(Backoff::RESEND.wait(failures_in_a_row)).await;
+        }
+    }
+
+    /// Sends messages until no notice is due. Returns an error as soon as one is not delivered.
+    async fn send_due_notices(&self) -> Result<(), String> {
         loop {
             let notices =
                 self.monitor.state().outbox.next_message(&self.monitor.health(), clock::now());
             if notices.is_empty() {
                 return Ok(());
             }
+
             let message = Message::new(&notices, &self.monitor.state().name);
             self.receivers.notify(&message).await?;
+
+            // The delivery is saved to disk at once, so that a crash cannot cause a duplicate.
             self.monitor.update(|state, now| {
                 for notice in &notices {
-                    state.outbox.mark_taken(notice, &self.monitor.health(), now);
+                    state.outbox.mark_delivered(notice, &self.monitor.health(), now);
                 }
             });
             self.monitor.sync();
         }
     }
 
-    async fn ping(&self) {
+    /// Checks at each heartbeat whether a ping is due, and once more after the run has ended.
+    async fn send_pings(&self) {
         let mut has_warned = false;
         loop {
-            let is_last_try =
-                self.run_ended.run_until_cancelled(sleep(self.heartbeat)).await.is_none();
-            // A run that was stopped has not done its work.
+            let wait = sleep(self.heartbeat);
+            let has_run_ended = self.run_ended.run_until_cancelled(wait).await.is_none();
+
+            // A ping means that all is well, which is not true of a run that is being stopped
+            // early.
             if self.stop.soon.is_cancelled() {
                 return;
             }
@@ -95,17 +113,21 @@ impl<R: Receivers> Messenger<'_, R> {
                 warn!("the ping was not taken: {why}. Later failures are not logged");
                 has_warned = true;
             }
-            if is_last_try {
+            if has_run_ended {
                 return;
             }
         }
     }
 
+    /// Sends a ping if the bot is healthy and the previous ping was at least [`PING_INTERVAL`] ago.
     async fn ping_if_due(&self) -> Result<(), String> {
-        let since_last = clock::now().duration_since(self.monitor.state().last_ping);
-        if self.monitor.health().state != HealthState::Well || since_last.abs() < PING_EVERY {
+        let is_healthy = self.monitor.health().state == HealthState::Well;
+        // The difference is negative if the clock has been set back.
+        let since_last_ping = clock::now().duration_since(self.monitor.state().last_ping).abs();
+        if !is_healthy || since_last_ping < PING_INTERVAL {
             return Ok(());
         }
+
         self.monitor.update(|state, now| state.last_ping = now);
         self.receivers.ping().await
     }

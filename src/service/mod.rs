@@ -1,14 +1,17 @@
-//! What goes on beside a run so that nobody need watch it: the status file, the notices to the
-//! owner, the pings, and deleting old pictures.
+//! Everything that lets a run go unattended: its state file, notices to the user, pings to a
+//! monitoring service, and the deletion of old screenshots. Nothing here decides what is played.
 //!
-//! Nothing here decides what is played. The monitor observes the run's events and its health, and
-//! keeps them in the bot's state, from which `status` reads. The outbox says what the owner is to be
-//! told of that health, and the messenger sends it.
+//! A [`Service`] wraps a run. Its `monitor` observes the run's events and keeps the bot's `state`
+//! up to date in a file, which the next start continues from, and which [`Status`] reads for the
+//! `status` command and the live page.
+//!
+//! A *notice* is something that `--notify` reports, such as trouble or the end of a batch. The
+//! `outbox` decides which notices are due, and the `messenger` sends them. On the way, notices
+//! become the text of a `message`, the `channel` formats that as a request for the user's chat or
+//! push service, `receivers` sends the request, and `answer` decides whether it was accepted.
 
 mod answer;
 mod channel;
-mod chores;
-mod handover;
 mod incidents;
 mod legacy;
 mod message;
@@ -17,18 +20,20 @@ mod monitor;
 mod notice;
 mod outbox;
 mod receivers;
+mod runner;
+mod startup;
 mod state;
 mod status;
 mod status_text;
 mod stored;
 
 pub use channel::{Channel, NotifyFormat};
-pub use chores::{Service, ServiceOptions};
 pub use message::{MAX_LINK_BYTES, Message};
 pub use monitor::NotifyOn;
 pub use notice::Notice;
 #[cfg(test)]
 pub use receivers::Receivers;
 pub use receivers::{WebReceivers, send_message, send_ping};
+pub use runner::{Service, ServiceOptions};
 pub use status::{Condition, Status};
 pub use status_text::StatusText;

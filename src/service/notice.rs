@@ -1,4 +1,7 @@
-//! The things that the owner is told. Each stays a value until the moment at which it is sent.
+//! The notices that `--notify` sends to the user, and their wording.
+//!
+//! A notice is stored as data, and becomes text only when it is sent. So a word such as "today" is
+//! still right if the notice is delivered a day late.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -10,24 +13,27 @@ use serde::{Deserialize, Serialize};
 use crate::clock;
 use crate::run::agenda::Trouble;
 
+/// Something that the user is notified of.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Notice {
+    /// The first report of a fault.
     Trouble(Trouble),
-    /// Trouble that the owner was last told of a day ago.
+    /// The daily reminder of a fault that has not ended.
     Reminder(Trouble),
+    /// All reported faults have ended.
     AllClear {
+        /// When the first of those faults began.
         since: Timestamp,
     },
+    /// A schedule has finished the games of one period.
     RoundEnded(Score),
+    /// A run without a schedule has finished its games.
     BatchEnded(Score),
-    /// What `doctor` sends.
+    /// The test notice that the `doctor` command sends.
     Test,
-    /// An earlier release has queued it, and kept only its words.
-    Worded {
-        text: String,
-        is_alarm: bool,
-    },
+    /// A notice that was queued by an earlier release, which stored only the finished text.
+    Worded { text: String, is_alarm: bool },
 }
 
 /// What a round or a batch has won.
@@ -39,11 +45,11 @@ pub struct Score {
     pub dates: WonDates,
 }
 
-/// The dates of the dailies, weeklies and monthlies that were won.
+/// For each of the daily, weekly and monthly levels, the dates of the puzzles that were won.
 pub type WonDates = BTreeMap<Level, Vec<String>>;
 
 impl Notice {
-    /// Whether it should ring the owner's phone.
+    /// Returns whether the notice reports trouble, and so should be delivered with high priority.
     pub fn is_alarm(&self) -> bool {
         match self {
             Self::Trouble(_) | Self::Reminder(_) => true,
@@ -70,6 +76,7 @@ impl fmt::Display for Notice {
     }
 }
 
+/// Writes `opening`, the time at which the trouble began, its message, and any advice.
 fn write_trouble(f: &mut fmt::Formatter<'_>, opening: &str, trouble: &Trouble) -> fmt::Result {
     write!(f, "{opening} {}: {trouble}", clock::casual_with_zone(trouble.since))?;
     match &trouble.advice {

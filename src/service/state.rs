@@ -1,4 +1,7 @@
-//! What a bot leaves to its next start, and shows to `status`.
+//! The state that a bot saves in its state file. The bot's next start continues from that state,
+//! and the `status` command displays it.
+//!
+//! A *bot* is either a schedule, which plays a *round* of games in each period, or a single batch.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -7,67 +10,81 @@ use super::incidents::Incidents;
 use super::notice::WonDates;
 use super::outbox::Outbox;
 use crate::clock;
-use crate::records::{BatchName, Record};
+use crate::records::{BatchName, Record, StateFile};
 use crate::run::Plan;
 use crate::run::agenda::{SavedAgenda, Trouble};
 
-/// It belongs to one site, and to one set of levels there.
+/// The saved state of one bot, which plays one set of levels on one site.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct State {
-    /// The version of this layout. The two earlier ones had no number.
+    /// The version of the file format. The first two formats did not have this field.
     pub format: u32,
-    /// What people know the bot by, such as `schedule of daily at practice`.
+    /// The bot's name for display, such as `schedule of daily at practice`.
     pub name: String,
+    /// The version of the program that wrote the state.
     pub version: Option<String>,
+    /// The site's address, or `practice`.
     pub site: Option<String>,
-    /// The name of some batch with its levels and ID.
+    /// A batch name that encodes the bot's levels and puzzle ID. A bot with other solver settings
+    /// compares those with its own, to see whether it can take over this state.
     pub batch: Option<BatchName>,
-    /// When the bot last wrote this.
+    /// When the bot last wrote its state.
     pub heartbeat: Timestamp,
     pub activity: Activity,
-    /// The games and wins of the current or latest batch or round.
+    /// The number of games played in the current or latest round or batch.
     pub games: u64,
+    /// The number of games won in the current or latest round or batch.
     pub wins: u64,
+    /// The number of games that the round or batch still needs, if that is known.
     pub games_left: Option<u64>,
-    /// The dates that it has won, by level.
+    /// The daily, weekly and monthly puzzles that the round or batch has won.
     pub won_dates: WonDates,
-    /// Whether the round has wins that no summary has told of.
+    /// Whether a game has been won since a round was last summed up for `--notify-on rounds`.
     pub has_new_wins: bool,
     pub last_win: Option<Win>,
-    /// What the agenda has last said of the bot's health, and the trouble that matters most.
+    /// Whether the bot has a fault that is serious enough to make it unhealthy.
     pub is_failing: bool,
+    /// The most important of the bot's current faults.
     pub trouble: Option<Trouble>,
+    /// The history of the latest faults.
     pub incidents: Incidents,
     /// When a schedule's next round is due.
     pub round_due: Option<Timestamp>,
+    /// What the next start needs to continue the schedule: its round, its period and its faults.
     pub agenda: SavedAgenda,
+    /// The undelivered notices, and the faults that the user has been notified of.
     pub outbox: Outbox,
+    /// When the bot last sent a request to the `--ping` address.
     pub last_ping: Timestamp,
 }
 
+/// What a bot was doing when it last wrote its state.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Activity {
-    /// It has braces because release 0.1.2 stored a field in it.
+    /// The bot is playing. The empty braces let Serde read the files of release 0.1.2, which stored
+    /// a field in this variant.
     Playing {},
-    Waiting {
-        until: Timestamp,
-    },
-    /// Its batch has ended, or it was told to stop.
+    /// A schedule is waiting for its next round, or to retry after a fault.
+    Waiting { until: Timestamp },
+    /// The bot has shut down normally, because its batch was over or it was asked to stop.
     #[default]
     Ended,
 }
 
+/// The parts of a won game's record that `status` shows.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Win {
     pub time: String,
     pub level: String,
+    /// The puzzle's ID or date.
     pub puzzle: Option<String>,
 }
 
-/// A schedule and a batch of the same games are two bots, since both may run at once.
-#[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
+/// Whether a bot is a schedule or a single batch. The two kinds have separate state files, because
+/// both may play the same games at once.
+#[derive(Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub enum BotKind {
     Schedule,
@@ -78,30 +95,53 @@ impl BotKind {
     pub fn of(plan: &Plan) -> Self {
         if plan.is_schedule() { Self::Schedule } else { Self::Batch }
     }
+
+    /// Parses the kind from the name of a state file, such as `schedule-2cc2dea5`.
+    pub fn of_file(file: &StateFile) -> Option<Self> {
+        let (kind, _checksum) = file.name.split_once('-')?;
+        kind.parse().ok()
+    }
 }
 
 impl State {
+    /// The file format that this version writes.
     pub const FORMAT: u32 = 3;
 
-    /// Makes the state that an earlier process has left this bot's own.
+    /// Prepares the state that an earlier process has saved for a new run of `plan`.
     pub fn restart(&mut self, plan: &Plan) {
-        let levels: Vec<String> = plan.levels().iter().map(ToString::to_string).collect();
-        let mut words = vec![BotKind::of(plan).to_string(), "of".into(), levels.join(", ")];
-        words.extend(plan.target().id().map(|id| id.to_string()));
-        words.extend(["at".into(), plan.key().site.clone()]);
-        words.extend(plan.solver().flags());
         self.format = Self::FORMAT;
-        self.name = words.join(" ");
+        self.name = bot_name(plan);
         self.version = Some(env!("CARGO_PKG_VERSION").into());
         self.site = Some(plan.key().site.clone());
         self.batch = Some(plan.key().new_name());
-        if self.activity != Activity::Ended {
+
+        let was_killed = self.activity != Activity::Ended;
+        if was_killed {
             self.incidents.add_death(self.heartbeat, clock::now());
         }
         self.activity = Activity::Playing {};
-        self.has_new_wins &= plan.is_schedule();
+
+        // A schedule continues its round and sums it up later, but a batch starts from scratch.
+        if !plan.is_schedule() {
+            self.has_new_wins = false;
+        }
         self.outbox.restart(clock::now());
     }
+}
+
+/// Returns a name such as `schedule of 7x7-easy, daily at practice`. The name also has the puzzle
+/// ID and the solver's flags, if the user has set any.
+fn bot_name(plan: &Plan) -> String {
+    let levels: Vec<String> = plan.levels().iter().map(ToString::to_string).collect();
+    let mut name = format!("{} of {}", BotKind::of(plan), levels.join(", "));
+    if let Some(id) = plan.target().id() {
+        name += &format!(" {id}");
+    }
+    name += &format!(" at {}", plan.key().site);
+    for flag in plan.solver().flags() {
+        name += &format!(" {flag}");
+    }
+    name
 }
 
 impl From<&Record> for Win {

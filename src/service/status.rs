@@ -1,4 +1,8 @@
-//! How the bots that play into a results file are, as another process sees it.
+//! Works out how each bot of a results file is doing, for the `status` command and the live page.
+//!
+//! A bot saves its state in a file every few seconds, which is its *heartbeat*, and holds that
+//! file's lock while it runs. So another process can see that a bot is dead or frozen, which the
+//! bot cannot report itself. A *round* is the games that a schedule plays in one period.
 
 use std::path::{Path, PathBuf};
 
@@ -13,53 +17,67 @@ use crate::records::summary::LastWins;
 use crate::records::{StateFile, Store, reader};
 use crate::run::agenda::Trouble;
 
+/// How a bot is doing, in one word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Condition {
     Playing,
+    /// The bot is a schedule that is waiting for its next round.
     Waiting,
+    /// The bot is running, but has a serious fault.
     Failing,
+    /// The bot's process exists, but its heartbeat has stopped.
     Stuck,
-    /// It ended by itself or by a signal.
+    /// The bot has shut down normally, by itself or after a signal.
     Ended,
+    /// The bot's process is gone, and did not shut down normally.
     Dead,
-    /// No bot has left a state here.
+    /// There is no state file, so no bot is known.
     Absent,
 }
 
-/// A bot's stored state, and what that means now.
+/// A bot's saved state, and the condition that follows from it.
 pub struct Status {
     pub condition: Condition,
     pub(super) state: State,
-    /// Where the state is kept.
+    /// The path of the state file.
     pub(super) file: PathBuf,
 }
 
 impl Status {
-    /// A live bot that has missed its heartbeats for this long is frozen.
+    /// A running bot that has had no heartbeat for this long counts as stuck.
     pub const SILENCE: SignedDuration = SignedDuration::from_secs(45);
 
-    /// One for each bot that is alive or has died. With none, it is that of the one that ended last.
+    /// Returns the status of each bot that is running or dead. If there is no such bot, the list
+    /// has a single status: that of the bot which ended last, or else `Absent`.
     pub fn read_all(store: &Store, silence: SignedDuration) -> Vec<Self> {
-        let files = store.state_files();
-        let mut bots: Vec<Self> = files.iter().map(|file| Self::read(file, silence)).collect();
-        bots.retain(|bot| bot.condition != Condition::Absent);
-        let ended = bots.extract_if(.., |bot| bot.condition == Condition::Ended);
-        let last = ended.max_by_key(|bot| bot.state.heartbeat);
-        if bots.is_empty() {
-            bots.push(last.unwrap_or_else(Self::absent));
+        let mut running_or_dead = Vec::new();
+        let mut ended = Vec::new();
+        for file in store.state_files() {
+            let bot = Self::read(&file, silence);
+            match bot.condition {
+                Condition::Absent => {}
+                Condition::Ended => ended.push(bot),
+                _ => running_or_dead.push(bot),
+            }
         }
-        bots
+        if !running_or_dead.is_empty() {
+            return running_or_dead;
+        }
+
+        let last_ended = ended.into_iter().max_by_key(|bot| bot.state.heartbeat);
+        vec![last_ended.unwrap_or_else(Self::absent)]
     }
 
-    /// The bot whose state is in `file`.
+    /// Returns the status of the bot whose state is in `file`. The bot counts as stuck if its last
+    /// heartbeat is older than `silence`.
     pub fn read(file: &StateFile, silence: SignedDuration) -> Self {
-        let is_alive = file.is_taken();
+        let process = if file.is_taken() { Process::Alive } else { Process::Gone };
         let Some(mut state) = read_state(file) else { return Self::absent() };
         if state.name.is_empty() {
             state.name.clone_from(&file.name);
         }
-        let condition = condition(&state, is_alive, clock::now(), silence);
+        let condition = condition(&state, process, clock::now(), silence);
         Self { condition, state, file: file.path() }
     }
 
@@ -75,40 +93,43 @@ impl Status {
         !matches!(self.condition, Condition::Ended | Condition::Dead | Condition::Absent)
     }
 
+    /// Returns whether this status was read from `file`.
     pub fn is_kept_in(&self, file: &StateFile) -> bool {
         self.file == file.path()
     }
 
-    /// What people know the bot by.
+    /// Returns the bot's name for display, or `None` if there is no bot.
     pub fn name(&self) -> Option<&str> {
-        (self.condition != Condition::Absent).then_some(&self.state.name)
+        if self.condition == Condition::Absent { None } else { Some(&self.state.name) }
     }
 
     pub fn last_win(&self) -> Option<&Win> {
         self.state.last_win.as_ref()
     }
 
-    /// The trouble that matters most.
+    /// Returns the most important of the bot's current faults.
     pub fn trouble(&self) -> Option<&Trouble> {
         self.state.trouble.as_ref()
     }
 
-    /// The newest comes first.
+    /// Returns the history of the bot's latest faults, newest first.
     pub fn incidents(&self) -> impl Iterator<Item = &Incident> {
         self.state.incidents.newest_first()
     }
 
-    /// The games that the round lacks, while it is being played and if that is known.
+    /// Returns how many games the round still needs. Returns `None` if no round is being played, or
+    /// the number is not known.
     pub fn games_left(&self) -> Option<u64> {
-        self.state.games_left.filter(|_| self.is_in_round())
+        if self.is_in_round() { self.state.games_left } else { None }
     }
 
-    /// Whether it is running, and neither rests nor has ended. It may be failing all the same.
+    /// Returns whether the bot is running and is not waiting. Such a bot may still be failing.
     pub(super) fn is_in_round(&self) -> bool {
         self.is_running() && self.state.activity == Activity::Playing {}
     }
 
-    /// When a schedule that rests will go on, with a new round or with another try.
+    /// Returns when a waiting schedule will continue, with a new round or a retry. Returns `None`
+    /// if the bot is not waiting.
     pub fn rests_until(&self) -> Option<Timestamp> {
         match self.state.activity {
             Activity::Waiting { until } if self.is_running() => Some(until),
@@ -116,25 +137,26 @@ impl Status {
         }
     }
 
-    /// When a schedule's next round is due, whatever it is doing now. Another try may come sooner.
+    /// Returns when a schedule's next round is due, even if the bot is playing right now.
     pub fn round_due(&self) -> Option<Timestamp> {
         self.state.round_due
     }
 
-    /// Gives a bot that has won nothing itself the last win on its own site. Where no bot has left
-    /// a state, it is the last win on any.
+    /// Fills in the last win from `wins`, if the bot's own state has none. The win must be on the
+    /// bot's site. If there is no bot, a win on any site is used.
     pub fn fill_last_win(&mut self, wins: &LastWins) {
+        if self.state.last_win.is_some() {
+            return;
+        }
         let win = match &self.state.site {
             Some(site) => wins.on(site),
             None if self.condition == Condition::Absent => wins.on_any_site(),
             None => None,
         };
-        if self.state.last_win.is_none() {
-            self.state.last_win = win.map(Win::from);
-        }
+        self.state.last_win = win.map(Win::from);
     }
 
-    /// The same from the results file, which is read only if that is needed.
+    /// Fills in the last win from the `results` file, if the bot's own state has none.
     pub fn read_last_win(&mut self, results: &Path) {
         let mut wins = LastWins::default();
         if self.last_win().is_none() && results.is_file() {
@@ -143,7 +165,8 @@ impl Status {
         self.fill_last_win(&wins);
     }
 
-    /// What `status --json` prints. The manual lists these fields, so programs rely on them.
+    /// Returns the object that `status --json` prints. Its fields are documented, so scripts rely
+    /// on them.
     pub fn json(&self) -> Value {
         let trouble = self.trouble().map(|trouble| {
             json!({
@@ -159,12 +182,14 @@ impl Status {
                 "message": incident.message,
             })
         });
+        let has_bot = self.condition != Condition::Absent;
+        let last_seen = has_bot.then(|| clock::format(self.state.heartbeat));
         json!({
             "bot": self.name(),
             "version": self.state.version,
             "state": self.condition.to_string(),
             "healthy": self.is_healthy(),
-            "last_seen": self.name().map(|_| clock::format(self.state.heartbeat)),
+            "last_seen": last_seen,
             "games": self.state.games,
             "wins": self.state.wins,
             "games_left": self.games_left(),
@@ -176,41 +201,83 @@ impl Status {
     }
 }
 
-fn condition(state: &State, is_alive: bool, now: Timestamp, silence: SignedDuration) -> Condition {
-    match state.activity {
-        Activity::Ended => Condition::Ended,
-        _ if !is_alive => Condition::Dead,
-        _ if now.duration_since(state.heartbeat).abs() > silence => Condition::Stuck,
-        _ if state.is_failing => Condition::Failing,
-        Activity::Playing { .. } => Condition::Playing,
-        Activity::Waiting { .. } => Condition::Waiting,
+/// Whether a bot's process still exists, which the lock of its state file shows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Process {
+    Alive,
+    Gone,
+}
+
+/// Works out a bot's condition at the time `now`. The bot is stuck if its last heartbeat is older
+/// than `silence`.
+fn condition(
+    state: &State,
+    process: Process,
+    now: Timestamp,
+    silence: SignedDuration,
+) -> Condition {
+    // The difference is negative if the clock has been set back.
+    let since_heartbeat = now.duration_since(state.heartbeat).abs();
+    if state.activity == Activity::Ended {
+        Condition::Ended
+    } else if process == Process::Gone {
+        Condition::Dead
+    } else if since_heartbeat > silence {
+        Condition::Stuck
+    } else if state.is_failing {
+        Condition::Failing
+    } else if matches!(state.activity, Activity::Waiting { .. }) {
+        Condition::Waiting
+    } else {
+        Condition::Playing
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::Process::{Alive, Gone};
     use super::*;
 
+    const PLAYING: Activity = Activity::Playing {};
+    const WAITING: Activity = Activity::Waiting { until: Timestamp::constant(900, 0) };
+
+    fn state(activity: Activity) -> State {
+        State { activity, ..State::default() }
+    }
+
+    /// Returns the bot's condition when `seconds` have passed since its last heartbeat.
+    fn condition_after(seconds: i64, state: &State, process: Process) -> Condition {
+        let now = state.heartbeat + SignedDuration::from_secs(seconds);
+        condition(state, process, now, Status::SILENCE)
+    }
+
     #[test]
-    fn only_a_live_bot_that_makes_progress_or_waits_is_healthy() {
-        let time = |seconds| Timestamp::from_second(seconds).unwrap();
-        let playing = Activity::Playing {};
-        let waiting = Activity::Waiting { until: time(900) };
-        let state = |activity| State { activity, ..State::default() };
-        let failing = State { is_failing: true, ..state(playing) };
-        let alive_at = |state: &State, now| condition(state, true, time(now), Status::SILENCE);
-        let gone = |state: &State| condition(state, false, time(10), Status::SILENCE);
-        for (found, expected, is_healthy) in [
-            (alive_at(&state(playing), 10), Condition::Playing, true),
-            (alive_at(&state(waiting), 30), Condition::Waiting, true),
-            (alive_at(&failing, 10), Condition::Failing, false),
-            (alive_at(&state(playing), -60), Condition::Stuck, false),
-            (alive_at(&state(waiting), 60), Condition::Stuck, false),
-            (gone(&state(waiting)), Condition::Dead, false),
-            (gone(&state(Activity::Ended)), Condition::Ended, false),
-        ] {
-            assert_eq!(found, expected);
-            assert_eq!(Status { condition: found, ..Status::absent() }.is_healthy(), is_healthy);
+    fn a_bot_with_a_recent_heartbeat_has_the_condition_that_it_has_saved() {
+        let failing = State { is_failing: true, ..state(PLAYING) };
+        assert_eq!(condition_after(10, &state(PLAYING), Alive), Condition::Playing);
+        assert_eq!(condition_after(30, &state(WAITING), Alive), Condition::Waiting);
+        assert_eq!(condition_after(10, &failing, Alive), Condition::Failing);
+    }
+
+    #[test]
+    fn a_bot_whose_heartbeat_is_a_minute_in_the_past_or_the_future_is_stuck() {
+        assert_eq!(condition_after(60, &state(WAITING), Alive), Condition::Stuck);
+        assert_eq!(condition_after(-60, &state(PLAYING), Alive), Condition::Stuck);
+    }
+
+    #[test]
+    fn a_bot_whose_process_is_gone_is_dead_unless_it_ended_normally() {
+        assert_eq!(condition_after(10, &state(WAITING), Gone), Condition::Dead);
+        assert_eq!(condition_after(10, &state(Activity::Ended), Gone), Condition::Ended);
+    }
+
+    #[test]
+    fn only_a_bot_that_is_playing_or_waiting_is_healthy() {
+        let is_healthy = |condition| Status { condition, ..Status::absent() }.is_healthy();
+        assert!(is_healthy(Condition::Playing));
+        assert!(is_healthy(Condition::Waiting));
+        for condition in [Condition::Failing, Condition::Stuck, Condition::Dead, Condition::Ended] {
+            assert!(!is_healthy(condition), "{condition}");
         }
     }
 }
