@@ -1,4 +1,7 @@
-//! The chart of games over time.
+//! The report's bar chart of games over time.
+//!
+//! Times are counted in minutes since 1970. Each bar covers the same number of minutes, which is
+//! its *width*, and bar number `n` begins at minute `n * width`.
 
 use std::collections::BTreeMap;
 
@@ -7,92 +10,146 @@ use serde::Serialize;
 
 use crate::records::summary::Tally;
 
-/// With fewer bars, a short batch would fill the chart as one slab.
+/// The fewest bars in a chart. Without this minimum, a short batch would be one very wide bar.
 const MIN_BARS: u64 = 36;
+/// The most bars in a chart. The bars are made wider until they are no more than this many.
 const MAX_BARS: u64 = 72;
-const DAY: u64 = 24 * 60;
-/// The minutes that a bar may stand for.
-const BAR_WIDTHS: [(u64, &str); 9] = [
-    (1, "a minute"),
-    (5, "5 minutes"),
-    (15, "15 minutes"),
-    (60, "an hour"),
-    (360, "6 hours"),
-    (DAY, "a day"),
-    (7 * DAY, "a week"),
-    (30 * DAY, "30 days"),
-    (365 * DAY, "a year"),
+
+const HOUR: u64 = 60;
+const DAY: u64 = 24 * HOUR;
+
+/// The time that one bar covers.
+#[derive(Clone, Copy)]
+struct BarWidth {
+    minutes: u64,
+    in_words: &'static str,
+}
+
+/// The widths to choose from, narrowest first.
+const BAR_WIDTHS: [BarWidth; 9] = [
+    BarWidth { minutes: 1, in_words: "a minute" },
+    BarWidth { minutes: 5, in_words: "5 minutes" },
+    BarWidth { minutes: 15, in_words: "15 minutes" },
+    BarWidth { minutes: HOUR, in_words: "an hour" },
+    BarWidth { minutes: 6 * HOUR, in_words: "6 hours" },
+    BarWidth { minutes: DAY, in_words: "a day" },
+    BarWidth { minutes: 7 * DAY, in_words: "a week" },
+    BarWidth { minutes: 30 * DAY, in_words: "30 days" },
+    BarWidth { minutes: 365 * DAY, in_words: "a year" },
 ];
 
+/// The data from which the page's template draws the chart.
 #[derive(Serialize)]
 pub struct GamesChart {
-    /// The time that each bar stands for, in words.
-    each: &'static str,
-    /// A stretch with no games has its bar too, so that an outage shows as a gap.
+    /// The time that each bar covers, such as `5 minutes`.
+    bar_width: &'static str,
+    /// The bars, oldest first. A period without games has an empty bar, so an outage shows as a
+    /// gap.
     bars: Vec<Bar>,
-    /// The games of the tallest bar.
-    most: usize,
+    /// The number of games in the tallest bar.
+    most_games: usize,
+    /// The label at the left end of the time axis.
     start: String,
+    /// The label at the right end of the time axis.
     end: String,
 }
 
+/// The games of one period.
 #[derive(Serialize)]
 struct Bar {
+    /// The time at which the period begins, formatted for display.
     start: String,
     #[serde(flatten)]
     tally: Tally,
 }
 
-impl GamesChart {
-    /// `minutes` has the games by minutes since 1970. The chart ends with the last of them, or at
-    /// `until` if that is later.
-    pub fn new(
-        minutes: &BTreeMap<u64, Tally>,
-        until: Option<Timestamp>,
-        label: impl Fn(Timestamp) -> String,
-    ) -> Option<Self> {
-        let first_minute = *minutes.keys().next()?;
-        let until = until.map_or(0, |time| time.as_second().max(0) as u64 / 60);
-        let last_minute = until.max(*minutes.keys().last()?);
-        let fits = |(width, _): &(u64, &str)| last_minute / width - first_minute / width < MAX_BARS;
-        let (width, each) = BAR_WIDTHS.into_iter().find(fits)?;
+impl BarWidth {
+    /// Returns the number of the bar that contains `minute`.
+    fn bar_of(self, minute: u64) -> u64 {
+        minute / self.minutes
+    }
+}
 
-        let label = |minute: u64| {
-            Timestamp::from_second(minute as i64 * 60).map(&label).unwrap_or_default()
+impl GamesChart {
+    /// Builds the chart. It ends with the last game, or at `until` if that is later.
+    ///
+    /// Returns `None` if there are no games, or if they span too many years for the widest bars.
+    pub fn new(
+        games_by_minute: &BTreeMap<u64, Tally>,
+        until: Option<Timestamp>,
+        format_time: impl Fn(Timestamp) -> String,
+    ) -> Option<Self> {
+        let first_minute = *games_by_minute.keys().next()?;
+        let mut last_minute = *games_by_minute.keys().last()?;
+        if let Some(until_minute) = until.and_then(minutes_since_1970) {
+            last_minute = last_minute.max(until_minute);
+        }
+
+        let width = BAR_WIDTHS
+            .into_iter()
+            .find(|width| width.bar_of(last_minute) - width.bar_of(first_minute) < MAX_BARS)?;
+        let last_bar = width.bar_of(last_minute);
+        // If the games need fewer than `MIN_BARS` bars, empty bars are added on the left.
+        let first_bar = width.bar_of(first_minute).min(last_bar.saturating_sub(MIN_BARS - 1));
+
+        let format_minute = |minute: u64| {
+            Timestamp::from_second(minute as i64 * 60).map(&format_time).unwrap_or_default()
         };
-        let last_bar = last_minute / width;
-        let first_bar = (first_minute / width).min(last_bar.saturating_sub(MIN_BARS - 1));
         let mut bars = Vec::new();
-        for bar in first_bar..=last_bar {
-            bars.push(Bar { start: label(bar * width), tally: Tally::default() });
+        for number in first_bar..=last_bar {
+            bars.push(Bar {
+                start: format_minute(number * width.minutes),
+                tally: Tally::default(),
+            });
         }
-        for (minute, &tally) in minutes {
-            bars[(minute / width - first_bar) as usize].tally += tally;
+        for (&minute, &tally) in games_by_minute {
+            let index = (width.bar_of(minute) - first_bar) as usize;
+            bars[index].tally += tally;
         }
+
         Some(Self {
-            each,
-            most: bars.iter().map(|bar| bar.tally.games).max()?,
+            bar_width: width.in_words,
+            most_games: bars.iter().map(|bar| bar.tally.games).max()?,
             bars,
-            start: label(first_bar * width),
-            end: label(last_minute),
+            start: format_minute(first_bar * width.minutes),
+            end: format_minute(last_minute),
         })
     }
+}
+
+/// Returns the whole minutes from the start of 1970 until `time`, or `None` for an earlier time.
+pub fn minutes_since_1970(time: Timestamp) -> Option<u64> {
+    let seconds = u64::try_from(time.as_second()).ok()?;
+    Some(seconds / 60)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    const MINUTE_OF_GAMES: u64 = 1000;
+
+    /// Returns the height of each bar in a chart of four games that were played within one minute.
+    fn bar_heights(until: Option<Timestamp>) -> Vec<usize> {
+        let games = BTreeMap::from([(MINUTE_OF_GAMES, Tally { games: 4, wins: 4, undecided: 0 })]);
+        let chart = GamesChart::new(&games, until, |time| time.to_string()).unwrap();
+        chart.bars.iter().map(|bar| bar.tally.games).collect()
+    }
+
+    fn empty_bars(count: usize) -> Vec<usize> {
+        vec![0; count]
+    }
+
     #[test]
-    fn the_games_of_one_minute_are_one_bar_of_many_and_the_time_since_is_a_gap() {
-        let minutes = BTreeMap::from([(1000, Tally { games: 4, wins: 4, undecided: 0 })]);
-        let twelve_minutes_later = Timestamp::from_second(1012 * 60).ok();
-        for (until, place) in [(None, 35), (twelve_minutes_later, 23)] {
-            let chart = GamesChart::new(&minutes, until, |time| time.to_string()).unwrap();
-            let games: Vec<usize> = chart.bars.iter().map(|bar| bar.tally.games).collect();
-            let mut expected = vec![0; 36];
-            expected[place] = 4;
-            assert_eq!(games, expected);
-        }
+    fn the_games_of_one_minute_are_the_last_of_36_bars() {
+        assert_eq!(bar_heights(None), [empty_bars(35), vec![4]].concat());
+    }
+
+    #[test]
+    fn the_time_since_the_last_game_is_shown_as_empty_bars() {
+        let twelve_minutes_later =
+            Timestamp::from_second((MINUTE_OF_GAMES as i64 + 12) * 60).unwrap();
+        let expected = [empty_bars(23), vec![4], empty_bars(12)].concat();
+        assert_eq!(bar_heights(Some(twelve_minutes_later)), expected);
     }
 }

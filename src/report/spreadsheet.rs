@@ -1,22 +1,23 @@
-//! Games as CSV, for a spreadsheet.
+//! Writes games as CSV for a spreadsheet program, with one row for each game.
 
 use lightup_core::text::spreadsheet_text;
 
 use crate::records::Record;
-use crate::records::summary::Tally;
+use crate::records::summary::CountsAs;
 
-/// A heading, and how to get its cell.
+/// Excel reads a CSV file as UTF-8 only if it begins with this mark.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// A column's heading, and the function that returns a game's cell in that column.
 type Column = (&'static str, fn(&Record) -> String);
 
 const COLUMNS: [Column; 18] = [
-    ("time_utc", |game| {
-        game.timestamp().map_or(game.time.clone(), |time| time.strftime("%F %T").to_string())
-    }),
+    ("time_utc", time_utc),
     ("level", |game| game.level.clone()),
-    ("puzzle_id", |game| game.puzzle_id.map(|id| id.to_string()).unwrap_or_default()),
-    ("date", |game| game.date.clone().unwrap_or_default()),
+    ("puzzle_id", |game| or_empty(game.puzzle_id)),
+    ("date", |game| or_empty(game.date.as_ref())),
     ("outcome", |game| game.outcome.to_string()),
-    ("solved_by", |game| game.solver_name().unwrap_or_default()),
+    ("solved_by", |game| or_empty(game.solver_name())),
     ("fell_back", |game| game.fell_back.to_string()),
     ("evaluations", |game| game.evaluations.to_string()),
     ("total_ms", |game| format!("{:.0}", game.timings_ms.total())),
@@ -25,38 +26,58 @@ const COLUMNS: [Column; 18] = [
     ("message", |game| game.message.clone()),
     ("site", |game| game.site.clone()),
     ("batch", |game| game.batch.clone()),
-    ("screenshot", |game| {
-        game.screenshot.as_ref().map(|path| path.display().to_string()).unwrap_or_default()
-    }),
-    ("board", |game| game.board.clone().unwrap_or_default()),
-    ("site_seconds", |game| game.site_seconds.map(|time| time.to_string()).unwrap_or_default()),
-    ("counts_as", |game| match Tally::of(game) {
-        Tally { wins: 1, .. } => "win".into(),
-        Tally { undecided: 1, .. } => "no verdict".into(),
-        _ => "failure".into(),
-    }),
+    ("screenshot", |game| or_empty(game.screenshot.as_ref().map(|path| path.display()))),
+    ("board", |game| or_empty(game.board.as_ref())),
+    ("site_seconds", |game| or_empty(game.site_seconds)),
+    ("counts_as", counts_as),
 ];
 
+/// A CSV file that is built in memory.
 pub struct Spreadsheet(csv::Writer<Vec<u8>>);
 
 impl Spreadsheet {
+    /// Creates a spreadsheet that has only the row of headings.
     pub fn new() -> Self {
-        // Excel takes a file for UTF-8 only if it has a byte-order mark. Quotes keep a program that
-        // splits at semicolons from cutting a text in two.
-        let mut builder = csv::WriterBuilder::new();
-        let mut writer =
-            builder.quote_style(csv::QuoteStyle::NonNumeric).from_writer("\u{feff}".into());
-        writer.write_record(COLUMNS.map(|(heading, _)| heading)).expect("it writes to memory");
+        // All text is quoted, because in some locales a spreadsheet program also splits unquoted
+        // text at semicolons.
+        let mut writer = csv::WriterBuilder::new()
+            .quote_style(csv::QuoteStyle::NonNumeric)
+            .from_writer(BYTE_ORDER_MARK.into());
+        let headings = COLUMNS.map(|(heading, _)| heading);
+        writer.write_record(headings).expect("writing to memory cannot fail");
         Self(writer)
     }
 
+    /// Adds a game's row. Text that a spreadsheet program would run as a formula is escaped.
     pub fn add(&mut self, game: &Record) {
-        self.0
-            .write_record(COLUMNS.map(|(_, cell)| spreadsheet_text(&cell(game))))
-            .expect("it writes to memory");
+        let cells = COLUMNS.map(|(_, cell_of)| spreadsheet_text(&cell_of(game)));
+        self.0.write_record(cells).expect("writing to memory cannot fail");
     }
 
     pub fn into_bytes(self) -> Vec<u8> {
-        self.0.into_inner().expect("it writes to memory")
+        self.0.into_inner().expect("writing to memory cannot fail")
     }
+}
+
+/// Formats the game's end time in a way that spreadsheet programs recognize as a date. A time that
+/// cannot be parsed is returned unchanged.
+fn time_utc(game: &Record) -> String {
+    match game.timestamp() {
+        Some(time) => time.strftime("%F %T").to_string(),
+        None => game.time.clone(),
+    }
+}
+
+fn counts_as(game: &Record) -> String {
+    let word = match CountsAs::of(game) {
+        CountsAs::Win => "win",
+        CountsAs::Undecided => "no verdict",
+        CountsAs::Failure => "failure",
+    };
+    word.into()
+}
+
+/// Returns the text of `value`, or an empty cell for `None`.
+fn or_empty(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
 }

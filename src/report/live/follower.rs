@@ -1,4 +1,8 @@
-//! Keeps an overview up to date with a results file, by reading only what has been added to it.
+//! Keeps the live page's overview up to date with the results file, much as `tail -f` follows a
+//! log.
+//!
+//! If the file has only grown, just the new lines are read. After any other change, the whole file
+//! is read again.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
@@ -9,27 +13,45 @@ use crate::lock::is_at;
 use crate::records::reader;
 use crate::report::overview::Overview;
 
+/// How many bytes at the end of the file are remembered, to detect an edit.
+const TAIL_BYTES: u64 = 1024;
+
+/// An overview of a results file, and a note of how much of the file it covers.
 #[derive(Default)]
 pub struct Follower {
     overview: Overview,
-    read: Option<ReadSoFar>,
+    last_read: Option<Snapshot>,
 }
 
-struct ReadSoFar {
+/// The results file as it was when it was last read.
+struct Snapshot {
+    /// The open file, which shows whether the path has since been given to a different file.
     file: File,
     length: u64,
     modified: SystemTime,
-    /// The last bytes, by which a file that has only grown is told from one that was edited.
+    /// The last bytes of the file. If these have changed, the file was edited and not just appended
+    /// to.
     tail: Vec<u8>,
 }
 
+/// What has happened to the results file since it was last read.
+enum Change {
+    Unchanged,
+    /// Lines were appended, starting at this offset.
+    AppendedAt(u64),
+    /// The file was edited or replaced, or has never been read.
+    Rewritten,
+}
+
 impl Follower {
-    /// A file that is missing has no games. For one that cannot be read, the overview says why.
+    /// Brings the overview up to date with the file at `path`, and returns it. A missing file
+    /// counts as empty. If the file cannot be read, the overview holds the error.
     pub fn update(&mut self, path: &Path) -> &Overview {
-        match self.try_update(path) {
-            Ok(()) => {}
-            Err(error) if error.kind() == io::ErrorKind::NotFound => *self = Self::default(),
-            Err(error) => *self = Self { overview: Overview::of_error(&error), read: None },
+        if let Err(error) = self.try_update(path) {
+            let is_missing = error.kind() == io::ErrorKind::NotFound;
+            self.overview =
+                if is_missing { Overview::default() } else { Overview::of_error(&error) };
+            self.last_read = None;
         }
         &self.overview
     }
@@ -39,39 +61,63 @@ impl Follower {
         let metadata = file.metadata()?;
         let length = metadata.len();
         let modified = metadata.modified()?;
-        let start = match self.read.as_ref().filter(|read| is_at(&read.file, path)) {
-            Some(read) if read.length == length && read.modified == modified => return Ok(()),
-            Some(read)
-                if self.overview.records > 0
-                    && read.length < length
-                    && read.tail.ends_with(b"\n")
-                    && read.tail == tail(&file, read.length)? =>
-            {
-                read.length
+
+        let read = match self.detect_change(path, &file, length, modified)? {
+            Change::Unchanged => return Ok(()),
+            Change::AppendedAt(offset) => {
+                file.seek(SeekFrom::Start(offset))?;
+                let new_lines = (&file).take(length - offset);
+                reader::read_added(new_lines, |record| self.overview.add(record, |_| {}))
             }
-            _ => 0,
+            Change::Rewritten => {
+                file.rewind()?;
+                self.overview = Overview::default();
+                reader::read_whole((&file).take(length), |record| self.overview.add(record, |_| {}))
+            }
         };
-        file.seek(SeekFrom::Start(start))?;
-        let text = (&file).take(length - start);
-        let bad_lines = if start == 0 {
-            self.overview = Overview::default();
-            reader::read_whole(text, |record| self.overview.add(record, |_| {}))
-        } else {
-            reader::read_added(text, |record| self.overview.add(record, |_| {}))
-        };
-        match bad_lines {
+        match read {
             Ok(bad_lines) => self.overview.unreadable += bad_lines.count,
-            // A file with a fault counts as read too, or each visit would parse it again.
             Err(error) => self.overview = Overview::of_error(&error),
         }
-        self.read = Some(ReadSoFar { tail: tail(&file, length)?, file, length, modified });
+
+        // A snapshot is taken even after an error, so that a broken file is not parsed at every
+        // visit.
+        let tail = read_tail(&file, length)?;
+        self.last_read = Some(Snapshot { file, length, modified, tail });
         Ok(())
+    }
+
+    /// Compares `file`, which was just opened at `path`, with the snapshot from the last read.
+    fn detect_change(
+        &self,
+        path: &Path,
+        file: &File,
+        length: u64,
+        modified: SystemTime,
+    ) -> io::Result<Change> {
+        let Some(old) = &self.last_read else { return Ok(Change::Rewritten) };
+        if !is_at(&old.file, path) {
+            return Ok(Change::Rewritten);
+        }
+        if length == old.length && modified == old.modified {
+            return Ok(Change::Unchanged);
+        }
+
+        // Reading can continue where it stopped only if it found records and ended on a whole line.
+        let can_continue = self.overview.records > 0 && old.tail.ends_with(b"\n");
+        if can_continue && length > old.length && read_tail(file, old.length)? == old.tail {
+            Ok(Change::AppendedAt(old.length))
+        } else {
+            Ok(Change::Rewritten)
+        }
     }
 }
 
-fn tail(mut file: &File, end: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; end.min(1024) as usize];
-    file.seek(SeekFrom::Start(end - bytes.len() as u64))?;
+/// Reads up to [`TAIL_BYTES`] bytes that come just before the offset `end`.
+fn read_tail(mut file: &File, end: u64) -> io::Result<Vec<u8>> {
+    let length = end.min(TAIL_BYTES);
+    let mut bytes = vec![0; length as usize];
+    file.seek(SeekFrom::Start(end - length))?;
     file.read_exact(&mut bytes)?;
     Ok(bytes)
 }
@@ -81,37 +127,43 @@ mod tests {
     use super::*;
 
     #[test]
-    fn it_reads_what_is_added_and_starts_again_after_an_edit() {
-        let file = tempfile::NamedTempFile::new().unwrap();
+    fn appended_lines_are_read_alone_and_an_edited_file_is_read_again() {
         let won = "{\"format\":1,\"level\":\"daily\",\"outcome\":\"won\"}\n";
         let lost = won.replace("won", "rejected");
+        let file = tempfile::NamedTempFile::new().unwrap();
         let mut follower = Follower::default();
-        for (text, wins, games) in [
-            (won.repeat(50), 50, 50),
-            // The first line is not read again, so a change that keeps its length goes unseen.
-            (won.replace("won", "???") + &won.repeat(49) + &lost, 50, 51),
-            (won.to_owned() + &won[..9], 1, 1),
-            (won.repeat(2), 2, 2),
-            (lost.repeat(3), 0, 3),
-            (String::new(), 0, 0),
-        ] {
+        let mut score_after_writing = |text: String| {
             std::fs::write(&file, text).unwrap();
             let total = follower.update(file.path()).summary.total().tally;
-            assert_eq!((total.wins, total.games), (wins, games));
-        }
+            format!("won {} of {}", total.wins, total.games)
+        };
+        assert_eq!(score_after_writing(won.repeat(50)), "won 50 of 50");
+
+        // A loss is appended, and the first win is spoiled without changing its length. That win
+        // still counts, which proves that only the new line was read.
+        let spoiled = won.replace("won", "???");
+        assert_eq!(score_after_writing(spoiled + &won.repeat(49) + &lost), "won 50 of 51");
+
+        // The file shrinks and ends in half a line, and then that line is completed.
+        assert_eq!(score_after_writing(won.to_owned() + &won[..9]), "won 1 of 1");
+        assert_eq!(score_after_writing(won.repeat(2)), "won 2 of 2");
+
+        // The file grows but has different contents, and then it is emptied.
+        assert_eq!(score_after_writing(lost.repeat(3)), "won 0 of 3");
+        assert_eq!(score_after_writing(String::new()), "won 0 of 0");
     }
 
     #[test]
-    fn a_file_that_cannot_be_read_says_why_until_it_is_mended() {
+    fn the_overview_of_a_broken_file_has_an_error_until_the_file_is_repaired() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("results.jsonl");
         let won = r#"{"format":1,"level":"daily","outcome":"won"}"#;
         let mut follower = Follower::default();
-        assert_eq!(follower.update(&path).error, None);
+        assert_eq!(follower.update(&path).error, None, "a missing file is not an error");
 
         for (text, cause) in [
             (format!("[{won},\n"), "list is damaged or cut off"),
-            ("level,outcome\ndaily,won\n".into(), "line 1 is not whole JSON"),
+            ("level,outcome\ndaily,won\n".into(), "line 1 is not valid JSON"),
         ] {
             std::fs::write(&path, text).unwrap();
             let overview = follower.update(&path);
@@ -121,6 +173,7 @@ mod tests {
 
         std::fs::write(&path, format!("[{won}]\n{won}\n")).unwrap();
         let overview = follower.update(&path);
-        assert_eq!((overview.records, &overview.error), (2, &None));
+        assert_eq!(overview.error, None);
+        assert_eq!(overview.records, 2);
     }
 }

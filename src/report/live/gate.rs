@@ -1,4 +1,9 @@
-//! Which requests reach the page, and what a proxy in front of it changes.
+//! Middleware for the live page that checks each request's host name, and supports a reverse proxy.
+//!
+//! The host name is checked to prevent DNS rebinding, in which a hostile site points its own name
+//! at this machine and then reads the page through the user's browser. With `--public-url`, the
+//! user allows one public name. That URL may also have a *sub-path*, as in
+//! `https://home.example/lightup/`.
 
 use axum::Router;
 use axum::extract::{Request, State};
@@ -9,24 +14,30 @@ use url::Url;
 
 use crate::web::foreign_name;
 
-/// Serves `routes` to those who come by one of our names, both at the root and under the path of
-/// `public_url`. Some proxies take that path off themselves, and others pass it on.
+/// Wraps `routes` so that requests with an unknown host name are rejected.
+///
+/// The routes are served both at the root and under the sub-path of `public_url`, because some
+/// proxies remove the sub-path and others pass it on.
 pub fn guard(routes: Router, public_url: Option<Url>) -> Router {
     let public_name = public_url.as_ref().and_then(Url::domain).map(String::from);
     let sub_path = public_url.as_ref().map_or("", |url| url.path().trim_end_matches('/'));
-    // The path is changed in a router of its own, since that must happen before a route is chosen.
+
+    // A layer runs only after its router has chosen a route. So the layer that removes the sub-path
+    // goes on an outer router, which then passes every request to `routes`.
     let under_sub_path = Router::new()
         .fallback_service(routes.clone())
         .layer(from_fn_with_state(sub_path.to_owned(), remove_sub_path));
-    // The root goes first, so that a sub-path such as `/status/` hides no route.
+
+    // The routes at the root are tried first, so that a sub-path such as `/status/` cannot hide
+    // one.
     routes.fallback_service(under_sub_path).layer(from_fn_with_state(public_name, check_name))
 }
 
-/// The name is checked on whichever address the bot listens. In a container that is 0.0.0.0, even
-/// where the port is published on loopback only.
+/// Rejects a request whose `Host` is a domain name with a dot, unless that name is `public_name`.
 ///
-/// `Origin` is not checked. No request changes anything, and a browser shows no answer of ours to
-/// another site's page.
+/// The check also applies when the bot listens on 0.0.0.0, because a bot in a container does so
+/// even if its port is published only on loopback. The `Origin` header needs no check: no request
+/// changes anything, and a browser does not let another site's page read the responses.
 async fn check_name(
     State(public_name): State<Option<String>>,
     request: Request,
@@ -44,13 +55,15 @@ async fn check_name(
     next.run(request).await
 }
 
+/// Removes `sub_path` from the start of the request's path. A request outside the sub-path gets a
+/// 404.
 async fn remove_sub_path(
     State(sub_path): State<String>,
     mut request: Request,
     next: Next,
 ) -> Response {
     match request.uri().path().strip_prefix(&sub_path) {
-        // The page's own links are relative, so its address must end in a slash.
+        // The page's links are relative, so they work only if its address ends in a slash.
         Some("") => Redirect::temporary(&format!("{sub_path}/")).into_response(),
         Some(rest) if rest.starts_with('/') => {
             *request.uri_mut() = rest.parse().unwrap_or_default();

@@ -1,82 +1,111 @@
-//! A results file and its bot in Prometheus's text format.
+//! Renders the `/metrics` endpoint in Prometheus's text format.
 //!
-//! It is written here because prometheus-client writes only OpenMetrics, whose counters `promtool`
-//! does not accept.
+//! The text is written by hand because the `prometheus-client` crate only writes OpenMetrics, and
+//! `promtool` rejects the counters of that format.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
 use crate::records::{Record, Timings};
 use crate::report::overview::{LevelDetail, Overview};
 
-/// What the metrics say beyond the results file.
-pub struct Facts<'a> {
+/// The inputs to the metrics that do not come from the results file.
+pub struct BotFacts<'a> {
+    /// The site that the bot plays on.
     pub site: &'a str,
-    /// The levels that the bot is to play, as the records name them.
+    /// The names of the levels that the bot is going to play.
     pub planned_levels: &'a [String],
+    /// When the bot's next round of games is due, if it runs on a schedule.
     pub next_round: Option<Timestamp>,
+    /// Whether every bot of the results file is healthy.
     pub is_healthy: bool,
 }
 
-pub fn render(overview: &Overview, facts: Facts<'_>) -> String {
+/// The statistics of each level, by the level's name.
+type Levels<'a> = BTreeMap<&'a String, &'a LevelDetail>;
+
+/// Returns the text of all metrics.
+pub fn render(overview: &Overview, bot: BotFacts<'_>) -> String {
     let mut text = String::new();
-    // Of a file that cannot be read, nothing is known. Zeros would say that it has no games.
+    // If the results file cannot be read, its metrics are left out. Zeros would wrongly claim that
+    // there have been no games.
     if overview.error.is_none() {
-        text += &of_games(overview, &facts);
+        text += &results_file_metrics(overview, &bot);
     }
-    text += &gauge(
-        "next_round_timestamp_seconds",
-        "When the next round of the bot's schedule is due.",
-        facts.next_round.map(Timestamp::as_second),
-    );
-    text +=
-        &gauge("healthy", "Whether each bot is playing or waiting.", Some(facts.is_healthy.into()));
+
+    if let Some(next_round) = bot.next_round {
+        let help = "When the next round of the bot's schedule is due.";
+        text += &gauge("next_round_timestamp_seconds", help, next_round.as_second());
+    }
+    let healthy = if bot.is_healthy { 1 } else { 0 };
+    text += &gauge("healthy", "Whether each bot is playing or waiting.", healthy);
     text
 }
 
-/// The metrics that come from the results file.
-fn of_games(overview: &Overview, facts: &Facts<'_>) -> String {
-    let mut games = Vec::new();
-    let mut phases = Vec::new();
-    // A counter that first appears at 1 hides that game from `increase()`. So each level has all its
-    // series before its first game.
-    let names: BTreeSet<&String> = overview.levels.keys().chain(facts.planned_levels).collect();
+/// Returns the metrics that are computed from the results file.
+fn results_file_metrics(overview: &Overview, bot: &BotFacts<'_>) -> String {
+    // A planned level is reported with zeros before its first game. If a counter first appeared
+    // with the value 1, Prometheus's `increase()` would miss that game.
     let unplayed = LevelDetail::default();
-    for name in names {
-        let level = overview.levels.get(name).unwrap_or(&unplayed);
-        let name = name.replace('\\', r"\\").replace('"', r#"\""#).replace('\n', r"\n");
-        for outcome in ["won", "rejected", "unsolved", "error"] {
-            let count = level.outcomes.get(outcome).unwrap_or(&0);
-            games.push(format!(r#"{{level="{name}",outcome="{outcome}"}} {count}"#));
-        }
-        for (index, (phase, _)) in Timings::default().phases().into_iter().enumerate() {
-            let labels = format!(r#"{{level="{name}",phase="{phase}"}}"#);
-            let total = level.phases.iter().fold(0.0, |sum, game| sum + f64::from(game[index]));
-            phases.push(format!("_sum{labels} {:.3}", total / 1000.0));
-            phases.push(format!("_count{labels} {}", level.phases.len()));
+    let mut levels: Levels<'_> = overview.levels.iter().collect();
+    for name in bot.planned_levels {
+        levels.entry(name).or_insert(&unplayed);
+    }
+
+    let last_win = overview.last_wins.on(bot.site).and_then(Record::timestamp);
+    let last_win = gauge(
+        "last_win_timestamp_seconds",
+        "When a game was last won on the bot's site.",
+        last_win.map_or(0, Timestamp::as_second),
+    );
+    [games_total(&levels), phase_seconds(&levels), last_win].concat()
+}
+
+/// Returns the counter of games, with one series for each level and outcome.
+fn games_total(levels: &Levels<'_>) -> String {
+    let mut text = header("games_total", "counter", "The games in the results file.");
+    for (name, level) in levels {
+        let name = escape_label(name);
+        for (outcome, count) in level.outcomes.all() {
+            let labels = format!(r#"level="{name}",outcome="{outcome}""#);
+            text += &format!("lightup_games_total{{{labels}}} {count}\n");
         }
     }
-    let last_win = overview.last_wins.on(facts.site).and_then(Record::timestamp);
-    [
-        family("games_total", "counter", "The games in the results file.", &games),
-        family("phase_seconds", "summary", "The time of each phase of won games.", &phases),
-        gauge(
-            "last_win_timestamp_seconds",
-            "When a game was last won on the bot's site.",
-            Some(last_win.map_or(0, Timestamp::as_second)),
-        ),
-    ]
-    .concat()
+    text
 }
 
-/// A gauge that has no value is left out.
-fn gauge(name: &str, help: &str, value: Option<i64>) -> String {
-    value.map(|value| family(name, "gauge", help, &[format!(" {value}")])).unwrap_or_default()
+/// Returns the summary of the won games' times, with a sum and a count for each level and phase.
+fn phase_seconds(levels: &Levels<'_>) -> String {
+    let mut text = header("phase_seconds", "summary", "The time of each phase of won games.");
+    let phase_names = Timings::default().phases().map(|(name, _)| name);
+    for (name, level) in levels {
+        let name = escape_label(name);
+        let wins = level.phase_times.len();
+        for (index, phase) in phase_names.into_iter().enumerate() {
+            let mut total_ms = 0.0;
+            for game in &level.phase_times {
+                total_ms += f64::from(game[index]);
+            }
+            let labels = format!(r#"level="{name}",phase="{phase}""#);
+            text += &format!("lightup_phase_seconds_sum{{{labels}}} {:.3}\n", total_ms / 1000.0);
+            text += &format!("lightup_phase_seconds_count{{{labels}}} {wins}\n");
+        }
+    }
+    text
 }
 
-/// Each sample is what follows the name on its line.
-fn family(name: &str, kind: &str, help: &str, samples: &[String]) -> String {
-    let lines: String = samples.iter().map(|sample| format!("lightup_{name}{sample}\n")).collect();
-    format!("# HELP lightup_{name} {help}\n# TYPE lightup_{name} {kind}\n{lines}")
+/// Returns a gauge that has a single value and no labels.
+fn gauge(name: &str, help: &str, value: i64) -> String {
+    header(name, "gauge", help) + &format!("lightup_{name} {value}\n")
+}
+
+/// Returns the `HELP` and `TYPE` lines that introduce a metric.
+fn header(name: &str, kind: &str, help: &str) -> String {
+    format!("# HELP lightup_{name} {help}\n# TYPE lightup_{name} {kind}\n")
+}
+
+/// Escapes the backslashes, quotes and line breaks in a label's value.
+fn escape_label(value: &str) -> String {
+    value.replace('\\', r"\\").replace('"', r#"\""#).replace('\n', r"\n")
 }

@@ -1,28 +1,36 @@
-// Keeps the live page up to date, without closing what the reader has opened.
+// Keeps the live page up to date, by fetching it again every few seconds and replacing its body.
 //
-// This script never has to declare the page stale. live.css does that by itself, unless the body
-// keeps being replaced.
+// If the refreshing stops, the page shows a warning without any help from this script. See live.css.
 
 const INTERVAL_MS = 3000;
-const DEADLINE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
+/** Fetches and parses the current version of the page. Throws if the bot did not send it. */
 async function fetchPage() {
-  // `location.href` may hold the proxy's password, which `fetch` refuses.
+  // `location.href` is not used, because it may contain a proxy's password, which `fetch` rejects.
   const address = location.origin + location.pathname;
-  const answer = await fetch(address, { signal: AbortSignal.timeout(DEADLINE_MS) });
-  const page = new DOMParser().parseFromString(await answer.text(), "text/html");
-  if (!page.getElementById("offline")) throw new Error("a proxy has answered in the bot's place");
+  const response = await fetch(address, { signal: AbortSignal.timeout(TIMEOUT_MS) });
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+
+  // The bot's page always has this element, and a proxy's error page does not.
+  if (!page.getElementById("offline")) throw new Error("the response is not the bot's page");
   return page;
 }
 
+/** Updates the page, or marks it as offline if that fails, and schedules the next update. */
 async function refresh() {
   try {
     const page = await fetchPage();
+
+    // The sections that the reader has expanded stay expanded.
     for (const details of document.querySelectorAll("details[open]")) {
       page.getElementById(details.id)?.setAttribute("open", "");
     }
-    // A reader who is copying a command keeps the selection.
-    if (getSelection()?.isCollapsed !== false) {
+
+    // Replacing the body would clear the selection of a reader who is copying a command.
+    const selection = getSelection();
+    const hasSelectedText = selection !== null && !selection.isCollapsed;
+    if (!hasSelectedText) {
       document.title = page.title;
       document.body.replaceWith(page.body);
     }
