@@ -1,10 +1,13 @@
-//! A browser that a test uses as a person would.
+//! A browser that a test drives over WebDriver, to look at a page and use it as a person would.
+//!
+//! Some pages have a *player*, the widget that shows the lesson about the solver. The player is
+//! inside a shadow root, so ordinary selectors do not reach its elements.
 
 use serde_json::{Value, json};
 
 use crate::harness::RemoteDriver;
 
-/// WebDriver's codes of some keys.
+// These are the characters by which WebDriver identifies special keys.
 pub const TAB: &str = "\u{e004}";
 pub const ENTER: &str = "\u{e007}";
 pub const ESCAPE: &str = "\u{e00c}";
@@ -15,92 +18,133 @@ pub const HOME: &str = "\u{e011}";
 pub const LEFT: &str = "\u{e012}";
 pub const RIGHT: &str = "\u{e014}";
 
+/// One browser session, and the driver that controls it.
 pub struct Visitor {
     driver: RemoteDriver,
+    /// The session's path on the driver, which is `/session/ID`.
     session: String,
 }
 
 impl Visitor {
+    /// Starts a headless browser, `chrome` or `firefox`, and opens `address` in it.
     pub fn open(browser: &str, address: &str) -> Self {
         let driver = RemoteDriver::of_browser(browser, |_| {});
-        let wanted = json!({ "capabilities": { "alwaysMatch": {
+        let request = json!({ "capabilities": { "alwaysMatch": {
             "goog:chromeOptions": { "args": ["--headless", "--no-sandbox", "--window-size=1024,768"] },
             "moz:firefoxOptions": { "args": ["-headless"] },
         }}});
-        let session = driver.ask("POST", "/session", &wanted)["sessionId"].take();
-        let visitor = Self { driver, session: format!("/session/{}", session.as_str().unwrap()) };
+        let response = driver.ask("POST", "/session", &request);
+        let session = format!("/session/{}", response["sessionId"].as_str().unwrap());
+
+        let visitor = Self { driver, session };
         visitor.go(address);
         visitor
     }
 
-    /// Looks over the shoulder of a bot that plays through this chromedriver.
+    /// Attaches to the session that a bot has opened on this chromedriver, to inspect the bot's
+    /// page.
     pub fn join(driver: RemoteDriver) -> Self {
         Self { session: driver.sessions().remove(0), driver }
     }
 
-    pub fn post(&self, path: &str, body: Value) -> Value {
-        self.driver.ask("POST", &format!("{}/{path}", self.session), &body)
+    /// Sends a WebDriver command such as `refresh` to the session, and returns its result.
+    pub fn post(&self, command: &str, body: Value) -> Value {
+        self.driver.ask("POST", &format!("{}/{command}", self.session), &body)
     }
 
+    /// Navigates to `address`.
     pub fn go(&self, address: &str) {
         self.post("url", json!({ "url": address }));
     }
 
-    /// Runs a script, which has `find` for `querySelector`, and `shown` for the same in the player.
+    /// Runs JavaScript in the page, and returns the script's return value. The script can use:
+    ///
+    /// - `find(selector)`, which finds an element of the page;
+    /// - `player`, which is the player's shadow root;
+    /// - `shown(selector)`, which finds an element in the player's visible section or its footer.
     pub fn run(&self, script: &str) -> Value {
         let script = format!(
-            "const find = (part) => document.querySelector(part);
+            "const find = (selector) => document.querySelector(selector);
              const player = find('#host, [data-lightup-bot]')?.shadowRoot;
-             const shown = (part) => player?.querySelector(`section:not([hidden]) ${{part}}, footer ${{part}}`);
+             const shown = (selector) =>
+               player?.querySelector(`section:not([hidden]) ${{selector}}, footer ${{selector}}`);
              {script}"
         );
         self.post("execute/sync", json!({ "script": script, "args": [] }))
     }
 
-    pub fn text(&self, part: &str) -> String {
-        self.run(&format!("return find('{part}')?.innerText")).as_str().unwrap_or_default().into()
-    }
-
-    /// The text of a part of the player.
-    pub fn shown(&self, part: &str) -> String {
-        let text = self.run(&format!("return shown('{part}')?.textContent"));
+    /// Returns the text of the page's element that matches `selector`, or an empty string if none
+    /// does.
+    pub fn text(&self, selector: &str) -> String {
+        let text = self.run(&format!("return find('{selector}')?.innerText"));
         text.as_str().unwrap_or_default().into()
     }
 
+    /// Returns the text of the player's visible element that matches `selector`, or an empty string
+    /// if none does.
+    pub fn shown(&self, selector: &str) -> String {
+        let text = self.run(&format!("return shown('{selector}')?.textContent"));
+        text.as_str().unwrap_or_default().into()
+    }
+
+    /// Presses and releases one key for each character of `keys`.
     pub fn keys(&self, keys: &str) {
-        let stroke = |key| ["keyDown", "keyUp"].map(|kind| json!({ "type": kind, "value": key }));
-        let actions: Vec<Value> = keys.chars().flat_map(stroke).collect();
+        let mut actions = Vec::new();
+        for key in keys.chars() {
+            actions.push(json!({ "type": "keyDown", "value": key }));
+            actions.push(json!({ "type": "keyUp", "value": key }));
+        }
         let keyboard = json!({ "type": "key", "id": "keyboard", "actions": actions });
         assert_eq!(self.post("actions", json!({ "actions": [keyboard] })), Value::Null);
     }
 
-    /// Presses the middle of an element, with the `mouse` or by `touch`.
-    pub fn press(&self, script: &str, pointer: &str, button: u8) {
-        self.drag(script, pointer, button, None);
+    /// Clicks or taps the middle of an element.
+    ///
+    /// `element` is a JavaScript expression such as `find('#theme')`. `pointer` is `mouse` or
+    /// `touch`. `button` is 0 for the left button or a finger, and 2 for the right button.
+    pub fn press(&self, element: &str, pointer: &str, button: u8) {
+        self.drag(element, pointer, button, None);
     }
 
-    /// Presses an element, and lets go so many pixels to the right and down.
-    pub fn drag(&self, script: &str, pointer: &str, button: u8, by: Option<(i32, i32)>) {
-        let element = self.run(&format!("const it = {script}; it.scrollIntoView({{ block: 'center', inline: 'center' }}); return it"));
+    /// Presses an element as [`Self::press`] does. If there is an `offset`, the pointer moves that
+    /// many pixels to the right and down before it is released.
+    pub fn drag(&self, element: &str, pointer: &str, button: u8, offset: Option<(i32, i32)>) {
+        let target = self.run(&format!(
+            "const target = {element};
+             target.scrollIntoView({{ block: 'center', inline: 'center' }});
+             return target"
+        ));
+
         let mut actions = vec![
-            json!({ "type": "pointerMove", "origin": element, "x": 0, "y": 0 }),
+            json!({ "type": "pointerMove", "origin": target, "x": 0, "y": 0 }),
             json!({ "type": "pointerDown", "button": button }),
         ];
-        actions.extend(by.map(|(x, y)| json!({ "type": "pointerMove", "origin": "pointer", "x": x, "y": y, "duration": 100 })));
+        if let Some((x, y)) = offset {
+            actions.push(
+                json!({ "type": "pointerMove", "origin": "pointer", "x": x, "y": y, "duration": 100 }),
+            );
+        }
         actions.push(json!({ "type": "pointerUp", "button": button }));
-        let source = json!({ "type": "pointer", "id": pointer, "parameters": { "pointerType": pointer }, "actions": actions });
-        assert_eq!(self.post("actions", json!({ "actions": [source] })), Value::Null, "{script}");
+
+        let device = json!({
+            "type": "pointer",
+            "id": pointer,
+            "parameters": { "pointerType": pointer },
+            "actions": actions,
+        });
+        assert_eq!(self.post("actions", json!({ "actions": [device] })), Value::Null, "{element}");
     }
 
-    /// Makes Chrome's viewport that of a phone with a touch screen.
+    /// Makes Chrome emulate a phone with a touch screen of this size in pixels.
     pub fn be_a_phone(&self, width: u32, height: u32) {
         let screen =
             json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": true });
-        for (cmd, params) in [
-            ("Emulation.setDeviceMetricsOverride", screen),
-            ("Emulation.setTouchEmulationEnabled", json!({ "enabled": true })),
-        ] {
-            self.post("goog/cdp/execute", json!({ "cmd": cmd, "params": params }));
-        }
+        self.send_to_devtools("Emulation.setDeviceMetricsOverride", screen);
+        self.send_to_devtools("Emulation.setTouchEmulationEnabled", json!({ "enabled": true }));
+    }
+
+    /// Sends a command of the Chrome DevTools Protocol.
+    fn send_to_devtools(&self, command: &str, parameters: Value) {
+        self.post("goog/cdp/execute", json!({ "cmd": command, "params": parameters }));
     }
 }

@@ -1,79 +1,114 @@
-//! The schedules that each release has left go on, and repeat nothing.
+//! Tests that a schedule which an earlier release has started continues, and repeats no game.
 //!
-//! No browser can be had here, so a game that is due leaves an `error` record, and one that is not
-//! due leaves the results file as it was.
+//! A schedule plays one *round* of games in each period, and keeps its state in a `.status` file.
+//! The bots here have no browser driver. So a game that is due fails at once and leaves an `error`
+//! record, and if no game is due, the results file stays unchanged.
 
 use std::fs;
-use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
 use crate::common::{Home, Running, eventually};
+use crate::fixture_path;
 
 const PLAY: &str = "play --practice --driver-path nowhere";
 
 const HOUR: SignedDuration = SignedDuration::from_hours(1);
 
-/// A folder as a bot has left it. Every time in its files is moved, so that what happened at `then`
-/// has happened at `moved_to`, on whatever day the tests run.
-fn left_by(fixture: &str, then: &str, moved_to: Timestamp) -> Home {
-    let shift = moved_to.duration_since(then.parse().unwrap());
-    let home = Home::new();
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/compat/fixtures").join(fixture);
-    for file in fs::read_dir(folder).unwrap().map(Result::unwrap) {
-        let name = match file.file_name().into_string().unwrap() {
-            name if name.ends_with(".status") => format!(".results.jsonl.{name}"),
-            name if name == "results.jsonl" => name,
-            _ => continue,
-        };
-        let mut text = String::new();
-        for line in fs::read_to_string(file.path()).unwrap().lines() {
-            let mut json = serde_json::from_str(line).unwrap();
-            move_times(&mut json, shift);
-            text += &format!("{json}\n");
-        }
-        home.write(&name, text);
-    }
-    home
+/// The results file and the state files that a schedule of an old release has left behind.
+#[derive(Clone, Copy)]
+struct OldSchedule {
+    /// The folder in `fixtures/` that holds the files.
+    folder: &'static str,
+    /// The time in those files at which the schedule's period began, or at which it was blocked.
+    reference_time: &'static str,
 }
 
-fn move_times(json: &mut Value, shift: SignedDuration) {
+/// Schedules that had won all three games of their round, and were waiting for the next.
+const BETWEEN_ROUNDS_0_1_2: OldSchedule =
+    OldSchedule { folder: "0.1.2", reference_time: "2026-12-29T16:30:50Z" };
+const BETWEEN_ROUNDS_0_2_0: OldSchedule =
+    OldSchedule { folder: "0.2.0", reference_time: "2026-12-31T20:47:54Z" };
+/// Schedules that were interrupted after two of their round's five games.
+const WITHIN_A_ROUND_0_1_2: OldSchedule =
+    OldSchedule { folder: "0.1.2/within-a-round", reference_time: "2026-12-31T20:48:28Z" };
+const WITHIN_A_ROUND_0_2_0: OldSchedule =
+    OldSchedule { folder: "0.2.0/within-a-round", reference_time: "2026-12-31T20:48:06Z" };
+/// A schedule with `--at` that was still waiting for its first round.
+const BEFORE_FIRST_ROUND: OldSchedule =
+    OldSchedule { folder: "0.2.0/before-its-hour", reference_time: "2026-12-31T20:48:13Z" };
+/// A schedule that the site had blocked, and whose notice of that was not delivered.
+const BLOCKED: OldSchedule =
+    OldSchedule { folder: "0.2.0/blocked", reference_time: "2026-12-31T20:48:17Z" };
+
+impl OldSchedule {
+    /// Copies the files into a new temporary folder. All times in them are shifted so that
+    /// `reference_time` becomes `new_time`, which makes a test independent of the day it runs on.
+    fn restore_at(self, new_time: Timestamp) -> Home {
+        let shift = new_time.duration_since(self.reference_time.parse().unwrap());
+        let home = Home::new();
+        for file in fs::read_dir(fixture_path(self.folder)).unwrap().map(Result::unwrap) {
+            let name = file.file_name().into_string().unwrap();
+            let name_in_home = if name == "results.jsonl" {
+                name
+            } else if name.ends_with(".status") {
+                format!(".results.jsonl.{name}")
+            } else {
+                continue;
+            };
+
+            let mut shifted_text = String::new();
+            for line in fs::read_to_string(file.path()).unwrap().lines() {
+                let mut json = serde_json::from_str(line).unwrap();
+                shift_times(&mut json, shift);
+                shifted_text += &format!("{json}\n");
+            }
+            home.write(&name_in_home, shifted_text);
+        }
+        home
+    }
+}
+
+/// Adds `shift` to every timestamp in a JSON object, including those in nested objects.
+fn shift_times(json: &mut Value, shift: SignedDuration) {
     if let Value::Object(fields) = json {
         for field in fields.values_mut() {
-            move_times(field, shift);
+            shift_times(field, shift);
         }
     } else if let Some(time) = json.as_str().and_then(|text| text.parse::<Timestamp>().ok()) {
         *json = json!(time + shift);
     }
 }
 
-/// In whole seconds, as the bot prints it.
+/// Returns the time `hours` ago, cut to whole seconds so that it matches what the bot prints.
 fn hours_ago(hours: i32) -> Timestamp {
     Timestamp::from_second(Timestamp::now().as_second()).unwrap() - HOUR * hours
 }
 
-/// Starts a schedule, and returns once it has nothing more to do.
-fn resting(home: &Home, line: &str) -> Running {
-    let bot = home.start(line);
-    eventually("it rests", || bot.log("err").contains("The next"));
+/// Starts a schedule, and returns once the bot is waiting for its next round or retry.
+fn start_until_waiting(home: &Home, command: &str) -> Running {
+    let bot = home.start(command);
+    eventually("the bot is waiting", || bot.log("err").contains("The next"));
     bot
 }
 
 #[test]
-fn between_rounds_it_waits_for_the_next_one() {
+fn a_schedule_that_was_between_rounds_waits_for_the_next_round() {
     let games = "--size 7,daily --difficulty hard --count 2 --every 24h";
-    for (release, period_start, last_win) in [
-        ("0.1.2", "2026-12-29T16:30:50Z", "7x7-hard 7738871"),
-        ("0.2.0", "2026-12-31T20:47:54Z", "7x7-hard 1005749"),
-    ] {
+    for (schedule, last_win) in
+        [(BETWEEN_ROUNDS_0_1_2, "7x7-hard 7738871"), (BETWEEN_ROUNDS_0_2_0, "7x7-hard 1005749")]
+    {
+        // The schedule continues even if the user has changed the solver.
         for solver in ["", "--solver exact"] {
-            let began = hours_ago(1);
-            let home = left_by(release, period_start, began);
+            let period_start = hours_ago(1);
+            let home = schedule.restore_at(period_start);
             let results = home.read("results.jsonl");
-            let bot = resting(&home, &format!("{PLAY} {games} {solver}"));
-            let next_round = format!("The next round is at {}", began + HOUR * 24);
+
+            let bot = start_until_waiting(&home, &format!("{PLAY} {games} {solver}"));
+            let next_round = format!("The next round is at {}", period_start + HOUR * 24);
             assert!(bot.log("err").contains(&next_round), "{}", bot.log("err"));
+            // The bot is unhealthy only because it has no driver. It still knows its old score.
             home.run("status").expect(1, &["3 of 3 won", last_win]);
             assert_eq!(home.read("results.jsonl"), results);
         }
@@ -82,51 +117,64 @@ fn between_rounds_it_waits_for_the_next_one() {
 
 #[test]
 fn a_bot_that_was_killed_is_reported_as_dead() {
-    let home = left_by("0.1.2", "2026-12-29T16:30:50Z", hours_ago(1));
+    let home = BETWEEN_ROUNDS_0_1_2.restore_at(hours_ago(1));
     home.run("status").expect(1, &["dead", "3 of 3 won", "7x7-hard 7738871"]);
-    let home = left_by("0.2.0/within-a-round", "2026-12-31T20:48:06Z", hours_ago(1));
+
+    let home = WITHIN_A_ROUND_0_2_0.restore_at(hours_ago(1));
     home.run("status").expect(1, &["dead", "version 0.2.0", "2 of 2 won", "7x7-easy 2366275"]);
 }
 
 #[test]
-fn within_a_round_it_plays_the_games_that_are_left() {
-    for (release, period_start, batch) in [
-        ("0.1.2", "2026-12-31T20:48:28Z", "0001-f02a50c0"),
-        ("0.2.0", "2026-12-31T20:48:06Z", "0001-4e5b80e0"),
-    ] {
-        let home = left_by(&format!("{release}/within-a-round"), period_start, hours_ago(1));
-        let bot = resting(&home, &format!("{PLAY} --count 5 --every 24h"));
+fn a_schedule_that_was_within_a_round_plays_the_games_that_are_left() {
+    for (schedule, batch) in
+        [(WITHIN_A_ROUND_0_1_2, "0001-f02a50c0"), (WITHIN_A_ROUND_0_2_0, "0001-4e5b80e0")]
+    {
+        let home = schedule.restore_at(hours_ago(1));
+        let bot = start_until_waiting(&home, &format!("{PLAY} --count 5 --every 24h"));
+
         assert!(bot.log("err").contains(&format!("Resuming after game 2 of batch {batch}")));
         assert!(bot.log("out").contains("(2 of 5"), "{}", bot.log("out"));
-        assert_eq!(home.records()[2]["batch"], batch);
+        let first_new_record = &home.records()[2];
+        assert_eq!(first_new_record["batch"], batch);
     }
 }
 
 #[test]
-fn an_at_that_has_not_played_yet_keeps_its_hour_and_holds_up_no_every() {
-    let waiting =
-        |hours| left_by("0.2.0/before-its-hour", "2026-12-31T20:48:13Z", hours_ago(hours));
-    let games_tried = |home: &Home, when: &str| {
-        drop(resting(home, &format!("{PLAY} {when}")));
+fn a_schedule_that_was_waiting_for_its_first_round_plays_when_that_is_due() {
+    // Restarts a schedule that was first started at the given time, and counts the games it
+    // attempts.
+    let games_attempted = |first_started: Timestamp, schedule_flags: &str| {
+        let home = BEFORE_FIRST_ROUND.restore_at(first_started);
+        drop(start_until_waiting(&home, &format!("{PLAY} {schedule_flags}")));
         home.records().len()
     };
-    let at = format!("--at {}", hours_ago(2).strftime("%R"));
-    assert_eq!(games_tried(&waiting(1), &at), 0);
-    assert_eq!(games_tried(&waiting(3), &at), 1, "it makes up for the hour that it missed");
-    assert_eq!(games_tried(&waiting(1), "--every 24h"), 1);
+    let at_two_hours_ago = format!("--at {}", hours_ago(2).strftime("%R"));
+
+    // The hour of `--at` was before the first start, so the bot waits until tomorrow.
+    assert_eq!(games_attempted(hours_ago(1), &at_two_hours_ago), 0);
+    // The hour passed while the bot was stopped, so the bot makes up for it.
+    assert_eq!(games_attempted(hours_ago(3), &at_two_hours_ago), 1);
+    // With `--every`, the first round is always played at once.
+    assert_eq!(games_attempted(hours_ago(1), "--every 24h"), 1);
 }
 
 #[test]
-fn a_block_and_its_unsent_notice_are_kept() {
-    let home = left_by("0.2.0/blocked", "2026-12-31T20:48:17Z", hours_ago(1));
+fn a_block_by_the_site_and_its_undelivered_notice_are_kept() {
+    let home = BLOCKED.restore_at(hours_ago(1));
     home.run("status").expect(1, &["challenge page", "stays away until"]);
+
+    // With the results file gone, only the old state file can show that there is a block.
     fs::remove_file(home.path("results.jsonl")).unwrap();
-    let line = "play --base-url 127.0.0.1:8023 --driver-path nowhere --count 5";
-    let bot = resting(&home, &format!("{line} --every 24h"));
+    let play = "play --base-url 127.0.0.1:8023 --driver-path nowhere --count 5";
+    let schedule = start_until_waiting(&home, &format!("{play} --every 24h"));
     home.run("status").expect(1, &["failing", "challenge page", "stays away until"]);
-    drop(bot);
-    home.run(line).expect(3, &["stays away until"]);
+    drop(schedule);
+
+    // A plain batch respects the block too, so no game has been attempted.
+    home.run(play).expect(3, &["stays away until"]);
     assert_eq!(home.records().len(), 0);
+
+    // The old notice is still queued, exactly once.
     let state = home.read(".results.jsonl.schedule-b45580df.status");
     assert_eq!(state.matches("Trouble since").count(), 1, "{state}");
 }
