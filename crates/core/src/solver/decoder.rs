@@ -1,200 +1,186 @@
-//! Turns a position into lamps, and repairs the position on the way.
+//! The decoder turns an optimizer's position into lamps, and repairs the position as it goes.
+//!
+//! A *position* has one coordinate for each *choice*, which is a clue or a cell that must be
+//! decided. A coordinate holds two numbers from 0 to 1. Its *pick* selects one *placement* of lamps
+//! for the choice, and its *turn* says how early the choice is made. The decoder makes the choices
+//! in the order of their turns. A choice *fails* if no placement works, and the number of failed
+//! choices is the position's penalty.
+//!
+//! The *repair* changes the position, so that the optimizer inherits what the decoder has learnt:
+//!
+//! - If the picked placement causes a conflict, the decoder tries the others, and writes the one
+//!   that works back into the pick.
+//! - A choice that fails gets an early turn. When the position is decoded again, that choice is
+//!   made before the choices that blocked it.
 
-use super::field::{CellState, Field, Spot};
+use super::choice::{Choice, FollowUp, PICK_LAMP};
+use super::field::Field;
 use super::trace::Decision;
 use super::{Coordinate, SolveOptions};
 use crate::puzzle::Pos;
 
-/// What one coordinate decides: some open cells, and the ways to put lamps on them.
-pub struct Choice {
-    /// The clue or the cell.
-    pub at: Spot,
-    cells: [Spot; 4],
-    len: usize,
-    /// One bit for each of `cells`.
-    placements: &'static [u8],
+/// Says whether clues (stage one) and cells (stage two) are decided by separate positions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stages {
+    /// A position holds either only clues or only cells.
+    Separate,
+    /// One position holds both the clues and the cells.
+    Joined,
 }
 
-impl Choice {
-    /// Stage one: which open neighbours of a clue get the lamps that it still needs.
-    pub fn around_clue(field: &Field, clue: Spot) -> Self {
-        // Each list rises, so the placements on the first few cells come first.
-        const BY_LAMPS: [&[u8]; 5] =
-            [&[0], &[1, 2, 4, 8], &[3, 5, 6, 9, 10, 12], &[7, 11, 13, 14], &[15]];
-        let (mut cells, mut len) = ([0; 4], 0);
-        for cell in field.neighbours(clue) {
-            cells[len] = cell;
-            len += usize::from(field.is_open(cell));
-        }
-        let needed = field.clue(clue).unwrap_or(0).saturating_sub(field.count_around(clue).0);
-        let all = BY_LAMPS[usize::from(needed)];
-        Self {
-            at: clue,
-            cells,
-            len,
-            placements: &all[..all.partition_point(|&lamps| lamps < 1 << len)],
-        }
-    }
-
-    /// Stage two: whether an open cell gets a lamp.
-    pub fn on_cell(cell: Spot) -> Self {
-        Self { at: cell, cells: [cell; 4], len: 1, placements: &[1, 0] }
-    }
-
-    /// The number of the placement that a coordinate picks.
-    fn number(&self, coordinate: Coordinate) -> usize {
-        let count = self.placements.len();
-        ((coordinate.pick * count as f32) as usize).min(count.saturating_sub(1))
-    }
-
-    /// The lamps of that placement.
-    fn lamps(&self, coordinate: Coordinate) -> impl Iterator<Item = Spot> {
-        let placement = self.placements.get(self.number(coordinate)).copied().unwrap_or(0);
-        (0..self.len).filter(move |bit| placement >> bit & 1 == 1).map(|bit| self.cells[bit])
-    }
-
-    /// Makes the first of the placements `numbers` that holds.
-    fn make(
-        &self,
-        field: &mut Field,
-        mut numbers: impl Iterator<Item = usize>,
-        forcing: bool,
-    ) -> Option<usize> {
-        let cells = &self.cells[..self.len];
-        let (mut lamps, mut open) = (0, 0);
-        for (bit, &cell) in cells.iter().enumerate() {
-            lamps |= u8::from(field.mark(cell) == CellState::Lamp) << bit;
-            open |= u8::from(field.is_open(cell)) << bit;
-        }
-        let before = field.checkpoint();
-        numbers.find(|&number| {
-            let placement = self.placements[number];
-            if placement & !open != lamps {
-                return false;
-            }
-            // The neighbours of a clue never see each other, so the open ones stay open.
-            for (bit, &cell) in cells.iter().enumerate().filter(|(bit, _)| open >> bit & 1 == 1) {
-                field.choose(cell, placement >> bit & 1 == 1);
-            }
-            let outcome = if forcing { field.propagate() } else { field.verify() };
-            outcome.inspect_err(|_| field.undo_to(before)).is_ok()
-        })
-    }
-}
-
-/// What decoding a position found.
+/// The result of decoding one position.
 pub struct Decoded {
-    /// The coordinates for which no placement held.
+    /// The number of choices that failed.
     pub penalty: usize,
-    /// One failed before any move was made, so every other position will fail too.
+    /// True if a choice failed before any move was made. No other choice is to blame for such a
+    /// failure, so the search need not try other positions.
     pub hopeless: bool,
 }
 
+/// Decodes the positions for one list of choices.
 pub struct Decoder {
-    /// One for each coordinate.
+    /// Coordinate `n` of a position decides choice `n`.
     pub choices: Vec<Choice>,
-    /// Each coordinate's turn in the high half, and its index in the low half.
-    order: Vec<u64>,
-    /// The coordinates of the last position for which no placement held.
+    /// The indices of the choices that failed in the last position.
     pub failed: Vec<usize>,
+    /// The order in which the last position's choices were made, as keys from [`sort_key`].
+    order: Vec<u64>,
     repair: bool,
-    /// How many placements of one coordinate are tried, at most.
-    tries: usize,
-    /// Whether the three rules follow each placement, or it is only checked for a conflict.
-    forcing: bool,
-    /// Whether a position holds both clues and cells.
-    is_joined: bool,
+    /// How many placements the repair may try for one choice.
+    max_tries: usize,
+    follow_up: FollowUp,
+    stages: Stages,
 }
 
 impl Decoder {
-    pub fn new(options: &SolveOptions, is_joined: bool) -> Self {
+    /// Creates a decoder with no choices. The caller adds them to [`Self::choices`].
+    pub fn new(options: &SolveOptions, stages: Stages) -> Self {
         Self {
             choices: Vec::new(),
-            order: Vec::new(),
             failed: Vec::new(),
+            order: Vec::new(),
             repair: options.repair,
-            tries: if options.design.second_tries { usize::MAX } else { 1 },
-            forcing: options.preprocess,
-            is_joined,
+            max_tries: if options.design.second_tries { usize::MAX } else { 1 },
+            follow_up: if options.preprocess { FollowUp::ApplyRules } else { FollowUp::CheckOnly },
+            stages,
         }
     }
 
-    /// The clue or cell of each coordinate.
+    /// Returns the clue or cell of each choice.
     pub fn places(&self, field: &Field) -> Vec<Pos> {
         self.choices.iter().map(|choice| field.pos(choice.at)).collect()
     }
 
-    /// Moves the cells' turns behind those of the clues, and keeps the order within each kind.
-    pub fn put_clues_first(&self, field: &Field, position: &mut [Coordinate]) {
+    /// Rescales the turns so that all clues are decided before any cell. The clues get the range
+    /// from 0 to 0.5, and the cells the range from 0.5 to 1.
+    pub fn put_clues_first(&self, position: &mut [Coordinate]) {
         for (choice, coordinate) in self.choices.iter().zip(position) {
-            let is_cell = field.clue(choice.at).is_none();
-            coordinate.turn = (f32::from(is_cell) + coordinate.turn) / 2.0;
+            let offset = if choice.is_on_cell() { 1.0 } else { 0.0 };
+            coordinate.turn = (offset + coordinate.turn) / 2.0;
         }
     }
 
-    /// Makes each coordinate's placement in its turn, and leaves the moves on `field`.
-    ///
-    /// Where a placement ends in a conflict, the next is tried, and the one that holds is written
-    /// back. A coordinate with none left gets an early turn, so that a position that inherits it
-    /// settles it before the choices that stood in its way.
+    /// Makes all choices on `field` as `position` says, and leaves the resulting marks there.
+    /// Unless the repair is turned off, this also repairs `position`.
     pub fn decode(&mut self, field: &mut Field, position: &mut [Coordinate]) -> Decoded {
         self.order.clear();
-        let turns = position.iter().map(|coordinate| u64::from(coordinate.turn.to_bits()));
-        self.order.extend(turns.zip(0..).map(|(turn, index)| turn << 32 | index));
+        let coordinates = position.iter().enumerate();
+        self.order.extend(coordinates.map(|(index, coordinate)| sort_key(coordinate.turn, index)));
         self.order.sort_unstable();
 
-        let start = field.checkpoint();
-        let mut hopeless = false;
         self.failed.clear();
-        for (rank, index) in self.order.iter().map(|&key| key as u32 as usize).enumerate() {
+        if self.repair {
+            self.decode_with_repair(field, position)
+        } else {
+            self.decode_without_repair(field, position)
+        }
+    }
+
+    /// Makes the choices in `self.order`, and tries only the picked placement for each.
+    fn decode_without_repair(&mut self, field: &mut Field, position: &[Coordinate]) -> Decoded {
+        let max_tries = 1;
+        for &key in &self.order {
+            let index = index_in_key(key);
+            let choice = &self.choices[index];
+            let picked = choice.placement_index(position[index].pick);
+            if choice.place(field, picked, max_tries, self.follow_up).is_none() {
+                self.failed.push(index);
+            }
+        }
+        Decoded { penalty: self.failed.len(), hopeless: false }
+    }
+
+    /// Makes the choices in `self.order`, and repairs `position` as the top of this file describes.
+    fn decode_with_repair(&mut self, field: &mut Field, position: &mut [Coordinate]) -> Decoded {
+        let start = field.checkpoint();
+        let turn_scale = (self.order.len() + 1) as f32;
+        let mut hopeless = false;
+
+        for (rank, &key) in self.order.iter().enumerate() {
+            let index = index_in_key(key);
             let choice = &self.choices[index];
             let coordinate = &mut position[index];
-            let first = choice.number(*coordinate);
-            let count = choice.placements.len();
-            if !self.repair {
-                if choice.make(field, first..count.min(first + 1), self.forcing).is_none() {
-                    self.failed.push(index);
-                }
+
+            // Spacing the turns evenly keeps their order, and leaves a gap before the first one.
+            coordinate.turn = (rank + 1) as f32 / turn_scale;
+
+            if self.stages == Stages::Joined && choice.is_on_cell() && !field.is_open(choice.at) {
+                // Earlier choices have decided this cell. If a later position leaves it undecided,
+                // a lamp is the best first guess.
+                coordinate.pick = PICK_LAMP;
                 continue;
             }
-            coordinate.turn = (rank + 1) as f32 / (self.order.len() + 1) as f32;
-            if self.is_joined && choice.at == choice.cells[0] && !field.is_open(choice.at) {
-                // Other choices have settled this cell. Should they leave it dark, it tries a lamp first.
-                coordinate.pick = 0.25;
-                continue;
-            }
-            let numbers = (first..count).chain(0..first).take(self.tries);
-            match choice.make(field, numbers, self.forcing) {
-                Some(held) => coordinate.pick = (held as f32 + 0.5) / count as f32,
+
+            let picked = choice.placement_index(coordinate.pick);
+            match choice.place(field, picked, self.max_tries, self.follow_up) {
+                Some(placed) => coordinate.pick = choice.pick_for(placed),
                 None => {
-                    coordinate.turn /= (self.order.len() + 1) as f32;
+                    // Dividing again moves the failed choice into the gap before the first turn.
+                    coordinate.turn /= turn_scale;
                     self.failed.push(index);
-                    hopeless |= field.checkpoint() == start;
+                    if field.checkpoint() == start {
+                        hopeless = true;
+                    }
                 }
             }
         }
         Decoded { penalty: self.failed.len(), hopeless }
     }
 
-    /// What became of the last position, which was `proposed`, and whose lamps are on `field`.
+    /// Describes for the demo what happened to each choice of the last decoded position.
+    /// `proposed` is that position before the repair, and `field` must still hold its lamps.
     pub fn decisions(&self, field: &Field, proposed: &[Coordinate]) -> Vec<Decision> {
-        let decision = |(choice, &coordinate): (&Choice, _)| {
-            let cells = choice.cells[..choice.len].iter().copied();
-            Decision {
+        let mut decisions = Vec::with_capacity(self.choices.len());
+        for (choice, coordinate) in self.choices.iter().zip(proposed) {
+            let lamps = choice.cells().iter().copied().filter(|&cell| field.is_lamp(cell));
+            decisions.push(Decision {
                 at: field.pos(choice.at),
+                proposed: field.positions(choice.picked_lamps(coordinate.pick)),
+                held: Some(field.positions(lamps)),
                 turn: 0,
                 number: None,
-                proposed: field.positions(choice.lamps(coordinate)),
-                held: Some(
-                    field.positions(cells.filter(|&cell| field.mark(cell) == CellState::Lamp)),
-                ),
-            }
-        };
-        let mut decisions: Vec<_> = self.choices.iter().zip(proposed).map(decision).collect();
-        self.failed.iter().for_each(|&index| decisions[index].held = None);
+            });
+        }
+
+        for &index in &self.failed {
+            decisions[index].held = None;
+        }
         for (turn, &key) in self.order.iter().enumerate() {
-            decisions[key as u32 as usize].turn = turn;
+            decisions[index_in_key(key)].turn = turn;
         }
         decisions
     }
+}
+
+/// Packs a choice's turn and index into one integer, because integers are the fastest to sort.
+///
+/// The turn goes in the high half, so the keys sort by turn and then by index. This works because
+/// the bit patterns of non-negative floats have the same order as the floats.
+fn sort_key(turn: f32, index: usize) -> u64 {
+    (u64::from(turn.to_bits()) << 32) | index as u64
+}
+
+/// Returns the index that [`sort_key`] put in the low half of `key`.
+fn index_in_key(key: u64) -> usize {
+    key as u32 as usize
 }

@@ -1,26 +1,36 @@
-//! The parts of the search that experiments turn off, one at a time.
+//! Switches for the parts of the search. Experiments turn them off one at a time, to measure what
+//! each part contributes.
+//!
+//! The search places lamps around the clues in *stage one*, and lights the remaining cells in
+//! *stage two*. Several switches concern the *encircling step*, in which a wolf copies one of the
+//! best guesses so far (a *leader*), and chooses new random lamps only near the places where that
+//! guess failed (its *faults*). The area around a fault is a *ring*.
 
+/// Says which parts of the search are in use.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Design {
-    /// Each region is searched by itself.
+    /// Whether the board is split into independent regions, which are searched one by one.
     pub regions: bool,
-    /// Stage two runs as soon as a position has no penalty, and not just in the last epoch.
+    /// Whether stage two starts as soon as a guess meets all clues. If this is off, it starts only
+    /// in the last epoch of stage one.
     pub early_stage_two: bool,
-    /// A new population follows one that failed. Otherwise one lasts for the whole budget.
+    /// Whether a population that fails is replaced by a new random one. If this is off, a single
+    /// population runs until the budget is spent.
     pub restarts: bool,
-    /// Which picks the encircling step draws afresh.
+    /// Where the encircling step chooses new random lamps.
     pub ring: Ring,
-    /// How many leaders its wolves follow.
+    /// How many leaders the encircling step keeps.
     pub leaders: usize,
-    /// Its leaders' fitness worsens with each evaluation, so that they are replaced.
+    /// Whether the leaders of the encircling step get a worse fitness with each evaluation, so that
+    /// newer guesses replace them in the end.
     pub ageing: bool,
-    /// A placement that ends in a conflict gives way to the next. This is the core of `repair`,
-    /// which also moves failures to the front and passes over the cells that are settled.
+    /// Whether another placement of lamps is tried when the first one breaks a rule. Turning this
+    /// off removes only that part of the repair. `SolveOptions::repair` turns all of it off.
     pub second_tries: bool,
 }
 
 impl Design {
-    /// With every part.
+    /// The normal design, with every part turned on.
     pub const FULL: Self = Self {
         regions: true,
         early_stage_two: true,
@@ -32,15 +42,16 @@ impl Design {
     };
 }
 
-/// Which picks are drawn afresh. All but the first are controls in experiments.
+/// Says where the encircling step chooses new random lamps. `Shrinking` is the real method, and
+/// experiments compare it with the others.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ring {
-    /// Those near a fault, within a radius that shrinks as `a` falls.
+    /// The step changes the lamps near each fault, within a radius that shrinks over the epochs.
     Shrinking,
-    /// The same, with `|A|` always at its mean over a cycle.
+    /// The step changes the lamps near each fault, always within the shrinking ring's mean radius.
     Fixed,
-    /// As many as in the shrinking ring, from anywhere.
+    /// The step makes as many changes as the shrinking ring would, but at random places.
     Anywhere,
-    /// None.
+    /// The step changes nothing, so a wolf only copies its leader.
     Empty,
 }

@@ -1,6 +1,22 @@
 //! The solvers and the generator.
+//!
+//! Every board goes through the same steps, which `pipeline.rs` runs in order. First comes
+//! *preprocessing*, which applies three forcing rules (`forcing.rs`) to a working copy of the
+//! board (`field/`). Next the chosen solver searches for the remaining lamps. If that search gives
+//! up, the exact solver (`exact/`) takes over as the *fallback*.
+//!
+//! Most solvers are *optimizers* (`optimizers/`). An optimizer knows nothing of Light Up: it
+//! proposes a *position*, which is a list of numbers, and gets back a *fitness*, which is 0 for an
+//! answer and higher for a worse guess. Scoring one position is an *evaluation*. All optimizers
+//! share one loop (`search.rs`), which splits the board into independent regions (`regions.rs`)
+//! and turns each position into lamps (`decoder.rs`). The solver in `thesis/` has its own loop,
+//! because it reproduces a published program.
+//!
+//! The generator (`generator/`) uses the same forcing rules to make boards with one solution.
+//! `docs/algorithm.md` describes all of this for users.
 
 mod budget;
+mod choice;
 mod decoder;
 #[doc(hidden)]
 mod design;
@@ -12,6 +28,8 @@ mod observer;
 mod optimizer;
 mod optimizers;
 mod options;
+mod pipeline;
+mod population;
 mod problem;
 mod regions;
 mod ring;
@@ -26,30 +44,24 @@ pub mod trace;
 pub mod whole_board;
 mod wolves;
 
-use std::time::Instant;
-
 pub use budget::Cancellation;
-use budget::Deadline;
 pub use design::{Design, Ring};
-use field::Field;
-use forcing::Conflict;
 pub use generator::{GenerateError, generate, practice_board};
 pub use observer::{Evaluation, Observer, Tracer};
 pub use optimizer::{Context, Coordinate, Optimizer, RandomNumbers};
 pub use optimizers::{SOLVERS, SolvedBy, Solver, SolverInfo, Step};
 pub use options::SolveOptions;
+use pipeline::Method;
 use rand::SeedableRng;
-use search::NewOptimizer;
 pub use solution::{Solution, Status, StopReason};
-use trace::Event;
 pub use trace::Stage;
 
-use crate::puzzle::{Board, Difficulty};
+use crate::puzzle::Board;
 
-/// A generator that gives the same numbers for a seed on every platform.
+/// A random number generator that produces the same numbers for a seed on every platform.
 type Rng = rand::rngs::Xoshiro256PlusPlus;
 
-fn rng(seed: u64) -> Rng {
+fn seeded_rng(seed: u64) -> Rng {
     Rng::seed_from_u64(seed)
 }
 
@@ -65,10 +77,11 @@ fn rng(seed: u64) -> Rng {
 /// # Ok::<(), lightup_core::ParseError>(())
 /// ```
 pub fn solve(board: &Board, options: &SolveOptions) -> Solution {
+    // `()` is the observer that ignores everything.
     solve_traced(board, options, &mut ())
 }
 
-/// Solves a board, and tells `observer` of each evaluation.
+/// Solves a board, and calls `observer` after each evaluation.
 pub fn solve_observed(
     board: &Board,
     options: &SolveOptions,
@@ -79,118 +92,35 @@ pub fn solve_observed(
 
 /// Solves a board with your own [`Optimizer`] in place of [`SolveOptions::solver`].
 ///
-/// `new_optimizer` is called once for each population.
+/// The search restarts with a new population from time to time, and calls `new_optimizer` once for
+/// each population.
 pub fn solve_with<O: Optimizer>(
     board: &Board,
     options: &SolveOptions,
     new_optimizer: impl Fn() -> O,
     observer: &mut impl Observer,
 ) -> Solution {
-    let method = Method::Optimizer(SolvedBy::Custom, &|| Box::new(new_optimizer()));
-    // The default population and epochs are those of `gwo`.
-    run(board, &SolveOptions { solver: Solver::Gwo, ..options.clone() }, method, observer)
+    let method = Method::Optimizer {
+        solved_by: SolvedBy::Custom,
+        new_optimizer: &|| Box::new(new_optimizer()),
+    };
+    // A custom optimizer gets the default population size and number of epochs of `gwo`.
+    let options = SolveOptions { solver: Solver::Gwo, ..options.clone() };
+    pipeline::run(board, &options, method, observer)
 }
 
-/// Solves a board, and tells `tracer` of all that happens.
+/// Solves a board, and reports each evaluation and each other event to `tracer`.
 pub fn solve_traced(board: &Board, options: &SolveOptions, tracer: &mut dyn Tracer) -> Solution {
     let info = options.solver.info();
-    match info.optimizer {
-        Some(new) => {
-            run(board, options, Method::Optimizer(info.solved_by, &|| new(options)), tracer)
+    let method = if let Some(constructor) = info.optimizer {
+        Method::Optimizer {
+            solved_by: info.solved_by,
+            new_optimizer: &move || constructor(options),
         }
-        None if options.solver == Solver::Thesis => run(board, options, Method::Thesis, tracer),
-        None => run(board, options, Method::Exact, tracer),
-    }
-}
-
-/// Who goes first after preprocessing.
-#[derive(Clone, Copy)]
-enum Method<'a> {
-    Optimizer(SolvedBy, NewOptimizer<'a>),
-    Thesis,
-    Exact,
-}
-
-/// How an optimizer or the thesis's pack fared.
-struct SearchResult {
-    outcome: Result<(), StopReason>,
-    /// The best that it reached.
-    fitness: f64,
-    evaluations: u64,
-}
-
-/// Preprocessing, the search, the exact solver if it is needed, and the test of uniqueness.
-fn run(
-    board: &Board,
-    options: &SolveOptions,
-    method: Method<'_>,
-    tracer: &mut dyn Tracer,
-) -> Solution {
-    let started = Instant::now();
-    let deadline = Deadline::new(options.time_limit, &options.cancellation);
-    let mut field = Field::new(board);
-    let prepared = field.prepare(options.preprocess);
-    let mut conflict = None;
-    if options.preprocess {
-        conflict = prepared.err();
-        tracer.event(&|| Event::Preprocessed(field.forced_moves()));
-    }
-
-    let (mut solved_by, mut searched) = (None, None);
-    match method {
-        _ if prepared.is_err() => {}
-        _ if options.preprocess && field.is_full() => solved_by = Some(SolvedBy::Rules),
-        Method::Optimizer(name, new) => {
-            let is_unsolvable = || options.fallback && exact::quickly_refutes(board, deadline);
-            let result = search::run(&mut field, options, new, deadline, &is_unsolvable, tracer);
-            let result = searched.insert(result);
-            solved_by = result.outcome.is_ok().then_some(name);
-        }
-        Method::Thesis => {
-            let result = searched.insert(thesis::run(board, &mut field, options, deadline, tracer));
-            solved_by = result.outcome.is_ok().then_some(SolvedBy::Thesis);
-        }
-        Method::Exact => {}
-    }
-
-    let mut stop_reason = searched.as_ref().and_then(|result| result.outcome.err());
-    let may_run_exact = options.fallback || matches!(method, Method::Exact);
-    let runs_exact =
-        solved_by.is_none() && may_run_exact && stop_reason != Some(StopReason::TimeLimit);
-    let mut status = Status::GaveUp;
-    if runs_exact {
-        if !options.preprocess {
-            conflict = field.preprocess().err();
-        }
-        match conflict.map_or_else(|| exact::finish(&mut field, deadline), |_| Ok(false)) {
-            Ok(true) => solved_by = Some(SolvedBy::Exact),
-            Ok(false) => status = Status::Unsolvable,
-            Err(reason) => stop_reason = Some(reason),
-        }
-    }
-
-    let (mut lamps, mut unique, mut second) = (Vec::new(), None, None);
-    if solved_by.is_some() {
-        (status, lamps) = (Status::Solved, field.lamps());
-        match options.unique.then(|| exact::second_answer(board, &lamps, deadline)) {
-            Some(Ok(other)) => (unique, second) = (Some(other.is_none()), other),
-            Some(Err(reason)) => (status, stop_reason) = (Status::GaveUp, Some(reason)),
-            None => {}
-        }
-    } else if status == Status::GaveUp {
-        stop_reason.get_or_insert(StopReason::Contradiction);
-    }
-    Solution {
-        status,
-        solved_by,
-        fell_back: runs_exact && searched.is_some(),
-        stop_reason,
-        lamps,
-        evaluations: searched.as_ref().map_or(0, |result| result.evaluations),
-        fitness: searched.map(|result| result.fitness),
-        unique,
-        second,
-        contradiction: conflict.map(|Conflict(spot)| field.pos(spot)),
-        elapsed: started.elapsed(),
-    }
+    } else if options.solver == Solver::Thesis {
+        Method::Thesis
+    } else {
+        Method::Exact
+    };
+    pipeline::run(board, options, method, tracer)
 }

@@ -1,38 +1,43 @@
-//! Watching a search from outside the crate.
+//! The traits through which other crates watch a search.
+//!
+//! A search improves a *population* of guesses, called *positions*, over a number of *epochs*.
+//! Scoring one position is an *evaluation*. An [`Observer`] is public, and sees each evaluation. A
+//! [`Tracer`] is for the demo, and also sees everything that happens between evaluations.
 
 use std::fmt;
 
 use super::trace::{Candidate, Event, Ranking, Stage};
 use crate::puzzle::Pos;
 
-/// One position, scored.
+/// The result of scoring one position.
 pub struct Evaluation<'a> {
-    /// The stage of its population.
+    /// The stage of the search to which the position belongs.
     pub stage: Stage,
-    /// From 0, the random start. It starts again with each population.
+    /// The current epoch. Each new population starts at epoch 0, in which its positions are random.
     pub epoch: usize,
-    /// Its place in the population, from 0.
+    /// The index of the population member that holds the position.
     pub member: usize,
-    /// The evaluations so far on the whole board, this one included.
+    /// The number of evaluations so far on the whole board, including this one.
     pub evaluations: u64,
-    /// Lower is better, and 0 solves the region.
+    /// The score. Lower is better, and 0 solves the region (the part of the board being searched).
     pub fitness: f64,
-    /// The `a` with which a wolf moved here.
+    /// The Grey Wolf Optimizer's step size `a` during the move to this position.
     #[doc(hidden)]
     pub a: f32,
-    /// The leaders by which it moved.
+    /// The best positions at the time of the move, which are the ones that a wolf follows.
     #[doc(hidden)]
     pub followed: Ranking,
-    /// False if it is already known that it will not lead.
+    /// False if the solver already knows that this position is not among the three best.
     #[doc(hidden)]
     pub may_lead: bool,
-    /// It is built only on request.
+    /// Builds a full description of the position. This is a function because that is slow.
     #[doc(hidden)]
     pub candidate: &'a dyn Fn() -> Candidate,
 }
 
 impl Evaluation<'_> {
-    /// Its lamps in the current region, in row order, without those of preprocessing.
+    /// Returns the lamps that this position placed in the current region, in row order. The lamps
+    /// from preprocessing are not included.
     pub fn lamps(&self) -> Vec<Pos> {
         (self.candidate)().lamps
     }
@@ -44,9 +49,12 @@ impl fmt::Debug for Evaluation<'_> {
     }
 }
 
-/// Watches a search, and cannot change it. `()` watches nothing, and a closure is an observer too.
+/// Watches a search, and cannot change it.
+///
+/// Any closure that takes an [`Evaluation`] is an observer, and `()` is one that ignores
+/// everything.
 pub trait Observer {
-    /// Called once for each evaluation.
+    /// The search calls this once after each evaluation.
     fn evaluated(&mut self, evaluation: &Evaluation<'_>);
 }
 
@@ -60,15 +68,18 @@ impl<F: FnMut(&Evaluation<'_>)> Observer for F {
     }
 }
 
-/// Is told all that happens, where an [`Observer`] gets only the scores.
+/// Watches a search in full detail. Every [`Observer`] is a tracer that ignores the events.
 #[doc(hidden)]
 pub trait Tracer {
+    /// The search calls this once after each evaluation.
     fn evaluated(&mut self, evaluation: &Evaluation<'_>);
 
-    /// The event is built only if it is asked for.
+    /// The search calls this for each event. The argument is a function that builds the event, so a
+    /// tracer that ignores events does not pay for them.
     fn event(&mut self, event: &dyn Fn() -> Event);
 
-    /// Whether candidates must tell their moves and the repair, which takes time.
+    /// Returns whether each [`Candidate`] should also record how its wolf moved, and what it
+    /// proposed before the repair. Recording that slows the search down.
     fn wants_moves(&self) -> bool {
         false
     }
@@ -85,16 +96,17 @@ impl<O: Observer> Tracer for O {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::puzzle::Difficulty;
+    use crate::puzzle::{Board, Difficulty};
     use crate::solver::{SOLVERS, Solution, SolveOptions, generate, solve, solve_traced};
 
+    /// A tracer that counts the evaluations, and collects the lamps that the events report.
     #[derive(Default)]
-    struct TraceSum {
+    struct Totals {
         evaluations: u64,
         lamps: Vec<Pos>,
     }
 
-    impl Tracer for TraceSum {
+    impl Tracer for Totals {
         fn evaluated(&mut self, evaluation: &Evaluation<'_>) {
             self.evaluations += 1;
             assert_eq!(evaluation.evaluations, self.evaluations);
@@ -116,21 +128,38 @@ mod tests {
         }
     }
 
+    fn assert_trace_matches_solution(board: &Board, options: &SolveOptions) {
+        let mut totals = Totals::default();
+        let traced = solve_traced(board, options, &mut totals);
+
+        // Tracing changes nothing but the time taken.
+        let untraced = solve(board, options);
+        assert_eq!(traced, Solution { elapsed: traced.elapsed, ..untraced });
+
+        assert_eq!(totals.evaluations, traced.evaluations);
+
+        // The exact solver reports no events, so lamps can be compared only if a search found them.
+        let is_solved_by_search = traced.evaluations > 0 && !traced.fell_back;
+        if is_solved_by_search {
+            totals.lamps.sort();
+            assert_eq!(totals.lamps, traced.lamps);
+        }
+    }
+
     #[test]
-    fn the_trace_adds_up_to_the_solution_and_does_not_change_it() {
-        for (seed, preprocess) in (0..12).flat_map(|seed| [(seed, true), (seed, false)]) {
+    fn a_trace_matches_the_solution_and_does_not_change_it() {
+        for seed in 0..12 {
             let board = generate(8, 8, Difficulty::Hard, seed).unwrap();
-            for solver in SOLVERS.iter().map(|info| info.solver) {
-                let (population, epochs) = (Some(20), Some(10));
-                let options =
-                    SolveOptions { solver, preprocess, population, epochs, ..Default::default() };
-                let mut totals = TraceSum::default();
-                let traced = solve_traced(&board, &options, &mut totals);
-                assert_eq!(traced, Solution { elapsed: traced.elapsed, ..solve(&board, &options) });
-                assert_eq!(totals.evaluations, traced.evaluations);
-                if traced.evaluations > 0 && !traced.fell_back {
-                    totals.lamps.sort();
-                    assert_eq!(totals.lamps, traced.lamps);
+            for preprocess in [true, false] {
+                for info in SOLVERS {
+                    let options = SolveOptions {
+                        solver: info.solver,
+                        preprocess,
+                        population: Some(20),
+                        epochs: Some(10),
+                        ..SolveOptions::default()
+                    };
+                    assert_trace_matches_solution(&board, &options);
                 }
             }
         }

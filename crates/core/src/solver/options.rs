@@ -1,4 +1,8 @@
-//! What a caller can ask of the solvers and the generator.
+//! The options that control how a board is solved.
+//!
+//! Every solver but the exact one *searches*: it keeps a *population* of guesses, and moves each of
+//! them once per *epoch*. In the wolf solvers a guess is a *wolf*, and the population is a *pack*.
+//! Scoring one guess is an *evaluation*. `docs/algorithm.md` explains each option in depth.
 
 use std::time::Duration;
 
@@ -6,45 +10,57 @@ use super::budget::Cancellation;
 use super::design::Design;
 use super::{Solver, Step};
 
-/// How to solve. Start from [`SolveOptions::default`] and change fields.
+/// The options for solving a board. Start from [`SolveOptions::default`] and change fields.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SolveOptions {
     /// The solver to run first.
     pub solver: Solver,
-    /// The same seed gives the same hunt.
+    /// The seed of the random numbers. The same seed and options repeat a search exactly.
     pub seed: u64,
-    /// Whether [`Solver::Exact`] takes over when the wolves give up.
+    /// Whether [`Solver::Exact`] takes over when the search gives up.
     pub fallback: bool,
-    /// Whether the three forcing rules help the wolves. [`Solver::Exact`] always uses them.
+    /// Whether the search uses the three forcing rules, which fill in the cells that need no
+    /// guessing. [`Solver::Exact`] always uses them.
     pub preprocess: bool,
     /// Whether to look for a second solution.
     pub unique: bool,
-    /// The wolves in a pack; `None` for the solver's own default. A pack has at least one wolf,
-    /// and no more than fit in about 128 MB.
+    /// The size of the population, or `None` for the solver's default. The size is raised to 1 if
+    /// it is 0, and lowered if the population would not fit in about 128 MB.
     pub population: Option<usize>,
-    /// How often a pack moves; `None` for the solver's own default.
+    /// How many times each population moves, or `None` for the solver's default.
     pub epochs: Option<usize>,
-    /// The evaluations after which the wolves give up: on one region for [`Solver::Gwo`], on the
-    /// board for [`Solver::Thesis`]. `None` lets the size of the region or board decide.
+    /// The number of evaluations after which the search gives up. For [`Solver::Thesis`] the limit
+    /// applies to the whole board, and for the other solvers to each independent region of it.
+    /// With `None`, the limit depends on the size of the board or region.
     pub budget: Option<u64>,
-    /// How long all the work on a board may take, before it ends as [`Status::GaveUp`](crate::Status::GaveUp).
+    /// The longest time to spend on one board. When it runs out, the result is
+    /// [`Status::GaveUp`](crate::Status::GaveUp).
     pub time_limit: Option<Duration>,
-    /// The share of its pack, 0 to 1, that [`Solver::Thesis`] draws as candidates for stage two.
+    /// The share of the pack, from 0 to 1, that [`Solver::Thesis`] carries over from its first
+    /// stage (the clues) as starting points for its second stage (the remaining cells).
     pub rank: f64,
-    /// What [`Solver::Thesis`] charges for a lamp that sees another, a wrong clue, an unlit cell,
-    /// an unmet 2 in a corner or 3 on an edge, an unlit enclosed cell, and a trapped cross.
+    /// The penalty that [`Solver::Thesis`] adds to a guess's score for each kind of fault:
+    ///
+    /// 1. a lamp that sees another lamp
+    /// 2. a clue with the wrong number of lamps
+    /// 3. an unlit cell
+    /// 4. an unmet 2 in a corner, or an unmet 3 on an edge
+    /// 5. an unlit cell with no white neighbour
+    /// 6. an unlit cell that may not hold a lamp, and that no other cell can still light
     pub weights: [f64; 6],
     /// How a wolf of [`Solver::Gwo`] moves.
     pub step: Step,
-    /// Whether the decoder tries other placements after one fails, and writes them back.
+    /// Whether a guess is repaired while it is scored. If some of its lamps break a rule, the
+    /// repair tries other places for them, and stores the ones that work in the guess.
     pub repair: bool,
+    /// Switches with which experiments turn off single parts of the search.
     #[doc(hidden)]
     pub design: Design,
-    /// Whether `budget` is for the whole board, as it must be in a comparison with optimizers that
-    /// know no regions.
+    /// Whether `budget` applies to the whole board instead of to each region. This makes a fair
+    /// comparison possible with outside optimizers, which do not split a board into regions.
     #[doc(hidden)]
     pub regions_share_budget: bool,
-    /// Ends the work early, as the time limit does.
+    /// Lets the caller stop the solver early, with the same result as reaching the time limit.
     #[doc(hidden)]
     pub cancellation: Cancellation,
 }
@@ -74,31 +90,36 @@ impl Default for SolveOptions {
 
 #[doc(hidden)]
 impl SolveOptions {
-    /// Whether the search joins the two stages, and redraws only around the faults.
+    /// Returns whether [`Step::Encircle`] is selected and the solver supports it.
     pub fn encircles(&self) -> bool {
         self.step == Step::Encircle
             && matches!(self.solver, Solver::Gwo | Solver::Ga | Solver::Anneal)
     }
 
-    /// Whether the solver takes any notice of `step`.
+    /// Returns whether the value of `step` has any effect on the selected solver.
     pub fn uses_step(&self) -> bool {
         self.solver == Solver::Gwo || self.encircles()
     }
 
-    /// Whether `a` has fallen to 1 by a pack's first move, so that no wolf ever draws afresh.
+    /// Returns whether there are so few epochs that the wolves would only ever copy their leaders.
+    ///
+    /// The discrete step tries new random values only while its step size `a` is above 1. `a` falls
+    /// from 2 to 0 over the epochs, so with two epochs it is already 1 at the first move.
     pub fn never_explores(&self) -> bool {
         self.solver == Solver::Gwo && self.step == Step::Discrete && self.epochs() <= 2
     }
 
+    /// Returns the population size that was set, or else the solver's default.
     pub fn population(&self) -> usize {
         self.population.unwrap_or(self.solver.info().population)
     }
 
+    /// Returns the number of epochs that was set, or else the solver's default.
     pub fn epochs(&self) -> usize {
         self.epochs.unwrap_or(self.solver.info().epochs)
     }
 
-    /// Whether nothing has been set but the time limit.
+    /// Returns whether every option, except perhaps the time limit, has its default value.
     pub fn is_default(&self) -> bool {
         *self == Self { time_limit: self.time_limit, ..Self::default() }
     }

@@ -1,140 +1,199 @@
-//! One region as an optimization problem: a position goes in, and its fitness comes out.
+//! One region of a board as an optimization problem: a position goes in, and its fitness comes out.
+//!
+//! A *position* is an optimizer's guess. It has one coordinate for each *choice*, which is a clue
+//! or a cell that must be decided, and a decoder turns it into lamps. Its *fitness* is normally the
+//! number of choices that failed, so 0 means that the region is solved.
+//!
+//! A region is solved in two stages. A position of *stage one* places the lamps around the clues.
+//! If it meets every clue, a position of *stage two* decides the cells that are still open. With
+//! the encircling step the stages are *joined*: one position decides both the clues and the cells.
 
 use super::budget::Budget;
-use super::decoder::{Choice, Decoded, Decoder};
+use super::choice::Choice;
+use super::decoder::{Decoded, Decoder, Stages};
 use super::field::Field;
 use super::regions::Region;
 use super::trace::{Candidate, Fault, Move};
 use super::{Coordinate, SolveOptions, Stage};
 use crate::puzzle::Pos;
 
+/// Scores positions for one region, and counts those evaluations against a budget.
 pub struct Problem<'a> {
     field: &'a mut Field,
     region: &'a Region,
     pub budget: Budget<'a>,
-    /// The field before any move in the region.
-    start: usize,
-    /// The decoder of each stage, with the checkpoint from which it decodes. That of stage two
-    /// belongs to the last stage-one position that had no penalty.
-    stages: [(Decoder, usize); 2],
-    /// Whether a position of the first stage holds the cells too, so that no second one follows.
-    is_joined: bool,
+    stages: Stages,
+    /// The decoder of each stage, indexed by [`Stage`].
+    decoders: [Decoder; 2],
+    /// The field's checkpoint before any move in the region. Stage one starts from here.
+    region_start: usize,
+    /// The checkpoint from which stage two starts. It comes after the lamps of the last stage-one
+    /// position that met every clue.
+    stage_two_start: usize,
 }
 
-/// How a position fared.
+/// The result of evaluating one position.
 #[derive(Clone, Copy)]
 pub struct Score {
-    /// 0 if the position solves the region.
+    /// Lower is better, and 0 means that the position solves the region.
     pub fitness: f64,
-    /// A stage-one position met every clue, and left open cells for stage two.
+    /// True if this is a stage-one position that met every clue, but left some cells open.
     pub needs_stage_two: bool,
-    /// Every other position of this stage would fail too.
+    /// True if the position failed in a way that no other position of this stage could avoid.
     pub hopeless: bool,
 }
 
 impl<'a> Problem<'a> {
+    /// Sets up the first stage of `region`, and adds the region's allowance to `budget`.
     pub fn new(
         field: &'a mut Field,
         region: &'a Region,
         mut budget: Budget<'a>,
         options: &SolveOptions,
     ) -> Self {
-        let allowed = options.budget.unwrap_or_else(|| default_budget(region.cells.len()));
-        let used = if options.regions_share_budget { budget.spent() } else { 0 };
-        budget.allow(allowed.saturating_sub(used));
-        let is_joined = options.encircles();
+        let mut allowed = options.budget.unwrap_or_else(|| default_budget(region.cells.len()));
+        if options.regions_share_budget {
+            allowed = allowed.saturating_sub(budget.spent());
+        }
+        budget.allow(allowed);
+
+        let stages = if options.encircles() { Stages::Joined } else { Stages::Separate };
         let start = field.checkpoint();
-        let mut stages = [(); 2].map(|()| (Decoder::new(options, is_joined), start));
-        stages[0].0.choices.extend(region.clues.iter().map(|&it| Choice::around_clue(field, it)));
-        let mut problem = Self { field, region, budget, start, stages, is_joined };
-        if problem.is_joined || problem.first_stage() == Stage::Two {
-            problem.prepare_stage_two();
-        }
-        if problem.is_joined {
-            let cells = std::mem::take(&mut problem.stages[1].0.choices);
-            let first = problem.first_stage() as usize;
-            let choices = &mut problem.stages[first].0.choices;
-            choices.extend(cells);
-            choices.sort_unstable_by_key(|choice| choice.at);
-        }
+        let mut problem = Self {
+            field,
+            region,
+            budget,
+            stages,
+            decoders: [Decoder::new(options, stages), Decoder::new(options, stages)],
+            region_start: start,
+            stage_two_start: start,
+        };
+        problem.prepare_first_stage();
         problem
     }
 
-    /// A region without clues has no stage one.
+    /// Gives the decoder of the first stage its choices.
+    fn prepare_first_stage(&mut self) {
+        let stage = self.first_stage();
+        let is_joined = self.stages == Stages::Joined;
+        let choices = &mut self.decoders[stage as usize].choices;
+
+        choices.extend(self.region.clues.iter().map(|&clue| Choice::around_clue(self.field, clue)));
+        if is_joined || stage == Stage::Two {
+            choices.extend(choices_on_open_cells(self.field, self.region));
+        }
+        if is_joined {
+            // The encircling step finds the choices near a failure by binary search, so it needs
+            // them in row order.
+            choices.sort_unstable_by_key(|choice| choice.at);
+        }
+    }
+
+    /// Sets stage two up to decide the cells that are open on the field right now.
+    fn prepare_stage_two(&mut self) {
+        let choices = &mut self.decoders[Stage::Two as usize].choices;
+        choices.clear();
+        choices.extend(choices_on_open_cells(self.field, self.region));
+        self.stage_two_start = self.field.checkpoint();
+    }
+
+    /// Returns the stage with which the search starts. A region without clues skips stage one.
     pub fn first_stage(&self) -> Stage {
         if self.region.clues.is_empty() { Stage::Two } else { Stage::One }
     }
 
-    /// The clue or cell of each coordinate. If the stages are joined, they are in row order.
+    fn decoder(&self, stage: Stage) -> &Decoder {
+        &self.decoders[stage as usize]
+    }
+
+    /// Returns the clue or cell that each coordinate of `stage` decides. If the stages are joined,
+    /// the list is in row order.
     pub fn places(&self, stage: Stage) -> Vec<Pos> {
-        self.stages[stage as usize].0.places(self.field)
+        self.decoder(stage).places(self.field)
     }
 
-    /// The coordinates of the last position of this stage for which no placement held.
+    /// Returns the indices of the choices that failed in the last position of `stage`.
     pub fn faults(&self, stage: Stage) -> &[usize] {
-        &self.stages[stage as usize].0.failed
+        &self.decoder(stage).failed
     }
 
-    /// Moves the cells' turns behind those of the clues, if a position has both.
+    /// If the stages are joined, changes `position` so that it decides all clues before any cell.
     pub fn put_clues_first(&self, stage: Stage, position: &mut [Coordinate]) {
-        if self.is_joined {
-            self.stages[stage as usize].0.put_clues_first(self.field, position);
+        if self.stages == Stages::Joined {
+            self.decoder(stage).put_clues_first(position);
         }
     }
 
-    /// Repairs and scores a position. Its lamps stay on the field until the next call.
+    /// Decodes, repairs and scores a position. Its lamps stay on the field until the next call.
     pub fn evaluate(&mut self, stage: Stage, position: &mut [Coordinate]) -> Score {
         self.budget.spend();
-        let (decoder, start) = &mut self.stages[stage as usize];
-        self.field.undo_to(*start);
+        self.field.undo_to(match stage {
+            Stage::One => self.region_start,
+            Stage::Two => self.stage_two_start,
+        });
+        let decoder = &mut self.decoders[stage as usize];
         let Decoded { penalty, hopeless } = decoder.decode(self.field, position);
-        if penalty > 0 || stage == Stage::Two || self.is_joined {
+        if penalty > 0 || !self.is_followed_by_stage_two(stage) {
             return Score { fitness: penalty as f64, needs_stage_two: false, hopeless };
         }
+
+        // Every clue is met, so the fitness depends on how much is left for stage two.
         self.prepare_stage_two();
-        let open = self.stages[Stage::Two as usize].0.choices.len();
-        Score { fitness: stage_two_penalty(open as f64), needs_stage_two: open > 0, hopeless }
+        let open_cells = self.decoder(Stage::Two).choices.len();
+        let fitness = stage_two_penalty(open_cells as f64);
+        Score { fitness, needs_stage_two: open_cells > 0, hopeless }
     }
 
-    fn prepare_stage_two(&mut self) {
-        let (decoder, start) = &mut self.stages[Stage::Two as usize];
-        let open = self.region.cells.iter().filter(|&&cell| self.field.is_open(cell));
-        decoder.choices.clear();
-        decoder.choices.extend(open.map(|&cell| Choice::on_cell(cell)));
-        *start = self.field.checkpoint();
+    fn is_followed_by_stage_two(&self, stage: Stage) -> bool {
+        stage == Stage::One && self.stages == Stages::Separate
     }
 
-    /// The region's lamps, as the last position left them.
+    /// Returns the lamps that the last evaluation left in the region, in row order.
     pub fn lamps(&self) -> Vec<Pos> {
-        self.field.positions(self.field.lamps_since(self.start))
+        self.field.positions(self.field.lamps_since(self.region_start))
     }
 
-    /// The last position, for a tracer: it was `proposed` by `moves`.
+    /// Describes the last evaluation for the demo. `proposed` is its position before the repair,
+    /// and `moves` records how the optimizer arrived at that position.
     pub fn candidate(&self, stage: Stage, proposed: &[Coordinate], moves: &[Move]) -> Candidate {
-        let decisions = self.stages[stage as usize].0.decisions(self.field, proposed);
-        let unplaced = decisions.iter().filter(|decision| decision.held.is_none());
-        let mut faults: Vec<_> = unplaced.map(|decision| (decision.at, Fault::Unplaced)).collect();
-        if faults.is_empty() && stage == Stage::One && !self.is_joined {
-            let open = &self.stages[Stage::Two as usize].0.choices;
-            faults.extend(open.iter().map(|cell| (self.field.pos(cell.at), Fault::Open)));
+        let decisions = self.decoder(stage).decisions(self.field, proposed);
+
+        let mut faults = Vec::new();
+        for decision in &decisions {
+            if decision.held.is_none() {
+                faults.push((decision.at, Fault::Unplaced));
+            }
+        }
+        if faults.is_empty() && self.is_followed_by_stage_two(stage) {
+            for open_cell in self.places(Stage::Two) {
+                faults.push((open_cell, Fault::Open));
+            }
         }
         Candidate { lamps: self.lamps(), decisions, moves: moves.to_vec(), faults }
     }
 
-    /// Takes back every move in the region.
+    /// Undoes every move in the region.
     pub fn undo(&mut self) {
-        self.field.undo_to(self.start);
+        self.field.undo_to(self.region_start);
     }
 }
 
-/// The fitness of a stage-one position that meets every clue, but leaves so much undone in stage
-/// two. It is below 1, so better than any position that misses a clue.
-pub fn stage_two_penalty(undone: f64) -> f64 {
-    undone / (undone + 1.0)
+/// Returns one choice for each cell of `region` that is still undecided.
+fn choices_on_open_cells(field: &Field, region: &Region) -> impl Iterator<Item = Choice> {
+    region.cells.iter().filter(|&&cell| field.is_open(cell)).map(|&cell| Choice::on_cell(cell))
 }
 
-/// The evaluations that a region gets unless the caller says otherwise. Those of a huge region are
-/// slow, so it gets fewer.
+/// Returns the fitness of a stage-one position that meets every clue, but leaves `unsolved` cells
+/// open or failing in stage two. The result is below 1, so such a position always ranks above one
+/// that misses a clue.
+pub fn stage_two_penalty(unsolved: f64) -> f64 {
+    unsolved / (unsolved + 1.0)
+}
+
+/// Returns how many evaluations a region with this many cells gets by default. A huge region gets
+/// fewer, because each evaluation of it is slow.
 fn default_budget(cells: usize) -> u64 {
-    (40_000_000 / cells.max(1) as u64).min(20_000)
+    const MAX_EVALUATIONS: u64 = 20_000;
+    const MAX_EVALUATIONS_TIMES_CELLS: u64 = 40_000_000;
+    (MAX_EVALUATIONS_TIMES_CELLS / cells.max(1) as u64).min(MAX_EVALUATIONS)
 }

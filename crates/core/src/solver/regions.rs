@@ -1,64 +1,111 @@
-//! Splitting what is left of a board into parts that cannot affect one another.
+//! Splits the unsolved part of a board into regions that can be solved independently.
+//!
+//! A cell is *open* if it may still get a lamp, and *dark* if no lamp lights it yet. Two open cells
+//! depend on each other if they touch the same clue, or if both could light the same dark cell. A
+//! *region* is a group of cells that such dependencies connect, and a flood fill finds it. Solving
+//! many small regions one by one is far easier than solving all of them at once.
 
-use super::field::{Field, Spot};
+use super::field::{Field, Line, Spot};
 
-/// Dark cells and unmet clues that must be solved together.
+/// The dark cells and the clues that must be solved together.
 #[derive(Default)]
 pub struct Region {
+    /// The region's dark cells, both open and crossed out.
     pub cells: Vec<Spot>,
+    /// The clues that have an open neighbour in the region.
     pub clues: Vec<Spot>,
 }
 
 impl Region {
-    /// All that is left, as one region.
+    /// Returns the whole unsolved part of `field` as a single region, in row order.
     pub fn whole(field: &Field) -> Self {
-        let has_room = |&spot: &Spot| field.clue(spot).is_some() && field.count_around(spot).1 > 0;
-        Self { cells: field.dark_cells(), clues: field.spots().filter(has_room).collect() }
+        let clues = field
+            .spots()
+            .filter(|&spot| field.clue(spot).is_some() && field.count_around(spot).open > 0);
+        Self { cells: field.dark_cells(), clues: clues.collect() }
     }
 
-    /// The regions of `field`. Open cells share one if they touch one clue or can light one cell.
+    /// Returns the independent regions of `field`.
     pub fn split(field: &Field) -> Vec<Self> {
-        let mut seen = Seen(vec![[false; 3]; field.spots().len()]);
+        let mut visited = Visited::new(field);
         let mut regions = Vec::new();
         for start in field.dark_cells() {
-            if seen.first_visit(start, Seen::SQUARE) {
-                regions.push(Self::grow(field, start, &mut seen));
+            if visited.insert_square(start) {
+                regions.push(Self::flood_fill(field, start, &mut visited));
             }
         }
         regions
     }
 
-    fn grow(field: &Field, start: Spot, seen: &mut Seen) -> Self {
-        let (mut cells, mut clues) = (Vec::with_capacity(32), Vec::new());
-        cells.push(start);
+    /// Collects the region that contains the dark cell `start`.
+    fn flood_fill(field: &Field, start: Spot, visited: &mut Visited) -> Self {
+        // Most regions are small, so this capacity saves most reallocations.
+        let mut region = Self { cells: Vec::with_capacity(32), clues: Vec::new() };
+        region.cells.push(start);
+
+        // `region.cells` is also the queue: the cells from `next` on are still to be followed.
         let mut next = 0;
-        while let Some(&cell) = cells.get(next) {
+        while let Some(&cell) = region.cells.get(next) {
             next += 1;
             for line in field.lines(cell) {
-                if field.open_in(line) > 0 && seen.first_visit(line.first, line.axis) {
-                    let dark = field.cells_of(line).filter(|&at| field.is_dark(at));
-                    cells.extend(dark.filter(|&at| seen.first_visit(at, Seen::SQUARE)));
+                // A row or column connects its cells only if it can still get a lamp.
+                if field.open_in(line) > 0 && visited.insert_line(line) {
+                    region.add_dark_cells_of(line, field, visited);
                 }
             }
             for clue in field.clues_beside(cell) {
-                if field.is_open(cell) && seen.first_visit(clue, Seen::SQUARE) {
-                    clues.push(clue);
-                    let open = field.neighbours(clue).into_iter().filter(|&at| field.is_open(at));
-                    cells.extend(open.filter(|&at| seen.first_visit(at, Seen::SQUARE)));
+                if field.is_open(cell) && visited.insert_square(clue) {
+                    region.add_clue_and_open_neighbours(clue, field, visited);
                 }
             }
         }
-        Self { cells, clues }
+        region
+    }
+
+    fn add_dark_cells_of(&mut self, line: Line, field: &Field, visited: &mut Visited) {
+        for cell in field.cells_of(line) {
+            if field.is_dark(cell) && visited.insert_square(cell) {
+                self.cells.push(cell);
+            }
+        }
+    }
+
+    fn add_clue_and_open_neighbours(&mut self, clue: Spot, field: &Field, visited: &mut Visited) {
+        self.clues.push(clue);
+        for cell in field.neighbours(clue) {
+            if field.is_open(cell) && visited.insert_square(cell) {
+                self.cells.push(cell);
+            }
+        }
     }
 }
 
-/// For each spot: whether the row that starts there, the column, and the square itself were met.
-struct Seen(Vec<[bool; 3]>);
+/// The set of squares and lines that the flood fill has reached. It has one entry for each spot.
+struct Visited(Vec<VisitedAtSpot>);
 
-impl Seen {
-    const SQUARE: usize = 2;
+/// What the flood fill has reached at one spot.
+#[derive(Clone, Copy, Default)]
+struct VisitedAtSpot {
+    square: bool,
+    /// The row and the column that start at this spot, indexed by their axis.
+    lines: [bool; 2],
+}
 
-    fn first_visit(&mut self, spot: Spot, what: usize) -> bool {
-        !std::mem::replace(&mut self.0[spot][what], true)
+impl Visited {
+    fn new(field: &Field) -> Self {
+        Self(vec![VisitedAtSpot::default(); field.spots().len()])
+    }
+
+    /// Adds a cell or a clue to the set. Returns true if it was not in the set before.
+    fn insert_square(&mut self, spot: Spot) -> bool {
+        let was_visited = std::mem::replace(&mut self.0[spot].square, true);
+        !was_visited
+    }
+
+    /// Adds a line to the set. Returns true if it was not in the set before.
+    fn insert_line(&mut self, line: Line) -> bool {
+        let is_visited = &mut self.0[line.first].lines[line.axis as usize];
+        let was_visited = std::mem::replace(is_visited, true);
+        !was_visited
     }
 }

@@ -1,4 +1,9 @@
-//! The solver's settings as text. Flags, records, sweeps and the demo's page all use this table.
+//! The solver's options as named settings, whose values are text.
+//!
+//! [`SETTINGS`] has one row for each option that a user can set. A row holds the setting's name and
+//! help, and the functions that convert its value from and to text. The command-line flags, the
+//! flags stored in a game's record, the experiments and the demo's page are all built from this
+//! table, so a new row makes a setting available in all of them.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -9,117 +14,138 @@ use strum::VariantArray;
 use super::{SOLVERS, SolveOptions, Solver, SolverInfo, Step};
 use crate::text::parse_duration;
 
+/// One option of [`SolveOptions`] that a user can set by name.
 pub struct Setting {
     /// The flag is `--NAME`, or `--no-NAME` for a switch.
     pub name: &'static str,
+    /// The description that `--help` shows for the flag.
     pub help: &'static str,
     pub values: Values,
-    /// `None` leaves the value to the solver.
+    /// Returns the current value as text, or `None` if the option is not set.
     pub get: fn(&SolveOptions) -> Option<String>,
-    /// The error says what to give instead.
+    /// Parses a value and stores it in the options. An error tells the user which values are valid.
     pub set: fn(&mut SolveOptions, &str) -> Result<(), String>,
+    /// Returns whether the setting has any effect on the solver that these options select.
     pub is_used_by: fn(&SolveOptions) -> bool,
 }
 
-/// What a setting takes.
+/// The kind of value that a setting accepts.
 pub enum Values {
-    /// `on`, which is the default, or `off`.
+    /// The value is `on`, which is the default, or `off`.
     Switch,
-    /// One of these names, each with its help.
+    /// The value is one of a few names. The function lists each name with its help text, which may
+    /// be empty.
     Choice(fn() -> Vec<(String, &'static str)>),
-    /// A number, for which each solver has a default of its own.
+    /// The value is a number whose default depends on the solver. The function returns that
+    /// default.
     BySolver(fn(&SolverInfo) -> usize),
-    /// Anything else, with what the help text calls it.
+    /// The value is any other text. The string is its placeholder in `--help`, such as `TIME`.
     Text(&'static str),
 }
 
-/// Stored records list their flags in this order, so a new row must not change it.
+/// All settings. The record of a game stores its flags in this order, so do not reorder the rows.
 pub const SETTINGS: &[Setting] = &[
     Setting {
         name: "solver",
-        help: "Who solves the board",
+        help: "Which solver to use",
         values: Values::Choice(|| {
             SOLVERS.iter().map(|info| (info.solver.to_string(), info.about)).collect()
         }),
         get: |options| Some(options.solver.to_string()),
         set: |options, text| {
-            choice(text, SOLVERS.iter().map(|info| info.solver))
-                .map(|solver| options.solver = solver)
+            options.solver = choice(text, SOLVERS.iter().map(|info| info.solver))?;
+            Ok(())
         },
         is_used_by: |_| true,
     },
     Setting {
         name: "fallback",
-        help: "Do not let `exact` take over when the wolves give up",
+        help: "Do not let the exact solver take over when the search gives up",
         values: Values::Switch,
         get: |options| on_or_off(options.fallback),
-        set: |options, text| switch(text).map(|is_on| options.fallback = is_on),
+        set: |options, text| {
+            options.fallback = parse_switch(text)?;
+            Ok(())
+        },
         is_used_by: searches,
     },
     Setting {
         name: "preprocess",
-        help: "Let the wolves hunt without the three forcing rules, which takes them longer",
+        help: "Search without the three rules that fill in forced cells, which takes much longer",
         values: Values::Switch,
         get: |options| on_or_off(options.preprocess),
-        set: |options, text| switch(text).map(|is_on| options.preprocess = is_on),
+        set: |options, text| {
+            options.preprocess = parse_switch(text)?;
+            Ok(())
+        },
         is_used_by: searches,
     },
     Setting {
         name: "repair",
-        help: "Score each guess as it is, with no second try at a clue whose lamps break a rule",
+        help: "Score each guess as it is, without trying other places for lamps that break a rule",
         values: Values::Switch,
         get: |options| on_or_off(options.repair),
-        set: |options, text| switch(text).map(|is_on| options.repair = is_on),
+        set: |options, text| {
+            options.repair = parse_switch(text)?;
+            Ok(())
+        },
         is_used_by: |options| options.solver.info().optimizer.is_some(),
     },
     Setting {
         name: "step",
-        help: "How a wolf of gwo moves. `encircle` also works for ga and anneal",
+        help: "How the wolves of the gwo solver move. `encircle` also works for ga and anneal",
         values: Values::Choice(|| {
             Step::VARIANTS.iter().map(|step| (step.to_string(), "")).collect()
         }),
         get: |options| Some(options.step.to_string()),
         set: |options, text| {
-            choice(text, Step::VARIANTS.iter().copied()).map(|step| options.step = step)
+            options.step = choice(text, Step::VARIANTS.iter().copied())?;
+            Ok(())
         },
         is_used_by: SolveOptions::uses_step,
     },
     Setting {
         name: "seed",
-        help: "The same seed gives the same hunt",
+        help: "Seed for the solver's random numbers; the same seed repeats the same search",
         values: Values::Text("N"),
         get: |options| Some(options.seed.to_string()),
-        set: |options, text| number(text, 0..=u64::MAX).map(|seed| options.seed = seed),
+        set: |options, text| {
+            options.seed = parse_number(text, 0..=u64::MAX)?;
+            Ok(())
+        },
         is_used_by: searches,
     },
     Setting {
         name: "population",
-        help: "Wolves in a pack, or members of a population",
+        help: "How many guesses the solver keeps at once, such as the wolves in a pack",
         values: Values::BySolver(|info| info.population),
         get: |options| options.population.map(|wolves| wolves.to_string()),
         set: |options, text| {
-            number(text, 3..=10_000).map(|wolves| options.population = Some(wolves))
+            options.population = Some(parse_number(text, 3..=10_000)?);
+            Ok(())
         },
         is_used_by: searches,
     },
     Setting {
         name: "epochs",
-        help: "How often a pack moves",
+        help: "How many times each pack or population moves",
         values: Values::BySolver(|info| info.epochs),
         get: |options| options.epochs.map(|epochs| epochs.to_string()),
         set: |options, text| {
-            number(text, 1..=1_000_000).map(|epochs| options.epochs = Some(epochs))
+            options.epochs = Some(parse_number(text, 1..=1_000_000)?);
+            Ok(())
         },
         is_used_by: searches,
     },
     Setting {
         name: "budget",
-        help: "Evaluations after which the wolves give up: on a region, or for thesis on the \
-               board [default: by its size]",
+        help: "Give up after scoring this many guesses in one region of the board, or on the whole \
+               board with thesis [default: depends on the size]",
         values: Values::Text("N"),
         get: |options| options.budget.map(|budget| budget.to_string()),
         set: |options, text| {
-            number(text, 1..=1_000_000_000_000).map(|budget| options.budget = Some(budget))
+            options.budget = Some(parse_number(text, 1..=1_000_000_000_000)?);
+            Ok(())
         },
         is_used_by: searches,
     },
@@ -137,25 +163,32 @@ pub const SETTINGS: &[Setting] = &[
     },
     Setting {
         name: "rank",
-        help: "Share of the pack that thesis draws as candidates for stage two",
+        help: "Share of the pack, from 0 to 1, that the thesis solver carries into its second stage",
         values: Values::Text("SHARE"),
         get: |options| Some(options.rank.to_string()),
-        set: |options, text| number(text, 0.0..=1.0).map(|rank| options.rank = rank),
+        set: |options, text| {
+            options.rank = parse_number(text, 0.0..=1.0)?;
+            Ok(())
+        },
         is_used_by: |options| options.solver == Solver::Thesis,
     },
     Setting {
         name: "weights",
-        help: "What thesis charges for a clash, a wrong clue, an unlit cell, an unmet clue at the \
-               border, an unlit enclosed cell and a trapped cross",
+        help: "The thesis solver's six penalties: for a lamp that sees another, a wrong clue, an \
+               unlit cell, an unmet clue at the border, an unlit walled-in cell, and a cell \
+               that nothing can light any more",
         values: Values::Text("LIST"),
         get: |options| Some(options.weights.map(|weight| weight.to_string()).join(",")),
-        set: |options, text| weights(text).map(|weights| options.weights = weights),
+        set: |options, text| {
+            options.weights = parse_weights(text)?;
+            Ok(())
+        },
         is_used_by: |options| options.solver == Solver::Thesis,
     },
 ];
 
 impl Setting {
-    /// The flag's name, without its dashes.
+    /// Returns the name of this setting's flag, without the leading `--`.
     pub fn long(&self) -> String {
         match self.values {
             Values::Switch => format!("no-{}", self.name),
@@ -163,10 +196,14 @@ impl Setting {
         }
     }
 
-    /// The flag that gives this setting its value in `options`, unless that is the default.
+    /// Returns the flag that reproduces this setting's value in `options`, such as `--epochs=5`.
+    /// Returns `None` if the value is the default, which needs no flag.
     pub fn flag(&self, options: &SolveOptions) -> Option<String> {
+        let value = (self.get)(options)?;
         let default = (self.get)(&SolveOptions::default());
-        let value = (self.get)(options).filter(|value| Some(value) != default.as_ref())?;
+        if default.as_ref() == Some(&value) {
+            return None;
+        }
         Some(match self.values {
             Values::Switch => format!("--{}", self.long()),
             _ => format!("--{}={value}", self.long()),
@@ -174,10 +211,10 @@ impl Setting {
     }
 }
 
-/// A setting, and the text of its value.
+/// A setting that the user gave, and the value that they gave it.
 pub type Given = (&'static Setting, String);
 
-/// A value that its setting does not take.
+/// The error for a value that its setting does not accept.
 #[derive(Debug, thiserror::Error)]
 #[error("{name}={value}: {advice}")]
 pub struct BadValue {
@@ -193,7 +230,7 @@ pub fn named(name: &str) -> Option<&'static Setting> {
 }
 
 impl SolveOptions {
-    /// The defaults, changed by each of these in turn.
+    /// Returns the default options with the given settings applied to them in order.
     #[doc(hidden)]
     pub fn from_settings(settings: &[Given]) -> Result<Self, BadValue> {
         let mut options = Self::default();
@@ -207,7 +244,8 @@ impl SolveOptions {
         Ok(options)
     }
 
-    /// The flags that give `solve` these options, apart from the seed and any at its default.
+    /// Returns the command-line flags that reproduce these options. The seed is left out, and so is
+    /// every setting that has its default value.
     #[doc(hidden)]
     pub fn flags(&self) -> Vec<String> {
         let settings = SETTINGS.iter().filter(|setting| setting.name != "seed");
@@ -215,6 +253,7 @@ impl SolveOptions {
     }
 }
 
+/// Returns whether the selected solver searches by guessing, which all but the exact solver do.
 fn searches(options: &SolveOptions) -> bool {
     options.solver != Solver::Exact
 }
@@ -223,7 +262,7 @@ fn on_or_off(is_on: bool) -> Option<String> {
     Some(if is_on { "on" } else { "off" }.into())
 }
 
-fn switch(text: &str) -> Result<bool, String> {
+fn parse_switch(text: &str) -> Result<bool, String> {
     match &*text.to_lowercase() {
         "on" | "true" | "yes" => Ok(true),
         "off" | "false" | "no" => Ok(false),
@@ -231,7 +270,8 @@ fn switch(text: &str) -> Result<bool, String> {
     }
 }
 
-/// The one of `choices` that `text` names, or else the advice to name one.
+/// Returns the item of `choices` whose name is `text`, ignoring case. The error lists the valid
+/// names.
 pub fn choice<T: Display>(text: &str, choices: impl IntoIterator<Item = T>) -> Result<T, String> {
     let mut names = Vec::new();
     for choice in choices {
@@ -243,49 +283,61 @@ pub fn choice<T: Display>(text: &str, choices: impl IntoIterator<Item = T>) -> R
     Err(format!("give one of {}", names.join(", ")))
 }
 
-fn number<T: Display + FromStr + PartialOrd>(
+/// Parses a number that must be within `range`.
+fn parse_number<T: Display + FromStr + PartialOrd>(
     text: &str,
     range: RangeInclusive<T>,
 ) -> Result<T, String> {
-    let number = text.trim().parse().ok().filter(|number| range.contains(number));
-    number.ok_or_else(|| format!("give a number from {} to {}", range.start(), range.end()))
+    match text.trim().parse() {
+        Ok(number) if range.contains(&number) => Ok(number),
+        _ => Err(format!("give a number from {} to {}", range.start(), range.end())),
+    }
 }
 
-/// Colons part the weights where commas already part the values of a sweep.
-fn weights(text: &str) -> Result<[f64; 6], String> {
-    let weights: Option<Vec<f64>> =
-        text.split([',', ':']).map(|weight| number(weight, 0.0..=1e6).ok()).collect();
-    let weights = weights.and_then(|weights| weights.try_into().ok());
-    weights.ok_or("give six numbers from 0 to 1000000, such as 5,20,1,100,100,100".into())
+/// Parses six weights, separated by commas or by colons. Colons are needed in an experiment that
+/// compares several lists of weights, because there the commas separate the lists.
+fn parse_weights(text: &str) -> Result<[f64; 6], String> {
+    const ADVICE: &str = "give six numbers from 0 to 1000000, such as 5,20,1,100,100,100";
+    let mut weights = Vec::new();
+    for weight in text.split([',', ':']) {
+        weights.push(parse_number(weight, 0.0..=1e6).map_err(|_| ADVICE)?);
+    }
+    weights.try_into().map_err(|_| ADVICE.to_owned())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// The name of every setting, with a valid value that is not its default.
+    const EXAMPLES: [(&str, &str); 12] = [
+        ("solver", "ga"),
+        ("fallback", "off"),
+        ("preprocess", "off"),
+        ("repair", "off"),
+        ("step", "classic"),
+        ("seed", "7"),
+        ("population", "5"),
+        ("epochs", "6"),
+        ("budget", "90"),
+        ("time-limit", "1.5"),
+        ("rank", "0.25"),
+        ("weights", "1,2,3,4,5,6"),
+    ];
+
     #[test]
     fn each_setting_reads_back_what_it_was_given_and_changes_no_other() {
-        let values = [
-            "ga",
-            "off",
-            "off",
-            "off",
-            "classic",
-            "7",
-            "5",
-            "6",
-            "90",
-            "1.5",
-            "0.25",
-            "1,2,3,4,5,6",
-        ];
-        assert_eq!(values.len(), SETTINGS.len());
-        for (setting, value) in SETTINGS.iter().zip(values) {
+        assert_eq!(EXAMPLES.len(), SETTINGS.len());
+        for (setting, (name, value)) in SETTINGS.iter().zip(EXAMPLES) {
+            assert_eq!(setting.name, name);
             let mut options = SolveOptions::default();
             assert!((setting.set)(&mut options, "nonsense").is_err());
+
             (setting.set)(&mut options, value).unwrap();
             assert_eq!((setting.get)(&options).as_deref(), Some(value));
-            assert_eq!(SETTINGS.iter().filter_map(|other| other.flag(&options)).count(), 1);
+
+            let changed = SETTINGS.iter().filter(|other| other.flag(&options).is_some());
+            assert_eq!(changed.count(), 1, "setting {name} changed another setting");
         }
     }
 }

@@ -1,4 +1,8 @@
-//! What a solver hands back.
+//! The result of solving a board.
+//!
+//! Solving has up to three phases. *Preprocessing* fills in the cells that need no guessing. A
+//! *search* then scores random guesses, and may give up. Last, the *exact solver* may take over; it
+//! finds an answer or proves that there is none, unless time runs out.
 
 use std::time::Duration;
 
@@ -7,15 +11,15 @@ use serde::Serialize;
 use super::SolvedBy;
 use crate::puzzle::Pos;
 
-/// How a solver's run ended.
+/// Says whether a board was solved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     /// The lamps solve the board.
     Solved,
-    /// The exact solver proved that nothing does.
+    /// The board has been proved to have no answer.
     Unsolvable,
-    /// The wolves found no answer, or time ran out. There may still be one.
+    /// The search found no answer, or time ran out. The board may still have an answer.
     GaveUp,
 }
 
@@ -24,13 +28,14 @@ pub enum Status {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum StopReason {
-    /// It used up [`SolveOptions::budget`](crate::SolveOptions::budget).
+    /// The search used up [`SolveOptions::budget`](crate::SolveOptions::budget).
     Budget,
-    /// [`Solver::Thesis`](crate::Solver::Thesis) ran all its epochs for all its candidates.
+    /// [`Solver::Thesis`](crate::Solver::Thesis) ran all of its epochs without success.
     Epochs,
-    /// It met a clue or cell that no position can satisfy, or learnt that there is no answer.
+    /// The search found a clue or cell that no guess can satisfy, or a quick check by the exact
+    /// solver proved that the board has no answer.
     Contradiction,
-    /// It ran into [`SolveOptions::time_limit`](crate::SolveOptions::time_limit).
+    /// The solver reached [`SolveOptions::time_limit`](crate::SolveOptions::time_limit).
     TimeLimit,
 }
 
@@ -38,26 +43,30 @@ pub enum StopReason {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Solution {
-    /// Whether there is an answer.
+    /// Whether the board was solved, was proved unsolvable, or was given up on.
     pub status: Status,
-    /// Who found it; `None` without one.
+    /// The solver that found the answer, or `None` if no answer was found.
     pub solved_by: Option<SolvedBy>,
     /// Whether the search gave up and the exact solver took over.
     pub fell_back: bool,
-    /// Why the search gave up, if it did, or that time ran out.
+    /// Why the search gave up, even if the exact solver then found the answer. This is also set if
+    /// the exact solver ran out of time.
     pub stop_reason: Option<StopReason>,
-    /// The answer in row order; empty without one. It stays if only the test of uniqueness gave up.
+    /// The lamps of the answer in row order, or an empty list if no answer was found. If time ran
+    /// out only while looking for a second answer, this still holds the first.
     pub lamps: Vec<Pos>,
-    /// How many positions were scored.
+    /// How many guesses the search scored.
     pub evaluations: u64,
-    /// The best fitness that the wolves reached, if they ran: 0 if they found the answer.
+    /// The best (lowest) score that the search reached, which is 0 if it found the answer. This is
+    /// `None` if no search ran.
     pub fitness: Option<f64>,
-    /// Whether this is the only answer, if that was asked and there is one.
+    /// Whether the answer is the only one. This is `None` unless
+    /// [`SolveOptions::unique`](crate::SolveOptions::unique) was set and the board was solved.
     pub unique: Option<bool>,
     /// A second answer, when `unique` is `Some(false)`.
     pub second: Option<Vec<Pos>>,
-    /// The cell or clue at which preprocessing met a contradiction, if it did.
+    /// The clue that cannot be met or the cell that cannot be lit, if preprocessing found one.
     pub contradiction: Option<Pos>,
-    /// All the work on the board, set-up included.
+    /// The total time spent on the board, including set-up.
     pub elapsed: Duration,
 }

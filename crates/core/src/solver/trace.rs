@@ -1,13 +1,23 @@
-//! All that a solver tells of its work, as plain data. The lesson is drawn from it.
+//! The plain data in which a solver reports its work. The demo's lesson is drawn from this data.
+//!
+//! The words used here are:
+//!
+//! - A *position* is one guess, held by a *wolf*. It has a *coordinate* for each clue or cell that
+//!   must be decided, and each coordinate selects a *placement* of lamps there.
+//! - An *evaluation* turns a position into lamps and computes its *fitness* (lower is better). If a
+//!   placement breaks a rule, the *repair* tries the others.
+//! - The *leaders* are the three best positions so far: alpha, beta and delta. A *step* moves a
+//!   wolf by following them. `A` is a random step size, which shrinks as the search goes on.
+//! - `thesis` is the solver that reproduces the program of a published thesis.
 
 use crate::puzzle::Pos;
 
-/// The two halves of a search.
+/// One of the two stages of a search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
-    /// Placing lamps around the clues.
+    /// Stage one places the lamps around the clues.
     One,
-    /// Lighting what is still dark.
+    /// Stage two lights the cells that are still dark.
     Two,
 }
 
@@ -17,13 +27,14 @@ pub enum Stage {
 pub enum Rule {
     /// A clue has its lamps, so its other neighbours are crossed out.
     ClueSatisfied,
-    /// A clue needs a lamp on every open neighbour.
+    /// A clue needs a lamp on every undecided neighbour.
     ClueNeedsAll,
-    /// Only one open cell can light an unlit cell.
+    /// Only one cell can still light an unlit cell, so it gets a lamp.
     OnlyLighter,
 }
 
-/// Moves of the first preprocessing, made because of the clue or cell at `cause`.
+/// One use of a rule during preprocessing: the lamps and crosses that the clue or cell at `cause`
+/// forced. A cross marks a cell that cannot hold a lamp.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Forced {
@@ -33,51 +44,59 @@ pub struct Forced {
     pub crosses: Vec<Pos>,
 }
 
-/// Where one leader draws a coordinate `x`: to `leader - A·|C·leader - x|`.
+/// The pull of one leader on a wolf's coordinate `x`, with each term of the published formula
+/// `target = leader - A·|C·leader - x|`.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Pull {
-    /// `r1` and `r2`.
+    /// The random numbers `r1` and `r2`, from which `A` and `C` are computed.
     pub random: [f32; 2],
+    /// The leader's value of the same coordinate.
     pub leader: f32,
     pub big_a: f32,
     pub big_c: f32,
     pub target: f32,
 }
 
-/// The radius of the encircling step's rings, in cells as the crow flies.
+/// Returns the radius, in cells, of the circle in which the encircling step changes lamps around a
+/// fault. `abs_a` is the step size `|A|`.
 pub fn radius(abs_a: f32) -> f32 {
     1.0 + 2.0 * abs_a
 }
 
-/// How far a step of `thesis` that ended at `mean` counts around its list of [`Way`]s.
+/// Turns the point `mean`, at which a step of `thesis` ended, into a whole number by dropping its
+/// sign and rounding. Counting that far around the coordinate's list of [`Way`]s, and wrapping at
+/// its end, gives the new value.
 pub fn steps_around(mean: f32) -> u8 {
     (mean.abs() + 0.5) as u8
 }
 
-/// How a wolf came by one coordinate.
+/// Records how a step produced the new value of one coordinate.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Move {
-    /// The discrete step took it from the leader of this rank or, with none, drew it afresh.
+    /// The discrete step copied the value from the leader of this rank (0 is alpha). If `leader` is
+    /// `None`, it drew a random value instead.
     Discrete { leader: Option<usize>, abs_a: f32 },
-    /// The published step went from `from` to the `mean` of the pulls, which stands for `to`.
+    /// The step of `thesis` moved from the value `from` to the `mean` of the three pulls, and then
+    /// rounded that to the allowed value `to`.
     Published { from: f32, pulls: [Pull; 3], mean: f32, to: u8 },
-    /// The encircling step copied the leader of this rank, and drew afresh around its faults. One
-    /// such move stands for all coordinates.
+    /// The encircling step copied the whole position of the leader of this rank, and drew random
+    /// values around that leader's faults. A single such move covers all coordinates.
     Ring { leader: usize, abs_a: f32 },
 }
 
-/// One coordinate of a candidate: the lamps around a clue, or on a cell.
+/// Records what one coordinate asked for during an evaluation, and what it got.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Decision {
+    /// The clue or cell that the coordinate decides.
     pub at: Pos,
     /// The lamps that the position asked for.
     pub proposed: Vec<Pos>,
-    /// Those that it got from the repair; `None` if no placement held.
+    /// The lamps that were placed after the repair, or `None` if every placement broke a rule.
     pub held: Option<Vec<Pos>>,
-    /// Its place in the order in which the choices were made, from 0.
+    /// How many of the decisions were made before this one.
     pub turn: usize,
-    /// The coordinate's value, if that is a whole number.
+    /// The coordinate's value in `thesis`, whose coordinates are whole numbers. Otherwise `None`.
     pub number: Option<u8>,
 }
 
@@ -89,50 +108,58 @@ pub struct Way {
     pub lamps: Vec<Pos>,
 }
 
-/// Something that adds to a fitness.
+/// A problem at one clue or cell that makes a position's fitness worse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fault {
-    /// No placement held for this clue or cell.
+    /// Every placement for this clue or cell broke a rule.
     Unplaced,
-    /// A cell that stage one leaves to stage two.
+    /// Stage one left this cell undecided, for stage two to deal with.
     Open,
-    /// One of the six faults of `thesis`, by the place of its weight.
+    /// One of the six kinds of fault that `thesis` counts. The number is the index of its weight in
+    /// `SolveOptions::weights`.
     Weighted(usize),
 }
 
-/// What an evaluation scored.
+/// The full description of one evaluated position.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
     pub lamps: Vec<Pos>,
     pub decisions: Vec<Decision>,
-    /// One for each decision, or none for a random start and for other optimizers.
+    /// How the wolf moved to this position. The list is empty for a random starting position, and
+    /// for steps and optimizers that do not record their moves.
     pub moves: Vec<Move>,
     pub faults: Vec<(Pos, Fault)>,
 }
 
+/// One of the best positions so far.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Leader {
-    /// The number of the evaluation that scored it.
+    /// The number of the evaluation that scored this position, which identifies it.
     pub evaluation: u64,
-    /// What ageing has added to its fitness.
+    /// How much has been added to the leader's fitness since it was scored. Only the encircling
+    /// step does that, so that old leaders are replaced.
     pub age: f64,
 }
 
-/// Alpha, beta and delta. An optimizer without leaders has only a best.
+/// The leaders alpha, beta and delta, in that order. An optimizer that is not a wolf pack fills
+/// only the first entry, with its best position.
 pub type Ranking = [Option<Leader>; 3];
 
-/// What happens between evaluations.
+/// Something that a solver reports between evaluations.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
+    /// Preprocessing has finished, and made these moves.
     Preprocessed(Vec<Forced>),
-    /// The search turns to these unlit cells.
+    /// The search starts on a region, an independent part of the board, with these unlit cells.
     Region(Vec<Pos>),
-    /// `thesis` turns to candidate `number`, from 1, of the `total` that stage one has left.
+    /// `thesis` starts stage two from one of the `total` results of stage one. `number` counts
+    /// those results from 1.
     Candidate {
         number: usize,
         total: usize,
+        /// The lamps that stage one placed.
         lamps: Vec<Pos>,
-        /// The lamps that the second preprocessing adds.
+        /// The further lamps that follow from those by the rules of preprocessing.
         forced: Vec<Pos>,
     },
     /// A population starts from random positions.
@@ -140,18 +167,15 @@ pub enum Event {
         stage: Stage,
         size: usize,
         epochs: usize,
-        /// For each coordinate of `thesis`, the list around which a step wraps. Other solvers have
-        /// no such lists.
+        /// The values that each coordinate of `thesis` can take. Other solvers leave this empty.
         ways: Vec<Vec<Way>>,
     },
-    /// The last position of this stage has been ranked, and these now lead.
+    /// The latest position of this stage has been compared with the leaders, and this is the
+    /// resulting ranking.
     Ranked(Stage, Ranking),
-    /// Stage one goes on, and the position that started stage two gets this fitness.
-    StageTwoFailed {
-        fitness: f64,
-    },
+    /// Stage two found no answer, so stage one continues. The stage-one position from which stage
+    /// two started gets this fitness.
+    StageTwoFailed { fitness: f64 },
     /// These lamps solve the current region.
-    RegionSolved {
-        lamps: Vec<Pos>,
-    },
+    RegionSolved { lamps: Vec<Pos> },
 }

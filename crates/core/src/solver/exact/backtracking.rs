@@ -1,289 +1,254 @@
-//! Complete search of one region, which learns from each conflict.
+//! A complete search of one region of a board, which learns from each conflict as a SAT solver
+//! does.
 //!
-//! Plain backtracking can spend for ever on choices that have nothing to do with a conflict. This
-//! search traces each conflict back through the causes on the trail, remembers the marks that
-//! cannot stand together, and jumps back to where that first matters, as SAT solvers do.
+//! The search repeatedly makes a *choice*: it marks an open (undecided) cell with a lamp, or with a
+//! cross for "no lamp". After each choice it *propagates*, which adds all marks that are forced.
+//! The field records every mark on a list, the *trail*. The *depth* of a mark is the number of
+//! choices that were in effect when it was made.
+//!
+//! On a conflict, plain backtracking would change the latest choice. That can take for ever,
+//! because the latest choices may have nothing to do with the conflict. This search instead traces
+//! the conflict back to its causes. The result is a *nogood*: a few marks that cannot all be in an
+//! answer. The search undoes all choices that are irrelevant to the nogood, and remembers the
+//! nogood so that it never runs into the same conflict again.
 
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::BinaryHeap;
 
+use super::Outcome;
+use super::analysis::{CellHistory, cells_in_conflict, learn_nogood};
+use super::nogoods::{Fact, Nogoods};
 use crate::solver::StopReason;
 use crate::solver::budget::Deadline;
-use crate::solver::field::{CHOICE, CellState, Field, Spot};
-use crate::solver::forcing::Conflict;
+use crate::solver::field::{Field, Mark, Spot};
 
-/// A cell with a lamp (`true`) or a cross.
-type Fact = (Spot, bool);
-
-#[derive(Clone, Copy, Default)]
-struct CellInfo {
-    /// How many choices stood when the cell was marked.
-    depth: u32,
-    /// Where its move stands on the trail.
-    index: u32,
-    /// The nogood that forced it, if one did.
-    nogood: Option<u32>,
-    /// The last conflict that it took part in. The latest are chosen first.
-    conflict: u32,
-    is_queued: bool,
-    was_cross: bool,
-}
-
-/// The working memory of a search. One serves all the regions of a field.
+/// The working memory of the search. One backtracker can be reused for all regions of a field.
 pub struct Backtracker<'a> {
     deadline: Deadline<'a>,
-    info: Vec<CellInfo>,
+    /// What the search remembers about each cell, indexed by its spot in the field.
+    history: Vec<CellHistory>,
+    /// The number of conflicts so far, in all regions.
     conflicts: u32,
-    /// Facts that cannot all hold. The first two of each are watched.
-    nogoods: Vec<Vec<Fact>>,
-    watchers: HashMap<Fact, Vec<usize>>,
-    /// The checkpoint of each standing choice.
+    nogoods: Nogoods,
+    /// For each choice that is in effect, the length of the trail just before that choice.
     choices: Vec<usize>,
-    /// Cells to choose from, by their last conflict.
+    /// The cells to choose next, each with the number of the last conflict that involved it. The
+    /// cells of recent conflicts come out first, which keeps the search on the difficult part.
     queue: BinaryHeap<(u32, Spot)>,
-    /// How much of the trail has been recorded, and how much the nogoods have seen.
-    recorded: usize,
-    watched: usize,
+    /// How many moves at the start of the trail have been copied into `history`.
+    moves_recorded: usize,
+    /// How many moves at the start of the trail have been checked against the nogoods.
+    moves_checked: usize,
 }
 
 impl<'a> Backtracker<'a> {
     pub fn new(field: &Field, deadline: Deadline<'a>) -> Self {
         Self {
             deadline,
-            info: vec![CellInfo::default(); field.spots().len()],
+            history: vec![CellHistory::default(); field.spots().len()],
             conflicts: 0,
-            nogoods: Vec::new(),
-            watchers: HashMap::new(),
+            nogoods: Nogoods::default(),
             choices: Vec::new(),
             queue: BinaryHeap::new(),
-            recorded: 0,
-            watched: 0,
+            moves_recorded: 0,
+            moves_checked: 0,
         }
     }
 
-    /// Solves the region of `cells`, with any lamps but those of `excluded`. If that cannot be done,
-    /// it returns `false` and leaves the field as it was.
-    pub fn solve(
+    /// Solves the region that consists of `cells`. If it has no answer, the field is left as it
+    /// was. An error means that the deadline expired.
+    pub fn solve(&mut self, field: &mut Field, cells: &[Spot]) -> Result<Outcome, StopReason> {
+        let start = field.checkpoint();
+        self.start_region(start, cells);
+        self.search(field, cells, start)
+    }
+
+    /// Works like [`Self::solve`], but rejects the answer that consists of `known_lamps`.
+    pub fn solve_differently(
         &mut self,
         field: &mut Field,
         cells: &[Spot],
-        excluded: Option<&[Spot]>,
-    ) -> Result<bool, StopReason> {
+        known_lamps: &[Spot],
+    ) -> Result<Outcome, StopReason> {
         let start = field.checkpoint();
-        (self.recorded, self.watched) = (start, start);
+        self.start_region(start, cells);
+
+        // A nogood forbids having all the known lamps together. A stored nogood needs at least two
+        // marks, so a single lamp is crossed out directly.
+        if let [only_lamp] = *known_lamps {
+            field.choose(only_lamp, Mark::Cross);
+        } else {
+            let facts = known_lamps.iter().map(|&cell| Fact { cell, mark: Mark::Lamp });
+            self.nogoods.add(facts.collect());
+        }
+        self.search(field, cells, start)
+    }
+
+    /// Forgets the previous region, and queues the `cells` of the next. `start` is the current
+    /// length of the trail.
+    fn start_region(&mut self, start: usize, cells: &[Spot]) {
+        self.moves_recorded = start;
+        self.moves_checked = start;
         self.nogoods.clear();
-        self.watchers = HashMap::new();
         self.choices.clear();
         self.queue.clear();
-        cells.iter().for_each(|&cell| self.enqueue(cell));
-        match excluded {
-            Some(&[lamp]) => field.choose(lamp, false),
-            Some(lamps) => self.remember(lamps.iter().map(|&lamp| (lamp, true)).collect()),
-            None => {}
+        for &cell in cells {
+            self.enqueue(cell);
         }
-        let mut restart_interval = 100 + cells.len() as u32 / 4;
-        let mut restart_at = self.conflicts + restart_interval;
+    }
+
+    /// Chooses, propagates and learns until all `cells` are decided or no answer is possible. In
+    /// the second case it undoes the trail back to `start`.
+    fn search(
+        &mut self,
+        field: &mut Field,
+        cells: &[Spot],
+        start: usize,
+    ) -> Result<Outcome, StopReason> {
+        // The gap between restarts keeps growing, so a long proof gets enough time in the end.
+        let mut conflicts_between_restarts = 100 + cells.len() as u32 / 4;
+        let mut next_restart = self.conflicts + conflicts_between_restarts;
         loop {
             self.deadline.check()?;
-            match self.propagate(field) {
-                Ok(()) if self.conflicts >= restart_at && !self.choices.is_empty() => {
-                    self.restart(field, cells);
-                    restart_interval += restart_interval / 4;
-                    restart_at = self.conflicts + restart_interval;
-                }
-                Ok(()) => {
-                    let Some(cell) = self.next_open(field) else { return Ok(true) };
-                    self.choices.push(field.checkpoint());
-                    self.info[cell].nogood = None;
-                    field.choose(cell, !self.info[cell].was_cross);
-                }
-                Err(_) if self.choices.is_empty() => {
+
+            if let Err(conflicting) = self.propagate(field) {
+                if self.choices.is_empty() {
+                    // No choice is to blame, so the conflict is unavoidable.
                     field.undo_to(start);
-                    return Ok(false);
+                    return Ok(Outcome::NoAnswer);
                 }
-                Err(conflicting) => {
-                    let nogood = self.analyse(field, conflicting);
-                    self.jump_back(field, nogood);
-                }
+                self.learn_and_jump_back(field, conflicting);
+            } else if self.conflicts >= next_restart && !self.choices.is_empty() {
+                self.restart(field, cells);
+                conflicts_between_restarts += conflicts_between_restarts / 4;
+                next_restart = self.conflicts + conflicts_between_restarts;
+            } else if let Some(cell) = self.next_open_cell(field) {
+                self.make_choice(field, cell);
+            } else {
+                return Ok(Outcome::Solved);
             }
         }
     }
 
+    /// Adds `cell` to the queue, unless it is there already.
     fn enqueue(&mut self, cell: Spot) {
-        if !std::mem::replace(&mut self.info[cell].is_queued, true) {
-            self.queue.push((self.info[cell].conflict, cell));
+        let history = &mut self.history[cell];
+        if !history.is_queued {
+            history.is_queued = true;
+            self.queue.push((history.last_conflict, cell));
         }
     }
 
-    fn next_open(&mut self, field: &Field) -> Option<Spot> {
-        loop {
-            let (_, cell) = self.queue.pop()?;
-            self.info[cell].is_queued = false;
+    /// Takes cells from the queue until it finds an open one. Returns `None` if all are decided.
+    fn next_open_cell(&mut self, field: &Field) -> Option<Spot> {
+        while let Some((_, cell)) = self.queue.pop() {
+            self.history[cell].is_queued = false;
             if field.is_open(cell) {
                 return Some(cell);
             }
         }
+        None
     }
 
-    fn remember(&mut self, nogood: Vec<Fact>) {
-        for &fact in nogood.iter().take(2) {
-            self.watchers.entry(fact).or_default().push(self.nogoods.len());
-        }
-        self.nogoods.push(nogood);
+    /// Marks the open `cell` as a new choice.
+    fn make_choice(&mut self, field: &mut Field, cell: Spot) {
+        self.choices.push(field.checkpoint());
+        self.history[cell].forced_by_nogood = None;
+        field.choose(cell, self.history[cell].preferred_mark);
     }
 
-    /// Applies the rules and the nogoods. An error holds cells whose marks cannot stand together.
+    /// Adds every mark that the rules of the puzzle or the nogoods force. On a conflict, the error
+    /// lists the cells whose marks contradict each other.
     fn propagate(&mut self, field: &mut Field) -> Result<(), Vec<Spot>> {
         loop {
-            let outcome = field.propagate();
-            self.record_moves(field);
-            outcome.map_err(|conflict| conflicting_cells(field, conflict))?;
-            if self.watched == field.checkpoint() {
+            let by_rules = field.propagate();
+            self.record_new_moves(field);
+            if let Err(conflict) = by_rules {
+                return Err(cells_in_conflict(field, conflict));
+            }
+            if self.moves_checked == field.checkpoint() {
                 return Ok(());
             }
-            let (cell, _) = field.move_at(self.watched);
-            self.watched += 1;
-            self.wake_watchers(field, fact(field, cell))
-                .inspect_err(|_| self.record_moves(field))?;
+
+            // Check one move against the nogoods, and then let the rules react to any new marks.
+            let cell = field.cell_of_move(self.moves_checked);
+            self.moves_checked += 1;
+            if let Err(conflicting) = self.nogoods.react_to_move(cell, field, &mut self.history) {
+                self.record_new_moves(field);
+                return Err(conflicting);
+            }
         }
     }
 
-    fn record_moves(&mut self, field: &Field) {
-        for index in self.recorded..field.checkpoint() {
-            let info = &mut self.info[field.move_at(index).0];
-            (info.depth, info.index) = (self.choices.len() as u32, index as u32);
+    /// Stores the depth and the trail index of each move that was made since the last call.
+    fn record_new_moves(&mut self, field: &Field) {
+        for index in self.moves_recorded..field.checkpoint() {
+            let history = &mut self.history[field.cell_of_move(index)];
+            history.depth = self.choices.len() as u32;
+            history.trail_index = index as u32;
         }
-        self.recorded = field.checkpoint();
+        self.moves_recorded = field.checkpoint();
     }
 
-    /// `new` now holds. Each nogood that watched it watches another fact, or rules out its last.
-    fn wake_watchers(&mut self, field: &mut Field, new: Fact) -> Result<(), Vec<Spot>> {
-        let Some(mut watchers) = self.watchers.remove(&new) else { return Ok(()) };
-        let holds = |field: &Field, it: Fact| !field.is_open(it.0) && fact(field, it.0) == it;
-        let mut outcome = Ok(());
-        watchers.retain(|&index| {
-            let nogood = &mut self.nogoods[index];
-            if nogood[0] == new {
-                nogood.swap(0, 1);
-            }
-            if let Some(other) = (2..nogood.len()).find(|&other| !holds(field, nogood[other])) {
-                nogood.swap(1, other);
-                self.watchers.entry(nogood[1]).or_default().push(index);
-                return false;
-            }
-            let (cell, lamp) = nogood[0];
-            if field.is_open(cell) {
-                self.info[cell].nogood = Some(index as u32);
-                field.choose(cell, !lamp);
-            } else if outcome.is_ok() && holds(field, nogood[0]) {
-                outcome = Err(nogood.iter().map(|&(cell, _)| cell).collect());
-            }
-            true
-        });
-        self.watchers.insert(new, watchers);
-        outcome
-    }
-
-    /// Replaces the conflicting cells by their reasons, latest first, until just one is left from the deepest
-    /// choice among them. Returns their facts, latest first.
-    fn analyse(&mut self, field: &Field, mut conflicting: Vec<Spot>) -> Vec<Fact> {
+    /// Learns a nogood from a conflict between the marks of the `conflicting` cells, and goes back
+    /// to the earliest depth at which that nogood forces a mark.
+    fn learn_and_jump_back(&mut self, field: &mut Field, conflicting: Vec<Spot>) {
         self.conflicts += 1;
-        let mut pending = BinaryHeap::new();
-        loop {
-            for cell in conflicting {
-                let info = &mut self.info[cell];
-                if info.depth > 0 && info.conflict != self.conflicts {
-                    (info.conflict, info.is_queued) = (self.conflicts, false);
-                    pending.push((info.index, info.depth, cell));
-                }
-            }
-            let (_, depth, cell) = pending.pop().expect("the last choice led to the conflict");
-            if pending.peek().is_none_or(|&(_, next, _)| next < depth) {
-                let earlier = pending.into_sorted_vec().into_iter().rev().map(|(.., cell)| cell);
-                return [cell].into_iter().chain(earlier).map(|cell| fact(field, cell)).collect();
-            }
-            conflicting = self.reasons(field, cell);
-        }
-    }
+        let nogood =
+            learn_nogood(conflicting, self.conflicts, field, &self.nogoods, &mut self.history);
 
-    /// The earlier marks that forced the mark of `cell`.
-    fn reasons(&self, field: &Field, cell: Spot) -> Vec<Spot> {
-        let info = self.info[cell];
-        let (_, cause) = field.move_at(info.index as usize);
-        let mut reasons: Vec<Spot> = match (info.nogood, field.mark(cell)) {
-            (Some(index), _) if cause == CHOICE => {
-                self.nogoods[index as usize].iter().map(|&(cell, _)| cell).collect()
-            }
-            (_, CellState::Lamp) if field.clue(cause).is_some() => {
-                around(field, cause, CellState::Cross)
-            }
-            (_, CellState::Lamp) => field.in_sight(cause).collect(),
-            _ if field.clue(cause).is_some() => around(field, cause, CellState::Lamp),
-            _ => vec![cause],
+        // The nogood lists its newest mark first. Going back to the depth of the second newest
+        // keeps all its marks but the newest, so that cell must get the opposite mark.
+        let newest = nogood[0];
+        let depth = match nogood.get(1) {
+            Some(second_newest) => self.history[second_newest.cell].depth as usize,
+            None => 0,
         };
-        reasons.retain(|&reason| self.info[reason].index < info.index);
-        reasons
-    }
-
-    /// Undoes choices while all but the first fact of `nogood` still hold, and rules that one out.
-    fn jump_back(&mut self, field: &mut Field, nogood: Vec<Fact>) {
-        let depth = nogood.get(1).map_or(0, |&(cell, _)| self.info[cell].depth as usize);
         self.undo_choices(field, depth);
-        let (cell, lamp) = nogood[0];
-        self.info[cell].nogood = Some(self.nogoods.len() as u32);
-        field.choose(cell, !lamp);
-        if nogood.len() > 1 {
-            self.remember(nogood);
-        }
+        field.choose(newest.cell, newest.mark.opposite());
+
+        // A nogood of one mark need not be stored, because a move at depth 0 is never undone.
+        self.history[newest.cell].forced_by_nogood =
+            if nogood.len() > 1 { Some(self.nogoods.add(nogood)) } else { None };
     }
 
+    /// Undoes all choices but the first `depth`, along with the marks that followed from them.
     fn undo_choices(&mut self, field: &mut Field, depth: usize) {
-        let index = self.choices[depth];
-        for undone in index..field.checkpoint() {
-            let (cell, _) = field.move_at(undone);
-            self.info[cell].was_cross = field.mark(cell) == CellState::Cross;
+        let checkpoint = self.choices[depth];
+        for index in checkpoint..field.checkpoint() {
+            // Most of these marks were fine, so a later choice on the cell tries the same one
+            // again.
+            let Fact { cell, mark } = Fact::on(field, field.cell_of_move(index));
+            self.history[cell].preferred_mark = mark;
             self.enqueue(cell);
         }
-        field.undo_to(index);
+        field.undo_to(checkpoint);
         self.choices.truncate(depth);
-        (self.recorded, self.watched) = (index, index);
+        self.moves_recorded = checkpoint;
+        self.moves_checked = checkpoint;
     }
 
-    /// Takes back every choice, and forgets all but the nogoods. An unlucky early choice in a wide
-    /// room can leave more rows to light than columns to light them from, and no nogood sums that up.
+    /// Undoes every choice and resets the preferred marks, but keeps the nogoods.
+    ///
+    /// This escapes from a bad early choice that learning cannot refute quickly. In a large empty
+    /// area, such a choice can leave more rows to light than there are columns to put the lamps in,
+    /// and no short nogood expresses that.
     fn restart(&mut self, field: &mut Field, cells: &[Spot]) {
         self.undo_choices(field, 0);
         self.queue.clear();
         for &cell in cells {
-            let info = &mut self.info[cell];
-            (info.was_cross, info.is_queued) = (false, false);
+            self.history[cell].preferred_mark = Mark::Lamp;
+            self.history[cell].is_queued = false;
             self.enqueue(cell);
         }
-    }
-}
-
-fn fact(field: &Field, cell: Spot) -> Fact {
-    (cell, field.mark(cell) == CellState::Lamp)
-}
-
-fn around(field: &Field, clue: Spot, mark: CellState) -> Vec<Spot> {
-    field.neighbours(clue).into_iter().filter(|&cell| field.mark(cell) == mark).collect()
-}
-
-/// The cells whose marks make a conflict.
-fn conflicting_cells(field: &Field, Conflict(spot): Conflict) -> Vec<Spot> {
-    match field.clue(spot) {
-        Some(wanted) if field.count_around(spot).0 > wanted => around(field, spot, CellState::Lamp),
-        Some(_) => around(field, spot, CellState::Cross),
-        None => field.in_sight(spot).collect(),
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::solver::{Difficulty, generate};
+    use crate::puzzle::Difficulty;
+    use crate::solver::generate;
 
-    /// Without lookahead, a hard board cannot be searched without many conflicts.
     #[test]
     fn finds_the_one_answer_and_proves_that_there_is_no_other() {
         let mut conflicts = 0;
@@ -291,19 +256,22 @@ mod tests {
             let board = generate(18, 18, Difficulty::Hard, seed).unwrap();
             let mut field = Field::new(&board);
             field.preprocess().unwrap();
-            let (start, cells) = (field.checkpoint(), field.dark_cells());
+            let start = field.checkpoint();
+            let cells = field.dark_cells();
 
-            let mut search = Backtracker::new(&field, Deadline::default());
-            assert_eq!(search.solve(&mut field, &cells, None), Ok(true));
+            let mut backtracker = Backtracker::new(&field, Deadline::default());
+            assert_eq!(backtracker.solve(&mut field, &cells), Ok(Outcome::Solved));
             assert_eq!(board.check(&field.lamps()), Ok(()));
 
             let answer: Vec<Spot> = field.lamps_since(start).collect();
             field.undo_to(start);
-            let mut search = Backtracker::new(&field, Deadline::default());
-            assert_eq!(search.solve(&mut field, &cells, Some(&answer)), Ok(false));
+            let mut backtracker = Backtracker::new(&field, Deadline::default());
+            let outcome = backtracker.solve_differently(&mut field, &cells, &answer);
+            assert_eq!(outcome, Ok(Outcome::NoAnswer));
             assert_eq!(field.checkpoint(), start);
-            conflicts += search.conflicts;
+            conflicts += backtracker.conflicts;
         }
+        // The test is only meaningful if the boards were hard enough to need learning.
         assert!(conflicts > 200, "only {conflicts} conflicts");
     }
 }

@@ -1,6 +1,17 @@
-//! The exact solver: the fallback of the other solvers, and the test of uniqueness.
+//! The exact solver, which finds an answer or proves that there is none. It is the fallback of the
+//! other solvers, and it also checks whether an answer is unique.
+//!
+//! It works on a `Field`, the working copy of a board, to which the forcing rules have already been
+//! applied (*preprocessing*). First it *looks ahead*: it tries a lamp and no lamp on single cells,
+//! and rules out whichever leads to a conflict. That finishes nearly every published board. It then
+//! splits what is left into independent *regions*, and searches each with a [`Backtracker`].
+//!
+//! `backtracking.rs` has the loop of that search and explains its idea. `analysis.rs` works out why
+//! a conflict happened, and `nogoods.rs` keeps the search from repeating it.
 
+mod analysis;
 mod backtracking;
+mod nogoods;
 
 use std::time::Duration;
 
@@ -9,57 +20,84 @@ use backtracking::Backtracker;
 use super::StopReason;
 use super::budget::Deadline;
 use super::field::{Field, Spot};
+use super::forcing::Conflict;
 use super::regions::Region;
 use crate::puzzle::{Board, Pos};
 
-/// Finishes a preprocessed field. Returns `false` if it has no answer.
-pub fn finish(field: &mut Field, deadline: Deadline) -> Result<bool, StopReason> {
-    let Some(regions) = narrow(field, deadline) else { return Ok(false) };
-    let mut search = None;
+/// How long [`quickly_refutes`] may take.
+const QUICK_CHECK_TIME: Duration = Duration::from_millis(50);
+
+/// The result of an exact search that did not run out of time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// The search found an answer, and left its lamps on the field.
+    Solved,
+    /// The search proved that there is no answer.
+    NoAnswer,
+}
+
+/// Solves the rest of a preprocessed field. An error means that the deadline expired.
+pub fn finish(field: &mut Field, deadline: Deadline) -> Result<Outcome, StopReason> {
+    let Ok(regions) = look_ahead_and_split(field, deadline) else {
+        return Ok(Outcome::NoAnswer);
+    };
+    // Usually nothing is left, and then the backtracker's memory need not be allocated.
+    if regions.is_empty() {
+        return Ok(Outcome::Solved);
+    }
+
+    let mut backtracker = Backtracker::new(field, deadline);
     for region in &regions {
-        let search = search.get_or_insert_with(|| Backtracker::new(field, deadline));
-        if !search.solve(field, &region.cells, None)? {
-            return Ok(false);
+        if backtracker.solve(field, &region.cells)? == Outcome::NoAnswer {
+            return Ok(Outcome::NoAnswer);
         }
     }
-    Ok(true)
+    Ok(Outcome::Solved)
 }
 
-/// Whether a moment's work proves that `board` has no answer.
+/// Returns true if a brief search proves that `board` has no answer. False means that the board has
+/// an answer, or that the proof would take longer.
 pub fn quickly_refutes(board: &Board, deadline: Deadline) -> bool {
-    let (mut field, deadline) = (Field::new(board), deadline.within(Duration::from_millis(50)));
-    field.preprocess().is_err() || finish(&mut field, deadline) == Ok(false)
+    let mut field = Field::new(board);
+    let deadline = deadline.within(QUICK_CHECK_TIME);
+    field.preprocess().is_err() || finish(&mut field, deadline) == Ok(Outcome::NoAnswer)
 }
 
-/// An answer to `board` other than `answer`, if there is one.
+/// Returns an answer to `board` that differs from `answer`, or `None` if `answer` is the only one.
+/// `answer` must be in row order. An error means that the deadline expired.
 pub fn second_answer(
     board: &Board,
     answer: &[Pos],
     deadline: Deadline,
 ) -> Result<Option<Vec<Pos>>, StopReason> {
     let mut field = Field::new(board);
-    let regions = field.preprocess().ok().and_then(|()| narrow(&mut field, deadline));
-    let mut search = Backtracker::new(&field, deadline);
-    for region in regions.unwrap_or_default() {
-        let in_answer = |&cell: &Spot| answer.binary_search(&field.pos(cell)).is_ok();
-        let known: Vec<Spot> = region.cells.iter().copied().filter(in_answer).collect();
-        if search.solve(&mut field, &region.cells, Some(&known))? {
-            // The other regions keep their lamps.
-            for &lamp in answer {
-                if field.is_open(field.spot(lamp)) {
-                    field.choose(field.spot(lamp), true);
-                }
-            }
+    if field.preprocess().is_err() {
+        return Ok(None);
+    }
+    let Ok(regions) = look_ahead_and_split(&mut field, deadline) else { return Ok(None) };
+
+    // The regions are independent, so it is enough to find different lamps for any one of them.
+    let mut backtracker = Backtracker::new(&field, deadline);
+    for region in regions {
+        let is_in_answer = |&cell: &Spot| answer.binary_search(&field.pos(cell)).is_ok();
+        let known_lamps: Vec<Spot> = region.cells.iter().copied().filter(is_in_answer).collect();
+        let outcome = backtracker.solve_differently(&mut field, &region.cells, &known_lamps)?;
+        if outcome == Outcome::Solved {
+            // The other regions get their lamps from the first answer.
+            let first_answer: Vec<Spot> = answer.iter().map(|&lamp| field.spot(lamp)).collect();
+            field.place_lamps_where_open(&first_answer);
             return Ok(Some(field.lamps()));
         }
     }
     Ok(None)
 }
 
-/// Looks ahead, and returns the regions that are left to search, or `None` on a conflict.
-fn narrow(field: &mut Field, deadline: Deadline) -> Option<Vec<Region>> {
-    // Far from any clue a trial seldom fails, and in a wide room it is slow.
+/// Decides all cells that lookahead can, and returns the regions that are left to search. An error
+/// means that the board has no answer.
+fn look_ahead_and_split(field: &mut Field, deadline: Deadline) -> Result<Vec<Region>, Conflict> {
+    // Only the cells beside a clue are tried. Elsewhere a trial seldom finds a conflict, and in a
+    // large empty area it is slow. The `&` avoids a branch in a hot loop.
     let beside_clues = field.spots_where(|spot| field.is_open(spot) & field.touches_clue(spot));
-    field.look_ahead(&beside_clues, deadline).ok()?;
-    Some(Region::split(field))
+    field.look_ahead(&beside_clues, deadline)?;
+    Ok(Region::split(field))
 }

@@ -1,4 +1,9 @@
-//! Lays out walls and lamps so that, with a clue on every wall, reasoning finds the lamps.
+//! The generator's first step: it lays out walls and lamps, and writes a clue on every wall.
+//!
+//! The walls are scattered at random. Lamps are then placed at random until every cell is lit, and
+//! each wall gets the number of lamps beside it as its clue. Even with all those clues, some parts
+//! of the board may not be solvable without guessing. The lamps in those parts are placed again,
+//! and if that keeps failing, each such part gets an extra wall.
 
 use rand::seq::{IndexedRandom, SliceRandom};
 
@@ -8,104 +13,151 @@ use crate::solver::Rng;
 use crate::solver::field::{Field, Spot};
 use crate::solver::regions::Region;
 
-/// How often the lamps of an unclear region move before a wall is added to it.
-const TRIES_PER_WALL: usize = 6;
+/// Each unsolvable part of the board gets an extra wall after this many tries with new lamps.
+const TRIES_PER_EXTRA_WALL: usize = 6;
 
-/// The share of walls on puzzle-light-up.com: a fifth on small boards, two fifths on the largest.
-fn wall_share(area: usize) -> f64 {
-    (0.2 + area as f64 / 6_000.0).min(0.4)
+/// Says whether the walls form a symmetric pattern.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Symmetry {
+    /// A square board looks the same after a quarter turn. Any other board looks the same when it
+    /// is mirrored left to right or top to bottom.
+    FourFold,
+    Asymmetric,
 }
 
-/// A board with a clue on every wall that `reasoning` solves, unless that took too many walls.
+/// Returns how many walls a board with `area` cells has on puzzle-light-up.com. Walls make up a
+/// fifth of its small boards, and two fifths of its largest.
+fn typical_wall_count(area: usize) -> f64 {
+    let share = (0.2 + area as f64 / 6_000.0).min(0.4);
+    share * area as f64
+}
+
+/// Returns a board that has a clue on every wall, and that `reasoning` can solve without guessing.
+/// Returns `None` if that would take too many walls.
 pub fn fully_clued(
     width: usize,
     height: usize,
-    symmetric: bool,
+    symmetry: Symmetry,
     reasoning: Reasoning,
     rng: &mut Rng,
 ) -> Option<Board> {
-    let area = width * height;
-    let mut walls = Walls { width, height, symmetric, cells: vec![Cell::White; area], count: 0 };
-    let wanted = wall_share(area) * area as f64;
-    let mut places: Vec<Pos> = walls.board().iter().map(|(pos, _)| pos).collect();
-    places.shuffle(rng);
-    for pos in places {
-        if walls.count + 1 >= (0.98 * wanted) as usize {
-            break;
-        }
-        walls.add(pos);
-    }
-
-    let too_many = (wanted + 4.0).max(1.25 * wanted);
+    let mut walls = Walls::scatter(width, height, symmetry, rng);
     let mut lamps = Vec::new();
-    for round in 1.. {
-        if walls.count == area || symmetric && walls.count as f64 > too_many {
-            break;
-        }
-        let board = walls.clued(&mut lamps, rng);
+    let mut tries = 0;
+    while !walls.are_too_many() {
+        tries += 1;
+        let board = walls.place_lamps_and_write_clues(&mut lamps, rng);
+
         let mut field = Field::new(&board);
         field.preprocess().ok()?;
         let dark = field.dark_cells();
-        if reasoning.leaves_open(&mut field, &dark).is_empty() {
+        let undecided = reasoning.apply(&mut field, &dark);
+        if undecided.is_empty() {
             return Some(board);
         }
+
+        // The next try keeps only the lamps that the reasoning found.
         lamps.retain(|&lamp| !field.is_open(lamp));
-        if round % TRIES_PER_WALL == 0 {
-            for region in Region::split(&field) {
-                walls.add(field.pos(*region.cells.choose(rng)?));
+        if tries % TRIES_PER_EXTRA_WALL == 0 {
+            for unsolved_part in Region::split(&field) {
+                let random_cell = *unsolved_part.cells.choose(rng)?;
+                walls.add(field.pos(random_cell));
             }
         }
     }
     None
 }
 
+/// A board that has walls, but no clues yet.
 struct Walls {
     width: usize,
     height: usize,
-    symmetric: bool,
+    symmetry: Symmetry,
+    /// All cells of the board, row by row.
     cells: Vec<Cell>,
+    /// The number of walls in `cells`.
     count: usize,
 }
 
 impl Walls {
-    /// Adds a wall and its images: quarter turns on a square board, mirror images on any other.
-    fn add(&mut self, Pos { row, col }: Pos) {
-        let (far_row, far_col) = (self.height - 1 - row, self.width - 1 - col);
-        let images = if self.width == self.height {
-            [(row, col), (col, far_row), (far_row, far_col), (far_col, row)]
+    /// Scatters walls at random over an empty board.
+    fn scatter(width: usize, height: usize, symmetry: Symmetry, rng: &mut Rng) -> Self {
+        let area = width * height;
+        let mut walls = Self { width, height, symmetry, cells: vec![Cell::White; area], count: 0 };
+        let mut places: Vec<Pos> = walls.to_board().iter().map(|(pos, _)| pos).collect();
+        places.shuffle(rng);
+
+        // This stops a little short of the typical count, because extra walls may be added later.
+        let target = (0.98 * typical_wall_count(area)) as usize;
+        for pos in places {
+            if walls.count + 1 >= target {
+                break;
+            }
+            walls.add(pos);
+        }
+        walls
+    }
+
+    /// Returns whether this layout should be abandoned because of its number of walls.
+    fn are_too_many(&self) -> bool {
+        let area = self.cells.len();
+        if self.count == area {
+            return true;
+        }
+        // An asymmetric layout is the generator's last resort, so it need not look typical.
+        let typical = typical_wall_count(area);
+        let limit = (typical + 4.0).max(1.25 * typical);
+        self.symmetry == Symmetry::FourFold && self.count as f64 > limit
+    }
+
+    /// Adds a wall at `pos`, and the other three walls that the symmetry requires, if there is one.
+    fn add(&mut self, pos: Pos) {
+        let Pos { row, col } = pos;
+        self.add_single(row, col);
+        if self.symmetry == Symmetry::Asymmetric {
+            return;
+        }
+
+        let mirrored_row = self.height - 1 - row;
+        let mirrored_col = self.width - 1 - col;
+        self.add_single(mirrored_row, mirrored_col);
+        if self.width == self.height {
+            // These are the quarter turns to the right and to the left.
+            self.add_single(col, mirrored_row);
+            self.add_single(mirrored_col, row);
         } else {
-            [(row, col), (row, far_col), (far_row, far_col), (far_row, col)]
-        };
-        for &(row, col) in &images[..if self.symmetric { 4 } else { 1 }] {
-            let was = std::mem::replace(&mut self.cells[row * self.width + col], Cell::Wall);
-            self.count += usize::from(was == Cell::White);
+            self.add_single(row, mirrored_col);
+            self.add_single(mirrored_row, col);
         }
     }
 
-    fn board(&self) -> Board {
+    fn add_single(&mut self, row: usize, col: usize) {
+        let cell = &mut self.cells[row * self.width + col];
+        if *cell == Cell::White {
+            *cell = Cell::Wall;
+            self.count += 1;
+        }
+    }
+
+    fn to_board(&self) -> Board {
         Board::new(self.width, self.height, self.cells.clone()).expect("the size was checked")
     }
 
-    /// Keeps what it can of `lamps`, lights the rest at random, and writes a clue on every wall.
-    fn clued(&self, lamps: &mut Vec<Spot>, rng: &mut Rng) -> Board {
-        let bare = self.board();
-        let mut field = Field::new(&bare);
-        let light = |field: &mut Field, cells: &[Spot]| {
-            for &cell in cells {
-                if field.is_open(cell) {
-                    field.choose(cell, true);
-                }
-            }
-        };
-        light(&mut field, lamps);
+    /// Adds random lamps to `lamps` until the board is lit, and returns the board with a matching
+    /// clue on every wall. Any old lamp that a new wall has covered is dropped from `lamps`.
+    fn place_lamps_and_write_clues(&self, lamps: &mut Vec<Spot>, rng: &mut Rng) -> Board {
+        let without_clues = self.to_board();
+        let mut field = Field::new(&without_clues);
+        field.place_lamps_where_open(lamps);
+
         let mut dark = field.dark_cells();
         dark.shuffle(rng);
-        light(&mut field, &dark);
+        field.place_lamps_where_open(&dark);
         *lamps = field.lamps_since(0).collect();
 
-        let cells = bare.iter().map(|(pos, cell)| match cell {
+        let cells = without_clues.iter().map(|(pos, cell)| match cell {
             Cell::White => Cell::White,
-            _ => Cell::Clue(field.count_around(field.spot(pos)).0),
+            _ => Cell::Clue(field.count_around(field.spot(pos)).lamps),
         });
         Board::new(self.width, self.height, cells.collect()).expect("the size was checked")
     }

@@ -1,21 +1,34 @@
-//! Makes boards with one solution: walls and lamps first, then as few clues as will do. A board
-//! that misses its grade is made anew.
+//! Generates boards that have exactly one solution.
+//!
+//! One attempt has three steps:
+//!
+//! 1. `layout.rs` scatters walls and lamps, and writes a clue on every wall.
+//! 2. `thinning.rs` removes clues, as long as the board can still be solved without guessing. A
+//!    board that needs no guess has only one solution.
+//! 3. [`grade`] measures the difficulty. If that is not the requested one, the generator starts
+//!    over.
+//!
+//! Solving without guessing uses two kinds of [`Reasoning`]. The three *forcing rules* fill in the
+//! cells that follow directly from a clue or from an unlit cell. *Lookahead* tries a lamp or no
+//! lamp on a cell, and rules that out if the forcing rules then find a conflict. The more cells
+//! need lookahead, the harder a board is.
 
 mod layout;
 mod thinning;
 
+use layout::Symmetry;
 use rand::seq::SliceRandom;
 
 use super::budget::Deadline;
 use super::field::{Field, Spot};
-use super::{Difficulty, Rng};
-use crate::puzzle::{Board, BoardError, Cell, Level};
+use super::{Rng, seeded_rng};
+use crate::puzzle::{Board, BoardError, Cell, Difficulty, Level, Pos};
 
-/// Why no board was made.
+/// Says why a board could not be generated.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GenerateError {
-    /// No board has this size.
+    /// The width or the height is outside the allowed range.
     #[error(transparent)]
     Size(#[from] BoardError),
     /// The board is too small or too narrow to be this difficult.
@@ -33,13 +46,14 @@ pub enum GenerateError {
     },
 }
 
-/// The board that the practice site serves at this level under this ID, which is its seed.
+/// Returns the board that the practice site serves for this level and puzzle ID. The ID is used as
+/// the seed.
 pub fn practice_board(level: Level, id: u64) -> Result<Board, GenerateError> {
     let (width, height) = level.size().dimensions();
     generate(width, height, level.difficulty(), id)
 }
 
-/// Makes a board with one solution. The same arguments give the same board.
+/// Generates a board with exactly one solution. The same arguments always return the same board.
 ///
 /// ```
 /// use lightup_core::{Difficulty, SolveOptions, SolvedBy, generate, solve};
@@ -54,18 +68,19 @@ pub fn generate(
     difficulty: Difficulty,
     seed: u64,
 ) -> Result<Board, GenerateError> {
-    let area = Board::area(width, height)?;
-    let mut rng = super::rng(seed);
-    let attempts = (400_000 / area).clamp(8, 4_000);
+    let attempts = max_attempts(Board::area(width, height)?);
+    let mut rng = seeded_rng(seed);
     let reasoning =
         if difficulty == Difficulty::Hard { Reasoning::Lookahead } else { Reasoning::Rules };
+
     for attempt in 0..attempts {
-        // A tiny board has too few symmetric layouts to choose from.
-        let symmetric = attempt < attempts / 2;
-        let Some(full) = layout::fully_clued(width, height, symmetric, reasoning, &mut rng) else {
+        // A tiny board has few symmetric layouts, so the second half of the attempts does without.
+        let symmetry =
+            if attempt < attempts / 2 { Symmetry::FourFold } else { Symmetry::Asymmetric };
+        let Some(full) = layout::fully_clued(width, height, symmetry, reasoning, &mut rng) else {
             continue;
         };
-        let board = drop_clues(&full, difficulty, &mut rng);
+        let board = remove_clues(&full, difficulty, &mut rng);
         if grade(&board) == Some(difficulty) {
             return Ok(board);
         }
@@ -73,63 +88,89 @@ pub fn generate(
     Err(GenerateError::TooSmall { width, height, difficulty })
 }
 
-/// What a player may use. Neither guesses, so a board that either finishes has one solution.
+/// Returns how often to try for a board with `area` cells. A small board gets more attempts,
+/// because they are cheap and often miss the difficulty.
+fn max_attempts(area: usize) -> usize {
+    const CELLS_IN_ALL_ATTEMPTS: usize = 400_000;
+    (CELLS_IN_ALL_ATTEMPTS / area).clamp(8, 4_000)
+}
+
+/// The reasoning that a player may need to solve a board. Neither kind guesses.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Reasoning {
+    /// The player uses only the three forcing rules.
     Rules,
+    /// The player uses the forcing rules and lookahead.
     Lookahead,
 }
 
 impl Reasoning {
-    /// Reasons about `cells` on a field that has a solution, and returns those that stay open.
-    fn leaves_open(self, field: &mut Field, cells: &[Spot]) -> Vec<Spot> {
-        let still_open = |field: &Field, cells: &[Spot]| -> Vec<Spot> {
-            cells.iter().copied().filter(|&cell| field.is_open(cell)).collect()
-        };
+    /// Decides as much of `field` as this reasoning can, and returns those of `cells` that are
+    /// still open (undecided). Panics if the field turns out to have no solution.
+    fn apply(self, field: &mut Field, cells: &[Spot]) -> Vec<Spot> {
         field.propagate().expect("the clues come from a solution");
-        let open = still_open(field, cells);
-        if self == Self::Rules {
-            return open;
+        let mut open: Vec<Spot> =
+            cells.iter().copied().filter(|&cell| field.is_open(cell)).collect();
+        if self == Self::Lookahead {
+            field.look_ahead(&open, Deadline::default()).expect("the clues come from a solution");
+            open.retain(|&cell| field.is_open(cell));
         }
-        field.look_ahead(&open, Deadline::default()).expect("the clues come from a solution");
-        still_open(field, &open)
+        open
     }
 }
 
-fn drop_clues(full: &Board, difficulty: Difficulty, rng: &mut Rng) -> Board {
-    let shuffled_clues = |board: &Board, rng: &mut Rng| {
-        let clues = board.iter().filter(|(_, cell)| matches!(cell, Cell::Clue(_)));
-        let mut clues: Vec<_> = clues.map(|(pos, _)| pos).collect();
-        clues.shuffle(rng);
-        clues
-    };
+/// Removes clues in random order from `full`, which has one on every wall, to aim at `difficulty`.
+fn remove_clues(full: &Board, difficulty: Difficulty, rng: &mut Rng) -> Board {
     let clues = shuffled_clues(full, rng);
     match difficulty {
         Difficulty::Easy => thinning::thin(full, &clues, Reasoning::Rules),
         Difficulty::Normal => {
+            // A normal board needs only a little lookahead. So this makes an easy board, and then
+            // tries to remove just a quarter of its clues with lookahead allowed.
             let easy = thinning::thin(full, &clues, Reasoning::Rules);
-            let clues = shuffled_clues(&easy, rng);
-            thinning::thin(&easy, &clues[..clues.len().div_ceil(4)], Reasoning::Lookahead)
+            let remaining = shuffled_clues(&easy, rng);
+            let quarter = &remaining[..remaining.len().div_ceil(4)];
+            thinning::thin(&easy, quarter, Reasoning::Lookahead)
         }
         Difficulty::Hard => thinning::thin(full, &clues, Reasoning::Lookahead),
     }
 }
 
-/// How many cells lookahead must decide to finish a board, if it can.
+/// Returns the places of all clues on `board`, in random order.
+fn shuffled_clues(board: &Board, rng: &mut Rng) -> Vec<Pos> {
+    let clues = board.iter().filter(|(_, cell)| matches!(cell, Cell::Clue(_)));
+    let mut places: Vec<Pos> = clues.map(|(pos, _)| pos).collect();
+    places.shuffle(rng);
+    places
+}
+
+/// Returns how many cells must be decided by lookahead to solve `board`, or `None` if lookahead
+/// cannot solve it.
 fn lookahead_steps(board: &Board) -> Option<usize> {
     let mut field = Field::new(board);
     field.preprocess().ok()?;
     let steps = field.look_ahead(&field.dark_cells(), Deadline::default()).ok()?;
-    field.dark_cells().is_empty().then_some(steps)
+    let is_solved = field.dark_cells().is_empty();
+    is_solved.then_some(steps)
 }
 
-/// A board between normal and hard has no grade, which keeps the two clearly apart.
+/// Returns the difficulty of `board`, judged by how much lookahead it needs for its size.
+///
+/// Returns `None` if lookahead cannot solve the board, or if the board falls in the gap between
+/// normal and hard. That gap keeps the two difficulties clearly apart.
 fn grade(board: &Board) -> Option<Difficulty> {
-    let whites = board.cells().iter().filter(|&&cell| cell == Cell::White).count();
-    match lookahead_steps(board)? {
-        0 => Some(Difficulty::Easy),
-        steps if steps <= 2 + whites / 50 => Some(Difficulty::Normal),
-        steps if steps >= 4 + whites / 30 => Some(Difficulty::Hard),
-        _ => None,
+    let white_cells = board.cells().iter().filter(|&&cell| cell == Cell::White).count();
+    let most_for_normal = 2 + white_cells / 50;
+    let fewest_for_hard = 4 + white_cells / 30;
+
+    let steps = lookahead_steps(board)?;
+    if steps == 0 {
+        Some(Difficulty::Easy)
+    } else if steps <= most_for_normal {
+        Some(Difficulty::Normal)
+    } else if steps >= fewest_for_hard {
+        Some(Difficulty::Hard)
+    } else {
+        None
     }
 }

@@ -1,6 +1,13 @@
-//! The built-in optimizers, and the names of all solvers.
+//! The built-in optimizers, and the table of all solvers.
 //!
-//! A new optimizer needs a file in this folder, a variant in both enums, and a row in [`SOLVERS`].
+//! An optimizer proposes *positions*, which are guesses written as lists of numbers, and is told
+//! the *fitness* of each (lower is better). Everything else is shared: the search loop, and the
+//! *decoder* that turns a position into lamps. So the optimizers differ only in how they choose the
+//! next position, and experiments can compare them fairly. `gwo.rs` and `encircle.rs` hold the wolf
+//! packs, and each other file holds one of their rivals.
+//!
+//! To add an optimizer, add a file to this folder, a variant to both [`Solver`] and [`SolvedBy`],
+//! and a row to [`SOLVERS`].
 
 mod aco;
 mod anneal;
@@ -24,38 +31,38 @@ use super::{Context, Coordinate, Optimizer, SolveOptions};
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Solver {
-    /// The improved two-stage wolf pack.
+    /// This project's improved Grey Wolf Optimizer.
     #[default]
     Gwo,
-    /// The wolf pack as the thesis published it.
+    /// The Grey Wolf Optimizer as published in Vincent Kurniawan's thesis of 2023.
     Thesis,
-    /// Lookahead and search, with no chance in it.
+    /// A complete search that uses no random numbers, and can prove that there is no answer.
     Exact,
-    /// Random positions through the decoder of [`Solver::Gwo`].
+    /// Random guesses, turned into lamps by the same decoder as those of [`Solver::Gwo`].
     Random,
-    /// A genetic algorithm, on the same decoder.
+    /// A genetic algorithm, with the decoder of [`Solver::Gwo`].
     Ga,
-    /// Particle swarm optimization, on the same decoder.
+    /// Particle swarm optimization, with the decoder of [`Solver::Gwo`].
     Pso,
-    /// Ant colony optimization, on the same decoder.
+    /// Ant colony optimization, with the decoder of [`Solver::Gwo`].
     Aco,
-    /// Simulated annealing, on the same decoder.
+    /// Simulated annealing, with the decoder of [`Solver::Gwo`].
     Anneal,
 }
 
-/// Who found the answer.
+/// Says which solver found the answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum SolvedBy {
-    /// Preprocessing alone.
+    /// The rules of preprocessing solved the board, so no solver had to search.
     Rules,
-    /// The improved wolf pack.
+    /// The improved Grey Wolf Optimizer, [`Solver::Gwo`].
     Gwo,
-    /// The thesis's wolf pack.
+    /// The Grey Wolf Optimizer of the thesis, [`Solver::Thesis`].
     Thesis,
-    /// The exact solver, by choice or as the fallback.
+    /// The exact solver, either because it was selected or because another solver gave up.
     Exact,
     /// The optimizer that was given to [`solve_with`](crate::solve_with).
     Custom,
@@ -71,22 +78,27 @@ pub enum SolvedBy {
     Anneal,
 }
 
+/// A function that creates an optimizer for one population.
 type Constructor = fn(&SolveOptions) -> Box<dyn Optimizer>;
 
-/// What the rest of the program needs to know of a solver.
+/// A solver's description, its defaults, and how to create it.
 #[doc(hidden)]
 pub struct SolverInfo {
     pub solver: Solver,
+    /// The name under which this solver's answers are reported.
     pub solved_by: SolvedBy,
+    /// The one-line description in `--help`.
     pub about: &'static str,
-    /// The defaults.
+    /// The default population size.
     pub population: usize,
+    /// The default number of epochs.
     pub epochs: usize,
-    /// `None` for a solver with a loop of its own.
+    /// Creates the optimizer. This is `None` for `thesis` and `exact`, which do not use the shared
+    /// search loop.
     pub optimizer: Option<Constructor>,
 }
 
-/// A row for each solver.
+/// The table of all solvers, with one row for each variant of [`Solver`].
 pub const SOLVERS: &[SolverInfo] = &[
     SolverInfo {
         solver: Solver::Gwo,
@@ -110,7 +122,7 @@ pub const SOLVERS: &[SolverInfo] = &[
     SolverInfo {
         solver: Solver::Exact,
         solved_by: SolvedBy::Exact,
-        about: "Lookahead and search, with no chance in it",
+        about: "A complete search without randomness, which can prove that there is no answer",
         population: 0,
         epochs: 0,
         optimizer: None,
@@ -118,7 +130,7 @@ pub const SOLVERS: &[SolverInfo] = &[
     SolverInfo {
         solver: Solver::Random,
         solved_by: SolvedBy::Random,
-        about: "Random positions through gwo's decoder: the control",
+        about: "Random guesses, repaired as in gwo, as a baseline for the other solvers",
         population: 3,
         epochs: 8,
         optimizer: Some(|_| Box::new(random::RandomSearch)),
@@ -157,14 +169,17 @@ pub const SOLVERS: &[SolverInfo] = &[
     },
 ];
 
-/// A position that an optimizer remembers. It starts worse than any real one.
+/// A position that an optimizer remembers, together with its score.
 struct Scored {
     position: Vec<Coordinate>,
     fitness: f64,
+    /// The indices of the coordinates whose lamps could not be placed.
     faults: Vec<usize>,
+    /// The number of the evaluation that scored this position.
     evaluation: u64,
 }
 
+/// The default is a placeholder with an infinitely bad fitness, so any real position replaces it.
 impl Default for Scored {
     fn default() -> Self {
         Self { position: Vec::new(), fitness: f64::INFINITY, faults: Vec::new(), evaluation: 0 }
@@ -177,7 +192,8 @@ impl Scored {
         Self { position: position.to_vec(), fitness, faults, evaluation: context.evaluation }
     }
 
-    /// On a tie the newcomer wins, as it does among the wolves.
+    /// Replaces the stored position and fitness, unless the new fitness is worse. A tie goes to the
+    /// new position, as it does in the wolf packs.
     fn keep_if_no_worse(&mut self, position: &[Coordinate], fitness: f64) {
         if fitness <= self.fitness {
             position.clone_into(&mut self.position);
@@ -188,15 +204,17 @@ impl Scored {
 
 #[doc(hidden)]
 impl Solver {
+    /// Returns whether this solver is one of the two Grey Wolf Optimizers.
     pub fn has_wolves(self) -> bool {
         matches!(self, Self::Gwo | Self::Thesis)
     }
 
-    /// Who is said to have given up.
+    /// Returns the words for this solver in a sentence such as "the wolves gave up".
     pub fn subject(self) -> &'static str {
         if self.has_wolves() { "the wolves" } else { "the search" }
     }
 
+    /// Returns this solver's row of [`SOLVERS`].
     pub fn info(self) -> &'static SolverInfo {
         SOLVERS.iter().find(|info| info.solver == self).expect("every solver has a row")
     }

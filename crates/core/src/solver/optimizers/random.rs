@@ -1,7 +1,9 @@
-//! Random search: the control in experiments. It learns nothing.
+//! Random search, which ignores every score and always proposes a new random guess. Experiments use
+//! it as the baseline that the real optimizers must beat.
 
 use crate::solver::{Context, Coordinate, Optimizer};
 
+/// The optimizer behind `--solver random`.
 pub struct RandomSearch;
 
 impl Optimizer for RandomSearch {

@@ -1,4 +1,8 @@
-//! How the thesis writes lamps as numbers.
+//! How the thesis solver writes lamps as numbers.
+//!
+//! A wolf's position has one whole number, a *coordinate*, for each clue or cell that it decides.
+//! For a clue, the number selects a *placement*: one way to put the missing lamps around it. For a
+//! cell, 1 means a lamp and 0 means none.
 
 use rand::seq::IndexedRandom;
 
@@ -6,61 +10,89 @@ use crate::solver::Rng;
 use crate::solver::field::{Field, Spot};
 use crate::solver::trace::{Way, steps_around};
 
-/// For each count of lamps, the placements in the order of their numbers. The directions are
-/// right, down, left and up.
+// The four directions are indices into the result of `Field::neighbours`.
+const RIGHT: usize = 0;
+const DOWN: usize = 1;
+const LEFT: usize = 2;
+const UP: usize = 3;
+
+/// Entry `n` lists the placements of `n` lamps around a clue. A placement's number is its index in
+/// that list.
 const PLACEMENTS: [&[&[usize]]; 5] = [
     &[],
-    &[&[0], &[1], &[2], &[3]],
-    &[&[0, 1], &[1, 2], &[2, 3], &[3, 0], &[0, 2], &[1, 3]],
-    &[&[0, 1, 2], &[1, 2, 3], &[2, 3, 0], &[3, 0, 1]],
-    &[&[0, 1, 2, 3]],
+    &[&[RIGHT], &[DOWN], &[LEFT], &[UP]],
+    &[&[RIGHT, DOWN], &[DOWN, LEFT], &[LEFT, UP], &[UP, RIGHT], &[RIGHT, LEFT], &[DOWN, UP]],
+    &[&[RIGHT, DOWN, LEFT], &[DOWN, LEFT, UP], &[LEFT, UP, RIGHT], &[UP, RIGHT, DOWN]],
+    &[&[RIGHT, DOWN, LEFT, UP]],
 ];
 
-/// The values that one coordinate of a wolf may take, and the lamps that each stands for.
+/// The values that one coordinate may take, and the lamps that each value means.
 pub struct Domain {
-    /// The clue or the cell.
+    /// The clue or the cell that the coordinate decides.
     pub at: Spot,
+    /// The values whose lamps all fall on undecided cells, in ascending order. Never empty.
     allowed: Vec<u8>,
+    /// The lamps of each value, allowed or not, indexed by the value.
     lamps: Vec<Vec<Spot>>,
 }
 
 impl Domain {
-    /// Stage one: the placements around a clue, if it needs lamps and has room for them.
+    /// Returns the domain of a clue, or `None` if the clue needs no more lamps or has no room for
+    /// them.
     pub fn around_clue(field: &Field, clue: Spot) -> Option<Self> {
-        let needed = field.clue(clue)?.saturating_sub(field.count_around(clue).0);
-        let around = field.neighbours(clue);
-        let lamps: Vec<Vec<Spot>> = PLACEMENTS[usize::from(needed)]
-            .iter()
-            .map(|directions| directions.iter().map(|&direction| around[direction]).collect())
-            .collect();
-        let is_allowed =
-            |&number: &u8| lamps[usize::from(number)].iter().all(|&it| field.is_open(it));
-        let allowed: Vec<u8> = (0..lamps.len() as u8).filter(is_allowed).collect();
-        (!allowed.is_empty()).then_some(Self { at: clue, allowed, lamps })
+        let needed = field.clue(clue)?.saturating_sub(field.count_around(clue).lamps);
+        let neighbours = field.neighbours(clue);
+
+        let mut domain = Self { at: clue, allowed: Vec::new(), lamps: Vec::new() };
+        for (value, directions) in PLACEMENTS[usize::from(needed)].iter().enumerate() {
+            let lamps: Vec<Spot> =
+                directions.iter().map(|&direction| neighbours[direction]).collect();
+            if lamps.iter().all(|&lamp| field.is_open(lamp)) {
+                domain.allowed.push(value as u8);
+            }
+            domain.lamps.push(lamps);
+        }
+        if domain.allowed.is_empty() { None } else { Some(domain) }
     }
 
-    /// Stage two: no lamp on a cell, or one.
+    /// Returns the domain of a single cell: 0 for no lamp, and 1 for a lamp.
     pub fn on_cell(cell: Spot) -> Self {
         Self { at: cell, allowed: vec![0, 1], lamps: vec![vec![], vec![cell]] }
     }
 
-    pub fn random(&self, rng: &mut Rng) -> u8 {
+    pub fn random_value(&self, rng: &mut Rng) -> u8 {
         *self.allowed.choose(rng).expect("a coordinate has a value")
     }
 
-    /// The value for the point `x` at which a step ended.
-    pub fn nearest(&self, x: f32) -> u8 {
-        self.allowed[usize::from(steps_around(x) % self.allowed.len() as u8)]
+    /// Converts the real number `x`, at which a wolf's step ended, to an allowed value. `|x|` is
+    /// rounded, and used as an index into the allowed values that wraps around at their end.
+    pub fn value_for(&self, x: f32) -> u8 {
+        let index = steps_around(x) % self.allowed.len() as u8;
+        self.allowed[usize::from(index)]
     }
 
-    /// The allowed values in their order, for a tracer.
+    /// Lists the allowed values with their lamps, for the demo.
     pub fn ways(&self, field: &Field) -> Vec<Way> {
-        let way =
-            |&number: &u8| Way { number, lamps: field.positions(self.lamps(number).to_vec()) };
-        self.allowed.iter().map(way).collect()
+        let mut ways = Vec::new();
+        for &number in &self.allowed {
+            ways.push(Way { number, lamps: field.positions(self.lamps(number).iter().copied()) });
+        }
+        ways
     }
 
+    /// Returns the cells on which `value` puts lamps.
     pub fn lamps(&self, value: u8) -> &[Spot] {
         &self.lamps[usize::from(value)]
+    }
+}
+
+/// Replaces the contents of `lamps` with the `fixed` lamps, followed by the lamps of `position`.
+/// `domains` holds the domain of each coordinate of `position`.
+pub fn decode(domains: &[Domain], position: &[u8], fixed: &[Spot], lamps: &mut Vec<Spot>) {
+    fixed.clone_into(lamps);
+    for (domain, &value) in domains.iter().zip(position) {
+        for &lamp in domain.lamps(value) {
+            lamps.push(lamp);
+        }
     }
 }

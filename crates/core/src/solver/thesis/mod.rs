@@ -1,29 +1,36 @@
-//! The two-stage pack as Vincent Kurniawan published it in 2023.
+//! The solver from Vincent Kurniawan's thesis of 2023, reproduced as it was published.
+//!
+//! It is a Grey Wolf Optimizer: a *pack* of *wolves*, each of which holds a guess (a *position*),
+//! moves towards its three best guesses. A guess's *fitness* is a weighted count of its faults, so
+//! lower is better. The solver works on the whole board at once, in two stages:
+//!
+//! 1. In stage one, a pack places the lamps around the clues. Its best wolf and a few others become
+//!    the *candidates*.
+//! 2. In stage two, each candidate in turn gets a new pack, which places lamps on the cells that
+//!    are still *open* (undecided) and touch no clue.
+//!
+//! This file has the two stages, and `pack.rs` runs one pack. `encoding.rs` turns a position into
+//! lamps, and `fitness.rs` counts their faults. `docs/algorithm.md` lists the few places where this
+//! solver departs from the published program.
 
 mod encoding;
 mod fitness;
+mod pack;
 
-use encoding::Domain;
-use fitness::{FaultCounter, Faults};
+use encoding::{Domain, decode};
+use fitness::FaultCounter;
 use rand::seq::IndexedRandom;
 
-use super::budget::{Budget, Deadline, population_within_memory};
+use super::budget::{Budget, Deadline};
 use super::field::{Field, Spot};
-use super::optimizer::coefficient_a;
+use super::pipeline::SearchResult;
 use super::regions::Region;
-use super::trace::{Candidate, Decision, Event, Move};
-use super::wolves::{Leaders, Member, mean, pulls};
-use super::{Evaluation, Rng, SearchResult, SolveOptions, Stage, StopReason, Tracer};
+use super::trace::Event;
+use super::wolves::Wolf;
+use super::{Rng, SolveOptions, Stage, StopReason, Tracer, seeded_rng};
 use crate::puzzle::Board;
 
-const MAX_TRACED_MOVES: usize = 1 << 18;
-
-/// The thesis has no budget. This one only keeps a huge board from taking hours.
-fn default_budget(cells: usize) -> u64 {
-    500_000_000 / cells.max(1) as u64
-}
-
-/// Hunts on the whole of `field`, and leaves the lamps there if they solve it.
+/// Searches the whole of `field`. If it finds an answer, it leaves the lamps on `field`.
 pub(super) fn run(
     board: &Board,
     field: &mut Field,
@@ -35,275 +42,214 @@ pub(super) fn run(
         cross_out_around_zeros(field);
         tracer.event(&|| Event::Preprocessed(field.forced_moves()));
     }
-    let (start, region) = (field.checkpoint(), Region::whole(field));
-    let cells = || field.positions(region.cells.iter().copied());
-    tracer.event(&|| Event::Region(cells()));
+    let region = Region::whole(field);
+    tracer.event(&|| Event::Region(field.positions(region.cells.iter().copied())));
+
     let mut budget = Budget::after(0, deadline);
     budget.allow(options.budget.unwrap_or_else(|| default_budget(region.cells.len())));
-    let mut hunt = Hunt {
+    let mut search = Search {
         counter: FaultCounter::new(board, field, &region),
         budget,
-        rng: super::rng(options.seed),
+        rng: seeded_rng(options.seed),
         field,
         region,
         options,
         tracer,
-        best: f64::INFINITY,
+        best_fitness: f64::INFINITY,
         answer: None,
     };
-    let candidates = hunt.stage_one();
-    for (lamps, number) in candidates.iter().zip(1..) {
-        if hunt.is_over() {
-            break;
-        }
-        hunt.stage_two(lamps, number, candidates.len());
-        hunt.field.undo_to(start);
-    }
-
-    let Hunt { answer, best, budget, .. } = hunt;
-    let outcome = match answer {
-        Some(lamps) => {
-            lamps.iter().for_each(|&lamp| field.choose(lamp, true));
-            tracer.event(&|| Event::RegionSolved { lamps: field.positions(lamps.clone()) });
-            Ok(())
-        }
-        None => budget.check().and(Err(StopReason::Epochs)),
-    };
-    SearchResult { outcome, fitness: best, evaluations: budget.spent() }
+    search.run_both_stages();
+    search.finish()
 }
 
+/// Returns how many guesses may be scored on a board with this many unlit cells. The thesis has no
+/// such limit, and this one only keeps a huge board from taking hours.
+fn default_budget(cells: usize) -> u64 {
+    500_000_000 / cells.max(1) as u64
+}
+
+/// Rules out a lamp on every neighbour of a 0. The thesis does this even without preprocessing.
 fn cross_out_around_zeros(field: &mut Field) {
     for spot in field.spots() {
         if field.clue(spot) == Some(0) {
-            field.check_clue(spot).expect("there is no lamp yet");
+            field.apply_clue_rules(spot).expect("there is no lamp yet");
         }
     }
 }
 
-struct Hunt<'a, 'd> {
+/// The state of the thesis solver while it works on one board.
+struct Search<'a, 'deadline> {
     field: &'a mut Field,
+    /// The cells that preprocessing left unlit, and the clues beside them.
     region: Region,
     counter: FaultCounter,
     options: &'a SolveOptions,
     tracer: &'a mut dyn Tracer,
     rng: Rng,
-    budget: Budget<'d>,
-    /// The lowest fitness of any wolf.
-    best: f64,
+    budget: Budget<'deadline>,
+    /// The lowest fitness so far.
+    best_fitness: f64,
+    /// The lamps that complete the board, once they have been found.
     answer: Option<Vec<Spot>>,
 }
 
-struct FinishedPack {
-    leaders: Leaders<u8>,
-    wolves: Vec<Member<u8>>,
-}
-
-impl Hunt<'_, '_> {
+impl Search<'_, '_> {
+    /// Returns whether the search has found an answer, or has run out of budget or time.
     fn is_over(&self) -> bool {
         self.answer.is_some() || self.budget.check().is_err()
     }
 
-    /// Places lamps around the clues. Returns the candidates for stage two, best first.
+    /// Runs stage one, and then stage two for each candidate until the search is over.
+    fn run_both_stages(&mut self) {
+        let start = self.field.checkpoint();
+        let candidates = self.stage_one();
+        for (index, candidate) in candidates.iter().enumerate() {
+            if self.is_over() {
+                break;
+            }
+            self.stage_two(candidate, index + 1, candidates.len());
+            self.field.undo_to(start);
+        }
+    }
+
+    /// Puts the answer on the field, if there is one, and returns the result of the search.
+    fn finish(self) -> SearchResult {
+        let outcome = if let Some(lamps) = &self.answer {
+            self.field.place_lamps_where_open(lamps);
+            self.tracer
+                .event(&|| Event::RegionSolved { lamps: self.field.positions(lamps.clone()) });
+            Ok(())
+        } else if let Err(reason) = self.budget.check() {
+            Err(reason)
+        } else {
+            Err(StopReason::Epochs)
+        };
+        SearchResult { outcome, fitness: self.best_fitness, evaluations: self.budget.spent() }
+    }
+
+    /// Runs the pack that places lamps around the clues. Returns the lamps of each candidate for
+    /// stage two, best first.
     fn stage_one(&mut self) -> Vec<Vec<Spot>> {
         let clues = self.region.clues.iter();
-        let domains: Vec<_> =
+        let domains: Vec<Domain> =
             clues.filter_map(|&clue| Domain::around_clue(self.field, clue)).collect();
-        let FinishedPack { leaders, mut wolves } = self.pack(Stage::One, &domains, &[]);
+        let mut pack = self.run_pack(Stage::One, &domains, &[]);
         if self.is_over() {
             return Vec::new();
         }
 
-        // The roulette weighs by rank: the worst wolf has one ticket, the next has two.
-        wolves.sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
-        let ranked: Vec<(&Member<u8>, u32)> = wolves.iter().zip(1..).collect();
-        let draws = ((wolves.len() as f64 * self.options.rank).round() as usize).min(wolves.len());
-        let drawn = ranked.sample_weighted(&mut self.rng, draws, |&(_, tickets)| tickets);
-        let mut drawn: Vec<_> = drawn.expect("every wolf has a ticket").collect();
-        drawn.sort_by_key(|&&(_, tickets)| std::cmp::Reverse(tickets));
+        let mut chosen = Vec::new();
+        if let Some(alpha) = pack.leaders.alpha() {
+            chosen.push(alpha);
+        }
+        chosen.extend(draw_by_roulette(&mut pack.wolves, self.options.rank, &mut self.rng));
 
+        // The best wolf is always a candidate. Any other must be new, and worth completing.
         let mut candidates = Vec::new();
-        for wolf in leaders.ranked().first().into_iter().chain(drawn.iter().map(|it| it.0)) {
+        for wolf in chosen {
             let mut lamps = Vec::new();
             decode(&domains, &wolf.position, &[], &mut lamps);
-            let promising = self.counter.faults(&mut lamps).is_promising();
+            let is_promising = self.counter.count(&mut lamps).is_promising();
             lamps.sort_unstable();
-            if candidates.is_empty() || promising && !candidates.contains(&lamps) {
+            if candidates.is_empty() || (is_promising && !candidates.contains(&lamps)) {
                 candidates.push(lamps);
             }
         }
         candidates
     }
 
-    /// Tries to light what a `candidate` leaves dark.
+    /// Tries to light the cells that the lamps of `candidate` leave unlit. The demo shows this as
+    /// candidate `number` of `total`.
     fn stage_two(&mut self, candidate: &[Spot], number: usize, total: usize) {
-        let mut lamps = candidate.to_vec();
+        let fixed_lamps = self.place_candidate(candidate);
+        self.tracer.event(&|| {
+            let forced = fixed_lamps.iter().copied().filter(|lamp| !candidate.contains(lamp));
+            Event::Candidate {
+                number,
+                total,
+                lamps: self.field.positions(candidate.iter().copied()),
+                forced: self.field.positions(forced),
+            }
+        });
+        self.counter.update_dark_cells(self.field, &self.region);
+
+        let mut domains = Vec::new();
+        for &cell in &self.region.cells {
+            if self.field.is_open(cell) && !self.field.touches_clue(cell) {
+                domains.push(Domain::on_cell(cell));
+            }
+        }
+        let pack = self.run_pack(Stage::Two, &domains, &fixed_lamps);
+
+        if self.answer.is_none()
+            && self.options.preprocess
+            && let Some(alpha) = pack.leaders.alpha()
+        {
+            let mut lamps = Vec::new();
+            decode(&domains, &alpha.position, &fixed_lamps, &mut lamps);
+            self.last_pass(lamps);
+        }
+    }
+
+    /// Puts the lamps of `candidate` on the field, and applies the forcing rules unless
+    /// preprocessing is off. Returns the candidate's lamps together with the forced ones, possibly
+    /// with duplicates.
+    fn place_candidate(&mut self, candidate: &[Spot]) -> Vec<Spot> {
         let start = self.field.checkpoint();
-        self.place_where_open(&lamps);
+        self.field.place_lamps_where_open(candidate);
+
+        let mut lamps = candidate.to_vec();
         if self.options.preprocess {
-            // The thesis's preprocessing knows no conflicts, and carries on past them.
+            // `propagate` stops at a conflict, but the thesis ignores conflicts here. Each further
+            // call continues after the previous conflict.
             while self.field.propagate().is_err() {}
             lamps.extend(self.field.lamps_since(start));
         }
-        self.tracer.event(&|| Event::Candidate {
-            number,
-            total,
-            lamps: self.field.positions(candidate.iter().copied()),
-            forced: self
-                .field
-                .positions(lamps.iter().copied().filter(|lamp| !candidate.contains(lamp))),
-        });
-        self.counter.follow(self.field, &self.region);
-        let is_free = |&&cell: &&Spot| self.field.is_open(cell) && !self.field.touches_clue(cell);
-        let free = self.region.cells.iter().filter(is_free);
-        let domains: Vec<_> = free.map(|&cell| Domain::on_cell(cell)).collect();
-        let pack = self.pack(Stage::Two, &domains, &lamps);
-
-        if let Some(alpha) = pack.leaders.ranked().first()
-            && self.options.preprocess
-            && self.answer.is_none()
-        {
-            let mut all = Vec::new();
-            decode(&domains, &alpha.position, &lamps, &mut all);
-            self.place_where_open(&all);
-            // The last pass: a lamp on each open cell that sees no other.
-            let field = &*self.field;
-            all.extend(
-                self.region
-                    .cells
-                    .iter()
-                    .filter(|&&it| field.is_open(it) && field.lighters(it) == 1),
-            );
-            self.score(&mut all);
-        }
+        lamps
     }
 
-    fn place_where_open(&mut self, lamps: &[Spot]) {
-        for &lamp in lamps {
-            if self.field.is_open(lamp) {
-                self.field.choose(lamp, true);
+    /// Makes the thesis's last try at completing `lamps`, the best guess of stage two. It adds a
+    /// lamp on each unlit cell that only a lamp of its own could light, and scores the result.
+    fn last_pass(&mut self, mut lamps: Vec<Spot>) {
+        self.field.place_lamps_where_open(&lamps);
+        for &cell in &self.region.cells {
+            if self.field.is_open(cell) && self.field.open_in_sight(cell) == 1 {
+                lamps.push(cell);
             }
         }
+        self.score(&mut lamps);
     }
 
-    /// Runs one pack, whose wolves all have the `fixed` lamps beside their own.
-    fn pack(&mut self, stage: Stage, domains: &[Domain], fixed: &[Spot]) -> FinishedPack {
-        // With nothing to decide, one look is enough.
-        let (population, epochs) = match domains {
-            [] => (1, 0),
-            _ => (self.options.population(), self.options.epochs()),
-        };
-        let mut wolves: Vec<Member<u8>> = (0..population_within_memory(population, domains.len()))
-            .map(|_| domains.iter().map(|it| it.random(&mut self.rng)).collect())
-            .map(|position| Member { position, fitness: f64::INFINITY, evaluation: 0 })
-            .collect();
-        let mut leaders = Leaders::default();
-        self.tracer.event(&|| Event::Population {
-            stage,
-            size: wolves.len(),
-            epochs,
-            ways: domains.iter().map(|domain| domain.ways(self.field)).collect(),
-        });
-        let mut lamps = Vec::new();
-
-        for epoch in 0..=epochs {
-            if self.is_over() {
-                break;
-            }
-            // The thesis lowers `a` after each epoch, and moves all wolves before it scores any.
-            let a = coefficient_a(epoch.saturating_sub(1), epochs);
-            let followed = leaders.ranking();
-            let moves = match epoch {
-                0 => Vec::new(),
-                _ => self.step(&mut wolves, domains, &leaders, a),
-            };
-            for (member, wolf) in wolves.iter_mut().enumerate() {
-                self.budget.spend();
-                decode(domains, &wolf.position, fixed, &mut lamps);
-                wolf.fitness = self.score(&mut lamps);
-                wolf.evaluation = self.budget.spent();
-                let rank = leaders.offer(&wolf.position, wolf.fitness, wolf.evaluation);
-                self.tracer.evaluated(&Evaluation {
-                    stage,
-                    epoch,
-                    member,
-                    evaluations: wolf.evaluation,
-                    fitness: wolf.fitness,
-                    a,
-                    followed,
-                    may_lead: rank.is_some(),
-                    candidate: &|| Candidate {
-                        lamps: self.field.positions(lamps.iter().copied()),
-                        decisions: decisions(self.field, domains, &wolf.position),
-                        moves: moves.get(member).cloned().unwrap_or_default(),
-                        faults: self.counter.locate(self.field, &lamps),
-                    },
-                });
-                self.tracer.event(&|| Event::Ranked(stage, leaders.ranking()));
-                if self.is_over() {
-                    break;
-                }
-            }
-        }
-        FinishedPack { leaders, wolves }
-    }
-
-    /// Moves every wolf. Returns the moves, as far as they fit in memory, if the tracer wants them.
-    fn step(
-        &mut self,
-        wolves: &mut [Member<u8>],
-        domains: &[Domain],
-        leaders: &Leaders<u8>,
-        a: f32,
-    ) -> Vec<Vec<Move>> {
-        let traced = wolves.len().min(MAX_TRACED_MOVES / domains.len().max(1));
-        let mut moves = vec![Vec::new(); if self.tracer.wants_moves() { traced } else { 0 }];
-        let leaders = leaders.positions();
-        for (index, domain) in domains.iter().enumerate() {
-            let targets = leaders.map(|leader| f32::from(leader[index]));
-            for (member, wolf) in wolves.iter_mut().enumerate() {
-                let from = f32::from(wolf.position[index]);
-                let pulls = pulls(from, targets, a, &mut self.rng);
-                let mean = mean(pulls);
-                wolf.position[index] = domain.nearest(mean);
-                if let Some(moves) = moves.get_mut(member) {
-                    moves.push(Move::Published { from, pulls, mean, to: wolf.position[index] });
-                }
-            }
-        }
-        moves
-    }
-
-    /// The fitness of `lamps`. A weight may be 0, so it is the faults that tell an answer.
+    /// Returns the fitness of `lamps`, and stores them as the answer if they have no faults.
     fn score(&mut self, lamps: &mut Vec<Spot>) -> f64 {
-        let faults = self.counter.faults(lamps);
-        if faults == Faults::default() {
+        let faults = self.counter.count(lamps);
+        // The user may set a weight to 0, so a fitness of 0 would not prove an answer.
+        if faults.is_empty() {
             self.answer = Some(lamps.clone());
         }
-        let fitness = faults.weighted(&self.options.weights);
-        self.best = self.best.min(fitness);
+        let fitness = faults.weighted_sum(&self.options.weights);
+        self.best_fitness = self.best_fitness.min(fitness);
         fitness
     }
 }
 
-/// Fills `lamps` with the `fixed` ones and those of a position.
-fn decode(domains: &[Domain], position: &[u8], fixed: &[Spot], lamps: &mut Vec<Spot>) {
-    fixed.clone_into(lamps);
-    for (domain, &value) in domains.iter().zip(position) {
-        domain.lamps(value).iter().for_each(|&lamp| lamps.push(lamp));
-    }
-}
+/// Draws a `share` (from 0 to 1) of `wolves` at random, and returns them best first.
+///
+/// Better wolves are more likely to be drawn: the worst wolf has one ticket, the second worst has
+/// two, and so on.
+fn draw_by_roulette<'a>(
+    wolves: &'a mut [Wolf<u8>],
+    share: f64,
+    rng: &mut Rng,
+) -> Vec<&'a Wolf<u8>> {
+    // After this sort the worst wolf is first, so a wolf's tickets are its index plus 1.
+    wolves.sort_by(|a, b| b.fitness.total_cmp(&a.fitness));
+    let indices: Vec<usize> = (0..wolves.len()).collect();
 
-/// There is no repair, so each coordinate gets the lamps that it asks for.
-fn decisions(field: &Field, domains: &[Domain], position: &[u8]) -> Vec<Decision> {
-    let decision = |(turn, (domain, &value)): (usize, (&Domain, &u8))| {
-        let lamps = field.positions(domain.lamps(value).iter().copied());
-        Decision {
-            at: field.pos(domain.at),
-            held: Some(lamps.clone()),
-            proposed: lamps,
-            turn,
-            number: Some(value),
-        }
-    };
-    domains.iter().zip(position).enumerate().map(decision).collect()
+    let count = ((wolves.len() as f64 * share).round() as usize).min(wolves.len());
+    let drawn = indices.sample_weighted(rng, count, |&index| index as u32 + 1);
+    let mut drawn: Vec<usize> = drawn.expect("every wolf has a ticket").copied().collect();
+
+    drawn.sort_unstable();
+    drawn.iter().rev().map(|&index| &wolves[index]).collect()
 }
