@@ -1,7 +1,8 @@
-//! Prints the microseconds of one evaluation of a whole board, without preprocessing.
+//! Prints how many microseconds it takes to score one random guess (a *position*) for a whole
+//! board, without preprocessing.
 //!
-//! The benchmark of the Python package runs this, to learn what a call from Python adds. It names
-//! its board in `BENCH_BOARD`, as a game ID.
+//! The Python package's benchmark runs this and compares the result with its own, to find out how
+//! much a call from Python adds. It passes its board as a game ID in the variable `BENCH_BOARD`.
 
 use std::hint::black_box;
 use std::time::Instant;
@@ -13,6 +14,7 @@ use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
 const POSITIONS: usize = 200;
+/// All positions are scored this many times, and the fastest pass counts.
 const PASSES: usize = 25;
 
 fn main() -> Result<()> {
@@ -28,14 +30,14 @@ fn main() -> Result<()> {
         *number = rng.random();
     }
 
-    let mut best = f64::INFINITY;
+    let mut best_seconds = f64::INFINITY;
     for _ in 0..PASSES {
         let started = Instant::now();
         for position in &positions {
             black_box(whole_board.evaluate(position)?);
         }
-        best = best.min(started.elapsed().as_secs_f64());
+        best_seconds = best_seconds.min(started.elapsed().as_secs_f64());
     }
-    println!("{:.2}", best * 1e6 / POSITIONS as f64);
+    println!("{:.2}", best_seconds * 1e6 / POSITIONS as f64);
     Ok(())
 }
