@@ -1,17 +1,22 @@
-//! `lightup-bot solve`.
+//! The `solve` command, which reads boards and solves them without a browser.
+//!
+//! This file has the command's flags and its loop over the boards. `printer.rs` formats the
+//! results, `image.rs` writes the files of `--image`, and `watch.rs` replays the solver's work for
+//! `--watch`. `slow_board.rs` prints a hint when a board takes long. With `--to`, the boards are
+//! only converted to another format, and are not solved.
 
 mod image;
 mod printer;
+mod slow_board;
 mod watch;
 
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use image::ImageFile;
 use lightup_core::formats::link;
+use slow_board::SlowBoardHint;
 use watch::watch;
 
 use super::exit::Exit;
@@ -42,14 +47,14 @@ pub struct Args {
     /// Draw the answer in a .svg or .png file; several boards get numbered files
     #[arg(long, value_name = "FILE")]
     image: Option<PathBuf>,
-    /// Print one JSON object a board
+    /// Print one JSON object per board
     #[arg(long)]
     json: bool,
-    /// Write each board in this form instead of solving it
+    /// Convert each board to this form instead of solving it
     #[arg(long, value_enum, value_name = "FORM", ignore_case = true)]
     #[arg(conflicts_with_all = ["unique", "image", "json"])]
     to: Option<Form>,
-    /// Replay how the solver went about it, step by step
+    /// Replay the solver's work in the terminal, step by step
     #[arg(long, conflicts_with_all = ["json", "to"])]
     watch: bool,
     /// The pace of --watch: 2 is twice as fast
@@ -59,6 +64,7 @@ pub struct Args {
     solver: SolverArgs,
 }
 
+/// A text form to which `--to` can convert a board.
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Form {
     /// A plain grid, with a blank line between boards
@@ -71,23 +77,28 @@ enum Form {
 
 pub fn run(mut args: Args) -> Result<Exit> {
     if args.sources.is_empty() {
+        // Boards may be piped in without `-`, but the command should not wait for typed input.
         ensure!(!io::stdin().is_terminal(), "name a board, as in `lightup-bot solve 3x3:d2cB`");
         args.sources.push("-".into());
     }
     let image = args.image.as_deref().map(ImageFile::new).transpose()?;
     let input = args.format.read(&args.sources)?;
+
     let exit = match args.to {
         Some(form) => convert(&input.boards, form)?,
-        None => solve(&input.boards, &args, image)?,
+        None => solve_all(&input.boards, &args, image)?,
     };
+    // The readable boards are processed even if others were not, but the exit status shows that.
     Ok(if input.errors.is_empty() { exit } else { Exit::BadInput })
 }
 
+/// Prints each board in `form`.
 fn convert(boards: &[Found], form: Form) -> Result<Exit> {
     let mut stdout = io::stdout().lock();
     for (index, Found { board, .. }) in boards.iter().enumerate() {
         match form {
-            Form::Grid => write!(stdout, "{}{board}", if index > 0 { "\n" } else { "" })?,
+            Form::Grid if index == 0 => write!(stdout, "{board}")?,
+            Form::Grid => write!(stdout, "\n{board}")?,
             Form::Id => writeln!(stdout, "{}", board.game_id())?,
             Form::Link => writeln!(stdout, "{}", link::write(board))?,
         }
@@ -95,58 +106,46 @@ fn convert(boards: &[Found], form: Form) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn solve(boards: &[Found], args: &Args, mut image: Option<ImageFile>) -> Result<Exit> {
+/// Solves each board, and prints its result. The exit status says whether all of them were solved.
+fn solve_all(boards: &[Found], args: &Args, mut image: Option<ImageFile>) -> Result<Exit> {
     let mut options = args.solver.options();
     options.unique = args.unique;
+    let has_several_boards = boards.len() > 1;
+    // The hint suggests a time limit, so it is pointless if there already is one. A replay is slow
+    // on purpose.
+    let needs_hint = options.time_limit.is_none() && !args.watch;
+    let slow_board_hint = needs_hint.then(SlowBoardHint::start);
     let mut stdout = anstream::stdout().lock();
-    let mut tally = printer::Totals::default();
-    let is_batch = boards.len() > 1;
-    let started = (options.time_limit.is_none() && !args.watch).then(notice_slow_boards);
+    let mut totals = printer::Totals::default();
 
-    for (Found { origin, board }, number) in boards.iter().zip(1..) {
-        let tell = |board| started.as_ref().map(|started| started.send(board));
-        tell(Some(origin.clone()));
+    for (index, found) in boards.iter().enumerate() {
+        let board = &found.board;
         let solution = if args.watch {
             watch(board, &options, args.speed)?
+        } else if let Some(hint) = &slow_board_hint {
+            hint.show_if_slow(&found.origin, || lightup_core::solve(board, &options))
         } else {
             lightup_core::solve(board, &options)
         };
-        tell(None);
-        tally.add(&solution);
+        totals.add(&solution);
         if let Some(image) = &mut image {
-            image.save(board, &solution, number, boards.len())?;
+            image.save(board, &solution, index + 1, boards.len())?;
         }
+
         if args.json {
             writeln!(stdout, "{}", printer::json(board, &solution, options.seed)?)?;
-        } else if is_batch {
-            writeln!(stdout, "{origin}\n{}", printer::text(board, &solution, options.solver))?;
+            continue;
+        }
+        let text = printer::text(board, &solution, options.solver);
+        if has_several_boards {
+            writeln!(stdout, "{}\n{text}", found.origin)?;
         } else {
-            write!(stdout, "{}", printer::text(board, &solution, options.solver))?;
+            write!(stdout, "{text}")?;
         }
     }
-    if is_batch && !args.json {
-        writeln!(stdout, "{tally}")?;
-    }
-    Ok(if tally.all_solved() { Exit::Success } else { Exit::Unsolved })
-}
 
-/// Takes each board's name as work on it starts and `None` as it ends, and says if one is slow.
-fn notice_slow_boards() -> Sender<Option<String>> {
-    const PATIENCE: Duration = Duration::from_secs(3);
-    let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || {
-        let mut current = None;
-        loop {
-            match receiver.recv_timeout(PATIENCE) {
-                Ok(next) => current = next,
-                Err(RecvTimeoutError::Disconnected) => break,
-                Err(RecvTimeoutError::Timeout) => {
-                    if let Some(board) = current.take() {
-                        tracing::info!("{board} is taking long; --time-limit 10s would end it");
-                    }
-                }
-            }
-        }
-    });
-    sender
+    if has_several_boards && !args.json {
+        writeln!(stdout, "{totals}")?;
+    }
+    Ok(if totals.all_solved() { Exit::Success } else { Exit::Unsolved })
 }
