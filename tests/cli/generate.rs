@@ -1,4 +1,4 @@
-//! The `generate` command.
+//! Tests of the `generate` command.
 
 use lightup_bot::{Board, Difficulty, generate};
 
@@ -14,7 +14,9 @@ fn the_command_prints_a_board_for_each_seed() {
 
 #[test]
 fn the_command_explains_a_bad_size() {
-    for (size, advice) in [("big", "such as 10x14"), ("501x3", "1 to 500"), ("1", "sides longer")] {
-        Home::new().run(&format!("generate --size {size}")).expect(2, &[advice]);
-    }
+    let home = Home::new();
+    home.run("generate --size big").expect(2, &["such as 10x14"]);
+    home.run("generate --size 501x3").expect(2, &["1 to 500"]);
+    // A single cell is too small for the default difficulty.
+    home.run("generate --size 1").expect(2, &["sides longer"]);
 }
