@@ -1,15 +1,21 @@
-// The form with the solver's settings.
+// The form in which the reader changes the solver's settings.
+//
+// The settings are keys of the page's state, which is called the view. An empty value removes a
+// key, so that the setting has its default. The seed may also be a word: "typical" asks the server
+// for a seed of median speed, and "picked" asks it for the best search of the solver `thesis` to
+// watch. The server responds with a "talk", which says what settings it used.
 
 /**
- * Returns what fills the form for a view and for its hunt, once that is known.
- * @param {HTMLFormElement} form @param {HTMLElement} findButton
- * @param {View} lessonSettings those that suit every solver but `thesis`
- * @param {(patch: View) => void} changeHunt
+ * Sets up the form, and returns a function that fills it from a view and that view's talk.
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement} findButton the button that asks for a search that is worth watching
+ * @param {View} lessonSettings the lesson's defaults for every solver except `thesis`
+ * @param {(patch: View) => void} changeSearch
  */
 // biome-ignore lint/correctness/noUnusedVariables: page.js calls it
-function settingsForm(form, findButton, lessonSettings, changeHunt) {
-  /** With these, the server picks a pack and a seed for `thesis`. */
-  const FOR_THESIS = {
+function settingsForm(form, findButton, lessonSettings, changeSearch) {
+  /** These settings let the server pick the population, the epochs and the seed for `thesis`. */
+  const THESIS_SETTINGS = {
     seed: "picked",
     population: "",
     epochs: "",
@@ -18,43 +24,73 @@ function settingsForm(form, findButton, lessonSettings, changeHunt) {
     repair: "",
   };
   const inputs = /** @type {HTMLInputElement[]} */ ([...form.elements]);
-  let solver = "";
-  /** What the server has picked. It stays as it is when the reader changes another field. @type {View} */
+  /** The fields in which the reader has typed a value, and has not confirmed it yet. */
+  const beingEdited = new Set();
+  let currentSolver = "";
+  /**
+   * The settings that the server has picked. They are sent along when the reader changes another
+   * field, so that they do not change too.
+   * @type {View}
+   */
   let picked = {};
 
-  /** @param {string} next @returns {View} */
-  function forSolver(next) {
-    if (next === "thesis") return { ...FOR_THESIS, solver: next };
-    if (solver === "thesis") return { epochs: "", ...lessonSettings, solver: next };
-    return { solver: next };
+  /**
+   * Returns the change of settings for switching to `solver`. `thesis` needs other settings than
+   * the rest, so they are replaced when switching to it or from it.
+   * @param {string} solver
+   * @returns {View}
+   */
+  function settingsForSolver(solver) {
+    if (solver === "thesis") return { ...THESIS_SETTINGS, solver };
+    if (currentSolver === "thesis") return { epochs: "", ...lessonSettings, solver };
+    return { solver };
   }
 
-  for (const input of inputs) {
-    input.oninput = () => Object.assign(input.dataset, { typed: "yes" });
-    input.onchange = () => {
-      delete input.dataset.typed;
-      const isOn = input.checked ? "on" : "off";
-      const value = input.type === "checkbox" ? isOn : input.value;
-      changeHunt(input.name === "solver" ? forSolver(value) : { ...picked, [input.name]: value });
-    };
+  /**
+   * Requests the search with the new value of one field.
+   * @param {HTMLInputElement} input
+   */
+  function submitField(input) {
+    beingEdited.delete(input);
+    if (input.name === "solver") {
+      changeSearch(settingsForSolver(input.value));
+    } else if (input.type === "checkbox") {
+      changeSearch({ ...picked, [input.name]: input.checked ? "on" : "off" });
+    } else {
+      changeSearch({ ...picked, [input.name]: input.value });
+    }
   }
-  findButton.onclick = () =>
-    changeHunt(solver === "thesis" ? FOR_THESIS : { preprocess: "off", seed: "typical" });
 
-  return (/** @type {View} */ view, /** @type {Talk | undefined} */ talk) => {
-    solver = view.solver;
+  /**
+   * Shows the view's settings in the form. `talk` is undefined until the server has responded.
+   * @param {View} view
+   * @param {Talk | undefined} talk
+   */
+  function fill(view, talk) {
+    currentSolver = view.solver;
     picked = {};
     if (talk && view.seed === "picked") {
-      const [population, epochs] = talk.size.map(String);
-      picked = { population, epochs, preprocess: talk.request.preprocess };
+      const { population, epochs, request } = talk;
+      picked = { population: `${population}`, epochs: `${epochs}`, preprocess: request.preprocess };
     }
+
     const values = { ...view, ...picked };
-    // A field into which something has been typed is left to the reader.
-    for (const input of inputs.filter((input) => !input.dataset.typed)) {
+    for (const input of inputs) {
+      if (beingEdited.has(input)) continue;
       input.value = values[input.name] ?? input.dataset.usual ?? "";
       input.checked = !["off", "false"].includes(values[input.name]);
     }
-    part(form, "[name=population]").placeholder = `${talk?.size[0] ?? ""}`;
-    part(form, "[name=epochs]").placeholder = `${talk?.size[1] ?? ""}`;
-  };
+    findElement(form, "[name=population]").placeholder = `${talk?.population ?? ""}`;
+    findElement(form, "[name=epochs]").placeholder = `${talk?.epochs ?? ""}`;
+  }
+
+  for (const input of inputs) {
+    input.oninput = () => beingEdited.add(input);
+    input.onchange = () => submitField(input);
+  }
+  findButton.onclick = () =>
+    changeSearch(
+      currentSolver === "thesis" ? THESIS_SETTINGS : { preprocess: "off", seed: "typical" },
+    );
+  return fill;
 }

@@ -1,27 +1,54 @@
-// Draws the first chapter's landscape, and a pack's hunt on it.
+// Draws the first chapter's landscape from above, and a pack's search on it.
+//
+// A landscape gives a height for each place [x, y], with both coordinates between −REACH and REACH.
+// A wolf is one guess at the lowest place, and the three best are the leaders. `moments` has the
+// pack at its start and after each epoch, in which every wolf moves once. A `ground` has the
+// drawing functions of canvas.js, and converts places to pixels. `em` is the font size in pixels.
 // biome-ignore-all lint/correctness/noUnusedVariables: the first chapter uses these
 
-/** @type {(key: string, work: () => HTMLCanvasElement) => HTMLCanvasElement} */
-const keptBands = createCache();
+/**
+ * Caches the images of landscapes, which are too slow to paint for every animation frame.
+ * @type {(key: string, work: () => HTMLCanvasElement) => HTMLCanvasElement}
+ */
+const cachedBands = createCache();
 
-/** The heights as bands, lowest in the strongest colour. @param {Landscape} landscape @param {string} colour */
+/**
+ * Returns an image of the landscape as bands of equal height. The lowest band has the full
+ * `colour`, and each higher one is more transparent.
+ * @param {Landscape} landscape
+ * @param {string} colour
+ */
 function paintBands({ height }, colour) {
-  const pixels = 400;
-  const image = new ImageData(pixels, pixels);
-  const coordinate = (/** @type {number} */ pixel) => (((pixel + 0.5) / pixels) * 2 - 1) * REACH;
-  for (let index = 0; index < pixels * pixels; index++) {
-    const place = [coordinate(index % pixels), -coordinate(Math.floor(index / pixels))];
-    image.data[4 * index + 3] = 255 * 0.8 ** Math.floor(height(place) / 0.6);
+  const PIXELS = 400;
+  const BAND_HEIGHT = 0.6;
+  const FADE_PER_BAND = 0.8;
+  const coordinate = (/** @type {number} */ pixel) => (((pixel + 0.5) / PIXELS) * 2 - 1) * REACH;
+
+  // First set only the opacity of each pixel, which is the last of its four bytes.
+  const image = new ImageData(PIXELS, PIXELS);
+  for (let row = 0; row < PIXELS; row++) {
+    for (let column = 0; column < PIXELS; column++) {
+      const band = Math.floor(height([coordinate(column), -coordinate(row)]) / BAND_HEIGHT);
+      image.data[4 * (row * PIXELS + column) + 3] = 255 * FADE_PER_BAND ** band;
+    }
   }
-  const bands = Object.assign(document.createElement("canvas"), { width: pixels, height: pixels });
+
+  // Then fill in the colour. With "source-in", each pixel keeps its opacity.
+  const bands = Object.assign(document.createElement("canvas"), { width: PIXELS, height: PIXELS });
   const pen = /** @type {CanvasRenderingContext2D} */ (bands.getContext("2d"));
   pen.putImageData(image, 0, 0);
-  Object.assign(pen, { globalCompositeOperation: "source-in", fillStyle: colour });
-  pen.fillRect(0, 0, pixels, pixels);
+  pen.globalCompositeOperation = "source-in";
+  pen.fillStyle = colour;
+  pen.fillRect(0, 0, PIXELS, PIXELS);
   return bands;
 }
 
-/** @param {HTMLCanvasElement} canvas @param {Landscape} landscape */
+/**
+ * Draws the landscape as a square in the middle of the canvas, and returns its ground. Whatever is
+ * drawn afterwards is clipped to that square.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Landscape} landscape
+ */
 function drawLandscape(canvas, landscape) {
   const tools = surface(canvas);
   const { pen, width, height, em, colour, write } = tools;
@@ -35,55 +62,58 @@ function drawLandscape(canvas, landscape) {
   const fromScreen = ([x, y]) => [(x - left) / scale - REACH, REACH - (y - top) / scale];
 
   const green = colour("valley");
-  const bands = keptBands(landscape.name + green, () => paintBands(landscape, green));
+  const bands = cachedBands(landscape.name + green, () => paintBands(landscape, green));
   pen.rect(left, top, side, side);
   pen.clip();
-  Object.assign(pen, { fillStyle: colour("dusk") }).fill();
+  pen.fillStyle = colour("dusk");
+  pen.fill();
   pen.drawImage(bands, left, top, side, side);
   for (const tick of [-4, -2, 0, 2, 4]) {
     const [x, y] = toScreen([tick, -REACH]);
-    write(`${tick}`.replace("-", "−"), x, y - 0.7 * em, 0.8 * em, "faint");
+    write(formatNumber(tick), x, y - 0.7 * em, 0.8 * em, "faint");
   }
   return { ...tools, toScreen, fromScreen };
 }
 
-/** Marks the lowest point. It is drawn last, since the pack gathers there. @type {(ground: Ground, landscape: Landscape) => void} */
-function drawLowestPoint({ em, line, toScreen }, { lowest }) {
+/**
+ * Marks the lowest point with a ✕. Call this last, because the pack gathers there and would hide
+ * it.
+ * @type {(ground: Ground, landscape: Landscape) => void}
+ */
+function drawLowestPoint({ em, segment, toScreen }, { lowest }) {
   const [x, y] = toScreen(lowest);
   const arm = 0.62 * em;
-  for (const [edge, thickness] of Object.entries({ night: em / 2.8, text: em / 7 })) {
-    line(
-      [
-        [x - arm, y - arm],
-        [x + arm, y + arm],
-      ],
-      edge,
-      thickness,
-    );
-    line(
-      [
-        [x - arm, y + arm],
-        [x + arm, y - arm],
-      ],
-      edge,
-      thickness,
-    );
+  /** @type {(colour: string, thickness: number) => void} */
+  function cross(colour, thickness) {
+    segment([x - arm, y - arm], [x + arm, y + arm], colour, thickness);
+    segment([x - arm, y + arm], [x + arm, y - arm], colour, thickness);
   }
+  // A thicker cross in the background colour gives the mark an outline.
+  cross("night", em / 2.8);
+  cross("text", em / 7);
 }
 
-/** @type {(ground: Ground, leaders: Place[], size?: number) => void} */
+/**
+ * Draws the leaders as discs with their letters. If any two would overlap, the discs are moved into
+ * a row nearby, each with a line to its true place.
+ * @type {(ground: Ground, leaders: Place[], size?: number) => void}
+ */
 function drawLeaders(ground, leaders, size = 1) {
-  const { em, line, toScreen } = ground;
+  const { em, segment, toScreen } = ground;
   const points = leaders.map(toScreen);
-  // Leaders that would hide one another get their letters beside them.
-  const isCrowded = points.some((one, rank) =>
-    points.slice(0, rank).some((other) => distance(one, other) < 1.4 * em),
+  const isCrowded = points.some((point, rank) =>
+    points.slice(0, rank).some((other) => distance(point, other) < 1.4 * em),
   );
-  for (const [rank, [x, y]] of [...points.entries()].reverse()) {
-    const above = y > 4 * em ? -2.6 : 2.6;
-    const label = isCrowded ? [x + 2.4 * em * (rank - 1), y + above * em] : [x, y];
-    line([[x, y], label], LEADERS[rank], em / 10);
-    drawLeader(ground, label, rank, 0.7 * em * size);
+  // The best leader is drawn last, so that it is on top.
+  for (let rank = points.length - 1; rank >= 0; rank--) {
+    const [x, y] = points[rank];
+    let disc = [x, y];
+    if (isCrowded) {
+      const hasRoomAbove = y > 4 * em;
+      disc = [x + 2.4 * em * (rank - 1), hasRoomAbove ? y - 2.6 * em : y + 2.6 * em];
+    }
+    segment([x, y], disc, LEADERS[rank], em / 10);
+    drawLeader(ground, disc, rank, 0.7 * em * size);
   }
 }
 
@@ -93,17 +123,20 @@ function drawWolves({ em, disc, toScreen }, wolves, size = 1) {
 }
 
 /**
- * The pack at a time between two epochs. Each wolf leaves a trail, which fades with its age.
+ * Draws the pack at `time`, which is counted in epochs and may lie between two. Each wolf leaves a
+ * trail, whose older parts fade.
  * @type {(ground: Ground, moments: Moment[], time: number) => void}
  */
-function drawHunt(ground, moments, time) {
+function drawSearch(ground, moments, time) {
   const { em, line, faded, toScreen } = ground;
   let wolves = moments[0].wolves;
   for (let epoch = 1; epoch <= Math.ceil(time); epoch++) {
     const starts = wolves;
-    const share = stretch(time, epoch - 1, epoch);
-    wolves = moments[epoch].wolves.map((to, index) => between(starts[index], to, share));
-    faded(Math.max(0.2, 0.7 ** Math.max(0, time - epoch)), () => {
+    const share = easeBetween(time, epoch - 1, epoch);
+    wolves = moments[epoch].wolves.map((to, index) => lerpPoint(starts[index], to, share));
+    const age = Math.max(0, time - epoch);
+    const opacity = Math.max(0.2, 0.7 ** age);
+    faded(opacity, () => {
       for (const [index, start] of starts.entries()) {
         line([start, wolves[index]].map(toScreen), "text", em / 14);
       }
@@ -114,30 +147,35 @@ function drawHunt(ground, moments, time) {
 }
 
 /**
- * A curve of the best height so far.
+ * Draws a chart of the best height in each epoch, up to `time`, which may lie between two epochs.
  * @type {(canvas: HTMLCanvasElement, landscape: Landscape, moments: Moment[], time: number) => void}
  */
 function drawHeights(canvas, landscape, moments, time) {
   const { width, height, em, line, disc, write } = surface(canvas);
   const best = moments.map(({ leaders }) => landscape.height(leaders[0]));
   const highest = Math.ceil(2 * best[0]);
-  const [left, right, top, bottom] = [2 * em, width - em, 1.6 * em, height - 1.5 * em];
+  const left = 2 * em;
+  const right = width - em;
+  const top = 1.6 * em;
+  const bottom = height - 1.5 * em;
   /** @type {(epoch: number, value: number) => [number, number]} */
   const point = (epoch, value) => [
-    mix(left, right, epoch / EPOCHS),
-    mix(bottom, top, value / highest),
+    lerp(left, right, epoch / EPOCHS),
+    lerp(bottom, top, value / highest),
   ];
 
   write("The best height so far", left, 0.7 * em, 0.85 * em, "alpha", "left");
   for (const value of [0, highest]) {
     line([point(0, value), point(EPOCHS, value)], "edge", 1);
-    write(`${value}`, left - 0.6 * em, point(0, value)[1], 0.8 * em, "faint", "right");
+    const [, y] = point(0, value);
+    write(`${value}`, left - 0.6 * em, y, 0.8 * em, "faint", "right");
   }
   for (let epoch = 0; epoch <= EPOCHS; epoch += 2) {
-    write(epoch ? `${epoch}` : "epoch 0", point(epoch, 0)[0], bottom + 0.9 * em, 0.8 * em, "faint");
+    const [x] = point(epoch, 0);
+    write(epoch === 0 ? "epoch 0" : `${epoch}`, x, bottom + 0.9 * em, 0.8 * em, "faint");
   }
   const past = best.slice(0, Math.floor(time) + 1).map((value, epoch) => point(epoch, value));
-  const now = point(time, mix(best[Math.floor(time)], best[Math.ceil(time)], time % 1));
+  const now = point(time, lerp(best[Math.floor(time)], best[Math.ceil(time)], time % 1));
   line([...past, now], "alpha", em / 5);
   disc(...now, 0.3 * em, "alpha");
 }

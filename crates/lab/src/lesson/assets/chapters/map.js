@@ -1,105 +1,147 @@
-// The second chapter's map: every possible wolf with its fitness, and the pack that hops over them.
+// Draws the second chapter's map, a grid with a cell for every possible wolf on a small board.
+//
+// A wolf (a guess) is a row of numbers, its coordinates. Each cell shows that wolf's fitness, which
+// counts its faults. The members of the solver's pack are drawn on their cells, and hop to other
+// cells when they move. The three best are the leaders. `tools` are the drawing functions from
+// canvas.js, and `em` is the font size in pixels.
 // biome-ignore-all lint/correctness/noUnusedVariables: primer.js uses these
 
-/** A wolf's numbers, as the view writes them. @param {Wolf} wolf */
+/**
+ * Returns a wolf's numbers as text such as "0,2,1", which identifies the wolf.
+ * @param {Wolf} wolf
+ */
 const numbersOf = (wolf) => wolf.numbers.map(([, value]) => value).join(",");
 
-/** The size of a leader's mark in a place of the map. @type {(area: Area, em: number) => number} */
+/**
+ * Returns the radius of a leader's disc within a cell of the map.
+ * @type {(cell: Area, em: number) => number}
+ */
 const leaderRadius = ({ width }, em) => Math.min(0.62 * em, 0.14 * width);
 
 /**
- * The last coordinate runs across the map, and the others down it. The wolves come in that order.
- * @param {Surface} tools @param {Primer} primer
+ * Lays out the map, with a column for each value of the last coordinate, and a row for each
+ * combination of the others. The primer's `wolves` are sorted so that they fill it row by row.
+ * @param {Surface} tools
+ * @param {Primer} primer
  */
 function layOutMap({ width, height, em }, { wolves, ways }) {
   const columns = ways[ways.length - 1].length;
-  const [left, top] = [Math.min(6.6 * em, 0.25 * width), 1.4 * em];
-  const cell = {
-    width: (width - left - 2) / columns,
-    height: (height - top - 2) / (wolves.length / columns),
-  };
+  const rows = wolves.length / columns;
+  // The margins on the left and at the top are for the labels.
+  const left = Math.min(6.6 * em, 0.25 * width);
+  const top = 1.4 * em;
+  const cell = { width: (width - left - 2) / columns, height: (height - top - 2) / rows };
+
   /** @type {(wolf: Wolf) => Area} */
-  function areaOf(wolf) {
+  function cellOf(wolf) {
     const index = wolves.findIndex((other) => numbersOf(other) === numbersOf(wolf));
-    const [row, column] = [Math.floor(index / columns), index % columns];
+    const row = Math.floor(index / columns);
+    const column = index % columns;
     return { ...cell, left: left + column * cell.width, top: top + row * cell.height };
   }
-  /** @type {(x: number, y: number) => Wolf | undefined} */
+
+  /**
+   * Returns the wolf whose cell contains this pixel, if there is one.
+   * @type {(x: number, y: number) => Wolf | undefined}
+   */
   function wolfAt(x, y) {
-    const [row, column] = [
-      Math.floor((y - top) / cell.height),
-      Math.floor((x - left) / cell.width),
-    ];
-    return row >= 0 && column >= 0 && column < columns ? wolves[row * columns + column] : undefined;
+    const row = Math.floor((y - top) / cell.height);
+    const column = Math.floor((x - left) / cell.width);
+    if (row < 0 || column < 0 || column >= columns) return undefined;
+    return wolves[row * columns + column];
   }
-  return { left, top, columns, areaOf, wolfAt };
+  return { left, top, columns, cellOf, wolfAt };
 }
 
-/** Draws the fitness of each wolf, and frames the `chosen` one. @type {(tools: Surface, map: MapLayout, wolves: Wolf[], chosen: Wolf | null) => void} */
-function drawFitnessMap({ em, box, write, faded }, { left, top, columns, areaOf }, wolves, chosen) {
-  // The shade goes by rank, since a few dead ends are far higher than all the rest.
-  const heights = [...new Set(wolves.map((wolf) => wolf.fitness ?? 0))].sort(
-    (one, other) => one - other,
-  );
-  const named = (/** @type {Wolf} */ wolf) =>
-    wolf.numbers.map(([, value], index) => `${COORDINATE_NAMES[index]} = ${value}`);
-  const size = Math.min(0.85 * em, left / 7.6);
+/**
+ * Draws every wolf's cell with its fitness, labels the rows and columns, and outlines `chosen`.
+ * @type {(tools: Surface, map: MapLayout, wolves: Wolf[], chosen: Wolf | null) => void}
+ */
+function drawFitnessMap(tools, { left, top, columns, cellOf }, wolves, chosen) {
+  const { em, box, outline, write, faded } = tools;
+  // A cell's shade follows the rank of its fitness. A few wolves are so much worse than the rest
+  // that a linear scale would give all the others the same shade.
+  const distinctFitnesses = [...new Set(wolves.map((wolf) => wolf.fitness ?? 0))];
+  distinctFitnesses.sort((one, other) => one - other);
+  const labelSize = Math.min(0.85 * em, left / 7.6);
+
   for (const [index, wolf] of wolves.entries()) {
-    const area = areaOf(wolf);
-    const [x, y] = [area.left + area.width / 2, area.top + area.height / 2];
-    box(area, "dusk");
-    faded(0.88 ** heights.indexOf(wolf.fitness ?? 0), () => box(area, "valley"));
-    box(area, "", "night", 2);
-    // In a narrow place the fitness shrinks and moves right, so that three digits fit beside a
-    // leader's mark.
-    const fontSize = Math.min(em, 0.4 * area.height, 0.29 * area.width);
-    const clearOfLeader = area.left + 2.3 * leaderRadius(area, em) + 1.1 * fontSize;
-    write(
-      `${wolf.fitness}`,
-      Math.max(x, clearOfLeader),
-      area.top + 0.32 * area.height,
-      fontSize,
-      "text",
-    );
-    if (index < columns) write(named(wolf).slice(-1).join(), x, top / 2, size, "faint");
-    if (index % columns === 0)
-      write(named(wolf).slice(0, -1).join(", "), 0, y, size, "faint", "left");
+    const cell = cellOf(wolf);
+    const x = cell.left + cell.width / 2;
+    const y = cell.top + cell.height / 2;
+    const rank = distinctFitnesses.indexOf(wolf.fitness ?? 0);
+    box(cell, "dusk");
+    faded(0.88 ** rank, () => box(cell, "valley"));
+    outline(cell, "night", 2);
+
+    // In a narrow cell the number shrinks and moves right, so that three digits fit beside a
+    // leader's disc.
+    const fontSize = Math.min(em, 0.4 * cell.height, 0.29 * cell.width);
+    const clearOfLeader = cell.left + 2.3 * leaderRadius(cell, em) + 1.1 * fontSize;
+    const textX = Math.max(x, clearOfLeader);
+    write(`${wolf.fitness}`, textX, cell.top + 0.32 * cell.height, fontSize, "text");
+
+    const labels = wolf.numbers.map(([, value], axis) => `${COORDINATE_NAMES[axis]} = ${value}`);
+    const columnLabel = labels[labels.length - 1];
+    const rowLabel = labels.slice(0, -1).join(", ");
+    if (index < columns) write(columnLabel, x, top / 2, labelSize, "faint");
+    if (index % columns === 0) write(rowLabel, 0, y, labelSize, "faint", "left");
   }
-  if (chosen?.numbers.length) box(areaOf(chosen), "", "title", em / 6);
+  if (chosen?.numbers.length) outline(cellOf(chosen), "title", em / 6);
 }
 
-/** The wolves hop from where they stood before the scene. @type {(tools: Surface, map: MapLayout, story: Story, scene: Scene, progress: number) => void} */
-function drawPackOnMap(tools, { areaOf }, { packs, wolves }, scene, progress) {
-  const { em, line, disc, write } = tools;
-  const pack = packs[scene.pack ?? -1];
-  if (!pack) return;
-  const before = packs[scene.film[0]] ?? pack;
-  const share = stretch(progress, 0.05, 0.85);
+/**
+ * Draws the scene's pack on the map, if it has one. As `progress` goes from 0 to 1, each member
+ * hops from its cell at the start of the scene to its cell at the end.
+ * @type {(tools: Surface, map: MapLayout, story: Story, scene: Scene, progress: number) => void}
+ */
+function drawPackOnMap(tools, { cellOf }, { packs, wolves }, scene, progress) {
+  if (scene.pack === null) return;
+  const pack = packs[scene.pack];
+  const before = scene.film.length > 0 ? packs[scene.film[0]] : pack;
+  const share = easeBetween(progress, 0.05, 0.85);
 
+  /**
+   * Returns a member's spot within a cell. Each has its own, so that several can share the cell.
+   * @type {(member: number, cell: Area) => number[]}
+   */
+  function spot(member, { left, top, width, height }) {
+    return [left + ((member + 0.5) / pack.wolves.length) * width, top + 0.74 * height];
+  }
   for (const [member, wolf] of pack.wolves.entries()) {
-    // Each member has its own spot within a place, so that several can share one.
-    const [from, to] = [before.wolves[member], wolf].map((index) => {
-      const { left, top, width, height } = areaOf(wolves[index]);
-      return [left + ((member + 0.5) / pack.wolves.length) * width, top + 0.74 * height];
-    });
-    const lift = Math.min(2.5 * em, distance(from, to) / 3);
-    const onArc = (/** @type {number} */ part) => {
-      const [x, y] = between(from, to, part);
-      return /** @type {[number, number]} */ ([x, y - 4 * lift * part * (1 - part)]);
-    };
-    const radius = Math.min(0.55 * em, areaOf(wolves[wolf]).width / 7);
-    line(
-      Array.from({ length: 21 }, (_, piece) => onArc((share * piece) / 20)),
-      "ring",
-      em / 8,
-    );
-    disc(...onArc(0), em / 6, "ring");
-    disc(...onArc(share), radius, "text", "night", 1.5);
-    write(`${member + 1}`, ...onArc(share), 1.4 * radius, "night");
+    const oldCell = cellOf(wolves[before.wolves[member]]);
+    const newCell = cellOf(wolves[wolf]);
+    const radius = Math.min(0.55 * tools.em, newCell.width / 7);
+    drawHop(tools, spot(member, oldCell), spot(member, newCell), share, radius, `${member + 1}`);
   }
-  for (const [rank, { wolf }] of (share < 1 ? before : pack).leaders.entries()) {
-    const area = areaOf(wolves[wolf]);
-    const radius = leaderRadius(area, em);
-    drawLeader(tools, [area.left + 1.2 * radius, area.top + 0.3 * area.height], rank, radius);
+
+  // The leaders change only when the hops are over.
+  const { leaders } = share < 1 ? before : pack;
+  for (const [rank, { wolf }] of leaders.entries()) {
+    const cell = cellOf(wolves[wolf]);
+    const radius = leaderRadius(cell, tools.em);
+    drawLeader(tools, [cell.left + 1.2 * radius, cell.top + 0.3 * cell.height], rank, radius);
   }
+}
+
+/**
+ * Draws a disc with a label that has flown `share` of the way along an arc, and its trail.
+ * @type {(tools: Surface, from: number[], to: number[], share: number, radius: number, label: string) => void}
+ */
+function drawHop({ em, line, disc, write }, from, to, share, radius, label) {
+  const PIECES = 20;
+  const peak = Math.min(2.5 * em, distance(from, to) / 3);
+  /**
+   * Returns the point at `t`, from 0 to 1, on a parabola that rises by `peak`.
+   * @type {(t: number) => [number, number]}
+   */
+  function onArc(t) {
+    const [x, y] = lerpPoint(from, to, t);
+    return [x, y - 4 * peak * t * (1 - t)];
+  }
+  const trail = Array.from({ length: PIECES + 1 }, (_, piece) => onArc((share * piece) / PIECES));
+  line(trail, "ring", em / 8);
+  disc(...onArc(0), em / 6, "ring");
+  disc(...onArc(share), radius, "text", "night", 1.5);
+  write(label, ...onArc(share), 1.4 * radius, "night");
 }

@@ -1,4 +1,6 @@
-// What the first chapter says at each step.
+// The frames of the lesson's first chapter, "Method": the title and the caption (`say`) of each,
+// and the kind of drawing that method.js makes for it. `motion` is the length of its animation in
+// seconds.
 
 /** @type {MethodStep[]} */
 // biome-ignore lint/correctness/noUnusedVariables: method.js uses it
@@ -27,7 +29,7 @@ const METHOD_STEPS = [
   },
   {
     title: "C makes a ghost of the leader",
-    say: "How does a wolf follow alpha? Measured from left to right, the wolf stands at x, and alpha at L. To keep the hunt varied, the wolf sees only a ghost of alpha, C times as far from 0. Move the slider: if C is 1, the ghost is alpha itself.",
+    say: "How does a wolf follow alpha? Measured from left to right, the wolf stands at x, and alpha at L. To keep the search varied, the wolf sees only a ghost of alpha, C times as far from 0. Move the slider: if C is 1, the ghost is alpha itself.",
     kind: "ghost",
     motion: 1.5,
   },
@@ -45,7 +47,7 @@ const METHOD_STEPS = [
   },
   {
     title: "A and C are random",
-    say: "In a real hunt we roll dice for A and C, for each wolf, leader and coordinate. The dice r₁ and r₂ go from 0 to 1. The lower-case a is the limit for A, and we set that ourselves. Each dot is the pull from another roll.",
+    say: "In a real search we roll dice for A and C, for each wolf, leader and coordinate. The dice r₁ and r₂ go from 0 to 1. The lower-case a is the limit for A, and we set that ourselves. Each dot is the pull from another roll.",
     kind: "chance",
     motion: 2,
     showsCloud: true,
@@ -67,7 +69,7 @@ const METHOD_STEPS = [
   {
     title: "The pack closes in",
     say: "When every wolf has moved once, we call that an epoch, and the three best points so far take the lead. The value of a falls from 2 towards 0, so the pack first roams and then gathers. Change the pack, or drag the ✕.",
-    kind: "hunt",
+    kind: "search",
     motion: 10,
   },
   {
@@ -79,7 +81,7 @@ const METHOD_STEPS = [
   {
     title: "A trap",
     say: "Now let's be unkind. The lowest point lies in a narrow valley, and a wide, shallow one tends to draw the first leaders. The pack escapes only if some wolf happens to land in the narrow one.",
-    kind: "hunt",
+    kind: "search",
     motion: 10,
     isTrap: true,
   },

@@ -1,190 +1,297 @@
-// The first chapter: the method as it was published, with wolves as points on a landscape.
+// The lesson's first chapter, "Method", which explains the Grey Wolf Optimizer as it was published.
+// method-steps.js lists its frames, and this file draws them and handles their controls.
+//
+// The optimizer searches a landscape for its lowest point, with a pack of guesses called wolves.
+// The three best wolves are the leaders, and the best is alpha. A leader at L pulls a wolf at x to
+// L − A·|C·L − x|, where A is random between −a and a, and C is random too. In an epoch, every wolf
+// moves to the mean of its three pulls.
+//
+// The `view` is the page's state, which holds the value of every slider and the place of everything
+// that can be dragged. `progress` goes from 0 to 1 during a frame's animation. A `ground` has the
+// functions for drawing on the landscape.
 
-const RUNS = 200;
+/** How many searches are compared with random search. */
+const SEARCHES = 200;
 /** @type {PackSettings} */
-const USUAL_PACK = { wolves: 12, from: 2, to: 0 };
+const DEFAULT_PACK = { wolves: 12, from: 2, to: 0 };
+/** This seed gives three pulls that are long enough to see, and that stay within the picture. */
+const SEED_OF_CLEAR_PULLS = 17631;
 
-/** @type {(key: string, work: () => Place[][]) => Place[][]} */
-const keptRuns = createCache();
+/** @type {(key: string, work: () => { pack: Place[], random: Place[] }) => { pack: Place[], random: Place[] }} */
+const cachedResults = createCache();
 
-/** The best point of each run of the pack, and of random search. @type {(landscape: Landscape, pack: PackSettings) => Place[][]} */
-function manyRuns(landscape, pack) {
-  const seeds = Array.from({ length: RUNS }, (_, index) => index + 1);
-  const samples = (/** @type {number} */ seed) => scatter(pack.wolves * (EPOCHS + 1), seeded(seed));
-  return keptRuns(landscape.name + JSON.stringify(pack), () => [
-    seeds.map((seed) => hunt(landscape, pack, seed)[EPOCHS].leaders[0]),
-    seeds.map((seed) => leadersOf(landscape, samples(seed))[0]),
-  ]);
+/**
+ * Returns how many points a pack scores in one search, including its random start.
+ * @param {PackSettings} pack
+ */
+const evaluationsOf = (pack) => pack.wolves * (EPOCHS + 1);
+
+/**
+ * Returns the best point of each of many searches by the pack, and of as many random searches that
+ * score the same number of points.
+ * @param {Landscape} landscape
+ * @param {PackSettings} pack
+ */
+function bestPointsOfManySearches(landscape, pack) {
+  /** @param {number} seed */
+  function bestOfPack(seed) {
+    const [best] = searchLandscape(landscape, pack, seed)[EPOCHS].leaders;
+    return best;
+  }
+  /** @param {number} seed */
+  function bestOfRandom(seed) {
+    const [best] = leadersOf(landscape, scatter(evaluationsOf(pack), seeded(seed)));
+    return best;
+  }
+  const seeds = Array.from({ length: SEARCHES }, (_, index) => index + 1);
+  return cachedResults(landscape.name + JSON.stringify(pack), () => ({
+    pack: seeds.map(bestOfPack),
+    random: seeds.map(bestOfRandom),
+  }));
 }
 
 /**
- * All that the reader can drag. The leaders and the wolf begin where the pack's random start has
- * them, so that nothing jumps from one step to the next.
- * @param {View} view @returns {{ places: Places, start: Moment, others: Place[] }}
+ * Returns the `places` of everything that the reader can drag: the two valleys, the leaders, and
+ * the "mover", which is the wolf whose move is worked out. Also returns the pack's random `start`,
+ * and the `others` of its wolves.
+ *
+ * Until they are dragged, the leaders and the mover are where that start has them, so that they do
+ * not jump between frames.
+ * @param {View} view
+ * @returns {{ places: Places, start: Moment, others: Place[] }}
  */
 function landscapePlaces(view) {
-  /** The wolf that moves is the one nearest to this point, which leaves room for its pull. */
+  /** The mover is the wolf nearest to this point, where there is room to draw its pull. */
   const CLEARING = [-3.4, -2.6];
   /** @type {Places} */
   const places = {
     valley: placeOf(view, "valley", [1.4, 0.9]),
     deep: placeOf(view, "deep", [-2, 2]),
   };
-  const [start] = hunt(valley(places.valley), USUAL_PACK, 1);
+  const [start] = searchLandscape(valley(places.valley), DEFAULT_PACK, 1);
   const [mover, ...others] = start.wolves
     .filter((wolf) => !start.leaders.includes(wolf))
     .sort((one, other) => distance(one, CLEARING) - distance(other, CLEARING));
   places.mover = placeOf(view, "mover", mover);
-  for (const [rank, name] of LEADERS.entries())
+  for (const [rank, name] of LEADERS.entries()) {
     places[name] = placeOf(view, name, start.leaders[rank]);
+  }
   return { places, start, others };
 }
 
-/** @type {Chapter["frames"]} */
+/**
+ * Returns how many leaders pull in a frame. Only the frames about the mean use all three.
+ * @param {MethodStep} step
+ */
+const pullingLeaders = (step) => (step.kind === "mean" ? 3 : 1);
+
+/**
+ * Sets up the chapter's controls in `element`, and returns its frames.
+ * @type {Chapter["frames"]}
+ */
 // biome-ignore lint/correctness/noUnusedVariables: page.js calls it
 function methodFrames(element, change) {
-  const control = (/** @type {string} */ name) => part(element, `.knobs [name=${name}]`);
+  const control = (/** @type {string} */ name) => findElement(element, `.knobs [name=${name}]`);
   for (const name of ["A", "C", "a", "epoch"]) {
     control(name).oninput = () => change({ [name]: control(name).value });
   }
-  // These change the hunt, which then runs again from its start.
+  // These sliders change the search, so its animation starts again.
   for (const name of ["wolves", "from", "to"]) {
-    control(name).oninput = () => change({ epoch: "", [name]: control(name).value }, true);
+    control(name).oninput = () =>
+      change({ epoch: "", [name]: control(name).value }, { animate: true });
   }
 
-  /** Sets a slider from the view. It keeps the value within its bounds. @type {(view: View, name: string, usual: number) => number} */
-  function knob(view, name, usual) {
+  /**
+   * Sets a slider and its label. Returns the value that the slider has taken, since it limits any
+   * value to its own range and step.
+   * @type {(name: string, value: string | number) => number}
+   */
+  function setSlider(name, value) {
     const slider = control(name);
-    slider.value = view[name] ?? `${usual}`;
+    slider.value = `${value}`;
     setTexts(slider.parentElement ?? slider, { output: slider.value.replace("-", "−") });
     return slider.valueAsNumber;
   }
 
-  /** @type {(view: View) => PackSettings} */
-  const packOf = (view) => ({
-    wolves: knob(view, "wolves", USUAL_PACK.wolves),
-    from: knob(view, "from", USUAL_PACK.from),
-    to: knob(view, "to", USUAL_PACK.to),
+  /**
+   * Sets the sliders for the pack from the view, and returns their values.
+   * @type {(view: View) => PackSettings}
+   */
+  const setPackSliders = (view) => ({
+    wolves: setSlider("wolves", view.wolves ?? DEFAULT_PACK.wolves),
+    from: setSlider("from", view.from ?? DEFAULT_PACK.from),
+    to: setSlider("to", view.to ?? DEFAULT_PACK.to),
   });
 
-  /** Draws the horizontal coordinate's step beside the landscape. @type {(step: Step, last: FormulaPart, shares: Shares) => void} */
-  function workOut(step, last, shares) {
-    fillPullTable(part(element, ".pulls"), step, last);
-    drawPullLines(part(element, ".plot"), step, shares, [-REACH, REACH]);
+  /**
+   * Shows the step of one coordinate in the table and on the number line, up to the formula's part
+   * `last`. `shares` says how much of each part has been drawn.
+   * @type {(step: Step, last: FormulaPart, shares: Shares) => void}
+   */
+  function showCalculation(step, last, shares) {
+    fillPullTable(findElement(element, ".pulls"), step, last);
+    drawPullLines(findElement(element, ".plot"), step, shares, [-REACH, REACH]);
   }
 
-  /** Alpha's pull, with the reader's A and C for both coordinates. @type {(ground: Ground, places: Places, last: FormulaPart, view: View, progress: number) => void} */
-  function drawBySliders(ground, { mover, alpha }, last, view, progress) {
-    const [bigA, bigC] = [knob(view, "A", 0.55), knob(view, "C", 1.7)];
-    knob({}, "x", mover[0]);
-    control("x").oninput = () => change({ mover: `${control("x").value},${mover[1].toFixed(2)}` });
-    const move = mover.map((from, axis) => {
+  /**
+   * Draws alpha's pull up to the formula's part `last`, with the A and C from the sliders.
+   * @type {(ground: Ground, places: Places, last: FormulaPart, view: View, progress: number) => void}
+   */
+  function drawPullFromSliders(ground, { mover, alpha }, last, view, progress) {
+    const bigA = setSlider("A", view.A ?? 0.55);
+    const bigC = setSlider("C", view.C ?? 1.7);
+    const [moverX, moverY] = mover;
+    setSlider("x", moverX);
+    control("x").oninput = () => change({ mover: `${control("x").value},${moverY.toFixed(2)}` });
+
+    const [stepX, stepY] = mover.map((from, axis) => {
       const pull = pullOf(from, alpha[axis], bigA, bigC);
       return { from, each: [pull], mean: pull.target };
     });
     const shares = formulaShares(last, last, progress);
-    drawFormula(ground, move, shares);
-    workOut(move[0], last, shares);
+    drawFormula(ground, [stepX, stepY], shares);
+    showCalculation(stepX, last, shares);
   }
 
-  /** The pulls of one leader or of three, with random A and C. @type {(ground: Ground, places: Places, step: MethodStep, view: View, progress: number) => void} */
-  function drawByChance(ground, places, { kind, a: usualA = 0.9, showsCloud }, view, progress) {
-    const a = knob(view, "a", usualA);
-    const draw = +view.draw || 0;
-    control("draw").onclick = () => change({ draw: `${draw + 1}` }, true);
+  /**
+   * Draws the pull of alpha, or those of all three leaders, with random A and C.
+   * @type {(ground: Ground, places: Places, step: MethodStep, view: View, progress: number) => void}
+   */
+  function drawRandomPulls(ground, places, step, view, progress) {
+    const a = setSlider("a", view.a ?? step.a ?? 0.9);
+    // The view counts how often the reader has asked for new random numbers.
+    const rerolls = Number(view.draw) || 0;
+    control("draw").onclick = () => change({ draw: `${rerolls + 1}` }, { animate: true });
+
+    // All three pulls are computed even if only alpha's is shown. That way, alpha's random numbers
+    // stay the same in the frame that adds the other two.
     const leaders = LEADERS.map((name) => places[name]);
-    const pulling = kind === "mean" ? 3 : 1;
-    const last = kind === "mean" ? "mean" : "scale";
-    // The first seed gives three pulls that are long, and still in the picture. All three leaders
-    // pull, so that alpha's numbers stay the same when the others join it.
-    const move = moveWolf(places.mover, leaders, a, seeded(17631 + draw));
-    for (const axis of move) axis.each.length = pulling;
-    const shares = formulaShares(showsCloud ? "scale" : "ghost", last, progress);
-    if (showsCloud) drawCloud(ground, places.mover, leaders.slice(0, pulling), a, progress);
-    drawPulls(ground, move, shares);
-    workOut(move[0], last, shares);
+    const shown = pullingLeaders(step);
+    const move = moveWolf(places.mover, leaders, a, seeded(SEED_OF_CLEAR_PULLS + rerolls));
+    const [stepX, stepY] = move.map((axis) => ({ ...axis, each: axis.each.slice(0, shown) }));
+
+    const last = step.kind === "mean" ? "mean" : "scale";
+    const shares = formulaShares(step.showsCloud ? "scale" : "ghost", last, progress);
+    if (step.showsCloud) drawCloud(ground, places.mover, leaders.slice(0, shown), a, progress);
+    drawPulls(ground, [stepX, stepY], shares);
+    showCalculation(stepX, last, shares);
   }
 
-  /** @type {(ground: Ground, landscape: Landscape, view: View, progress: number) => void} */
-  function drawOneRun(ground, landscape, view, progress) {
-    const dice = +view.dice || 0;
-    control("dice").onclick = () => change({ dice: `${dice + 1}`, epoch: "" }, true);
-    const moments = hunt(landscape, packOf(view), 1 + dice);
-    const time = knob(view, "epoch", EPOCHS) * progress;
-    knob({}, "epoch", Math.ceil(time));
-    drawHunt(ground, moments, time);
+  /**
+   * Draws one search, up to the epoch that the slider selects.
+   * @type {(ground: Ground, landscape: Landscape, step: MethodStep, view: View, progress: number) => void}
+   */
+  function drawOneSearch(ground, landscape, { isTrap }, view, progress) {
+    // The view counts how often the reader has asked for another random start.
+    const restarts = Number(view.dice) || 0;
+    control("dice").onclick = () =>
+      change({ dice: `${restarts + 1}`, epoch: "" }, { animate: true });
+    const moments = searchLandscape(landscape, setPackSliders(view), 1 + restarts);
+
+    // The animation runs up to the selected epoch, and the slider follows it.
+    const lastEpoch = setSlider("epoch", view.epoch ?? EPOCHS);
+    const time = lastEpoch * progress;
+    setSlider("epoch", Math.ceil(time));
+    drawSearch(ground, moments, time);
 
     const best = landscape.height(moments[Math.floor(time)].leaders[0]);
-    const shown = (Math.floor(best * 100) / 100).toFixed(2);
-    const where = best < landscape.goal ? ", in the deep valley" : ", not below the shallow valley";
+    // Rounding down keeps a height just below the goal from being shown as the goal itself.
+    const bestText = (Math.floor(best * 100) / 100).toFixed(2);
     const { a } = moments[Math.ceil(time)];
-    const result = `a = ${a.toFixed(2)}. The best is ${shown}${landscape.goal > 1 ? where : ""}.`;
-    setTexts(element, { ".result": result });
-    drawHeights(part(element, ".plot"), landscape, moments, time);
-  }
-
-  /** @type {(ground: Ground, landscape: Landscape, view: View, progress: number) => void} */
-  function drawManyRuns({ em, disc, toScreen }, landscape, view, progress) {
-    const pack = packOf(view);
-    const runs = Math.ceil(RUNS * progress);
-    const bests = manyRuns(landscape, pack).map((places) => places.slice(0, runs));
-    for (const side of [1, 0]) {
-      for (const place of bests[side]) disc(...toScreen(place), em / 7, LEADERS[side]);
-      const wins = bests[side].filter((place) => landscape.height(place) < landscape.goal).length;
-      const row = part(element, `.tally p:nth-child(${side + 1})`);
-      setTexts(row, { output: `${wins} of ${runs}` });
-      part(row, "i").style.width = `${(100 * wins) / RUNS}%`;
+    let result = `a = ${a.toFixed(2)}. The best is ${bestText}`;
+    if (isTrap) {
+      result += best < landscape.goal ? ", in the deep valley" : ", not below the shallow valley";
     }
-    const goal = landscape.goal > 1 ? "the shallow valley" : `height ${landscape.goal}`;
-    const evaluations = pack.wolves * (EPOCHS + 1);
-    setTexts(element, { ".result": `Runs below ${goal}, with ${evaluations} evaluations:` });
+    setTexts(element, { ".result": `${result}.` });
+    drawHeights(findElement(element, ".plot"), landscape, moments, time);
   }
 
-  /** Draws a step on the landscape. @type {(step: MethodStep, view: View, progress: number) => void} */
+  /**
+   * Draws the best points of many searches, and a bar for how many of them reach the goal. It does
+   * so both for the pack and for random search.
+   * @type {(ground: Ground, landscape: Landscape, step: MethodStep, view: View, progress: number) => void}
+   */
+  function drawManySearches({ em, disc, toScreen }, landscape, { isTrap }, view, progress) {
+    const pack = setPackSliders(view);
+    const results = bestPointsOfManySearches(landscape, pack);
+    const searchesShown = Math.ceil(SEARCHES * progress);
+
+    /** @type {(row: HTMLElement, bestPoints: Place[], colour: string) => void} */
+    function drawTally(row, bestPoints, colour) {
+      const shown = bestPoints.slice(0, searchesShown);
+      for (const place of shown) disc(...toScreen(place), em / 7, colour);
+      const wins = shown.filter((place) => landscape.height(place) < landscape.goal).length;
+      setTexts(row, { output: `${wins} of ${searchesShown}` });
+      findElement(row, "i").style.width = `${(100 * wins) / SEARCHES}%`;
+    }
+    const [packRow, randomRow] = findElements(element, ".tally p");
+    drawTally(randomRow, results.random, "beta");
+    drawTally(packRow, results.pack, "alpha");
+
+    const goal = isTrap ? "the shallow valley" : `height ${landscape.goal}`;
+    setTexts(element, {
+      ".result": `Runs below ${goal}, with ${evaluationsOf(pack)} evaluations:`,
+    });
+  }
+
+  /**
+   * Draws a frame that shows the landscape.
+   * @type {(step: MethodStep, view: View, progress: number) => void}
+   */
   function drawOnLandscape(step, view, progress) {
     const { kind, isTrap } = step;
     const { places, start, others } = landscapePlaces(view);
     const landscape = isTrap ? trap(places.deep) : valley(places.valley);
-    const ground = drawLandscape(part(element, ".large canvas"), landscape);
+    const ground = drawLandscape(findElement(element, ".large canvas"), landscape);
     /** @type {string[]} */
-    let movable = [];
+    let draggable = [];
 
     if (kind === "pack") {
-      drawWolves(ground, start.wolves, stretch(progress, 0, 0.3));
-      if (progress > 0.6) drawLeaders(ground, start.leaders, stretch(progress, 0.55, 1));
-    } else if (kind === "hunt" || kind === "runs") {
-      (kind === "hunt" ? drawOneRun : drawManyRuns)(ground, landscape, view, progress);
-      movable = [isTrap ? "deep" : "valley"];
+      drawWolves(ground, start.wolves, easeBetween(progress, 0, 0.3));
+      if (progress > 0.6) drawLeaders(ground, start.leaders, easeBetween(progress, 0.55, 1));
+    } else if (kind === "search") {
+      drawOneSearch(ground, landscape, step, view, progress);
+      draggable = [isTrap ? "deep" : "valley"];
+    } else if (kind === "runs") {
+      drawManySearches(ground, landscape, step, view, progress);
+      draggable = [isTrap ? "deep" : "valley"];
     } else if (kind !== "landscape") {
+      // The remaining kinds work out one wolf's move, with the rest of the pack faded.
       const leaders = LEADERS.map((name) => places[name]);
-      const pulling = kind === "mean" ? 3 : 1;
       ground.faded(0.3, () => {
         drawWolves(ground, others);
         drawLeaders(ground, leaders);
       });
-      if (kind === "chance" || kind === "mean") drawByChance(ground, places, step, view, progress);
-      else drawBySliders(ground, places, /** @type {FormulaPart} */ (kind), view, progress);
+      if (kind === "chance" || kind === "mean") {
+        drawRandomPulls(ground, places, step, view, progress);
+      } else {
+        drawPullFromSliders(ground, places, /** @type {FormulaPart} */ (kind), view, progress);
+      }
       drawMover(ground, places.mover);
-      drawLeaders(ground, leaders.slice(0, pulling));
-      movable = [...LEADERS.slice(0, pulling), "mover"];
+      drawLeaders(ground, leaders.slice(0, pullingLeaders(step)));
+      draggable = [...LEADERS.slice(0, pullingLeaders(step)), "mover"];
     }
+
     drawLowestPoint(ground, landscape);
-    placeHandles(element, ground, places, movable, change);
+    placeHandles(element, ground, places, draggable, change);
   }
 
   /** @type {(step: MethodStep, view: View, progress: number) => void} */
   function draw(step, view, progress) {
     showOnly(element, step.kind);
     setTexts(element, { h2: step.title, ".say": step.say });
-    if (step.kind !== "puzzle" && step.kind !== "guesses")
-      return drawOnLandscape(step, view, progress);
-    for (const handle of parts(element, ".handle")) handle.hidden = true;
+    if (step.kind !== "puzzle" && step.kind !== "guesses") {
+      drawOnLandscape(step, view, progress);
+      return;
+    }
+    for (const handle of findElements(element, ".handle")) handle.hidden = true;
     if (step.kind === "puzzle") drawPuzzle(element, view, change);
     else drawGuesses(element, progress);
   }
 
+  const CHARACTERS_READ_PER_SECOND = 18;
   return METHOD_STEPS.map((step) => ({
-    seconds: step.say.length / 18 + (step.motion ?? 0),
+    seconds: step.say.length / CHARACTERS_READ_PER_SECOND + (step.motion ?? 0),
     motion: step.motion,
     draw: (view, progress) => draw(step, view, progress),
   }));

@@ -1,13 +1,23 @@
-// The Grey Wolf Optimizer as it was published, and two landscapes for it.
+// The Grey Wolf Optimizer as it was published, and two landscapes on which the first chapter runs
+// it.
+//
+// A landscape gives a height for each place [x, y], and the optimizer searches for the lowest
+// place. It keeps a pack of guesses, called wolves. The three lowest places found so far are the
+// leaders. In each epoch, every leader pulls every wolf, and the wolf moves to the mean of the
+// pulls. The parameter `a` limits how far a pull lands from its leader, and falls from epoch to
+// epoch.
 // biome-ignore-all lint/correctness/noUnusedVariables: the first chapter uses these
 
 /** Each coordinate runs from −REACH to REACH. */
 const REACH = 5;
 const EPOCHS = 10;
 
-const inside = (/** @type {number} */ value) => Math.max(-REACH, Math.min(REACH, value));
+const clampToLandscape = (/** @type {number} */ value) => clampBetween(value, -REACH, REACH);
 
-/** `goal` is the height below which a run has found the lowest point. @type {(lowest: Place) => Landscape} */
+/**
+ * Returns a landscape with one slanted, oval valley around `lowest`.
+ * @type {(lowest: Place) => Landscape}
+ */
 const valley = (lowest) => ({
   name: `valley ${lowest}`,
   lowest,
@@ -15,15 +25,32 @@ const valley = (lowest) => ({
   height: ([x, y]) => Math.hypot(x - lowest[0] + 0.35 * (y - lowest[1]), 1.2 * (y - lowest[1])),
 });
 
-/** A wide, shallow valley hides a narrow, deep one. @type {(lowest: Place) => Landscape} */
-const trap = (lowest) => ({
-  name: `trap ${lowest}`,
-  lowest,
-  goal: 2,
-  height: (place) => Math.min(2 + 0.45 * distance(place, [2.5, -2]), 3 * distance(place, lowest)),
-});
+/**
+ * Returns a landscape with a narrow, deep valley around `lowest`, and a wide, shallow one that
+ * distracts the pack. A search succeeds if it gets below the floor of the shallow valley.
+ * @type {(lowest: Place) => Landscape}
+ */
+function trap(lowest) {
+  const SHALLOW_CENTRE = [2.5, -2];
+  const SHALLOW_FLOOR = 2;
+  return {
+    name: `trap ${lowest}`,
+    lowest,
+    goal: SHALLOW_FLOOR,
+    height(place) {
+      const shallow = SHALLOW_FLOOR + 0.45 * distance(place, SHALLOW_CENTRE);
+      const deep = 3 * distance(place, lowest);
+      return Math.min(shallow, deep);
+    },
+  };
+}
 
-/** Keeps the last few results of some slow work. @template T @returns {(key: string, work: () => T) => T} */
+/**
+ * Returns a function that calls `work` only if it has no result for `key` yet. It keeps a few
+ * results, and forgets them all when it is full.
+ * @template T
+ * @returns {(key: string, work: () => T) => T}
+ */
 function createCache() {
   /** @type {Map<string, T>} */
   const known = new Map();
@@ -35,7 +62,11 @@ function createCache() {
   };
 }
 
-/** Numbers from 0 to 1 that a seed repeats (Mulberry32). @param {number} seed */
+/**
+ * Returns a generator of random numbers from 0 to 1, which are the same for the same seed. The
+ * algorithm is Mulberry32.
+ * @param {number} seed
+ */
 function seeded(seed) {
   let state = seed;
   return () => {
@@ -46,34 +77,58 @@ function seeded(seed) {
   };
 }
 
-/** One leader's pull on a coordinate. @type {(from: number, leader: number, bigA: number, bigC: number) => Omit<Pull, "random">} */
+/**
+ * Returns the pull of one leader on a coordinate whose value is `from`. `bigA` and `bigC` are the
+ * formula's A and C.
+ * @type {(from: number, leader: number, bigA: number, bigC: number) => Omit<Pull, "random">}
+ */
 function pullOf(from, leader, bigA, bigC) {
   const target = leader - bigA * Math.abs(bigC * leader - from);
   return { leader, big_a: bigA, big_c: bigC, target };
 }
 
-/** The published step, for one coordinate. @type {(from: number, leaders: number[], a: number, random: () => number) => Step} */
+/**
+ * Moves one coordinate of a wolf, whose value is `from`. `leaders` has each leader's value for the
+ * same coordinate. Returns each pull, and their mean, which is the new value.
+ * @type {(from: number, leaders: number[], a: number, random: () => number) => Step}
+ */
 function publishedStep(from, leaders, a, random) {
-  const each = leaders.map((leader) => pullOf(from, leader, 2 * a * random() - a, 2 * random()));
-  return { from, each, mean: each.reduce((sum, pull) => sum + pull.target, 0) / each.length };
+  const each = [];
+  let sum = 0;
+  for (const leader of leaders) {
+    const bigA = 2 * a * random() - a;
+    const bigC = 2 * random();
+    const pull = pullOf(from, leader, bigA, bigC);
+    each.push(pull);
+    sum += pull.target;
+  }
+  return { from, each, mean: sum / each.length };
 }
 
-/** The step for both coordinates. @type {(wolf: Place, leaders: Place[], a: number, random: () => number) => Step[]} */
-const moveWolf = (wolf, leaders, a, random) =>
-  wolf.map((from, axis) =>
-    publishedStep(
-      from,
-      leaders.map((leader) => leader[axis]),
-      a,
-      random,
-    ),
-  );
+/**
+ * Moves a wolf, and returns the step of its x coordinate and that of its y coordinate.
+ * @type {(wolf: Place, leaders: Place[], a: number, random: () => number) => Step[]}
+ */
+function moveWolf(wolf, leaders, a, random) {
+  return wolf.map((from, axis) => {
+    const leaderValues = leaders.map((leader) => leader[axis]);
+    return publishedStep(from, leaderValues, a, random);
+  });
+}
 
-/** @type {(length: number, random: () => number) => Place[]} */
-const scatter = (length, random) =>
-  Array.from({ length }, () => [0, 1].map(() => (2 * random() - 1) * REACH));
+/**
+ * Returns `count` random places.
+ * @type {(count: number, random: () => number) => Place[]}
+ */
+function scatter(count, random) {
+  const coordinate = () => (2 * random() - 1) * REACH;
+  return Array.from({ length: count }, () => [coordinate(), coordinate()]);
+}
 
-/** The three lowest. @type {(landscape: Landscape, places: Place[]) => Place[]} */
+/**
+ * Returns the three lowest of these places, with the lowest first.
+ * @type {(landscape: Landscape, places: Place[]) => Place[]}
+ */
 const leadersOf = ({ height }, places) =>
   places
     .map((place) => ({ place, fitness: height(place) }))
@@ -81,8 +136,11 @@ const leadersOf = ({ height }, places) =>
     .slice(0, 3)
     .map(({ place }) => place);
 
-/** The random start, and the pack after each epoch. @type {(landscape: Landscape, pack: PackSettings, seed: number) => Moment[]} */
-function hunt(landscape, { wolves: size, from, to }, seed) {
+/**
+ * Runs the optimizer. Returns the pack at its random start, and after each epoch.
+ * @type {(landscape: Landscape, pack: PackSettings, seed: number) => Moment[]}
+ */
+function searchLandscape(landscape, { wolves: size, from, to }, seed) {
   const random = seeded(seed);
   const start = scatter(size, random);
   const moments = [{ a: from, wolves: start, leaders: leadersOf(landscape, start) }];
@@ -90,7 +148,7 @@ function hunt(landscape, { wolves: size, from, to }, seed) {
     const { wolves: before, leaders } = moments[epoch];
     const a = from + ((to - from) * epoch) / EPOCHS;
     const wolves = before.map((wolf) =>
-      moveWolf(wolf, leaders, a, random).map(({ mean }) => inside(mean)),
+      moveWolf(wolf, leaders, a, random).map(({ mean }) => clampToLandscape(mean)),
     );
     moments.push({ a, wolves, leaders: leadersOf(landscape, [...leaders, ...wolves]) });
   }

@@ -1,50 +1,80 @@
-// What the last chapter says at each step. Its figures and its verdicts come from the runs.
+// The titles and captions of the lesson's last chapter, "Race". Their figures and conclusions are
+// computed from the race's results, so they cannot go out of date.
+//
+// An entrant is one variant of the solver. An entrant of our own wolves is named after the parts
+// that it has turned off, so the complete solver has the empty name. An entrant's verdict says how
+// it compares with that complete solver.
 // biome-ignore-all lint/correctness/noUnusedVariables: race.js uses these
 
-/** Each part that can be switched off, with the words for having it and for lacking it. @type {Record<string, [string, string]>} */
+/**
+ * The parts of the solver that can be turned off, with the words for each when it is on and off.
+ * @type {Record<string, { on: string, off: string }>}
+ */
 const PARTS = {
-  repair: ["repair", "no repair"],
-  ageing: ["ageing", "no ageing"],
-  leaders: ["three leaders", "one leader"],
-  shrinking: ["the ring's shrinking", "a fixed ring"],
-  redraws: ["redraws", "no redraws"],
+  repair: { on: "repair", off: "no repair" },
+  ageing: { on: "ageing", off: "no ageing" },
+  leaders: { on: "three leaders", off: "one leader" },
+  shrinking: { on: "the ring's shrinking", off: "a fixed ring" },
+  redraws: { on: "redraws", off: "no redraws" },
 };
-/** @type {Record<string, string>} */
-const RIVALS = {
+/**
+ * The labels of the entrants that are not named after a part.
+ * @type {Record<string, string>}
+ */
+const ENTRANT_LABELS = {
   "": "The wolves",
   random: "Random guesses",
   anneal: "Annealing",
   thesis: "The thesis",
   "thesis-preprocessed": "… with preprocessing",
 };
-/** @type {Record<string, string>} */
+/** @type {Record<Verdict, string>} */
 const VERDICTS = { slower: "clearly slower", faster: "clearly faster", level: "no clear change" };
 
 /** @param {string} name */
-function entrantLabel(name) {
-  const label = RIVALS[name] ?? PARTS[name][1];
-  return label[0].toUpperCase() + label.slice(1);
-}
+const entrantLabel = (name) => ENTRANT_LABELS[name] ?? capitalized(PARTS[name].off);
 
-/** Each step adds the rows of some entrants. @param {Race} race @returns {RaceStep[]} */
-function raceSteps({ level, budget, entrants }) {
-  const [wolves] = entrants;
-  const boards = wolves.runs.length;
-  const entrant = (/** @type {string} */ name) => entrants.find((it) => it.name === name) ?? wolves;
-  const solved = (/** @type {string} */ name) =>
-    entrant(name).runs.filter((run) => run !== null).length;
-  const result = (/** @type {string} */ name) =>
-    `${solved(name)} of ${boards} boards (${VERDICTS[entrant(name).verdict]})`;
-  const list = (/** @type {string} */ verdict) => {
-    const names = Object.keys(PARTS).filter((name) => entrant(name).verdict === verdict);
-    return new Intl.ListFormat("en-GB").format(names.map((name) => PARTS[name][0]));
-  };
-  const { verdict } = entrant("anneal");
+/**
+ * Returns the entrant of this name, which must exist.
+ * @type {(race: Race, name: string) => Entrant}
+ */
+const findEntrant = ({ entrants }, name) =>
+  /** @type {Entrant} */ (entrants.find((entrant) => entrant.name === name));
+
+/**
+ * Returns the chapter's frames. Each `adds` some entrants to the table of results.
+ * @param {Race} race
+ * @returns {RaceStep[]}
+ */
+function raceSteps(race) {
+  const { level, budget } = race;
+  const boards = race.entrants[0].evaluations.length;
+  /**
+   * Returns how many boards an entrant has solved.
+   * @param {string} name
+   */
+  const solved = (name) =>
+    findEntrant(race, name).evaluations.filter((needed) => needed !== null).length;
+  /**
+   * Returns an entrant's result, such as "12 of 40 boards (clearly slower)".
+   * @param {string} name
+   */
+  const result = (name) =>
+    `${solved(name)} of ${boards} boards (${VERDICTS[findEntrant(race, name).verdict]})`;
+  /**
+   * Lists, in words, the parts whose removal gets this verdict.
+   * @param {Verdict} verdict
+   */
+  function partsWith(verdict) {
+    const names = Object.keys(PARTS).filter((name) => findEntrant(race, name).verdict === verdict);
+    return new Intl.ListFormat("en-GB").format(names.map((name) => PARTS[name].on));
+  }
+  const { verdict } = findEntrant(race, "anneal");
   const annealing = verdict === "level" ? "keeps level" : `is ${VERDICTS[verdict]}`;
   return [
     {
       title: "Which parts matter?",
-      say: `One hunt proves little, so let's race. Our five wolves get one run on each of the first ${boards} practice boards of ${level}, with no preprocessing and ${budget} evaluations at most. Random guesses get the same repair. Further left is faster.`,
+      say: `One search proves little, so let's race. Our five wolves get one search on each of the first ${boards} practice boards of ${level}, with no preprocessing and ${budget} evaluations at most. Random guesses get the same repair. Further left is faster.`,
       adds: ["", "random"],
     },
     {
@@ -79,7 +109,7 @@ function raceSteps({ level, budget, entrants }) {
     },
     {
       title: "What matters",
-      say: `So for our step, the parts that matter are ${list("slower")}. We saw no clear gain from ${list("level")}, and annealing ${annealing}. The lesson is to mend a good guess, and not to imitate wolves.`,
+      say: `So for our step, the parts that matter are ${partsWith("slower")}. We saw no clear gain from ${partsWith("level")}, and annealing ${annealing}. The lesson is to mend a good guess, and not to imitate wolves.`,
       adds: [],
     },
     {
