@@ -1,37 +1,47 @@
-//! The wolves and packs of a story. A wolf stands in many packs, so each is stored only once.
+//! Collects the wolves and the packs that a story's scenes show.
+//!
+//! A wolf is one guess at the answer, and a pack is all the solver's wolves at one moment. The same
+//! wolf appears in many packs, so each wolf is stored once, and packs refer to it by its index.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::log::{ScoredWolf, Snapshot};
 use super::scene::{Leader, Pack, Wolf};
-use super::wolf::Describe;
+use super::snapshot::{ScoredWolf, Snapshot};
+use super::wolf::Describer;
 
+/// All the wolves and packs of one story, in the form that is sent to the browser.
 #[derive(Default)]
 pub struct Cast {
     pub wolves: Vec<Wolf>,
     pub packs: Vec<Pack>,
-    /// The index of each wolf, by its address in the log. The log outlives this.
+    /// Maps the memory address of each logged wolf to its index in `wolves`. The solver's log owns
+    /// those wolves and outlives the cast, so an address is never reused.
     indices: HashMap<*const ScoredWolf, usize>,
 }
 
 impl Cast {
     /// Stores a pack, and returns its index.
-    pub fn add_pack(&mut self, describe: Describe<'_>, pack: &Snapshot) -> usize {
-        let leader = |(rank, wolf)| Leader {
-            name: describe.leader(rank),
-            wolf: self.add_wolf(describe, wolf),
-            age: pack.ages[rank],
-        };
-        let leaders = pack.leaders.iter().enumerate().map(leader).collect();
-        let wolves = pack.wolves.iter().map(|wolf| self.add_wolf(describe, wolf)).collect();
+    pub fn add_pack(&mut self, describer: Describer<'_>, pack: &Snapshot) -> usize {
+        let mut leaders = Vec::new();
+        for (rank, wolf) in pack.leaders.iter().enumerate() {
+            leaders.push(Leader {
+                name: describer.leader_name(rank),
+                wolf: self.add_wolf(describer, wolf),
+                age: pack.ages[rank],
+            });
+        }
+        let mut wolves = Vec::new();
+        for wolf in &pack.wolves {
+            wolves.push(self.add_wolf(describer, wolf));
+        }
         self.packs.push(Pack {
             stage: pack.stage as usize,
             epoch: pack.epoch,
             epochs: pack.epochs,
             evaluations: pack.evaluations,
-            status: describe.status(pack),
-            a: describe.a(pack),
+            status: describer.status(pack),
+            a: describer.a_to_show(pack),
             size: pack.size,
             leaders,
             wolves,
@@ -39,10 +49,15 @@ impl Cast {
         self.packs.len() - 1
     }
 
-    fn add_wolf(&mut self, describe: Describe<'_>, wolf: &Rc<ScoredWolf>) -> usize {
-        *self.indices.entry(Rc::as_ptr(wolf)).or_insert_with(|| {
-            self.wolves.push(describe.wolf(wolf));
-            self.wolves.len() - 1
-        })
+    /// Stores a wolf unless it is stored already, and returns its index.
+    fn add_wolf(&mut self, describer: Describer<'_>, wolf: &Rc<ScoredWolf>) -> usize {
+        let address = Rc::as_ptr(wolf);
+        if let Some(&index) = self.indices.get(&address) {
+            return index;
+        }
+        let index = self.wolves.len();
+        self.wolves.push(describer.wolf(wolf));
+        self.indices.insert(address, index);
+        index
     }
 }

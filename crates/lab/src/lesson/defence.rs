@@ -1,11 +1,14 @@
-//! Picks a run of `thesis` in which an audience can see the optimizer work.
+//! Picks settings and a seed with which an audience, such as that of a thesis defence, can see the
+//! solver `thesis` at work.
 //!
-//! With its published 200 wolves, the model nearly always has its best guess in the random start,
-//! and the 500 epochs after that change nothing. The thesis also tried 10 wolves, 10 epochs and no
-//! preprocessing. With those the pack has to move, but it wins less often. So many seeds are tried,
-//! and the audience is told how they fared.
-
-use std::cmp::Reverse;
+//! That solver is the Grey Wolf Optimizer model from Vincent Kurniawan's thesis. A pack of guesses
+//! (wolves) moves towards its three best (the leaders), once in each epoch. Stage one places the
+//! lamps around the clues, and stage two lights the rest of the board.
+//!
+//! With the published 200 wolves, the best guess is nearly always among the random ones at the
+//! start, and the 500 epochs after that change nothing. The thesis also tried 10 wolves, 10 epochs
+//! and no preprocessing. With those settings the pack has to move, but it wins less often. So this
+//! file tries many seeds, picks the best one to watch, and tells the audience how many of them win.
 
 use lightup_core::text::with_commas;
 use lightup_core::trace::Event;
@@ -17,101 +20,128 @@ use lightup_core::{
 const WOLVES: usize = 10;
 const EPOCHS: usize = 10;
 const MAX_SEEDS: usize = 1_000;
-/// The seeds times the board's cells. It is no time, so that every machine picks the same seed.
-const SEEDS_WORK: usize = 200_000;
+/// Limits the seeds tried times the board's cells, for a pack of `WOLVES` and `EPOCHS`. A time
+/// limit would make the chosen seed depend on the machine's speed.
+const MAX_SEED_WORK: usize = 200_000;
 
-/// The settings `given`, with the fewest wolves and the fewest epochs that the thesis tried.
+/// Returns the `given` settings with the fewest wolves and epochs that the thesis tried.
 pub fn smallest_pack(given: &SolveOptions) -> SolveOptions {
     SolveOptions { population: Some(WOLVES), epochs: Some(EPOCHS), ..given.clone() }
 }
 
-/// What a level usually lets the thesis's model show. docs/demo.md has the measurements.
+/// What a demo of `thesis` can usually show on a level. docs/demo.md has the measurements.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outlook {
-    /// Among a few puzzles, one has a hunt.
-    Hunt,
-    /// The preprocessing wins, and the wolves alone do not.
+    /// Among a few puzzles, there is usually one that the pack wins by its moves.
+    PackAtWork,
+    /// Preprocessing solves the puzzles, and the wolves cannot solve them without it.
     Rules,
     /// The wolves lose most puzzles.
     Loss,
 }
 
 impl Outlook {
+    /// Predicts what the demo can show on this level with the `given` settings.
     pub fn of(level: Level, given: &SolveOptions) -> Self {
+        // The daily, weekly and monthly puzzles are too large for the wolves.
         let Size::Square(side) = level.size() else { return Self::Loss };
-        let is_picked = PickedRun::is_wanted(given);
-        match side {
-            ..=10 => Self::Hunt,
-            _ if !given.preprocess => Self::Loss,
-            _ if level.difficulty() == Difficulty::Easy => Self::Rules,
-            14 if is_picked => Self::Hunt,
-            _ => Self::Loss,
+        if side <= 10 {
+            return Self::PackAtWork;
         }
+        if !given.preprocess {
+            return Self::Loss;
+        }
+        if level.difficulty() == Difficulty::Easy {
+            return Self::Rules;
+        }
+        // On 14x14, the wolves win often enough only if the demo may pick their seed.
+        if side == 14 && PickedSearch::is_wanted(given) { Self::PackAtWork } else { Self::Loss }
     }
 }
 
-/// What a run of `thesis` has to show, from the least to the most.
+/// What one search of `thesis` shows an audience. The variants go from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Showing {
+    /// The solver finds no answer.
     Loss,
-    /// The preprocessing solves the board, and no wolf runs.
+    /// Preprocessing solves the board, so no wolf is needed.
     Rules,
-    /// A win that is not such a hunt, as by a random start or by the last pass.
+    /// The wolves win without showing the whole model, for example by a lucky random start.
     Win,
-    /// Three leaders pull the pack, that improves its best in stage one, and a wolf's move wins.
-    Hunt,
+    /// The search shows the whole model: moves towards three leaders improve the best fitness in
+    /// stage one, and such a move finds the answer.
+    PackAtWork,
 }
 
-/// The run that was picked, and how the others fared.
-pub struct PickedRun {
+/// The search that was picked for the audience, and how many of the seeds tried win.
+pub struct PickedSearch {
+    /// The settings that repeat the search, including its seed.
     pub options: SolveOptions,
     pub showing: Showing,
-    /// The seeds from 1 on that were tried with these settings.
+    /// How many seeds were tried with these settings, starting at seed 1.
     pub seeds: usize,
+    /// How many of those seeds solve the board.
     pub wins: usize,
 }
 
-impl PickedRun {
-    /// Whether these settings are for `thesis`, and leave its pack and its seed to the demo.
+impl PickedSearch {
+    /// Returns whether the demo should pick a search. It should if the solver is `thesis`, and the
+    /// user has set no seed, population or number of epochs.
     pub fn is_wanted(given: &SolveOptions) -> bool {
         let has_default_seed = given.seed == SolveOptions::default().seed;
         let leaves_pack = given.population.is_none() && given.epochs.is_none();
         given.solver == Solver::Thesis && has_default_seed && leaves_pack
     }
 
-    /// Tries seeds with the settings `given`. If those name no pack, it takes the thesis's smallest,
-    /// and tries that without preprocessing too.
+    /// Picks the best search to watch on this board.
+    ///
+    /// If the `given` settings have a population or a number of epochs, only the seed is picked.
+    /// Otherwise this uses the smallest pack, and prefers a search without preprocessing.
     pub fn new(board: &Board, given: &SolveOptions) -> Self {
         if given.population.is_some() || given.epochs.is_some() {
-            return Self::among_seeds(board, given);
+            return Self::best_of_many_seeds(board, given);
         }
+
         let small = smallest_pack(given);
-        let unaided =
-            Self::among_seeds(board, &SolveOptions { preprocess: false, ..small.clone() });
-        if unaided.showing == Showing::Hunt || !given.preprocess {
-            return unaided;
+        let without_preprocessing =
+            Self::best_of_many_seeds(board, &SolveOptions { preprocess: false, ..small.clone() });
+        if without_preprocessing.showing == Showing::PackAtWork || !given.preprocess {
+            return without_preprocessing;
         }
-        let aided = Self::among_seeds(board, &small);
-        if aided.showing >= unaided.showing { aided } else { unaided }
+
+        let with_preprocessing = Self::best_of_many_seeds(board, &small);
+        if with_preprocessing.showing >= without_preprocessing.showing {
+            with_preprocessing
+        } else {
+            without_preprocessing
+        }
     }
 
-    fn among_seeds(board: &Board, options: &SolveOptions) -> Self {
-        let pack_work = options.population().saturating_mul(options.epochs()).max(1);
-        let seeds = SEEDS_WORK * WOLVES * EPOCHS / pack_work / board.cells().len();
-        let seeds = seeds.clamp(1, MAX_SEEDS);
+    /// Rates the search of each seed, and picks the lowest seed that has the best rating.
+    fn best_of_many_seeds(board: &Board, options: &SolveOptions) -> Self {
+        let seeds = seeds_to_try(board, options);
         let with_seed = |seed| SolveOptions { seed, ..options.clone() };
 
-        let ratings: Vec<(u64, Rating)> =
-            (1..=seeds as u64).map(|seed| (seed, Rating::of(board, &with_seed(seed)))).collect();
-        let wins = ratings.iter().filter(|(_, rating)| rating.showing > Showing::Loss).count();
-        let best = ratings.iter().min_by_key(|(_, rating)| Reverse(rating));
-        let &(seed, Rating { showing, .. }) = best.expect("at least one seed was tried");
-        Self { options: with_seed(seed), showing, seeds, wins }
+        let mut wins = 0;
+        let mut best: Option<(u64, Rating)> = None;
+        for seed in 1..=seeds as u64 {
+            let rating = Rating::of(board, &with_seed(seed));
+            if rating.showing != Showing::Loss {
+                wins += 1;
+            }
+            if best.is_none_or(|(_, best_rating)| rating > best_rating) {
+                best = Some((seed, rating));
+            }
+        }
+
+        let (seed, rating) = best.expect("at least one seed was tried");
+        Self { options: with_seed(seed), showing: rating.showing, seeds, wins }
     }
 
-    /// Says what was picked, and how often such a run wins.
+    /// Returns a note for the audience that says what was picked, and how many seeds win.
     pub fn explanation(&self) -> String {
-        let [seeds, wins] = [self.seeds, self.wins].map(|number| with_commas(number as u64));
+        let seeds = with_commas(self.seeds as u64);
+        let wins = with_commas(self.wins as u64);
         let preprocessing = if self.options.preprocess { "" } else { "no " };
         let tried = format!(
             "With {} wolves, {} epochs and {preprocessing}preprocessing, this puzzle is won by {wins} of {seeds} seeds",
@@ -119,7 +149,7 @@ impl PickedRun {
             self.options.epochs()
         );
         match self.showing {
-            Showing::Hunt => {
+            Showing::PackAtWork => {
                 format!("{tried}. We picked one in which the pack improves and a move wins.")
             }
             Showing::Win => format!("{tried}. We picked one that wins."),
@@ -131,49 +161,69 @@ impl PickedRun {
     }
 }
 
-/// How well one run suits an audience. Ratings compare field by field, and greater is better.
+/// Returns how many seeds fit into the work limit. A larger board or a larger pack gets fewer.
+fn seeds_to_try(board: &Board, options: &SolveOptions) -> usize {
+    let allowed_work = MAX_SEED_WORK * WOLVES * EPOCHS;
+    let moves_per_search = options.population().saturating_mul(options.epochs()).max(1);
+    let seeds = allowed_work / moves_per_search / board.cells().len();
+    seeds.clamp(1, MAX_SEEDS)
+}
+
+/// How well one search suits an audience. Ratings compare field by field, and greater is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rating {
     showing: Showing,
-    /// The story follows one candidate through stage two, so this leaves no gap in it.
+    /// Whether stage two ran at most once. The demo shows only the last time that it ran, so such a
+    /// search is shown without a gap.
     has_one_candidate: bool,
-    /// The move that the story tells slowly is from the first epoch.
+    /// Whether the first improvement comes in epoch 1. The demo explains one move of that epoch in
+    /// detail, and a move that improves the pack is the best example.
     improves_at_once: bool,
-    better_epochs: usize,
+    /// How many epochs improved the pack's best fitness.
+    improving_epochs: usize,
 }
 
 impl Rating {
+    /// Solves the board with these settings, and rates that search.
     fn of(board: &Board, options: &SolveOptions) -> Self {
-        let mut trace = Progress::default();
+        let mut progress = Progress::default();
         let options = SolveOptions { fallback: false, ..options.clone() };
-        let solution = solve_traced(board, &options, &mut trace);
-        let improves_in_stage_one = trace.better_epochs.iter().any(|it| it.stage == Stage::One);
+        let solution = solve_traced(board, &options, &mut progress);
+
+        let improvements = &progress.improving_epochs;
+        let improves_in_stage_one = improvements.iter().any(|epoch| epoch.stage == Stage::One);
+        let shows_pack_at_work = improves_in_stage_one && progress.ends_on_winning_move;
         let showing = match solution.solved_by {
             None => Showing::Loss,
             Some(SolvedBy::Rules) => Showing::Rules,
-            Some(_) if improves_in_stage_one && trace.ends_on_winning_move => Showing::Hunt,
+            Some(_) if shows_pack_at_work => Showing::PackAtWork,
             Some(_) => Showing::Win,
         };
         Self {
             showing,
-            has_one_candidate: trace.packs <= 2,
-            improves_at_once: trace.better_epochs.first().is_some_and(|it| it.epoch == 1),
-            better_epochs: trace.better_epochs.len(),
+            // One pack is for stage one, and each further pack is a run of stage two.
+            has_one_candidate: progress.packs <= 2,
+            improves_at_once: improvements.first().is_some_and(|first| first.epoch == 1),
+            improving_epochs: improvements.len(),
         }
     }
 }
 
-/// What the moves of a run have achieved. Only a move with three different leaders counts.
+/// Watches a search, and records what the wolves' moves achieve. A move counts only if three
+/// different leaders pulled the wolf.
 #[derive(Default)]
 struct Progress {
+    /// How many packs have started.
     packs: usize,
     /// The best fitness of the current pack.
     best: f64,
-    /// The epochs in which a move gave its pack a new best.
-    better_epochs: Vec<EpochOfStage>,
+    /// The epochs in which a move improved its pack's best fitness.
+    improving_epochs: Vec<EpochOfStage>,
+    /// Whether the latest evaluation was of a move that found the answer.
     ends_on_winning_move: bool,
 }
 
+/// An epoch's number together with its stage, since each stage counts its epochs from 0.
 #[derive(PartialEq)]
 struct EpochOfStage {
     stage: Stage,
@@ -187,15 +237,18 @@ impl Tracer for Progress {
             self.packs += 1;
             self.best = f64::INFINITY;
         }
-        let is_pulled = followed.iter().all(Option::is_some);
-        let now = EpochOfStage { stage, epoch };
-        if is_pulled && fitness < self.best && self.better_epochs.last() != Some(&now) {
-            self.better_epochs.push(now);
+
+        let has_three_leaders = followed.iter().all(Option::is_some);
+        let this_epoch = EpochOfStage { stage, epoch };
+        let is_epoch_recorded = self.improving_epochs.last() == Some(&this_epoch);
+        if has_three_leaders && fitness < self.best && !is_epoch_recorded {
+            self.improving_epochs.push(this_epoch);
         }
         self.best = self.best.min(fitness);
-        // A weight may be 0, so a fitness of 0 is not always an answer.
+
+        // The user can give a kind of fault the weight 0, so a fitness of 0 may still have faults.
         self.ends_on_winning_move =
-            is_pulled && fitness == 0.0 && (evaluation.candidate)().faults.is_empty();
+            has_three_leaders && fitness == 0.0 && (evaluation.candidate)().faults.is_empty();
     }
 
     fn event(&mut self, _: &dyn Fn() -> Event) {}

@@ -1,19 +1,22 @@
-//! The random guesses with which a solver starts, as examples for the second chapter.
+//! Collects the random guesses (wolves) with which a solver starts. The lesson's second chapter
+//! uses them as examples.
 
 use lightup_core::trace::{Event, Way};
 use lightup_core::{Board, Evaluation, SolveOptions, Stage, Tracer, solve_traced};
 
-use super::log::ScoredWolf;
+use super::snapshot::ScoredWolf;
 
+/// A tracer that keeps every guess of stage one, which places the lamps around the clues.
 #[derive(Default)]
 pub struct Guesses {
     pub wolves: Vec<ScoredWolf>,
-    /// The list of each of their coordinates, if the solver is `thesis`.
+    /// For each coordinate of a wolf, the lamp placements that it can choose from. Only the solver
+    /// `thesis` has such lists.
     pub ways: Vec<Vec<Way>>,
 }
 
 impl Guesses {
-    /// The first so many guesses of stage one.
+    /// Runs the solver until it has scored this number of `guesses`, and returns them.
     pub fn first(board: &Board, options: &SolveOptions, guesses: usize) -> Self {
         let budget = Some(guesses as u64);
         let options = SolveOptions { budget, fallback: false, ..options.clone() };

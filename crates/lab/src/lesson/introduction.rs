@@ -1,14 +1,18 @@
-//! The scenes that explain a solver before, and as, its hunt begins.
+//! The scenes that open a story: the rules of the puzzle, what a guess (a wolf) is, and which
+//! wolves lead the pack.
+//!
+//! The words depend on the solver, and on the story's depth. A full story is for the lesson's page,
+//! and a brief one plays by itself over a real game. A *step* is the rule by which a wolf moves.
 
 use lightup_core::{Board, SolveOptions, Solver, Stage, Step};
 
 use super::Depth;
-use super::scene::{Panel, Phase, READ, Scene};
+use super::scene::{Panel, Phase, READING_SECONDS, Scene};
 
 const RULES: &str = "Light every white cell, with no lamp shining on another. A number, or clue, \
                      says how many lamps touch it.";
 
-/// The first scene of a story.
+/// Returns the first scene of a story, which gives the rules of Light Up.
 pub fn opening(board: &Board, options: &SolveOptions, depth: Depth) -> Scene {
     if depth == Depth::Full {
         let title = format!("Light Up, {}×{}", board.width(), board.height());
@@ -23,43 +27,61 @@ pub fn opening(board: &Board, options: &SolveOptions, depth: Depth) -> Scene {
         Solver::Thesis => format!("This is the model of Vincent Kurniawan's thesis. {RULES}"),
         _ => RULES.into(),
     };
-    Scene { panel: Panel::Title, seconds: 2.5 * READ, ..Scene::new(Phase::Reading, title, say) }
+    Scene {
+        panel: Panel::Title,
+        seconds: 2.5 * READING_SECONDS,
+        ..Scene::new(Phase::Reading, title, say)
+    }
 }
 
-/// How the step of `gwo` differs from the published one.
+/// Returns a scene with a table that compares the step of our solver `gwo` with the published Grey
+/// Wolf Optimizer. Returns `None` for a solver or a step that has no such table.
 pub fn differences(options: &SolveOptions) -> Option<Scene> {
+    if options.solver != Solver::Gwo {
+        return None;
+    }
     let ours = match options.step {
-        _ if options.solver != Solver::Gwo => return None,
-        Step::Encircle => [
-            "copies one leader, erases around its failures, and guesses again",
-            "how far it erases: 1 + 2|A| cells",
-            "falls to 0, and then starts again",
-            "are renewed after each wolf, and age",
-        ],
-        Step::Discrete => [
-            "copies each choice from one leader",
-            "whether a choice is copied (|A| below 1) or drawn afresh",
-            "falls to 0; then a new pack starts",
-            "are this pack's best, renewed after each wolf",
-        ],
+        Step::Encircle => StepSummary {
+            wolf: "copies one leader, erases around its failures, and guesses again",
+            big_a: "how far it erases: 1 + 2|A| cells",
+            small_a: "falls to 0, and then starts again",
+            leaders: "are renewed after each wolf, and age",
+        },
+        Step::Discrete => StepSummary {
+            wolf: "copies each choice from one leader",
+            big_a: "whether a choice is copied (|A| below 1) or drawn afresh",
+            small_a: "falls to 0; then a new pack starts",
+            leaders: "are this pack's best, renewed after each wolf",
+        },
         _ => return None,
     };
-    let say = "What is the mean of “lamp on the left” and “lamp on the right”? There is none. So \
-               our solver keeps the three leaders and the falling a, and changes the step.";
     let rows = vec![
         ["", "As published", "Ours"],
-        ["A wolf", "goes to the mean of three pulls", ours[0]],
-        ["A sets", "how far from a leader it lands", ours[1]],
+        ["A wolf", "goes to the mean of three pulls", ours.wolf],
+        ["A sets", "how far from a leader it lands", ours.big_a],
         ["C", "weighs the leader's position", "is not used"],
-        ["a", "falls from 2 to 0, once", ours[2]],
-        ["Leaders", "are the best so far, renewed each epoch", ours[3]],
+        ["a", "falls from 2 to 0, once", ours.small_a],
+        ["Leaders", "are the best so far, renewed each epoch", ours.leaders],
     ];
-    let scene = Scene::new(Phase::Hunt, "How our step differs", say);
-    Some(Scene { panel: Panel::Table { rows }, seconds: 8.0 * READ, ..scene })
+
+    let say = "What is the mean of “lamp on the left” and “lamp on the right”? There is none. So \
+               our solver keeps the three leaders and the falling a, and changes the step.";
+    let scene = Scene::new(Phase::Search, "How our step differs", say);
+    Some(Scene { panel: Panel::Table { rows }, seconds: 8.0 * READING_SECONDS, ..scene })
 }
 
-/// What one member of the population is. It stands beside the first one.
+/// The cells of the column "Ours" in the table of [`differences`], with a field for each row.
+struct StepSummary {
+    wolf: &'static str,
+    big_a: &'static str,
+    small_a: &'static str,
+    leaders: &'static str,
+}
+
+/// Returns the scene that explains what one guess is, and what its fitness counts. The caller adds
+/// a guess as the example.
 pub fn one_guess(options: &SolveOptions, stage: Stage, depth: Depth) -> Scene {
+    // The encircling step guesses the whole board at once. Other steps start with the clues alone.
     let has_stages = !options.encircles() && stage == Stage::One;
     let (title, say) = match (options.solver, depth) {
         (Solver::Thesis, Depth::Full) => (
@@ -79,22 +101,24 @@ pub fn one_guess(options: &SolveOptions, stage: Stage, depth: Depth) -> Scene {
             "A pack of guesses",
             "Each guess is a whole board. Its fitness counts the choices that fail, so lower is better.",
         ),
-        _ if has_stages => (
+        (_, Depth::Full) if has_stages => (
             "One guess",
             "In stage one a guess chooses the lamps around each clue, and in stage two those in \
              the dark cells. Its fitness counts the choices that fail. Scoring it is one evaluation.",
         ),
-        _ => (
+        (_, Depth::Full) => (
             "One guess",
             "A guess chooses each clue's lamps, and a lamp or none for each cell. A choice that \
              cannot be made within the rules is marked red. Count the marks, and you have its fitness.",
         ),
     };
+
     let is_repaired = options.repair && options.solver != Solver::Thesis;
     let panel = if is_repaired && depth == Depth::Full { Panel::Failures } else { Panel::Empty };
-    Scene { panel, ..Scene::new(Phase::Hunt, title, say) }
+    Scene { panel, ..Scene::new(Phase::Search, title, say) }
 }
 
+/// Returns the scene that introduces the three leaders of a pack with `size` wolves.
 pub fn leaders(options: &SolveOptions, size: usize, depth: Depth) -> Scene {
     let best = if options.encircles() { "best guesses" } else { "best different guesses" };
     let mut say = match depth {
@@ -111,11 +135,11 @@ pub fn leaders(options: &SolveOptions, size: usize, depth: Depth) -> Scene {
     } else if depth == Depth::Full {
         say += " The pack remembers them, even when their wolves move on.";
     }
-    Scene::new(Phase::Hunt, "Three leaders", say)
+    Scene::new(Phase::Search, "Three leaders", say)
 }
 
-/// How the members move, in a sentence.
-pub fn how_they_move(options: &SolveOptions) -> String {
+/// Returns one sentence that says how this solver's wolves, or other guesses, move.
+pub fn how_wolves_move(options: &SolveOptions) -> String {
     match (options.solver, options.step) {
         (Solver::Thesis, _) | (Solver::Gwo, Step::Classic) => {
             "The three leaders pull every wolf to a new guess. Lower fitness is better.".into()

@@ -1,4 +1,12 @@
-//! The solver's trace as snapshots of the pack, kept within bounds however long the hunt.
+//! Records a solver's trace as snapshots of its pack, in bounded memory however long it searches.
+//!
+//! The solver searches one *region* (an independent part of the board) after another. In each, it
+//! starts a *population*: a pack of guesses, called wolves, whose three best are its *leaders*.
+//! Stage one places the lamps around the clues. When a wolf gets those right, stage one pauses, and
+//! a population of stage two tries to light the rest. If that fails, stage one resumes.
+//!
+//! The trace reports each wolf twice: first when it is scored, and then when it has been ranked
+//! against the leaders. The log holds the wolf back in between, and records it with its rank.
 
 use std::cmp::Reverse;
 use std::rc::Rc;
@@ -8,96 +16,38 @@ use lightup_core::{Board, Evaluation, Pos, Stage, Tracer};
 
 use super::sample::Sample;
 use super::scene::Point;
+use super::snapshot::{Epoch, LastCandidate, RegionSearch, ScoredWolf, Snapshot, WolfMove};
 
+/// The most points that the chart of fitness keeps.
 const MAX_POINTS: usize = 1000;
-/// The first so many members of a pack are shown.
+/// The lesson draws only this many wolves of a pack, starting with the first.
 const SHOWN_WOLVES: usize = 10;
+/// Limits the epochs kept times the board's cells, since a larger board makes each epoch larger.
+const MAX_EPOCH_CELLS: usize = 100_000;
 
-/// A wolf as the solver scored it.
-pub struct ScoredWolf {
-    pub member: usize,
-    /// The number of the evaluation that scored it.
-    pub evaluation: u64,
-    pub fitness: f64,
-    pub candidate: Candidate,
-    /// The lamps that its move has brought. They are known only for a wolf that is shown.
-    pub changed: Vec<Pos>,
-}
-
-/// A pack at one moment.
-#[derive(Clone)]
-pub struct Snapshot {
-    pub stage: Stage,
-    pub epoch: usize,
-    pub epochs: usize,
-    pub a: f32,
-    pub size: usize,
-    /// Tells one population from another.
-    pub population: usize,
-    /// How many populations have failed in this region's first stage.
-    pub restarts: usize,
-    /// Those of this region's hunt.
-    pub evaluations: u64,
-    /// The best that this population has had. With ageing it need not lead any more.
-    pub best: Option<Rc<ScoredWolf>>,
-    pub leaders: Vec<Rc<ScoredWolf>>,
-    pub ages: [f64; 3],
-    /// The first few members.
-    pub wolves: Vec<Rc<ScoredWolf>>,
-    /// The list of each coordinate, if the solver is `thesis`.
-    pub ways: Rc<[Vec<Way>]>,
-}
-
-impl Snapshot {
-    pub fn best_fitness(&self) -> f64 {
-        self.best.as_ref().map_or(f64::INFINITY, |wolf| wolf.fitness)
-    }
-
-    /// A fitness of 0 does not show this, since a weight may be 0.
-    pub fn has_answer(&self) -> bool {
-        self.best.as_ref().is_some_and(|wolf| wolf.candidate.faults.is_empty())
-    }
-}
-
-pub struct WolfMove {
-    pub before: Snapshot,
-    pub after: Snapshot,
-    pub wolf: Rc<ScoredWolf>,
-    /// Its rank among the leaders, if it got one.
-    pub rank: Option<usize>,
-}
-
-impl WolfMove {
-    pub fn wins(&self) -> bool {
-        self.wolf.candidate.faults.is_empty()
-    }
-}
-
-pub struct Epoch {
-    /// At its end, or at the moment when it was interrupted.
-    pub pack: Snapshot,
-    /// Of the wolves that are shown, and of one that wins.
-    pub moves: Vec<WolfMove>,
-}
-
-struct Running {
+/// The population that one stage is working with.
+struct Population {
     pack: Snapshot,
-    /// Those that have led in this epoch, which the trace names by their evaluations.
-    known: Vec<Rc<ScoredWolf>>,
-    /// The wolf that waits to be ranked, unless it will not be shown.
-    scored: Option<Rc<ScoredWolf>>,
-    /// The leaders by which it moved.
+    /// Every wolf that has been a leader during this epoch. The trace identifies a leader only by
+    /// its evaluation number, which is looked up here.
+    recent_leaders: Vec<Rc<ScoredWolf>>,
+    /// The wolf that has been scored but not yet ranked, if the log needs that wolf.
+    unranked: Option<Rc<ScoredWolf>>,
+    /// The leaders that the latest wolf followed in its move.
     followed: Ranking,
 }
 
-impl Running {
+impl Population {
+    /// Returns the wolves that a ranking refers to, with the best first.
     fn leaders(&self, ranking: Ranking) -> Vec<Rc<ScoredWolf>> {
-        let known = |number| self.known.iter().rfind(|wolf| wolf.evaluation == number).cloned();
-        ranking.iter().flatten().filter_map(|leader| known(leader.evaluation)).collect()
+        let find = |number| self.recent_leaders.iter().rfind(|wolf| wolf.evaluation == number);
+        ranking.iter().flatten().filter_map(|leader| find(leader.evaluation)).cloned().collect()
     }
 
-    /// The lamps that a member has and its origin lacked. An encircling wolf starts from a copy of
-    /// a leader, and any other from where it stood.
+    /// Returns the lamps that a wolf's move added, or none if its starting point was not recorded.
+    ///
+    /// With the encircling step (`Move::Ring`), a move starts from a copy of a leader. Any other
+    /// move starts from the wolf's own earlier lamps.
     fn changed_lamps(&self, member: usize, candidate: &Candidate) -> Vec<Pos> {
         let origin = match candidate.moves.first() {
             Some(&Move::Ring { leader, .. }) => self.leaders(self.followed).get(leader).cloned(),
@@ -107,40 +57,61 @@ impl Running {
         let is_new = |lamp: &Pos| origin.candidate.lamps.binary_search(lamp).is_err();
         candidate.lamps.iter().copied().filter(is_new).collect()
     }
+
+    /// Puts a wolf into the pack, and makes the wolves of `ranking` the pack's leaders.
+    fn update_pack(&mut self, wolf: &Rc<ScoredWolf>, ranking: Ranking) {
+        self.pack.leaders = self.leaders(ranking);
+        self.pack.ages = ranking.map(|leader| leader.map_or(0.0, |leader| leader.age));
+        if wolf.fitness < self.pack.best_fitness() {
+            self.pack.best = Some(wolf.clone());
+        }
+        if let Some(earlier) = self.pack.wolves.get_mut(wolf.member) {
+            *earlier = wolf.clone();
+        } else if wolf.member < SHOWN_WOLVES {
+            self.pack.wolves.push(wolf.clone());
+        }
+    }
 }
 
-/// The hunt in one part of the board that stands alone.
-pub struct RegionHunt {
-    pub cells: Vec<Pos>,
-    pub evaluations: u64,
-    pub epochs: Sample<Epoch>,
-    pub curve: Sample<Point>,
-    /// The last one that `thesis` tried.
-    pub candidate: Option<LastCandidate>,
-    /// Which of these have been seen: a move, stage two, a restart.
-    seen: [bool; 3],
+/// Something that a story always shows when it first happens in a region.
+#[derive(Clone, Copy, PartialEq)]
+enum Milestone {
+    WolvesMove,
+    StageTwo,
+    Restart,
 }
 
-pub struct LastCandidate {
-    pub number: usize,
-    pub total: usize,
-    pub lamps: Vec<Pos>,
-    pub forced: Vec<Pos>,
-    /// Its stage two.
-    pub population: usize,
+impl Milestone {
+    const ALL: [Self; 3] = [Self::WolvesMove, Self::StageTwo, Self::Restart];
+
+    fn is_reached_by(self, pack: &Snapshot) -> bool {
+        match self {
+            Self::WolvesMove => pack.epoch > 0,
+            Self::StageTwo => pack.stage == Stage::Two,
+            Self::Restart => pack.restarts > 0,
+        }
+    }
 }
 
+/// A tracer that records what a story needs to know of one solver's work on one board.
 pub struct Log {
+    /// The moves that preprocessing made before any search.
     pub forced: Vec<Forced>,
-    /// The lamps of the solved regions.
+    /// The lamps of the regions that have been solved.
     pub settled: Vec<Pos>,
-    /// The longest of the earlier ones, and the current one.
-    hunts: Vec<RegionHunt>,
+    /// At most two searches: the longest of the earlier regions, and then the current region's.
+    searches: Vec<RegionSearch>,
+    /// The most epochs to keep of one region's search.
     max_epochs: usize,
+    /// How many evaluations the solver has made on the whole board.
     evaluations: u64,
+    /// How many populations have started on the whole board.
     populations: usize,
-    /// One for each stage.
-    running: [Option<Running>; 2],
+    /// The current region's latest population of each stage.
+    stage_one: Option<Population>,
+    stage_two: Option<Population>,
+    /// The milestones that the current region's search has yet to reach.
+    milestones_ahead: Vec<Milestone>,
 }
 
 impl Log {
@@ -148,45 +119,62 @@ impl Log {
         Self {
             forced: Vec::new(),
             settled: Vec::new(),
-            hunts: Vec::new(),
-            max_epochs: (100_000 / board.cells().len()).clamp(8, 256),
+            searches: Vec::new(),
+            max_epochs: (MAX_EPOCH_CELLS / board.cells().len()).clamp(8, 256),
             evaluations: 0,
             populations: 0,
-            running: [None, None],
+            stage_one: None,
+            stage_two: None,
+            milestones_ahead: Vec::new(),
         }
     }
 
-    /// The one that a story tells: the longest, or else the one that failed.
-    pub fn main_hunt(&self, has_failed: bool) -> Option<&RegionHunt> {
-        let longest = self.hunts.iter().max_by_key(|hunt| hunt.evaluations);
-        if has_failed { self.hunts.last() } else { longest }
+    /// Returns the search that took the most evaluations, or `None` if no region was searched.
+    pub fn longest_search(&self) -> Option<&RegionSearch> {
+        self.searches.iter().max_by_key(|search| search.evaluations)
     }
 
-    fn hunt(&mut self) -> &mut RegionHunt {
-        self.hunts.last_mut().expect("a region has begun")
+    /// Returns the search of the last region. If the solver gave up, this is where it did so.
+    pub fn last_search(&self) -> Option<&RegionSearch> {
+        self.searches.last()
+    }
+
+    fn current_search(&mut self) -> &mut RegionSearch {
+        self.searches.last_mut().expect("a region has begun")
+    }
+
+    fn population(&mut self, stage: Stage) -> &mut Population {
+        let population = match stage {
+            Stage::One => &mut self.stage_one,
+            Stage::Two => &mut self.stage_two,
+        };
+        population.as_mut().expect("a population has started")
     }
 
     fn start_region(&mut self, cells: Vec<Pos>) {
-        self.running = [None, None];
-        self.hunts.sort_by_key(|hunt| Reverse(hunt.evaluations));
-        self.hunts.truncate(1);
-        self.hunts.push(RegionHunt {
+        self.stage_one = None;
+        self.stage_two = None;
+        self.milestones_ahead = Milestone::ALL.into();
+
+        // A story shows the longest search or the last, so only the longest so far is kept.
+        self.searches.sort_by_key(|search| Reverse(search.evaluations));
+        self.searches.truncate(1);
+        self.searches.push(RegionSearch {
             cells,
             evaluations: 0,
             epochs: Sample::new(self.max_epochs),
             curve: Sample::new(MAX_POINTS),
             candidate: None,
-            seen: [false; 3],
         });
     }
 
     fn start_population(&mut self, stage: Stage, size: usize, epochs: usize, ways: Vec<Vec<Way>>) {
-        let follows_stage_one = stage == Stage::Two && self.running[0].is_some();
-        // The wolf that starts stage two is shown now, and ranked only if that fails.
-        if let Some(Running { scored: Some(wolf), followed, .. }) = &self.running[0] {
-            self.show(Stage::One, wolf.clone(), *followed);
+        // The solver ranks the wolf that starts stage two only if stage two fails. The story needs
+        // that wolf in either case, so record it now, with the leaders unchanged.
+        if let Some(Population { unranked: Some(wolf), followed, .. }) = &self.stage_one {
+            self.record_wolf(Stage::One, wolf.clone(), *followed);
         }
-        let earlier = self.running[stage as usize].as_ref().filter(|_| !follows_stage_one);
+
         self.populations += 1;
         let pack = Snapshot {
             stage,
@@ -195,7 +183,7 @@ impl Log {
             a: 0.0,
             size,
             population: self.populations,
-            restarts: earlier.map_or(0, |earlier| earlier.pack.restarts + 1),
+            restarts: self.restarts_of_new_population(stage),
             evaluations: 0,
             best: None,
             leaders: Vec::new(),
@@ -203,71 +191,99 @@ impl Log {
             wolves: Vec::new(),
             ways: ways.into(),
         };
-        self.running[stage as usize] =
-            Some(Running { pack, known: Vec::new(), scored: None, followed: Ranking::default() });
+        let followed = Ranking::default();
+        let population = Population { pack, recent_leaders: Vec::new(), unranked: None, followed };
+        match stage {
+            Stage::One => self.stage_one = Some(population),
+            Stage::Two => self.stage_two = Some(population),
+        }
     }
 
-    /// The wolf now shows how far stage two got, since that is what its fitness tells.
-    fn fail_stage_two(&mut self, fitness: f64) -> Option<()> {
-        let [Some(one), Some(two)] = &mut self.running else { return None };
-        let Candidate { lamps, faults, decisions, .. } =
-            two.pack.leaders.first()?.candidate.clone();
-        let wolf = one.scored.as_mut()?;
-        let failed = decisions.into_iter().filter(|decision| decision.held.is_none());
-        let decisions = wolf.candidate.decisions.iter().cloned().chain(failed).collect();
-        let candidate = Candidate { lamps, faults, decisions, ..wolf.candidate.clone() };
+    /// Returns how many times the region's search has started over, if a population of this stage
+    /// starts now. Going from stage one to stage two is not starting over.
+    fn restarts_of_new_population(&self, stage: Stage) -> usize {
+        let replaced = match stage {
+            Stage::One => &self.stage_one,
+            Stage::Two if self.stage_one.is_some() => return 0,
+            Stage::Two => &self.stage_two,
+        };
+        replaced.as_ref().map_or(0, |earlier| earlier.pack.restarts + 1)
+    }
+
+    /// Updates the wolf of stage one that started stage two, after stage two has failed.
+    ///
+    /// The wolf's new `fitness` measures how far stage two got. To match that, the wolf takes the
+    /// lamps, the faults and the failed choices of stage two's best wolf.
+    fn fail_stage_two(&mut self, fitness: f64) {
+        let (Some(one), Some(two)) = (&mut self.stage_one, &self.stage_two) else { return };
+        let Some(wolf) = &mut one.unranked else { return };
+        let Some(best_of_stage_two) = two.pack.leaders.first() else { return };
+
+        let Candidate { lamps, faults, decisions, .. } = best_of_stage_two.candidate.clone();
+        let failed_choices = decisions.into_iter().filter(|decision| decision.held.is_none());
+        let mut candidate = Candidate { lamps, faults, ..wolf.candidate.clone() };
+        candidate.decisions.extend(failed_choices);
         *wolf = Rc::new(ScoredWolf { fitness, candidate, changed: wolf.changed.clone(), ..**wolf });
-        Some(())
     }
 
-    fn running(&mut self, stage: Stage) -> &mut Running {
-        self.running[stage as usize].as_mut().expect("a population has started")
-    }
-
-    /// Puts a wolf into its pack, and the pack into the log.
-    fn show(&mut self, stage: Stage, wolf: Rc<ScoredWolf>, ranking: Ranking) {
-        let evaluations = self.hunt().evaluations;
-        let since = self.evaluations - wolf.evaluation;
-        let running = self.running(stage);
+    /// Records a wolf in its pack, on the chart of fitness and in its epoch. `ranking` names the
+    /// leaders after the wolf's move.
+    fn record_wolf(&mut self, stage: Stage, wolf: Rc<ScoredWolf>, ranking: Ranking) {
+        let evaluations = self.current_search().evaluations;
+        // This is 0, unless a failed stage two ran between the wolf's scoring and its ranking.
+        let evaluations_since = self.evaluations - wolf.evaluation;
         let rank = ranking.iter().flatten().position(|leader| leader.evaluation == wolf.evaluation);
-        running.known.extend(rank.map(|_| wolf.clone()));
-        let leaders = running.leaders(running.followed);
-        let before =
-            Snapshot { evaluations: evaluations - since - 1, leaders, ..running.pack.clone() };
-        running.pack.leaders = running.leaders(ranking);
-        let pack = &mut running.pack;
-        pack.evaluations = evaluations;
-        if wolf.fitness < pack.best_fitness() {
-            pack.best = Some(wolf.clone());
+
+        let population = self.population(stage);
+        if rank.is_some() {
+            population.recent_leaders.push(wolf.clone());
         }
-        pack.ages = ranking.map(|leader| leader.map_or(0.0, |leader| leader.age));
-        match pack.wolves.get_mut(wolf.member) {
-            Some(place) => *place = wolf.clone(),
-            None if wolf.member < SHOWN_WOLVES => pack.wolves.push(wolf.clone()),
-            None => {}
+        let before = Snapshot {
+            evaluations: evaluations - evaluations_since - 1,
+            leaders: population.leaders(population.followed),
+            ..population.pack.clone()
+        };
+        population.update_pack(&wolf, ranking);
+        population.pack.evaluations = evaluations;
+        let after = population.pack.clone();
+
+        self.current_search().curve.push(Point {
+            evaluations,
+            fitness: wolf.fitness,
+            best: after.best_fitness(),
+            stage: stage as usize,
+            population: after.population,
+        });
+
+        // A wolf of the random start has not moved. The move of a wolf that started stage two was
+        // recorded at that time.
+        let is_new_move = after.epoch > 0 && evaluations_since == 0;
+        let is_shown = wolf.member < SHOWN_WOLVES || wolf.fitness == 0.0;
+        let mut moves = Vec::new();
+        if is_new_move && is_shown {
+            moves.push(WolfMove { before, after: after.clone(), wolf, rank });
+        }
+        self.add_to_epoch(after, moves);
+    }
+
+    /// Adds the pack's latest state and `moves` to the last epoch recorded. If the pack has gone on
+    /// to another epoch, this starts a new record.
+    fn add_to_epoch(&mut self, pack: Snapshot, moves: Vec<WolfMove>) {
+        if let Some(last) = self.current_search().epochs.last_mut()
+            && last.pack.population == pack.population
+            && last.pack.epoch == pack.epoch
+        {
+            last.pack = pack;
+            last.moves.extend(moves);
+            return;
         }
 
-        let pack = pack.clone();
-        let Snapshot { population, epoch, .. } = pack;
-        let best = pack.best_fitness();
-        let hunt = self.hunt();
-        let point =
-            Point { evaluations, fitness: wolf.fitness, best, stage: stage as usize, population };
-        hunt.curve.push(point, false);
-        let is_told =
-            epoch > 0 && since == 0 && (wolf.member < SHOWN_WOLVES || wolf.fitness == 0.0);
-        let moved = is_told.then(|| WolfMove { before, after: pack.clone(), wolf, rank });
-        match hunt.epochs.last_mut() {
-            Some(last) if (last.pack.population, last.pack.epoch) == (population, epoch) => {
-                last.pack = pack;
-                last.moves.extend(moved);
-            }
-            _ => {
-                let kinds = [epoch > 0, stage == Stage::Two, pack.restarts > 0];
-                let is_first = (0..3).any(|kind| kinds[kind] && !hunt.seen[kind]);
-                hunt.seen = [0, 1, 2].map(|kind| kinds[kind] || hunt.seen[kind]);
-                hunt.epochs.push(Epoch { pack, moves: moved.into_iter().collect() }, is_first);
-            }
+        let is_reached = |milestone: &Milestone| milestone.is_reached_by(&pack);
+        if self.milestones_ahead.iter().any(is_reached) {
+            self.milestones_ahead.retain(|milestone| !is_reached(milestone));
+            self.current_search().epochs.push_pinned(Epoch { pack, moves });
+        } else {
+            self.current_search().epochs.push(Epoch { pack, moves });
         }
     }
 }
@@ -280,19 +296,25 @@ impl Tracer for Log {
     fn evaluated(&mut self, evaluation: &Evaluation<'_>) {
         let &Evaluation { stage, member, evaluations, fitness, .. } = evaluation;
         self.evaluations = evaluations;
-        self.hunt().evaluations += 1;
-        let running = self.running(stage);
-        running.pack.epoch = evaluation.epoch;
-        running.pack.a = evaluation.a;
-        running.followed = evaluation.followed;
+        self.current_search().evaluations += 1;
+
+        let population = self.population(stage);
+        population.pack.epoch = evaluation.epoch;
+        population.pack.a = evaluation.a;
+        population.followed = evaluation.followed;
+        // The first wolf begins a new epoch, so the leaders that have been replaced can go.
         if member == 0 {
-            running.known.clone_from(&running.pack.leaders);
+            population.recent_leaders.clone_from(&population.pack.leaders);
         }
-        if evaluation.may_lead || member < SHOWN_WOLVES || member + 1 == running.pack.size {
+
+        // Building a wolf's details is slow, so it is done only for a wolf that may become a
+        // leader, is drawn, or ends its epoch.
+        let ends_epoch = member + 1 == population.pack.size;
+        if evaluation.may_lead || member < SHOWN_WOLVES || ends_epoch {
             let candidate = (evaluation.candidate)();
-            let changed = running.changed_lamps(member, &candidate);
+            let changed = population.changed_lamps(member, &candidate);
             let wolf = ScoredWolf { member, evaluation: evaluations, fitness, candidate, changed };
-            running.scored = Some(Rc::new(wolf));
+            population.unranked = Some(Rc::new(wolf));
         }
     }
 
@@ -301,20 +323,21 @@ impl Tracer for Log {
             Event::Preprocessed(moves) => self.forced = moves,
             Event::Region(cells) => self.start_region(cells),
             Event::Candidate { number, total, lamps, forced } => {
+                // The next population to start is this candidate's stage two.
                 let population = self.populations + 1;
-                self.hunt().candidate =
+                self.current_search().candidate =
                     Some(LastCandidate { number, total, lamps, forced, population });
             }
             Event::Population { stage, size, epochs, ways } => {
                 self.start_population(stage, size, epochs, ways)
             }
             Event::Ranked(stage, ranking) => {
-                if let Some(wolf) = self.running(stage).scored.take() {
-                    self.show(stage, wolf, ranking);
+                if let Some(wolf) = self.population(stage).unranked.take() {
+                    self.record_wolf(stage, wolf, ranking);
                 }
             }
             Event::RegionSolved { lamps } => self.settled.extend(lamps),
-            Event::StageTwoFailed { fitness } => drop(self.fail_stage_two(fitness)),
+            Event::StageTwoFailed { fitness } => self.fail_stage_two(fitness),
         }
     }
 }
@@ -326,16 +349,23 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_long_hunt_keeps_a_bounded_sample_with_its_first_move_and_its_end() {
-        let (solver, population, epochs) = (Solver::Thesis, Some(3), Some(3_000));
-        let options = SolveOptions { solver, population, epochs, ..SolveOptions::default() };
+    fn a_long_search_is_thinned_but_keeps_its_start_its_first_moves_and_its_end() {
+        let options = SolveOptions {
+            solver: Solver::Thesis,
+            population: Some(3),
+            epochs: Some(3_000),
+            ..SolveOptions::default()
+        };
         let board = generate(14, 14, Difficulty::Hard, 1).unwrap();
         let mut log = Log::new(&board);
         let solution = solve_traced(&board, &options, &mut log);
-        let epochs = &log.main_hunt(true).unwrap().epochs;
+        assert!(solution.evaluations > 3 * 3_000, "the search should use all its epochs");
+
+        let epochs = &log.last_search().unwrap().epochs;
         let packs: Vec<_> = epochs.iter().map(|epoch| &epoch.pack).collect();
-        assert!(solution.evaluations > 3 * 3_000 && (128..=256).contains(&packs.len()));
-        assert_eq!((packs[0].evaluations, packs[1].epoch), (3, 1));
+        assert!((128..=256).contains(&packs.len()), "{} epochs were kept", packs.len());
+        assert_eq!(packs[0].evaluations, 3, "the random start scores each wolf once");
+        assert_eq!(packs[1].epoch, 1);
         assert_eq!(packs.last().unwrap().evaluations, solution.evaluations);
     }
 }

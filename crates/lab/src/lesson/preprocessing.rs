@@ -1,4 +1,6 @@
-//! The forced moves' part of the story.
+//! The scenes that show preprocessing: the moves that three simple rules force before any search.
+//!
+//! A forced move places lamps, or crosses out cells that cannot have a lamp.
 
 use lightup_core::text::count;
 use lightup_core::trace::{Forced, Rule};
@@ -6,14 +8,18 @@ use lightup_core::{Board, Cell};
 
 use super::scene::{Panel, Phase, Scene};
 
-/// How long one forced move takes to appear, and how long all those of a scene may take.
+/// How long one forced move takes to appear.
 const MOVE_SECONDS: f32 = 0.35;
-const MAX_MOTION: f32 = 4.0;
-/// The moves after the last new rule are spread over several scenes, so that a presenter can pause.
+/// The longest that the moves of one scene may take together.
+const MAX_MOTION_SECONDS: f32 = 4.0;
+/// After the rules are explained, the remaining moves are split into scenes of this many moves, so
+/// that a presenter can pause between them.
 const MOVES_IN_A_SCENE: usize = 40;
+/// If the remaining moves would need more scenes than this, each scene gets more moves instead.
 const MAX_LATER_SCENES: usize = 7;
 
-/// The moves, rule by rule: a scene ends on the first use of each rule, and explains it.
+/// Returns scenes that play all the forced moves in order. Whenever a rule is used for the first
+/// time, the scene ends on that move, and its caption explains the rule.
 pub fn scenes(board: &Board, forced: &[Forced]) -> Vec<Scene> {
     let mut scenes = Vec::new();
     let mut start = 0;
@@ -25,50 +31,65 @@ pub fn scenes(board: &Board, forced: &[Forced]) -> Vec<Scene> {
         known_rules.push(next.rule);
         let title = format!("Preprocessing: rule {}", next.rule as usize + 1);
         let say = reason(next.rule, board.get(next.cause));
-        scenes.push(playing(&forced[start..=index], title, say));
+        scenes.push(scene_of_moves(&forced[start..=index], title, say));
         start = index + 1;
     }
 
     let rest = &forced[start..];
-    for moves in rest.chunks(MOVES_IN_A_SCENE.max(rest.len().div_ceil(MAX_LATER_SCENES))) {
+    let moves_per_scene = MOVES_IN_A_SCENE.max(rest.len().div_ceil(MAX_LATER_SCENES));
+    for moves in rest.chunks(moves_per_scene) {
         let say = "One forced move leads to the next. We keep applying the rules until none of \
                    them changes anything.";
-        let scene = playing(moves, "Preprocessing: the rules go on", say);
-        // Its caption is the same each time, so it needs no time to be read.
-        let seconds = if rest.len() > MOVES_IN_A_SCENE { scene.motion } else { scene.seconds };
-        scenes.push(Scene { seconds, ..scene });
+        let mut scene = scene_of_moves(moves, "Preprocessing: the rules go on", say);
+        // If several scenes repeat this caption, they need no extra time for reading it.
+        if rest.len() > MOVES_IN_A_SCENE {
+            scene.seconds = scene.motion;
+        }
+        scenes.push(scene);
     }
     scenes
 }
 
-/// All that `thesis` does without its preprocessing.
+/// Returns the scene for the solver `thesis` with preprocessing turned off, when it still crosses
+/// out the neighbours of each clue 0. Returns `None` if no move was forced.
 pub fn around_zeros(forced: &[Forced]) -> Option<Scene> {
+    if forced.is_empty() {
+        return None;
+    }
     let say = "Even without preprocessing, the thesis crosses out the neighbours of every 0.";
-    (!forced.is_empty()).then(|| playing(forced, "No lamp beside a 0", say))
+    Some(scene_of_moves(forced, "No lamp beside a 0", say))
 }
 
-/// All the forced moves in one scene.
+/// Returns one short scene that plays all the forced moves, or `None` if there are none.
 pub fn summary(forced: &[Forced]) -> Option<Scene> {
+    if forced.is_empty() {
+        return None;
+    }
     let lamps: usize = forced.iter().map(|moves| moves.lamps.len()).sum();
     let crosses: usize = forced.iter().map(|moves| moves.crosses.len()).sum();
-    // Light hides a cross, so beside lamps they are not counted.
+    // Crosses on lit cells are not drawn, so with lamps the count would not match the picture.
     let result = if lamps > 0 {
         format!("place {}", count(lamps, "lamp"))
     } else {
         format!("cross out {}", count(crosses, "cell"))
     };
-    let scene =
-        playing(forced, "Preprocessing", format!("Before any guess, simple rules {result}."));
-    (!forced.is_empty()).then_some(Scene { seconds: scene.motion + 1.0, ..scene })
+    let scene = scene_of_moves(
+        forced,
+        "Preprocessing",
+        format!("Before any guess, simple rules {result}."),
+    );
+    Some(Scene { seconds: scene.motion + 1.0, ..scene })
 }
 
-fn playing(moves: &[Forced], title: impl Into<String>, say: impl Into<String>) -> Scene {
-    let motion = MAX_MOTION.min(moves.len() as f32 * MOVE_SECONDS);
+/// Returns a scene that plays these moves one after another, and then leaves time for reading.
+fn scene_of_moves(moves: &[Forced], title: impl Into<String>, say: impl Into<String>) -> Scene {
+    let motion = MAX_MOTION_SECONDS.min(moves.len() as f32 * MOVE_SECONDS);
     let still = Scene::new(Phase::Preprocessing, title, say);
     let seconds = still.seconds + motion;
     Scene { forced: moves.into(), panel: Panel::Rules, motion, seconds, ..still }
 }
 
+/// Returns the caption that explains a rule. `cause` is the clue or cell that forced the move.
 fn reason(rule: Rule, cause: Option<Cell>) -> String {
     let clue = if let Some(Cell::Clue(clue)) = cause { clue } else { 0 };
     match rule {

@@ -1,5 +1,9 @@
-//! The last chapter's runs: the lesson's wolves with each mix of their parts, two rivals, and the
-//! thesis's model.
+//! The data for the lesson's last chapter, "Race", which measures which parts of the solver matter.
+//!
+//! Each *entrant* is one set of solver settings, and searches the same boards once each. The
+//! entrants are the lesson's wolves (the solver `gwo`) with each combination of their parts turned
+//! off, two rival optimizers, and the model from the thesis. Effort is counted in *evaluations*,
+//! which is the number of guesses scored.
 
 use lightup_core::{Board, Ring, SolveOptions, Solver, Status, practice_board, solve};
 use rayon::prelude::*;
@@ -9,108 +13,202 @@ use super::choose::lesson_settings;
 use super::defence::smallest_pack;
 use crate::experiment::statistics::{Estimate, ratio};
 
-/// The practice boards of this level with the IDs 1 to `BOARDS`, so nobody has picked them.
 const LEVEL: &str = "14x14-hard";
+/// The race uses the practice boards with the IDs 1 to `BOARDS`, so that none is hand-picked.
 const BOARDS: u64 = 40;
+/// The most evaluations that an entrant may spend on one board.
 const BUDGET: u64 = 300;
 
+/// The results of the race, as the page receives them.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Race {
     level: &'static str,
     budget: u64,
+    /// The first entrant is the baseline: the wolves with every part turned on.
     entrants: Vec<Entrant>,
 }
 
+/// The results of one entrant.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Entrant {
-    /// A rival's name, or else the parts that the wolves lack, with spaces between.
+    /// For the wolves, this lists the parts that are turned off, separated by spaces, so the
+    /// baseline's name is empty. Any other entrant is named after its solver.
     name: String,
-    /// For each board, the evaluations of its one run. `None` found no answer within the budget.
-    runs: Vec<Option<u64>>,
-    /// The evaluations of all runs for each answer, with its 95% interval. Infinity becomes `null`.
-    effort: [f64; 3],
-    /// How its interval lies to that of the wolves with every part.
-    verdict: &'static str,
+    /// The evaluations needed on each board, or `None` where the entrant found no answer.
+    evaluations: Vec<Option<u64>>,
+    effort: Effort,
+    verdict: Verdict,
 }
 
-type Change = fn(&mut SolveOptions);
+/// The evaluations spent on all boards, divided by the number of boards solved, with the 95%
+/// confidence interval of that. An infinite number becomes `null` in JSON.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Effort {
+    value: f64,
+    low: f64,
+    high: f64,
+}
 
-const PARTS: [(&str, Change); 5] = [
-    // With no `repair` at all, even the right lamps could count as a failure, which is no fair race.
-    ("repair", |options| options.design.second_tries = false),
-    ("ageing", |options| options.design.ageing = false),
-    ("leaders", |options| options.design.leaders = 1),
-    ("shrinking", |options| options.design.ring = Ring::Fixed),
-    // It comes after the shrinking, since with no redraws there is no ring.
-    ("redraws", |options| options.design.ring = Ring::Empty),
-];
+/// How an entrant's effort compares with the baseline's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Slower,
+    Faster,
+    /// The two confidence intervals overlap, so the race shows no clear difference.
+    Level,
+}
+
+/// A part of the wolves' method that the race can turn off.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    /// A choice of lamps that breaks a rule is replaced by another.
+    Repair,
+    /// A leader's fitness gets worse with time, so that no wolf leads for ever.
+    Ageing,
+    /// The pack has three leaders, and not just one.
+    Leaders,
+    /// The ring in which a wolf guesses again gets smaller from epoch to epoch.
+    Shrinking,
+    /// A wolf guesses again in a ring around each fault.
+    Redraws,
+}
+
+impl Part {
+    /// An entrant's name lists its missing parts in this order, which the page's script relies on.
+    const ALL: [Self; 5] =
+        [Self::Repair, Self::Ageing, Self::Leaders, Self::Shrinking, Self::Redraws];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Repair => "repair",
+            Self::Ageing => "ageing",
+            Self::Leaders => "leaders",
+            Self::Shrinking => "shrinking",
+            Self::Redraws => "redraws",
+        }
+    }
+
+    fn turn_off(self, options: &mut SolveOptions) {
+        match self {
+            // `options.repair = false` would be unfair, since it can reject even a correct board.
+            Self::Repair => options.design.second_tries = false,
+            Self::Ageing => options.design.ageing = false,
+            Self::Leaders => options.design.leaders = 1,
+            Self::Shrinking => options.design.ring = Ring::Fixed,
+            Self::Redraws => options.design.ring = Ring::Empty,
+        }
+    }
+}
+
+/// The result of one entrant on one board.
+struct Outcome {
+    evaluations: u64,
+    is_solved: bool,
+}
 
 impl Race {
+    /// Runs every entrant on every board.
     pub fn new() -> Self {
         let level = LEVEL.parse().expect("it is a level");
         let boards: Vec<Board> =
             (1..=BOARDS).into_par_iter().filter_map(|id| practice_board(level, id).ok()).collect();
-        let runs: Vec<_> = settings()
+        let results: Vec<(String, Vec<Outcome>)> = entrant_settings()
             .into_par_iter()
-            .map(|(name, options)| (name, run(&boards, &options)))
+            .map(|(name, options)| (name, solve_all(&boards, &options)))
             .collect();
-        let whole = effort(&runs[0].1);
-        let entrant = |(name, costs): &(String, Vec<(f64, f64)>)| {
-            let Estimate { value, low, high } = effort(costs);
-            let verdict = match () {
-                () if low > whole.high => "slower",
-                () if high < whole.low => "faster",
-                () => "level",
-            };
-            let runs =
-                costs.iter().map(|&(spent, answers)| (answers > 0.0).then_some(spent as u64));
-            Entrant {
-                name: name.clone(),
-                runs: runs.collect(),
-                effort: [value, low, high],
-                verdict,
-            }
-        };
-        Self { level: LEVEL, budget: BUDGET, entrants: runs.iter().map(entrant).collect() }
+
+        let (_, baseline_outcomes) = &results[0];
+        let baseline = Effort::of(baseline_outcomes);
+        let entrants =
+            results.into_iter().map(|(name, outcomes)| Entrant::new(name, &outcomes, &baseline));
+        Self { level: LEVEL, budget: BUDGET, entrants: entrants.collect() }
     }
 }
 
-/// The wolves with every part come first.
-fn settings() -> Vec<(String, SolveOptions)> {
-    let given = SolveOptions { budget: Some(BUDGET), fallback: false, ..SolveOptions::default() };
-    let mut whole = lesson_settings(&given);
-    // So that the budget is the whole board's.
-    whole.design.regions = false;
-    let mut settings = vec![(String::new(), whole.clone())];
-    for (part, take_away) in PARTS {
-        for (name, mut options) in settings.clone() {
-            if part != "redraws" || !name.contains("shrinking") {
-                take_away(&mut options);
-                settings.push((format!("{name} {part}").trim().into(), options));
-            }
+impl Entrant {
+    fn new(name: String, outcomes: &[Outcome], baseline: &Effort) -> Self {
+        let effort = Effort::of(outcomes);
+        let verdict = if effort.low > baseline.high {
+            Verdict::Slower
+        } else if effort.high < baseline.low {
+            Verdict::Faster
+        } else {
+            Verdict::Level
+        };
+        let evaluations =
+            outcomes.iter().map(|outcome| outcome.is_solved.then_some(outcome.evaluations));
+        Self { name, evaluations: evaluations.collect(), effort, verdict }
+    }
+}
+
+impl Effort {
+    fn of(outcomes: &[Outcome]) -> Self {
+        let mut evaluations_and_answers = Vec::new();
+        for outcome in outcomes {
+            let answers = if outcome.is_solved { 1.0 } else { 0.0 };
+            evaluations_and_answers.push((outcome.evaluations as f64, answers));
+        }
+        let Estimate { value, low, high } =
+            ratio(&evaluations_and_answers).expect("there are boards");
+        Self { value, low, high }
+    }
+}
+
+/// Returns the name and the settings of each entrant, starting with the baseline.
+fn entrant_settings() -> Vec<(String, SolveOptions)> {
+    let common = SolveOptions { budget: Some(BUDGET), fallback: false, ..SolveOptions::default() };
+    let mut baseline = lesson_settings(&common);
+    // If the board were split into regions, each region would get the whole budget.
+    baseline.design.regions = false;
+
+    let mut entrants = Vec::new();
+    for missing_parts in combinations_of_parts() {
+        let mut options = baseline.clone();
+        for part in &missing_parts {
+            part.turn_off(&mut options);
+        }
+        let names: Vec<&str> = missing_parts.iter().map(|part| part.name()).collect();
+        entrants.push((names.join(" "), options));
+    }
+
+    // The number of epochs sets how fast the ring shrinks, so the rivals get as many as the wolves.
+    let epochs = Some(baseline.epochs());
+    for solver in [Solver::Anneal, Solver::Random] {
+        entrants.push((solver.to_string(), SolveOptions { solver, epochs, ..baseline.clone() }));
+    }
+
+    let thesis = smallest_pack(&SolveOptions { solver: Solver::Thesis, ..common });
+    entrants.push(("thesis".into(), SolveOptions { preprocess: false, ..thesis.clone() }));
+    entrants.push(("thesis-preprocessed".into(), thesis));
+    entrants
+}
+
+/// Returns each combination of parts that can be turned off, starting with the empty one.
+fn combinations_of_parts() -> Vec<Vec<Part>> {
+    let mut combinations = vec![Vec::new()];
+    for part in Part::ALL {
+        for mut combination in combinations.clone() {
+            combination.push(part);
+            combinations.push(combination);
         }
     }
-    // The epochs set how the ring shrinks, so a rival gets the wolves' own.
-    let epochs = Some(whole.epochs());
-    let rival = |solver| (format!("{solver}"), SolveOptions { solver, epochs, ..whole.clone() });
-    settings.extend([Solver::Anneal, Solver::Random].map(rival));
-
-    let thesis = smallest_pack(&SolveOptions { solver: Solver::Thesis, ..given });
-    settings.push(("thesis".into(), SolveOptions { preprocess: false, ..thesis.clone() }));
-    settings.push(("thesis-preprocessed".into(), thesis));
-    settings
+    // Without redraws there is no ring, so turning off its shrinking as well changes nothing.
+    combinations
+        .retain(|parts| !(parts.contains(&Part::Redraws) && parts.contains(&Part::Shrinking)));
+    combinations
 }
 
-/// The evaluations and the answers of each board.
-fn run(boards: &[Board], options: &SolveOptions) -> Vec<(f64, f64)> {
-    let solutions = boards.iter().map(|board| solve(board, options));
-    solutions.map(|run| (run.evaluations as f64, f64::from(run.status == Status::Solved))).collect()
-}
-
-fn effort(costs: &[(f64, f64)]) -> Estimate {
-    ratio(costs).expect("there are boards")
+fn solve_all(boards: &[Board], options: &SolveOptions) -> Vec<Outcome> {
+    let outcome = |board| {
+        let solution = solve(board, options);
+        Outcome { evaluations: solution.evaluations, is_solved: solution.status == Status::Solved }
+    };
+    boards.iter().map(outcome).collect()
 }
 
 #[cfg(test)]
@@ -118,19 +216,27 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_verdicts_are_those_of_the_manuals_results() {
+    fn the_verdicts_agree_with_the_manual_and_each_effort_is_the_evaluations_per_answer() {
         let race = Race::new();
+
+        // These are the conclusions of docs/results.md.
         let verdict =
             |name: &str| race.entrants.iter().find(|entrant| entrant.name == name).unwrap().verdict;
-        assert_eq!(["repair", "ageing", "redraws", "random"].map(verdict), ["slower"; 4]);
-        assert_eq!(["thesis", "thesis-preprocessed"].map(verdict), ["slower"; 2]);
-        assert_eq!(["leaders", "shrinking", "anneal"].map(verdict), ["level"; 3]);
-        // A pack of `thesis` also gives up when its epochs are over, and so may spend less.
+        for name in ["repair", "ageing", "redraws", "random", "thesis", "thesis-preprocessed"] {
+            assert_eq!(verdict(name), Verdict::Slower, "{name}");
+        }
+        for name in ["leaders", "shrinking", "anneal"] {
+            assert_eq!(verdict(name), Verdict::Level, "{name}");
+        }
+
+        // An unsolved board costs the whole budget. `thesis` is left out, because it can give up
+        // earlier, after its last epoch.
         let others = race.entrants.iter().filter(|entrant| !entrant.name.starts_with("thesis"));
-        for Entrant { runs, effort, name, .. } in others {
-            let spent: u64 = runs.iter().map(|run| run.unwrap_or(BUDGET)).sum();
-            assert_eq!(effort[0], spent as f64 / runs.iter().flatten().count() as f64, "{name}");
-            assert_eq!(runs.len() as u64, BOARDS);
+        for Entrant { evaluations, effort, name, .. } in others {
+            let spent: u64 = evaluations.iter().map(|needed| needed.unwrap_or(BUDGET)).sum();
+            let solved = evaluations.iter().flatten().count();
+            assert_eq!(effort.value, spent as f64 / solved as f64, "{name}");
+            assert_eq!(evaluations.len() as u64, BOARDS);
         }
     }
 }

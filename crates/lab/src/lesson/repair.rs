@@ -1,4 +1,10 @@
-//! The end of the second chapter: how our solver repairs one random guess, choice by choice.
+//! The last scenes of the lesson's second chapter, which show how our solver `gwo` repairs one
+//! random guess.
+//!
+//! A guess consists of *choices* (of type `Decision`), one for each clue, and the solver applies
+//! them one at a time. A choice has the lamps that the guess `proposed` around its clue, and the
+//! lamps that it `held` in the end. If the proposed lamps break a rule, *repair* tries the clue's
+//! other placements. If none of them works, the choice has failed, and `held` is `None`.
 
 use lightup_core::text::count;
 use lightup_core::trace::Decision;
@@ -7,74 +13,95 @@ use lightup_core::{Board, Cell, Pos, SolveOptions};
 use super::guesses::Guesses;
 use super::scene::{Phase, Scene, Wolf};
 
+/// How long the lamps of a scene take to appear.
 const MOTION_SECONDS: f32 = 1.5;
 
-/// The scenes for the first guess of `gwo` that repair changes twice, and that has no failure then.
+/// Returns the scenes that follow one example guess through its repair.
 pub fn scenes(board: &Board) -> Vec<Scene> {
-    let is_clear = |choices: &[Decision]| {
-        choices.iter().all(|choice| choice.held.is_some())
-            && choices.iter().filter(|choice| is_repaired(choice)).count() == 2
-    };
-    let seed = (1..).find(|&seed| is_clear(&guess(board, seed, true))).expect("seeds have no end");
-    let choices = guess(board, seed, true);
+    let options = options_of_clear_example(board);
+    let choices = first_guess(board, &options);
+    let mut scenes = vec![opening(&choices)];
 
-    let wishes = choices.iter().flat_map(|choice| choice.proposed.clone()).collect();
-    let say = "The thesis scores a guess as it is. Our own solver repairs it first. Take this \
-               random guess, which wishes for the dashed lamps. We make its choices one at a time.";
-    let mut scenes = vec![scene("Our addition: repair", say, &[], &[], wishes)];
-    scenes[0].note = "We picked this guess as an example.".into();
-    // The lamps that have been placed, and those of them that the last scene showed.
-    let mut lamps = Vec::new();
+    let mut placed = Vec::new();
+    // The lamps of the latest scene, from which the next scene's animation starts.
     let mut shown = Vec::new();
     for choice in &choices {
         let held = choice.held.clone().unwrap_or_default();
-        if !is_repaired(choice) {
-            lamps.extend(held);
-            continue;
-        }
-        let title = format!("Choice {} of {}", choice.turn + 1, choices.len());
-        let say = format!(
-            "All goes well until we come to the ringed clue. It asks for {}, but {}.",
-            lamps_in_words(choice.at, &choice.proposed),
-            obstacle(board, &lamps, choice)
-        );
-        let broken =
-            scene(&format!("{title} breaks a rule"), &say, &shown, &lamps, choice.proposed.clone());
+        if is_repaired(choice) {
+            let title = format!("Choice {} of {}", choice.turn + 1, choices.len());
+            let rings = vec![choice.at];
 
-        shown = [&lamps[..], &held].concat();
-        let say = format!(
-            "So we try the clue's other ways in turn, and keep the first that holds: {}.",
-            lamps_in_words(choice.at, &held)
-        );
-        let repaired = scene(&format!("{title} is repaired"), &say, &lamps, &shown, Vec::new());
-        scenes.extend([broken, repaired].map(|scene| Scene { rings: vec![choice.at], ..scene }));
-        lamps.extend(held);
+            let say = format!(
+                "All goes well until we come to the ringed clue. It asks for {}, but {}.",
+                lamps_in_words(choice.at, &choice.proposed),
+                obstacle(board, &placed, choice)
+            );
+            let proposed = choice.proposed.clone();
+            let broken = scene(&format!("{title} breaks a rule"), &say, &shown, &placed, proposed);
+            scenes.push(Scene { rings: rings.clone(), ..broken });
+
+            let say = format!(
+                "So we try the clue's other ways in turn, and keep the first that holds: {}.",
+                lamps_in_words(choice.at, &held)
+            );
+            shown = [&placed[..], &held].concat();
+            let mended = scene(&format!("{title} is repaired"), &say, &placed, &shown, Vec::new());
+            scenes.push(Scene { rings, ..mended });
+        }
+        placed.extend(held);
     }
 
-    let failures = guess(board, seed, false).iter().filter(|choice| choice.held.is_none()).count();
+    let unrepaired = first_guess(board, &SolveOptions { repair: false, ..options });
+    let failures = unrepaired.iter().filter(|choice| choice.held.is_none()).count();
     let say = format!(
         "Now every clue is met, after one evaluation. Without repair, {} of the same guess would \
          have failed. The guess keeps its repairs, so other wolves can copy them.",
         count(failures, "choice")
     );
-    scenes.push(scene("What repair has done", &say, &shown, &lamps, Vec::new()));
+    scenes.push(scene("What repair has done", &say, &shown, &placed, Vec::new()));
     scenes
 }
 
-/// The choices of the first random guess with this seed, in the order in which they are made.
-fn guess(board: &Board, seed: u64, repair: bool) -> Vec<Decision> {
-    let mut options = SolveOptions { seed, repair, preprocess: false, ..SolveOptions::default() };
+/// Returns settings whose first guess is a clear example: repair changes exactly two of its
+/// choices, and no choice fails. This tries one seed after another.
+fn options_of_clear_example(board: &Board) -> SolveOptions {
+    let mut options =
+        SolveOptions { seed: 1, repair: true, preprocess: false, ..SolveOptions::default() };
     options.design.regions = false;
-    let mut choices = Guesses::first(board, &options, 1).wolves.remove(0).candidate.decisions;
+    loop {
+        let choices = first_guess(board, &options);
+        let has_failure = choices.iter().any(|choice| choice.held.is_none());
+        let repairs = choices.iter().filter(|choice| is_repaired(choice)).count();
+        if repairs == 2 && !has_failure {
+            return options;
+        }
+        options.seed += 1;
+    }
+}
+
+/// Returns the choices of the solver's first random guess, in the order in which it applies them.
+fn first_guess(board: &Board, options: &SolveOptions) -> Vec<Decision> {
+    let mut choices = Guesses::first(board, options, 1).wolves.remove(0).candidate.decisions;
     choices.sort_by_key(|choice| choice.turn);
     choices
 }
 
+/// Returns whether the choice ended with anything other than the lamps that it proposed.
 fn is_repaired(choice: &Decision) -> bool {
     choice.held.as_ref() != Some(&choice.proposed)
 }
 
-/// A scene in which the `earlier` lamps become these `lamps`.
+/// Returns the first scene, which shows all the proposed lamps on an empty board.
+fn opening(choices: &[Decision]) -> Scene {
+    let proposed = choices.iter().flat_map(|choice| choice.proposed.clone()).collect();
+    let say = "The thesis scores a guess as it is. Our own solver repairs it first. Take this \
+               random guess, which wishes for the dashed lamps. We make its choices one at a time.";
+    let note = "We picked this guess as an example.".into();
+    Scene { note, ..scene("Our addition: repair", say, &[], &[], proposed) }
+}
+
+/// Returns a scene that animates the change from the `earlier` lamps to `lamps`, and draws the
+/// `proposed` lamps with dashes.
 fn scene(title: &str, say: &str, earlier: &[Pos], lamps: &[Pos], proposed: Vec<Pos>) -> Scene {
     let wolf = Wolf {
         name: "one guess".into(),
@@ -87,11 +114,11 @@ fn scene(title: &str, say: &str, earlier: &[Pos], lamps: &[Pos], proposed: Vec<P
         wolf: Some(wolf),
         earlier_lamps: Some(earlier.into()),
         motion: MOTION_SECONDS,
-        ..Scene::new(Phase::Hunt, title, say)
+        ..Scene::new(Phase::Search, title, say)
     }
 }
 
-/// Such as `lamps above and on the right`.
+/// Describes where the lamps are around a clue, such as "lamps above and on the right".
 fn lamps_in_words(clue: Pos, lamps: &[Pos]) -> String {
     let side = |lamp: &Pos| {
         if lamp.row < clue.row {
@@ -112,17 +139,20 @@ fn lamps_in_words(clue: Pos, lamps: &[Pos]) -> String {
     }
 }
 
-/// Why a choice cannot be made beside these lamps.
-fn obstacle(board: &Board, lamps: &[Pos], choice: &Decision) -> &'static str {
-    let new = || choice.proposed.iter().copied().filter(|lamp| !lamps.contains(lamp));
-    let all: Vec<Pos> = lamps.iter().copied().chain(new()).collect();
-    let is_overfull = |clue: Pos| {
+/// Returns the reason why a choice's proposed lamps cannot join those that are `placed` already.
+fn obstacle(board: &Board, placed: &[Pos], choice: &Decision) -> &'static str {
+    let new: Vec<Pos> =
+        choice.proposed.iter().copied().filter(|lamp| !placed.contains(lamp)).collect();
+    let all = [placed, &new].concat();
+    let shines_on_a_lamp = |lamp| board.seen_from(lamp).any(|cell| placed.contains(&cell));
+    let has_too_many_lamps = |clue: Pos| {
         let beside = board.neighbours(clue).filter(|cell| all.contains(cell)).count();
         matches!(board.get(clue), Some(Cell::Clue(wanted)) if beside > wanted.into())
     };
-    if new().any(|lamp| board.seen_from(lamp).any(|cell| lamps.contains(&cell))) {
+
+    if new.iter().any(|&lamp| shines_on_a_lamp(lamp)) {
         "two lamps would then shine on each other"
-    } else if new().any(|lamp| board.neighbours(lamp).any(is_overfull)) {
+    } else if new.iter().any(|&lamp| board.neighbours(lamp).any(has_too_many_lamps)) {
         "a clue would then have too many lamps"
     } else {
         "another clue or a dark cell could then never get its lamp"

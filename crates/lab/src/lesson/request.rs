@@ -1,4 +1,8 @@
-//! A hunt as the page's address names it: a board, and a value for each of the solver's settings.
+//! The request with which the lesson's page asks the server for another search.
+//!
+//! A request names a board and the solver's settings, as pairs of strings. The page keeps the same
+//! pairs in its URL, so a bookmark repeats the search. The server answers with a [`Talk`], which is
+//! everything that the page needs to show that search.
 
 use std::collections::BTreeMap;
 
@@ -6,91 +10,110 @@ use lightup_core::settings::SETTINGS;
 use lightup_core::{Board, Level, SolveOptions, Solver, practice_board};
 use serde::{Deserialize, Serialize};
 
-use super::talk::Seed;
+use super::talk::SeedChoice;
 use super::{Depth, Talk, check_size};
 
-/// In place of a seed, this asks for the one whose run is the median.
+/// This value of `seed` asks the server to try many seeds, and to use one of median speed.
 const TYPICAL: &str = "typical";
-/// In place of a seed, this asks for the run of `thesis` that shows the most.
+/// This value of `seed` asks the server to pick the best search of the solver `thesis` to watch.
 const PICKED: &str = "picked";
 
-/// The board is named by `board` and `title`, or by a practice `level` and an `id`.
+/// A board and the solver's settings. The board is given either by the keys `board` and `title`, or
+/// as a practice board by `level` and `id`. Every other key is the name of a setting.
 #[derive(Clone, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
-pub struct HuntRequest(
+pub struct SearchRequest(
     #[cfg_attr(test, ts(type = "Record<string, string>"))] BTreeMap<String, String>,
 );
 
-impl HuntRequest {
-    /// All that a request can name.
+impl SearchRequest {
+    /// Returns every key that a request can have.
     pub(super) fn keys() -> impl Iterator<Item = &'static str> {
-        ["board", "title", "level", "id"].into_iter().chain(SETTINGS.iter().map(|it| it.name))
+        let settings = SETTINGS.iter().map(|setting| setting.name);
+        ["board", "title", "level", "id"].into_iter().chain(settings)
     }
 
-    pub(super) fn of(title: &str, board: &Board, options: &SolveOptions, seed: Seed) -> Self {
+    /// Returns the request for a search on this board with these settings.
+    pub(super) fn of(title: &str, board: &Board, options: &SolveOptions, seed: SeedChoice) -> Self {
         let Self(mut values) = Self::settings(options, seed);
         values.insert("title".into(), title.into());
         values.insert("board".into(), board.game_id());
         Self(values)
     }
 
-    /// A request with no board. The time limit is left out too, since that is the server's own.
-    pub(super) fn settings(options: &SolveOptions, seed: Seed) -> Self {
+    /// Returns a request that has the settings and no board. It leaves out the time limit, which
+    /// the server decides.
+    pub(super) fn settings(options: &SolveOptions, seed: SeedChoice) -> Self {
         let mut values = BTreeMap::new();
         for setting in SETTINGS.iter().filter(|setting| setting.name != "time-limit") {
-            values.extend((setting.get)(options).map(|value| (setting.name.into(), value)));
+            if let Some(value) = (setting.get)(options) {
+                values.insert(setting.name.into(), value);
+            }
         }
         let seed = match seed {
-            Seed::Given => options.seed.to_string(),
-            Seed::Typical => TYPICAL.into(),
-            Seed::Picked => PICKED.into(),
+            SeedChoice::Given => options.seed.to_string(),
+            SeedChoice::Typical => TYPICAL.into(),
+            SeedChoice::Picked => PICKED.into(),
         };
         values.insert("seed".into(), seed);
         Self(values)
     }
 
-    /// `limits` gives the time limit and the cancellation. An error is a sentence for the page.
+    /// Runs the requested search. Only the time limit and the cancellation are taken from `limits`.
+    /// An error is a message for the page to show.
     pub fn answer(&self, limits: &SolveOptions) -> Result<Talk, String> {
-        let (title, board) = self.board()?;
+        let (title, board) = self.title_and_board()?;
         check_size(&board)?;
+
         let seed = match self.get("seed") {
-            Some(TYPICAL) => Seed::Typical,
-            Some(PICKED) => Seed::Picked,
-            _ => Seed::Given,
+            Some(TYPICAL) => SeedChoice::Typical,
+            Some(PICKED) => SeedChoice::Picked,
+            _ => SeedChoice::Given,
         };
+        let mut options = self.parse_settings(seed)?;
+        if seed == SeedChoice::Picked && options.solver != Solver::Thesis {
+            return Err(format!(
+                "seed: “{PICKED}” works only with the solver thesis; give a number, or “{TYPICAL}”"
+            ));
+        }
+        options.time_limit = limits.time_limit;
+        options.cancellation = limits.cancellation.clone();
+
+        let (_, talk) = Talk::new(title, &board, &options, seed, Depth::Full);
+        Ok(talk)
+    }
+
+    /// Parses the request's settings. A setting that the request leaves out keeps its default.
+    fn parse_settings(&self, seed: SeedChoice) -> Result<SolveOptions, String> {
         let mut options = SolveOptions::default();
-        for setting in
-            SETTINGS.iter().filter(|setting| setting.name != "seed" || seed == Seed::Given)
-        {
+        for setting in SETTINGS.iter() {
+            // The words "typical" and "picked" cannot be parsed as a seed.
+            if setting.name == "seed" && seed != SeedChoice::Given {
+                continue;
+            }
             if let Some(value) = self.get(setting.name) {
                 (setting.set)(&mut options, value)
                     .map_err(|advice| format!("{}: {advice}", setting.name))?;
             }
         }
-        if seed == Seed::Picked && options.solver != Solver::Thesis {
-            return Err(format!("seed: only thesis takes {PICKED}; give a number, or {TYPICAL}"));
-        }
-        options.time_limit = limits.time_limit;
-        options.cancellation = limits.cancellation.clone();
-        Ok(Talk::new(title, &board, &options, seed, Depth::Full).1)
+        Ok(options)
     }
 
+    /// Returns the trimmed value of a key, or `None` if it is missing or blank.
     fn get(&self, name: &str) -> Option<&str> {
         self.0.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
     }
 
-    fn board(&self) -> Result<(String, Board), String> {
+    fn title_and_board(&self) -> Result<(String, Board), String> {
         if let Some(board) = self.get("board") {
             let board = board.parse::<Board>().map_err(|error| error.to_string())?;
             return Ok((self.get("title").unwrap_or("The board in the address").into(), board));
         }
-        let level = self
-            .get("level")
-            .unwrap_or_default()
-            .parse::<Level>()
-            .map_err(|error| error.to_string())?;
-        let id =
-            self.get("id").and_then(|id| id.parse().ok()).ok_or("the address has no board's ID")?;
+
+        let level = self.get("level").unwrap_or_default();
+        let level = level.parse::<Level>().map_err(|error| error.to_string())?;
+        let id = self.get("id").and_then(|id| id.parse().ok());
+        let id = id.ok_or("the address names a level but no board; add an ID, such as &id=1")?;
         let board = practice_board(level, id).map_err(|_| "there is no such practice board")?;
         Ok((format!("Practice board {id}, {level}"), board))
     }

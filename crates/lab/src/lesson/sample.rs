@@ -1,35 +1,60 @@
-//! Keeps a series within bounds, however long it grows.
+//! Keeps an evenly spaced sample of a series, so that memory stays bounded however long it grows.
 
-/// An even sample of a series, with its last item and those that are pinned.
+/// Keeps every `stride`th item of a series. When the sample is full, the stride doubles, which
+/// drops every other item. The newest item and all pinned items are always kept.
 pub struct Sample<T> {
-    /// Each with its place in the series. A pinned item has 0, which every stride keeps.
-    items: Vec<(usize, T)>,
+    entries: Vec<Entry<T>>,
+    /// The number of entries at which the sample is full.
     limit: usize,
     stride: usize,
-    /// The length of the whole series.
-    seen: usize,
+    /// How many items have been pushed, including those that were dropped since.
+    pushed: usize,
+}
+
+struct Entry<T> {
+    item: T,
+    /// The item's position in the whole series, from 0.
+    position: usize,
+    is_pinned: bool,
+}
+
+impl<T> Entry<T> {
+    fn is_kept_at(&self, stride: usize) -> bool {
+        self.is_pinned || self.position.is_multiple_of(stride)
+    }
 }
 
 impl<T> Sample<T> {
     pub fn new(limit: usize) -> Self {
-        Self { items: Vec::new(), limit, stride: 1, seen: 0 }
+        Self { entries: Vec::new(), limit, stride: 1, pushed: 0 }
     }
 
-    pub fn push(&mut self, item: T, is_pinned: bool) {
-        self.items.pop_if(|(place, _)| !place.is_multiple_of(self.stride));
-        if self.items.len() >= self.limit {
+    /// Adds an item that may be dropped when later ones arrive.
+    pub fn push(&mut self, item: T) {
+        self.add(Entry { item, position: self.pushed, is_pinned: false });
+    }
+
+    /// Adds an item that is never dropped.
+    pub fn push_pinned(&mut self, item: T) {
+        self.add(Entry { item, position: self.pushed, is_pinned: true });
+    }
+
+    fn add(&mut self, entry: Entry<T>) {
+        // The last entry may have been kept only because it was the newest.
+        self.entries.pop_if(|last| !last.is_kept_at(self.stride));
+        if self.entries.len() >= self.limit {
             self.stride *= 2;
-            self.items.retain(|(place, _)| place.is_multiple_of(self.stride));
+            self.entries.retain(|earlier| earlier.is_kept_at(self.stride));
         }
-        self.items.push((if is_pinned { 0 } else { self.seen }, item));
-        self.seen += 1;
+        self.entries.push(entry);
+        self.pushed += 1;
     }
 
     pub fn last_mut(&mut self) -> Option<&mut T> {
-        self.items.last_mut().map(|(_, item)| item)
+        self.entries.last_mut().map(|entry| &mut entry.item)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
-        self.items.iter().map(|(_, item)| item)
+        self.entries.iter().map(|entry| &entry.item)
     }
 }

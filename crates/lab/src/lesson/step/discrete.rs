@@ -1,60 +1,88 @@
-//! The discrete step: one choice that is copied, one that is drawn afresh, all of them, and the repair.
+//! The scenes that explain one move with the discrete step.
+//!
+//! A wolf (one guess) makes a choice of lamps for each clue or cell. For each choice, the step
+//! draws a random number |A|. If that is below 1, the wolf copies the choice from one of the three
+//! best wolves, its leaders. Otherwise it chooses at random. Last, repair replaces the choices that
+//! break a rule.
+
+use std::cmp::Reverse;
 
 use lightup_core::Pos;
 use lightup_core::text::count;
 use lightup_core::trace::{Decision, Move};
 
-use super::SlowStep;
+use super::MoveScenes;
 use crate::lesson::scene::{Phase, Scene, Wolf};
 
-impl SlowStep<'_> {
+/// Where a wolf got one of its choices from.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Leader,
+    Random,
+}
+
+impl MoveScenes<'_> {
+    /// Returns scenes for one copied choice, one random choice, all the choices, and the repair.
     pub(super) fn discrete(&self) -> Vec<Scene> {
         let mut scenes = Vec::new();
-        let mut decided = Vec::new();
-        for is_copied in [true, false] {
-            if let Some(index) = self.example(is_copied) {
-                decided.push(index);
-                scenes.extend(self.one_choice(index, &decided));
+        let mut shown = Vec::new();
+        for source in [Source::Leader, Source::Random] {
+            if let Some(index) = self.clearest_choice(source) {
+                shown.push(index);
+                scenes.extend(self.one_choice(index, &shown));
             }
         }
         scenes.extend([self.all_choices(), self.repair()]);
         scenes
     }
 
-    /// The clearest coordinate that is copied, or that is not: it has lamps, and keeps them.
-    fn example(&self, is_copied: bool) -> Option<usize> {
+    /// Returns the index of the best example among the choices from this source, or `None` if there
+    /// are none. It prefers a choice that has lamps, and then one that repair leaves alone.
+    fn clearest_choice(&self, source: Source) -> Option<usize> {
         let moves = &self.wolf.candidate.moves;
-        let is_wanted = |&index: &usize| matches!(moves[index], Move::Discrete { leader, .. } if leader.is_some() == is_copied);
-        (0..moves.len()).rev().filter(is_wanted).max_by_key(|&index| {
+        let is_from_source = |&index: &usize| match moves[index] {
+            Move::Discrete { leader: Some(_), .. } => source == Source::Leader,
+            Move::Discrete { leader: None, .. } => source == Source::Random,
+            _ => false,
+        };
+        let clarity = |&index: &usize| {
             let Decision { proposed, held, .. } = &self.decisions()[index];
-            (!proposed.is_empty(), held.as_ref() == Some(proposed))
-        })
+            let has_lamps = !proposed.is_empty();
+            let is_unchanged = held.as_ref() == Some(proposed);
+            (has_lamps, is_unchanged)
+        };
+        (0..moves.len()).filter(is_from_source).min_by_key(|index| Reverse(clarity(index)))
     }
 
-    /// The wolf with only these coordinates decided, before any repair.
-    fn proposal(&self, decided: &[usize]) -> Wolf {
-        let sources = self.describe.wolf(self.wolf).sources;
-        let lamps = decided.iter().flat_map(|&index| self.decisions()[index].proposed.clone());
+    /// Returns the wolf before its repair, with only the choices at these indices drawn.
+    fn proposal(&self, indices: &[usize]) -> Wolf {
+        let sources = self.describer.wolf(self.wolf).sources;
+        let lamps = indices.iter().flat_map(|&index| self.decisions()[index].proposed.clone());
         Wolf {
             proposed: lamps.collect(),
-            sources: decided.iter().map(|&index| sources[index]).collect(),
-            ..self.unscored()
+            sources: indices.iter().map(|&index| sources[index]).collect(),
+            ..self.blank_wolf()
         }
     }
 
-    fn one_choice(&self, index: usize, decided: &[usize]) -> Option<Scene> {
+    /// Returns the scene that explains the choice at `index`, with the choices at the indices
+    /// `shown` on its board. Returns `None` if another kind of step made the choice.
+    fn one_choice(&self, index: usize, shown: &[usize]) -> Option<Scene> {
         let Move::Discrete { leader, abs_a } = self.wolf.candidate.moves[index] else {
             return None;
         };
-        let leader = leader.map(|rank| rank.min(self.step.before.leaders.len() - 1));
-        // Cut and not rounded, so that 0.999 does not read as 1.00.
+        // If the pack has fewer than three leaders, its last leader fills the missing ranks.
+        let last_rank = self.wolf_move.before.leaders.len() - 1;
+        let leader = leader.map(|rank| rank.min(last_rank));
+
+        // |A| is rounded down, so that 0.999 is not shown as 1.00 beside the words "below 1".
         let drawn = format!(
             "Now a = {:.2}, so |A| is a random number up to that. For the ringed {} it is {:.2}.",
-            self.step.after.a,
-            self.thing,
+            self.wolf_move.after.a,
+            self.subject,
             (abs_a * 100.0).floor() / 100.0
         );
-        let (title, say) = match leader.map(|rank| self.describe.leader(rank)) {
+        let (title, say) = match leader.map(|rank| self.describer.leader_name(rank)) {
             Some(name) => (
                 format!("{} follows {name}", self.name()),
                 format!("{drawn} Below 1, a wolf copies the choice of one leader: here {name}."),
@@ -67,29 +95,33 @@ impl SlowStep<'_> {
         Some(Scene {
             rings: vec![self.decisions()[index].at],
             follows: leader.into_iter().collect(),
-            wolf: Some(self.proposal(decided)),
+            wolf: Some(self.proposal(shown)),
             note: "A dashed lamp is only proposed so far.".into(),
-            ..Scene::new(Phase::Hunt, title, say)
+            ..Scene::new(Phase::Search, title, say)
         })
     }
 
+    /// Returns the scene that shows every choice before the repair, and counts their sources.
     fn all_choices(&self) -> Scene {
         let all: Vec<usize> = (0..self.wolf.candidate.moves.len()).collect();
         let wolf = self.proposal(&all);
-        let [alpha, beta, delta, fresh] = [Some(0), Some(1), Some(2), None]
-            .map(|wanted| wolf.sources.iter().filter(|(_, source)| *source == wanted).count());
+        let count_from =
+            |rank: Option<usize>| wolf.sources.iter().filter(|(_, source)| *source == rank).count();
+        let [alpha, beta, delta] = [0, 1, 2].map(|rank| count_from(Some(rank)));
+        let fresh = count_from(None);
         let say = format!(
             "It takes {alpha} choices from alpha, {beta} from beta and {delta} from delta, and draws \
              {fresh} afresh. The leaders' colours say which, and purple is afresh."
         );
-        let title = format!("And so for every {}", self.thing);
+        let title = format!("And so for every {}", self.subject);
         let note = "These lamps are only proposed, and some may break a rule.".into();
-        Scene { wolf: Some(wolf), note, ..Scene::new(Phase::Hunt, title, say) }
+        Scene { wolf: Some(wolf), note, ..Scene::new(Phase::Search, title, say) }
     }
 
+    /// Returns the scene that shows the finished wolf, with a ring on each repaired choice.
     fn repair(&self) -> Scene {
-        if !self.describe.options.repair {
-            return self.check();
+        if !self.describer.options.repair {
+            return self.check_without_repair();
         }
         let is_changed = |decision: &&Decision| {
             decision.held.as_ref().is_some_and(|held| *held != decision.proposed)
@@ -99,8 +131,8 @@ impl SlowStep<'_> {
         let say = format!(
             "The choices become lamps one by one. One that would break a rule gives way to another. \
              That has changed {}, which we have ringed.",
-            count(rings.len(), self.thing)
+            count(rings.len(), self.subject)
         );
-        Scene { rings, ..self.scored(Scene::new(Phase::Hunt, "The repair", say)) }
+        Scene { rings, ..self.with_moved_wolf(Scene::new(Phase::Search, "The repair", say)) }
     }
 }
