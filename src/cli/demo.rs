@@ -1,19 +1,26 @@
-//! `lightup-bot demo`.
+//! `lightup-bot demo`, which serves the lesson on the Grey Wolf Optimizer as a web page, or saves
+//! it as one HTML file.
+//!
+//! The page's third chapter shows a real solver's search on a board. This command runs the first
+//! such search, whose board and scenes are called a *talk*. `server` runs any others that the page
+//! asks for.
 
 mod server;
 
 use std::io::{self, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use lightup_core::SolveOptions;
 use lightup_lab::lesson::{
-    Depth, FIRST_ID, TIME_LIMIT, Talk, check_size, choose_board, render_page,
+    Delivery, Depth, FIRST_ID, TIME_LIMIT, Talk, check_size, choose_board, render_page,
 };
 use tokio::net::TcpListener;
 use tracing::{info, warn};
 
+use self::server::Audience;
 use super::exit::Exit;
 use super::input::{FormatArg, Found};
 use super::network::outward_address;
@@ -24,12 +31,16 @@ use super::solver_args::SolverArgs;
 use crate::browser::find::has_display;
 use crate::files::Output;
 
-/// A bookmark works again only if the port is the same.
+/// The default port. It is fixed so that a bookmark of the page works again the next time.
 const USUAL_PORT: u16 = 8025;
 
 const EXAMPLES: &str = "\
-With no solver flag, the wolves encircle their faults, without preprocessing and with a typical seed.
-With --solver thesis, and no --seed, --population or --epochs, a small pack and its seed are picked.
+With its usual settings, the solver wins most boards before any wolf moves. So unless you give a
+solver flag, the demo uses five wolves, the encircling step and no preprocessing. It tries up to
+100 seeds, and shows one that is neither lucky nor unlucky: half of them are faster, half slower.
+
+With --solver thesis, the demo picks a small pack and a seed that is worth watching, unless you
+give --seed, --population or --epochs.
 
 Examples:
   lightup-bot demo
@@ -53,10 +64,11 @@ pub struct Args {
     /// The port on this machine [default: 8025, or a free one if that is taken]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
-    /// Let a class join from the same network, at this address of this machine, or at any with 0.0.0.0
+    /// Let a class join from the same network, by listening on this IP address, or on all with
+    /// 0.0.0.0
     #[arg(long, value_name = "ADDRESS")]
     host: Option<IpAddr>,
-    /// Only print the page's address
+    /// Print the page's address without opening a browser
     #[arg(long)]
     no_open: bool,
     #[command(flatten)]
@@ -70,54 +82,81 @@ pub fn run(args: Args) -> Result<Exit> {
     let Found { origin, board } = first_board(&args, &options)?;
     check_size(&board).map_err(|error| anyhow!("{origin}: {error}"))?;
     let time_limit = *options.time_limit.get_or_insert(TIME_LIMIT);
-    let (_, talk) = Talk::chosen(origin, &board, &options, Depth::Full);
+    let (_, talk) = Talk::with_demo_settings(origin, &board, &options, Depth::Full);
 
-    if let Some(path) = &args.out {
-        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-        ensure!(
-            !path.is_file() || ending == "html" || ending == "htm",
-            "{} exists, and is no .html file; name another with --out",
-            path.display()
-        );
-        write_named(Output::Product, path, render_page(&talk, false, None).as_bytes())?;
-        writeln!(io::stdout(), "{}", path.display())?;
-        return Ok(Exit::Success);
+    match &args.out {
+        Some(path) => save_page(&talk, path),
+        None => serve_page(&talk, &args, time_limit),
     }
+}
+
+/// Saves the lesson as one file, and prints its path. It overwrites only an HTML file.
+fn save_page(talk: &Talk, path: &Path) -> Result<Exit> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let is_html = extension == "html" || extension == "htm";
+    if path.is_file() && !is_html {
+        bail!("{} exists and is not an .html file; name another with --out", path.display());
+    }
+    write_named(Output::Product, path, render_page(talk, Delivery::SavedFile).as_bytes())?;
+    writeln!(io::stdout(), "{}", path.display())?;
+    Ok(Exit::Success)
+}
+
+/// Serves the lesson until the user presses Ctrl-C. `time_limit` is for each search that the page
+/// asks for.
+fn serve_page(talk: &Talk, args: &Args, time_limit: Duration) -> Result<Exit> {
     signals::run(FirstSignal::StopsAtOnce, async |stop| {
         let listener = listen(args.host.unwrap_or(Ipv4Addr::LOCALHOST.into()), args.port).await?;
         let address = format!("http://{}/", reachable(listener.local_addr()?));
-        let join = args.host.map(|_| address.clone());
-        let page = render_page(&talk, true, join.as_deref());
+        let (audience, delivery) = match args.host {
+            Some(_) => (Audience::Class, Delivery::ServedToClass { address: &address }),
+            None => (Audience::ThisMachine, Delivery::Served),
+        };
+        let page = render_page(talk, delivery);
+
         writeln!(io::stdout(), "{address}")?;
         info!("Ctrl-C stops the demo.");
-        let can_open = has_display() || std::env::var_os("BROWSER").is_some();
-        if !args.no_open && !can_open {
-            info!("There is no display, so no browser was opened. Open that address yourself.");
-        } else if !args.no_open {
-            // A text browser would not return until it is closed.
-            std::thread::spawn(move || {
-                if let Err(error) = webbrowser::open(&address) {
-                    warn!("no browser could be opened ({error}); open that address yourself");
-                }
-            });
+        if !args.no_open {
+            open_browser(address);
         }
-        stop.now
-            .run_until_cancelled(server::serve(listener, page, time_limit, join.is_some()))
-            .await
-            .transpose()?;
+
+        let serving = server::serve(listener, page, time_limit, audience);
+        if let Some(result) = stop.now.run_until_cancelled(serving).await {
+            result?;
+        }
         Ok(Exit::Success)
     })
 }
 
+/// Opens the address in the user's own browser, or logs why that is not possible.
+fn open_browser(address: String) {
+    if !has_display() && std::env::var_os("BROWSER").is_none() {
+        info!("There is no display, so no browser was opened. Open that address yourself.");
+        return;
+    }
+    // With a text browser, `open` blocks until the browser exits, so it needs its own thread.
+    std::thread::spawn(move || {
+        if let Err(error) = webbrowser::open(&address) {
+            warn!("no browser could be opened ({error}); open that address yourself");
+        }
+    });
+}
+
+/// Listens on `port`. With no port given, it tries the usual one, and then any free one.
 async fn listen(host: IpAddr, port: Option<u16>) -> Result<TcpListener> {
-    let ports = port.map_or(vec![USUAL_PORT, 0], |port| vec![port]);
+    const ANY_FREE_PORT: u16 = 0;
+    let ports = match port {
+        Some(port) => vec![port],
+        None => vec![USUAL_PORT, ANY_FREE_PORT],
+    };
     let wanted: Vec<SocketAddr> = ports.into_iter().map(|port| (host, port).into()).collect();
-    let advice = "try another --port, and a --host that is this machine's";
+    let advice = "try another --port, and check that --host is an address of this machine";
     let listener = TcpListener::bind(&wanted[..]).await;
     listener.with_context(|| format!("cannot listen on {}; {advice}", wanted[0]))
 }
 
-/// An address that others can use, in place of one that stands for all of this machine's.
+/// Returns an address that can be typed into a browser. A wildcard such as 0.0.0.0 is replaced by
+/// this machine's address on the network.
 fn reachable(mut address: SocketAddr) -> SocketAddr {
     if address.ip().is_unspecified() {
         address.set_ip(outward_address().unwrap_or(Ipv4Addr::LOCALHOST.into()));
@@ -125,6 +164,8 @@ fn reachable(mut address: SocketAddr) -> SocketAddr {
     address
 }
 
+/// Returns the board that the lesson starts with: the one that the user named, or else a practice
+/// board whose search is worth watching.
 fn first_board(args: &Args, options: &SolveOptions) -> Result<Found> {
     if let Some(source) = &args.board {
         return args.format.first(source);
