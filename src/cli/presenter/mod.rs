@@ -1,4 +1,11 @@
-//! The worker that plays a game before an audience.
+//! `play --demo`: plays a real game before an audience, with the solver's search drawn over the
+//! site's page.
+//!
+//! [`Presenter`] takes the place of the ordinary code for one attempt at a game. It opens the
+//! puzzle, and solves it into a [`Talk`], whose *story* is a list of scenes. `show` plays those
+//! scenes in the browser and clicks the answer in. `stage.js` makes room for them on the page, and
+//! `animation` records them as a GIF. `defence` has the extra rules for the solver `thesis`, and
+//! `options` has the settings.
 
 mod animation;
 mod defence;
@@ -17,10 +24,11 @@ use crate::play::{Ending, Game, in_background, keep_evidence};
 use crate::run::{AttemptRunner, ManagedBrowser, RealBrowser};
 use crate::site::{GamePage, GameStep, Tab};
 
-/// A story ends so long after its game began. That leaves the rest of a minute for the browser to
-/// start, for the clicks and for the verdict.
+/// The story should end this many seconds after the attempt began. The whole demo should take a
+/// minute, and the rest is for starting the browser, for the clicks and for the verdict.
 const STORY_SECONDS: f32 = 46.0;
 
+/// Runs each attempt at a game as a demo.
 pub struct Presenter<'a> {
     window: RealBrowser<'a>,
     demo: &'a DemoOptions,
@@ -34,12 +42,17 @@ impl AttemptRunner for Presenter<'_> {
 
     async fn attempt(&mut self, mut game: Game<'_>) {
         let tab = self.window.tab();
+        // `show` is set as soon as the scenes start, so that it is there even if a later step
+        // fails.
         let mut show = None;
         let mut passed_over = self.passed_over;
-        let steps = self.steps(&tab, &mut game, &mut show, &mut passed_over);
-        let ending = steps.await.unwrap_or_else(|early| early);
+        let ending = match self.play(&tab, &mut game, &mut show, &mut passed_over).await {
+            Ok(ending) | Err(ending) => ending,
+        };
         self.passed_over = passed_over;
         game.end(&tab, ending).await;
+
+        // The screenshot for the record must show the site alone, so the demo is hidden for it.
         let attempt = game.attempt;
         if let Some(show) = &show {
             if let (Ending::Verdict(_), Some(solution)) = (&attempt.ending, &attempt.solution) {
@@ -48,8 +61,9 @@ impl AttemptRunner for Presenter<'_> {
             let _ = show.hide(&tab).await;
         }
         keep_evidence(&tab, attempt, self.window.plan.keep_screenshots()).await;
+
         if let Some(show) = show {
-            // A presenter who closes the window does not want another.
+            // If the user has closed the window, a retry must not open a new one.
             attempt.is_final = tab.session.is_lost();
             attempt.unsaved = show.finish(&tab, &attempt.ending).await.err();
         }
@@ -62,8 +76,9 @@ impl<'a> Presenter<'a> {
         Self { window, demo, passed_over: PassedOver::default() }
     }
 
-    /// Opens a puzzle, and solves it for the audience. A defence may pass over some puzzles first.
-    async fn find_a_hunt(
+    /// Opens a puzzle, solves it, and prepares its scenes. With the solver `thesis`, this may first
+    /// skip some puzzles that would make a poor demo.
+    async fn open_and_solve(
         &self,
         tab: &Tab<'_>,
         game: &mut Game<'_>,
@@ -74,10 +89,10 @@ impl<'a> Presenter<'a> {
         tab.begin(GameStep::Solving);
         loop {
             let to_solve = board.clone();
-            let hunt = in_background(plan.solver(), move |given| {
-                Talk::chosen(String::new(), &to_solve, given, Depth::Brief)
+            let solving = in_background(plan.solver(), move |given| {
+                Talk::with_demo_settings(String::new(), &to_solve, given, Depth::Brief)
             });
-            let (solution, talk) = hunt.await;
+            let (solution, talk) = solving.await;
             if should_pass_over(game, &talk, &solution, plan)
                 && let Some(caption) = passed_over.add_one()
             {
@@ -91,8 +106,9 @@ impl<'a> Presenter<'a> {
         }
     }
 
-    /// The steps of any game, with the hunt shown between the check and the last clicks.
-    async fn steps(
+    /// Plays one attempt: solves the puzzle, shows the search, and submits the answer. An `Err` is
+    /// the ending of an attempt that stopped early.
+    async fn play(
         &self,
         tab: &Tab<'_>,
         game: &mut Game<'_>,
@@ -101,10 +117,8 @@ impl<'a> Presenter<'a> {
     ) -> Result<Ending, Ending> {
         let plan = self.window.plan;
         let start = Instant::now();
-        let (board, solution, mut talk) = self.find_a_hunt(tab, game, passed_over).await?;
+        let (board, solution, mut talk) = self.open_and_solve(tab, game, passed_over).await?;
         talk.story.fit_into(STORY_SECONDS - start.elapsed().as_secs_f32());
-        // The record is of the run that is shown, and not of the seeds that were tried first.
-        game.attempt.timings.solve = solution.elapsed.as_micros() as f64 / 1000.0;
         if let Some(remark) = passed_over.remark() {
             talk.story.scenes[0].add_note(&remark);
         }
@@ -112,13 +126,19 @@ impl<'a> Presenter<'a> {
         if !note.is_empty() {
             tracing::info!("{note}");
         }
+
+        // The record gets the time and the settings of the search that is shown, without the other
+        // seeds that were tried to find it.
+        game.attempt.timings.solve = solution.elapsed.as_micros() as f64 / 1000.0;
         let time_limit = plan.solver().time_limit;
         game.attempt.solver = Some(SolveOptions { time_limit, ..talk.options.clone() });
         let answer = game.check(tab, &board, solution);
 
         tab.begin(GameStep::Presenting);
         let show = show.insert(Show::new(self.demo.clone(), board.clone(), talk, plan.input()));
-        show.replay(tab, game, answer.as_deref().unwrap_or_default()).await?;
+        // The search is shown even if it found no answer. That failure is returned afterwards.
+        let lamps = answer.as_deref().unwrap_or_default();
+        show.replay(tab, game, lamps).await?;
         game.submit(tab, &board, &answer?, plan.input()).await
     }
 }

@@ -1,4 +1,4 @@
-//! The demo's settings.
+//! The settings of `play --demo`.
 
 use std::io;
 use std::path::PathBuf;
@@ -16,7 +16,7 @@ impl Speed {
         self.0
     }
 
-    /// How long something takes that usually takes `seconds`.
+    /// Returns how long something takes at this speed, if it takes `seconds` at normal speed.
     pub fn scale(self, seconds: f32) -> Duration {
         Duration::from_secs_f32(seconds / self.0)
     }
@@ -25,31 +25,33 @@ impl Speed {
 impl FromStr for Speed {
     type Err = &'static str;
 
+    /// Parses a factor such as `0.5` or `2x`.
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let factor = text
-            .trim_end_matches('x')
-            .parse()
-            .ok()
-            .filter(|factor| (0.1..=1000.0).contains(factor));
-        factor.map(Self).ok_or("give a factor from 0.1 to 1000, such as 0.5 or 2")
+        match text.trim_end_matches('x').parse() {
+            Ok(factor) if (0.1..=1000.0).contains(&factor) => Ok(Self(factor)),
+            _ => Err("give a factor from 0.1 to 1000, such as 0.5 or 2"),
+        }
     }
 }
 
+/// How a demo is played and recorded.
 #[derive(Clone, Debug)]
 pub struct DemoOptions {
     pub speed: Speed,
+    /// The file in which to save a recording of the demo, if the user wants one.
     pub gif: Option<PathBuf>,
     pub headless: bool,
 }
 
 impl DemoOptions {
-    /// Whether the animation could be saved.
+    /// Returns an error if a recording is wanted but could not be saved, so that the user finds out
+    /// before the game.
     pub fn check(&self) -> Result<(), WriteError> {
         let Some(path) = &self.gif else { return Ok(()) };
-        if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gif")) {
-            return Err(Output::Animation.error(path)(io::Error::other(
-                "the animation is a GIF file",
-            )));
+        let is_gif = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gif"));
+        if !is_gif {
+            let cause = io::Error::other("the animation is a GIF file, so end its name in .gif");
+            return Err(Output::Animation.error(path)(cause));
         }
         Output::Animation.check_file(path)
     }

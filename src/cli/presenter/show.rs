@@ -1,10 +1,15 @@
-//! The player over a real game: the bot keeps its time, clicks the lamps in, and records it.
+//! Shows the scenes of a solver's search over a real game, clicks the answer in, and records a GIF.
+//!
+//! The *player* is the lesson's script, which draws scenes. This file injects it into the site's
+//! page, together with `stage.js`, which makes room for it there. The bot decides when a scene's
+//! time is up, because it must click and take screenshots in between. The user can also pause or
+//! change the scene with the keyboard, so the bot polls the player's state.
 
 use std::io;
 use std::time::Duration;
 
 use lightup_core::{Board, Pos};
-use lightup_lab::lesson::{PLAYER_HTML, PLAYER_SCRIPT, Phase, READ, Scene, Talk};
+use lightup_lab::lesson::{PLAYER_HTML, PLAYER_SCRIPT, Phase, READING_SECONDS, Scene, Talk};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -19,38 +24,45 @@ use crate::play::{Ending, Game};
 use crate::records::Outcome;
 use crate::site::{Input, SiteError, Tab};
 
+/// How often the bot asks the player for its state.
 const POLL: Duration = Duration::from_millis(40);
-/// In a recording, time shorter than this goes to the next frame.
+/// The shortest frame of a recording. A shorter one is left out, and the next frame gets its time.
 const MIN_FRAME: Duration = Duration::from_millis(40);
-/// The lamps are clicked in over this many scenes at most.
+/// The answer's lamps are clicked in groups, with a scene for each. This is the most groups.
 const CLICKING_SCENES: usize = 6;
+const CLICKING_SCENE_SECONDS: f32 = 0.3;
+/// The least time for which the caption of a skipped puzzle is shown.
 const ANNOUNCEMENT_SECONDS: f32 = 2.0;
 
-/// Who moves the player on from scene to scene.
+/// How the player starts.
 #[derive(Clone, Copy, PartialEq)]
 enum Pace {
-    /// The bot does, from the first scene.
+    /// The player starts on the first scene, and the bot advances it.
     Driven,
-    /// It opens on the last scene, and only the presenter does.
+    /// The player starts on the last scene, and stays there unless the user presses a key.
     AtRest,
 }
 
-/// Where the presenter has the player.
+/// The state that the player reports, which the user can change with the keyboard.
 #[derive(Deserialize)]
 struct PlayerState {
+    /// The index of the scene that is showing.
     cursor: usize,
     playing: bool,
     speed: f32,
 }
 
-/// One game's demo.
+/// The demo of one puzzle.
 pub struct Show {
     options: DemoOptions,
     board: Board,
+    /// The scenes to show, and the data that they need.
     talk: Talk,
+    /// How the bot clicks on the site's board.
     input: Input,
+    /// The recording so far, or the error that ended it, which is reported after the game.
     animation: io::Result<Animation>,
-    /// Time that no frame has been given yet.
+    /// The time of the frames that were too short to record, which is added to the next frame.
     pending_time: Duration,
 }
 
@@ -64,15 +76,17 @@ impl Show {
         &self.talk.story.scenes
     }
 
-    /// Adds a scene after the solver's, with the last one's panel still on show.
+    /// Adds a scene at the end, which keeps the panel and the chart of the scene before it.
     fn append(&mut self, scene: Scene) {
         let scenes = &mut self.talk.story.scenes;
         let last = &scenes[scenes.len() - 1];
         scenes.push(Scene { evaluations: last.evaluations, panel: last.panel.clone(), ..scene });
     }
 
-    /// Shows only the title, with this `caption`, for a puzzle that will not be played. It stays up
-    /// for the `pause` that the site is due, or for longer if it takes longer to read.
+    /// Shows the title scene with this `caption`, for a puzzle that is being skipped.
+    ///
+    /// The caption stays for `pause`, which is the wait before the next request to the site, or for
+    /// longer if it needs that to be read.
     pub async fn announce(
         mut self,
         tab: &Tab<'_>,
@@ -85,111 +99,145 @@ impl Show {
         self.open(tab, Pace::AtRest).await?;
         let end = Instant::now() + pause.max(self.options.speed.scale(ANNOUNCEMENT_SECONDS));
         while Instant::now() < end {
-            // A consent dialog would cover the caption, and this look at the page declines it.
+            // This call also declines any consent dialog, which would cover the caption.
             tab.is_in_game().await?;
             sleep(POLL).await;
         }
         Ok(self.hide(tab).await?)
     }
 
-    /// Plays the story, and clicks `answer` in, which is empty if there is none.
+    /// Plays all the scenes, and then clicks the lamps of `answer` into the site's board. If the
+    /// solver found no answer, `answer` is empty.
     pub async fn replay(
         &mut self,
         tab: &Tab<'_>,
         game: &mut Game<'_>,
         answer: &[Pos],
     ) -> Result<(), SiteError> {
-        let at_a_time = answer.len().div_ceil(CLICKING_SCENES).max(1);
-        for clicked in
-            (1..=answer.len().div_ceil(at_a_time)).map(|round| answer.len().min(round * at_a_time))
-        {
-            let say = format!("{clicked} of {} lamps.", answer.len());
-            let scene = Scene::new(Phase::Clicking, "Clicking the answer in", say);
-            self.append(Scene { clicks: answer[..clicked].to_vec(), seconds: 0.3, ..scene });
-        }
-        // The story starts from an empty board, whatever a saved game has left.
+        self.append_clicking_scenes(answer);
+        // The site may have restored a saved game, so remove all lamps from its board first.
         game.click(tab, &self.board, &[], self.input).await?;
         self.open(tab, Pace::Driven).await?;
 
-        let mut cursor = Some(0);
-        let mut clicked = 0;
-        while let Some(index) = cursor {
+        let mut index = 0;
+        let mut lamps_placed = 0;
+        loop {
+            // If the user goes back to an earlier scene, the lamps that are placed stay.
             let lamps = &self.scenes()[index].clicks;
-            if lamps.len() > clicked {
-                clicked = lamps.len();
-                self.place(tab, game, lamps).await?;
+            if lamps.len() > lamps_placed {
+                lamps_placed = lamps.len();
+                self.place_lamps(tab, game, lamps).await?;
             }
-            cursor = self.wait(tab, index).await?;
+            match self.play_scene(tab, index).await? {
+                Some(next) => index = next,
+                None => return Ok(()),
+            }
         }
-        Ok(())
     }
 
-    async fn place(
+    /// Adds the scenes in which the answer is clicked in. Each has one more group of its lamps.
+    fn append_clicking_scenes(&mut self, answer: &[Pos]) {
+        let group_size = answer.len().div_ceil(CLICKING_SCENES).max(1);
+        let mut lamps = Vec::new();
+        for group in answer.chunks(group_size) {
+            lamps.extend_from_slice(group);
+            let say = format!("{} of {} lamps.", lamps.len(), answer.len());
+            let scene = Scene::new(Phase::Clicking, "Clicking the answer in", say);
+            self.append(Scene { clicks: lamps.clone(), seconds: CLICKING_SCENE_SECONDS, ..scene });
+        }
+    }
+
+    /// Clicks until `lamps` are on the site's board.
+    async fn place_lamps(
         &self,
         tab: &Tab<'_>,
         game: &mut Game<'_>,
         lamps: &[Pos],
     ) -> Result<(), SiteError> {
         match game.click(tab, &self.board, lamps, self.input).await {
-            // The page may work out cells from a zoom of its own, and not expect the demo's.
+            Ok(_) => Ok(()),
+            // The demo has zoomed the board, which can make the site attribute a click to the wrong
+            // cell. So undo the zoom, and try once more.
             Err(SiteError::Covered { .. } | SiteError::ClicksIgnored { .. }) => {
                 self.call::<()>(tab, "unzoom", json!([])).await?;
-                game.click(tab, &self.board, lamps, self.input).await.map(drop)
+                game.click(tab, &self.board, lamps, self.input).await?;
+                Ok(())
             }
-            placed => placed.map(drop),
+            Err(error) => Err(error),
         }
     }
 
-    /// Leaves a scene up for its time, or as long as the presenter says. Returns the next one, or
-    /// `None` at the end, and if the page has left the game.
-    async fn wait(&mut self, tab: &Tab<'_>, index: usize) -> Result<Option<usize>, SiteError> {
-        let start = Instant::now();
-        let seconds = self.scenes()[index].seconds;
-        // A headless recording only notes the time.
-        let is_live = !self.options.headless || self.options.gif.is_none();
-        if self.options.gif.is_some() {
-            self.record(tab, index, is_live).await?;
-        }
-        // Asking this also declines a consent dialog that has come up meanwhile.
-        while tab.is_in_game().await? {
-            let Some(player) = self.call::<Option<PlayerState>>(tab, "state", json!([])).await?
-            else {
-                break;
-            };
-            if player.cursor != index {
-                return Ok(Some(player.cursor.min(self.scenes().len() - 1)));
-            }
-            let is_over = !is_live || start.elapsed().as_secs_f32() * player.speed >= seconds;
-            let is_last = index + 1 == self.scenes().len();
-            match is_over
-                && (player.playing || is_last && self.scenes()[index].phase == Phase::Clicking)
-            {
-                true if is_last => break,
-                true => self.call(tab, "advance", json!([index])).await?,
-                false => sleep(POLL).await,
-            }
-        }
-        Ok(None)
-    }
-
-    /// Adds a scene to the recording. A screenshot is too slow to catch the player in motion, so
-    /// the player is stopped at each of the scene's pictures.
-    async fn record(
+    /// Shows the scene at `index` until its time is up, or until the user goes to another scene.
+    ///
+    /// Returns the index of the scene that the player shows next. Returns `None` if the last scene
+    /// is over, or if the game or the player has disappeared from the page.
+    async fn play_scene(
         &mut self,
         tab: &Tab<'_>,
         index: usize,
-        is_live: bool,
-    ) -> Result<(), BrowserError> {
+    ) -> Result<Option<usize>, SiteError> {
+        let start = Instant::now();
+        if self.options.gif.is_some() {
+            self.record_scene(tab, index).await?;
+        }
+
         let scene = &self.scenes()[index];
-        let pictures = scene.pictures();
-        let each = self.options.speed.scale(scene.motion) / pictures as u32;
-        let at_rest = self.options.speed.scale((scene.seconds - scene.motion).max(0.0));
-        for picture in 1..=pictures {
-            let next = Instant::now() + each;
-            self.call::<()>(tab, "pose", json!([picture as f32 / pictures as f32])).await?;
-            self.capture_frame(tab, if picture < pictures { each } else { each + at_rest }).await?;
-            if is_live {
-                sleep_until(next).await;
+        let last_index = self.scenes().len() - 1;
+        // After the last click, the answer is submitted even if the user has paused.
+        let can_pause = !(index == last_index && scene.phase == Phase::Clicking);
+        loop {
+            let Some(player) = self.player_state(tab).await? else { return Ok(None) };
+            if player.cursor != index {
+                return Ok(Some(player.cursor.min(last_index)));
+            }
+
+            let seconds_shown = start.elapsed().as_secs_f32() * player.speed;
+            let has_time_left = self.runs_in_real_time() && seconds_shown < scene.seconds;
+            let is_paused = can_pause && !player.playing;
+            if has_time_left || is_paused {
+                sleep(POLL).await;
+            } else if index == last_index {
+                return Ok(None);
+            } else {
+                // The next poll finds the player on its new scene.
+                self.call::<()>(tab, "advance", json!([index])).await?;
+            }
+        }
+    }
+
+    /// Returns the player's state, or `None` if the page no longer has the game or the player.
+    async fn player_state(&self, tab: &Tab<'_>) -> Result<Option<PlayerState>, SiteError> {
+        // This call also declines any consent dialog that has appeared meanwhile.
+        if !tab.is_in_game().await? {
+            return Ok(None);
+        }
+        Ok(self.call(tab, "state", json!([])).await?)
+    }
+
+    /// Returns whether the scenes must take their real time. A headless recording has no audience,
+    /// so it runs without waiting, and just writes each duration into the GIF.
+    fn runs_in_real_time(&self) -> bool {
+        let is_headless_recording = self.options.headless && self.options.gif.is_some();
+        !is_headless_recording
+    }
+
+    /// Adds the scene at `index` to the recording. A screenshot is too slow to capture a running
+    /// animation, so the player is frozen at each frame in turn.
+    async fn record_scene(&mut self, tab: &Tab<'_>, index: usize) -> Result<(), BrowserError> {
+        let scene = &self.scenes()[index];
+        let frames = scene.frames_to_record();
+        let frame_time = self.options.speed.scale(scene.motion) / frames as u32;
+        let time_at_rest = self.options.speed.scale((scene.seconds - scene.motion).max(0.0));
+        for frame in 1..=frames {
+            let next_frame_at = Instant::now() + frame_time;
+            let progress = frame as f32 / frames as f32;
+            self.call::<()>(tab, "pose", json!([progress])).await?;
+
+            // The last frame also stays for the rest of the scene's time.
+            let duration = if frame < frames { frame_time } else { frame_time + time_at_rest };
+            self.capture_frame(tab, duration).await?;
+            if self.runs_in_real_time() {
+                sleep_until(next_frame_at).await;
             }
         }
         Ok(())
@@ -200,23 +248,16 @@ impl Show {
         self.call(tab, "close", json!([])).await
     }
 
-    /// Shows the verdict, and saves the recording.
+    /// Shows how the game ended, and saves the recording if there is one. Only a failure to save is
+    /// returned as an error.
     pub async fn finish(mut self, tab: &Tab<'_>, ending: &Ending) -> Result<(), WriteError> {
-        let outcome = ending.outcome();
-        let message = ending.message();
-        let title = if outcome == Outcome::Won { "Won!" } else { "Not won" };
-        let note = match outcome {
-            Outcome::Won | Outcome::Rejected => format!("The site says: “{message}”"),
-            _ => format!("Because {message}."),
-        };
-        let answer = self.scenes().iter().find(|scene| scene.phase == Phase::Answer);
-        let say = answer.map(|answer| format!("{}. {}", answer.title, answer.say));
-        self.append(Scene { note, ..Scene::new(Phase::Verdict, title, say.unwrap_or_default()) });
+        self.append(self.verdict_scene(ending));
         if !tab.session.is_lost()
             && let Err(error) = self.show_verdict(tab).await
         {
             tracing::warn!("the demo could not show its verdict: {error}");
         }
+
         let Some(path) = self.options.gif else { return Ok(()) };
         let gif = self.animation.and_then(Animation::finish);
         let gif = gif.map_err(Output::Animation.error(&path))?;
@@ -225,13 +266,33 @@ impl Show {
         Ok(())
     }
 
-    async fn show_verdict(&mut self, tab: &Tab<'_>) -> Result<(), BrowserError> {
-        self.open(tab, Pace::AtRest).await?;
-        self.capture_frame(tab, self.options.speed.scale(3.0 * READ).max(MIN_FRAME)).await
+    /// Returns the last scene, which says whether the game was won, and repeats who solved it.
+    fn verdict_scene(&self, ending: &Ending) -> Scene {
+        let outcome = ending.outcome();
+        let message = ending.message();
+        let title = if outcome == Outcome::Won { "Won!" } else { "Not won" };
+        let note = match outcome {
+            Outcome::Won | Outcome::Rejected => format!("The site says: “{message}”"),
+            _ => format!("Because {message}."),
+        };
+        let say = match self.scenes().iter().find(|scene| scene.phase == Phase::Answer) {
+            Some(answer) => format!("{}. {}", answer.title, answer.say),
+            None => String::new(),
+        };
+        Scene { note, ..Scene::new(Phase::Verdict, title, say) }
     }
 
+    /// Opens the player on its last scene, and adds that to the recording.
+    async fn show_verdict(&mut self, tab: &Tab<'_>) -> Result<(), BrowserError> {
+        self.open(tab, Pace::AtRest).await?;
+        self.capture_frame(tab, self.options.speed.scale(3.0 * READING_SECONDS).max(MIN_FRAME))
+            .await
+    }
+
+    /// Injects the player into the site's page, with all the scenes.
     async fn open(&self, tab: &Tab<'_>, pace: Pace) -> Result<(), BrowserError> {
         let speed = self.options.speed.factor();
+        // A still player hides its buttons, and does not animate by itself.
         let still = self.options.gif.is_some();
         let mode = json!({ "speed": speed, "still": still, "driven": pace == Pace::Driven });
         let script = [PLAYER_SCRIPT, include_str!("stage.js")].concat();
@@ -239,20 +300,29 @@ impl Show {
             .await
     }
 
-    /// Adds the view to the recording, if there is one, to stay up for `time`.
-    async fn capture_frame(&mut self, tab: &Tab<'_>, time: Duration) -> Result<(), BrowserError> {
-        self.pending_time += time;
-        if let (Some(_), Ok(animation), true) =
-            (&self.options.gif, &mut self.animation, self.pending_time >= MIN_FRAME)
-            && let Err(error) =
-                animation.add(tab.view().await?, std::mem::take(&mut self.pending_time))
-        {
+    /// Takes a screenshot, and adds it to the recording for `duration`. This does nothing if the
+    /// demo is not being recorded.
+    async fn capture_frame(
+        &mut self,
+        tab: &Tab<'_>,
+        duration: Duration,
+    ) -> Result<(), BrowserError> {
+        self.pending_time += duration;
+        if self.options.gif.is_none() || self.pending_time < MIN_FRAME {
+            return Ok(());
+        }
+        let Ok(animation) = &mut self.animation else { return Ok(()) };
+
+        let screenshot = tab.view().await?;
+        let duration = std::mem::take(&mut self.pending_time);
+        if let Err(error) = animation.add(screenshot, duration) {
             self.animation = Err(error);
         }
         Ok(())
     }
 
-    /// Calls a method of the stage that [`Self::open`] left on the page, if it is still there.
+    /// Calls a method of `window.lightupDemo`, the object that [`Self::open`] put on the page. If
+    /// that object is gone, the result is JSON's `null`.
     async fn call<T: DeserializeOwned>(
         &self,
         tab: &Tab<'_>,
