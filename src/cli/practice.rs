@@ -49,9 +49,9 @@ pub fn run(args: Args) -> Result<Exit> {
     let setup = Setup {
         boards,
         quirks: args.quirk,
-        spell: args.spell,
+        outage_length: args.spell,
         on_event: Some(print),
-        is_plain: false,
+        hides_adverts: false,
     };
     signals::run(FirstSignal::StopsAtOnce, async |stop| {
         let address = (args.host, args.port).into();

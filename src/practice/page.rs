@@ -1,124 +1,107 @@
-//! The practice site's one page.
+//! Renders the practice site's only page, from the template `assets/page.html`. The page shows a
+//! puzzle, and after a press of Done it also shows the verdict.
 
+use lightup_core::Level;
 use lightup_core::formats::game_id::to_task;
 use lightup_core::text::with_commas;
-use lightup_core::{Board, Cell, Level, Pos, Violation};
-use minijinja::{Environment, context};
-use serde::Serialize;
+use minijinja::{Environment, Value, context};
 
 use super::Quirk;
-use super::puzzles::Puzzles;
+use super::judge::Verdict;
+use super::puzzles::{Puzzle, Puzzles};
 
-/// How the player came to the page.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
+/// How the player came to the page. The page's script uses this to decide whether to show the
+/// puzzle that the server sent, or a game that is saved in the browser.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arrival {
-    /// By a level's address, where a saved game takes the place of the puzzle.
+    /// The player opened a level's address. An unfinished saved game then replaces the puzzle.
     Visit,
+    /// The player asked for a particular puzzle, by its ID or its date.
     ById,
-    /// By New Puzzle or Start Over.
+    /// The player pressed New Puzzle or Start Over, which discards the saved game.
     Afresh,
-    Won,
-    Mistakes,
-    SoFar,
+    /// The player pressed Done, and got this verdict.
+    Judged(Verdict),
 }
 
 impl Arrival {
-    /// The verdict on `lamps`, which are in row order, and how many cells are still dark.
-    pub fn judge(board: &Board, lamps: &[Pos]) -> (Self, usize) {
-        let violations = board.violations(lamps);
-        let dark =
-            violations.iter().filter(|violation| matches!(violation, Violation::Unlit(_))).count();
-        let is_mistake = |violation: &Violation| match *violation {
-            Violation::Unlit(_) => false,
-            Violation::WrongClue(pos) => {
-                let beside =
-                    board.neighbours(pos).filter(|at| lamps.binary_search(at).is_ok()).count();
-                dark == 0
-                    || matches!(board.get(pos), Some(Cell::Clue(clue)) if beside > clue.into())
-            }
-            _ => true,
-        };
-        match &violations[..] {
-            [] => (Self::Won, 0),
-            some if some.iter().any(is_mistake) => (Self::Mistakes, dark),
-            _ => (Self::SoFar, dark),
+    /// Returns the name by which the template and the page's scripts know this arrival.
+    fn name(self) -> &'static str {
+        match self {
+            Self::Visit => "visit",
+            Self::ById => "by-id",
+            Self::Afresh => "afresh",
+            Self::Judged(Verdict::Won) => "won",
+            Self::Judged(Verdict::Mistakes) => "mistakes",
+            Self::Judged(Verdict::SoFar) => "so-far",
         }
     }
 }
 
+/// Everything that is needed to render the page once.
 pub struct Page<'a> {
     pub level: Level,
-    /// The date of a daily, weekly or monthly puzzle, and all those on offer.
+    /// The date of a daily, weekly or monthly puzzle. Other levels have no date.
     pub date: Option<&'a str>,
+    /// The dates that the player can choose from, newest first.
     pub dates: Vec<&'a str>,
-    /// The puzzle with its ID; `None` when there is no such puzzle.
-    pub puzzle: Option<(u64, Board)>,
-    /// The puzzle of the made-up saved game, under [`Quirk::HalfPlayed`].
-    pub other: Option<(u64, Board)>,
+    /// The puzzle to show, or `None` if the player asked for a puzzle that does not exist.
+    pub puzzle: Option<Puzzle>,
+    /// With [`Quirk::HalfPlayed`], the puzzle from which the page fakes an unfinished saved game.
+    pub half_played: Option<Puzzle>,
     pub arrival: Arrival,
+    /// How many white cells the submitted answer left unlit.
     pub dark_cells: usize,
     /// How long the player took, in hundredths of a second.
-    pub clock: u64,
+    pub solving_time: u64,
     pub quirks: &'a [Quirk],
-    pub is_plain: bool,
+    /// Whether to leave out the bars that imitate the real site's adverts.
+    pub hides_adverts: bool,
     pub puzzles: &'a Puzzles,
 }
 
-/// What stands in place of the level for a board of the user's own.
-pub fn own_label(board: &Board) -> String {
-    format!("{}x{}-own", board.width(), board.height())
-}
-
 impl Page<'_> {
+    /// Returns the page's HTML.
     pub fn render(&self) -> String {
-        let puzzle = |puzzle: &Option<(u64, Board)>| {
-            let (id, board) = puzzle.as_ref()?;
-            Some(context! {
-                id,
-                shown_id => with_commas(*id),
-                width => board.width(),
-                height => board.height(),
-                task => to_task(board),
-            })
+        let label = match &self.puzzle {
+            Some(puzzle) => self.puzzles.label(self.level, &puzzle.board),
+            None => self.level.to_string(),
         };
-        let board = self.puzzle.as_ref().map(|(_, board)| board);
-        let level =
-            board.map_or(self.level.to_string(), |board| self.puzzles.label(self.level, board));
-        let page = context! {
-            plain => self.is_plain,
+        let variables = context! {
+            plain => self.hides_adverts,
             own => self.puzzles.are_own(),
-            deck => self.puzzles.deck,
+            deck => self.puzzles.checksum,
             size => self.level.number(),
-            level => level.replace('x', "×").replace('-', " "),
+            level => label.replace('x', "×").replace('-', " "),
             date => self.date,
             dates => self.dates,
-            puzzle => puzzle(&self.puzzle),
-            other => puzzle(&self.other),
-            arrival => self.arrival,
+            puzzle => self.puzzle.as_ref().map(puzzle_variables),
+            other => self.half_played.as_ref().map(puzzle_variables),
+            arrival => self.arrival.name(),
             dark => self.dark_cells,
-            clock => format!("{:02}:{:02}.{:02}", self.clock / 6000, self.clock / 100 % 60, self.clock % 100),
+            clock => format_solving_time(self.solving_time),
             quirks => self.quirks,
         };
         Environment::new()
-            .render_named_str("page.html", include_str!("assets/page.html"), page)
-            .expect("the template takes any page")
+            .render_named_str("page.html", include_str!("assets/page.html"), variables)
+            .expect("the template is valid for every page")
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_unfinished_board_is_not_a_wrong_one() {
-        let board: Board = "3x3:d2cB".parse().unwrap();
-        let judge = |lamps: &[[usize; 2]]| {
-            Arrival::judge(&board, &lamps.iter().map(|&lamp| lamp.into()).collect::<Vec<_>>())
-        };
-        assert_eq!(judge(&[[0, 0], [1, 2], [2, 1]]), (Arrival::Won, 0));
-        assert_eq!(judge(&[[0, 0], [1, 2]]), (Arrival::SoFar, 1));
-        assert_eq!(judge(&[[0, 0], [0, 2]]).0, Arrival::Mistakes);
-        assert_eq!(judge(&[[0, 1], [1, 0], [1, 2]]).0, Arrival::Mistakes);
+/// Returns the template's variables for one puzzle. `task` is the real site's encoding of the
+/// board.
+fn puzzle_variables(puzzle: &Puzzle) -> Value {
+    context! {
+        id => puzzle.id,
+        shown_id => with_commas(puzzle.id),
+        width => puzzle.board.width(),
+        height => puzzle.board.height(),
+        task => to_task(&puzzle.board),
     }
+}
+
+/// Formats hundredths of a second as the real site does, such as `01:05.20`.
+fn format_solving_time(hundredths: u64) -> String {
+    let seconds = hundredths / 100;
+    format!("{:02}:{:02}.{:02}", seconds / 60, seconds % 60, hundredths % 100)
 }

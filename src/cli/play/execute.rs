@@ -113,7 +113,7 @@ async fn play(
     };
     let boards =
         if let Target::Board(board) = plan.target() { vec![board.clone()] } else { vec![] };
-    let setup = Setup { boards, is_plain: plan.is_demo(), ..Setup::default() };
+    let setup = Setup { boards, hides_adverts: plan.is_demo(), ..Setup::default() };
     let site = plan.site().start(setup).await.map_err(RunError::Practice)?;
     let windows = RealBrowser::for_jobs(&site.url, plan);
     if plan.is_demo() {

@@ -1,2 +1,5 @@
-/** The puzzle that the server sent, from an inline script of page.html. */
+/**
+ * The board that the server sent, in the real site's encoding. An inline script in page.html sets
+ * it.
+ */
 declare const task: string;
