@@ -1,6 +1,9 @@
 //! Parsers for the flags that take an address. Every web address goes through [`address`].
 //!
-//! An address may hold a password or a token, so no error here quotes it.
+//! A web address has the form `SCHEME://LOGIN@LOCATION`. The *login* is `USER:PASSWORD`, and the
+//! *location* is the host, the port, the path and the query. The scheme and the login are optional.
+//!
+//! An address may contain a password or a token, so no error message here quotes it.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
@@ -14,120 +17,179 @@ use crate::web::is_loopback;
 
 const NO_ADDRESS: &str =
     "give an http or https address, such as http://localhost:4444, or a port of this machine";
-const UNCLEAR_LOGIN: &str = "its last @ may end a login or belong to the path. In a password, \
-                             write /, ? and # as %2F, %3F and %23. In a path, write @ as %40";
+const UNCLEAR_LOGIN: &str = "it is unclear whether its last @ ends a login or belongs to the path. \
+                             In a password, write /, ? and # as %2F, %3F and %23. In a path, write \
+                             @ as %40";
 
-/// The characters at which a host ends. In a login they must be escaped.
+/// The characters that end the host and port of a URL.
 const HOST_ENDS: [char; 4] = ['/', '?', '#', '\\'];
+/// The characters to escape in a login, so that the URL parser does not end the host too early.
 const ESCAPED_IN_LOGIN: &AsciiSet = &CONTROLS.add(b'/').add(b'?').add(b'#').add(b'\\');
 
-/// An http or https address, whose login may hold any character. `4444` is a port of this machine.
-///
-/// With no scheme, this machine and a host with a port get plain HTTP. All else gets HTTPS, and so
-/// does a login, which must not go out in the clear unless the user says so.
+/// Parses an HTTP or HTTPS address. The scheme may be left out, the password may contain any
+/// character, and a port alone, such as `4444`, means that port on this machine.
 pub fn address(text: &str) -> Result<Url, &'static str> {
-    let (scheme, rest) = match text.trim().split_once("://") {
-        // A `://` after one of these is part of a password, a path or a query.
-        Some((scheme, rest)) if !scheme.contains([':', '/', '?']) => {
-            (Some(scheme), rest.to_owned())
-        }
-        _ => (None, with_localhost(text.trim())),
+    let text = text.trim();
+    let (scheme, rest) = match split_scheme(text) {
+        Some((scheme, rest)) => (Some(scheme), rest.to_owned()),
+        None => (None, with_localhost(text)),
     };
-    let (login, place) = split_login(&rest)?;
-    let is_plain = |url: Url| is_loopback(&url) || url.port().is_some();
-    let scheme = match scheme {
-        Some(scheme) => scheme,
-        None if login.is_empty() && parse_place(place).is_some_and(is_plain) => "http",
-        None => "https",
-    };
-    let login = utf8_percent_encode(login, ESCAPED_IN_LOGIN);
-    let url = Url::parse(&format!("{scheme}://{login}{place}")).map_err(|_| NO_ADDRESS)?;
+    let (login, location) = split_login(&rest)?;
+    let scheme = scheme.unwrap_or_else(|| default_scheme(login, location));
 
-    // The parser takes any number, such as `70000` or `1.5`, for an IP address.
-    let is_guess = match url.host() {
-        Some(Host::Ipv4(ip)) => !ip.is_loopback() && !place.contains(&ip.to_string()),
-        _ => false,
-    };
-    if is_guess || !matches!(url.scheme(), "http" | "https") {
+    let login = utf8_percent_encode(login, ESCAPED_IN_LOGIN);
+    let url = Url::parse(&format!("{scheme}://{login}{location}")).map_err(|_| NO_ADDRESS)?;
+    if !matches!(url.scheme(), "http" | "https") || has_number_as_host(&url, location) {
         return Err(NO_ADDRESS);
     }
     Ok(url)
 }
 
-/// Puts this machine's name before an address that begins with a port.
+/// Splits an address into its scheme and the text after `://`. Returns `None` if it has no scheme.
+fn split_scheme(text: &str) -> Option<(&str, &str)> {
+    let (scheme, rest) = text.split_once("://")?;
+    // A `://` that comes after any of these characters is part of a password, a path or a query.
+    if scheme.contains([':', '/', '?']) {
+        return None;
+    }
+    Some((scheme, rest))
+}
+
+/// Puts `localhost` before an address that begins with a port, such as `4444` or `:4444/wd/hub`.
+/// Any other address is returned unchanged.
 fn with_localhost(text: &str) -> String {
-    let from_port = text.strip_prefix(':').unwrap_or(text);
-    if host_part(from_port).parse::<u16>().is_ok() {
-        format!("localhost:{from_port}")
+    let without_colon = text.strip_prefix(':').unwrap_or(text);
+    if authority(without_colon).parse::<u16>().is_ok() {
+        format!("localhost:{without_colon}")
     } else {
         text.into()
     }
 }
 
-/// Splits an address that has no scheme after the `@` of its login. The login is empty if it has none.
+/// Chooses the scheme for an address that was written without one.
+fn default_scheme(login: &str, location: &str) -> &'static str {
+    // A password must not be sent unencrypted unless the user asks for that.
+    if !login.is_empty() {
+        return "https";
+    }
+    // A server on this machine, or on a port other than 443, usually speaks plain HTTP.
+    match parse_location(location) {
+        Some(url) if is_loopback(&url) || url.port().is_some() => "http",
+        _ => "https",
+    }
+}
+
+/// Returns whether the URL parser has turned a number, such as `70000` or `1.5`, into the IP
+/// address of another machine. `location` is the text that the user wrote, which then lacks that
+/// address.
+fn has_number_as_host(url: &Url, location: &str) -> bool {
+    match url.host() {
+        Some(Host::Ipv4(ip)) => !ip.is_loopback() && !location.contains(&ip.to_string()),
+        _ => false,
+    }
+}
+
+/// Splits an address without a scheme into its login, including the `@`, and its location. The
+/// login is empty if there is none.
 ///
-/// An `@` after the first `/` may end a password, as in `me:a/b@grid`, or belong to the path, as in
-/// `hooks.example/a@b`. A wrong guess would send a secret to a stranger. So the address is refused
-/// unless it shows signs of just one of those readings.
+/// An `@` after the first `/`, `?` or `#` is ambiguous. It may end a password, as in `me:a/b@grid`,
+/// or belong to the path, as in `hooks.example/a@b`. A wrong guess would send a secret to the wrong
+/// host, so this returns an error unless exactly one of the two readings is plausible.
 fn split_login(text: &str) -> Result<(&str, &str), &'static str> {
-    let after_last_at_sign = |part: &str| part.rfind('@').map_or(0, |index| index + 1);
-    let usual_end = after_last_at_sign(host_part(text));
-    let latest_end = after_last_at_sign(text);
-    if usual_end == latest_end {
-        return Ok(text.split_at(usual_end));
+    let standard_split = text.split_at(index_after_last_at_sign(authority(text)));
+    let split_at_last_at_sign = text.split_at(index_after_last_at_sign(text));
+    if standard_split == split_at_last_at_sign {
+        return Ok(standard_split);
     }
 
-    // The usual reading, in which that `@` belongs to the path or the query.
-    let place = &text[usual_end..];
-    let host = host_part(place);
-    let url = parse_place(place).filter(|_| !host.is_empty() && !host.ends_with(':'));
-    let looks_like_path = url.as_ref().is_some_and(|url| {
-        let is_clearly_host = host.contains(['.', '[']) || is_loopback(url);
-        let is_in_query = url.query_pairs().any(|(_, value)| value.contains('@'));
-        (is_clearly_host && usual_end == 0) || (is_in_query && url.path() != "/")
-    });
-
-    // What follows a `#` is never sent, so it would make no sense in a path.
-    let is_no_path = url.is_none() || text[..latest_end].contains('#');
-    let is_before_port = host_part(&text[latest_end..]).contains(':');
-    let looks_like_login = is_before_port || (is_no_path && place.matches('@').count() == 1);
-
-    match (looks_like_path, looks_like_login) {
-        (true, false) => Ok(text.split_at(usual_end)),
-        (false, true) => Ok(text.split_at(latest_end)),
+    let (login, location) = standard_split;
+    let may_be_in_path = at_sign_may_be_in_path(login, location);
+    let may_end_login = at_sign_may_end_login(location);
+    match (may_be_in_path, may_end_login) {
+        (true, false) => Ok(standard_split),
+        (false, true) => Ok(split_at_last_at_sign),
         _ => Err(UNCLEAR_LOGIN),
     }
 }
 
-/// The host and the port with which `text` begins.
-fn host_part(text: &str) -> &str {
+/// Returns the index that follows the last `@`, or 0 if there is no `@`.
+fn index_after_last_at_sign(text: &str) -> usize {
+    text.rfind('@').map_or(0, |index| index + 1)
+}
+
+/// Returns whether it is plausible that the last `@` in `location` belongs to the path or the
+/// query. `login` and `location` are the parts into which a standard URL parser splits the address.
+fn at_sign_may_be_in_path(login: &str, location: &str) -> bool {
+    let Some(url) = parse_location_strictly(location) else { return false };
+
+    // An example is `hooks.example/a@b`.
+    let is_clearly_a_host = authority(location).contains(['.', '[']) || is_loopback(&url);
+    if login.is_empty() && is_clearly_a_host {
+        return true;
+    }
+    // An example is `nas:8000/mail?to=me@a.example`.
+    let is_in_query = url.query_pairs().any(|(_, value)| value.contains('@'));
+    is_in_query && url.path() != "/"
+}
+
+/// Returns whether it is plausible that the last `@` in `location` ends a password. `location` is
+/// the text that a standard URL parser would take for the host, the port, the path and the query.
+fn at_sign_may_end_login(location: &str) -> bool {
+    let (before, after) = location.split_at(index_after_last_at_sign(location));
+
+    // A host with a port follows the `@`, as in `me:12/34@grid:4444`.
+    if authority(after).contains(':') {
+        return true;
+    }
+    // The standard reading makes no sense if its host or port is invalid, as in `me:a/b@grid`. It
+    // also makes no sense if the `@` follows a `#`, because that part of a URL is never sent.
+    let is_senseless_as_path = parse_location_strictly(location).is_none() || before.contains('#');
+    let has_one_at_sign = location.matches('@').count() == 1;
+    is_senseless_as_path && has_one_at_sign
+}
+
+/// Returns the start of `text`, up to the first `/`, `?`, `#` or `\`. In an address without a
+/// scheme, that part holds the login, the host and the port.
+fn authority(text: &str) -> &str {
     text.split(HOST_ENDS).next().unwrap_or_default()
 }
 
-fn parse_place(place: &str) -> Option<Url> {
-    Url::parse(&format!("https://{place}")).ok()
+/// Parses a location such as `host:4444/path` as an HTTPS URL, so that its parts can be inspected.
+fn parse_location(location: &str) -> Option<Url> {
+    Url::parse(&format!("https://{location}")).ok()
 }
 
-/// The address of a receiver. A word alone is more likely a topic than a host.
+/// Like [`parse_location`], but also rejects an empty host, and a `:` with no port after it.
+fn parse_location_strictly(location: &str) -> Option<Url> {
+    let host_and_port = authority(location);
+    if host_and_port.is_empty() || host_and_port.ends_with(':') {
+        return None;
+    }
+    parse_location(location)
+}
+
+/// Parses the value of `--notify` or `--ping`. A single word is refused, because it is more likely
+/// the name of an ntfy topic than the name of a host.
 pub fn receiver_address(text: &str) -> Result<Url, &'static str> {
     const INCOMPLETE: &str = "give the whole address, beginning with https://";
-    let has_host = text.contains(['/', ':', '.']) || text.trim().parse::<u16>().is_ok();
+    let is_port = text.trim().parse::<u16>().is_ok();
+    let is_single_word = !is_port && !text.contains(['/', ':', '.']);
     match address(text) {
-        Ok(_) if !has_host => Err(INCOMPLETE),
+        Ok(_) if is_single_word => Err(INCOMPLETE),
         Err(NO_ADDRESS) => Err(INCOMPLETE),
         other => other,
     }
 }
 
-/// The address under which a proxy serves the live page. It is made to end in `/`, as the page's own
-/// links need.
+/// Parses the value of `--public-url`, which is the address at which users open the live report.
+/// The returned URL always ends in `/`, because the relative links on that page need it.
 pub fn public_address(text: &str) -> Result<Url, &'static str> {
     let mut url = address(text)?;
     if !url.username().is_empty() || url.password().is_some() {
         return Err("leave out the login, because every notice would show it");
     }
     if url.query().is_some() || url.fragment().is_some() {
-        return Err("leave out the part from `?` or `#`");
+        return Err("leave out the `?` or `#` and everything after it");
     }
     url.set_path(&format!("{}/", url.path().trim_end_matches('/')));
     if url.as_str().len() > MAX_LINK_BYTES {
@@ -136,130 +198,44 @@ pub fn public_address(text: &str) -> Result<Url, &'static str> {
     Ok(url)
 }
 
-/// A port alone is of this machine only.
+/// Parses the value of `--listen`. A port alone means 127.0.0.1, which other machines cannot reach.
 pub fn listen_address(text: &str) -> Result<SocketAddr, &'static str> {
     let port = text.strip_prefix("localhost:").or(text.strip_prefix(':')).unwrap_or(text);
-    let on_loopback = port.parse().map(|port| SocketAddr::from((Ipv4Addr::LOCALHOST, port)));
-    on_loopback.or_else(|_| text.parse()).map_err(|_| {
+    if let Ok(port) = port.parse() {
+        return Ok(SocketAddr::from((Ipv4Addr::LOCALHOST, port)));
+    }
+    text.parse().map_err(|_| {
         "give a port such as 8080, or an IP address and a port. 0.0.0.0:8080 lets other machines in"
     })
 }
 
+/// Parses the value of `--base-url`. A query is refused, because the bot adds its own to choose
+/// the level.
 pub fn site_address(text: &str) -> Result<Url, &'static str> {
-    Some(address(text)?)
-        .filter(|url| url.query().is_none())
-        .ok_or("leave out the part from `?` and use --size, or give the whole as `play ADDRESS`")
+    let url = address(text)?;
+    if url.query().is_some() {
+        return Err(
+            "leave out the `?` and everything after it, and choose the level with --size. \
+                    Or give the whole address as `play ADDRESS`",
+        );
+    }
+    Ok(url)
 }
 
+/// Parses the argument of `play ADDRESS`, which is the address of a page on the puzzle site. A
+/// level or a puzzle ID in its place gets an error that names the right flag.
 pub fn page_address(text: &str) -> Result<Address, &'static str> {
     if text.parse::<Size>().is_ok() || text.parse::<Level>().is_ok() {
-        return Err("that is a level, and no address; give it as --size");
+        return Err("that is a level, not an address; give it as --size");
     }
+    // An ID may have dots between its digits, so an IP address would pass for one.
     if text.parse::<IpAddr>().is_err() && parse_id(text).is_some() {
-        return Err("that is a number, and no address; give a puzzle's ID as --id");
+        return Err("that is a number, not an address; give a puzzle's ID as --id");
     }
-    Address::parse(&address(text.trim_matches(['<', '>']))?)
+    // Mail and chat programs often put angle brackets around a link.
+    let url = address(text.trim_matches(['<', '>']))?;
+    Address::parse(&url)
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn assert_reads(cases: &[(&str, &str)]) {
-        for (text, url) in cases {
-            assert_eq!(address(text).unwrap().as_str(), *url);
-            assert_eq!(receiver_address(text).unwrap().as_str(), *url);
-        }
-    }
-
-    #[test]
-    fn a_port_alone_is_of_this_machine() {
-        assert_reads(&[
-            ("localhost:4444", "http://localhost:4444/"),
-            ("4444", "http://localhost:4444/"),
-            (":4444", "http://localhost:4444/"),
-            ("4444/wd/hub", "http://localhost:4444/wd/hub"),
-        ]);
-    }
-
-    #[test]
-    fn a_login_may_hold_any_character_and_is_not_sent_in_the_clear_unasked() {
-        assert_reads(&[
-            ("me:key@grid:4444/wd/hub", "https://me:key@grid:4444/wd/hub"),
-            ("me:a://b@grid", "https://me:a%3A%2F%2Fb@grid/"),
-            ("http://me:p@s/s#?%40@grid/", "http://me:p%40s%2Fs%23%3F%40@grid/"),
-            ("https://me:p#ss@ntfy.example/topic", "https://me:p%23ss@ntfy.example/topic"),
-            ("https://me:/ab@ntfy.example/topic", "https://me:%2Fab@ntfy.example/topic"),
-            ("http://me:P@ss.w/x@grid:4444/", "http://me:P%40ss.w%2Fx@grid:4444/"),
-            ("http://me:12?a=b@grid:4444/", "http://me:12%3Fa%3Db@grid:4444/"),
-            ("http://me:a#b@c/d@grid:4444/", "http://me:a%23b%40c%2Fd@grid:4444/"),
-            ("http://me:12/34@127.0.0.1:80/topic", "http://me:12%2F34@127.0.0.1/topic"),
-            ("https://me@a.example:p/w@grid/", "https://me%40a.example:p%2Fw@grid/"),
-            ("https://:tk_1@ntfy.example/topic", "https://:tk_1@ntfy.example/topic"),
-        ]);
-    }
-
-    #[test]
-    fn a_path_or_a_query_may_hold_an_at_sign() {
-        assert_reads(&[
-            ("https://hooks.example/a@b/c", "https://hooks.example/a@b/c"),
-            ("http://nas:8000/mail?to=me@a.example", "http://nas:8000/mail?to=me@a.example"),
-            (":8000/a@b", "http://localhost:8000/a@b"),
-            ("https://me:pw@ntfy.example/t?email=a@b", "https://me:pw@ntfy.example/t?email=a@b"),
-        ]);
-    }
-
-    #[test]
-    fn an_at_sign_that_could_be_either_is_refused() {
-        for text in [
-            "http://nas:8000/a@b.example/c",
-            "https://me:12/34@grid.example/",
-            "https://me:P@ss.w/x@grid.example/",
-            "https://me:p/w@hooks.example/a@b",
-            "https://hooks.example/key#a@b.example",
-        ] {
-            assert_eq!(receiver_address(text), Err(UNCLEAR_LOGIN), "{text}");
-        }
-    }
-
-    #[test]
-    fn only_this_machine_and_a_port_imply_plain_http() {
-        for (text, scheme) in [
-            ("host.example/bot1:KEY", "https"),
-            ("host.example?key=a:b", "https"),
-            ("host.example/to?url=http://a", "https"),
-            ("host.example:443/topic", "https"),
-            ("localhost.example/topic", "https"),
-            ("localhostel.example", "https"),
-            ("[2001:db8::1]/topic", "https"),
-            ("LOCALHOST/topic", "http"),
-            ("127.0.0.1/topic", "http"),
-            ("grid:4444/wd/hub", "http"),
-        ] {
-            assert_eq!(receiver_address(text).unwrap().scheme(), scheme, "{text}");
-        }
-    }
-
-    #[test]
-    fn a_number_a_level_or_another_scheme_is_never_taken_for_a_host() {
-        for text in ["70000", "http://4444", "1.5", "0x7e000001", "me:key@4444", "ntfy://:a@b/c"] {
-            assert!(address(text).is_err(), "{text}");
-        }
-        for text in ["\"https://host.example/\"", "LIGHTUP_PING=https://host.example/"] {
-            assert!(address(text).is_err(), "{text}");
-        }
-        for text in ["5143742", "5,143,742", "4444", "25x25", "7x7-hard", "daily"] {
-            assert!(page_address(text).is_err(), "{text}");
-        }
-        assert!(page_address("192.168.1.2").is_ok());
-    }
-
-    #[test]
-    fn the_public_address_ends_in_a_slash_and_holds_no_secret() {
-        let url = public_address("Home.example/lightup").unwrap();
-        assert_eq!(url.as_str(), "https://home.example/lightup/");
-        for text in ["https://me:secret@home.example/", "home.example/?key=secret"] {
-            assert!(public_address(text).unwrap_err().starts_with("leave out"), "{text}");
-        }
-    }
-}
+mod tests;

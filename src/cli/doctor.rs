@@ -1,12 +1,22 @@
-//! `lightup-bot doctor`.
+//! The `doctor` subcommand, which checks everything that `play` needs and says how to fix each
+//! failure.
+//!
+//! The checks run in this order: the settings, the output paths, the display, the browser and its
+//! driver, a test game, and the addresses of `--notify` and `--ping`. The test game is played on
+//! the practice site (`game.rs`). With `--site`, the checks in `site.rs` replace it. Each check
+//! prints one line through the [`Checklist`], which also tracks the exit status.
 
-use std::io::{self, Write};
+mod checklist;
+mod game;
+mod site;
+
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anstyle::AnsiColor;
-use anyhow::{Error, Result, ensure};
-use lightup_core::Level;
+use anyhow::{Error, Result};
+use checklist::{Checklist, NEEDS_FIXES};
+use game::{check_practice_game, test_game_options};
+use site::{Depth, check_site};
 
 use super::config::{self, Settings};
 use super::exit::Exit;
@@ -14,15 +24,11 @@ use super::hints;
 use super::receiver_args::ReceiverArgs;
 use super::signals::{self, FirstSignal};
 use super::site_args::{BrowserArgs, LevelArgs, SiteArgs};
-use crate::browser::{Browser, BrowserError, BrowserOptions, Installation, Scratch, Session, find};
+use crate::browser::{Browser, BrowserError, BrowserOptions, Installation, find};
 use crate::files::Output;
-use crate::play::GameError;
-use crate::records::summary::duration;
-use crate::records::{KeepScreenshots, Outcome, Record, Store, save_new};
-use crate::run::agenda::SavedAgenda;
-use crate::run::{Batch, BatchOptions, Plan, RunError, Site, SiteCheck, StopHandle};
+use crate::records::Store;
+use crate::run::{BatchOptions, Plan};
 use crate::service::{Message, Notice, send_message, send_ping};
-use crate::site::{Finding, SiteError, Tab};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,22 +38,23 @@ Examples:
   lightup-bot doctor --browser firefox
   lightup-bot doctor --webdriver http://localhost:4444";
 
-const NEEDS_FIXES: &str = "it needs the fixes above";
-
-/// Check the browser, the driver, the settings and the folders, play one practice game, and try --notify and --ping
+/// Check the settings, the folders, the browser and its driver, play one practice game, and test
+/// the --notify and --ping addresses
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The folder for screenshots
+    /// The folder in which `play` saves screenshots
     #[arg(long, value_name = "DIR", default_value = "screenshots")]
     screenshots: PathBuf,
-    /// The results file
+    /// The file in which `play` records its games
     #[arg(long, value_name = "FILE", default_value = config::RESULTS)]
     results: PathBuf,
-    /// Open one page of the site and check each fact that the bot relies on, and keep a copy of the page
+    /// Instead of playing a practice game, open one page of the site and check that it has
+    /// everything the bot needs. A copy of the page is saved with the screenshots
     #[arg(long = "site")]
     check_site: bool,
-    /// Then win one game there, which checks the lamps and the verdict too
+    /// With --site, also play one game there. This checks that the bot can place lamps and
+    /// recognise a win
     #[arg(long, requires = "check_site")]
     play: bool,
     #[command(flatten)]
@@ -60,244 +67,164 @@ pub struct Args {
     receivers: ReceiverArgs,
 }
 
-/// Prints findings, and remembers the worst.
-struct Checklist(Exit);
-
-impl Checklist {
-    fn line(colour: AnsiColor, word: &str, what: &str, text: &str) -> io::Result<()> {
-        let style = colour.on_default().bold();
-        let text = text.trim_end().replace('\n', &format!("\n{:18}", ""));
-        writeln!(anstream::stdout(), "{style}{word:<5}{style:#} {what:<11} {text}")
-    }
-
-    fn skip(what: &str, reason: &str) -> io::Result<()> {
-        Self::line(AnsiColor::Yellow, "skip", what, &format!("not checked: {reason}"))
-    }
-
-    fn check(&mut self, what: &str, failure: Exit, finding: Result<String>) -> io::Result<()> {
-        match finding {
-            Ok(text) => Self::line(AnsiColor::Green, "ok", what, &text),
-            Err(error) => {
-                self.0 = self.0.max(failure);
-                Self::line(AnsiColor::Red, "FAIL", what, &hints::explain(&error))
-            }
-        }
-    }
-}
-
+/// Runs all the checks. `named_config` is the value of `--config`.
 pub fn run(args: Args, named_config: Option<&Path>, settings: Settings) -> Result<Exit> {
-    let mut checklist = Checklist(Exit::Success);
-    let source = config::locate(named_config)
-        .map_or("no config.toml, so the defaults".into(), |path| path.display().to_string());
-    let has_settings = settings.errors.is_empty();
-    if has_settings {
-        checklist.check("settings", Exit::BadInput, Ok(source))?;
-    }
-    for error in settings.errors {
-        checklist.check("settings", Exit::BadInput, Err(error))?;
-    }
-    let folder =
-        Output::Screenshots.check_folder(&args.screenshots).map(|()| writable(&args.screenshots));
-    checklist.check("screenshots", Exit::BadInput, folder.map_err(Into::into))?;
-    checklist.check(
-        "results",
-        Exit::BadInput,
-        Store::new(&args.results).check().map(|()| writable(&args.results)).map_err(Into::into),
-    )?;
+    let mut checklist = Checklist::new();
+    let has_bad_settings = !settings.errors.is_empty();
+    check_settings(&mut checklist, named_config, settings.errors)?;
+    check_output_paths(&mut checklist, &args)?;
 
-    let mut options = args.browser.options();
-    // A setting that could not be read may have named another site, driver or mirror.
-    options.offline |= !has_settings;
-    let display = match (find::has_display(), options.headless) {
-        (true, false) => Ok("there is one, so games show a window"),
-        (true, true) => Ok("there is one, and headless is set"),
-        (false, true) => Ok("there is none, so games are headless"),
-        (false, false) if options.webdriver.is_some() => {
-            Ok("the window shows where the driver runs")
-        }
-        (false, false) => Err(BrowserError::NoDisplay.into()),
-    };
-    checklist.check("display", Exit::Unavailable, display.map(String::from))?;
+    // An invalid setting may have been meant to name another site, driver or mirror. So in that
+    // case the doctor downloads no driver and opens no page, to avoid contacting the wrong host.
+    let mut browser = args.browser.options();
+    if has_bad_settings {
+        browser.offline = true;
+    }
+    check_display(&mut checklist, &browser)?;
 
     signals::run(FirstSignal::StopsAtOnce, async |stop| {
-        if options.webdriver.is_none() {
-            check_installations(&mut checklist, &options).await?;
+        if browser.webdriver.is_none() {
+            check_installations(&mut checklist, &browser).await?;
         }
-        if checklist.0 == Exit::Unavailable || !has_settings {
-            Checklist::skip(if args.check_site { "site" } else { "game" }, NEEDS_FIXES)?;
+
+        if checklist.exit() == Exit::Unavailable || has_bad_settings {
+            let subject = if args.check_site { "site" } else { "game" };
+            checklist.skip(subject, NEEDS_FIXES)?;
         } else if args.check_site {
-            let game = BatchOptions {
-                browser: options,
+            let plan = Plan::new(BatchOptions {
+                browser,
                 screenshots: args.screenshots,
                 results: Some(args.results),
                 selectors: args.site.selectors(&settings.selectors),
-                ..one_game(args.site.site(), args.level.levels()[0])
-            };
-            let game = Plan::new(game)?;
-            check_site(&mut checklist, game, args.play, stop).await?;
+                ..test_game_options(args.site.site(), args.level.levels()[0])
+            })?;
+            let depth = if args.play { Depth::PageAndGame } else { Depth::PageOnly };
+            check_site(&mut checklist, plan, depth, stop).await?;
         } else {
-            match practice_game(options, stop).await {
-                Err(error) if is_on_other_host(&error) => {
-                    checklist.check("browser", Exit::Unavailable, Ok("it starts".into()))?;
-                    Checklist::skip("game", &hints::explain(&error))
-                }
-                game => checklist.check("game", Exit::Unavailable, game),
-            }?;
+            check_practice_game(&mut checklist, browser, stop).await?;
         }
-        let checks = check_receivers(&mut checklist, &args.receivers);
-        stop.now.run_until_cancelled(checks).await.transpose()?;
-        Ok(checklist.0)
+
+        let check_receivers = async {
+            check_notify(&mut checklist, &args.receivers).await?;
+            check_ping(&mut checklist, &args.receivers).await
+        };
+        if let Some(result) = stop.now.run_until_cancelled(check_receivers).await {
+            result?;
+        }
+        Ok(checklist.exit())
     })
 }
 
-async fn check_receivers(checklist: &mut Checklist, receivers: &ReceiverArgs) -> io::Result<()> {
-    match receivers.notify() {
-        Ok(None) => {}
-        Ok(Some(channel)) => {
-            let message = Message::new(&[Notice::Test], "doctor of lightup-bot");
-            let sent = send_message(&channel, &message).await.map_err(Error::msg);
-            let sent =
-                sent.map(|()| format!("it took a test message in the format {}", channel.format));
-            checklist.check("notify", Exit::Unsolved, sent)?;
-        }
-        Err(error) => checklist.check("notify", Exit::BadInput, Err(error))?,
+/// Prints each error in the settings. If there is none, it prints which config file was read.
+fn check_settings(
+    checklist: &mut Checklist,
+    named_config: Option<&Path>,
+    errors: Vec<Error>,
+) -> io::Result<()> {
+    if errors.is_empty() {
+        return match config::locate(named_config) {
+            Some(path) => checklist.pass("settings", &path.display().to_string()),
+            None => checklist.pass("settings", "no config.toml, so the defaults apply"),
+        };
     }
-    match receivers.ping() {
-        Ok(None) => Ok(()),
-        Ok(Some(url)) => {
-            let sent = send_ping(&url).await.map_err(Error::msg);
-            checklist.check("ping", Exit::Unsolved, sent.map(|()| "it took a ping".into()))
-        }
-        Err(error) => checklist.check("ping", Exit::BadInput, Err(error)),
+    for error in errors {
+        checklist.fail("settings", Exit::BadInput, error)?;
+    }
+    Ok(())
+}
+
+/// Checks that the screenshot folder and the results file can be written, without changing them.
+fn check_output_paths(checklist: &mut Checklist, args: &Args) -> io::Result<()> {
+    let can_be_written = |path: &Path| format!("{} can be written", path.display());
+    match Output::Screenshots.check_folder(&args.screenshots) {
+        Ok(()) => checklist.pass("screenshots", &can_be_written(&args.screenshots))?,
+        Err(error) => checklist.fail("screenshots", Exit::BadInput, error)?,
+    }
+    match Store::new(&args.results).check() {
+        Ok(()) => checklist.pass("results", &can_be_written(&args.results)),
+        Err(error) => checklist.fail("results", Exit::BadInput, error),
     }
 }
 
-fn is_on_other_host(error: &Error) -> bool {
-    matches!(error.downcast_ref(), Some(RunError::Game(GameError::Site(SiteError::OtherHost(_)))))
+/// Checks that there is a display if the browser is going to open a window on this machine.
+fn check_display(checklist: &mut Checklist, browser: &BrowserOptions) -> io::Result<()> {
+    let has_display = find::has_display();
+    let text = if has_display && browser.headless {
+        "there is one, but the headless setting hides the window"
+    } else if has_display {
+        "there is one, so games show a window"
+    } else if browser.headless {
+        "there is none, so games are headless"
+    } else if browser.webdriver.is_some() {
+        "the window opens on the machine where the driver runs"
+    } else {
+        return checklist.fail("display", Exit::Unavailable, BrowserError::NoDisplay);
+    };
+    checklist.pass("display", text)
 }
 
-fn writable(path: &Path) -> String {
-    format!("{} can be written", path.display())
-}
-
-/// A fault counts only in the browser that `play` would take, or if there is none to take.
+/// Checks that `play` can find a browser and its driver, and then describes the other browsers.
+/// A problem with one of those others is only listed, and does not count as a failure.
 async fn check_installations(
     checklist: &mut Checklist,
     options: &BrowserOptions,
 ) -> io::Result<()> {
-    let chosen = match Installation::find(options).await {
-        Ok(found) => {
-            checklist.check(
-                &found.browser.to_string(),
-                Exit::Unavailable,
-                Ok(found.describe().await),
-            )?;
-            Some(found.browser)
+    let chosen_browser = match Installation::find(options).await {
+        Ok(installation) => {
+            checklist.pass(&installation.browser.to_string(), &installation.describe().await)?;
+            Some(installation.browser)
         }
         Err(error) => {
-            checklist.check("browser", Exit::Unavailable, Err(error.into()))?;
+            checklist.fail("browser", Exit::Unavailable, error)?;
             options.browser
         }
     };
-    let spare = BrowserOptions { offline: true, ..BrowserOptions::default() };
-    for browser in Browser::ALL.into_iter().filter(|&browser| Some(browser) != chosen) {
-        let text = match Installation::of(browser, &spare).await {
-            Ok(found) => found.describe().await,
-            Err(BrowserError::NoDriver { lack, .. }) => format!("it is installed, but {lack}"),
-            Err(error) => hints::explain(&error.into()),
-        };
-        Checklist::line(AnsiColor::Yellow, "spare", &browser.to_string(), &text)?;
-    }
-    Ok(())
-}
 
-async fn check_site(
-    checklist: &mut Checklist,
-    game: Plan,
-    plays: bool,
-    stop: &StopHandle,
-) -> Result<()> {
-    if let Err(error) = check_page(checklist, &game, stop).await {
-        checklist.check("page", Exit::Unavailable, Err(error))?;
-    }
-    if plays && checklist.0 == Exit::Success && !stop.now.is_cancelled() {
-        let won = win(game, stop).await.map(|game| {
-            let picture = game.screenshot.unwrap_or_default();
-            format!("won, so the lamps and the verdict read right: {}", picture.display())
-        });
-        let failure = match &won {
-            Err(error) if error.is::<RunError>() => Exit::of(error),
-            _ => Exit::Unsolved,
-        };
-        return Ok(checklist.check("game", failure, won)?);
-    }
-    let reason = if plays { NEEDS_FIXES } else { "only a game shows that; add --play" };
-    Checklist::skip("lamps", reason)?;
-    Ok(Checklist::skip("verdict", reason)?)
-}
-
-/// An error means that there was no page to check.
-async fn check_page(checklist: &mut Checklist, plan: &Plan, stop: &StopHandle) -> Result<()> {
-    let level = plan.levels()[0];
-    let site_check = SiteCheck::begin(plan);
-    let site = plan.site().start(Default::default()).await.map_err(RunError::Practice)?;
-    let session = Session::open(plan.browser(), &stop.now).await?;
-    let tab = Tab::new(&session, &site.url, plan.selectors());
-    let look = async {
-        let findings = tab.check_up(level).await;
-        (findings, session.source().await, tab.screenshot().await)
-    };
-    let seen = stop.now.run_until_cancelled(look).await;
-    session.close().await;
-    let Some((findings, html, png)) = seen else { return Ok(()) };
-    match findings.as_deref() {
-        // The first finding is whether the page has opened.
-        Ok([(_, Finding::Holds(_)), ..]) => site_check.page_opened(),
-        Err(error @ (SiteError::Challenge(_) | SiteError::Blocked(_))) => {
-            site_check.site_said_no(&error.to_string());
+    for browser in Browser::ALL {
+        if Some(browser) != chosen_browser {
+            let description = describe_spare_browser(browser).await;
+            checklist.note_spare_browser(&browser.to_string(), &description)?;
         }
-        _ => {}
-    }
-
-    let time = crate::clock::format(crate::clock::now());
-    let name = [time.to_string(), level.to_string(), "doctor".into()];
-    for (what, extension, bytes) in [("HTML", "html", html.map(Vec::from)), ("picture", "png", png)]
-    {
-        let save = || {
-            let path = save_new(plan.screenshots(), &name, extension, &bytes?)?;
-            Ok(format!("it is kept in {}", path.display()))
-        };
-        checklist.check(what, Exit::Unsolved, save())?;
-    }
-    for (fact, finding) in findings? {
-        match finding {
-            Finding::Holds(text) => checklist.check(fact, Exit::Unsolved, Ok(text)),
-            Finding::Fails(error) => checklist.check(fact, Exit::Unsolved, Err(error.into())),
-            Finding::NotChecked(reason) => Checklist::skip(fact, reason),
-        }?;
     }
     Ok(())
 }
 
-async fn practice_game(browser: BrowserOptions, stop: &StopHandle) -> Result<String> {
-    let folder = Scratch::new()?;
-    let options = one_game(Site::Practice, "7x7-normal".parse()?);
-    let options = BatchOptions { browser, screenshots: folder.path().into(), ..options };
-    let game = win(Plan::new(options)?, stop).await?;
-    Ok(format!("won {} on the practice site in {}", game.level, duration(game.timings_ms.total())))
+/// Says whether a browser that `play` would not use is installed. No driver is downloaded for it.
+async fn describe_spare_browser(browser: Browser) -> String {
+    let options = BrowserOptions { offline: true, ..BrowserOptions::default() };
+    match Installation::of(browser, &options).await {
+        Ok(installation) => installation.describe().await,
+        Err(BrowserError::NoDriver { lack, .. }) => format!("it is installed, but {lack}"),
+        Err(error) => hints::explain(&error.into()),
+    }
 }
 
-/// It gets no second try.
-fn one_game(site: Site, level: Level) -> BatchOptions {
-    let options = BatchOptions::new(site, vec![level]);
-    BatchOptions { retries: 0, keep_screenshots: KeepScreenshots::All, ..options }
+/// Sends a test notice to the `--notify` address, if there is one.
+async fn check_notify(checklist: &mut Checklist, receivers: &ReceiverArgs) -> io::Result<()> {
+    let channel = match receivers.notify() {
+        Ok(Some(channel)) => channel,
+        Ok(None) => return Ok(()),
+        Err(error) => return checklist.fail("notify", Exit::BadInput, error),
+    };
+    let message = Message::new(&[Notice::Test], "doctor of lightup-bot");
+    match send_message(&channel, &message).await {
+        Ok(()) => {
+            let text = format!("it took a test message in the format {}", channel.format);
+            checklist.pass("notify", &text)
+        }
+        Err(reason) => checklist.fail("notify", Exit::Unsolved, Error::msg(reason)),
+    }
 }
 
-async fn win(plan: Plan, stop: &StopHandle) -> Result<Record> {
-    let mut game = Record { message: "it was interrupted".into(), ..Record::default() };
-    let batch = Batch::of(Arc::new(plan), SavedAgenda::default());
-    batch.run(stop, |record| game = record.clone()).await.map_err(|error| *error.0)?;
-    ensure!(game.outcome == Outcome::Won, "{}: {}", game.outcome, game.message);
-    ensure!(game.screenshot.is_some(), "the game was won, but its screenshot could not be taken");
-    Ok(game)
+/// Sends one ping to the `--ping` address, if there is one.
+async fn check_ping(checklist: &mut Checklist, receivers: &ReceiverArgs) -> io::Result<()> {
+    let url = match receivers.ping() {
+        Ok(Some(url)) => url,
+        Ok(None) => return Ok(()),
+        Err(error) => return checklist.fail("ping", Exit::BadInput, error),
+    };
+    match send_ping(&url).await {
+        Ok(()) => checklist.pass("ping", "it took a ping"),
+        Err(reason) => checklist.fail("ping", Exit::Unsolved, Error::msg(reason)),
+    }
 }

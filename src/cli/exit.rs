@@ -1,4 +1,4 @@
-//! The exit statuses, and the last words of a command that fails.
+//! Defines the program's exit statuses, and prints the error of a command that fails.
 
 use std::io;
 
@@ -6,21 +6,23 @@ use super::hints;
 use crate::files::WriteError;
 use crate::run::{ErrorKind, RunError};
 
+/// An exit status of the program. The statuses are ordered, so `max` returns the worse of two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
     /// Everything was won or solved.
     Success = 0,
     /// Something was lost, left unsolved or not saved.
     Unsolved = 1,
-    /// Bad usage or input.
+    /// The command line, a setting or an input file was invalid.
     BadInput = 2,
-    /// No browser or site could be had.
+    /// The browser or the site was unavailable, or the bot was stuck.
     Unavailable = 3,
-    /// Ctrl-C or SIGTERM.
+    /// The program was stopped by Ctrl-C, SIGTERM or SIGHUP.
     Interrupted = 130,
 }
 
 impl Exit {
+    /// Returns the exit status for a command that failed with this error.
     pub fn of(error: &anyhow::Error) -> Self {
         if let Some(error) = error.downcast_ref::<RunError>() {
             return match error.kind() {
@@ -29,16 +31,25 @@ impl Exit {
                 ErrorKind::GameFailed | ErrorKind::NotSaved => Self::Unsolved,
             };
         }
-        // An I/O error with no file to its name comes from standard output.
-        let is_stdout = error.chain().next().is_some_and(|error| error.is::<io::Error>());
-        let is_full = error.downcast_ref::<WriteError>().is_some_and(|error| {
-            matches!(error.cause.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
-        });
-        if is_stdout || is_full { Self::Unsolved } else { Self::BadInput }
+        // Output that could not be saved is status 1. Any other error is caused by the input.
+        if is_stdout_error(error) || is_disk_full(error) { Self::Unsolved } else { Self::BadInput }
     }
 }
 
-/// Prints an error with its hint, and gives the status for it.
+/// Returns whether a write to standard output failed. Every other I/O error is wrapped in an error
+/// that names its file, so a bare `io::Error` must come from standard output.
+fn is_stdout_error(error: &anyhow::Error) -> bool {
+    error.chain().next().is_some_and(|outermost| outermost.is::<io::Error>())
+}
+
+fn is_disk_full(error: &anyhow::Error) -> bool {
+    let Some(error) = error.downcast_ref::<WriteError>() else { return false };
+    matches!(error.cause.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
+}
+
+/// Prints an error with advice on how to fix it, and returns the exit status for it.
+///
+/// A closed pipe is not reported, because it only means that a reader such as `head` has finished.
 pub fn report_error(error: anyhow::Error) -> Exit {
     if is_closed_pipe(&error) {
         return Exit::Success;

@@ -1,4 +1,13 @@
-//! The command line: one file a subcommand, each of which parses, calls the library and prints.
+//! The command line of `lightup-bot`.
+//!
+//! Each subcommand has a file of its own name, such as `play.rs`. That file defines the flags in a
+//! struct `Args`, whose doc comments are the text of `--help`. Its function `run` calls the
+//! library, prints the result and returns the exit status.
+//!
+//! The other files are shared by the subcommands. The `*_args.rs` files define groups of flags, and
+//! `parsers.rs` and `address.rs` parse their values. `config.rs` adds the settings from variables
+//! and config.toml. When a subcommand fails, `hints.rs` adds advice to the error, and `exit.rs`
+//! prints it and chooses the exit status.
 
 mod address;
 mod collect;
@@ -34,6 +43,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use config::Settings;
 use exit::{Exit, report_error};
 
 const EXAMPLES: &str = "\
@@ -43,10 +53,15 @@ Examples:
   lightup-bot solve 3x3:d2cB
   lightup-bot demo
 
-Settings come from a flag, then a LIGHTUP_* variable, then config.toml.
+A setting can be a flag, a LIGHTUP_* variable or a key in config.toml. A flag overrides a variable, \
+and a variable overrides the file.
 
-Exit status: 0 all won or solved, 1 something lost, left unsolved or not saved, 2 bad usage or
-input, 3 no browser or site could be had, or the bot was stuck, 130 interrupted.";
+Exit status:
+  0    Everything was won or solved.
+  1    Something was lost, left unsolved or not saved.
+  2    The command line, a setting or an input file was invalid.
+  3    The browser or the site was unavailable, or the bot was stuck.
+  130  The program was interrupted.";
 
 /// Plays Light Up (Akari) in a real browser, with a two-stage Grey Wolf Optimizer.
 #[derive(Parser)]
@@ -54,19 +69,21 @@ input, 3 no browser or site could be had, or the bot was stuck, 130 interrupted.
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// The settings file [default: config.toml]
+    /// The settings file to read [default: config.toml]
     ///
-    /// By default it is config.toml in this folder, or else lightup-bot/config.toml in the user's
-    /// config folder.
+    /// Without this flag, the bot reads config.toml in the current folder. If there is none, it
+    /// reads lightup-bot/config.toml in your config folder, such as ~/.config.
     #[arg(long, global = true, value_name = "FILE", display_order = 900)]
     config: Option<PathBuf>,
-    /// Take only the settings of the browser, the selectors and the places to write to
+    /// Ignore all settings from variables and config.toml that could change the game
     ///
-    /// The commands in a report have this flag, so that no setting changes which game they play.
+    /// Only the browser's settings, the selectors, `results` and `screenshots` still apply. The
+    /// commands that a report shows have this flag, so that they repeat the recorded game exactly.
     #[arg(long, global = true, display_order = 901, hide_short_help = true)]
     replay: bool,
 }
 
+// The help text of each subcommand is the doc comment of its `Args`.
 #[derive(Subcommand)]
 enum Command {
     Play(Box<play::Args>),
@@ -84,31 +101,52 @@ enum Command {
     Game(game::Args),
 }
 
-/// Runs the command line.
+/// Runs the subcommand that the program's arguments ask for, and returns the exit status.
 pub fn main() -> ExitCode {
     logging::init();
-    ExitCode::from(run().unwrap_or_else(report_error) as u8)
+    let exit = run().unwrap_or_else(report_error);
+    ExitCode::from(exit as u8)
 }
 
+/// Returns clap's definition of the whole command line.
 fn command() -> clap::Command {
     Cli::command().mut_subcommand("play", play::with_short_help)
 }
 
+/// Parses the program's arguments, together with the settings from variables and config.toml.
+///
+/// The arguments are parsed twice. The first pass finds the subcommand and the flags that the user
+/// typed. The remaining settings are then added as flags, and the second pass parses everything.
+fn parse_arguments(definition: &clap::Command) -> Result<(Cli, Settings)> {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    let typed = definition.clone().get_matches_from(&arguments);
+    let mut settings = config::read(definition, &typed);
+
+    // Insert the flags before any `--`, because nothing after it is parsed as a flag.
+    let end_of_flags = arguments.iter().position(|word| word == "--").unwrap_or(arguments.len());
+    arguments.splice(end_of_flags..end_of_flags, settings.flags.drain(..));
+    let cli = Cli::from_arg_matches(&definition.clone().get_matches_from(arguments))?;
+    Ok((cli, settings))
+}
+
+/// Parses the arguments, and runs the chosen subcommand.
 fn run() -> Result<Exit> {
-    let mut argv: Vec<OsString> = std::env::args_os().collect();
-    let mut command = command();
-    command.build();
-    let mut settings = config::read(&command, &command.clone().get_matches_from(&argv));
-    let end = argv.iter().position(|word| word == "--").unwrap_or(argv.len());
-    argv.splice(end..end, settings.flags.drain(..));
-    let cli = Cli::from_arg_matches(&command.clone().get_matches_from(argv))?;
-    let results = |named: Option<PathBuf>| {
-        named.map_or_else(|| config::results_file(&command, cli.config.as_deref()), Ok)
+    let mut definition = command();
+    definition.build();
+    let (cli, mut settings) = parse_arguments(&definition)?;
+
+    // An invalid setting stops every subcommand but `doctor`, which lists it among its findings.
+    if !settings.errors.is_empty() && !matches!(cli.command, Command::Doctor(_)) {
+        return Err(settings.errors.remove(0));
+    }
+
+    let config_file = cli.config.as_deref();
+    let results_file = |named: Option<PathBuf>| match named {
+        Some(path) => Ok(path),
+        None => config::results_file(&definition, config_file),
     };
     match cli.command {
-        // The doctor reports bad settings with everything else.
-        Command::Doctor(args) => doctor::run(*args, cli.config.as_deref(), settings),
-        _ if !settings.errors.is_empty() => Err(settings.errors.remove(0)),
+        Command::Doctor(args) => doctor::run(*args, config_file, settings),
         Command::Play(mut args) => {
             args.format.selectors = settings.selectors;
             play::run(*args)
@@ -123,15 +161,15 @@ fn run() -> Result<Exit> {
         }
         Command::Collect(args) => collect::run(*args, &settings.selectors),
         Command::Generate(args) => generate::run(args),
-        Command::Experiment(_) if cli.config.is_some() || cli.replay => bail!(
+        Command::Experiment(_) if config_file.is_some() || cli.replay => bail!(
             "an experiment takes its settings from its flags alone; leave out --config and --replay"
         ),
         Command::Experiment(args) => experiment::run(args),
-        Command::Report(mut args) => report::run(&results(args.results.take())?, args),
-        Command::Status(args) => status::run(&results(args.results)?, args.json),
+        Command::Report(mut args) => report::run(&results_file(args.results.take())?, args),
+        Command::Status(mut args) => status::run(&results_file(args.results.take())?, args),
         Command::Practice(args) => practice::run(args),
-        Command::Completions(args) => completions::run(args, self::command()),
-        Command::Man(args) => completions::man(args, self::command()),
+        Command::Completions(args) => completions::run(args, command()),
+        Command::Man(args) => completions::man(args, command()),
         Command::Game(args) => game::run(args),
     }
 }

@@ -1,4 +1,5 @@
-//! `lightup-bot practice`.
+//! The `practice` subcommand, which serves the built-in imitation of the puzzle site until the user
+//! stops it.
 
 use std::io::{self, Write};
 use std::net::IpAddr;
@@ -14,7 +15,8 @@ use super::signals::{self, FirstSignal};
 use crate::practice::{PlayerEvent, PracticeSite, Quirk, Setup};
 
 const EXAMPLES: &str = "\
-It prints its address, and then a JSON line for each Done and each thing that a robot should not do.
+The site prints its address. After that, it prints a line of JSON each time a player presses Done, \
+or does something that a robot should not do, such as clicking an advert.
 
 Examples:
   lightup-bot practice
@@ -25,34 +27,39 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The port; 0 takes a free one
+    /// The port to listen on. With 0, a free port is chosen
     #[arg(long, value_name = "N", default_value_t = 8023)]
     port: u16,
-    /// The address to listen on; 0.0.0.0 lets other machines in
+    /// The IP address to listen on. With 0.0.0.0, other machines can connect too
     #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1")]
     host: IpAddr,
-    /// Serve the boards of this file or folder instead of generated ones, with IDs from 1
+    /// Serve the boards of this file or folder instead of generated ones. Their IDs start at 1
     #[arg(long, value_name = "PATH")]
     boards: Option<PathBuf>,
     #[command(flatten)]
     format: FormatArg,
-    /// Behave as the real site does on a bad day
+    /// Imitate a difficulty that a bot may meet on the real site. Separate several with commas
     #[arg(long, value_name = "NAME", value_delimiter = ',', ignore_case = true, value_parser = choice::<Quirk>())]
     quirk: Vec<Quirk>,
-    /// How long an outage, maintenance or a rate limit lasts
+    /// How long the quirks outage, maintenance and rate-limit last
     #[arg(long, value_name = "TIME", default_value = "10m", value_parser = duration)]
     spell: Duration,
 }
 
+/// Serves the practice site until a signal stops it.
 pub fn run(args: Args) -> Result<Exit> {
-    let boards = args.boards.map(|path| args.format.boards(&path)).transpose()?.unwrap_or_default();
+    let boards = match &args.boards {
+        Some(path) => args.format.boards(path)?,
+        None => Vec::new(),
+    };
     let setup = Setup {
         boards,
         quirks: args.quirk,
         outage_length: args.spell,
-        on_event: Some(print),
+        on_event: Some(print_event),
         hides_adverts: false,
     };
+
     signals::run(FirstSignal::StopsAtOnce, async |stop| {
         let address = (args.host, args.port).into();
         let site = PracticeSite::start(address, setup).await;
@@ -66,7 +73,8 @@ pub fn run(args: Args) -> Result<Exit> {
     })
 }
 
-fn print(event: &PlayerEvent) {
-    // The site goes on when nobody is listening.
+/// Prints what a player did as one line of JSON.
+fn print_event(event: &PlayerEvent) {
+    // Ignore a write error, so that the site keeps running after its output is closed.
     let _ = writeln!(io::stdout(), "{}", serde_json::json!(event));
 }

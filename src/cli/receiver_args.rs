@@ -1,4 +1,8 @@
-//! The flags that say where the owner is told.
+//! The flags that name the *receivers*, which are the web services that the bot reports to.
+//!
+//! The bot posts a *notice* to the `--notify` address when something needs the user's attention. It
+//! sends a *ping* to the `--ping` address regularly while all is well. Both addresses are secrets,
+//! so each can also be read from a file, and no error message quotes them.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -12,50 +16,59 @@ use super::parsers::{Secret, choice};
 use crate::files::read_limited;
 use crate::service::{Channel, NotifyFormat, WebReceivers};
 
+/// The size limit of a file that holds an address.
 const MAX_FILE_BYTES: usize = 1 << 20;
 
+/// The flags for notices and pings, which `play` and `doctor` share.
 #[derive(clap::Args)]
-#[command(next_help_heading = "Telling the owner")]
+#[command(next_help_heading = "Notices and pings")]
 pub struct ReceiverArgs {
-    /// Post a message here when trouble begins or ends, and when a batch ends
+    /// Post a notice to this address when trouble begins or ends, and when a batch ends. It can be
+    /// an ntfy topic or the webhook of a chat service
     #[arg(long, value_name = "URL", value_parser = Secret(receiver_address))]
     notify: Option<Url>,
     /// Read the address for --notify from this file, such as a Docker secret
     #[arg(long, value_name = "FILE", conflicts_with = "notify", value_parser = Secret(secret_file))]
     notify_file: Option<PathBuf>,
-    /// The form in which that address takes a message
+    /// The message format that the --notify address expects
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = choice::<NotifyFormat>(), default_value_t)]
     notify_format: NotifyFormat,
-    /// Send a GET request here every 30 to 40 seconds while all is well
+    /// Send a GET request to this address every 30 to 40 seconds while all is well, so that a
+    /// monitoring service can alert you when the requests stop
     #[arg(long, value_name = "URL", value_parser = Secret(receiver_address))]
     ping: Option<Url>,
     /// Read the address for --ping from this file
     #[arg(long, value_name = "FILE", conflicts_with = "ping", value_parser = Secret(secret_file))]
     ping_file: Option<PathBuf>,
-    /// The address under which you open the page of --listen. Its name is let in, and each message links to it
+    /// The address at which you open the live report of --listen, such as through a proxy. The bot
+    /// then accepts requests for that host name, and each notice links to the address
     #[arg(long, value_name = "URL", value_parser = Secret(public_address))]
     pub public_url: Option<Url>,
 }
 
 impl ReceiverArgs {
+    /// Returns the receivers of both notices and pings. Fails if either is not valid.
     pub fn receivers(&self) -> Result<WebReceivers> {
         Ok(WebReceivers { notify: self.notify()?, ping: self.ping()? })
     }
 
+    /// Returns where notices go and in which format, or `None` if the user wants no notices.
     pub fn notify(&self) -> Result<Option<Channel>> {
-        let Some(url) = given_or_read(&self.notify, &self.notify_file, "--notify-file")? else {
+        let Some(url) = address_or_file(&self.notify, &self.notify_file, "--notify-file")? else {
             return Ok(None);
         };
         let channel = Channel::new(url, self.notify_format, self.public_url.clone());
         channel.map(Some).map_err(Error::msg)
     }
 
+    /// Returns the address to ping, or `None` if the user wants no pings.
     pub fn ping(&self) -> Result<Option<Url>> {
-        given_or_read(&self.ping, &self.ping_file, "--ping-file")
+        address_or_file(&self.ping, &self.ping_file, "--ping-file")
     }
 }
 
-/// Errors name the file, so the secret itself must not be given in its place.
+/// Parses the path of a file that holds a secret address. If the user gives the address itself by
+/// mistake, it is refused here, because a later "file not found" error would print it.
 fn secret_file(text: &str) -> Result<PathBuf, &'static str> {
     if text.contains("://") {
         return Err("that is an address; give the path of a file that holds it");
@@ -63,15 +76,24 @@ fn secret_file(text: &str) -> Result<PathBuf, &'static str> {
     Ok(text.into())
 }
 
-fn given_or_read(given: &Option<Url>, file: &Option<PathBuf>, flag: &str) -> Result<Option<Url>> {
-    let Some(path) = file else { return Ok(given.clone()) };
+/// Returns the address that `file` holds if a file is named, and otherwise `address`. `file_flag`
+/// is the flag that named the file, for the error message.
+fn address_or_file(
+    address: &Option<Url>,
+    file: &Option<PathBuf>,
+    file_flag: &str,
+) -> Result<Option<Url>> {
+    let Some(path) = file else { return Ok(address.clone()) };
     let url = read_address(path).with_context(|| {
         let path = path.display();
-        format!("cannot read an address from {path}; give {flag} a readable file that holds one")
+        format!(
+            "cannot read an address from {path}; give {file_flag} a readable file that holds one"
+        )
     })?;
     Ok(Some(url))
 }
 
+/// Reads a file that holds one address and nothing else.
 fn read_address(path: &Path) -> Result<Url> {
     let text = decode(&read_limited(File::open(path)?, MAX_FILE_BYTES)?)?;
     let text = text.trim();

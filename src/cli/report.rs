@@ -1,9 +1,10 @@
-//! `lightup-bot report`.
+//! The `report` subcommand, which turns the games in a results file into an HTML page or a CSV
+//! spreadsheet.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use jiff::Timestamp;
 
 use super::exit::Exit;
@@ -26,52 +27,88 @@ Examples:
 pub struct Args {
     /// The results file of `play` [default: results.jsonl, or the one in the settings]
     pub results: Option<PathBuf>,
-    /// The page to write, or a .csv file with a row for each game
+    /// The file to write. A name that ends in .html gives a page, and one that ends in .csv gives a
+    /// spreadsheet with a row for each game
     #[arg(long, value_name = "FILE", default_value = "report.html")]
     out: PathBuf,
-    /// Only games since then: a time such as 8h or 1d, or a date, in UTC unless it has an offset
+    /// Include only recent games. Give a length of time such as 8h or 1d, or a first date such as
+    /// 2026-01-31. A date is in UTC unless it has an offset
     #[arg(long, value_name = "WHEN", value_parser = since)]
     since: Option<Timestamp>,
-    /// Only the batch of this name, or `last` for that of the newest record
+    /// Include only the batch with this name. `last` means the batch of the newest game
     #[arg(long, value_name = "NAME")]
     batch: Option<String>,
 }
 
-pub fn run(results: &Path, args: Args) -> Result<Exit> {
-    let source = results.display();
-    let out = args.out.display();
-    let ending = args.out.extension().unwrap_or_default().to_ascii_lowercase();
-    ensure!(
-        ending == "html" || ending == "htm" || ending == "csv",
-        "{out} is no name for a report; give --out a name that ends in .html or .csv"
-    );
-    let is_source =
-        results.is_file() && same_file::is_same_file(&args.out, results).unwrap_or(false);
-    ensure!(!is_source, "the report would overwrite {source}; name another file with --out");
+/// The kinds of file that `report` can write.
+enum Format {
+    Html,
+    Csv,
+}
 
-    let mut spreadsheet = (ending == "csv").then(Spreadsheet::new);
-    let filter = Filter { since: args.since, batch: args.batch };
-    let overview = Overview::read(results, filter, |game| {
-        spreadsheet.iter_mut().for_each(|spreadsheet| spreadsheet.add(game));
-    })?;
-    ensure!(
-        overview.records > 0,
-        "{source} holds no games; play some with `lightup-bot play --results {source}`"
-    );
-    ensure!(
-        overview.has_batch,
-        "none of the {} games in {source} is of that --batch. Its latest batches are: {}",
-        overview.records,
-        Vec::from(overview.batch_names).join(", ")
-    );
-    if overview.latest.iter().next().is_none() {
-        tracing::warn!("none of the {} games in {source} is in that period", overview.records);
+impl Format {
+    /// Chooses the format by the extension of the output file. Fails if the extension is unknown.
+    fn for_file(path: &Path) -> Result<Self> {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        match extension.to_str() {
+            Some("html" | "htm") => Ok(Self::Html),
+            Some("csv") => Ok(Self::Csv),
+            _ => bail!(
+                "cannot write a report as {}; give --out a name that ends in .html or .csv",
+                path.display()
+            ),
+        }
     }
-    let bytes = match spreadsheet {
-        Some(spreadsheet) => spreadsheet.into_bytes(),
-        None => html::render(&overview, results, html::Place::File(&args.out)).into_bytes(),
+}
+
+/// Writes the report on the file `results`, and prints the report's path.
+pub fn run(results: &Path, args: Args) -> Result<Exit> {
+    let format = Format::for_file(&args.out)?;
+    let is_same_file =
+        results.is_file() && same_file::is_same_file(&args.out, results).unwrap_or(false);
+    ensure!(
+        !is_same_file,
+        "the report would overwrite {}; name another file with --out",
+        results.display()
+    );
+
+    let filter = Filter { since: args.since, batch: args.batch };
+    let bytes = match format {
+        Format::Html => {
+            let overview = Overview::read(results, filter, |_| {})?;
+            check_has_games(&overview, results)?;
+            html::render(&overview, results, html::Place::File(&args.out)).into_bytes()
+        }
+        Format::Csv => {
+            let mut spreadsheet = Spreadsheet::new();
+            let overview = Overview::read(results, filter, |game| spreadsheet.add(game))?;
+            check_has_games(&overview, results)?;
+            spreadsheet.into_bytes()
+        }
     };
+
     write_named(Output::Product, &args.out, &bytes)?;
-    writeln!(io::stdout(), "{out}")?;
+    writeln!(io::stdout(), "{}", args.out.display())?;
     Ok(Exit::Success)
+}
+
+/// Fails if the results file has no games, or none of the batch that `--batch` names. If `--since`
+/// leaves no games, this only warns, because a period without games is not a mistake.
+fn check_has_games(overview: &Overview, results: &Path) -> Result<()> {
+    let source = results.display();
+    let games = overview.records;
+    if games == 0 {
+        bail!("{source} holds no games; play some with `lightup-bot play --results {source}`");
+    }
+    if !overview.has_batch {
+        let batches = Vec::from(overview.batch_names.clone()).join(", ");
+        bail!(
+            "none of the {games} games in {source} is of that --batch. Its latest batches are: \
+             {batches}"
+        );
+    }
+    if overview.latest.iter().next().is_none() {
+        tracing::warn!("none of the {games} games in {source} is in that period");
+    }
+    Ok(())
 }

@@ -1,4 +1,7 @@
-//! `lightup-bot status`.
+//! The `status` subcommand, which shows whether each bot that uses a results file is healthy.
+//!
+//! A running bot regularly saves its state to a file beside the results file. That update is its
+//! *heartbeat*. This command only reads those files, and does not contact the bots.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -12,6 +15,7 @@ use crate::records::Store;
 use crate::run::BatchOptions;
 use crate::service::{Condition, Status, StatusText};
 
+/// The width of the first column of the table, in characters.
 const LABEL_WIDTH: usize = 12;
 
 const EXAMPLES: &str = "\
@@ -21,7 +25,7 @@ Examples:
   lightup-bot status
   lightup-bot status results/results.jsonl --json";
 
-/// Say how the bot that plays into a results file is doing
+/// Show whether the bots that write to a results file are running and healthy
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -30,37 +34,60 @@ pub struct Args {
     pub results: Option<PathBuf>,
     /// Print one JSON object for each bot
     #[arg(long)]
-    pub json: bool,
+    json: bool,
 }
 
-pub fn run(results: &Path, json: bool) -> Result<Exit> {
-    let read = || Status::read_all(&Store::new(results), Status::SILENCE);
-    let mut statuses = read();
-    // After sleep or a jump of the clock, a bot looks frozen until its next heartbeat.
-    for _ in 0..BatchOptions::HEARTBEAT.as_secs() + 2 {
-        if statuses.iter().any(|status| status.condition == Condition::Stuck) {
-            std::thread::sleep(Duration::from_secs(1));
-            statuses = read();
-        }
-    }
-    let mut texts = Vec::new();
+/// Prints the status of each bot that uses the file `results`. Succeeds only if all are healthy.
+pub fn run(results: &Path, args: Args) -> Result<Exit> {
+    let mut statuses = read_statuses(results);
     for status in &mut statuses {
         status.read_last_win(results);
-        texts.push(if json { status.json().to_string() } else { table(status.text(results)) });
     }
-    // A reader that has left must not turn a bad status into a good one.
-    let _ = writeln!(io::stdout(), "{}", texts.join(if json { "\n" } else { "\n\n" }));
+
+    let output = if args.json {
+        let lines: Vec<_> = statuses.iter().map(|status| status.json().to_string()).collect();
+        lines.join("\n")
+    } else {
+        let tables: Vec<_> = statuses.iter().map(|status| table(status.text(results))).collect();
+        tables.join("\n\n")
+    };
+    // Ignore a write error. If a closed pipe were returned as an error, the program would exit
+    // with status 0, even for an unhealthy bot.
+    let _ = writeln!(io::stdout(), "{output}");
+
     Ok(if statuses.iter().all(Status::is_healthy) { Exit::Success } else { Exit::Unsolved })
 }
 
+/// Reads the status of each bot. If a bot seems to be stuck, this waits for its next heartbeat,
+/// because a healthy bot also seems stuck just after the machine wakes up or the clock jumps.
+fn read_statuses(results: &Path) -> Vec<Status> {
+    let read_all = || Status::read_all(&Store::new(results), Status::SILENCE);
+    let margin_in_seconds = 2;
+    let mut statuses = read_all();
+    for _ in 0..BatchOptions::HEARTBEAT.as_secs() + margin_in_seconds {
+        if !statuses.iter().any(|status| status.condition == Condition::Stuck) {
+            break;
+        }
+        std::thread::sleep(Duration::from_secs(1));
+        statuses = read_all();
+    }
+    statuses
+}
+
+/// Formats the status of one bot as a table, with a label and a value in each row.
 fn table(text: StatusText) -> String {
-    let mut rows = Vec::from_iter(text.bot.map(|bot| ("Bot", bot)));
+    let mut rows = Vec::new();
+    if let Some(bot) = text.bot {
+        rows.push(("Bot", bot));
+    }
     rows.push(("State", text.state));
     rows.extend(text.details);
     for incident in text.incidents.iter().filter(|incident| !incident.is_in_details) {
         let label = if incident.is_over { "Earlier" } else { "Also" };
         rows.push((label, format!("{}: {}", incident.time, incident.message)));
     }
+
+    // If a value has several lines, indent its later lines to the second column.
     let indent = format!("\n{:LABEL_WIDTH$}", "");
     let mut lines = Vec::new();
     for (label, value) in rows {
