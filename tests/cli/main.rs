@@ -1,4 +1,8 @@
-//! The commands that need no browser, run as a user runs them.
+//! Integration tests that need no browser. Each test runs the `lightup-bot` binary in a temporary
+//! folder, as a user would, and checks its exit status, its output and the files that it writes.
+//!
+//! There is a module for each subcommand or topic, and `common` has the shared helpers. The tests
+//! that need a real browser are in `tests/browser/`.
 
 mod collect;
 #[path = "../common/mod.rs"]

@@ -1,4 +1,5 @@
-//! No command replaces a file that the user has made or changed.
+//! Tests that no command destroys a file that the user has made or changed. Such a file must be
+//! moved to the subfolder `earlier/TIME/` before the command writes its own.
 
 use std::fs;
 use std::path::PathBuf;
@@ -16,33 +17,41 @@ const WRITERS: [(&str, &str); 7] = [
     ("man --out .", "lightup-bot-game-katla.1"),
 ];
 
+/// A line of a results file, which records one win.
 const WIN: &str = "{\"format\":1,\"level\":\"daily\",\"outcome\":\"won\"}\n";
 
+/// Returns a test folder with a results file, so that `report` has something to report on.
 fn home_with_results() -> Home {
     let home = Home::new();
     home.write("results.jsonl", WIN);
     home
 }
 
-/// The content of each file of this name that has been moved to `earlier` in a folder.
+/// Returns the content of each file called `name` that was moved from `folder` to `earlier/TIME/`.
 fn moved_aside(folder: PathBuf, name: &str) -> Vec<Vec<u8>> {
     let mut contents = Vec::new();
-    for run in fs::read_dir(folder.join("earlier")).into_iter().flatten() {
-        contents.extend(fs::read(run.unwrap().path().join(name)));
+    let Ok(time_folders) = fs::read_dir(folder.join("earlier")) else { return contents };
+    for time_folder in time_folders {
+        if let Ok(content) = fs::read(time_folder.unwrap().path().join(name)) {
+            contents.push(content);
+        }
     }
     contents
 }
 
 #[test]
-fn a_file_that_is_as_the_bot_wrote_it_is_replaced_and_a_changed_one_is_kept() {
+fn an_unchanged_output_file_is_replaced_but_a_changed_one_is_moved_aside() {
     for (command, name) in WRITERS {
         let home = home_with_results();
+
+        // A second run replaces the first run's file, even though a new game changes the report.
         home.run(command).expect(0, &[]);
         home.write("results.jsonl", WIN.repeat(2));
         home.run(command).expect(0, &[]);
         assert!(!home.path("earlier").exists(), "{command}");
 
-        // One byte in the middle changes neither the file's beginning nor its length.
+        // Flip one bit in the middle. The bot must notice, although the length and the start of the
+        // file stay the same.
         let mut changed = fs::read(home.path(name)).unwrap();
         let middle = changed.len() / 2;
         changed[middle] ^= 1;
@@ -54,7 +63,7 @@ fn a_file_that_is_as_the_bot_wrote_it_is_replaced_and_a_changed_one_is_kept() {
 }
 
 #[test]
-fn a_file_that_the_bot_never_wrote_is_kept() {
+fn a_file_that_the_bot_never_wrote_is_moved_aside() {
     for (command, name) in WRITERS {
         let home = home_with_results();
         home.write(name, "mine");
@@ -64,7 +73,7 @@ fn a_file_that_the_bot_never_wrote_is_kept() {
 }
 
 #[test]
-fn a_spreadsheet_with_a_column_of_the_users_is_kept() {
+fn a_spreadsheet_to_which_the_user_added_a_column_is_moved_aside() {
     let home = home_with_results();
     home.run("report --out games.csv").expect(0, &[]);
     let with_column = home.read("games.csv").replace('\n', ",\"my note\"\n");
@@ -76,7 +85,7 @@ fn a_spreadsheet_with_a_column_of_the_users_is_kept() {
 
 #[cfg(unix)]
 #[test]
-fn a_symbolic_link_goes_on_leading_to_the_report() {
+fn a_symbolic_link_is_kept_and_its_changed_target_is_moved_aside() {
     let home = home_with_results();
     fs::create_dir(home.path("www")).unwrap();
     std::os::unix::fs::symlink("www/index.html", home.path("report.html")).unwrap();

@@ -1,55 +1,79 @@
-//! scripts/setup.sh on a pretended new machine, whose package managers do nothing.
+//! Tests of scripts/setup.sh, which installs what the bot needs.
+//!
+//! The script runs on a fake machine: its PATH is one temporary folder of stub programs. The stubs
+//! do nothing, so nothing is really installed, and the tests check what the script says it will do.
 #![cfg(target_os = "linux")]
 
 use std::os::unix::fs::symlink;
 use std::process::Command;
 
-/// Runs the script for `things` where only `programs` are installed. Returns its status and words.
-fn setup(things: &str, programs: &[&str]) -> (i32, String) {
+/// How the script ended. It writes all its messages to standard error.
+struct SetupResult {
+    status: i32,
+    messages: String,
+}
+
+/// Runs `setup.sh ARGUMENTS` on a fake machine that has only the `installed` programs.
+fn run_setup(arguments: &str, installed: &[&str]) -> SetupResult {
     let machine = tempfile::tempdir().unwrap();
     let real = |name| which::which(name).unwrap();
     symlink(real("env"), machine.path().join("env")).unwrap();
-    // It is not Ubuntu, and the user is not root.
+    // The script uses `grep` to detect Ubuntu and `id` to detect root. Make both checks fail.
     for name in ["grep", "id"] {
         symlink(real("false"), machine.path().join(name)).unwrap();
     }
-    for name in programs {
+    for name in installed {
         symlink(real("true"), machine.path().join(name)).unwrap();
     }
+
     let output = Command::new(real("bash"))
         .arg("scripts/setup.sh")
-        .args(things.split(' '))
+        .args(arguments.split(' '))
         .env_clear()
-        .envs(["PATH", "HOME"].map(|name| (name, machine.path())))
+        .env("PATH", machine.path())
+        .env("HOME", machine.path())
         .output()
         .unwrap();
-    (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap())
+    SetupResult {
+        status: output.status.code().unwrap(),
+        messages: String::from_utf8(output.stderr).unwrap(),
+    }
 }
 
 #[test]
-fn installs_both_browsers_with_their_drivers_and_says_so_first() {
-    let (status, words) = setup("chrome firefox", &["apt-get", "sudo", "cargo"]);
-    assert_eq!(status, 0, "{words}");
-    for (notice, package) in [
+fn the_script_says_what_is_missing_and_then_installs_it() {
+    let SetupResult { status, messages } =
+        run_setup("chrome firefox", &["apt-get", "sudo", "cargo"]);
+    assert_eq!(status, 0, "{messages}");
+    for (announcement, installation) in [
         ("Chromium or its driver is missing", "chromium chromium-driver"),
         ("Firefox is missing", "firefox-esr"),
         ("geckodriver is missing", "cargo install --locked geckodriver"),
     ] {
-        let (_, after) = words.split_once(notice).unwrap_or_else(|| panic!("{notice}:\n{words}"));
-        assert!(after.contains(package), "{words}");
+        let Some((_, later_messages)) = messages.split_once(announcement) else {
+            panic!("no {announcement:?} in:\n{messages}");
+        };
+        assert!(later_messages.contains(installation), "{messages}");
     }
 }
 
 #[test]
-fn a_game_needs_a_browser_and_no_driver() {
-    let (_, words) = setup("browser", &["apt-get", "sudo", "geckodriver"]);
-    assert!(words.contains("chromium chromium-driver"), "{words}");
-    assert_eq!(setup("browser", &["firefox"]), (0, String::new()));
+fn setup_browser_installs_chromium_if_there_is_only_a_driver() {
+    let messages = run_setup("browser", &["apt-get", "sudo", "geckodriver"]).messages;
+    assert!(messages.contains("chromium chromium-driver"), "{messages}");
 }
 
 #[test]
-fn says_what_to_install_where_it_cannot() {
-    let (status, words) = setup("firefox", &["apt-get"]);
-    assert_eq!(status, 3, "{words}");
-    assert!(words.contains("As root, run: apt-get install") && words.contains("firefox-esr"));
+fn setup_browser_does_nothing_if_there_is_a_browser_without_a_driver() {
+    let result = run_setup("browser", &["firefox"]);
+    assert_eq!(result.status, 0);
+    assert_eq!(result.messages, "");
+}
+
+#[test]
+fn without_sudo_the_script_prints_the_command_to_run_as_root() {
+    let SetupResult { status, messages } = run_setup("firefox", &["apt-get"]);
+    assert_eq!(status, 3, "{messages}");
+    assert!(messages.contains("As root, run: apt-get install"), "{messages}");
+    assert!(messages.contains("firefox-esr"), "{messages}");
 }
