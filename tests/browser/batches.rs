@@ -1,26 +1,45 @@
-//! Real processes that crash, hang or are stopped. The simulation has the mixes of such faults.
+//! Tests that the bot recovers when real processes crash, hang or are stopped, and when the site or
+//! the results file fails. Combinations of such faults are tested in `src/simulation/`.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use serde_json::{Value, json};
+
 use crate::harness::{Home, Practice, RemoteDriver, at_first_done, eventually, proxy, signal};
 use crate::odd_site::{DoneAnswer, OddSite};
 
+/// The start of each command, with flags that make the games fast.
 const BATCH: &str = "play --input script --keep-screenshots none --results results.jsonl";
 
-/// Sends a signal to the game's processes whose name `pick` takes, while its Done is on the way.
-fn survives(flags: &str, name: &'static str, pick: fn(&str) -> bool) {
+/// The signal that kills a process, as a crash would.
+const CRASH: &str = "KILL";
+/// The signal that freezes a process.
+const HANG: &str = "STOP";
+
+/// Plays one game, and sends `signal_name` to some of the bot's child processes just as it presses
+/// Done. `is_target` chooses those processes by name. Asserts that a second attempt wins the same
+/// puzzle, and that no process is left behind.
+fn assert_game_survives(flags: &str, signal_name: &'static str, is_target: fn(&str) -> bool) {
     let home = Arc::new(Home::new());
     let site = Practice::start(&home, "");
-    let victim = home.clone();
+    let home_for_proxy = home.clone();
     let address = at_first_done(&site, move || {
-        let processes = victim.processes();
-        processes.iter().filter(|(name, _)| pick(name)).for_each(|(_, pid)| signal(name, pid));
+        for (name, pid) in home_for_proxy.processes() {
+            if is_target(&name) {
+                signal(signal_name, &pid);
+            }
+        }
     });
     home.run(&format!("{BATCH} --base-url {address} {flags}")).expect(0, &["trying again"]);
+
     let [record] = &home.records()[..] else { panic!("{:?}", home.records()) };
-    assert!(record["outcome"] == "won" && record["attempts"] == 2 && record["dones"] == 2);
-    assert!(site.events().iter().all(|done| done["id"] == record["puzzle_id"]));
+    assert_eq!(record["outcome"], "won");
+    assert_eq!(record["attempts"], 2);
+    assert_eq!(record["dones"], 2);
+    for submission in site.events() {
+        assert_eq!(submission["id"], record["puzzle_id"]);
+    }
     home.assert_nothing_is_left();
 }
 
@@ -29,48 +48,54 @@ fn is_chrome(name: &str) -> bool {
 }
 
 #[test]
-fn a_crashed_chrome_costs_a_retry() {
-    survives("--browser chrome", "KILL", is_chrome);
+fn a_game_is_retried_after_chrome_crashes() {
+    assert_game_survives("--browser chrome", CRASH, is_chrome);
 }
 
 #[test]
-fn a_crashed_firefox_costs_a_retry() {
-    survives("--browser firefox", "KILL", |name| name.starts_with("firefox"));
+fn a_game_is_retried_after_firefox_crashes() {
+    assert_game_survives("--browser firefox", CRASH, |name| name.starts_with("firefox"));
 }
 
 #[test]
-fn a_crashed_driver_costs_a_retry() {
-    survives("--browser chrome", "KILL", |name| name == "chromedriver");
+fn a_game_is_retried_after_the_driver_crashes() {
+    assert_game_survives("--browser chrome", CRASH, |name| name == "chromedriver");
 }
 
 #[test]
-fn a_hung_browser_costs_a_retry() {
-    survives("--browser chrome --timeout 3s", "STOP", is_chrome);
+fn a_game_is_retried_after_the_browser_hangs() {
+    assert_game_survives("--browser chrome --timeout 3s", HANG, is_chrome);
 }
 
 #[test]
-fn a_hung_driver_costs_a_retry() {
-    survives("--browser chrome --timeout 3s", "STOP", |name| name == "chromedriver");
+fn a_game_is_retried_after_the_driver_hangs() {
+    assert_game_survives("--browser chrome --timeout 3s", HANG, |name| name == "chromedriver");
 }
 
 #[test]
-fn a_lost_remote_session_costs_a_retry_and_ctrl_c_closes_the_next() {
+fn a_lost_remote_session_is_replaced_and_ctrl_c_closes_the_new_one() {
     let home = Home::new();
     let driver = RemoteDriver::start("chromedriver", &[]);
     let site = Practice::start(&home, "");
     let flags = format!("--count forever --base-url {} --webdriver {}", site.url, driver.address);
     let batch = home.start(&format!("{BATCH} {flags}"));
+
+    // After the first game, close the bot's session from outside.
     home.await_records(1);
-    driver.ask("DELETE", &driver.sessions()[0], &serde_json::json!({}));
+    driver.ask("DELETE", &driver.sessions()[0], &json!({}));
     let was_retried = || home.records().iter().any(|record| record["attempts"] != 1);
     eventually("a game is won in a new session", was_retried);
     batch.signal("INT");
     batch.finish().expect(130, &["games a minute", "95th percentile"]);
-    let mut won_on_site: Vec<_> = site.events().iter().map(|done| done["id"].clone()).collect();
-    won_on_site.dedup();
-    let recorded = home.records().into_iter().filter(|record| record["outcome"] == "won");
-    assert_eq!(recorded.map(|record| record["puzzle_id"].clone()).collect::<Vec<_>>(), won_on_site);
-    assert_eq!(driver.sessions(), [""; 0]);
+
+    // The recorded wins are the puzzles that the site received. A retried puzzle may arrive twice.
+    let mut submitted_ids: Vec<Value> =
+        site.events().iter().map(|done| done["id"].clone()).collect();
+    submitted_ids.dedup();
+    let wins = home.records().into_iter().filter(|record| record["outcome"] == "won");
+    let won_ids: Vec<Value> = wins.map(|record| record["puzzle_id"].clone()).collect();
+    assert_eq!(won_ids, submitted_ids);
+    assert_eq!(driver.sessions(), Vec::<String>::new());
 }
 
 #[test]
@@ -83,6 +108,7 @@ fn kill_9_during_done_leaves_no_process_and_the_next_run_records_the_game() {
     batch.finish();
     home.assert_nothing_is_left();
 
+    // The next run records the interrupted game, even though it cannot start a browser.
     home.run(&format!("{BATCH} --practice --driver-path nowhere")).expect(3, &["left unrecorded"]);
     let record = &home.records()[0];
     assert!(record["message"].as_str().unwrap().contains("may or may not be won"));
@@ -90,17 +116,21 @@ fn kill_9_during_done_leaves_no_process_and_the_next_run_records_the_game() {
 }
 
 #[test]
-fn a_page_without_its_script_is_an_outage() {
+fn the_bot_waits_while_the_script_of_the_page_cannot_be_loaded() {
     let home = Home::new();
     let site = Practice::start(&home, "");
-    let is_back = Arc::new(AtomicBool::new(false));
-    let is_served = is_back.clone();
-    let address = proxy(&site.url, move |request| {
-        !request.starts_with("GET /game.js") || is_served.load(Ordering::Relaxed)
+    let is_script_available = Arc::new(AtomicBool::new(false));
+    let address = proxy(&site.url, {
+        let is_script_available = is_script_available.clone();
+        move |request| {
+            let asks_for_script = request.starts_with("GET /game.js");
+            !asks_for_script || is_script_available.load(Ordering::Relaxed)
+        }
     });
+
     let game = home.start(&format!("{BATCH} --timeout 2s --max-outage 1m --base-url {address}"));
     eventually("it waits", || game.log("err").contains("all jobs wait"));
-    is_back.store(true, Ordering::Relaxed);
+    is_script_available.store(true, Ordering::Relaxed);
     game.finish().expect(0, &["the page came without 127.0.0.1:", "/game.js"]);
 }
 
@@ -119,6 +149,9 @@ fn a_win_is_kept_when_the_results_file_becomes_a_list_during_the_game() {
     const EARLIER_WIN: &str = r#"{"format":1,"level":"daily","outcome":"won"}"#;
     let home = Arc::new(Home::new());
     let site = Practice::start(&home, "");
+
+    // During the first game, the user rewrites the file as a JSON list. The bot must not append to
+    // it.
     let list = format!("[\n{EARLIER_WIN}\n]\n");
     let address = at_first_done(&site, {
         let (home, list) = (home.clone(), list.clone());
@@ -128,6 +161,7 @@ fn a_win_is_kept_when_the_results_file_becomes_a_list_during_the_game() {
     home.run(&play).expect(1, &["it is a JSON list", "The game is kept in", "jq -c"]);
     assert_eq!(home.read("results.jsonl"), list);
 
+    // Once the file is JSON Lines again, a resume adds the first game and plays the second.
     home.write("results.jsonl", format!("{EARLIER_WIN}\n"));
     home.run(&play).expect(0, &["that an earlier run left unrecorded"]);
     assert_eq!(home.records().len(), 3);

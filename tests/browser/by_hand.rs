@@ -1,79 +1,133 @@
-//! The practice site, played by a person.
+//! Tests that a person can play on the practice site, with a mouse or on a phone.
+//!
+//! No bot is involved. A [`Visitor`] controls the browser, and in its scripts `find` is short for
+//! `document.querySelector`.
 
 use serde_json::json;
 
 use crate::harness::{Home, Practice, eventually, get, in_both_browsers};
 use crate::visitor::Visitor;
 
-in_both_browsers!(a_game_by_mouse_outlasts_a_reload_and_not_a_restart_with_other_boards);
+in_both_browsers!(a_saved_game_survives_a_reload_but_not_a_restart_with_other_boards);
 
-fn await_board(page: &Visitor, level: &str) {
-    eventually(level, || {
-        page.text(".puzzleInfo").contains(level) && page.run("return !!find('.board-back')") == true
+const LEFT_BUTTON: u8 = 0;
+const RIGHT_BUTTON: u8 = 2;
+
+/// How many lamps and crosses are on the board.
+#[derive(Clone, Copy)]
+struct Marks {
+    lamps: usize,
+    crosses: usize,
+}
+
+/// Waits until the page shows a board, and the line under it contains `caption`.
+fn await_board(page: &Visitor, caption: &str) {
+    eventually(caption, || {
+        let has_board = page.run("return !!find('.board-back')") == true;
+        has_board && page.text(".puzzleInfo").contains(caption)
     });
 }
 
-fn white(index: usize) -> String {
+/// Returns a JavaScript expression for a white cell. The white cells are numbered row by row.
+fn white_cell(index: usize) -> String {
     format!("document.querySelectorAll('.cell')[{index}]")
 }
 
-fn await_marks(page: &Visitor, lamps: usize, crosses: usize) {
-    let marks =
+/// Waits until the board has exactly the expected numbers of lamps and crosses.
+fn await_marks(page: &Visitor, expected: Marks) {
+    let count_marks =
         "return ['.cell-on', '.cell-x'].map((mark) => document.querySelectorAll(mark).length)";
-    eventually("the marks show", || page.run(marks) == json!([lamps, crosses]));
+    let expected = json!([expected.lamps, expected.crosses]);
+    eventually("the marks show", || page.run(count_marks) == expected);
 }
 
-fn a_game_by_mouse_outlasts_a_reload_and_not_a_restart_with_other_boards(browser: &str) {
+/// Taps the element that the JavaScript expression `element` returns.
+fn tap(page: &Visitor, element: &str) {
+    page.press(element, "touch", LEFT_BUTTON);
+}
+
+/// Opens the daily puzzle of `days_ago` days ago, and waits until the new page has its board.
+fn open_daily(page: &Visitor, days_ago: usize) {
+    // The flag `isOld` disappears when the new page replaces this one.
+    page.run(&format!("window.isOld = true; find('select').selectedIndex = {days_ago}"));
+    tap(page, "find('[name=specific]')");
+    eventually("the date opens", || {
+        page.run("return !window.isOld && !!find('.board-back')") == true
+    });
+}
+
+fn a_saved_game_survives_a_reload_but_not_a_restart_with_other_boards(browser: &str) {
     let home = Home::new();
     let site = Practice::start(&home, "");
     let page = Visitor::open(browser, &site.url);
     await_board(&page, "7×7 easy");
-    page.run("find('#byId input').value = '1,234'");
-    page.press("find('#byId button')", "mouse", 0);
-    await_board(&page, "1,234");
-    page.press(&white(0), "mouse", 0);
-    page.press(&white(1), "mouse", 2);
-    page.post("refresh", json!({}));
-    await_marks(&page, 1, 1);
 
+    // Open a puzzle by its ID, and place a lamp and a cross. Both are still there after a reload.
+    page.run("find('#byId input').value = '1,234'");
+    page.press("find('#byId button')", "mouse", LEFT_BUTTON);
+    await_board(&page, "1,234");
+    page.press(&white_cell(0), "mouse", LEFT_BUTTON);
+    page.press(&white_cell(1), "mouse", RIGHT_BUTTON);
+    page.post("refresh", json!({}));
+    await_marks(&page, Marks { lamps: 1, crosses: 1 });
+
+    // Restart the site at the same address with another board. The saved game must be discarded.
     let port = site.url.rsplit(':').next().unwrap().replace('/', "");
     drop(site);
     let site = Practice::on_port(&home, &port, "--boards 3x3:d2cB");
     page.go(&site.url);
     await_board(&page, "3×3 own");
-    await_marks(&page, 0, 0);
-    [0, 4, 6].into_iter().for_each(|cell| page.press(&white(cell), "mouse", 0));
+    await_marks(&page, Marks { lamps: 0, crosses: 0 });
+
+    // These three lamps solve the board, and the page then presses Done by itself.
+    for cell in [0, 4, 6] {
+        page.press(&white_cell(cell), "mouse", LEFT_BUTTON);
+    }
     eventually("it is won", || page.text("#ajaxResponse").contains("Congratulations"));
-    assert!(get(&site.url, "/?size=abc").contains("no such level"));
     assert_eq!(site.events()[0]["level"], "3x3-own");
 }
 
 #[test]
-fn a_phone_sets_crosses_reaches_each_column_and_keeps_a_daily_while_it_looks_at_another() {
+fn an_address_with_an_invalid_size_gets_an_explanation() {
+    let home = Home::new();
+    let site = Practice::start(&home, "--boards 3x3:d2cB");
+    assert!(get(&site.url, "/?size=abc").contains("no such level"));
+}
+
+#[test]
+fn the_site_can_be_played_on_a_phone() {
     let home = Home::new();
     let site = Practice::start(&home, "");
+
+    // A 25x25 board is wider than the phone. It must not stick out to the left of its container,
+    // where scrolling cannot reach.
     let page = Visitor::open("chrome", &format!("{}?size=9", site.url));
     await_board(&page, "25×25");
     page.be_a_phone(390, 800);
-    let is_in_reach = "return find('.board-back').getBoundingClientRect().left >= find('#puzzleContainerOverflowDiv').getBoundingClientRect().left";
-    eventually("the first column is in reach", || page.run(is_in_reach) == true);
+    let is_first_column_reachable = "
+        const leftEdge = (selector) => find(selector).getBoundingClientRect().left;
+        return leftEdge('.board-back') >= leftEdge('#puzzleContainerOverflowDiv')";
+    eventually("the first column is reachable", || page.run(is_first_column_reachable) == true);
 
+    // One tap places a lamp, and a second tap on the same cell turns it into a cross.
     page.go(&format!("{}?size=13", site.url));
     await_board(&page, "daily");
-    for (cell, lamps, crosses) in [(0, 1, 0), (0, 0, 1), (40, 1, 1)] {
-        page.press(&white(cell), "touch", 0);
-        await_marks(&page, lamps, crosses);
-    }
-    for (date, marks) in [(1, 0), (0, 1)] {
-        page.run(&format!("window.isOld = true; find('select').selectedIndex = {date}"));
-        page.press("find('[name=specific]')", "touch", 0);
-        eventually("the date opens", || {
-            page.run("return !window.isOld && !!find('.board-back')") == true
-        });
-        await_marks(&page, marks, marks);
-    }
+    tap(&page, &white_cell(0));
+    await_marks(&page, Marks { lamps: 1, crosses: 0 });
+    tap(&page, &white_cell(0));
+    await_marks(&page, Marks { lamps: 0, crosses: 1 });
+    tap(&page, &white_cell(40));
+    await_marks(&page, Marks { lamps: 1, crosses: 1 });
+
+    // Each date has its own saved game, so yesterday's board is empty and today's keeps its marks.
+    open_daily(&page, 1);
+    await_marks(&page, Marks { lamps: 0, crosses: 0 });
+    open_daily(&page, 0);
+    await_marks(&page, Marks { lamps: 1, crosses: 1 });
+
+    // Done submits the puzzle of the date that is selected.
     let date = page.run("return find('select').value");
-    page.press("find('#btnReady')", "touch", 0);
+    tap(&page, "find('#btnReady')");
     eventually("it is judged", || !page.text("#ajaxResponse").is_empty());
     assert_eq!(site.events()[0]["date"], date);
 }

@@ -1,4 +1,5 @@
-//! Drivers and proxies for the bot to connect to, and tests that run in both browsers.
+//! Helpers for the browser tests: drivers, proxies, web servers and displays for the bot to use,
+//! and a macro that runs a test in both browsers. The helpers in `common` are exported here too.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "some tests are for Linux alone"))]
 
 use std::fs;
@@ -13,19 +14,25 @@ use serde_json::Value;
 
 pub use crate::common::*;
 
-/// A driver that the bot is pointed at.
+/// A chromedriver or geckodriver that the test has started, for the bot to use with `--webdriver`.
 pub struct RemoteDriver {
+    /// The driver's `HOST:PORT`.
     pub address: String,
+    /// The log of chromedriver, which [`Self::sessions`] reads. For geckodriver it stays empty.
     log: tempfile::NamedTempFile,
-    process: (Process, BufReader<ChildStdout>),
+    process: Process,
+    /// The driver's standard output, which is kept open so that the driver can write to it.
+    _output: BufReader<ChildStdout>,
 }
 
 impl RemoteDriver {
+    /// Starts `chromedriver` or `geckodriver` with extra `flags`, and waits until it listens.
     pub fn start(program: &str, flags: &[&str]) -> Self {
         Self::start_with(program, flags, |_| {})
     }
 
-    /// The driver of `chrome` or `firefox`. `prepare` may change its environment.
+    /// Starts the driver for `browser`, which is `chrome` or `firefox`. `prepare` can change the
+    /// command before it runs, for example to set a variable.
     pub fn of_browser(browser: &str, prepare: impl FnOnce(&mut Command)) -> Self {
         match browser {
             "chrome" => Self::start_with("chromedriver", &[], prepare),
@@ -37,92 +44,128 @@ impl RemoteDriver {
         let log = tempfile::NamedTempFile::new().unwrap();
         let mut command = Command::new(program);
         prepare(&mut command);
-        // Given port 0, chromedriver picks one that is free for IPv6, and may be taken for IPv4.
-        let port = free_port();
-        command.arg(format!("--port={port}")).args(flags).args(
-            (program == "chromedriver").then(|| format!("--log-path={}", log.path().display())),
-        );
+        // Choose the port here. With `--port=0`, chromedriver picks a port that is free for IPv6,
+        // but that may be in use for IPv4.
+        command.arg(format!("--port={}", free_port())).args(flags);
+        if program == "chromedriver" {
+            command.arg(format!("--log-path={}", log.path().display()));
+        }
+        // A process group of its own lets `drop` kill the driver together with its browsers.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let (process, output, port) = serve(&mut command, |line| {
-            let (_, port) = line
-                .split_once("successfully on port ")
-                .or(line.split_once("Listening on 127.0.0.1:"))?;
-            Some(port.trim_end_matches('.').into())
-        });
-        Self { address: format!("127.0.0.1:{port}"), log, process: (process, output) }
+
+        let (process, output, port) = serve(&mut command, announced_port);
+        Self { address: format!("127.0.0.1:{port}"), log, process, _output: output }
     }
 
-    /// One WebDriver request. The answer's `value`.
+    /// Sends one WebDriver request, and returns the field `value` of the response.
     pub fn ask(&self, method: &str, path: &str, body: &Value) -> Value {
-        let (mut stream, body) = (TcpStream::connect(&self.address).unwrap(), body.to_string());
+        let body = body.to_string();
         let request = format!(
             "{method} {path} HTTP/1.1\r\nHost: {}\r\nContent-Length: {}\r\n\r\n{body}",
             self.address,
             body.len()
         );
+        let mut stream = TcpStream::connect(&self.address).unwrap();
         stream.write_all(request.as_bytes()).unwrap();
-        let mut answer = BufReader::new(stream);
-        answer.by_ref().lines().find(|line| line.as_ref().unwrap().is_empty());
-        serde_json::Deserializer::from_reader(answer).into_iter::<Value>().next().unwrap().unwrap()
-            ["value"]
-            .take()
+
+        // Skip the headers, which end at the first empty line.
+        let mut response = BufReader::new(stream);
+        for line in response.by_ref().lines() {
+            if line.unwrap().is_empty() {
+                break;
+            }
+        }
+        // Read just one JSON value, because the driver keeps the connection open after it.
+        let mut values = serde_json::Deserializer::from_reader(response).into_iter::<Value>();
+        let mut json = values.next().unwrap().unwrap();
+        json["value"].take()
     }
 
-    /// The paths of chromedriver's open sessions, by its log.
+    /// Returns the path of each open session, such as `/session/ID`. This reads chromedriver's log,
+    /// so it does not work for geckodriver.
     pub fn sessions(&self) -> Vec<String> {
         let log = String::from_utf8_lossy(&fs::read(&self.log).unwrap()).into_owned();
-        let opened = log
-            .lines()
-            .filter_map(|line| line.strip_suffix("] RESPONSE InitSession {")?.rsplit('[').next());
-        opened
-            .filter(|id| !log.contains(&format!("[{id}] COMMAND Quit")))
-            .map(|id| format!("/session/{id}"))
-            .collect()
+        let mut paths = Vec::new();
+        for line in log.lines() {
+            // A new session is logged as `... [ID] RESPONSE InitSession {`.
+            let Some(start) = line.strip_suffix("] RESPONSE InitSession {") else { continue };
+            let id = start.rsplit('[').next().unwrap();
+            let is_closed = log.contains(&format!("[{id}] COMMAND Quit"));
+            if !is_closed {
+                paths.push(format!("/session/{id}"));
+            }
+        }
+        paths
     }
 }
 
-/// A test that fails must not leave the driver's browser behind.
+/// Returns the port in the line that a driver prints when it starts to listen. Returns `None` for
+/// any other line.
+fn announced_port(line: &str) -> Option<String> {
+    let from_chromedriver = line.split_once("successfully on port ");
+    let from_geckodriver = line.split_once("Listening on 127.0.0.1:");
+    let (_, port) = from_chromedriver.or(from_geckodriver)?;
+    Some(port.trim_end_matches('.').into())
+}
+
+/// Kills the driver's whole process group, so that a failed test leaves no browser running.
 #[cfg(unix)]
 impl Drop for RemoteDriver {
     fn drop(&mut self) {
-        signal("KILL", &format!("-{}", self.process.0.0.id()));
+        let Process(driver) = &self.process;
+        signal("KILL", &format!("-{}", driver.id()));
     }
 }
 
-/// Relays connections to the server at `url`, and returns its own address. It asks `allow` about
-/// each piece of a request, and hangs up if the answer is no.
+/// Starts a TCP proxy in front of the server at `url`, and returns the proxy's `HOST:PORT`.
+///
+/// The proxy calls `allow` with each chunk of text that a client sends. If `allow` returns false,
+/// the proxy drops the connection instead of passing the chunk on.
 pub fn proxy(url: &str, allow: impl Fn(&str) -> bool + Send + Sync + 'static) -> String {
-    fn relay(mut from: TcpStream, mut to: TcpStream, allow: impl Fn(&str) -> bool) {
-        let mut bytes = [0; 65536];
-        while let Ok(count @ 1..) = from.read(&mut bytes)
-            && allow(&String::from_utf8_lossy(&bytes[..count]))
-            && to.write_all(&bytes[..count]).is_ok()
-        {}
-        let _ = (from.shutdown(Shutdown::Both), to.shutdown(Shutdown::Both));
-    }
-    let (behind, allow) = (url.replace("http://", "").replace('/', ""), Arc::new(allow));
+    let server_address = url.replace("http://", "").replace('/', "");
+    let allow = Arc::new(allow);
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap().to_string();
     std::thread::spawn(move || {
         for client in listener.incoming().flatten() {
-            let Ok(server) = TcpStream::connect(&behind) else { return };
-            let back = (server.try_clone().unwrap(), client.try_clone().unwrap());
+            let Ok(server) = TcpStream::connect(&server_address) else { return };
+            let from_server = server.try_clone().unwrap();
+            let to_client = client.try_clone().unwrap();
             let allow = allow.clone();
             std::thread::spawn(move || relay(client, server, &*allow));
-            std::thread::spawn(move || relay(back.0, back.1, |_| true));
+            std::thread::spawn(move || relay(from_server, to_client, |_| true));
         }
     });
     address
 }
 
-/// A web server on loopback, for as long as this lives.
+/// Copies data from one connection to another, until either closes or `allow` refuses a chunk. Then
+/// it closes both connections.
+fn relay(mut from: TcpStream, mut to: TcpStream, allow: impl Fn(&str) -> bool) {
+    let mut buffer = [0; 65536];
+    while let Ok(count) = from.read(&mut buffer) {
+        let chunk = &buffer[..count];
+        if chunk.is_empty() || !allow(&String::from_utf8_lossy(chunk)) {
+            break;
+        }
+        if to.write_all(chunk).is_err() {
+            break;
+        }
+    }
+    let _ = from.shutdown(Shutdown::Both);
+    let _ = to.shutdown(Shutdown::Both);
+}
+
+/// A local web server with routes that the test defines. It stops when this value is dropped.
 pub struct Server {
+    /// The server's `HOST:PORT`.
     pub address: String,
     _runtime: tokio::runtime::Runtime,
 }
 
 impl Server {
+    /// Serves `routes` on a free port.
     pub fn start(routes: axum::Router) -> Self {
         let runtime = tokio::runtime::Runtime::new().unwrap();
         let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
@@ -132,60 +175,70 @@ impl Server {
     }
 }
 
-/// Passes a request on to the site at `url`, and returns its answer.
+/// Sends `request` to the site at `url`, which must end in `/`, and returns the response.
 pub async fn forward(request: Request, url: &str) -> Response {
+    // reqwest needs a TLS provider, even for plain HTTP.
     #[allow(deprecated, reason = "it is the provider that the program uses")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+
     let (head, body) = request.into_parts();
-    let sent = client.request(head.method, format!("{url}{}", &head.uri.to_string()[1..]));
+    let path_and_query = head.uri.to_string();
+    let target = format!("{url}{}", path_and_query.strip_prefix('/').unwrap());
     let body = axum::body::to_bytes(body, usize::MAX).await.unwrap();
-    let answer = sent.headers(head.headers).body(body).send().await.unwrap();
-    (answer.status(), answer.headers().clone(), answer.bytes().await.unwrap()).into_response()
+    let outgoing = client.request(head.method, target).headers(head.headers).body(body);
+    let response = outgoing.send().await.unwrap();
+    (response.status(), response.headers().clone(), response.bytes().await.unwrap()).into_response()
 }
 
-/// A port on loopback, for a server that cannot be asked to pick one.
+/// Returns a local port that is free at the moment, for a server that cannot pick one by itself.
 fn free_port() -> u16 {
     TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }
 
+/// Returns `127.0.0.1:PORT` with a port that is free at the moment.
 pub fn free_address() -> String {
     format!("127.0.0.1:{}", free_port())
 }
 
-/// The first block of code in this language in the manual's page on servers.
+/// Returns the first code block in docs/server.md that is marked with `language`, such as `nginx`.
+/// Tests use it to check the very configuration that the manual shows.
 pub fn recipe(language: &str) -> String {
     let manual = include_str!("../../docs/server.md").replace("\r\n", "\n");
     let (_, rest) = manual.split_once(&format!("```{language}\n")).unwrap();
     rest.split_once("```").unwrap().0.into()
 }
 
-/// A display on which windows can open, for as long as this lives.
+/// A virtual X display (Xvfb), for tests that need a browser window. It closes when dropped.
 pub struct Screen {
+    /// The value for the variable DISPLAY, such as `:1`.
     display: String,
     _server: (Process, BufReader<ChildStdout>),
 }
 
 impl Screen {
-    /// `size` is such as `1366x768`.
+    /// Starts a display with a `size` in pixels, such as `1366x768`.
     pub fn start(size: &str) -> Self {
         let mut xvfb = Command::new("Xvfb");
+        // With `-displayfd 1`, Xvfb picks a free display number and prints it.
         xvfb.args(["-displayfd", "1", "-screen", "0", &format!("{size}x24")]);
         let (process, output, display) = serve(&mut xvfb, |line| Some(format!(":{line}")));
         Self { display, _server: (process, output) }
     }
 
-    /// Has a command open its windows here.
+    /// Makes `command` open its browser windows on this display, instead of running headless.
     pub fn show<'a>(&self, command: &'a mut Command) -> &'a mut Command {
         command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY");
         command.env_remove("LIGHTUP_HEADLESS")
     }
 }
 
-/// A proxy for a site that runs `act` when the first Done is on its way, and only then lets it pass.
+/// Starts a proxy in front of `site`, and returns its `HOST:PORT`. When the bot first presses Done,
+/// the proxy holds that request back, calls `act`, and then passes the request on.
 pub fn at_first_done(site: &Practice, act: impl Fn() + Send + Sync + 'static) -> String {
     let first = Once::new();
     proxy(&site.url, move |request| {
+        // `ready` is the form field of the Done button.
         if request.contains("&ready=") {
             first.call_once(&act);
         }
@@ -193,7 +246,8 @@ pub fn at_first_done(site: &Practice, act: impl Fn() + Send + Sync + 'static) ->
     })
 }
 
-/// Runs a test's body once in each browser.
+/// Turns each named function into two tests, `chrome::NAME` and `firefox::NAME`. The function gets
+/// the browser's name as its argument.
 macro_rules! in_both_browsers {
     ($($test:ident),*) => {
         mod chrome { $(#[test] fn $test() { super::$test("chrome") })* }

@@ -1,7 +1,12 @@
-//! Real games in real browsers, on the practice site. `make test` installs the browsers; without
-//! them these tests fail, and none is skipped.
+//! Integration tests that play real games in Chrome and Firefox, on the built-in practice site.
+//! `make test` installs the browsers. Without them, these tests fail and are not skipped.
+//!
+//! Most modules test one topic. The helpers are in `common`, which runs the binary, and in
+//! `harness`, which starts drivers and proxies. `odd_site` makes the practice site misbehave,
+//! `visitor` controls a browser as a person would, and `ntfy` runs a server that receives notices.
+//!
+//! Some modules run only on Linux, because they replace programs with shell scripts or read /proc.
 
-// The modules for Linux alone put scripts in the place of programs, or look into /proc.
 mod adverts;
 #[cfg(target_os = "linux")]
 mod batches;

@@ -1,4 +1,5 @@
-//! The live page through a real nginx and a real Caddy, each set up by the manual's own recipe.
+//! Tests that the live report of `--listen` works behind a reverse proxy. They run a real nginx and
+//! a real Caddy, each with its *recipe*, which is the configuration shown in docs/server.md.
 
 use std::net::TcpStream;
 use std::process::Command;
@@ -6,27 +7,34 @@ use std::process::Command;
 use crate::harness::{Home, Running, eventually, free_address, get_with, recipe};
 use crate::visitor::Visitor;
 
-/// Browsers find this name on loopback, and to the bot it is as foreign as any other.
+/// The proxy's public host name. Browsers resolve it to this machine, but the bot treats it like
+/// any other name, and accepts it only if `--public-url` has it.
 const NAME: &str = "home.localhost";
+/// The password that the proxy requires of the user `me`.
 const PASSWORD: &str = "lamp";
+/// A bot that keeps playing, so that its live report keeps changing.
 const PLAY: &str = "play --practice --count forever --pause 1s --input script";
+/// The bot's address in the recipes, which the tests replace with its real address.
 const BOT_IN_THE_MANUAL: &str = "127.0.0.1:8080";
 
-/// A proxy on loopback, for as long as this lives.
+/// A running nginx or Caddy in front of a bot. It stops when this value is dropped.
 struct Proxy {
+    /// The proxy's `127.0.0.1:PORT`.
     address: String,
     _server: Running,
 }
 
 impl Proxy {
+    /// Starts nginx with this `location` block, in front of the bot at the address `bot`.
     fn nginx(home: &Home, bot: &str, location: &str) -> Self {
         let mut htpasswd = Command::new("htpasswd");
         htpasswd.args(["-bc", "passwords", "me", PASSWORD]).current_dir(home.path(""));
         Running::start(&mut htpasswd).finish().expect(0, &[]);
+
         let location = location.replace("/etc/nginx/lightup.htpasswd", "passwords");
         let location = location.replace(BOT_IN_THE_MANUAL, bot);
         let address = free_address();
-        // Its usual temporary folders belong to root.
+        // Only root can write to nginx's default temporary folders, so use the test's own.
         let folders = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
             .map(|kind| format!("{kind}_temp_path tmp;"))
             .concat();
@@ -37,11 +45,13 @@ impl Proxy {
                  http {{ access_log off; {folders} server {{ listen {address}; {location} }} }}"
             ),
         );
+
         let mut nginx = Command::new(which::which("nginx").unwrap_or("/usr/sbin/nginx".into()));
         nginx.arg("-p").arg(home.path("")).args(["-c", "nginx.conf"]);
         Self::start(address, &mut nginx)
     }
 
+    /// Starts Caddy with the manual's recipe, in front of the bot at the address `bot`.
     fn caddy(home: &Home, bot: &str) -> Self {
         let caddy = || {
             let mut command = Command::new("caddy");
@@ -52,15 +62,17 @@ impl Proxy {
         };
         let hash =
             Running::start(caddy().args(["hash-password", "--plaintext", PASSWORD])).finish();
+
         let address = free_address();
         let site = recipe("caddyfile")
-            .replace("home.example", &format!("http://{}", by_name(&address)))
+            .replace("home.example", &format!("http://{}", with_public_name(&address)))
             .replace(BOT_IN_THE_MANUAL, bot)
             .replace("HASH", hash.stdout.trim());
         home.write("Caddyfile", format!("{{\nadmin off\ndefault_bind 127.0.0.1\n}}\n{site}"));
         Self::start(address, caddy().arg("run"))
     }
 
+    /// Runs `command`, and waits until it listens at `address`. Fails at once if the command exits.
     fn start(address: String, command: &mut Command) -> Self {
         let mut server = Running::start(command);
         eventually("the proxy listens", || {
@@ -70,34 +82,43 @@ impl Proxy {
         Self { address, _server: server }
     }
 
+    /// Returns the URL of the live report behind this proxy, including the login.
     fn page(&self) -> String {
-        format!("http://me:{PASSWORD}@{}/lightup/", by_name(&self.address))
+        format!("http://me:{PASSWORD}@{}/lightup/", with_public_name(&self.address))
     }
 }
 
-fn by_name(address: &str) -> String {
+/// Replaces the IP address in `127.0.0.1:PORT` with the public host name.
+fn with_public_name(address: &str) -> String {
     address.replace("127.0.0.1", NAME)
 }
 
+/// Asserts that the live report works through `proxy` in this browser. This ends by killing the
+/// bot.
 fn assert_page_is_live(browser: &str, proxy: &Proxy, bot: Running) {
-    let host = format!("Host: {}\r\n", by_name(&proxy.address));
+    // The proxy requires the password, and redirects a path without the final slash.
+    let host = format!("Host: {}\r\n", with_public_name(&proxy.address));
     for path in ["/lightup/", "/lightup/status"] {
         assert!(get_with(&proxy.address, path, &host).contains("401 Unauthorized"), "{path}");
     }
     assert!(get_with(&proxy.address, "/lightup", &host).contains("/lightup/\r\n"), "it redirects");
+
+    // The page loads its screenshots, and updates itself as the bot plays.
     let page = Visitor::open(browser, &proxy.page());
-    eventually("it has a picture", || {
+    eventually("it shows a screenshot", || {
         page.run("return find('.now img')?.naturalWidth > 0") == true
     });
     let games = page.text("h1");
     eventually("a new game appears", || page.text("h1") != games);
     eventually("it shows no warning", || page.text("#offline").is_empty());
+
+    // When the bot is gone, the page says so.
     drop(bot);
-    eventually("the silence appears", || page.text("#offline").contains("does not answer"));
+    eventually("the warning appears", || page.text("#offline").contains("does not answer"));
 }
 
 #[test]
-fn the_recipe_for_nginx_needs_no_setting() {
+fn the_recipe_for_nginx_works_without_public_url() {
     for browser in ["chrome", "firefox"] {
         let home = Home::new();
         let (bot, address) = home.listening(PLAY);
@@ -107,17 +128,20 @@ fn the_recipe_for_nginx_needs_no_setting() {
 }
 
 #[test]
-fn nginx_may_pass_on_the_public_name_and_the_sub_path() {
+fn with_public_url_nginx_may_forward_the_host_name_and_the_whole_path() {
     let home = Home::new();
     let (bot, address) = home.listening(&format!("{PLAY} --public-url https://{NAME}/lightup/"));
+    // Without the final slash in `proxy_pass`, nginx forwards the path with its `/lightup/`.
     let location = recipe("nginx").replace("8080/;", "8080; proxy_set_header Host $host;");
     let nginx = Proxy::nginx(&home, &address, &location);
     assert_page_is_live("chrome", &nginx, bot);
 }
 
 #[test]
-fn the_recipe_for_caddy_works_with_the_flag_that_its_refusal_names() {
+fn the_recipe_for_caddy_needs_public_url_and_the_bot_says_so() {
     let home = Home::new();
+
+    // Caddy forwards the public host name, which the bot refuses unless --public-url has it.
     let (bot, address) = home.listening("play --practice --at 03:00 --driver-path nowhere");
     let caddy = Proxy::caddy(&home, &address);
     let refusal = Visitor::open("chrome", &caddy.page()).text("body");

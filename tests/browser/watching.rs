@@ -1,13 +1,15 @@
-//! What a person sees who watches a game.
+//! Tests of what a person sees while the bot plays: the browser's window, and the terminal.
 
-use std::process::Command;
+use std::process::{Command, Stdio};
 
-use crate::harness::{Home, Practice, Running, Screen, in_both_browsers};
+use crate::harness::{Home, Output, Practice, Running, Screen, in_both_browsers};
 use crate::odd_site::{DoneAnswer, OddSite};
 
 in_both_browsers!(a_laptop_shows_the_whole_of_a_25x25_board);
 
 fn a_laptop_shows_the_whole_of_a_25x25_board(browser: &str) {
+    // After each click, this script reports whether the whole board is visible between the adverts,
+    // and whether the window fits on the screen.
     let script = "document.addEventListener('mouseup', () => {
         const board = document.querySelector('.board-back').getBoundingClientRect();
         const bottom = window.bannerBottom?.getBoundingClientRect().top ?? innerHeight;
@@ -17,7 +19,8 @@ fn a_laptop_shows_the_whole_of_a_25x25_board(browser: &str) {
         report(fits ? 'the window fits' : 'the window is too large');
     });";
     let screen = Screen::start("1366x768");
-    // With an advert at the bottom too, the board has to be drawn smaller.
+    // The quirk adds an advert at the bottom, which leaves so little room that the bot must shrink
+    // the board.
     for flags in ["", "--quirk bottom-ad"] {
         let home = Home::new();
         let site = OddSite::start(Practice::start(&home, flags), script, DoneAnswer::Page);
@@ -27,6 +30,27 @@ fn a_laptop_shows_the_whole_of_a_25x25_board(browser: &str) {
         assert_eq!(site.reports(), ["the board is whole", "the window fits"], "{flags}");
         site.practice.assert_polite_wins(1);
     }
+}
+
+/// Plays one practice game with its output on a terminal. Everything that the terminal shows is
+/// returned as standard output.
+fn play_on_terminal(home: &Home, flags: &str) -> Output {
+    // The program `script` runs a shell command in a new pseudo-terminal.
+    let bot = home.command("");
+    let shell_command =
+        format!("stty cols 80 rows 24; {:?} play --practice {flags}", bot.get_program());
+    let mut terminal = Command::new("script");
+    terminal.args(["--quiet", "--return", "/dev/null", "--command", &shell_command]);
+
+    // Give it the same environment and folder that the bot would normally get.
+    for (name, value) in bot.get_envs() {
+        match value {
+            Some(value) => terminal.env(name, value),
+            None => terminal.env_remove(name),
+        };
+    }
+    terminal.current_dir(home.path("")).env("TERM", "xterm").stdin(Stdio::null());
+    Running::start(&mut terminal).finish()
 }
 
 #[test]
@@ -41,25 +65,14 @@ fn a_single_game_shows_its_steps_on_a_terminal_and_nowhere_else() {
         "Congratulations",
     ];
     let home = Home::new();
-    let on_terminal = |flags: &str| {
-        // The program `script` runs a command on a terminal of its own.
-        let play = home.command("");
-        let mut terminal = Command::new("script");
-        terminal.args(["--quiet", "--return", "/dev/null", "--command"]);
-        terminal
-            .arg(format!("stty cols 80 rows 24; {:?} play --practice {flags}", play.get_program()));
-        for (name, value) in play.get_envs() {
-            match value {
-                Some(value) => terminal.env(name, value),
-                None => terminal.env_remove(name),
-            };
-        }
-        terminal.current_dir(home.path("")).env("TERM", "xterm").stdin(std::process::Stdio::null());
-        Running::start(&mut terminal).finish()
-    };
-    let shown = on_terminal("");
+
+    // A terminal shows every step, in order.
+    let shown = play_on_terminal(&home, "");
     shown.expect(0, &steps);
     assert!(steps.iter().is_sorted_by_key(|step| shown.stdout.find(step)), "{}", shown.stdout);
-    assert!(!on_terminal("--quiet").expect(0, &[]).stdout.contains(steps[0]));
+
+    // No step is shown with --quiet, or without a terminal.
+    let quiet = play_on_terminal(&home, "--quiet");
+    assert!(!quiet.expect(0, &[]).stdout.contains(steps[0]));
     assert_eq!(home.run("play --practice").expect(0, &[]).stderr, "");
 }
