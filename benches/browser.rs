@@ -1,7 +1,11 @@
-//! Reading, solving and clicking a 25x25 board: the bot's two ways beside the thesis's, which is a
-//! WebDriver call for each cell's class and text, and an Element Click for each lamp.
+//! Measures how long it takes to read, solve and click a 25x25 board in Chrome.
 //!
-//! `cargo bench --bench browser [-- URL FIRST_ID]` uses Chrome, on the practice site or at URL.
+//! It compares the bot's two kinds of input with the method of the thesis on which this project is
+//! based. That method makes separate WebDriver calls for the class and the text of each cell, and
+//! for the click on each lamp.
+//!
+//! Run it with `cargo bench --bench browser [-- URL FIRST_ID]`. Without a URL, it uses the practice
+//! site. It plays the puzzles with consecutive IDs from `FIRST_ID`, which is 1 by default.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -14,13 +18,17 @@ use lightup_bot::{Board, Cell, Outcome, Record, SolveOptions, solve};
 use serde_json::json;
 
 const BOT: &str = env!("CARGO_BIN_EXE_lightup-bot");
+/// How many puzzles each method plays.
 const PUZZLES: u64 = 5;
+/// The width and height of the board, in cells.
 const SIDE: usize = 25;
 
+/// A child process that is killed when this value is dropped.
 struct Server(Child);
 
 impl Server {
-    /// Starts a program, and returns it with what `pick` finds in its output.
+    /// Starts a server, and reads its output until `pick` extracts a value from a line, such as the
+    /// port. Returns the server and that value.
     fn start(
         command: &mut Command,
         pick: impl Fn(&str) -> Option<String>,
@@ -41,38 +49,53 @@ impl Drop for Server {
 
 #[tokio::main]
 async fn main() -> Result<()> {
-    let mut args = std::env::args().skip(1).filter(|arg| !arg.starts_with("--"));
-    let (_practice, practice) =
+    let (_practice, practice_url) =
         Server::start(Command::new(BOT).args(["practice", "--port=0"]), |line| Some(line.into()))?;
-    let site = args.next().unwrap_or(practice);
-    let first: u64 = args.next().map_or(Ok(1), |id| id.parse())?;
-    let (_driver, port) = Server::start(Command::new("chromedriver").arg("--port=0"), |line| {
-        Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').into())
-    })?;
+    // Skip the flags that Cargo adds, such as `--bench`.
+    let mut args = std::env::args().skip(1).filter(|arg| !arg.starts_with("--"));
+    let site = args.next().unwrap_or(practice_url);
+    let first_id: u64 = match args.next() {
+        Some(id) => id.parse()?,
+        None => 1,
+    };
+    let (_driver, driver_port) =
+        Server::start(Command::new("chromedriver").arg("--port=0"), |line| {
+            let (_, port) = line.split_once("successfully on port ")?;
+            Some(port.trim_end_matches('.').into())
+        })?;
 
-    let mut seconds = [const { Vec::new() }; 3];
-    for id in first..first + PUZZLES {
-        let client = browser(&port).await?;
-        let thesis = the_thesis_way(&client, &site, id).await;
+    let mut thesis_times = Vec::new();
+    let mut pointer_times = Vec::new();
+    let mut script_times = Vec::new();
+    for id in first_id..first_id + PUZZLES {
+        let client = open_browser(&driver_port).await?;
+        let thesis_time = time_thesis_method(&client, &site, id).await;
+        // Close the browser before returning any error.
         client.close().await?;
-        seconds[0].push(thesis?);
-        seconds[1].push(the_bot(&site, id, "pointer")?);
-        seconds[2].push(the_bot(&site, id, "script")?);
+        thesis_times.push(thesis_time?);
+        pointer_times.push(time_bot(&site, id, "pointer")?);
+        script_times.push(time_bot(&site, id, "script")?);
     }
-    let medians = seconds.map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times[times.len() / 2]
-    });
+
     println!("Median of {PUZZLES} 25x25 easy boards, to read, solve and click:");
-    for (way, median) in
-        ["the thesis's way", "--input pointer", "--input script"].iter().zip(medians)
-    {
-        println!("{way:<17} {median:6.2} s {:6.1} times as fast", medians[0] / median);
+    let thesis_median = median(thesis_times);
+    for (method, seconds) in [
+        ("the thesis's way", thesis_median),
+        ("--input pointer", median(pointer_times)),
+        ("--input script", median(script_times)),
+    ] {
+        println!("{method:<17} {seconds:6.2} s {:6.1} times as fast", thesis_median / seconds);
     }
     Ok(())
 }
 
-async fn browser(port: &str) -> Result<Client> {
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// Opens a headless Chrome through the chromedriver on this port.
+async fn open_browser(port: &str) -> Result<Client> {
     let args = [
         "--headless=new",
         "--disable-gpu",
@@ -90,16 +113,22 @@ async fn browser(port: &str) -> Result<Client> {
         .await?)
 }
 
-async fn the_thesis_way(client: &Client, site: &str, id: u64) -> Result<f64> {
+/// Returns how many seconds the thesis's method takes to read, solve and click the puzzle `id`.
+async fn time_thesis_method(client: &Client, site: &str, id: u64) -> Result<f64> {
+    // In the address, `size=9` means 25x25 easy.
     client.goto(&format!("{site}?specific=1&size=9&specid={id}")).await?;
     client.wait().for_element(Locator::Css(".board-back")).await?;
-    client.execute("document.querySelector('#robot').value = 1; document.querySelector('#auto-submit').click()", vec![]).await?;
+    // Declare that a robot is playing, and turn auto-submit off so that the lamps can be counted.
+    let prepare = "document.querySelector('#robot').value = 1;
+                   document.querySelector('#auto-submit').click()";
+    client.execute(prepare, Vec::new()).await?;
 
     let start = Instant::now();
-    let divs = client.find_all(Locator::Css(".board-back > [tabindex]")).await?;
+    let elements = client.find_all(Locator::Css(".board-back > [tabindex]")).await?;
     let mut cells = Vec::new();
-    for div in &divs {
-        let (class, text) = (div.attr("class").await?.unwrap_or_default(), div.text().await?);
+    for element in &elements {
+        let class = element.attr("class").await?.unwrap_or_default();
+        let text = element.text().await?;
         cells.push(match text.parse() {
             Ok(clue) => Cell::Clue(clue),
             Err(_) if class.contains("wall") => Cell::Wall,
@@ -108,22 +137,26 @@ async fn the_thesis_way(client: &Client, site: &str, id: u64) -> Result<f64> {
     }
     let lamps = solve(&Board::new(SIDE, SIDE, cells)?, &SolveOptions::default()).lamps;
     for lamp in &lamps {
-        divs[lamp.row * SIDE + lamp.col].click().await?;
+        elements[lamp.row * SIDE + lamp.col].click().await?;
     }
     let seconds = start.elapsed().as_secs_f64();
-    ensure!(
-        client.find_all(Locator::Css(".cell-on")).await?.len() == lamps.len(),
-        "a click was lost"
-    );
+
+    let lamps_on_page = client.find_all(Locator::Css(".cell-on")).await?;
+    ensure!(lamps_on_page.len() == lamps.len(), "a click was lost");
     Ok(seconds)
 }
 
-fn the_bot(site: &str, id: u64, input: &str) -> Result<f64> {
-    let flags = format!(
-        "play --size 25x25 --difficulty easy --headless --browser chrome --json --keep-screenshots none --input {input} --id {id} --base-url {site}"
+/// Returns how many seconds the bot takes to read, solve and click the puzzle `id`. `input` is the
+/// value for `--input`.
+fn time_bot(site: &str, id: u64, input: &str) -> Result<f64> {
+    let arguments = format!(
+        "play --size 25x25 --difficulty easy --headless --browser chrome --json \
+         --keep-screenshots none --input {input} --id {id} --base-url {site}"
     );
-    let record: Record =
-        serde_json::from_slice(&Command::new(BOT).args(flags.split(' ')).output()?.stdout)?;
+    let output = Command::new(BOT).args(arguments.split(' ')).output()?;
+    let record: Record = serde_json::from_slice(&output.stdout)?;
     ensure!(record.outcome == Outcome::Won, "{}", record.message);
-    Ok((record.timings_ms.read + record.timings_ms.solve + record.timings_ms.click) / 1000.0)
+
+    let milliseconds = record.timings_ms.read + record.timings_ms.solve + record.timings_ms.click;
+    Ok(milliseconds / 1000.0)
 }
