@@ -1,23 +1,27 @@
-//! The boards that a reader has found, and the limits on them.
+//! The results of parsing an input, and the limits on their size.
+//!
+//! An input can hold many boards. Each one becomes an [`Entry`], whether it could be parsed or not.
 
 use std::fmt;
 
 use super::error::{ParseError, refuse};
 use crate::puzzle::{Board, Cell};
 
-/// The most lines that one text may have, and the most lists in one pickle.
+/// The maximum number of lines in one text. It also limits the number of lists in one pickle.
 pub(super) const MAX_LINES: usize = 2_000_000;
-/// The most cells that the boards of one input may add up to. A few bytes can name a huge board.
+/// The maximum number of cells in all the boards of one input. The size of the input is not enough
+/// of a limit, because a few bytes such as `500x500:` can describe a huge board.
 const MAX_CELLS: usize = 50_000_000;
-/// With more bad boards than this, an input is taken to be no file of boards at all.
-pub(super) const MAX_FAULTS: usize = 1000;
+/// The maximum number of bad boards in one input. An input with more is probably not a file of
+/// boards, and is rejected as a whole.
+pub(super) const MAX_BAD_BOARDS: usize = 1000;
 
-/// Where a board, or its fault, stands in an input. Both count from 1, as editors do.
+/// The location of a board, or of its error, in an input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Place {
-    /// A line of a text.
+    /// A line number in a text, counted from 1.
     Line(usize),
-    /// A board of a pickle or a saved page.
+    /// The number of a board, counted from 1, in an input without lines: a pickle or a saved page.
     Board(usize),
 }
 
@@ -30,100 +34,123 @@ impl fmt::Display for Place {
     }
 }
 
-/// One board of an input, good or bad.
+/// The result of parsing one board of an input.
 #[derive(Debug)]
 pub struct Entry {
+    /// The location of the board, or of its error if it has one.
     pub place: Place,
+    /// The board, or the reason why it could not be parsed.
     pub board: Result<Board, ParseError>,
-    /// Reasons to think that the board, though it was read, is not the one that was meant.
+    /// Signs that the board, although it was parsed, may not be the one that the user meant.
     pub warnings: Vec<ParseError>,
-    /// Whether it is a grid of one row a line, and not of digits.
+    /// Whether the board was written as a plain grid, with one row on each line. This is false for
+    /// a grid that consists only of digits.
     pub is_plain_grid: bool,
-    /// It grows from left to right, and so orders the boards of one line.
+    /// A byte offset that is only used to sort the boards of one line from left to right.
     pub(super) offset: usize,
 }
 
 impl Entry {
+    /// Creates an entry without warnings.
     pub fn new(place: Place, board: Result<Board, ParseError>) -> Self {
         Self { place, board, warnings: Vec::new(), is_plain_grid: false, offset: 0 }
     }
 
-    /// The board, or its error with the place in front.
+    /// Returns the board, or its error with the location in front, as in `line 4: ...`.
     pub fn into_board(self) -> Result<Board, ParseError> {
         self.board.map_err(|error| error.at(self.place))
     }
 
-    pub(super) fn of_runs(place: Place, runs: Result<Runs, ParseError>) -> Self {
-        let stops_short = runs.as_ref().is_ok_and(|runs| runs.stops_short);
-        let mut entry = Self::new(place, runs.map(|runs| runs.board));
-        entry.warn_if(stops_short, "the board stops short and the rest is white; was it cut off?");
+    /// Creates the entry for a [`PaddedBoard`], with a warning if cells had to be added to it.
+    pub(super) fn from_padded(place: Place, result: Result<PaddedBoard, ParseError>) -> Self {
+        let padded = match result {
+            Ok(padded) => padded,
+            Err(error) => return Self::new(place, Err(error)),
+        };
+        let mut entry = Self::new(place, Ok(padded.board));
+        if padded.was_padded {
+            entry.warn("the board stops short and the rest is white; was it cut off?");
+        }
         entry
     }
 
-    pub(super) fn warn_if(&mut self, condition: bool, message: &str) {
-        self.warnings.extend(condition.then(|| ParseError::new(message)));
+    /// Adds a warning to the entry.
+    pub(super) fn warn(&mut self, message: impl ToString) {
+        self.warnings.push(ParseError::new(message));
     }
 }
 
-/// The lines that a form takes from the start of a text, and the boards in them.
-pub(super) struct Part {
-    pub length: usize,
+/// A multi-line file, such as a saved game, that was found within a text.
+pub(super) struct EmbeddedFile {
+    /// The number of lines that the file occupies.
+    pub line_count: usize,
     pub boards: Vec<Entry>,
 }
 
-/// A board from a run-length form, which may leave out the white cells at its end.
-pub(super) struct Runs {
+/// A board from a game ID or a URL. Those formats may omit the white cells at the end of the board.
+pub(super) struct PaddedBoard {
     pub board: Board,
-    pub stops_short: bool,
+    /// Whether cells were missing at the end, and were filled in as white.
+    pub was_padded: bool,
 }
 
-impl Runs {
-    /// Fills `cells` up with white, or cuts them, to the size given.
+impl PaddedBoard {
+    /// Creates a board of the given size. Missing cells become white, and extra cells are dropped.
     pub(super) fn new(
         width: usize,
         height: usize,
         mut cells: Vec<Cell>,
     ) -> Result<Self, ParseError> {
         let area = Board::area(width, height)?;
-        let stops_short = cells.len() < area;
+        let was_padded = cells.len() < area;
         cells.resize(area, Cell::White);
-        Ok(Self { board: Board::new(width, height, cells)?, stops_short })
+        Ok(Self { board: Board::new(width, height, cells)?, was_padded })
     }
 }
 
-/// The boards of one input, held to the limits.
+/// Collects the entries of one input, and enforces [`MAX_CELLS`] and [`MAX_BAD_BOARDS`].
 #[derive(Default)]
 pub(super) struct Entries {
     pub list: Vec<Entry>,
-    pub cells: usize,
-    faults: usize,
+    /// The number of cells in all the good boards so far.
+    pub total_cells: usize,
+    /// The number of entries so far that hold an error.
+    bad_boards: usize,
 }
 
 impl Entries {
+    /// Adds an entry. Fails if the input then has too many cells or too many bad boards.
     pub(super) fn push(&mut self, entry: Entry) -> Result<(), ParseError> {
         match &entry.board {
-            Ok(board) => self.cells += board.cells().len(),
-            Err(error) if self.faults == MAX_FAULTS => {
-                refuse!("more than {MAX_FAULTS} boards are bad, as at {}: {error}", entry.place)
+            Ok(board) => self.total_cells += board.cells().len(),
+            Err(error) => {
+                if self.bad_boards == MAX_BAD_BOARDS {
+                    refuse!(
+                        "more than {MAX_BAD_BOARDS} boards are bad; the last error is at {}: {error}",
+                        entry.place
+                    );
+                }
+                self.bad_boards += 1;
             }
-            Err(_) => self.faults += 1,
         }
-        Self::allow(self.cells)?;
+        check_total_cells(self.total_cells)?;
         self.list.push(entry);
         Ok(())
     }
 
-    pub(super) fn extend(
-        &mut self,
-        entries: impl IntoIterator<Item = Entry>,
-    ) -> Result<(), ParseError> {
-        entries.into_iter().try_for_each(|entry| self.push(entry))
-    }
-
-    pub(super) fn allow(cells: usize) -> Result<(), ParseError> {
-        if cells > MAX_CELLS {
-            refuse!("the boards have more than {MAX_CELLS} cells in all; split the file");
+    /// Adds several entries, and fails at the first one that exceeds a limit.
+    pub(super) fn extend(&mut self, entries: Vec<Entry>) -> Result<(), ParseError> {
+        for entry in entries {
+            self.push(entry)?;
         }
         Ok(())
     }
+}
+
+/// Fails if `total_cells` is more than the boards of one input may have in all.
+pub(super) fn check_total_cells(total_cells: usize) -> Result<(), ParseError> {
+    if total_cells > MAX_CELLS {
+        refuse!("the boards have more than {MAX_CELLS} cells in all; split the file");
+    }
+    Ok(())
 }

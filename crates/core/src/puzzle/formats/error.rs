@@ -1,8 +1,9 @@
-//! Why an input is refused.
+//! The error type of the board parsers, and helpers for building its messages.
 
 use crate::puzzle::{Board, BoardError};
 
-/// Why some text holds no board, or may not hold the one that was meant.
+/// The reason why a board could not be parsed. The same type is used for warnings about a board
+/// that was parsed, but may not be the one that was meant.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct ParseError {
@@ -10,20 +11,22 @@ pub struct ParseError {
     advice: Option<Advice>,
 }
 
-/// A setting that would get a refused input read. The command line turns it into its flags.
+/// What the user can do about a [`ParseError`]. The advice is an enum and not text, because the
+/// command line words it in terms of its flags, and the Python package in terms of its keywords.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Advice {
-    /// Say whether `-` is white or a wall.
+    /// The user should say whether `-` is a white cell or a wall.
     SettleDash,
-    /// Say whether this symbol is a player's cross, and so white, or a wall.
+    /// The user should say whether this symbol (`x` or `X`) is a wall, or a white cell that a
+    /// player has crossed out.
     SettleCross(String),
-    /// Name the format, so that nothing has to be guessed.
+    /// The user should choose the grid's format, so that nothing has to be guessed.
     NameFormat,
-    /// Say which symbols are white cells and which are walls.
+    /// The user should say which symbols are white cells and which are walls.
     NameSymbols,
-    /// It is the number of a puzzle on the site.
+    /// The input is the number of a puzzle on the website, so the user should play it there.
     PlayId,
-    /// It is an address of the site.
+    /// The input is a URL of the website, so the user should play it there.
     PlayAddress,
 }
 
@@ -33,14 +36,17 @@ impl ParseError {
         Self { message: message.to_string(), advice: None }
     }
 
-    pub(super) fn with(self, advice: Advice) -> Self {
+    /// Attaches advice to the error.
+    pub(super) fn with_advice(self, advice: Advice) -> Self {
         Self { advice: Some(advice), ..self }
     }
 
+    /// Puts a location in front of the message, as in `line 4: ...`.
     pub(super) fn at(self, place: impl std::fmt::Display) -> Self {
         Self { message: format!("{place}: {}", self.message), ..self }
     }
 
+    /// Returns what the user can do about the error, if there is any advice.
     #[doc(hidden)]
     pub fn advice(&self) -> Option<&Advice> {
         self.advice.as_ref()
@@ -53,10 +59,13 @@ impl From<BoardError> for ParseError {
     }
 }
 
-/// Returns a [`ParseError`] with a formatted message.
+/// Returns early from the calling function with a [`ParseError`], like `anyhow::bail!`.
+///
+/// Write `refuse!("...")` with the arguments of `format!`, or `refuse!(advice => "...")` to attach
+/// an [`Advice`] too.
 macro_rules! refuse {
     ($advice:expr => $($message:tt)*) => {
-        return Err($crate::puzzle::formats::ParseError::new(format!($($message)*)).with($advice))
+        return Err($crate::puzzle::formats::ParseError::new(format!($($message)*)).with_advice($advice))
     };
     ($($message:tt)*) => {
         return Err($crate::puzzle::formats::ParseError::new(format!($($message)*)))
@@ -64,17 +73,23 @@ macro_rules! refuse {
 }
 pub(super) use refuse;
 
-/// Reads the length of a side.
-pub(super) fn side(text: &str) -> Result<usize, ParseError> {
+/// Parses a board's width or height. This does not check that the number is in the allowed range.
+pub(super) fn parse_side(text: &str) -> Result<usize, ParseError> {
     let Ok(side) = text.parse() else {
-        refuse!("{} is no side of a board; a side is 1 to {}", quote(text), Board::MAX_SIDE);
+        refuse!(
+            "{} is not a valid width or height; a side is 1 to {}",
+            quote(text),
+            Board::MAX_SIDE
+        );
     };
     Ok(side)
 }
 
-/// The start of `text` in quotes, with nothing in it that a terminal would obey.
+/// Puts the user's `text` in quotes for an error message. Long text is shortened, and control
+/// characters are escaped so that they cannot affect the terminal.
 pub(super) fn quote(text: &str) -> String {
-    match text.char_indices().nth(40) {
+    const MAX_CHARACTERS: usize = 40;
+    match text.char_indices().nth(MAX_CHARACTERS) {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),
     }

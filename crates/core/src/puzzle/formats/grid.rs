@@ -1,40 +1,59 @@
-//! Grids of one row a line: each is read, and held against the size above it and the grid before.
+//! Parses plain grids, which have one row on each line and may have a title and a size above them:
+//!
+//! ```text
+//! Puzzle 12
+//! 2 4
+//! ..1.
+//! #...
+//! ```
+//!
+//! The text is first split into "blocks" at blank lines and at horizontal rules such as `=====`. A
+//! block that holds several grids is split further into "pieces" of one grid each. Then each grid
+//! is parsed, and compared with its "heading", which is the lines of numbers above it that may
+//! state its size.
 
 use std::cell::LazyCell;
 
-use super::block::Block;
+use super::block::{Block, Surroundings};
+use super::classify::{self, ClassifiedLine, Role, StatedSize};
 use super::entry::{Entries, Entry};
 use super::error::{Advice, ParseError, refuse};
 use super::heading::Heading;
-use super::line::{self, Classified, Line, Role, StatedSize};
-use super::symbols::{Format, Row, Symbols};
+use super::line::{self, Line, Spacing};
+use super::rows::{RawBoard, Row};
+use super::symbols::{Format, Symbols};
 use super::{ruled_lines, touching};
 use crate::puzzle::Board;
 
-/// Reads each run of lines between blank or ruled ones.
+/// Parses all the grids in `lines`, and adds them to `entries`. On entry, `entries` holds the
+/// boards that were found in other formats. Fails only if the input exceeds a limit.
 pub(super) fn read_all(
     lines: &[Line<'_>],
     symbols: &Symbols,
     entries: &mut Entries,
 ) -> Result<(), ParseError> {
     let paragraphs = lines.split(|line| line.is_blank()).filter(|lines| !lines.is_empty());
-    let has_other_forms = !entries.list.is_empty();
-    let is_alone = !has_other_forms && paragraphs.clone().nth(1).is_none();
-    let blocks = paragraphs.flat_map(|lines| ruled_lines::split(lines, symbols));
-    let mut blocks = blocks.peekable();
+    let has_other_formats = !entries.list.is_empty();
+    let has_second_paragraph = paragraphs.clone().nth(1).is_some();
+    let is_only_block = !has_other_formats && !has_second_paragraph;
+
+    let mut blocks = paragraphs.flat_map(|lines| ruled_lines::split(lines, symbols)).peekable();
     let mut reader = Reader::new(symbols);
     while let Some(block) = blocks.next() {
-        let next = blocks.peek().map(|next| next[0]);
+        let next_line = blocks.peek().map(|next_block| next_block[0]);
+        // This is lazy because it takes a pass over the block, and is only needed after an error.
         let has_row = LazyCell::new(|| block.iter().any(|&line| is_row_of_cells(line, symbols)));
-        for entry in reader.read(block, next, is_alone) {
-            let top = block[block.partition_point(|line| line.place() < entry.place)];
-            let is_one_line =
-                entry.board.as_ref().map_or(block.len() == 1, |board| board.height() == 1);
-            let is_like_separator = top.ruled_with().is_some() || top.is_like_level_number();
-            let is_separator = !is_alone && is_one_line && is_like_separator;
-            let is_code =
-                has_other_forms && entry.board.is_err() && is_prose_or_code(top) && !*has_row;
-            if !is_separator && !is_code {
+
+        for entry in reader.read_block(block, Surroundings { next_line, is_only_block }) {
+            if !is_only_block && is_divider(&entry, block) {
+                continue;
+            }
+            // The source code around an array or a list of game IDs can look like a damaged grid.
+            let is_surrounding_code = has_other_formats
+                && entry.board.is_err()
+                && is_prose_or_code(line_of(&entry, block))
+                && !*has_row;
+            if !is_surrounding_code {
                 entries.push(entry)?;
             }
         }
@@ -42,33 +61,66 @@ pub(super) fn read_all(
     Ok(())
 }
 
-/// Whether a line that was refused as a row is a sentence or a statement of a program.
+/// Returns the line of `block` that an entry's location refers to.
+fn line_of<'a>(entry: &Entry, block: &[Line<'a>]) -> Line<'a> {
+    let index = block.partition_point(|line| line.place() < entry.place);
+    block[index]
+}
+
+/// Returns whether an entry came from a single line such as `...` or `1-2`. Among other boards,
+/// such a line is a divider or the number of a level, and not a board of one row.
+fn is_divider(entry: &Entry, block: &[Line<'_>]) -> bool {
+    let is_one_line = match &entry.board {
+        Ok(board) => board.height() == 1,
+        Err(_) => block.len() == 1,
+    };
+    let line = line_of(entry, block);
+    is_one_line && (line.rule_character().is_some() || line.is_like_level_number())
+}
+
+/// Returns whether a line looks like a sentence or like source code.
 fn is_prose_or_code(line: Line<'_>) -> bool {
-    let is_prose = line.text.split(' ').filter(|word| word.len() > 1).count() > 1;
-    is_prose || line.text.contains(['(', ')', '{', '}', '[', ']', '='])
+    let word_count = line.text.split(' ').filter(|word| word.len() > 1).count();
+    word_count >= 2 || line.text.contains(['(', ')', '{', '}', '[', ']', '='])
 }
 
-/// Whether a line shows that its block was meant as a grid.
+/// Returns whether a line has two or more cells and nothing else, and is not just a number or a
+/// date. Such a line shows that its block was meant as a grid.
 fn is_row_of_cells(line: Line<'_>, symbols: &Symbols) -> bool {
-    let line = Classified::new(line, symbols);
-    let is_plain_number = line.role.is_number() && !line.has_white(symbols);
-    line.is_cells && line.shape.width > 1 && line.role != Role::Tag && !is_plain_number
+    let line = ClassifiedLine::new(line, symbols);
+    let is_plain_number = line.role.is_numeric() && !line.has_white(symbols);
+    line.is_all_cells && line.shape.width > 1 && line.role != Role::Tag && !is_plain_number
 }
 
-/// Reads the grids of one text, in order.
+/// Parses the blocks of one text in order, and remembers what one block means for the next.
 struct Reader<'a> {
     symbols: &'a Symbols,
-    /// The numbers since the last grid, which belong to the next.
+    /// The lines of numbers since the previous grid. They may state the size of the next grid.
     heading: Heading<'a>,
-    previous: Option<Previous>,
+    previous_grid: Option<GridExtent>,
+    /// Whether the warning about a stray blank line has been given. A file of wide, flat boards
+    /// would otherwise get it for every board.
     has_warned_of_blank_line: bool,
 }
 
-/// The grid that was read before.
-struct Previous {
-    last_line: usize,
+/// The location and the size of a grid that was parsed successfully.
+#[derive(Clone, Copy)]
+struct GridExtent {
+    first_line: usize,
     width: usize,
     height: usize,
+}
+
+impl GridExtent {
+    /// Returns whether this grid and the one `above` may be one board that a stray blank line has
+    /// cut in two. They may if they are one line apart, equally wide, and together no taller than
+    /// wide.
+    fn may_continue(self, above: Self) -> bool {
+        let line_after_above = above.first_line + above.height;
+        self.first_line == line_after_above + 1
+            && self.width == above.width
+            && self.height + above.height <= self.width
+    }
 }
 
 impl<'a> Reader<'a> {
@@ -76,142 +128,169 @@ impl<'a> Reader<'a> {
         Self {
             symbols,
             heading: Heading::default(),
-            previous: None,
+            previous_grid: None,
             has_warned_of_blank_line: false,
         }
     }
 
-    /// Reads the grids of some lines with no blank one among them. `next` is the first line of the
-    /// block after, and `is_alone` says that the text has no other block.
-    fn read(&mut self, lines: &[Line<'a>], next: Option<Line<'a>>, is_alone: bool) -> Vec<Entry> {
-        let lines = line::classify(lines, self.symbols);
+    /// Splits a block into pieces, and returns an entry for each piece that holds a grid.
+    fn read_block(&mut self, block: &[Line<'a>], surroundings: Surroundings<'a>) -> Vec<Entry> {
+        let lines = classify::classify_lines(block, self.symbols);
         let pieces = touching::split(&lines, self.heading, self.symbols);
-        let is_alone = is_alone && pieces.len() == 1;
+        let is_only_block = surroundings.is_only_block && pieces.len() == 1;
+
         let mut entries = Vec::new();
         for piece in pieces {
-            let next = if piece.lines.end == lines.len() { next } else { None };
-            let Some(entry) = self.read_piece(&lines[piece.lines], next, is_alone) else {
+            let ends_block = piece.lines.end == lines.len();
+            let next_line = if ends_block { surroundings.next_line } else { None };
+            let piece_surroundings = Surroundings { next_line, is_only_block };
+            let Some(mut entry) = self.read_piece(&lines[piece.lines], piece_surroundings) else {
                 continue;
             };
-            entries.push(match piece.doubt {
-                Some(doubt) if entry.board.is_ok() => Entry::new(entry.place, Err(doubt)),
-                _ => entry,
-            });
+
+            // Even a valid grid is rejected if it is unclear where the board begins or ends.
+            if entry.board.is_ok()
+                && let Some(error) = piece.boundary_error
+            {
+                entry = Entry::new(entry.place, Err(error));
+            }
+            entries.push(entry);
         }
         entries
     }
 
-    /// Reads lines that hold one grid at most.
+    /// Parses lines that hold at most one grid. Returns `None` if they hold no grid, and in that
+    /// case keeps their numbers as the heading of the next grid.
     fn read_piece(
         &mut self,
-        lines: &[Classified<'a>],
-        next: Option<Line<'a>>,
-        is_alone: bool,
+        lines: &[ClassifiedLine<'a>],
+        surroundings: Surroundings<'a>,
     ) -> Option<Entry> {
-        let grid = Block::new(lines, self.symbols).grid(next, is_alone);
-        let top = grid.as_ref().map_or(lines.len(), |rows| rows.start);
-        for line in &lines[..top] {
-            self.heading.add(line);
-        }
-        let rows = &lines[grid?];
+        let Some(grid) = Block::new(lines, self.symbols).find_grid(surroundings) else {
+            self.add_to_heading(lines);
+            return None;
+        };
+        let lines_above = &lines[..grid.start];
+        let rows = &lines[grid];
+        self.add_to_heading(lines_above);
         let heading = std::mem::take(&mut self.heading);
-        let title = lines[..top].last().filter(|above| above.role == Role::Text);
-        let has_title = title.is_some_and(|title| !title.line.text.starts_with(['#', '/', '`']));
 
-        let mut entry = self
-            .entry(rows, &heading, has_title)
-            .unwrap_or_else(|(line, error)| Entry::new(line.place(), Err(error)));
-        if let Ok(board) = &entry.board {
-            let warning = self.warning(board, rows[0].line, &heading);
-            entry.warnings.extend(warning.map(ParseError::new));
-            entry.is_plain_grid = !rows.iter().all(|it| it.is_digits);
+        let mut entry = self.parse_rows(rows);
+        let Ok(board) = &entry.board else { return Some(entry) };
+
+        if let Err(error) = self.check_top_row(board, rows[0], lines_above.last()) {
+            return Some(Entry::new(rows[0].source.place(), Err(error)));
         }
+        if let Some((size_line, size)) = heading.size()
+            && let Err(error) = check_size(board, size)
+        {
+            return Some(Entry::new(size_line.place(), Err(error)));
+        }
+
+        let first_line = rows[0].source.number;
+        let extent = GridExtent { first_line, width: board.width(), height: board.height() };
+        self.warn_of_missing_rows(&mut entry, extent, &heading);
+        self.previous_grid = Some(extent);
+        entry.is_plain_grid = !rows.iter().all(|row| row.is_all_digits);
         Some(entry)
     }
 
-    fn entry(
-        &self,
-        rows: &[Classified<'a>],
-        heading: &Heading<'a>,
-        has_title: bool,
-    ) -> Result<Entry, (Line<'a>, ParseError)> {
-        let top = rows[0];
-        let symbols = rows.iter().take(Board::MAX_SIDE + 1).map(|&Classified { line, .. }| {
-            let symbols = line::row(line.text, self.symbols).map_err(|error| (line, error))?;
-            Ok(Row { line: line.number, symbols })
-        });
-        let entry = self.symbols.entry(&symbols.collect::<Result<Vec<_>, _>>()?);
-        if let Ok(board) = &entry.board {
-            self.check_top_row(board, top, has_title).map_err(|error| (top.line, error))?;
-            check_size(board, heading)?;
+    /// Records the sizes and numbers among `lines` as part of the next grid's heading.
+    fn add_to_heading(&mut self, lines: &[ClassifiedLine<'a>]) {
+        for line in lines {
+            self.heading.add(line);
         }
-        Ok(entry)
     }
 
-    /// Refuses a top row that reads as cells, and was more likely meant as something else.
+    /// Splits each of a grid's lines into its cells, and returns the board or the first error.
+    fn parse_rows(&self, lines: &[ClassifiedLine<'a>]) -> Entry {
+        let mut rows = Vec::new();
+        // One row more than the limit is enough for the grid to be rejected as too tall.
+        for line in lines.iter().take(Board::MAX_SIDE + 1) {
+            match line::split_row(line.source.text, self.symbols) {
+                Ok(symbols) => rows.push(Row { line: line.source.number, symbols }),
+                Err(error) => return Entry::new(line.source.place(), Err(error)),
+            }
+        }
+        RawBoard { rows: &rows, meanings: self.symbols }.to_entry()
+    }
+
+    /// Fails if the board's `top` row, although it is valid, may have been meant as something else:
+    /// column numbers, a size, a date, or the underline of a title in `line_above`.
     fn check_top_row(
         &self,
         board: &Board,
-        top: Classified<'_>,
-        has_title: bool,
+        top: ClassifiedLine<'_>,
+        line_above: Option<&ClassifiedLine<'_>>,
     ) -> Result<(), ParseError> {
-        let text = line::split(top.line.text, true).concat();
-        let counts_up =
-            text.len() > 2 && ["0123456", "123456"].iter().any(|run| run.starts_with(&text));
-        match top.role {
-            _ if self.symbols.format != Format::Auto => {}
-            _ if counts_up && top.shape.spaced => {
-                refuse!(Advice::NameFormat => "this row numbers the columns; take it out")
-            }
-            Role::Size(size) if size.fits(board.width(), board.height() - 1) => {
-                refuse!(Advice::NameFormat => "this may be a size or a row; take out a size")
-            }
-            Role::Tag if !text.starts_with('#') && text.len() > 3 => {
-                refuse!(Advice::NameFormat => "this may be a date or a row; put a word before a date")
-            }
-            _ if has_title && top.is_underline() => {
-                refuse!(Advice::NameFormat => "this may be a row or the title's underline; take out an underline")
-            }
-            _ => {}
+        // By choosing a format, the user confirms that the grid is meant as it is.
+        if self.symbols.format != Format::Auto {
+            return Ok(());
+        }
+        let cells = line::split(top.source.text, Spacing::Separated).concat();
+
+        let counts_up = "0123456".starts_with(&cells) || "123456".starts_with(&cells);
+        if counts_up && cells.len() >= 3 && top.shape.spacing == Spacing::Separated {
+            refuse!(Advice::NameFormat => "this row numbers the columns; take it out");
+        }
+
+        if let Role::Size(size) = top.role
+            && size.matches(board.width(), board.height() - 1)
+        {
+            refuse!(Advice::NameFormat =>
+                "this may be a size or a row; if it is the size, remove this line"
+            );
+        }
+
+        // A tag is a date, unless it is like `#12` or `12.`.
+        if top.role == Role::Tag && !cells.starts_with('#') && cells.len() > 3 {
+            refuse!(Advice::NameFormat =>
+                "this may be a date or a row; if it is a date, put a word before it"
+            );
+        }
+
+        if line_above.is_some_and(is_title) && top.is_underline() {
+            refuse!(Advice::NameFormat =>
+                "this may be a row or the title's underline; if it is an underline, remove this line"
+            );
         }
         Ok(())
     }
 
-    /// A stray blank line may have cut this grid off from the one above, if together they would be
-    /// no taller than wide. A file of flat boards gets that warning only once.
-    fn warning(
-        &mut self,
-        board: &Board,
-        top: Line<'_>,
-        heading: &Heading<'_>,
-    ) -> Option<&'static str> {
-        let (width, height) = (board.width(), board.height());
-        let above =
-            self.previous.replace(Previous { last_line: top.number + height - 1, width, height });
-        let is_half = above.is_some_and(|above| {
-            above.last_line + 2 == top.number
-                && above.width == width
-                && above.height + height <= width
-        });
-        if is_half && self.symbols.format == Format::Auto && !self.has_warned_of_blank_line {
+    /// Adds a warning to `entry` if its `grid` may be only a part of the board that the user meant.
+    fn warn_of_missing_rows(&mut self, entry: &mut Entry, grid: GridExtent, heading: &Heading<'_>) {
+        let may_be_lower_half = self.previous_grid.is_some_and(|above| grid.may_continue(above));
+        if may_be_lower_half
+            && self.symbols.format == Format::Auto
+            && !self.has_warned_of_blank_line
+        {
             self.has_warned_of_blank_line = true;
-            return Some(
-                "the blank line above starts a new board; if both are parts of one, take it out",
+            entry.warn(
+                "the blank line above starts a new board; if both grids are one board, \
+                 remove that line",
+            );
+        } else if heading.lone_number() == Some(grid.width) && grid.height < grid.width {
+            entry.warn(
+                "the number above suggests a square board, but the grid has fewer rows; was it \
+                 cut off?",
             );
         }
-        (heading.lone_number() == Some(width) && height < width)
-            .then_some("the number above may be the side of a square; were rows cut off?")
     }
 }
 
-/// Holds a board against the size above it.
-fn check_size<'a>(board: &Board, heading: &Heading<'a>) -> Result<(), (Line<'a>, ParseError)> {
-    let size = heading.size();
+/// Returns whether a line is text, and is neither a comment nor a Markdown code fence.
+fn is_title(line: &ClassifiedLine<'_>) -> bool {
+    line.role == Role::Text && !line.source.text.starts_with(['#', '/', '`'])
+}
+
+/// Fails if a board does not have the size that its heading states.
+fn check_size(board: &Board, size: StatedSize) -> Result<(), ParseError> {
     let (width, height) = (board.width(), board.height());
-    let Some((line, StatedSize(a, b))) = size.filter(|it| !it.1.fits(width, height)) else {
-        return Ok(());
-    };
-    let message =
-        format!("the size says {a} by {b}, and the grid is {width} wide and {height} tall");
-    Err((line, ParseError::new(message)))
+    if !size.matches(width, height) {
+        let StatedSize(first, second) = size;
+        refuse!(
+            "the size says {first} by {second}, and the grid is {width} wide and {height} tall"
+        );
+    }
+    Ok(())
 }

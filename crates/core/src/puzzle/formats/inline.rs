@@ -1,5 +1,13 @@
-//! The forms that stand within a line: game IDs, addresses, and pzprv3 files with `/` for their
-//! line breaks. Several of them may share a line with each other, with a label and with arrays.
+//! Finds the inline boards on a line. These are the formats that fit within one line:
+//!
+//! ```text
+//! 3x3:d2cB                                  a game ID
+//! https://puzz.link/p?akari/3/3/jcg./       a URL
+//! pzprv3/lightup/3/3/. . ./. 2 ./. . -      a pzprv3 file, with `/` for its line breaks
+//! ```
+//!
+//! Several inline boards may share a line with each other and with other text, as in
+//! `Mon: 2x2:c1, Tue: 2x2:b1a`.
 
 use std::ops::Range;
 
@@ -7,91 +15,112 @@ use super::entry::{Entry, Place};
 use super::line::{self, PZPRV3};
 use super::{game_id, link, pzprv3};
 
-#[derive(Clone, Copy)]
-enum Form {
+/// The format of an inline board.
+#[derive(Clone, Copy, PartialEq)]
+enum InlineFormat {
     Pzprv3,
-    Address,
+    Url,
     GameId,
 }
 
-/// The part of a line that one board takes up.
+/// The part of a line that one board occupies.
 pub(super) struct Span {
+    /// The byte offsets of the board's text in its line.
     pub bytes: Range<usize>,
-    form: Form,
+    format: InlineFormat,
 }
 
 impl Span {
-    /// `part` must be a slice of `line`.
-    fn new(line: &str, part: &str, form: Form) -> Self {
+    /// Creates the span that `part` occupies in `line`. `part` must be a slice of `line`, and not a
+    /// copy, because its offset is calculated from the two addresses in memory.
+    fn new(line: &str, part: &str, format: InlineFormat) -> Self {
         let start = part.as_ptr().addr() - line.as_ptr().addr();
-        Self { bytes: start..start + part.len(), form }
+        Self { bytes: start..start + part.len(), format }
     }
 
+    /// Parses the board in this span. `line` must be the line in which the span was found.
     pub fn read(&self, line: &str, line_number: usize) -> Entry {
         let text = &line[self.bytes.clone()];
         let place = Place::Line(line_number);
-        match self.form {
-            Form::Pzprv3 => pzprv3::read_one_line(text, line_number),
-            Form::Address => Entry::of_runs(place, link::read(text)),
-            Form::GameId => Entry::of_runs(place, game_id::read(text)),
+        match self.format {
+            InlineFormat::Pzprv3 => pzprv3::read_one_line(text, line_number),
+            InlineFormat::Url => Entry::from_padded(place, link::read(text)),
+            InlineFormat::GameId => Entry::from_padded(place, game_id::read(text)),
         }
     }
 }
 
-/// The boards on a line, from left to right. No two of them share any text.
-pub(super) fn spans(line: &str) -> Vec<Span> {
-    let text = line::trim(line);
-    let mut candidates = Vec::new();
-    if !may_hold_board(text) {
-        return candidates;
-    }
-    for (start, _) in text.match_indices(PZPRV3) {
-        if pzprv3::is_on_one_line(&text[start..]) {
-            candidates.push(Span::new(line, &text[start..], Form::Pzprv3));
-        }
-    }
-    for address in link::addresses(text) {
-        candidates.push(Span::new(line, address, Form::Address));
-    }
-    for id in game_id::among_words(text).chain(game_id::among_list_items(line)) {
-        candidates.push(Span::new(line, id, Form::GameId));
-    }
-    if candidates.is_empty()
-        && let Some(id) = whole_line_id(text).filter(|id| !game_id::is_title(id))
-    {
-        candidates.push(Span::new(line, id, Form::GameId));
-    }
+/// Returns the spans of all the boards on a line, from left to right. The spans do not overlap: if
+/// two candidates overlap, as a URL does with a game ID inside it, the one that starts first is
+/// kept.
+pub(super) fn find_boards(line: &str) -> Vec<Span> {
+    let mut candidates = find_candidates(line);
     candidates.sort_by_key(|span| span.bytes.start);
 
     let mut spans: Vec<Span> = Vec::new();
     let mut candidates = candidates.into_iter().peekable();
     while let Some(mut span) = candidates.next() {
-        if let Form::Pzprv3 = span.form {
+        if span.format == InlineFormat::Pzprv3 {
             let limit = candidates.peek().map_or(span.bytes.end, |next| next.bytes.start);
-            span.bytes.end = end_of_pzprv3(line, span.bytes.start..limit);
+            span.bytes.end = end_of_pzprv3(line, span.bytes.start, limit);
         }
-        if spans.last().is_none_or(|last| last.bytes.end <= span.bytes.start) {
+        let overlaps_previous =
+            spans.last().is_some_and(|previous| span.bytes.start < previous.bytes.end);
+        if !overlaps_previous {
             spans.push(span);
         }
     }
     spans
 }
 
-/// A quick test that nearly every row of a grid fails. An ID without a colon begins with its size,
-/// or stands in quotes.
+/// Returns everything on a line that looks like a board. The spans are unsorted and may overlap,
+/// and the span of a pzprv3 file extends to the end of the line.
+fn find_candidates(line: &str) -> Vec<Span> {
+    let text = line::trim(line);
+    let mut candidates = Vec::new();
+    if !may_hold_board(text) {
+        return candidates;
+    }
+
+    for (start, _) in text.match_indices(PZPRV3) {
+        if pzprv3::is_on_one_line(&text[start..]) {
+            candidates.push(Span::new(line, &text[start..], InlineFormat::Pzprv3));
+        }
+    }
+    for url in link::find_urls(text) {
+        candidates.push(Span::new(line, url, InlineFormat::Url));
+    }
+    for id in game_id::find_in_words(text).into_iter().chain(game_id::find_in_list(line)) {
+        candidates.push(Span::new(line, id, InlineFormat::GameId));
+    }
+
+    // A line that is one damaged game ID is a candidate too, so that its error gets reported.
+    if candidates.is_empty()
+        && let Some(id) = whole_line_id(text)
+        && !game_id::is_title(id)
+    {
+        candidates.push(Span::new(line, id, InlineFormat::GameId));
+    }
+    candidates
+}
+
+/// Returns `false` if a line cannot hold an inline board. This quick check saves searching most
+/// rows of a grid. An inline board has a `:` or a `/`, unless it is a damaged game ID such as
+/// `7x4#123`, which is only recognized at the start of the line or in quotes.
 fn may_hold_board(text: &str) -> bool {
-    text.starts_with(|symbol: char| symbol.is_ascii_digit())
+    text.starts_with(|first: char| first.is_ascii_digit())
         || text.bytes().any(|byte| matches!(byte, b':' | b'/' | b'"' | b'\''))
 }
 
-/// Whether a line only looks like a game ID, as `10x10: hard` does. It is no row of a grid either.
+/// Returns whether a line is a title that looks like a game ID, such as `10x10: hard`.
 pub(super) fn is_title(line: &str) -> bool {
     line.contains(':') && whole_line_id(line::trim(line)).is_some_and(game_id::is_title)
 }
 
-/// The game ID, sound or not, that a line holds by itself or after a label.
+/// If the whole of `text` looks like a game ID, valid or not, returns that ID. An ID with a space
+/// after its colon may also follow a label, as in `Tuesday: 2x2: c1`.
 fn whole_line_id(text: &str) -> Option<&str> {
-    // Before a bracket, a size is the label of an array.
+    // In `2x2: [[6,6],[6,1]]`, the size is only the label of an array.
     if text.contains(['[', '{']) {
         return None;
     }
@@ -99,16 +128,19 @@ fn whole_line_id(text: &str) -> Option<&str> {
         return Some(text);
     }
     let (_label, rest) = text.split_once(": ")?;
-    (rest.contains(": ") && game_id::resembles(rest)).then_some(rest)
+    if rest.contains(": ") && game_id::resembles(rest) { Some(rest) } else { None }
 }
 
-/// A pzprv3 file has spaces in it, so it takes all the `room` up to the next board, unless it stands
-/// in quotes. The player's history at its end has quotes of its own.
-fn end_of_pzprv3(line: &str, room: Range<usize>) -> usize {
-    let text = &line[room.clone()];
-    let opening_quote = line[..room.start].chars().next_back().filter(|&c| "\"'`".contains(c));
-    match opening_quote.and_then(|quote| text.find(quote)) {
-        Some(length) if !text[..length].contains(":{") => room.start + length,
-        _ => room.end,
-    }
+/// Returns the offset at which the pzprv3 file that begins at `start` ends. `limit` is the offset
+/// of the next board, or of the end of the line.
+///
+/// A pzprv3 file contains spaces, so it extends all the way to `limit` unless it is in quotes.
+fn end_of_pzprv3(line: &str, start: usize, limit: usize) -> usize {
+    let Some(quote @ ('"' | '\'' | '`')) = line[..start].chars().next_back() else { return limit };
+    let text = &line[start..limit];
+    let Some(length) = text.find(quote) else { return limit };
+
+    // The file may end with JSON, as in `history:{"datas":[]}`, whose quotes do not close the file.
+    let is_quote_in_json = text[..length].contains(":{");
+    if is_quote_in_json { limit } else { start + length }
 }

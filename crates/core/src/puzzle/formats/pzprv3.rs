@@ -1,124 +1,171 @@
-//! The files that puzz.link saves: a name, the puzzle's type, rows, columns, and the grid.
+//! Parses pzprv3 files, which the site puzz.link saves:
+//!
+//! ```text
+//! pzprv3         the marker, perhaps with a version, as in `pzprv3.1`
+//! lightup        the type of puzzle
+//! 2              the number of rows
+//! 3              the number of columns
+//! . # 1          the rows: `.` is white, `-` is a wall, and `#` and `+` are a player's marks
+//! - . +
+//! history:{}     optional JSON, which is skipped
+//! ```
+//!
+//! The same file can be written on one line, with `/` for its line breaks. In both forms, each of
+//! the parts above is called a "field".
 
-use super::entry::{Entry, Part};
-use super::error::{ParseError, quote, refuse, side};
-use super::line;
-use super::line::{Line, PZPRV3};
+use super::entry::{EmbeddedFile, Entry, Place};
+use super::error::{ParseError, parse_side, quote, refuse};
+use super::line::{self, Line, PZPRV3, Spacing};
 use super::symbols::{Format, Symbols};
 use crate::puzzle::Board;
 
-/// Whether a text opens such a file, with no label. Later versions write `pzprv3.1`.
-pub(super) fn begins(text: &str) -> bool {
+/// A field that starts with one of these declares that the puzzle has non-standard rules.
+const VARIANT_PREFIXES: [&str; 4] = ["v:", "variant", "akari_", "lightup_"];
+
+/// Returns whether `text` starts with the marker of a pzprv3 file.
+pub(super) fn starts_with_marker(text: &str) -> bool {
     text.strip_prefix(PZPRV3).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '/']))
 }
 
-/// Whether a text opens such a file with `/` for its line breaks.
+/// Returns whether `text`, which starts with the marker, is the one-line form:
+/// `pzprv3/lightup/...`.
 pub(super) fn is_on_one_line(text: &str) -> bool {
-    after_name(text).starts_with('/')
+    after_marker(text).starts_with('/')
 }
 
+/// Parses a file in the one-line form. `text` starts with the marker.
 pub(super) fn read_one_line(text: &str, line_number: usize) -> Entry {
-    let (entry, _) = file(std::iter::once(Line { number: line_number, text: after_name(text) }));
-    entry
+    let line = Line { number: line_number, text: after_marker(text) };
+    parse_file(line_number, std::iter::once(line)).entry
 }
 
-/// Reads the file whose name ends the first line, perhaps after a label.
-pub(super) fn read(lines: &[Line<'_>]) -> Option<Part> {
-    let (start, _) = lines[0].text.match_indices(PZPRV3).last()?;
-    if !line::trim(after_name(&lines[0].text[start..])).is_empty() {
+/// Parses the multi-line file that starts in the first of `lines`. Returns `None` unless that line
+/// ends with the marker. The line may have a label before the marker, as in `Monday: pzprv3`.
+pub(super) fn read(lines: &[Line<'_>]) -> Option<EmbeddedFile> {
+    let first = lines[0];
+    let (marker_start, _) = first.text.match_indices(PZPRV3).last()?;
+    if !line::trim(after_marker(&first.text[marker_start..])).is_empty() {
         return None;
     }
-    let first = std::iter::once(Line { text: "", ..lines[0] });
-    let below = lines[1..].iter().take_while(|it| !it.is_blank() && !it.text.contains(PZPRV3));
-    let (mut entry, last) = file(first.chain(below.copied()));
-    let mut length = 1 + last - lines[0].number;
-    length += after_grid(&lines[length..], &mut entry);
-    Some(Part { length, boards: vec![entry] })
+
+    let body = lines[1..].iter().copied().take_while(|&line| !ends_file(line));
+    let ParsedFile { mut entry, last_line } = parse_file(first.number, body);
+    let mut line_count = last_line - first.number + 1;
+
+    let width = entry.board.as_ref().ok().map(Board::width);
+    let extra_rows = count_extra_rows(&lines[line_count..], width);
+    if extra_rows > 0 && entry.board.is_ok() {
+        entry.warn(format!(
+            "the rows from {} on were ignored, because the pzprv3 file states fewer rows",
+            lines[line_count].place()
+        ));
+    }
+    line_count += extra_rows;
+    line_count += count_json_lines(&lines[line_count..]);
+    Some(EmbeddedFile { line_count, boards: vec![entry] })
 }
 
-/// What follows `pzprv3` and any version at the start of a text.
-fn after_name(text: &str) -> &str {
-    let is_version = |symbol: char| symbol == '.' || symbol.is_ascii_digit();
+/// Returns whether a line cannot belong to the current file, because it is blank or starts another
+/// file.
+fn ends_file(line: Line<'_>) -> bool {
+    line.is_blank() || line.text.contains(PZPRV3)
+}
+
+/// Returns `text` without the marker and the version at its start.
+fn after_marker(text: &str) -> &str {
+    let is_version = |character: char| character == '.' || character.is_ascii_digit();
     text.trim_start_matches(PZPRV3).trim_start_matches(is_version).trim_start()
 }
 
-/// The board of one file, and the number of the last line that was read for it.
-fn file<'a>(lines: impl Iterator<Item = Line<'a>> + Clone) -> (Entry, usize) {
-    let lines = lines.flat_map(|line| {
-        line.text.split('/').map(line::trim).map(move |text| Line { text, ..line })
-    });
-    let first = lines.clone().next().expect("a file has its first line");
-    let mut lines = lines.filter(|line| !line.text.is_empty());
-    let is_variant =
-        |text: &str| ["v:", "variant", "akari_", "lightup_"].iter().any(|it| text.starts_with(it));
-    let mut before_notes = lines.clone().take_while(|line| !line.text.contains(":{"));
-    let variant = before_notes.find(|line| is_variant(&line.text.to_lowercase()));
-    let mut current = first;
-    let board = board(|| {
-        let Some(line) = lines.next() else {
-            refuse!("the pzprv3 file ends before its grid does; save it again");
-        };
-        current = line;
-        Ok(line.text)
-    });
-    let entry = if let Some(line) = variant {
+/// The result of parsing one file.
+struct ParsedFile {
+    entry: Entry,
+    /// The number of the last line that was read: the grid's last row, or the line with the error.
+    last_line: usize,
+}
+
+/// Parses the `body` of a file, which is everything after its marker on line `marker_line`.
+fn parse_file<'a>(marker_line: usize, body: impl Iterator<Item = Line<'a>> + Clone) -> ParsedFile {
+    let fields = body.flat_map(split_into_fields);
+    let variant = find_variant_field(fields.clone());
+
+    let mut reader = FieldReader { fields, last_line: marker_line };
+    let board = parse_board(&mut reader);
+    let last_line = reader.last_line;
+
+    let entry = if let Some(field) = variant {
         let message =
             "the file declares variant rules; take out this line to use the ordinary ones";
-        Entry::new(line.place(), Err(ParseError::new(message)))
+        Entry::new(field.place(), Err(ParseError::new(message)))
+    } else if board.is_ok() {
+        Entry::new(Place::Line(marker_line), board)
     } else {
-        Entry::new(if board.is_ok() { first } else { current }.place(), board)
+        Entry::new(Place::Line(last_line), board)
     };
-    (entry, current.number)
+    ParsedFile { entry, last_line }
 }
 
-/// How many of the lines after the grid belong to the file: more rows, and the player's history.
-fn after_grid(lines: &[Line<'_>], entry: &mut Entry) -> usize {
-    let width = entry.board.as_ref().ok().map(Board::width);
-    let is_row = |it: &&Line<'_>| {
-        let is_as_wide =
-            |width| line::is_spaced(it.text) && line::split(it.text, true).len() == width;
-        it.may_be_row() && !has_word(it.text) && width.is_none_or(is_as_wide)
-    };
-    let mut length = lines.iter().take_while(is_row).count();
-    if length > 0 && width.is_some() {
-        let message = format!("the rows from {} on are not part of it", lines[0].place());
-        entry.warnings.push(ParseError::new(message));
-    }
-    let mut open = 0;
-    for line in &lines[length..] {
-        let is_notes = ["history:", "info:"].iter().any(|it| line::trim(line.text).starts_with(it));
-        if (open == 0 && !is_notes) || line.is_blank() || line.text.contains(PZPRV3) {
-            break;
-        }
-        open += line.text.matches('{').count();
-        open = open.saturating_sub(line.text.matches('}').count());
-        length += 1;
-    }
-    length
+/// Splits a line at each `/`, and returns its non-empty fields. Each field keeps the line's number.
+fn split_into_fields(line: Line<'_>) -> impl Iterator<Item = Line<'_>> + Clone {
+    let texts = line.text.split('/').map(line::trim).filter(|text| !text.is_empty());
+    texts.map(move |text| Line { number: line.number, text })
 }
 
-/// Whether a line has three letters in a row, as the title of the next board would.
-fn has_word(line: &str) -> bool {
-    line.split(|symbol: char| !symbol.is_alphabetic()).any(|word| word.chars().count() >= 3)
+/// Returns the first field that declares variant rules, if any. The JSON at the end is not
+/// searched.
+fn find_variant_field<'a>(fields: impl Iterator<Item = Line<'a>>) -> Option<Line<'a>> {
+    let mut before_json = fields.take_while(|field| !field.text.contains(":{"));
+    before_json.find(|field| {
+        let text = field.text.to_lowercase();
+        VARIANT_PREFIXES.iter().any(|prefix| text.starts_with(prefix))
+    })
 }
 
-fn board<'a>(mut next: impl FnMut() -> Result<&'a str, ParseError>) -> Result<Board, ParseError> {
-    let name = next()?;
-    if !matches!(name, "lightup" | "akari") {
-        refuse!("the file is of a {} puzzle, and only Light Up (lightup) is read", quote(name));
+/// Reads the fields of a file one by one, and remembers the line that it has reached.
+struct FieldReader<I> {
+    fields: I,
+    /// The number of the line that the most recent field was on.
+    last_line: usize,
+}
+
+impl<'a, I: Iterator<Item = Line<'a>>> FieldReader<I> {
+    /// Returns the text of the next field. Fails if the file has no more fields.
+    fn next_field(&mut self) -> Result<&'a str, ParseError> {
+        let Some(field) = self.fields.next() else {
+            refuse!("the pzprv3 file ends before its grid does; save it again");
+        };
+        self.last_line = field.number;
+        Ok(field.text)
     }
-    let (height, width) = (side(next()?)?, side(next()?)?);
+}
+
+/// Reads the puzzle's type, its size and its rows, and builds the board.
+fn parse_board<'a>(
+    reader: &mut FieldReader<impl Iterator<Item = Line<'a>>>,
+) -> Result<Board, ParseError> {
+    let puzzle_type = reader.next_field()?;
+    if !matches!(puzzle_type, "lightup" | "akari") {
+        refuse!(
+            "the file is for a {} puzzle, and only Light Up (lightup) is read",
+            quote(puzzle_type)
+        );
+    }
+    let height = parse_side(reader.next_field()?)?;
+    let width = parse_side(reader.next_field()?)?;
+    // This rejects an invalid size before any row is read.
     Board::area(width, height)?;
-    let (mut cells, symbols) = (Vec::new(), Symbols::from(Format::Pzprv3));
+
+    let symbols = Symbols::from(Format::Pzprv3);
+    let mut cells = Vec::new();
     for _ in 0..height {
-        let row = line::row(next()?, &symbols)?;
+        let row = line::split_row(reader.next_field()?, &symbols)?;
         if row.len() != width {
             refuse!("this row has {} cells, and the file says {width} columns", row.len());
         }
         for symbol in row {
             let Some(cell) = symbols.cell(symbol) else {
                 refuse!(
-                    "{} is no cell; write `.` for white, `-` for a wall and 0 to 4 for a clue",
+                    "{} is not a valid cell; write `.` for white, `-` for a wall and 0 to 4 for a clue",
                     quote(symbol)
                 );
             };
@@ -126,4 +173,45 @@ fn board<'a>(mut next: impl FnMut() -> Result<&'a str, ParseError>) -> Result<Bo
         }
     }
     Ok(Board::new(width, height, cells)?)
+}
+
+/// Counts the lines at the start of `lines` that look like more rows of the file above them. They
+/// are skipped with the file, so that they are not parsed as a separate grid.
+///
+/// `width` is the board's width. It is `None` if the board had an error, and then any width is
+/// accepted.
+fn count_extra_rows(lines: &[Line<'_>], width: Option<usize>) -> usize {
+    let is_extra_row = |line: &&Line<'_>| {
+        if !line.may_continue_grid() || has_word(line.text) {
+            return false;
+        }
+        let Some(width) = width else { return true };
+        Spacing::of(line.text) == Spacing::Separated
+            && line::split(line.text, Spacing::Separated).len() == width
+    };
+    lines.iter().take_while(is_extra_row).count()
+}
+
+/// Counts the lines at the start of `lines` that belong to a file's `history:{...}` or
+/// `info:{...}`.
+fn count_json_lines(lines: &[Line<'_>]) -> usize {
+    let mut open_braces: usize = 0;
+    let mut count = 0;
+    for &line in lines {
+        let text = line::trim(line.text);
+        let starts_json = text.starts_with("history:") || text.starts_with("info:");
+        let is_json = starts_json || open_braces > 0;
+        if !is_json || ends_file(line) {
+            break;
+        }
+        open_braces += text.matches('{').count();
+        open_braces = open_braces.saturating_sub(text.matches('}').count());
+        count += 1;
+    }
+    count
+}
+
+/// Returns whether a line has three consecutive letters, as the title of the next board would.
+fn has_word(line: &str) -> bool {
+    line.split(|character: char| !character.is_alphabetic()).any(|word| word.chars().count() >= 3)
 }

@@ -1,59 +1,61 @@
-//! Splits a text into parts, and hands each part to its reader.
+//! Finds all the boards in a text, by running the parser of each format in turn.
 //!
-//! The readers take turns, and each piece of text goes to one of them only:
+//! A text may mix formats, as this one mixes a game ID, an array and a grid:
 //!
-//! 1. Files of several lines that name their form, such as a saved game, take their lines.
-//! 2. Game IDs, addresses and pzprv3 files of one line take their parts of a line.
-//! 3. Arrays take their lines.
-//! 4. The lines of which nothing has been taken are read as grids.
+//! ```text
+//! Monday: 2x2:c1
+//! tuesday = [[6,6],[1,6]]
+//!
+//! ..
+//! .#
+//! ```
+//!
+//! The lines that one parser has used are made blank, so that later parsers do not read them again.
+//! The order is:
+//!
+//! 1. Multi-line files that start with a marker, such as a saved game.
+//! 2. Inline boards, which fit within a line: game IDs, URLs and one-line pzprv3 files.
+//! 3. Arrays.
+//! 4. Grids, in all the lines that are left.
 
 use std::ops::RangeInclusive;
 
-use super::entry::{Entries, Entry, MAX_LINES, Part};
+use super::entry::{EmbeddedFile, Entries, Entry, MAX_LINES};
 use super::error::{ParseError, quote, refuse};
 use super::line::Line;
 use super::symbols::{Format, Symbols};
 use super::{array, game_id, grid, inline, line, link, pzprv3, saved_game};
 use crate::puzzle::Board;
 
-/// The most bytes in a line: twice what the largest board needs in any form.
+/// The maximum length of a line. This is twice what the largest board needs in any format.
 pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
 
-/// Reads every board of a text whose lines end in `\n`. A bad board does not hide the others.
+/// Parses every board in a text whose lines end in `\n`, and returns them in the order of the text.
+///
+/// A bad board becomes an entry that holds its error. The whole call fails only if the text has no
+/// board at all or exceeds a limit.
 pub fn read(text: &str, symbols: &Symbols) -> Result<Vec<Entry>, ParseError> {
-    let all = numbered_lines(text)?;
-    let may_guess = symbols.format == Format::Auto && symbols.white.is_empty();
-    if let Some(error) = game_id::not_a_board(text.trim()).filter(|_| may_guess) {
+    let original_lines = numbered_lines(text)?;
+
+    // A word such as `1234567` is probably a puzzle's number and not a board. But a user who has
+    // said how to read the symbols does mean it as a grid.
+    let expects_grid = symbols.format != Format::Auto || !symbols.white.is_empty();
+    if !expects_grid && let Some(error) = game_id::not_a_board(text.trim()) {
         return Err(error);
     }
 
-    let mut entries = Entries::default();
-    let mut lines = all.clone();
-    take_files(&mut lines, symbols, &mut entries)?;
-    let rest = take_inline_boards(&mut lines, &mut entries)?;
-    let arrays = array::read(&rest, symbols);
-    let has_arrays = !arrays.boards.is_empty();
-    for taken in arrays.taken_lines {
-        clear_lines(&mut lines, taken);
-    }
-    entries.extend(arrays.boards)?;
-    grid::read_all(&lines, symbols, &mut entries)?;
-
-    // With no board at all, a table that was passed over may have been meant as one.
-    if !has_arrays && entries.cells == 0 {
-        entries.list.extend(arrays.other_data);
-    }
-    let mut list = entries.list;
-    list.sort_by_key(|entry| (entry.place, entry.offset));
-    if list.is_empty() {
-        let Some(line) = all.iter().find(|line| !line.is_blank()) else {
+    let entries = run_parsers(original_lines.clone(), symbols)?;
+    if entries.is_empty() {
+        let Some(line) = original_lines.iter().find(|line| !line.is_blank()) else {
             refuse!("it is empty; give a grid, a game ID or a puzz.link address");
         };
         refuse!("there is no grid, game ID or puzz.link address in {}", quote(line.text));
     }
-    Ok(list)
+    Ok(entries)
 }
 
+/// Splits a text into lines that are numbered from 1. Fails if there are too many lines, or if a
+/// line is too long.
 fn numbered_lines(text: &str) -> Result<Vec<Line<'_>>, ParseError> {
     let lines = text.lines().zip(1..).map(|(text, number)| Line { number, text });
     let lines: Vec<Line> = lines.take(MAX_LINES + 1).collect();
@@ -61,12 +63,40 @@ fn numbered_lines(text: &str) -> Result<Vec<Line<'_>>, ParseError> {
         refuse!("there are more than {MAX_LINES} lines; split the file");
     }
     if let Some(line) = lines.iter().find(|line| line.text.len() > MAX_LINE_BYTES) {
-        refuse!("{} is over the limit of {} MiB a line", line.place(), MAX_LINE_BYTES >> 20);
+        let limit_in_mib = MAX_LINE_BYTES >> 20;
+        refuse!("{} is over the limit of {limit_in_mib} MiB a line", line.place());
     }
     Ok(lines)
 }
 
-/// Reads the files of several lines that name their form, and clears their lines.
+/// Runs the parser of each format over `lines`, and returns all their boards in the order of the
+/// text.
+fn run_parsers(mut lines: Vec<Line<'_>>, symbols: &Symbols) -> Result<Vec<Entry>, ParseError> {
+    let mut entries = Entries::default();
+    take_files(&mut lines, symbols, &mut entries)?;
+    let remaining_text = take_inline_boards(&mut lines, &mut entries)?;
+
+    let arrays = array::read(&remaining_text, symbols);
+    let has_array_boards = !arrays.boards.is_empty();
+    for taken in arrays.taken_lines {
+        clear_lines(&mut lines, taken);
+    }
+    entries.extend(arrays.boards)?;
+
+    grid::read_all(&lines, symbols, &mut entries)?;
+
+    // An array that did not look like a board is normally ignored. But if no board was found, the
+    // user may have meant it as one, so it is reported.
+    let mut list = entries.list;
+    if !has_array_boards && entries.total_cells == 0 {
+        list.extend(arrays.first_ignored);
+    }
+    list.sort_by_key(|entry| (entry.place, entry.offset));
+    Ok(list)
+}
+
+/// Adds the boards of all multi-line files, such as saved games, to `entries`, and makes the lines
+/// of those files blank.
 fn take_files(
     lines: &mut [Line<'_>],
     symbols: &Symbols,
@@ -74,82 +104,96 @@ fn take_files(
 ) -> Result<(), ParseError> {
     let mut start = 0;
     while start < lines.len() {
-        let rest = &lines[start..];
-        let part = saved_game::sections(rest, symbols)
-            .or_else(|| saved_game::tatham(rest))
-            .or_else(|| pzprv3::read(rest));
-        let Some(Part { length, boards }) = part else {
+        let Some(file) = read_file_at_start(&lines[start..], symbols) else {
             start += 1;
             continue;
         };
-        // The label before such a file may hold a board too.
-        let first = rest[0];
-        for span in inline::spans(first.text) {
+
+        // The file's first line may have an inline board before the file's marker.
+        let first = lines[start];
+        for span in inline::find_boards(first.text) {
             entries.push(span.read(first.text, first.number))?;
         }
-        entries.extend(boards)?;
-        clear_lines(lines, first.number..=start + length);
-        start += length;
+        entries.extend(file.boards)?;
+
+        let last_number = first.number + file.line_count - 1;
+        clear_lines(lines, first.number..=last_number);
+        start += file.line_count;
     }
     Ok(())
 }
 
-/// Reads the boards that stand within a line. Such a line is no row of a grid, so it is cleared.
-/// But an array may share it, so this returns the text with [`array::TAKEN`] in place of each board.
+/// Parses the multi-line file that starts in the first of `lines`. Returns `None` if none starts
+/// there.
+fn read_file_at_start(lines: &[Line<'_>], symbols: &Symbols) -> Option<EmbeddedFile> {
+    saved_game::read_janko(lines, symbols)
+        .or_else(|| saved_game::read_tatham(lines))
+        .or_else(|| pzprv3::read(lines))
+}
+
+/// Adds all inline boards, such as game IDs, to `entries`. Their lines are made blank, because such
+/// a line cannot also be a row of a grid.
+///
+/// An array can share a line with an inline board, though. So this returns the text for the array
+/// parser, in which only the boards themselves are replaced, each with [`array::PLACEHOLDER`].
 fn take_inline_boards(lines: &mut [Line<'_>], entries: &mut Entries) -> Result<String, ParseError> {
-    let mut rest = String::new();
+    let mut remaining_text = String::new();
     for line in lines {
-        // A spreadsheet puts an array in quotes.
+        // A spreadsheet exports an array in quotes, as in `"[[6,6],[6,1]]",,`. Remove the quotes.
         let unquoted = line::trim(line.text);
         let text = if unquoted.starts_with("[[") { unquoted } else { line.text };
-        let spans = inline::spans(text);
-        let mut position = 0;
+
+        let spans = inline::find_boards(text);
+        let mut copied_up_to = 0;
         for span in &spans {
-            rest.push_str(&text[position..span.bytes.start]);
-            rest.push(array::TAKEN);
-            position = span.bytes.end;
-            entries.push(Entry { offset: rest.len(), ..span.read(text, line.number) })?;
+            remaining_text.push_str(&text[copied_up_to..span.bytes.start]);
+            remaining_text.push(array::PLACEHOLDER);
+            copied_up_to = span.bytes.end;
+            entries.push(Entry { offset: remaining_text.len(), ..span.read(text, line.number) })?;
         }
-        rest.push_str(&text[position..]);
-        rest.push('\n');
+        remaining_text.push_str(&text[copied_up_to..]);
+        remaining_text.push('\n');
+
         if !spans.is_empty() || inline::is_title(text) {
             line.text = "";
         }
     }
-    Ok(rest)
+    Ok(remaining_text)
 }
 
-/// Makes the lines with these numbers blank.
+/// Makes the lines with these numbers blank. Line numbers start at 1.
 fn clear_lines(lines: &mut [Line<'_>], numbers: RangeInclusive<usize>) {
     for number in numbers {
         lines[number - 1].text = "";
     }
 }
 
-/// Whether `text` is written like a board, and so is hardly the name of a file.
+/// Returns whether a command-line argument looks like a board, such as `3x3:d2cB`, and not like the
+/// name of a file.
 pub fn resembles_board(text: &str) -> bool {
-    text.contains('\n')
-        || (game_id::resembles(text) && text.contains([':', '#']))
-        || text.starts_with("[[")
-        || pzprv3::begins(line::trim(text))
-        || link::addresses(line::trim(text)).next().is_some()
+    let is_game_id = game_id::resembles(text) && text.contains([':', '#']);
+    let is_array = text.starts_with("[[");
+    let is_pzprv3 = pzprv3::starts_with_marker(line::trim(text));
+    let has_url = !link::find_urls(line::trim(text)).is_empty();
+    text.contains('\n') || is_game_id || is_array || is_pzprv3 || has_url
 }
 
-/// Reads one board in any text form.
+/// Parses a text that holds exactly one board, in any text format.
 impl std::str::FromStr for Board {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        match <[Entry; 1]>::try_from(read(&crate::text::normalize(text), &Symbols::default())?) {
-            Ok([entry]) => entry.board,
-            Err(entries) => {
-                let count = entries.len();
-                // One damaged grid can seem to be several, and then its fault says more.
-                for entry in entries {
-                    entry.board?;
-                }
-                refuse!("one board is wanted, and there are {count}")
-            }
+        let entries = read(&crate::text::normalize(text), &Symbols::default())?;
+
+        // Errors are checked before the count. One damaged grid can look like several boards, and
+        // then its error is more helpful than a complaint about their number.
+        let mut boards = Vec::new();
+        for entry in entries {
+            boards.push(entry.board?);
         }
+        if boards.len() != 1 {
+            refuse!("expected one board, but found {}", boards.len());
+        }
+        Ok(boards.remove(0))
     }
 }

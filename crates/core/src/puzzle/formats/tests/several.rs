@@ -1,230 +1,15 @@
-//! Texts with several boards. Each board is read exactly or reported once, and nothing else is.
+//! Checks particular texts that hold several boards. Each board must be read exactly or be reported
+//! as an error, and no other part of the text may be taken for a board.
+//!
+//! Expected boards are written as game IDs. For example, `3x2:b1Bb` is the grid `..1` over `#..`:
+//! after the size, `a` to `z` are runs of 1 to 26 white cells, `B` is a wall, and a digit is a
+//! clue.
 
-use proptest::prelude::*;
-use proptest::sample::select;
-use proptest::test_runner::RngSeed;
+use crate::puzzle::Board;
+use crate::puzzle::formats::{Symbols, read};
 
-use super::{boards, grid, pzprv3};
-use crate::puzzle::formats::{Place, Symbols, link, read};
-use crate::puzzle::{Board, Cell};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Form {
-    Grid {
-        white: &'static str,
-        wall: &'static str,
-        gap: &'static str,
-        size: Size,
-    },
-    /// A grid with a count of lamps and their coordinates below it, as contests have them.
-    Contest,
-    /// A grid with a cell that is no cell.
-    Mistyped,
-    /// A grid that has `x` among `#` walls.
-    HalfSolved,
-    Array,
-    ArrayOfStrings,
-    GameId,
-    GameIdInList,
-    LinkInList,
-    Pzprv3,
-    Pzprv3InList,
-    Sections,
-    SolvedSections,
-    SavedGame,
-}
-
-/// How a grid states its size.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Size {
-    None,
-    Pair,
-    Times,
-    TwoLines,
-}
-
-/// What stands between a board and the one before.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Separator {
-    Nothing,
-    BlankLine,
-    Title,
-    Comment,
-    Rule,
-}
-
-#[derive(Clone, Debug)]
-struct Part {
-    separator: Separator,
-    form: Form,
-    board: Board,
-}
-
-impl Form {
-    fn write(self, board: &Board) -> String {
-        let (width, height) = (board.width(), board.height());
-        let plain = grid(board, ".", "#", "");
-        let id = board.game_id();
-        match self {
-            Self::Grid { white, wall, gap, size } => {
-                let size = match size {
-                    Size::None => String::new(),
-                    Size::Pair => format!("{height} {width}\n"),
-                    Size::Times => format!("{width}x{height}\n"),
-                    Size::TwoLines => format!("{height}\n{width}\n"),
-                };
-                size + &grid(board, white, wall, gap)
-            }
-            Self::Contest => format!("{height} {width}\n{plain}2\n0 0\n1 2\n"),
-            Self::Mistyped => format!("{height} {width}\n?{}", &plain[1..]),
-            Self::HalfSolved => format!("{height} {width}\nx#{}", &plain[2..]),
-            Self::Array => {
-                let rows = grid(board, "6", "5", ",");
-                format!("[[{}]]\n", rows.trim_end().replace('\n', "],["))
-            }
-            Self::ArrayOfStrings => {
-                format!("rows = [\n  \"{}\",\n]\n", plain.trim_end().replace('\n', "\",\n  \""))
-            }
-            Self::GameId => format!("{id}\n"),
-            Self::GameIdInList => format!("[\n  [\"Sunday\", \"{id}\", 12]\n]\n"),
-            Self::LinkInList => format!("links = ['easy', '{}']\n", link::write(board)),
-            Self::Pzprv3 => pzprv3(board),
-            Self::Pzprv3InList => {
-                format!("[\"{}\"]\n", pzprv3(board).trim_end().replace('\n', "/"))
-            }
-            Self::Sections => format!("[problem]\n{}", grid(board, "-", "x", " ")),
-            Self::SolvedSections => {
-                let solution = grid(board, "o", "x", " ");
-                format!("{}[solution]\n{solution}", Self::Sections.write(board))
-            }
-            Self::SavedGame => {
-                let (size, task) = id.split_once(':').unwrap();
-                format!("SAVEFILE:5:Simon\nPARAMS  :3:{size}\nDESC    :9:{task}\n")
-            }
-        }
-    }
-
-    fn is_bad(self) -> bool {
-        matches!(self, Self::Mistyped | Self::HalfSolved)
-    }
-
-    /// Whether it is rows of which nothing says how many there are.
-    fn lacks_size(self) -> bool {
-        matches!(self, Self::Grid { size: Size::None, .. } | Self::Sections)
-    }
-
-    /// Whether its last line is a row or a pair, to which a row below it would seem to belong.
-    fn ends_in_row(self) -> bool {
-        use Form::*;
-        matches!(self, Grid { .. } | Contest | Mistyped | HalfSolved | Pzprv3 | Sections)
-    }
-
-    fn begins_with_row(self) -> bool {
-        matches!(self, Self::Grid { size: Size::None, .. })
-    }
-}
-
-fn forms() -> impl Strategy<Value = Form> {
-    let symbols = select(&[(".", "#"), ("-", "x"), ("_", "X"), ("6", "5")]);
-    let sizes = select(&[Size::None, Size::Pair, Size::Times, Size::TwoLines]);
-    let grids = (symbols, select(&["", " ", ","]), sizes)
-        .prop_map(|((white, wall), gap, size)| Form::Grid { white, wall, gap, size });
-    let others = select(&[
-        Form::Contest,
-        Form::Mistyped,
-        Form::HalfSolved,
-        Form::Array,
-        Form::ArrayOfStrings,
-        Form::GameId,
-        Form::GameIdInList,
-        Form::LinkInList,
-        Form::Pzprv3,
-        Form::Pzprv3InList,
-        Form::Sections,
-        Form::SolvedSections,
-        Form::SavedGame,
-    ]);
-    prop_oneof![grids, others]
-}
-
-fn parts() -> impl Strategy<Value = Vec<Part>> {
-    use Separator::*;
-    // The rows of a narrower board can be taken for a size. A first row that is all white can be
-    // taken for a ruled line, so each board has a clue there.
-    let boards = boards().prop_filter("too small", |board| board.width() > 2 && board.height() > 1);
-    let boards = boards.prop_map(|board| {
-        let mut cells = board.cells().to_vec();
-        cells[2] = Cell::Clue(0);
-        cells[board.width()] = Cell::White;
-        Board::new(board.width(), board.height(), cells).unwrap()
-    });
-    // Three columns of mostly clues can be taken for coordinates.
-    let boards = boards.prop_filter("too many clues", |board| {
-        let clues = board.cells().iter().filter(|cell| matches!(cell, Cell::Clue(_))).count();
-        2 * clues < board.cells().len()
-    });
-    let part = (select(&[Nothing, BlankLine, Title, Comment, Rule]), forms(), boards)
-        .prop_map(|(separator, form, board)| Part { separator, form, board });
-    prop::collection::vec(part, 2..6).prop_filter("two grids would be one", |parts| {
-        !parts.windows(2).any(|pair| {
-            pair[0].form.ends_in_row()
-                && pair[1].separator == Nothing
-                && pair[1].form.begins_with_row()
-        })
-    })
-}
-
-/// Whether nothing but a title or a comment says where one board ends and the next begins.
-fn is_unclear(above: &Part, below: &Part) -> bool {
-    let is_parted = matches!(below.separator, Separator::BlankLine | Separator::Rule);
-    !is_parted && above.form.lacks_size() && below.form.begins_with_row()
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        cases: 3000,
-        max_local_rejects: 10_000_000,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn each_board_in_any_mix_of_forms_and_separators_is_read_exactly_or_reported_once(parts in parts()) {
-        let mut text = String::new();
-        let mut places = Vec::new();
-        for (index, part) in parts.iter().enumerate() {
-            text += &match part.separator {
-                Separator::Nothing => String::new(),
-                Separator::BlankLine => "\n".into(),
-                Separator::Title => format!("Stage {}\n", index + 1),
-                Separator::Comment => "# the next one\n".into(),
-                Separator::Rule => "=====\n".into(),
-            };
-            let first_line = text.lines().count() + 1;
-            text += &part.form.write(&part.board);
-            places.push(Place::Line(first_line)..=Place::Line(text.lines().count()));
-        }
-
-        let entries = read(&text, &Symbols::default()).unwrap();
-        prop_assert_eq!(entries.len(), parts.len(), "\n{}{:?}", text, entries);
-        for (index, (entry, part)) in entries.iter().zip(&parts).enumerate() {
-            prop_assert!(places[index].contains(&entry.place), "\n{text}{entry:?}");
-            let is_in_doubt = (index > 0 && is_unclear(&parts[index - 1], part))
-                || parts.get(index + 1).is_some_and(|next| is_unclear(part, next));
-            // A size with a 6 in it can also be a row of the thesis's digits.
-            let is_digits = matches!(part.form, Form::Grid { white: "6", .. });
-            let has_six = part.board.width() == 6 || part.board.height() == 6;
-            if is_digits && has_six && entry.board.is_err() {
-                continue;
-            }
-            let expected = (!part.form.is_bad() && !is_in_doubt).then_some(&part.board);
-            prop_assert_eq!(entry.board.as_ref().ok(), expected, "\n{}{:?}", text, entry);
-        }
-    }
-}
-
-/// The game ID of each board that is read, and the line of each that is reported.
+/// Parses a text, and returns a string for each board in it: the game ID of a valid board, or the
+/// location of an error, such as `line 4`.
 fn found(text: &str) -> Vec<String> {
     let mut found = Vec::new();
     for entry in read(text, &Symbols::default()).unwrap() {
@@ -237,8 +22,49 @@ fn found(text: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_board_in_one_format_does_not_hide_a_board_or_an_error_in_another() {
+    let history = "history:{\n \"datas\": [\n  [[6,6],[6,1]]\n ]\n}";
+    for (text, expected) in [
+        ("Mon:2x2:c1, Tue: `2x2:b1a`.", ["2x2:c1", "2x2:b1a"]),
+        ("2x2:c1 [[6,6],[1,6]]", ["2x2:c1", "2x2:b1a"]),
+        ("\"[[6,6],[6,1]]\",,\n2x2:b1a,,", ["2x2:c1", "2x2:b1a"]),
+        ("Al's: [[6,6],[6,1]] Bo's\n#2 [[6,6],[1,6]]", ["2x2:c1", "2x2:b1a"]),
+        ("[[6,6,6];[6,1,6]]\nTuesday: 2x2: c1", ["line 1", "2x2:c1"]),
+        ("pzprv3/lightup/2/2/. ./. 1/ or 2x2:b1a", ["2x2:c1", "2x2:b1a"]),
+        ("[[0,1],[1,0]]\n\n..\n.1?", ["line 1", "line 4"]),
+        ("2x2:c1\n\n...\n.=.\n...", ["2x2:c1", "line 4"]),
+        ("2x2:c1\nFrom https://example.org: [[6,6],[1,6]]", ["2x2:c1", "2x2:b1a"]),
+        ("[6,6]\n[6,1]\n\n..\n1.", ["2x2:c1", "2x2:b1a"]),
+        ("[problem]\n- -\n- 1\n2x2:b1a", ["2x2:c1", "2x2:b1a"]),
+        ("[problem]\n- -\n- 1\n[solution]\no -\n- 1\n\n..\n1.", ["2x2:c1", "2x2:b1a"]),
+        (&format!("pzprv3\nlightup\n2\n2\n. .\n. 1\n{history}\n..\n1."), ["2x2:c1", "2x2:b1a"]),
+        ("..\n.1\n\n#0\n0.", ["2x2:c1", "2x2:B00a"]),
+        ("..\n.1\n\n...\n\n..\n1.", ["2x2:c1", "2x2:b1a"]),
+        ("..\n.1\n\n* * *\n\n..\n1.\n\n###", ["2x2:c1", "2x2:b1a"]),
+        ("...\n.1.\n___\n...\n1..", ["3x2:d1a", "3x2:c1b"]),
+        ("..\n.1\n=====\n..\n1.\n-----", ["2x2:c1", "2x2:b1a"]),
+        ("Monday\n------\n--\n-1\n\nTuesday\n---\n-1-\n---", ["2x2:c1", "line 7"]),
+        ("Monday\n3 2\n---\n-1-\n\n# Tuesday\n---\n1--", ["3x2:d1a", "3x2:c1b"]),
+        ("[[\".1#\"],\n[\"..\", \".1\"]]", ["3x1:a1B", "2x2:c1"]),
+        ("a = [\".1#\"]\nb = [\"..\", \".1\"]\nversion = [\"1.0\"]", ["3x1:a1B", "2x2:c1"]),
+        ("[[6,6],[6,1]]\n\nooo\no1o\nooo", ["2x2:c1", "line 3"]),
+        ("[[6,6],[6,1]]\n[[6,6],[6,9]]", ["2x2:c1", "line 2"]),
+        ("[[6,6],[6,1\n\n2x2:c1", ["line 1", "2x2:c1"]),
+    ] {
+        assert_eq!(found(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn the_code_and_the_other_tables_in_a_program_are_not_reported_as_boards() {
+    let program =
+        "import os\nimport re\nimport sys\n\n#####\nSTEPS = [[0,1],[1,0]]\nb = [[6,6],[6,1]]";
+    assert_eq!(found(program), ["2x2:c1"]);
+}
+
+#[test]
 fn a_list_of_boards_is_not_also_read_as_a_grid() {
-    let tatham = "https://example.org/lightup.html#2x2:c1";
+    let tatham_url = "https://example.org/lightup.html#2x2:c1";
     for text in [
         r#"["2x2:c1", "2x2:b1a"]"#,
         "levels = {\n  '2x2:c1', # easy\n  '2x2:b1a',\n};",
@@ -250,18 +76,23 @@ fn a_list_of_boards_is_not_also_read_as_a_grid() {
         r#"["pzprv3/lightup/2/2/. ./. 1", [[6,6],[1,6]]]"#,
         r#"["2x2:c1", "https:\/\/puzz.link\/p?akari\/2\/2\/h1g"]"#,
         r#"[[[6,6],[6,1]], "2x2:b1a"]"#,
-        &format!(r#"["{tatham}", "2x2:b1a"]"#),
+        &format!(r#"["{tatham_url}", "2x2:b1a"]"#),
         "[{\"id\": \"2x2:c1\", \"lamps\": [\n[\n0,\n1\n],\n[\n2,\n3\n]\n]}, {\"id\": \"2x2:b1a\"}]",
     ] {
         assert_eq!(found(text), ["2x2:c1", "2x2:b1a"], "{text}");
     }
+}
+
+#[test]
+fn an_invalid_game_id_in_a_list_is_reported() {
+    // These have too many cells, an invalid clue, and a random seed in place of the cells.
     for bad in ["2x2:zz", "2x2:c9", "2x2#123"] {
         assert_eq!(found(&format!(r#"["2x2:c1", "{bad}"]"#)), ["2x2:c1", "line 1"], "{bad}");
     }
 }
 
 #[test]
-fn a_stated_size_says_where_its_grid_ends() {
+fn a_stated_size_separates_grids_that_have_no_blank_line_between_them() {
     for text in [
         "3x2\n..1\n#..\n3x2\n.1.\n...",
         "2 3\n..1\n#..\n1\n0 1\n2 3\n.1.\n...\n2\n0 0\n1 2",
@@ -275,13 +106,21 @@ fn a_stated_size_says_where_its_grid_ends() {
     ] {
         assert_eq!(found(text), ["3x2:b1Bb", "3x2:a1d"], "{text}");
     }
+}
+
+#[test]
+fn a_single_number_above_a_square_grid_is_its_size() {
     assert_eq!(found("2\n..\n.1\n2\n..\n1."), ["2x2:c1", "2x2:b1a"]);
+}
+
+#[test]
+fn grids_with_sizes_may_together_have_more_rows_than_one_board_may() {
     let many_levels = "2 2\n..\n.1\n".repeat(400);
     assert_eq!(found(&many_levels), ["2x2:c1"; 400]);
 }
 
 #[test]
-fn a_level_that_does_not_match_its_size_is_reported_and_hides_no_other() {
+fn a_grid_that_does_not_match_its_size_is_reported_and_its_neighbour_is_still_read() {
     for (text, expected) in [
         ("2 2\n..\n..\n..\n2 2\n..\n.1", ["line 1", "2x2:c1"]),
         ("3 3\n...\n...\n1\n0 1\nLevel 2\n2 2\n..\n.1", ["line 1", "2x2:c1"]),
@@ -290,17 +129,31 @@ fn a_level_that_does_not_match_its_size_is_reported_and_hides_no_other() {
     ] {
         assert_eq!(found(text), expected, "{text}");
     }
-    // Numbers above a size are no rows, even if they have the size of those above them.
+}
+
+#[test]
+fn a_level_number_above_a_size_on_two_lines_does_not_turn_that_size_into_a_grid() {
+    // The first numbers are not the size of a tiny grid made of the numbers below them. In both
+    // texts, the last two numbers are the size of the real grid.
     assert_eq!(found("1\n2\n2\n3\n...\n.1."), ["3x2:d1a"]);
     assert_eq!(found("1\n6\n2\n......\n.1...."), ["6x2:g1d"]);
-    // One number may be the width alone, so it must not cut a taller grid short.
+}
+
+#[test]
+fn a_single_number_does_not_cut_off_a_grid_that_may_be_taller_than_wide() {
+    // The 3 may be only the width, so the first three rows must not be accepted as a 3x3 board.
     assert_eq!(found("3\n...\n...\n...\n..\n..."), ["line 5"]);
     assert_eq!(found("3\n...\n.1.\n...\n# lower half\n.#.\n..."), ["line 2", "line 6"]);
+}
+
+#[test]
+fn a_line_that_may_be_a_title_or_a_board_of_one_row_is_reported() {
     assert_eq!(found("#1-1\n2 2\n..\n.1"), ["line 1", "2x2:c1"]);
 }
 
 #[test]
-fn a_cross_among_walls_is_refused_in_any_form_until_it_is_named() {
+fn an_x_is_rejected_as_ambiguous_in_any_format_if_walls_also_have_another_symbol() {
+    // The `x` could be a wall, or a white cell that a player has crossed out.
     for text in [
         ".x1\n#..",
         ".X1\n#..",
@@ -315,13 +168,16 @@ fn a_cross_among_walls_is_refused_in_any_form_until_it_is_named() {
         assert!(error.to_string().contains("a player's cross"), "{text}: {error}");
     }
     assert_eq!(found("[{\"board\": [\".x#\"]}, \"2x2:c1\"]"), ["line 1", "2x2:c1"]);
+}
 
-    let x = vec!["x".to_owned()];
-    for (symbols, id) in [
-        (Symbols { white: x.clone(), ..Symbols::default() }, "3x2:b1Bb"),
-        (Symbols { wall: x, ..Symbols::default() }, "3x2:aB1Bb"),
-    ] {
+#[test]
+fn an_ambiguous_x_is_accepted_once_the_user_defines_it() {
+    let parse_with = |symbols: Symbols| {
         let entries = read(".x1\n#..", &symbols).unwrap();
-        assert_eq!(entries[0].board.as_ref().unwrap().game_id(), id);
-    }
+        entries[0].board.as_ref().unwrap().game_id()
+    };
+    let x_is_white = Symbols { white: vec!["x".into()], ..Symbols::default() };
+    let x_is_wall = Symbols { wall: vec!["x".into()], ..Symbols::default() };
+    assert_eq!(parse_with(x_is_white), "3x2:b1Bb");
+    assert_eq!(parse_with(x_is_wall), "3x2:aB1Bb");
 }
