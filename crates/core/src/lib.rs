@@ -1,5 +1,10 @@
-//! Light Up (Akari) with no browser: boards and their written forms, the rules, the site's levels,
-//! the solvers and the generator. It uses no files, no network and no async.
+//! Parses, checks, solves and generates Light Up (Akari) puzzles. This crate uses no browser, no
+//! files, no network and no async.
+//!
+//! A [`Board`] is a grid of white cells and walls. To solve it, place lamps on white cells so that
+//! every white cell is lit, no lamp shines on another, and each numbered wall has that many lamps
+//! beside it. You get a board by parsing text or from [`generate`]. Then [`solve`] searches for its
+//! lamps, and [`Board::check`] verifies them independently of the solver.
 //!
 //! ```
 //! use lightup_core::{Difficulty, SolveOptions, generate, solve};
@@ -21,7 +26,8 @@ pub use solver::{
     SolvedBy, Solver, Stage, Status, Step, StopReason, generate, solve, solve_observed, solve_with,
 };
 
-// What is hidden serves the bot and the laboratory, and may change in any release.
+// The hidden items below are public only so that the other crates of this workspace can use them.
+// They may change in any release.
 #[doc(hidden)]
 pub mod stats;
 #[doc(hidden)]

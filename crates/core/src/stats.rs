@@ -1,9 +1,21 @@
-//! Statistics that results and experiments share.
+//! Statistics that are used both for the results of games and for experiments.
 
-/// The value below which `share` of `values` lie, interpolated between neighbours as NumPy does.
+/// Returns the value below which the fraction `share` (0 to 1) of `values` lies, or `None` if there
+/// are no values. For example, a `share` of 0.5 returns the median. This sorts `values` in place.
+///
+/// A quantile that falls between two values is interpolated linearly, as NumPy does by default.
 pub fn quantile(values: &mut [f64], share: f64) -> Option<f64> {
+    if values.is_empty() {
+        return None;
+    }
     values.sort_by(f64::total_cmp);
-    let place = values.len().checked_sub(1)? as f64 * share;
-    let (below, above) = (values[place.floor() as usize], values[place.ceil() as usize]);
-    Some(if above == below { below } else { below + (above - below) * place.fract() })
+
+    let position = (values.len() - 1) as f64 * share;
+    let below = values[position.floor() as usize];
+    let above = values[position.ceil() as usize];
+    if above == below {
+        // Interpolating between two infinite values would produce NaN.
+        return Some(below);
+    }
+    Some(below + (above - below) * position.fract())
 }

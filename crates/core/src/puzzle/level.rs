@@ -1,4 +1,8 @@
-//! The site's fifteen levels.
+//! The fifteen levels of the puzzle's website, puzzle-light-up.com.
+//!
+//! A level is a size of board together with a difficulty. Twelve levels are square boards in four
+//! sizes and three difficulties. The other three are the "dated" puzzles: the daily, the weekly and
+//! the monthly, each of which offers only one puzzle at a time.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,17 +10,17 @@ use std::str::FromStr;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use strum::{Display, EnumMessage, VariantArray};
 
-/// How much thought a board takes.
+/// How hard a board is to solve by reasoning.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumMessage, VariantArray,
 )]
 #[strum(serialize_all = "lowercase")]
 pub enum Difficulty {
-    /// Falls to the three forcing rules.
+    /// Simple deductions solve the whole board.
     Easy,
-    /// Needs some lookahead.
+    /// A few cells need lookahead, which tries a move to see if it fails.
     Normal,
-    /// Needs much lookahead.
+    /// Many cells need lookahead.
     Hard,
 }
 
@@ -24,7 +28,7 @@ pub enum Difficulty {
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Size {
-    /// 7, 10, 14 or 25 cells a side, in three difficulties.
+    /// A square board with this many cells a side: 7, 10, 14 or 25.
     Square(usize),
     Daily,
     Weekly,
@@ -32,6 +36,7 @@ pub enum Size {
 }
 
 impl Size {
+    /// All sizes that the site offers, from the smallest to the largest.
     pub const ALL: [Self; 7] = [
         Self::Square(7),
         Self::Square(10),
@@ -42,7 +47,7 @@ impl Size {
         Self::Monthly,
     ];
 
-    /// Width and height.
+    /// Returns the board's (width, height) in cells.
     pub fn dimensions(self) -> (usize, usize) {
         match self {
             Self::Square(side) => (side, side),
@@ -64,23 +69,25 @@ impl fmt::Display for Size {
     }
 }
 
+/// Parses a name such as `daily`, dimensions in either order such as `30x40`, or the side of a
+/// square such as `25`. Case and spaces are ignored.
 impl FromStr for Size {
     type Err = LevelError;
 
     fn from_str(text: &str) -> Result<Self, LevelError> {
         let name = text.to_lowercase().replace('×', "x").replace(' ', "");
-        let names = |size: &Self| {
+        let matches_name = |size: &Self| {
             let (width, height) = size.dimensions();
             name == size.to_string()
                 || name == format!("{width}x{height}")
                 || name == format!("{height}x{width}")
                 || (width == height && name == width.to_string())
         };
-        Self::ALL.into_iter().find(names).ok_or(LevelError)
+        Self::ALL.into_iter().find(matches_name).ok_or(LevelError)
     }
 }
 
-/// A name that is none of the site's levels.
+/// The error for text that does not name any of the site's levels or sizes.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "the site has no such level. The sizes are 7x7, 10x10, 14x14 and 25x25, each easy, normal or \
@@ -89,7 +96,7 @@ impl FromStr for Size {
 #[non_exhaustive]
 pub struct LevelError;
 
-/// One of the site's levels. It parses from names such as `25x25-hard` and `daily`.
+/// One of the site's levels. It can be parsed from a name such as `25x25-hard` and `daily`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Level {
     size: Size,
@@ -98,23 +105,25 @@ pub struct Level {
 
 #[doc(hidden)]
 impl Level {
-    /// The daily, weekly and monthly puzzles are always hard.
+    /// Creates a level. `difficulty` is ignored for the daily, weekly and monthly puzzles, which
+    /// are always hard.
     pub fn new(size: Size, difficulty: Difficulty) -> Self {
         let difficulty =
             if matches!(size, Size::Square(_)) { difficulty } else { Difficulty::Hard };
         Self { size, difficulty }
     }
 
-    /// All levels, in the order of their numbers on the site.
+    /// Returns all levels, in the order in which the site numbers them.
     pub fn all() -> impl Iterator<Item = Self> {
-        let ordinary = Size::ALL[..4].iter().flat_map(|&size| {
+        let square_sizes = Size::ALL.into_iter().filter(|size| matches!(size, Size::Square(_)));
+        let square_levels = square_sizes.flat_map(|size| {
             [Difficulty::Easy, Difficulty::Normal, Difficulty::Hard]
                 .map(|difficulty| Self::new(size, difficulty))
         });
-        ordinary.chain(
-            [Size::Weekly, Size::Daily, Size::Monthly]
-                .map(|size| Self::new(size, Difficulty::Hard)),
-        )
+        // The site numbers the weekly puzzle before the daily one.
+        let dated_sizes = [Size::Weekly, Size::Daily, Size::Monthly];
+        let dated_levels = dated_sizes.map(|size| Self::new(size, Difficulty::Hard));
+        square_levels.chain(dated_levels)
     }
 
     pub fn size(self) -> Size {
@@ -125,12 +134,13 @@ impl Level {
         self.difficulty
     }
 
-    /// Whether the level has just one puzzle at a time: the daily, weekly or monthly.
+    /// Returns whether this is the daily, weekly or monthly level, which offer one puzzle at a
+    /// time.
     pub fn is_dated(self) -> bool {
         !matches!(self.size, Size::Square(_))
     }
 
-    /// The level's `size` in the site's addresses.
+    /// Returns the number that selects this level in the site's URLs, as in `?size=7`.
     pub fn number(self) -> usize {
         Self::all().take_while(|&level| level != self).count()
     }
@@ -155,7 +165,7 @@ impl FromStr for Level {
     }
 }
 
-/// A level is stored by its name.
+/// A level is serialized as its name, such as `25x25-hard`.
 impl Serialize for Level {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
@@ -187,8 +197,15 @@ mod tests {
 
     #[test]
     fn the_levels_have_the_numbers_of_the_site() {
-        let numbers = ["7x7-easy", "14x14-normal", "25x25-hard", "weekly", "daily", "monthly"]
-            .map(|level| level.parse::<Level>().unwrap().number());
-        assert_eq!(numbers, [0, 7, 11, 12, 13, 14]);
+        for (name, number) in [
+            ("7x7-easy", 0),
+            ("14x14-normal", 7),
+            ("25x25-hard", 11),
+            ("weekly", 12),
+            ("daily", 13),
+            ("monthly", 14),
+        ] {
+            assert_eq!(name.parse::<Level>().unwrap().number(), number, "{name}");
+        }
     }
 }

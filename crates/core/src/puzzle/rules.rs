@@ -1,4 +1,8 @@
-//! The plain rule checker. It shares nothing with the solvers, so it can judge them.
+//! Checks whether a set of lamps solves a board.
+//!
+//! The rules are that lamps go on white cells, every white cell is lit, no lamp shines on another,
+//! and each clue has exactly its number of lamps beside it. This checker shares no code with the
+//! solvers, so that a bug in a solver cannot also make a wrong answer pass the check.
 
 use super::{Board, Cell, Pos};
 
@@ -6,36 +10,42 @@ use super::{Board, Cell, Pos};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Violation {
-    /// A lamp stands on a wall or off the board.
+    /// The lamp at this position is on a wall or outside the board.
     #[error("the lamp at {0} is not on a white cell")]
     Misplaced(Pos),
-    /// This lamp sees another.
+    /// The lamp at this position is lit by another lamp.
     #[error("the lamp at {0} sees another lamp")]
     Clash(Pos),
-    /// This clue has too few or too many lamps.
+    /// The clue at this position has too few or too many lamps beside it.
     #[error("the clue at {0} has the wrong number of lamps")]
     WrongClue(Pos),
-    /// This white cell is dark.
+    /// The white cell at this position is not lit.
     #[error("the cell at {0} is not lit")]
     Unlit(Pos),
 }
 
 impl Violation {
-    /// Where the rule is broken.
+    /// Returns the position at which the rule is broken.
     pub fn pos(self) -> Pos {
-        let (Self::Misplaced(pos) | Self::Clash(pos) | Self::WrongClue(pos) | Self::Unlit(pos)) =
-            self;
-        pos
+        match self {
+            Self::Misplaced(pos) | Self::Clash(pos) | Self::WrongClue(pos) | Self::Unlit(pos) => {
+                pos
+            }
+        }
     }
 }
 
 impl Board {
-    /// Says whether `lamps` solve the board, and if not, the first rule that they break.
+    /// Returns `Ok` if `lamps` solve the board, and otherwise the first violation of the rules.
     pub fn check(&self, lamps: &[Pos]) -> Result<(), Violation> {
-        self.violations(lamps).first().map_or(Ok(()), |&violation| Err(violation))
+        match self.violations(lamps).first() {
+            Some(&violation) => Err(violation),
+            None => Ok(()),
+        }
     }
 
-    /// Every rule that `lamps` break.
+    /// Returns all violations of the rules. Misplaced lamps come first, and the rest follow row by
+    /// row.
     pub fn violations(&self, lamps: &[Pos]) -> Vec<Violation> {
         let (placed, misplaced): (Vec<Pos>, Vec<Pos>) =
             lamps.iter().partition(|&&lamp| self.get(lamp) == Some(Cell::White));
@@ -46,18 +56,29 @@ impl Board {
         }
         let lamps_beside = |pos| self.neighbours(pos).filter(|&at| is_lamp[self.index(at)]).count();
 
-        let broken = self.iter().enumerate().filter_map(|(index, (pos, cell))| match cell {
-            Cell::White if is_lamp[index] && seen[index] => Some(Violation::Clash(pos)),
-            Cell::White if !is_lamp[index] && !seen[index] => Some(Violation::Unlit(pos)),
-            Cell::Clue(clue) if lamps_beside(pos) != usize::from(clue) => {
-                Some(Violation::WrongClue(pos))
+        let mut violations: Vec<Violation> =
+            misplaced.into_iter().map(Violation::Misplaced).collect();
+        for (index, (pos, cell)) in self.iter().enumerate() {
+            match cell {
+                Cell::White => {
+                    if is_lamp[index] && seen[index] {
+                        violations.push(Violation::Clash(pos));
+                    } else if !is_lamp[index] && !seen[index] {
+                        violations.push(Violation::Unlit(pos));
+                    }
+                }
+                Cell::Clue(clue) => {
+                    if lamps_beside(pos) != usize::from(clue) {
+                        violations.push(Violation::WrongClue(pos));
+                    }
+                }
+                Cell::Wall => {}
             }
-            _ => None,
-        });
-        misplaced.into_iter().map(Violation::Misplaced).chain(broken).collect()
+        }
+        violations
     }
 
-    /// For each cell, whether a lamp on another cell lights it.
+    /// Returns a flag for each cell, row by row, that is true if a lamp on another cell lights it.
     pub fn seen_by(&self, lamps: &[Pos]) -> Vec<bool> {
         let mut seen = vec![false; self.cells().len()];
         for pos in lamps.iter().flat_map(|&lamp| self.seen_from(lamp)) {
@@ -71,25 +92,42 @@ impl Board {
 mod tests {
     use super::*;
 
+    /// Returns the violations of `lamps`, each given as `[row, col]`, on this board:
+    ///
+    /// ```text
+    /// ...
+    /// .2.
+    /// ..#
+    /// ```
     fn violations(lamps: &[[usize; 2]]) -> Vec<Violation> {
-        // ...
-        // .2.
-        // ..#
         let board: Board = "3x3:d2cB".parse().unwrap();
-        board.violations(&lamps.iter().map(|&lamp| lamp.into()).collect::<Vec<_>>())
+        let lamps: Vec<Pos> = lamps.iter().map(|&lamp| lamp.into()).collect();
+        board.violations(&lamps)
     }
 
     #[test]
-    fn names_each_broken_rule() {
+    fn a_solution_has_no_violations() {
         assert_eq!(violations(&[[0, 0], [1, 2], [2, 1]]), []);
+    }
+
+    #[test]
+    fn a_missing_lamp_leaves_a_clue_wrong_and_a_cell_unlit() {
         assert_eq!(
             violations(&[[0, 0], [1, 2]]),
             [Violation::WrongClue([1, 1].into()), Violation::Unlit([2, 1].into())]
         );
+    }
+
+    #[test]
+    fn every_lamp_that_another_lamp_lights_is_reported() {
         assert_eq!(
             violations(&[[0, 0], [0, 2], [1, 2], [2, 1]]),
             [[0, 0], [0, 2], [1, 2]].map(|lamp| Violation::Clash(lamp.into()))
         );
+    }
+
+    #[test]
+    fn lamps_on_a_wall_or_outside_the_board_are_misplaced() {
         assert_eq!(
             violations(&[[0, 0], [1, 2], [2, 1], [2, 2], [9, 9]]),
             [[2, 2], [9, 9]].map(|lamp| Violation::Misplaced(lamp.into()))
