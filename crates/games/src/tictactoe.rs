@@ -1,11 +1,31 @@
-//! Tic-tac-toe by line sums, with no game tree, beside minimax.
+//! Tic-tac-toe, with four strategies for the computer.
+//!
+//! Three of the strategies come from a paper, and do not look ahead. They give each line (a row, a
+//! column or a diagonal) a score from the marks in it, and play in the line whose score they
+//! prefer. The fourth strategy is minimax, which plays perfectly. An [`Audit`] shows how well a
+//! strategy does, by playing it against every possible opponent.
+//!
+//! Cells are numbered from 0 to 8 in reading order.
 
 use serde::Serialize;
 use strum::{Display, EnumMessage, VariantArray};
 
-/// The rows, the columns and the diagonals. Cells count from 0 in reading order.
+/// The cells of the three rows, the three columns and the two diagonals.
 const LINES: [[usize; 3]; 8] =
     [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
+
+/// The points that a line scores for each mark of the player who is to move.
+const OWN_MARK: i32 = 10;
+/// The points that a line scores for each mark of the opponent.
+const OPPONENT_MARK: i32 = -1;
+
+// These are all the scores that a line with a free cell can have.
+const TWO_OWN: i32 = 2 * OWN_MARK;
+const ONE_OWN: i32 = OWN_MARK;
+const ONE_EACH: i32 = OWN_MARK + OPPONENT_MARK;
+const EMPTY: i32 = 0;
+const ONE_OPPONENT: i32 = OPPONENT_MARK;
+const TWO_OPPONENT: i32 = 2 * OPPONENT_MARK;
 
 /// A player's mark. X moves first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -14,6 +34,7 @@ pub enum Side {
     O,
 }
 
+/// The state of the board: the mark in each cell, or `None` for a free cell.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Position([Option<Side>; 9]);
 
@@ -22,48 +43,79 @@ impl Position {
         &self.0
     }
 
+    /// Returns the numbers of the free cells, in ascending order.
     pub fn free(self) -> impl Iterator<Item = usize> {
         (0..9).filter(move |&cell| self.0[cell].is_none())
     }
 
+    /// Returns the player who moves next. X starts with nine free cells, so an odd number means X.
     pub fn turn(self) -> Side {
         if self.free().count() % 2 == 1 { Side::X } else { Side::O }
     }
 
+    /// Returns the position after the next player has marked `cell`, which must be free.
     pub fn after(mut self, cell: usize) -> Self {
         self.0[cell] = Some(self.turn());
         self
     }
 
+    /// Returns the player who has three marks in a line, if there is one.
     pub fn winner(self) -> Option<Side> {
-        let marks = LINES.iter().map(|line| line.map(|cell| self.0[cell]));
-        marks.filter(|[a, b, c]| a == b && b == c).find_map(|[mark, ..]| mark)
+        for line in LINES {
+            let [first, second, third] = line.map(|cell| self.0[cell]);
+            if first.is_some() && first == second && second == third {
+                return first;
+            }
+        }
+        None
     }
 
+    /// Returns whether a player has won or the board is full.
     pub fn is_over(self) -> bool {
         self.winner().is_some() || self.free().next().is_none()
     }
 
-    /// What perfect play gives the player to move: more for a quicker win, less for a quicker loss.
-    fn value(self) -> i32 {
+    /// Returns the value of the position for the player who moves next, if both sides play
+    /// perfectly. It is positive for a win, 0 for a draw and negative for a loss. A quicker end is
+    /// further from 0.
+    fn minimax_value(self) -> i32 {
         if self.winner().is_some() {
-            return -1 - self.free().count() as i32;
+            // The opponent's last move has won the game.
+            let free_cells = self.free().count() as i32;
+            return -(1 + free_cells);
         }
-        self.free().map(|cell| -self.after(cell).value()).max().unwrap_or(0)
+        // After a move it is the opponent's turn, so that position's value is negated.
+        let move_values = self.free().map(|cell| -self.after(cell).minimax_value());
+        move_values.max().unwrap_or(0)
+    }
+
+    /// Returns the score of a line from the point of view of the player who moves next.
+    fn line_score(self, line: [usize; 3]) -> i32 {
+        let player = self.turn();
+        let marks = line.into_iter().filter_map(|cell| self.0[cell]);
+        marks.map(|mark| if mark == player { OWN_MARK } else { OPPONENT_MARK }).sum()
+    }
+
+    /// Returns the lowest free cell in any line that has this `score`, or `None` if there is no
+    /// such cell.
+    fn first_free_cell_with_score(self, score: i32) -> Option<usize> {
+        let lines = LINES.into_iter().filter(|&line| self.line_score(line) == score);
+        lines.flatten().filter(|&cell| self.0[cell].is_none()).min()
     }
 }
 
+/// A way for the computer to choose its moves. The comments on the variants are shown in `--help`.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Display, EnumMessage, VariantArray,
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Strategy {
-    /// Builds its own lines first.
+    /// Prefers to extend its own lines.
     Aggressive,
-    /// Blocks the opponent's lines first.
+    /// Prefers to block the opponent's lines.
     Defensive,
-    /// Wins if it can, blocks if it must, and then builds.
+    /// Wins if it can, blocks if it must, and otherwise extends its own lines.
     #[default]
     Balanced,
     /// Searches the whole game, and never loses.
@@ -71,29 +123,23 @@ pub enum Strategy {
 }
 
 impl Strategy {
-    /// The cell to play, or `None` on a full board. Of equal cells it takes the first.
+    /// Returns the cell to play next, or `None` if the board is full. In a tie, the lowest cell is
+    /// chosen.
     pub fn choose(self, position: Position) -> Option<usize> {
-        let order = match self {
-            Self::Aggressive => [20, 10, 9, 0, -1, -2],
-            Self::Defensive => [-2, -1, 0, 9, 10, 20],
-            Self::Balanced => [20, -2, 10, -1, 9, 0],
+        let preferred_scores = match self {
+            Self::Aggressive => [TWO_OWN, ONE_OWN, ONE_EACH, EMPTY, ONE_OPPONENT, TWO_OPPONENT],
+            Self::Defensive => [TWO_OPPONENT, ONE_OPPONENT, EMPTY, ONE_EACH, ONE_OWN, TWO_OWN],
+            Self::Balanced => [TWO_OWN, TWO_OPPONENT, ONE_OWN, ONE_OPPONENT, ONE_EACH, EMPTY],
             Self::Minimax => {
-                return position.free().min_by_key(|&cell| position.after(cell).value());
+                // The best move leaves the opponent with the worst position.
+                return position.free().min_by_key(|&cell| position.after(cell).minimax_value());
             }
         };
-        let score = |cell: usize| match position.0[cell] {
-            Some(mark) if mark == position.turn() => 10,
-            Some(_) => -1,
-            None => 0,
-        };
-        order.into_iter().find_map(|wanted| {
-            let lines =
-                LINES.into_iter().filter(|line| line.map(score).iter().sum::<i32>() == wanted);
-            lines.flatten().filter(|&cell| position.0[cell].is_none()).min()
-        })
+        preferred_scores.into_iter().find_map(|score| position.first_free_cell_with_score(score))
     }
 
-    /// Plays `mark` against every sequence of moves that an opponent could make.
+    /// Plays this strategy as the side `mark` against every sequence of moves that an opponent
+    /// could make, and returns the results.
     pub fn audit(self, mark: Side) -> Audit {
         let mut audit =
             Audit { strategy: self, mark, wins: 0, draws: 0, losses: 0, shortest_loss: None };
@@ -102,40 +148,52 @@ impl Strategy {
     }
 }
 
-/// How all the games of one strategy with one mark end.
+/// The results of all the games that one strategy can play as one side.
 #[derive(Debug)]
 pub struct Audit {
     strategy: Strategy,
+    /// The side that the strategy plays.
     mark: Side,
     pub wins: usize,
     pub draws: usize,
     pub losses: usize,
-    /// The cells played, X's first.
+    /// The moves of a shortest game that the strategy loses, starting with X's. `None` if it never
+    /// loses.
     pub shortest_loss: Option<Vec<usize>>,
 }
 
 impl Audit {
+    /// Plays out every game that can follow from `position`, and counts the results. `moves` holds
+    /// the moves that led to `position`.
     fn explore(&mut self, position: Position, moves: &mut Vec<usize>) {
-        match position.winner() {
-            Some(winner) if winner == self.mark => self.wins += 1,
-            Some(_) => {
-                self.losses += 1;
-                if self.shortest_loss.as_ref().is_none_or(|loss| moves.len() < loss.len()) {
-                    self.shortest_loss = Some(moves.clone());
-                }
-            }
-            None if position.is_over() => self.draws += 1,
-            None => {
-                let cells = if position.turn() == self.mark {
-                    Vec::from_iter(self.strategy.choose(position))
-                } else {
-                    position.free().collect()
-                };
-                for cell in cells {
-                    moves.push(cell);
-                    self.explore(position.after(cell), moves);
-                    moves.pop();
-                }
+        if position.is_over() {
+            self.record_result(position.winner(), moves);
+            return;
+        }
+
+        // The strategy makes its one chosen move, while the opponent tries every free cell.
+        let next_moves: Vec<usize> = if position.turn() == self.mark {
+            self.strategy.choose(position).into_iter().collect()
+        } else {
+            position.free().collect()
+        };
+        for cell in next_moves {
+            moves.push(cell);
+            self.explore(position.after(cell), moves);
+            moves.pop();
+        }
+    }
+
+    /// Counts a finished game that consisted of these `moves`. `winner` is `None` for a draw.
+    fn record_result(&mut self, winner: Option<Side>, moves: &[usize]) {
+        if winner.is_none() {
+            self.draws += 1;
+        } else if winner == Some(self.mark) {
+            self.wins += 1;
+        } else {
+            self.losses += 1;
+            if self.shortest_loss.as_ref().is_none_or(|shortest| moves.len() < shortest.len()) {
+                self.shortest_loss = Some(moves.to_vec());
             }
         }
     }
@@ -145,20 +203,37 @@ impl Audit {
 mod tests {
     use super::*;
 
-    fn after(moves: &[usize]) -> Position {
-        moves.iter().fold(Position::default(), |position, &cell| position.after(cell))
+    /// Returns the position after these moves have been played on an empty board, starting with X.
+    fn position_after(moves: &[usize]) -> Position {
+        let mut position = Position::default();
+        for &cell in moves {
+            position = position.after(cell);
+        }
+        position
     }
 
     #[test]
-    fn each_strategy_follows_its_order() {
-        let choices = |moves: &[usize]| {
-            [Strategy::Aggressive, Strategy::Defensive, Strategy::Balanced, Strategy::Minimax]
-                .map(|strategy| strategy.choose(after(moves)).unwrap())
-        };
-        // X can win at 2, or block at 5.
-        assert_eq!(choices(&[0, 3, 1, 4]), [2, 5, 2, 2]);
-        // O can build from 0, or block at 8.
-        assert_eq!(choices(&[6, 0, 7]), [1, 8, 8, 8]);
+    fn only_the_defensive_strategy_blocks_when_it_could_win() {
+        // X X .    X can win in cell 2,
+        // O O .    or block in cell 5.
+        // . . .
+        let position = position_after(&[0, 3, 1, 4]);
+        assert_eq!(Strategy::Defensive.choose(position), Some(5));
+        for strategy in [Strategy::Aggressive, Strategy::Balanced, Strategy::Minimax] {
+            assert_eq!(strategy.choose(position), Some(2), "{strategy}");
+        }
+    }
+
+    #[test]
+    fn only_the_aggressive_strategy_ignores_a_threat() {
+        // O . .    O can extend its own line in cell 1,
+        // . . .
+        // X X .    or block in cell 8.
+        let position = position_after(&[6, 0, 7]);
+        assert_eq!(Strategy::Aggressive.choose(position), Some(1));
+        for strategy in [Strategy::Defensive, Strategy::Balanced, Strategy::Minimax] {
+            assert_eq!(strategy.choose(position), Some(8), "{strategy}");
+        }
     }
 
     #[test]
@@ -170,11 +245,14 @@ mod tests {
     }
 
     #[test]
-    fn a_shortest_loss_replays() {
-        let loss = Strategy::Balanced.audit(Side::O).shortest_loss.unwrap();
-        assert_eq!(after(&loss).winner(), Some(Side::X));
-        for turn in (1..loss.len()).step_by(2) {
-            assert_eq!(Strategy::Balanced.choose(after(&loss[..turn])), Some(loss[turn]));
+    fn the_shortest_loss_is_a_game_that_the_strategy_really_plays_and_loses() {
+        let moves = Strategy::Balanced.audit(Side::O).shortest_loss.unwrap();
+        assert_eq!(position_after(&moves).winner(), Some(Side::X));
+
+        // The strategy plays O, so every second move must be its own choice.
+        for index in (1..moves.len()).step_by(2) {
+            let position = position_after(&moves[..index]);
+            assert_eq!(Strategy::Balanced.choose(position), Some(moves[index]));
         }
     }
 }

@@ -1,7 +1,16 @@
-//! Word search: find words in a grid of letters, in any of eight directions.
+//! Word search: finds words in a grid of letters, in any of eight directions.
+//!
+//! `sheet` parses a puzzle's text into a [`Grid`] and a list of words. [`Grid::search`] then finds
+//! a word, either by brute force or with one of the algorithms in `matchers`. All algorithms find
+//! the same occurrences, and each counts the letters that it compares, so that users can see which
+//! does less work.
+//!
+//! Any script works. A "letter" is a Unicode grapheme: a character together with its accents.
 
 mod matchers;
 pub mod sheet;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 
@@ -10,57 +19,69 @@ use strum::{Display, EnumMessage, VariantArray};
 use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 
-/// The most rows or columns.
+use self::matchers::{BoyerMoore, KnuthMorrisPratt, Matcher};
+
+/// The maximum number of rows, and of columns.
 const MAX_SIDE: usize = 100;
+/// The maximum number of words to search for in one grid.
 pub const MAX_WORDS: usize = 10_000;
 
-/// A letter's number in its grid's alphabet.
+/// The number that identifies a letter within one grid. Numbers are faster to compare than strings.
 type Letter = usize;
-/// A row and a column, from 0.
+/// The number for any letter that does not occur in the grid, and so matches no cell.
+const UNKNOWN_LETTER: Letter = Letter::MAX;
+
+/// The position of a cell: its row and its column, both counted from 0.
 type RowAndColumn = (usize, usize);
 
-/// Why some text is no grid.
+/// The reason why a text could not be parsed as a grid.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    #[error("the grid is empty; write one row of letters a line")]
+    #[error("the grid is empty; write one row of letters on each line")]
     Empty,
     #[error("the grid is over the limit of {MAX_SIDE} rows or columns")]
     TooLarge,
     #[error(
-        "line {line} has {found} letters and the first row has {width}; a grid is a rectangle, and \
-         a blank line parts it from its words"
+        "line {line} has {found} letters and the first row has {width}; all rows must have the same \
+         length, and a blank line must separate the grid from its words"
     )]
     Ragged { line: usize, found: usize, width: usize },
     #[error("line {0} has a control character; take it out")]
     Control(usize),
-    #[error("line {0} is a row, and stands among the words; write one grid, and then its words")]
+    #[error(
+        "line {0} looks like a row, but is in the list of words; write one grid, and then its words"
+    )]
     SecondGrid(usize),
 }
 
+/// A way to search the grid. The comments on the variants are shown in `--help`.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Display, EnumMessage, VariantArray,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Algorithm {
-    /// Look for the first letter, and compare outward from it.
+    /// Find the word's first letter, and then try each direction from there.
     #[default]
     Brute,
-    /// Knuth-Morris-Pratt along every line.
+    /// Run Knuth-Morris-Pratt along every row, column and diagonal.
     Kmp,
-    /// Boyer-Moore along every line.
+    /// Run Boyer-Moore along every row, column and diagonal.
     BoyerMoore,
 }
 
-/// A way to read, with its step in rows and columns.
+/// One of the eight directions in which a word can run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Direction {
     pub name: &'static str,
+    /// The change in (row, column) from one letter to the next.
     step: (isize, isize),
 }
 
+const RIGHT: Direction = Direction { name: "right", step: (0, 1) };
+
 const DIRECTIONS: [Direction; 8] = [
-    Direction { name: "right", step: (0, 1) },
+    RIGHT,
     Direction { name: "down-right", step: (1, 1) },
     Direction { name: "down", step: (1, 0) },
     Direction { name: "down-left", step: (1, -1) },
@@ -73,236 +94,257 @@ const DIRECTIONS: [Direction; 8] = [
 /// One occurrence of a word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Find {
+    /// The cell with the word's first letter.
     pub start: RowAndColumn,
     pub direction: Direction,
+    /// The number of letters in the word.
     length: usize,
 }
 
-/// What the search for one word gave.
+/// The result of searching for one word.
 #[derive(Debug, Default)]
 pub struct SearchReport {
+    /// All occurrences of the word. The list is empty if the word is not in the grid.
     pub finds: Vec<Find>,
+    /// The number of times that a letter of the grid was compared with a letter of the word.
     pub comparisons: u64,
 }
 
+/// A rectangular grid of letters, prepared for searching.
 pub struct Grid {
-    /// The letters as they were written.
+    /// The letters as the user wrote them, row by row.
     rows: Vec<Vec<String>>,
+    /// The same letters as numbers, row by row.
     letters: Vec<Vec<Letter>>,
+    /// The number of each distinct letter in the grid. The keys are normalized with [`normalize`].
     alphabet: HashMap<String, Letter>,
-    /// Every line from edge to edge, once for each way of reading it.
-    lines: Vec<(RowAndColumn, Direction, Vec<Letter>)>,
+    /// Every row, column and diagonal, once forwards and once backwards.
+    lines: Vec<GridLine>,
 }
 
-/// The letters of a text as a reader sees them, each with its accents and vowel signs.
+/// A row, a column or a diagonal, read in one direction from one edge of the grid to another.
+struct GridLine {
+    start: RowAndColumn,
+    direction: Direction,
+    letters: Vec<Letter>,
+}
+
+/// Splits a text into letters, each with its accents and vowel signs. Separators are skipped.
 fn letters(text: &str) -> impl Iterator<Item = &str> {
-    text.split(is_gap).flat_map(|word| word.graphemes(true))
+    text.split(is_separator).flat_map(|word| word.graphemes(true))
 }
 
-fn is_gap(symbol: char) -> bool {
-    symbol.is_whitespace() || ",;\"|".contains(symbol)
+/// Returns whether a character only separates letters, as spaces and the punctuation of tables do.
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || ",;\"|".contains(character)
 }
 
-/// One spelling for a letter in any case and width. Turkish dotted and dotless i both become `i`.
-fn fold(letter: &str) -> String {
-    let lower = letter.nfkd().collect::<String>().to_lowercase();
-    lower.to_uppercase().to_lowercase().replace("i\u{307}", "i")
+/// Returns a spelling of `letter` that is the same for its upper-case, lower-case and full-width
+/// forms.
+fn normalize(letter: &str) -> String {
+    let lowercase = letter.nfkd().collect::<String>().to_lowercase();
+    // Going through upper case merges letters that have two lower-case forms, such as Greek σ and
+    // ς.
+    let merged = lowercase.to_uppercase().to_lowercase();
+    // Turkish İ has become `i` with a combining dot by now. It should match a plain `i`.
+    merged.replace("i\u{307}", "i")
+}
+
+/// Splits each line into its letters. The lines come with their numbers, which are used in errors.
+/// Fails unless the letters form a rectangle within the size limit, with no control characters.
+fn parse_rows<'a>(
+    lines: impl Iterator<Item = (usize, &'a str)>,
+) -> Result<Vec<Vec<String>>, Error> {
+    let mut rows: Vec<Vec<String>> = Vec::new();
+    for (line, text) in lines {
+        let row: Vec<String> = letters(text).take(MAX_SIDE + 1).map(str::to_owned).collect();
+        if row.len() > MAX_SIDE || rows.len() == MAX_SIDE {
+            return Err(Error::TooLarge);
+        }
+        if row.iter().any(|letter| letter.contains(char::is_control)) {
+            return Err(Error::Control(line));
+        }
+        if let Some(first_row) = rows.first()
+            && row.len() != first_row.len()
+        {
+            return Err(Error::Ragged { line, found: row.len(), width: first_row.len() });
+        }
+        rows.push(row);
+    }
+    Ok(rows)
 }
 
 impl Grid {
-    /// Takes at least one row, each with the number of its line.
+    /// Builds a grid from one or more lines of text, each given as its line number and its content.
     fn new<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<Self, Error> {
-        let mut rows: Vec<Vec<String>> = Vec::new();
-        for (line, text) in lines {
-            let row: Vec<String> = letters(text).take(MAX_SIDE + 1).map(str::to_owned).collect();
-            let (found, width) = (row.len(), rows.first().map_or(row.len(), Vec::len));
-            if found > MAX_SIDE || rows.len() == MAX_SIDE {
-                return Err(Error::TooLarge);
-            } else if row.iter().any(|letter| letter.contains(char::is_control)) {
-                return Err(Error::Control(line));
-            } else if found != width {
-                return Err(Error::Ragged { line, found, width });
+        let rows = parse_rows(lines)?;
+
+        // Number the distinct letters in the order in which they first appear.
+        let mut alphabet = HashMap::new();
+        let mut letters = Vec::new();
+        for row in &rows {
+            let mut numbers = Vec::new();
+            for letter in row {
+                let next_number = alphabet.len();
+                numbers.push(*alphabet.entry(normalize(letter)).or_insert(next_number));
             }
-            rows.push(row);
+            letters.push(numbers);
         }
 
-        let mut alphabet = HashMap::new();
-        let mut number = |letter: &String| {
-            let next = alphabet.len();
-            *alphabet.entry(fold(letter)).or_insert(next)
-        };
-        let letters = rows.iter().map(|row| row.iter().map(&mut number).collect()).collect();
         let mut grid = Self { rows, letters, alphabet, lines: Vec::new() };
-        grid.lines = DIRECTIONS.into_iter().flat_map(|way| grid.lines_towards(way)).collect();
+        grid.lines = grid.all_lines();
         Ok(grid)
     }
 
+    /// Returns the letters as the user wrote them, row by row.
     pub fn rows(&self) -> &[Vec<String>] {
         &self.rows
     }
 
-    /// The cells that a find covers.
+    /// Returns the cells that an occurrence of a word covers, from its first letter to its last.
     pub fn cells_of(&self, find: Find) -> impl Iterator<Item = RowAndColumn> {
-        self.ray(find.start, find.direction.step).take(find.length)
+        self.ray(find.start, find.direction).take(find.length)
     }
 
-    /// Every occurrence of `word`, in reading order of their starts.
+    /// Finds every occurrence of `word`, sorted by the position of their first letters.
     pub fn search(&self, word: &str, algorithm: Algorithm) -> SearchReport {
-        // A hyphen or an apostrophe is no part of a word unless the grid has one too.
-        let spell = |letter| match self.alphabet.get(&fold(letter)) {
-            Some(&letter) => Some(letter),
-            None if ["-", "'", "’", "."].contains(&letter) => None,
-            None => Some(Letter::MAX),
-        };
-        let word: Vec<Letter> = letters(word).filter_map(spell).take(MAX_SIDE + 1).collect();
-        let mut search = match algorithm {
-            _ if word.is_empty() => SearchReport::default(),
+        let word = self.encode(word);
+        if word.is_empty() {
+            return SearchReport::default();
+        }
+        let mut report = match algorithm {
             Algorithm::Brute => self.brute_force(&word),
-            Algorithm::Kmp => self.scan(word.len(), matchers::knuth_morris_pratt(&word)),
-            Algorithm::BoyerMoore => self.scan(word.len(), matchers::boyer_moore(&word)),
+            Algorithm::Kmp => self.search_lines(&KnuthMorrisPratt::new(&word), word.len()),
+            Algorithm::BoyerMoore => self.search_lines(&BoyerMoore::new(&word), word.len()),
         };
-        // One letter reads the same in all directions.
-        search.finds.retain(|find| word.len() > 1 || find.direction == DIRECTIONS[0]);
-        search.finds.sort();
-        search
+
+        // A word of one letter matches in all eight directions, but should be reported only once.
+        if word.len() == 1 {
+            report.finds.retain(|find| find.direction == RIGHT);
+        }
+        report.finds.sort();
+        report
     }
 
+    /// Converts a word into this grid's numbers for its letters. Punctuation, such as the hyphen in
+    /// `ice-cream`, is dropped unless the grid contains it too.
+    fn encode(&self, word: &str) -> Vec<Letter> {
+        let mut encoded = Vec::new();
+        for letter in letters(word) {
+            let is_punctuation = matches!(letter, "-" | "'" | "’" | ".");
+            if let Some(&number) = self.alphabet.get(&normalize(letter)) {
+                encoded.push(number);
+            } else if !is_punctuation {
+                encoded.push(UNKNOWN_LETTER);
+            }
+            // A word that is longer than any line cannot be found, so its remaining letters do not
+            // matter.
+            if encoded.len() > MAX_SIDE {
+                break;
+            }
+        }
+        encoded
+    }
+
+    /// Searches by comparing every cell with the word's first letter, and then trying all eight
+    /// directions from each cell that matches.
     fn brute_force(&self, word: &[Letter]) -> SearchReport {
-        let mut search = SearchReport::default();
-        for start in self.places() {
-            let mut matches = |((row, col), letter): (RowAndColumn, &Letter)| {
-                search.comparisons += 1;
-                self.letters[row][col] == *letter
-            };
-            if !matches((start, &word[0])) {
+        let mut report = SearchReport::default();
+        for start in self.positions() {
+            report.comparisons += 1;
+            if self.letter_at(start) != word[0] {
                 continue;
             }
             for direction in DIRECTIONS {
-                let ray = || self.ray(start, direction.step);
-                if ray().nth(word.len() - 1).is_some() && ray().zip(word).skip(1).all(&mut matches)
-                {
-                    search.finds.push(Find { start, direction, length: word.len() });
+                if self.rest_matches(word, start, direction, &mut report.comparisons) {
+                    report.finds.push(Find { start, direction, length: word.len() });
                 }
             }
         }
-        search
+        report
     }
 
-    fn scan(
+    /// Returns whether the rest of `word` follows in this `direction`, given that its first letter
+    /// is at `start`. Each letter that is compared is counted in `comparisons`.
+    fn rest_matches(
         &self,
-        length: usize,
-        starts: impl Fn(&[Letter], &mut u64) -> Vec<usize>,
-    ) -> SearchReport {
-        let mut search = SearchReport::default();
-        for &(edge, direction, ref line) in &self.lines {
-            let starts = starts(line, &mut search.comparisons).into_iter();
-            let starts = starts.filter_map(|offset| self.ray(edge, direction.step).nth(offset));
-            search.finds.extend(starts.map(|start| Find { start, direction, length }));
-        }
-        search
-    }
-
-    fn lines_towards(
-        &self,
-        way: Direction,
-    ) -> impl Iterator<Item = (RowAndColumn, Direction, Vec<Letter>)> {
-        let back = (-way.step.0, -way.step.1);
-        self.places().filter(move |&place| self.ray(place, back).nth(1).is_none()).map(
-            move |edge| {
-                (
-                    edge,
-                    way,
-                    self.ray(edge, way.step).map(|(row, col)| self.letters[row][col]).collect(),
-                )
-            },
-        )
-    }
-
-    fn places(&self) -> impl Iterator<Item = RowAndColumn> {
-        (0..self.rows.len()).flat_map(|row| (0..self.rows[0].len()).map(move |col| (row, col)))
-    }
-
-    /// The cells from `start` to the edge.
-    fn ray(
-        &self,
+        word: &[Letter],
         start: RowAndColumn,
-        (down, right): (isize, isize),
-    ) -> impl Iterator<Item = RowAndColumn> {
-        std::iter::successors(Some(start), move |&(row, col)| {
-            let (row, col) = (row.checked_add_signed(down)?, col.checked_add_signed(right)?);
-            self.rows.get(row)?.get(col).map(|_| (row, col))
-        })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-
-    fn finds(grid: &str, word: &str) -> Vec<(RowAndColumn, &'static str)> {
-        let finds = sheet::read(grid).unwrap().0.search(word, Algorithm::Brute).finds;
-        finds.iter().map(|find| (find.start, find.direction.name)).collect()
-    }
-
-    #[test]
-    fn reads_in_eight_directions() {
-        for (letter, direction) in "fihgdabc".chars().zip(DIRECTIONS) {
-            assert_eq!(finds("abc\ndef\nghi", &format!("e{letter}")), [((1, 1), direction.name)]);
+        direction: Direction,
+        comparisons: &mut u64,
+    ) -> bool {
+        let fits_in_grid = self.ray(start, direction).nth(word.len() - 1).is_some();
+        if !fits_in_grid {
+            return false;
         }
-        assert_eq!(finds("abc\ndef\nghi", "e").len(), 1);
-    }
-
-    #[test]
-    fn case_spacing_and_script_do_not_matter() {
-        for (grid, word) in [
-            ("I C E\tc r e a m", "Ice-cream"),
-            ("Ο Δ Ο Σ", "οδος"),
-            ("CAFE\u{301}", "café"),
-            ("İ Z M İ R", "izmir"),
-            ("G R O ẞ", "groß"),
-            ("ＡＢ", "ab"),
-            ("कि ता ब", "किताब"),
-            ("한글", "한글"),
-        ] {
-            assert_eq!(finds(grid, word), [((0, 0), "right")], "{word}");
-        }
-        assert_eq!(finds("café", "cafe"), []);
-    }
-
-    #[test]
-    fn counts_comparisons() {
-        let grid = sheet::read("xxxabc").unwrap().0;
-        let count = |algorithm| grid.search("abc", algorithm).comparisons;
-        // Six first letters, two more to the right, and one to the left.
-        assert_eq!(count(Algorithm::Brute), 6 + 2 + 1);
-        // Rightward, then leftward.
-        assert_eq!(count(Algorithm::Kmp), 6 + 5);
-        assert_eq!(count(Algorithm::BoyerMoore), (1 + 3) + 2);
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::with_cases(1000)
-        })]
-
-        #[test]
-        fn the_three_algorithms_agree(
-            grid in "([ab]{12}\n){1,12}|([abc]{3}\n){1,9}",
-            word in "[ab]{1,8}|[abcd]{1,4}",
-        ) {
-            let grid = sheet::read(&grid).unwrap().0;
-            let finds = grid.search(&word, Algorithm::Brute).finds;
-            prop_assert_eq!(&grid.search(&word, Algorithm::Kmp).finds, &finds);
-            prop_assert_eq!(&grid.search(&word, Algorithm::BoyerMoore).finds, &finds);
-            for find in finds {
-                let read: String = grid.cells_of(find).map(|(row, col)| &*grid.rows[row][col]).collect();
-                prop_assert_eq!(&read, &word);
+        for (position, &letter) in self.ray(start, direction).zip(word).skip(1) {
+            *comparisons += 1;
+            if self.letter_at(position) != letter {
+                return false;
             }
         }
+        true
+    }
+
+    /// Runs `matcher` along every line of the grid. `length` is the length of the word that it
+    /// looks for.
+    fn search_lines(&self, matcher: &impl Matcher, length: usize) -> SearchReport {
+        let mut report = SearchReport::default();
+        for line in &self.lines {
+            for offset in matcher.find_starts(&line.letters, &mut report.comparisons) {
+                let start = self.ray(line.start, line.direction).nth(offset);
+                let start = start.expect("a match starts within its line");
+                report.finds.push(Find { start, direction: line.direction, length });
+            }
+        }
+        report
+    }
+
+    /// Returns all the lines that cross the grid from edge to edge, in each of the eight
+    /// directions.
+    fn all_lines(&self) -> Vec<GridLine> {
+        let mut lines = Vec::new();
+        for direction in DIRECTIONS {
+            let (down, right) = direction.step;
+            for start in self.positions() {
+                // A line starts at a cell from which one step backwards leaves the grid.
+                if self.neighbour(start, (-down, -right)).is_none() {
+                    let letters =
+                        self.ray(start, direction).map(|position| self.letter_at(position));
+                    lines.push(GridLine { start, direction, letters: letters.collect() });
+                }
+            }
+        }
+        lines
+    }
+
+    fn letter_at(&self, (row, col): RowAndColumn) -> Letter {
+        self.letters[row][col]
+    }
+
+    /// Returns the positions of all cells, row by row.
+    fn positions(&self) -> impl Iterator<Item = RowAndColumn> {
+        let (height, width) = (self.rows.len(), self.rows[0].len());
+        (0..height).flat_map(move |row| (0..width).map(move |col| (row, col)))
+    }
+
+    /// Returns `start` and all the cells after it in this `direction`, up to the edge of the grid.
+    fn ray(&self, start: RowAndColumn, direction: Direction) -> impl Iterator<Item = RowAndColumn> {
+        std::iter::successors(Some(start), move |&position| {
+            self.neighbour(position, direction.step)
+        })
+    }
+
+    /// Returns the cell that is one step away from a position, or `None` if that is outside the
+    /// grid.
+    fn neighbour(
+        &self,
+        (row, col): RowAndColumn,
+        (down, right): (isize, isize),
+    ) -> Option<RowAndColumn> {
+        let row = row.checked_add_signed(down)?;
+        let col = col.checked_add_signed(right)?;
+        let is_inside = row < self.rows.len() && col < self.rows[row].len();
+        if is_inside { Some((row, col)) } else { None }
     }
 }
