@@ -1,13 +1,18 @@
-//! Reading boards from a file's bytes, which may also be a saved page of the site.
+//! Parses boards from the content of a file.
+//!
+//! The core crate parses every format except HTML. This module adds that one, so that a saved page
+//! of the puzzle's website can be read like any other file of boards.
 
 use lightup_core::Board;
 use lightup_core::formats::{self, Entry, ParseError, Symbols};
 
 use crate::site::{Selectors, saved_page};
 
-/// Reads the boards of a file, in any form that `lightup-bot solve` reads.
+/// Parses all the boards in the content of a file, in any format that `lightup-bot solve` accepts.
 ///
-/// A bad board is an error in the list, and does not hide the others.
+/// A board that cannot be parsed becomes an error in the returned list, and the other boards are
+/// still returned. The outer error means that the whole file is unusable, for example because it
+/// has no board.
 ///
 /// ```
 /// let boards = lightup_bot::read_boards(b"3x3:d2cB\n\n..\n.?\n")?;
@@ -20,6 +25,10 @@ pub fn read_boards(bytes: &[u8]) -> Result<Vec<Result<Board, ParseError>>, Parse
     Ok(entries.into_iter().map(Entry::into_board).collect())
 }
 
+/// Parses a file like [`read_boards`], but also returns each board's location and warnings.
+///
+/// `symbols` says what the characters of a grid mean. `selectors` are the CSS selectors that locate
+/// the board in a saved page.
 pub fn read_entries(
     bytes: &[u8],
     symbols: &Symbols,

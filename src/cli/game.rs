@@ -1,4 +1,9 @@
-//! `lightup-bot game`.
+//! The `lightup-bot game` command, which solves or plays four small games that are unrelated to
+//! Light Up.
+//!
+//! The games themselves are in the `lightup-games` crate. Each game has a module here that defines
+//! its flags, reads its input and prints its result. `console` has the terminal helpers that those
+//! modules share.
 
 mod console;
 mod kakurasu;
@@ -25,6 +30,7 @@ pub struct Args {
     game: SmallGame,
 }
 
+/// The game to run, with its own arguments.
 #[derive(clap::Subcommand)]
 enum SmallGame {
     Kakurasu(kakurasu::Args),
@@ -33,6 +39,7 @@ enum SmallGame {
     Tictactoe(tictactoe::Args),
 }
 
+/// Runs the chosen game, and returns the program's exit status.
 pub fn run(args: Args) -> Result<Exit> {
     match args.game {
         SmallGame::Kakurasu(args) => kakurasu::run(args),

@@ -1,4 +1,7 @@
-//! Finding and reading the boards that a command names.
+//! Reads the boards that the user names on the command line.
+//!
+//! Each such argument is called a "source". A source is a file, a folder of files, `-` for standard
+//! input, or a board written directly in the argument, such as `3x3:d2cB`.
 
 use std::fs::{self, File};
 use std::io::{self, IsTerminal};
@@ -21,50 +24,62 @@ pub struct FormatArg {
     /// How to read the symbols of a grid that is ambiguous
     #[arg(long, ignore_case = true, value_parser = choice::<Format>(), default_value_t)]
     format: Format,
-    /// Symbols of a grid that are white cells, such as o or -1,w
+    /// Symbols to read as white cells in a grid, separated by commas, such as o or -1,w
     #[arg(long, value_name = "SYMBOLS", allow_hyphen_values = true)]
     white: Vec<String>,
-    /// Symbols of a grid that are walls
+    /// Symbols to read as walls in a grid, separated by commas
     #[arg(long, value_name = "SYMBOLS", allow_hyphen_values = true)]
     wall: Vec<String>,
-    /// For saved pages. They come from config.toml alone.
+    /// The CSS selectors that locate the board in a saved page. Only config.toml can set them.
     #[arg(skip)]
     pub selectors: Selectors,
 }
 
-/// Each part between commas is a symbol, and so is each character of one that is no number.
-fn symbols(lists: &[String]) -> Vec<String> {
-    let parts = lists.iter().flat_map(|list| list.split(','));
-    let characters = parts.clone().filter(|part| part.parse::<i32>().is_err()).flat_map(str::chars);
-    parts.map(String::from).chain(characters.map(String::from)).collect()
+/// Converts the values of `--white` or `--wall` into a list of symbols.
+///
+/// Commas separate the symbols, as in `-1,w`, but single characters may also be run together. So
+/// `xo` yields the symbols `xo`, `x` and `o`. A number such as `-1` is never split into its
+/// characters.
+fn parse_symbols(values: &[String]) -> Vec<String> {
+    let mut symbols = Vec::new();
+    for part in values.iter().flat_map(|value| value.split(',')) {
+        symbols.push(part.to_owned());
+        let is_number = part.parse::<i32>().is_ok();
+        if !is_number {
+            symbols.extend(part.chars().map(String::from));
+        }
+    }
+    symbols
 }
 
 /// A board, and where it was found.
 pub struct Found {
+    /// The board's location for use in messages, such as `boards.txt, line 4`.
     pub origin: String,
     pub board: Board,
 }
 
-/// What some sources held.
+/// The boards and the errors that were found in some sources.
 #[derive(Default)]
 pub struct BoardsRead {
     pub boards: Vec<Found>,
-    /// One for each board or file that could not be read.
+    /// An error for each board or file that could not be read.
     pub errors: Vec<anyhow::Error>,
 }
 
 impl FormatArg {
-    /// Whether any of its flags changes how a grid is read.
+    /// Returns whether `--format`, `--white` or `--wall` differs from its default.
     pub fn is_given(&self) -> bool {
         self.format != Format::Auto || !self.white.is_empty() || !self.wall.is_empty()
     }
 
-    /// Every good board of a file, a folder, an argument or `-`, with a warning for each bad one.
+    /// Returns all the valid boards in a source, and logs a warning for each invalid one. Fails if
+    /// no board is valid.
     pub fn boards(&self, source: &Path) -> Result<Vec<Board>> {
         Ok(self.read(&[source])?.boards.into_iter().map(|found| found.board).collect())
     }
 
-    /// The first good board of a source.
+    /// Returns the first valid board in a source. Fails if no board is valid.
     pub fn first(&self, source: &Path) -> Result<Found> {
         let boards = self.read(&[source])?.boards;
         if boards.len() > 1 {
@@ -73,51 +88,91 @@ impl FormatArg {
         boards.into_iter().next().context("there is no board")
     }
 
-    /// Reads several sources and warns of each error. To find no good board is an error.
+    /// Reads the boards in all the `sources`, and logs a warning for each board or file that cannot
+    /// be read. Fails if there were errors and no valid board.
     pub fn read(&self, sources: &[impl AsRef<Path>]) -> Result<BoardsRead> {
-        let symbols =
-            Symbols { format: self.format, white: symbols(&self.white), wall: symbols(&self.wall) };
         if let Some(both) = self.white.iter().find(|symbol| self.wall.contains(symbol)) {
             bail!("{both:?} is in both --white and --wall; keep it in one");
         }
+        let symbols = Symbols {
+            format: self.format,
+            white: parse_symbols(&self.white),
+            wall: parse_symbols(&self.wall),
+        };
+        let parse = |bytes: &[u8]| read_entries(bytes, &symbols, &self.selectors);
+
         let mut input = BoardsRead::default();
         for source in sources {
-            input.add(source.as_ref(), &|bytes| read_entries(bytes, &symbols, &self.selectors));
+            input.add_source(source.as_ref(), &parse);
         }
-        let last = if input.boards.is_empty() { input.errors.pop() } else { None };
+
+        // If no board is valid, the last error is returned instead of logged, so it is not shown
+        // twice.
+        let fatal_error = if input.boards.is_empty() { input.errors.pop() } else { None };
         for error in &input.errors {
             warn!("{}", explain(error));
         }
-        last.map_or(Ok(input), Err)
+        match fatal_error {
+            Some(error) => Err(error),
+            None => Ok(input),
+        }
     }
 }
 
+/// A function that parses the content of a file into its boards.
 type Parse<'a> = &'a dyn Fn(&[u8]) -> Result<Vec<Entry>, ParseError>;
 
 impl BoardsRead {
-    fn add(&mut self, source: &Path, parse: Parse<'_>) {
-        let argument = source.to_str().filter(|_| !source.exists());
-        if let Some(text) = argument.filter(|text| formats::resembles_board(text)) {
-            self.add_bytes("the argument", Ok(text.into()), parse);
-        } else if let Some(error) = argument.and_then(game_id::not_a_board) {
-            self.errors.push(anyhow!(error).context("there is no such file"));
-        } else if source.is_dir() && source != Path::new("-") {
-            match files_in(source).with_context(|| name(source)) {
-                Ok(files) => files.iter().for_each(|file| self.add(file, parse)),
-                Err(error) => self.errors.push(error),
+    /// Works out what kind of source this is, reads it, and adds its boards and errors.
+    fn add_source(&mut self, source: &Path, parse: Parse<'_>) {
+        // An existing file always takes priority. Otherwise the argument may be a board itself.
+        if !source.exists()
+            && let Some(argument) = source.to_str()
+        {
+            if formats::resembles_board(argument) {
+                self.add_content("the argument", argument.as_bytes(), parse);
+                return;
             }
-        } else {
-            self.add_bytes(&name(source), read_bytes(source), parse);
+            // Explain a common mistake, such as passing the number of a puzzle on the website.
+            if let Some(mistake) = game_id::not_a_board(argument) {
+                self.errors.push(anyhow!(mistake).context("there is no such file"));
+                return;
+            }
+        }
+
+        if source.is_dir() && source != Path::new("-") {
+            self.add_folder(source, parse);
+            return;
+        }
+        match read_bytes(source) {
+            Ok(bytes) => self.add_content(&name(source), &bytes, parse),
+            Err(error) => self.errors.push(error.context(name(source))),
         }
     }
 
-    fn add_bytes(&mut self, name: &str, bytes: Result<Vec<u8>>, parse: Parse<'_>) {
-        let entries = match bytes.and_then(|bytes| Ok(parse(&bytes)?)) {
+    /// Adds the boards and errors of every file in a folder.
+    fn add_folder(&mut self, folder: &Path, parse: Parse<'_>) {
+        match files_in(folder) {
+            Ok(files) => {
+                for file in files {
+                    self.add_source(&file, parse);
+                }
+            }
+            Err(error) => self.errors.push(error.context(name(folder))),
+        }
+    }
+
+    /// Parses the content of one source, adds its boards and errors, and logs its warnings.
+    fn add_content(&mut self, source_name: &str, bytes: &[u8], parse: Parse<'_>) {
+        let entries = match parse(bytes) {
             Ok(entries) => entries,
-            Err(error) => return self.errors.push(error.context(name.to_owned())),
+            Err(error) => {
+                self.errors.push(anyhow!(error).context(source_name.to_owned()));
+                return;
+            }
         };
         for Entry { place, board, warnings, .. } in entries {
-            let origin = format!("{name}, {place}");
+            let origin = format!("{source_name}, {place}");
             for warning in warnings {
                 warn!("{origin}: {}", explain(&warning.into()));
             }
@@ -129,12 +184,14 @@ impl BoardsRead {
     }
 }
 
-/// The files of a folder by name, without hidden ones and subfolders.
+/// Returns the files in a folder, sorted by name. Hidden files and subfolders are skipped. Fails if
+/// that leaves no file.
 pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
-        if entry.path().is_file() && !entry.file_name().as_encoded_bytes().starts_with(b".") {
+        let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+        if entry.path().is_file() && !is_hidden {
             files.push(entry.path());
         }
     }
@@ -143,12 +200,14 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// The text of a file or of `-`.
+/// Reads a file, or standard input for `-`, and decodes it as text. An error names the source.
 pub fn read_text(source: &Path) -> Result<String> {
-    read_bytes(source).and_then(|bytes| Ok(text::decode(&bytes)?)).with_context(|| name(source))
+    let bytes = read_bytes(source).with_context(|| name(source))?;
+    text::decode(&bytes).with_context(|| name(source))
 }
 
-/// The bytes of a file or of `-`, up to the limit.
+/// Reads all the bytes of a file, or of standard input for `-`. Fails if there are more than
+/// [`MAX_BYTES`].
 fn read_bytes(source: &Path) -> Result<Vec<u8>> {
     if source == Path::new("-") {
         if io::stdin().is_terminal() {
@@ -156,13 +215,16 @@ fn read_bytes(source: &Path) -> Result<Vec<u8>> {
         }
         return Ok(read_limited(io::stdin(), MAX_BYTES)?);
     }
-    match File::open(source) {
+    let file = match File::open(source) {
+        Ok(file) => file,
         Err(error) if error.kind() == io::ErrorKind::NotFound => bail!("there is no such file"),
-        file => Ok(read_limited(file.context("cannot open it")?, MAX_BYTES)?),
-    }
+        Err(error) => return Err(error).context("cannot open it"),
+    };
+    Ok(read_limited(file, MAX_BYTES)?)
 }
 
-/// What to call a source in a message.
+/// Returns the name of a source for use in messages. Control characters in a file's name are
+/// replaced, so that they cannot affect the terminal.
 pub fn name(source: &Path) -> String {
     if source == Path::new("-") {
         return "standard input".into();
