@@ -25,7 +25,7 @@ pub fn read_limited(reader: impl Read, limit: usize) -> io::Result<Vec<u8>> {
 pub fn write_at(mut file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
     let old_length = file.metadata()?.len();
     #[cfg(test)]
-    if let Some(free_space) = LARGEST_WRITE.get()
+    if let Some(free_space) = SIMULATED_FREE_SPACE.get()
         && offset + bytes.len() as u64 > old_length + free_space
     {
         return Err(io::ErrorKind::StorageFull.into());
@@ -43,7 +43,7 @@ pub fn write_at(mut file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
 thread_local! {
     /// Simulates a full disk for tests. While this is set, [`write_at`] fails if it would make a
     /// file grow by more than this many bytes.
-    pub static LARGEST_WRITE: std::cell::Cell<Option<u64>> = const { std::cell::Cell::new(None) };
+    pub static SIMULATED_FREE_SPACE: std::cell::Cell<Option<u64>> = const { std::cell::Cell::new(None) };
 }
 
 /// The kinds of output that the program writes. An error carries its kind, so that the command line
@@ -73,7 +73,7 @@ pub struct WriteError {
 
 impl WriteError {
     /// Returns whether another program holds the file's lock, so that a later retry may succeed.
-    pub fn is_lock(&self) -> bool {
+    pub fn is_locked(&self) -> bool {
         self.cause.kind() == io::ErrorKind::WouldBlock
     }
 }

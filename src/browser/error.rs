@@ -23,8 +23,8 @@ pub enum BrowserError {
     #[error("{0} was not found")]
     NoBrowser(Browser),
     /// No usable driver is installed, as `lack` explains, and downloading one failed too.
-    #[error("{browser} is installed, but {lack}, and none could be fetched: {fetch_error}")]
-    NoDriver { browser: Browser, lack: String, fetch_error: String },
+    #[error("{browser} is installed, but {problem}, and none could be fetched: {fetch_error}")]
+    NoDriver { browser: Browser, problem: String, fetch_error: String },
     /// The start failed, and the driver's version is known to be wrong, as `mismatch` explains.
     #[error("{mismatch}: {cause}")]
     WrongDriver { mismatch: String, cause: Cause },

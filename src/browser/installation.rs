@@ -177,7 +177,7 @@ impl FoundBrowser {
         // A browser from one of Ubuntu's snap packages hangs under a downloaded driver.
         if find::is_snap(&self.path) {
             let fetch_error = "a snap needs its own driver".into();
-            return Err(BrowserError::NoDriver { browser, lack: problem, fetch_error });
+            return Err(BrowserError::NoDriver { browser, problem, fetch_error });
         }
         let wanted = self.wanted_version.as_ref().map_err(|error| BrowserError::BrowserFailed {
             browser,
@@ -190,11 +190,9 @@ impl FoundBrowser {
 
         match fetch::driver(browser, wanted, &problem, options).await {
             Ok((path, version)) => Ok(self.with_driver(path, Some(version))),
-            Err(error) => Err(BrowserError::NoDriver {
-                browser,
-                lack: problem,
-                fetch_error: root_cause(&*error),
-            }),
+            Err(error) => {
+                Err(BrowserError::NoDriver { browser, problem, fetch_error: root_cause(&*error) })
+            }
         }
     }
 

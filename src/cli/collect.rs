@@ -79,7 +79,7 @@ pub fn run(args: Args, selectors: &Selectors) -> Result<Exit> {
         };
 
         let site = plan.site().start(Setup::default()).await.map_err(RunError::Practice)?;
-        let workers = RealBrowser::for_jobs(&site.url, &plan).map(Collector);
+        let workers = RealBrowser::for_workers(&site.url, &plan).map(Collector);
         let result = collect(&mut dataset, &plan, workers.collect(), stop, observer).await;
         drop(bar);
 

@@ -22,7 +22,7 @@ use tracing::{info, warn};
 
 use self::server::Audience;
 use super::exit::Exit;
-use super::input::{FormatArg, Found};
+use super::input::{BoardInputArgs, Found};
 use super::network::outward_address;
 use super::output::write_named;
 use super::signals::{self, FirstSignal};
@@ -57,7 +57,7 @@ pub struct Args {
     /// A file, a game ID, a puzz.link address, or - for standard input [default: a practice board]
     board: Option<PathBuf>,
     #[command(flatten)]
-    pub format: FormatArg,
+    pub format: BoardInputArgs,
     /// Save one file that replays offline, instead of serving the page
     #[arg(long, value_name = "FILE.html", conflicts_with_all = ["port", "host"])]
     out: Option<PathBuf>,
@@ -121,7 +121,7 @@ fn serve_page(talk: &Talk, args: &Args, time_limit: Duration) -> Result<Exit> {
         }
 
         let serving = server::serve(listener, page, time_limit, audience);
-        if let Some(result) = stop.now.run_until_cancelled(serving).await {
+        if let Some(result) = stop.immediate().run_until_cancelled(serving).await {
             result?;
         }
         Ok(Exit::Success)

@@ -108,7 +108,7 @@ pub fn run(args: Args, named_config: Option<&Path>, settings: Settings) -> Resul
             check_notify(&mut checklist, &args.receivers).await?;
             check_ping(&mut checklist, &args.receivers).await
         };
-        if let Some(result) = stop.now.run_until_cancelled(check_receivers).await {
+        if let Some(result) = stop.immediate().run_until_cancelled(check_receivers).await {
             result?;
         }
         Ok(checklist.exit())
@@ -194,7 +194,7 @@ async fn describe_spare_browser(browser: Browser) -> String {
     let options = BrowserOptions { offline: true, ..BrowserOptions::default() };
     match Installation::of(browser, &options).await {
         Ok(installation) => installation.describe().await,
-        Err(BrowserError::NoDriver { lack, .. }) => format!("it is installed, but {lack}"),
+        Err(BrowserError::NoDriver { problem, .. }) => format!("it is installed, but {problem}"),
         Err(error) => hints::explain(&error.into()),
     }
 }
@@ -212,7 +212,7 @@ async fn check_notify(checklist: &mut Checklist, receivers: &ReceiverArgs) -> io
             let text = format!("it took a test message in the format {}", channel.format);
             checklist.pass("notify", &text)
         }
-        Err(reason) => checklist.fail("notify", Exit::Unsolved, Error::msg(reason)),
+        Err(reason) => checklist.fail("notify", Exit::Failure, Error::msg(reason)),
     }
 }
 
@@ -225,6 +225,6 @@ async fn check_ping(checklist: &mut Checklist, receivers: &ReceiverArgs) -> io::
     };
     match send_ping(&url).await {
         Ok(()) => checklist.pass("ping", "it took a ping"),
-        Err(reason) => checklist.fail("ping", Exit::Unsolved, Error::msg(reason)),
+        Err(reason) => checklist.fail("ping", Exit::Failure, Error::msg(reason)),
     }
 }

@@ -12,7 +12,7 @@ pub enum Exit {
     /// Everything was won or solved.
     Success = 0,
     /// Something was lost, left unsolved or not saved.
-    Unsolved = 1,
+    Failure = 1,
     /// The command line, a setting or an input file was invalid.
     BadInput = 2,
     /// The browser or the site was unavailable, or the bot was stuck.
@@ -28,11 +28,11 @@ impl Exit {
             return match error.kind() {
                 ErrorKind::InvalidRequest => Self::BadInput,
                 ErrorKind::BrowserUnavailable | ErrorKind::SiteUnavailable => Self::Unavailable,
-                ErrorKind::GameFailed | ErrorKind::NotSaved => Self::Unsolved,
+                ErrorKind::GameFailed | ErrorKind::NotSaved => Self::Failure,
             };
         }
         // Output that could not be saved is status 1. Any other error is caused by the input.
-        if is_stdout_error(error) || is_disk_full(error) { Self::Unsolved } else { Self::BadInput }
+        if is_stdout_error(error) || is_disk_full(error) { Self::Failure } else { Self::BadInput }
     }
 }
 

@@ -16,6 +16,7 @@ use boards::BoardArgs;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::value_parser;
 use lightup_core::SolveOptions;
+use lightup_core::settings::SettingId;
 use lightup_lab::experiment::{
     BoardSet, EXPERIMENTS, Experiment, Results, Rivals, StartedBy, TUNING, Trials, Variant,
     Variants, Varies,
@@ -151,12 +152,12 @@ impl Args {
 
     /// Checks the flags for the experiment `name`, which chooses its own variants. Returns an error
     /// if the user gave `--vary`, or the flag of a solver setting that is not in `accepted`.
-    fn check_solver_flags(&self, name: &str, accepted: &[&str]) -> Result<()> {
+    fn check_solver_flags(&self, name: &str, accepted: &[SettingId]) -> Result<()> {
         let advice = "leave that out, or use `experiment sweep`";
         ensure!(self.vary.is_empty(), "{name} has its own settings, and takes no --vary; {advice}");
         for (setting, _) in self.solver.given() {
             ensure!(
-                accepted.contains(&setting.name),
+                accepted.contains(&setting.id),
                 "{name} has its own settings, and takes no --{}; {advice}",
                 setting.long()
             );

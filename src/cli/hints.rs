@@ -125,10 +125,10 @@ fn for_game(error: &GameError) -> Option<String> {
 /// Returns the hint for text that could not be parsed as a board.
 fn for_board(error: &ParseError) -> Option<String> {
     let hint = match error.advice()? {
-        Advice::SettleDash => {
+        Advice::AmbiguousDash => {
             "Pass --format grid if it is white, or --format pzprv3 if it is a wall.".into()
         }
-        Advice::SettleCross(symbol) => format!(
+        Advice::AmbiguousCross(symbol) => format!(
             "Pass --white={symbol} if it is a cross on a white cell, or --wall={symbol} if it is a \
              wall."
         ),

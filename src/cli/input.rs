@@ -20,7 +20,7 @@ use crate::site::Selectors;
 
 /// The flags that say how to read a grid.
 #[derive(clap::Args)]
-pub struct FormatArg {
+pub struct BoardInputArgs {
     /// How to read the symbols of a grid that is ambiguous
     #[arg(long, ignore_case = true, value_parser = choice::<Format>(), default_value_t)]
     format: Format,
@@ -67,7 +67,7 @@ pub struct BoardsRead {
     pub errors: Vec<anyhow::Error>,
 }
 
-impl FormatArg {
+impl BoardInputArgs {
     /// Returns whether `--format`, `--white` or `--wall` differs from its default.
     pub fn is_given(&self) -> bool {
         self.format != Format::Auto || !self.white.is_empty() || !self.wall.is_empty()

@@ -28,7 +28,7 @@ use printer::PrintOptions;
 use super::address::{listen_address, page_address};
 use super::config::RESULTS;
 use super::exit::Exit;
-use super::input::FormatArg;
+use super::input::BoardInputArgs;
 use super::parsers::{Dates, Secret, choice, count, dates, period, puzzle_id, time_of_day};
 use super::presenter::{DemoOptions, Speed, warn_of_a_loss};
 use super::receiver_args::ReceiverArgs;
@@ -65,7 +65,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE|ID", conflicts_with_all = ["address", "id", "date"])]
     board: Option<PathBuf>,
     #[command(flatten)]
-    pub format: FormatArg,
+    pub format: BoardInputArgs,
     /// How many games of each level to play, or `forever`. A daily, weekly or monthly puzzle is
     /// played only once
     #[arg(long, value_name = "N", default_value = "1", value_parser = count)]

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::exit::Exit;
-use super::input::FormatArg;
+use super::input::BoardInputArgs;
 use super::parsers::{choice, duration};
 use super::signals::{self, FirstSignal};
 use crate::practice::{PlayerEvent, PracticeSite, Quirk, Setup};
@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     boards: Option<PathBuf>,
     #[command(flatten)]
-    format: FormatArg,
+    format: BoardInputArgs,
     /// Imitate a difficulty that a bot may meet on the real site. Separate several with commas
     #[arg(long, value_name = "NAME", value_delimiter = ',', ignore_case = true, value_parser = choice::<Quirk>())]
     quirk: Vec<Quirk>,
@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Result<Exit> {
         })?;
         writeln!(io::stdout(), "{}", site.url())?;
         tracing::info!("Open that address in a browser. Ctrl-C stops the site.");
-        stop.now.cancelled().await;
+        stop.immediate().cancelled().await;
         Ok(Exit::Success)
     })
 }

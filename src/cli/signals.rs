@@ -125,9 +125,9 @@ mod tests {
         let start = Instant::now();
         tokio::spawn(stop_on_signal(signals, first, stop.clone(), CancellationToken::new()));
 
-        stop.soon.cancelled().await;
+        stop.graceful().cancelled().await;
         assert_eq!(start.elapsed().as_secs(), 1);
-        stop.now.cancelled().await;
+        stop.immediate().cancelled().await;
         start.elapsed().as_secs()
     }
 

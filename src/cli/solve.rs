@@ -20,7 +20,7 @@ use slow_board::SlowBoardHint;
 use watch::watch;
 
 use super::exit::Exit;
-use super::input::{FormatArg, Found};
+use super::input::{BoardInputArgs, Found};
 use super::presenter::Speed;
 use super::solver_args::SolverArgs;
 
@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(value_name = "BOARDS")]
     sources: Vec<PathBuf>,
     #[command(flatten)]
-    pub format: FormatArg,
+    pub format: BoardInputArgs,
     /// Also look for a second solution, and show where it differs
     #[arg(long)]
     unique: bool,
@@ -147,5 +147,5 @@ fn solve_all(boards: &[Found], args: &Args, mut image: Option<ImageFile>) -> Res
     if has_several_boards && !args.json {
         writeln!(stdout, "{totals}")?;
     }
-    Ok(if totals.all_solved() { Exit::Success } else { Exit::Unsolved })
+    Ok(if totals.all_solved() { Exit::Success } else { Exit::Failure })
 }

@@ -53,13 +53,13 @@ impl clap::FromArgMatches for SolverArgs {
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         for setting in SETTINGS {
-            if matches.value_source(setting.name) != Some(ValueSource::CommandLine) {
+            if matches.value_source(setting.name()) != Some(ValueSource::CommandLine) {
                 continue;
             }
             let value = match setting.values {
                 // A switch is on by default, and its flag `--no-NAME` turns it off.
                 Values::Switch => Some("off".into()),
-                _ => matches.get_one::<String>(setting.name).cloned(),
+                _ => matches.get_one::<String>(setting.name()).cloned(),
             };
             if let Some(value) = value {
                 self.0.push((setting, value));
@@ -71,7 +71,7 @@ impl clap::FromArgMatches for SolverArgs {
 
 /// Builds the command-line flag for one setting.
 fn flag_for(setting: &'static Setting) -> Arg {
-    let flag = Arg::new(setting.name).long(setting.long()).help(setting.help);
+    let flag = Arg::new(setting.name()).long(setting.long()).help(setting.help);
     let default_value = (setting.get)(&SolveOptions::default());
     let validate = move |text: &str| validate_value(setting, text);
 
@@ -79,7 +79,7 @@ fn flag_for(setting: &'static Setting) -> Arg {
         Values::Switch => flag.action(ArgAction::SetTrue),
         Values::Choice(choices) => flag
             .default_values(default_value)
-            .value_name(setting.name.to_uppercase())
+            .value_name(setting.name().to_uppercase())
             .value_parser(parser_for_choices(choices()))
             .ignore_case(true),
         Values::BySolver(default_of) => flag

@@ -55,7 +55,7 @@ pub fn run(results: &Path, args: Args) -> Result<Exit> {
     // with status 0, even for an unhealthy bot.
     let _ = writeln!(io::stdout(), "{output}");
 
-    Ok(if statuses.iter().all(Status::is_healthy) { Exit::Success } else { Exit::Unsolved })
+    Ok(if statuses.iter().all(Status::is_healthy) { Exit::Success } else { Exit::Failure })
 }
 
 /// Reads the status of each bot. If a bot seems to be stuck, this waits for its next heartbeat,

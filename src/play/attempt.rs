@@ -43,7 +43,7 @@ pub struct Attempt {
     /// The names and versions of the browser and its driver.
     pub programs: Option<Programs>,
     /// The step log, with one line for each action and for the HTTP status of each page.
-    pub timeline: String,
+    pub step_log: String,
     /// The screenshot, if one was taken.
     pub png: Option<Vec<u8>>,
     /// The HTML of the last page. It is kept only if the game was not won.

@@ -14,7 +14,7 @@ pub async fn keep_evidence(tab: &Tab<'_>, attempt: &mut Attempt, keep: KeepScree
     let outcome = attempt.ending.outcome();
     let has_nothing_to_show = matches!(
         attempt.ending,
-        Ending::NotPlayed | Ending::Failed(GameError::Site(SiteError::Held))
+        Ending::NotPlayed | Ending::Failed(GameError::Site(SiteError::RequestsCancelled))
     );
     if !keep.wants(outcome) || has_nothing_to_show {
         return;

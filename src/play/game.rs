@@ -33,7 +33,7 @@ pub struct Game<'a> {
     pub attempt: &'a mut Attempt,
     /// A token that all workers share. Once it is cancelled, no game sends the site another
     /// request.
-    pub hold: &'a CancellationToken,
+    pub cancel_requests: &'a CancellationToken,
     /// A callback that saves the game's record just before a submission. If it fails, nothing is
     /// submitted.
     pub before_submit: &'a mut (dyn FnMut(&Attempt) -> Result<(), WriteError> + Send + Sync),
@@ -185,7 +185,7 @@ impl Game<'_> {
     }
 
     /// Records how the attempt ended. If the site has turned the bot away, this also cancels
-    /// `hold`. Call it before slow work such as the screenshot, so that the other workers stop at
+    /// `cancel_requests`. Call it before slow work such as the screenshot, so that the other workers stop at
     /// once.
     pub async fn end(&mut self, page: &impl GamePage, ending: Ending) {
         let Ending::Failed(GameError::Site(error)) = ending else {
@@ -196,15 +196,15 @@ impl Game<'_> {
         if error.is_request_declined() {
             self.attempt.is_submitted = false;
         }
-        if error.is_site_saying_no() {
-            self.hold.cancel();
+        if error.is_refusal() {
+            self.cancel_requests.cancel();
         }
         self.attempt.ending = error.or_missing_files(page).await.into();
     }
 
-    /// Fails if `hold` has been cancelled. Call this before every request to the site.
+    /// Fails if `cancel_requests` has been cancelled. Call this before every request to the site.
     pub(super) fn check_may_send_request(&self) -> Result<(), SiteError> {
-        if self.hold.is_cancelled() { Err(SiteError::Held) } else { Ok(()) }
+        if self.cancel_requests.is_cancelled() { Err(SiteError::RequestsCancelled) } else { Ok(()) }
     }
 }
 

@@ -9,6 +9,7 @@ use std::collections::VecDeque;
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
 
+use jiff::civil::{Date, date};
 use lightup_core::{Board, Level, Size, practice_board};
 
 /// The highest ID of a generated puzzle. The lowest is 1.
@@ -83,7 +84,10 @@ impl Puzzles {
     pub fn dates(&self, level: Level) -> Vec<DatedPuzzle> {
         release_days(level)
             .into_iter()
-            .map(|day| DatedPuzzle { date: iso_date(day), id: self.id_from_number(level, day) })
+            .map(|day| DatedPuzzle {
+                date: calendar_date(day).to_string(),
+                id: self.id_from_number(level, day),
+            })
             .collect()
     }
 
@@ -150,14 +154,12 @@ fn release_days(level: Level) -> Vec<u64> {
 }
 
 fn is_first_of_month(day: u64) -> bool {
-    iso_date(day).ends_with("-01")
+    calendar_date(day).day() == 1
 }
 
-/// Formats a day as `YYYY-MM-DD`.
-fn iso_date(day: u64) -> String {
-    let midnight = SystemTime::UNIX_EPOCH + Duration::from_secs(day * SECONDS_PER_DAY);
-    let timestamp = humantime::format_rfc3339_seconds(midnight).to_string();
-    timestamp[.."YYYY-MM-DD".len()].to_owned()
+/// Converts a number of days since 1 January 1970 to a date.
+fn calendar_date(day: u64) -> Date {
+    date(1970, 1, 1) + Duration::from_secs(day * SECONDS_PER_DAY)
 }
 
 #[cfg(test)]

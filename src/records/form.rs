@@ -28,7 +28,7 @@ pub enum WrongForm {
 
 impl WrongForm {
     /// Returns the `WrongForm` that `error` wraps, or `None` if the error has another cause.
-    pub fn behind(error: &io::Error) -> Option<Self> {
+    pub fn find_in(error: &io::Error) -> Option<Self> {
         error.get_ref()?.downcast_ref().copied()
     }
 }

@@ -113,7 +113,7 @@ impl Ledger {
         self.entries.clone_from(&from_records.entries);
         // Dated puzzles become playable again. Ordinary puzzles stay set aside, because a game that
         // is waiting for a retry may still need them.
-        self.set_aside.retain(|PuzzleKey(level, _)| !level.is_dated());
+        self.set_aside.retain(|key| !key.level.is_dated());
     }
 
     /// Returns a copy of the ledger that keeps only the lost games within 24 hours of `now`.
@@ -143,25 +143,25 @@ impl Ledger {
 
     /// Returns whether the puzzle may be submitted once more. `current_submissions` is the number
     /// made by the game in progress, which the ledger does not know about yet.
-    pub fn has_done_left(&self, key: &PuzzleKey, current_submissions: u32) -> bool {
+    pub fn has_submission_left(&self, key: &PuzzleKey, current_submissions: u32) -> bool {
         let earlier: u32 = self.lost_games(key).iter().map(|game| game.submissions).sum();
         earlier + current_submissions < MAX_SUBMISSIONS
     }
 
     /// Returns whether a new game may take the puzzle.
     pub fn is_playable(&self, key: &PuzzleKey) -> bool {
-        !self.is_won(key) && !self.is_set_aside(key) && self.has_done_left(key, 0)
+        !self.is_won(key) && !self.is_set_aside(key) && self.has_submission_left(key, 0)
     }
 
     /// Returns the playable date that has failed least often, or `None` if no date is playable. In
     /// a tie, the date that comes first in `dates` is chosen.
     pub fn next_date(&self, level: Level, dates: &[String]) -> Option<String> {
-        let PuzzleKey(_, date) = dates
+        let best = dates
             .iter()
-            .map(|date| PuzzleKey(level, date.clone()))
+            .map(|date| PuzzleKey { level, name: date.clone() })
             .filter(|key| self.is_playable(key))
             .min_by_key(|key| self.failure_count(key))?;
-        Some(date)
+        Some(best.name)
     }
 
     /// Returns the number of the puzzle's lost games and failed attempts together.

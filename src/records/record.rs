@@ -225,7 +225,7 @@ impl Record {
     /// its board. Returns `None` if the record has neither.
     pub(crate) fn puzzle_key(&self, level: Level) -> Option<PuzzleKey> {
         let name = self.date.as_ref().or(self.board.as_ref())?;
-        Some(PuzzleKey(level, name.clone()))
+        Some(PuzzleKey { level, name: name.clone() })
     }
 
     /// Returns the name of the solver that found the answer, even if this version does not know it.

@@ -154,7 +154,7 @@ fn retry<T>(mut operation: impl FnMut() -> io::Result<T>) -> io::Result<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::files::LARGEST_WRITE;
+    use crate::files::SIMULATED_FREE_SPACE;
 
     #[test]
     fn on_a_full_disk_the_state_can_grow_into_the_padding_and_no_further() {
@@ -166,10 +166,10 @@ mod tests {
         file.write(&first_state).unwrap();
 
         // A limit of 0 simulates a full disk, on which no file can grow.
-        LARGEST_WRITE.set(Some(0));
+        SIMULATED_FREE_SPACE.set(Some(0));
         file.write(&within_padding).unwrap();
         file.write(&beyond_padding).unwrap_err();
-        LARGEST_WRITE.set(None);
+        SIMULATED_FREE_SPACE.set(None);
 
         assert_eq!(file.read(), Some(within_padding));
     }

@@ -231,10 +231,10 @@ impl Page<'_> {
         match self.place {
             Place::File(page_path) => game_files::link(&file, page_path),
             Place::Live(_) => {
-                let name = file.file_name()?.to_str()?;
-                if !name.ends_with(".png") {
+                if file.extension()? != "png" {
                     return None;
                 }
+                let name = file.file_name()?.to_str()?;
                 Some(format!("pictures/{}", utf8_percent_encode(name, NON_ALPHANUMERIC)))
             }
         }

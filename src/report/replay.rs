@@ -5,7 +5,7 @@
 
 use jiff::ToSpan;
 use jiff::civil::Date;
-use lightup_core::settings::SETTINGS;
+use lightup_core::settings::{SETTINGS, SettingId};
 use lightup_core::{Level, Size};
 use url::Url;
 
@@ -106,7 +106,7 @@ fn finish_command(mut words: Vec<String>, record: &Record) -> Result<String, Rea
 fn is_solver_flag(flag: &str) -> bool {
     let without_value = flag.split_once('=').map_or(flag, |(name, _value)| name);
     let Some(name) = without_value.strip_prefix("--") else { return false };
-    SETTINGS.iter().any(|setting| setting.name != "seed" && setting.long() == name)
+    SETTINGS.iter().any(|setting| setting.id != SettingId::Seed && setting.long() == name)
 }
 
 #[cfg(test)]

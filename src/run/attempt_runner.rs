@@ -76,7 +76,7 @@ struct SharedBrowserState {
 
 impl<'a> RealBrowser<'a> {
     /// Creates one browser for each of the plan's workers. None of them is started yet.
-    pub fn for_jobs(site: &'a Url, plan: &'a Plan) -> impl Iterator<Item = Self> {
+    pub fn for_workers(site: &'a Url, plan: &'a Plan) -> impl Iterator<Item = Self> {
         let shared = Arc::<SharedBrowserState>::default();
         (0..plan.jobs()).map(move |_| Self {
             plan,

@@ -48,7 +48,7 @@ impl Batch {
     /// monthly puzzle.
     pub async fn new(options: BatchOptions) -> Result<Self, PlayError> {
         let plan = Plan::new(options).map_err(RunError::from)?;
-        let mut batch = Self::of(Arc::new(plan), SavedAgenda::default());
+        let mut batch = Self::with_saved_agenda(Arc::new(plan), SavedAgenda::default());
         let ignore_events = |_: Event<'_>, _: &Agenda| {};
         batch.bookkeeper(ignore_events).prepare_until_first_game().await?;
         Ok(batch)
@@ -56,7 +56,7 @@ impl Batch {
 
     /// Creates a batch that continues from the state that an earlier process has `saved`. Unlike
     /// [`Batch::new`], this touches no file until the batch is run.
-    pub(crate) fn of(plan: Arc<Plan>, saved: SavedAgenda) -> Self {
+    pub(crate) fn with_saved_agenda(plan: Arc<Plan>, saved: SavedAgenda) -> Self {
         let agenda = Agenda::new(plan.clone(), saved, Now::read());
         Self { agenda, recorder: Recorder::new(plan.clone()), plan }
     }
@@ -80,7 +80,7 @@ impl Batch {
     ) -> Result<(), PlayError> {
         let plan = self.plan.clone();
         let site = plan.site().start(Setup::default()).await.map_err(RunError::Practice)?;
-        let players = RealBrowser::for_jobs(&site.url, &plan).map(GamePlayer).collect();
+        let players = RealBrowser::for_workers(&site.url, &plan).map(GamePlayer).collect();
         let listener = |event: Event<'_>, _: &Agenda| {
             if let Event::GameEnded(game) = event {
                 on_record(game.record);

@@ -201,7 +201,7 @@ impl<'a, Sink: ResultSink, Listener: EventListener> Bookkeeper<'a, Sink, Listene
     /// Reports a fatal error in reading or writing a file. `ended_by` is what has to work before
     /// the fault counts as over.
     fn give_up_on_disk(&mut self, error: RunError, ended_by: RecoveryProof) {
-        let cause = if error.is_lock() { Failure::Locked } else { Failure::NotSaved };
+        let cause = if error.is_locked() { Failure::Locked } else { Failure::NotSaved };
         let explanation = self.plan.explain(&error);
         let fault = Fault::new(Scope::Disk, cause, Severity::Fatal, ended_by, explanation);
         self.report(Event::Failed(&fault));
@@ -262,7 +262,7 @@ impl<'a, Sink: ResultSink, Listener: EventListener> Bookkeeper<'a, Sink, Listene
                     if let Some(error) = error {
                         self.give_up_on_disk(error, RecoveryProof::SavedGame);
                     }
-                    let game = EndedGame { level, record: &record, kept: saved_parts };
+                    let game = EndedGame { level, record: &record, saved_parts };
                     self.report(Event::GameEnded(game));
                 }
                 SaveOutcome::Board(level) => {

@@ -162,7 +162,7 @@ impl ResultSink for BoardSink<'_> {
         let (level, board) = self.unsaved.front()?;
         let outcome = match self.dataset.add(board) {
             Ok(()) => SaveOutcome::Board(*level),
-            Err(error) if error.is_lock() && if_locked == IfLocked::RetryLater => {
+            Err(error) if error.is_locked() && if_locked == IfLocked::RetryLater => {
                 return Some(SaveOutcome::Locked(error));
             }
             Err(error) => SaveOutcome::Failed(error.into()),

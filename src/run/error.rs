@@ -143,9 +143,9 @@ impl RunError {
     }
 
     /// Returns whether a write has failed only because another program holds a lock.
-    pub fn is_lock(&self) -> bool {
+    pub fn is_locked(&self) -> bool {
         match self {
-            Self::NotSaved(cause) | Self::LeftPending { cause, .. } => cause.is_lock(),
+            Self::NotSaved(cause) | Self::LeftPending { cause, .. } => cause.is_locked(),
             _ => false,
         }
     }

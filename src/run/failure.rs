@@ -92,7 +92,7 @@ impl Failure {
             Refused(_) | OtherHost(_) => Self::Refused,
             Markup(_) | PageCovered(_) => Self::Markup,
             NotRecorded(_) => Self::NotSaved,
-            Held => Self::Interrupted,
+            RequestsCancelled => Self::Interrupted,
             WrongPuzzle { .. } | WrongSize { .. } | PuzzleChanged | AlreadySolved => {
                 Self::OtherPuzzle
             }

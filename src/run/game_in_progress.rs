@@ -13,7 +13,7 @@ use crate::play::{Attempt, Ending, GameError, Request};
 use crate::practice::own_label;
 use crate::records::pending::PendingFile;
 use crate::records::{Record, Store};
-use crate::site::{PuzzleKey, SiteError, timeline_entry};
+use crate::site::{PuzzleKey, SiteError, step_log_entry};
 
 /// A game that has begun, and has not yet been turned into a record.
 pub struct GameInProgress {
@@ -62,7 +62,7 @@ impl GameInProgress {
             self.submissions += 1;
         }
 
-        self.step_log += &attempt.timeline;
+        self.step_log += &attempt.step_log;
         self.log_step(&format!("{}: {}", attempt.ending.outcome(), attempt.ending.message()));
 
         // If the site cannot have counted the game, no record has to survive a kill.
@@ -89,7 +89,7 @@ impl GameInProgress {
 
     /// Appends a line to the step log.
     pub fn log_step(&mut self, step: &str) {
-        self.step_log += &timeline_entry(step);
+        self.step_log += &step_log_entry(step);
     }
 
     /// Returns why the game was not won. The result is meaningless for a game that was won.

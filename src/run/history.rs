@@ -79,7 +79,9 @@ impl History {
             history.games = games_by_batch.remove(&name).unwrap_or_default();
         }
         if let Some(date) = plan.target().date() {
-            let is_won = |level: &Level| history.ledger.is_won(&PuzzleKey(*level, date.clone()));
+            let is_won = |level: &Level| {
+                history.ledger.is_won(&PuzzleKey { level: *level, name: date.clone() })
+            };
             history.complete = plan.levels().iter().copied().filter(is_won).collect();
         }
         Ok(history)
@@ -87,7 +89,9 @@ impl History {
 
     /// Returns a history that is empty except for the site's last refusal. Errors are ignored.
     pub fn read_refusal_only(plan: &Plan) -> Self {
-        let refusal = Self::read(plan, None, &[]).unwrap_or_default().refusal;
+        let round = None;
+        let ledger_levels = [];
+        let refusal = Self::read(plan, round, &ledger_levels).unwrap_or_default().refusal;
         Self { refusal, ..Self::default() }
     }
 }

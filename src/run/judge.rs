@@ -83,8 +83,9 @@ fn attempt_facts(
         AttemptProgress::BeforeLastClick
     };
 
-    let is_limit_reached =
-        game.pinned_key().is_some_and(|key| !request.ledger.has_done_left(&key, game.submissions));
+    let is_limit_reached = game
+        .pinned_key()
+        .is_some_and(|key| !request.ledger.has_submission_left(&key, game.submissions));
     let submissions = if is_limit_reached {
         Submissions::LimitReached
     } else if game.submissions > 0 {
@@ -145,7 +146,7 @@ fn build_report(
     let pinned = game.pinned_key();
 
     let missed_date = match (&game.attempt.date, &pinned) {
-        (Some(date), None) => Some(PuzzleKey(level, date.clone())),
+        (Some(date), None) => Some(PuzzleKey { level, name: date.clone() }),
         _ => None,
     };
     // A puzzle that is requested by its ID or date is not reserved, since a later game may need it.

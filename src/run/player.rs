@@ -24,6 +24,6 @@ impl AttemptRunner for GamePlayer<'_> {
 
         // The screenshot, the page and the step log are collected now, and saved with the record.
         keep_evidence(&tab, game.attempt, plan.keep_screenshots()).await;
-        game.attempt.timeline = tab.timeline();
+        game.attempt.step_log = tab.step_log();
     }
 }

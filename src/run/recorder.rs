@@ -118,10 +118,12 @@ impl Recorder {
         let Request { level, ledger, any_date, .. } = &game.request;
         let mut wanted = vec![shown.key(*level)];
         if *any_date {
-            wanted.extend(shown.dates.iter().map(|date| PuzzleKey(*level, date.clone())));
+            wanted.extend(
+                shown.dates.iter().map(|date| PuzzleKey { level: *level, name: date.clone() }),
+            );
         }
         let first_not_won = wanted.into_iter().find(|key| !ledger.is_won(key));
-        let Some(PuzzleKey(_, date_or_board)) = first_not_won else {
+        let Some(PuzzleKey { name: date_or_board, .. }) = first_not_won else {
             return LevelEnd::Complete;
         };
 
@@ -192,7 +194,7 @@ impl Recorder {
 /// Converts an error of the results file, and tells a lock apart from a real failure.
 fn to_prepare_error(error: ResultsError) -> PrepareError {
     match error {
-        ResultsError::Write(error) if error.is_lock() => PrepareError::Locked(error),
+        ResultsError::Write(error) if error.is_locked() => PrepareError::Locked(error),
         ResultsError::Write(error) => PrepareError::Failed(RunError::Unwritable(error)),
         other => PrepareError::Failed(other.into()),
     }
@@ -299,7 +301,7 @@ impl ResultSink for Recorder {
                     Some(error) => (SavedParts::OnlyRecord, Some(RunError::NotSaved(error))),
                 }
             }
-            Err(error) if error.is_lock() && if_locked == IfLocked::RetryLater => {
+            Err(error) if error.is_locked() && if_locked == IfLocked::RetryLater => {
                 self.unsaved.push_front(unsaved);
                 return Some(SaveOutcome::Locked(error));
             }

@@ -39,7 +39,7 @@ impl<'a> SiteCheck<'a> {
     }
 
     /// Records that the site has refused the bot, which blocks all runs for a day.
-    pub fn site_said_no(mut self, message: &str) {
+    pub fn record_refusal(mut self, message: &str) {
         let now = Now::read();
         self.block.begin(Refusal::new(now.wall, message), now);
         self.save();

@@ -7,9 +7,9 @@ use tokio_util::sync::CancellationToken;
 #[derive(Clone, Debug, Default)]
 pub struct StopHandle {
     /// The token that both kinds of stop cancel.
-    pub(crate) soon: CancellationToken,
+    graceful: CancellationToken,
     /// The token that only an immediate stop cancels.
-    pub(crate) now: CancellationToken,
+    immediate: CancellationToken,
 }
 
 impl StopHandle {
@@ -26,17 +26,17 @@ impl StopHandle {
 
     /// Returns the token that is cancelled when no new game may start, by either kind of stop.
     pub(crate) fn graceful(&self) -> &CancellationToken {
-        &self.soon
+        &self.graceful
     }
 
     /// Returns the token that is cancelled when the games in progress must be dropped.
     pub(crate) fn immediate(&self) -> &CancellationToken {
-        &self.now
+        &self.immediate
     }
 
     /// Returns a new handle that is stopped whenever this one is. Stopping the new handle does not
     /// affect this one.
     pub(crate) fn child(&self) -> Self {
-        Self { soon: self.graceful().child_token(), now: self.immediate().child_token() }
+        Self { graceful: self.graceful.child_token(), immediate: self.immediate.child_token() }
     }
 }

@@ -164,7 +164,7 @@ impl<'a, Runner: AttemptRunner> Worker<'a, Runner> {
         let playing = self.runner.attempt(Game {
             request,
             attempt: &mut attempt,
-            hold: cancel_requests,
+            cancel_requests,
             before_submit: &mut before_submit,
         });
         stop.immediate().run_until_cancelled(playing).await;

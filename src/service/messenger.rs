@@ -104,7 +104,7 @@ impl<R: Receivers> Messenger<'_, R> {
 
             // A ping means that all is well, which is not true of a run that is being stopped
             // early.
-            if self.stop.soon.is_cancelled() {
+            if self.stop.graceful().is_cancelled() {
                 return;
             }
             if let Err(why) = self.ping_if_due().await

@@ -81,7 +81,8 @@ impl<R: Receivers> Service<R> {
         // Old files are deleted first, because on a full disk the first game needs the space.
         self.prune();
 
-        let batch = Batch::of(self.plan.clone(), self.monitor.state().agenda.clone());
+        let batch =
+            Batch::with_saved_agenda(self.plan.clone(), self.monitor.state().agenda.clone());
         let observe = |event: Event<'_>, agenda: &Agenda| {
             self.monitor.observe(event, agenda);
             observer(event, agenda);
@@ -109,7 +110,7 @@ impl<R: Receivers> Service<R> {
     /// Returns whether the user should get a notice that the run has ended. Only a batch that has
     /// done some work and was not stopped by the user sends one.
     fn should_announce_end(&self, ended: &Result<(), RunError>, stop: &StopHandle) -> bool {
-        let was_stopped = ended.is_ok() && stop.soon.is_cancelled();
+        let was_stopped = ended.is_ok() && stop.graceful().is_cancelled();
 
         // Cron may start a batch every hour, and a notice for each idle run would be noise. A run
         // that only catches up on earlier runs, as `--resume` does, counts as idle unless it wins.
@@ -132,7 +133,7 @@ impl<R: Receivers> Service<R> {
         };
         let out_of_time = async {
             run_ended.cancelled().await;
-            stop.now.cancelled().await;
+            stop.immediate().cancelled().await;
             sleep(SEND_TIMEOUT_AFTER_STOP).await;
         };
         tokio::select! {

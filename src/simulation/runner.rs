@@ -26,7 +26,7 @@ use super::trace::{RoundStart, RunTrace, StatusSample, Trace};
 use super::worker::{Command, simulated_runners};
 use super::world::World;
 use crate::clock;
-use crate::files::LARGEST_WRITE;
+use crate::files::SIMULATED_FREE_SPACE;
 use crate::records::results::ResultsFile;
 use crate::records::{Record, Store, reader};
 use crate::run::agenda::{Agenda, Event};
@@ -78,7 +78,7 @@ pub fn run_unchecked(scenario: &Scenario, folder: &Path) -> Trace {
         (machine, runs)
     });
     // The scenario may have ended with the disk still full.
-    LARGEST_WRITE.set(None);
+    SIMULATED_FREE_SPACE.set(None);
 
     let unshare = |world: Arc<Mutex<World>>| Arc::into_inner(world).unwrap().into_inner().unwrap();
     Trace {
@@ -175,7 +175,7 @@ impl<'a> Machine<'a> {
             }
 
             let now = self.now().as_secs();
-            LARGEST_WRITE.set(self.scenario.faults.room_on_disk(now));
+            SIMULATED_FREE_SPACE.set(self.scenario.faults.room_on_disk(now));
             self.update_results_lock(&mut results_lock, now);
 
             match self.next_change_after(now, clock_events.peek().copied()) {

@@ -217,7 +217,7 @@ impl World {
         let is_long_ago = |time: &Duration| self.now() - *time > REPEAT_DELAY;
         self.submitted
             .iter()
-            .filter(|(PuzzleKey(own_level, _), _)| *own_level == level)
+            .filter(|(key, _)| key.level == level)
             .filter(|(_, log)| log.verdicts == 0 && log.submissions.iter().all(is_long_ago))
             .map(|(_, log)| log.id)
             .max()

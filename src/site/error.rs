@@ -54,7 +54,7 @@ pub enum SiteError {
     Blocked(String),
     /// The bot did not send a request, because another game has found the site down or refusing.
     #[error("the request was not sent, because the site is down or has refused the bot")]
-    Held,
+    RequestsCancelled,
     #[error("Done was not pressed, because the game's record cannot be saved: {0}")]
     NotRecorded(WriteError),
     #[error("the site refuses the request with status {0}")]
@@ -109,7 +109,7 @@ impl From<MarkupError> for SiteError {
 
 impl SiteError {
     /// Returns whether the site has turned the bot away, with a challenge, a block or a rate limit.
-    pub fn is_site_saying_no(&self) -> bool {
+    pub fn is_refusal(&self) -> bool {
         matches!(self, Self::Challenge(_) | Self::Blocked(_) | Self::RateLimited)
     }
 
@@ -155,7 +155,7 @@ impl SiteError {
     /// Returns whether the site certainly did not act on the request: it turned the bot away, it
     /// answered 503 Service Unavailable, or the request was never sent.
     pub fn is_request_declined(&self) -> bool {
-        self.is_site_saying_no()
-            || matches!(self, Self::ServerError { status: 503, .. } | Self::Held)
+        self.is_refusal()
+            || matches!(self, Self::ServerError { status: 503, .. } | Self::RequestsCancelled)
     }
 }

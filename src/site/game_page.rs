@@ -119,7 +119,8 @@ pub trait GamePage: Sync {
 impl Puzzle {
     /// Returns the key that identifies this puzzle of `level`.
     pub fn key(&self, level: Level) -> PuzzleKey {
-        PuzzleKey(level, self.date.clone().unwrap_or_else(|| self.board.game_id()))
+        let name = self.date.clone().unwrap_or_else(|| self.board.game_id());
+        PuzzleKey { level, name }
     }
 }
 
@@ -187,10 +188,14 @@ fn trailing_days(text: &str) -> Option<f64> {
     digits.parse().ok()
 }
 
-/// Identifies a puzzle by its level and a name. The name is the date for a dated puzzle, and
-/// otherwise the board's game ID, which is its one-line text form.
+/// Identifies one puzzle of the site.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct PuzzleKey(pub Level, pub String);
+pub struct PuzzleKey {
+    pub level: Level,
+    /// The date of a daily, weekly or monthly puzzle. For any other puzzle, this is the board's
+    /// game ID, which is its one-line text form.
+    pub name: String,
+}
 
 #[cfg(test)]
 mod tests {

@@ -39,4 +39,4 @@ pub use load_failure::{LoadFailure, LoadFailureKind};
 pub use page::MarkupError;
 pub use selectors::Selectors;
 pub use step::GameStep;
-pub use tab::{Tab, timeline_entry};
+pub use tab::{Tab, step_log_entry};

@@ -16,7 +16,7 @@ use super::describe::{Expected, sanitize};
 use super::tab::PageState;
 use super::{
     Answer, BeforeLastClick, GamePage, GameStep, Input, LoadFailure, LoadFailureKind, Placed,
-    Puzzle, PuzzleName, SiteError, Tab, timeline_entry,
+    Puzzle, PuzzleName, SiteError, Tab, step_log_entry,
 };
 use crate::browser::{BrowserError, root_cause};
 use crate::web::is_loopback;
@@ -144,7 +144,7 @@ impl GamePage for Tab<'_> {
     }
 
     fn log(&self, step: &str) {
-        *self.step_log.lock().expect("no holder panics") += &timeline_entry(step);
+        *self.step_log.lock().expect("no holder panics") += &step_log_entry(step);
     }
 }
 

@@ -147,7 +147,7 @@ impl<'a> Tab<'a> {
     }
 
     /// Returns the step log of this attempt.
-    pub fn timeline(&self) -> String {
+    pub fn step_log(&self) -> String {
         self.step_log.lock().expect("no holder panics").clone()
     }
 
@@ -283,6 +283,6 @@ impl<'a> Tab<'a> {
 }
 
 /// Formats one line of a game's step log: the current time, followed by `step`.
-pub fn timeline_entry(step: &str) -> String {
+pub fn step_log_entry(step: &str) -> String {
     format!("{:.3} {step}\n", crate::clock::now())
 }

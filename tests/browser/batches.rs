@@ -129,7 +129,7 @@ fn the_bot_waits_while_the_script_of_the_page_cannot_be_loaded() {
     });
 
     let game = home.start(&format!("{BATCH} --timeout 2s --max-outage 1m --base-url {address}"));
-    eventually("it waits", || game.log("err").contains("all jobs wait"));
+    eventually("it waits", || game.stderr().contains("all workers wait"));
     is_script_available.store(true, Ordering::Relaxed);
     game.finish().expect(0, &["the page came without 127.0.0.1:", "/game.js"]);
 }

@@ -6,12 +6,9 @@
 use serde_json::json;
 
 use crate::harness::{Home, Practice, eventually, get, in_both_browsers};
-use crate::visitor::Visitor;
+use crate::visitor::{Pointer, Visitor};
 
 in_both_browsers!(a_saved_game_survives_a_reload_but_not_a_restart_with_other_boards);
-
-const LEFT_BUTTON: u8 = 0;
-const RIGHT_BUTTON: u8 = 2;
 
 /// How many lamps and crosses are on the board.
 #[derive(Clone, Copy)]
@@ -43,7 +40,7 @@ fn await_marks(page: &Visitor, expected: Marks) {
 
 /// Taps the element that the JavaScript expression `element` returns.
 fn tap(page: &Visitor, element: &str) {
-    page.press(element, "touch", LEFT_BUTTON);
+    page.press(element, Pointer::Finger);
 }
 
 /// Opens the daily puzzle of `days_ago` days ago, and waits until the new page has its board.
@@ -64,10 +61,10 @@ fn a_saved_game_survives_a_reload_but_not_a_restart_with_other_boards(browser: &
 
     // Open a puzzle by its ID, and place a lamp and a cross. Both are still there after a reload.
     page.run("find('#byId input').value = '1,234'");
-    page.press("find('#byId button')", "mouse", LEFT_BUTTON);
+    page.press("find('#byId button')", Pointer::LeftButton);
     await_board(&page, "1,234");
-    page.press(&white_cell(0), "mouse", LEFT_BUTTON);
-    page.press(&white_cell(1), "mouse", RIGHT_BUTTON);
+    page.press(&white_cell(0), Pointer::LeftButton);
+    page.press(&white_cell(1), Pointer::RightButton);
     page.post("refresh", json!({}));
     await_marks(&page, Marks { lamps: 1, crosses: 1 });
 
@@ -81,7 +78,7 @@ fn a_saved_game_survives_a_reload_but_not_a_restart_with_other_boards(browser: &
 
     // These three lamps solve the board, and the page then presses Done by itself.
     for cell in [0, 4, 6] {
-        page.press(&white_cell(cell), "mouse", LEFT_BUTTON);
+        page.press(&white_cell(cell), Pointer::LeftButton);
     }
     eventually("it is won", || page.text("#ajaxResponse").contains("Congratulations"));
     assert_eq!(site.events()[0]["level"], "3x3-own");

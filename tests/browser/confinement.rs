@@ -96,7 +96,7 @@ impl Desktop {
         let mut game = Running::start(&mut command);
         eventually("the game is over", || {
             let has_exited = game.process.0.try_wait().unwrap().is_some();
-            let is_keeping_window_open = game.log("err").contains("Close the window");
+            let is_keeping_window_open = game.stderr().contains("Close the window");
             has_exited || (is_keeping_window_open && is_page_finished())
         });
         game.signal("INT");

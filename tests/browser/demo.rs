@@ -143,7 +143,7 @@ fn a_demo_has_the_full_screen_unless_a_window_is_given() {
         let mut play =
             home.command(&format!("play --practice --record demo.gif --speed 1000 {flags}"));
         let game = crate::harness::Running::start(screen.show(&mut play));
-        eventually("the game is over", || game.log("err").contains("Close the window"));
+        eventually("the game is over", || game.stderr().contains("Close the window"));
         game.signal("INT");
         game.finish().expect(0, &["won"]);
         let gif = gif::Decoder::new(File::open(home.path("demo.gif")).unwrap()).unwrap();
@@ -171,10 +171,10 @@ fn with_demo_or_keep_open_the_window_stays_open_after_the_game() {
         let mut play = home.command(&format!("play {flags}"));
         let mut game = crate::harness::Running::start(screen.show(&mut play));
         eventually("the game is over", || {
-            game.log("err").contains("Close the window")
+            game.stderr().contains("Close the window")
                 || game.process.0.try_wait().unwrap().is_some()
         });
-        assert!(!home.processes().is_empty(), "{}", game.log("err"));
+        assert!(!home.processes().is_empty(), "{}", game.stderr());
         game.signal("INT");
         game.finish().expect(0, &["won"]);
         home.assert_nothing_is_left();

@@ -11,7 +11,9 @@ mod settings;
 use serde_json::{Value, json};
 
 use crate::harness::{Home, eventually, in_both_browsers, serve};
-use crate::visitor::{END, ENTER, ESCAPE, HOME, LEFT, PAGE_DOWN, PAGE_UP, RIGHT, TAB, Visitor};
+use crate::visitor::{
+    END, ENTER, ESCAPE, HOME, LEFT, PAGE_DOWN, PAGE_UP, Pointer, RIGHT, TAB, Visitor,
+};
 
 in_both_browsers!(each_control_works_and_each_figure_is_true);
 
@@ -84,7 +86,7 @@ fn each_control_works_and_each_figure_is_true(browser: &str) {
     the_class_can_solve_the_puzzle(&page);
     the_lesson_has_at_most_64_frames(&page);
     a_step_forward_starts_an_animation_that_can_be_paused(&page);
-    for pointer in ["mouse", "touch"] {
+    for pointer in [Pointer::LeftButton, Pointer::Finger] {
         the_footer_and_the_race_respond(&page, pointer);
         the_controls_of_the_first_chapter_respond(&page, pointer);
         the_wolves_of_the_later_chapters_respond(&page, pointer);
@@ -210,7 +212,7 @@ fn the_class_can_solve_the_puzzle(page: &Visitor) {
     let mut lamps = Vec::new();
     for &lamp in &solution.lamps {
         let label = format!("A lamp in row {}, column {}", lamp.row + 1, lamp.col + 1);
-        page.press(&format!("shown('[aria-label=\"{label}\"]')"), "mouse", 0);
+        page.press(&format!("shown('[aria-label=\"{label}\"]')"), Pointer::LeftButton);
         lamps.push(lamp);
         let expected = match board.violations(&lamps).len() {
             0 => "No faults".into(),
@@ -246,12 +248,12 @@ fn a_step_forward_starts_an_animation_that_can_be_paused(page: &Visitor) {
     assert_eq!(page.run("return player.querySelector('#player').ariaBusy"), "true");
 }
 
-/// Presses the element of the current frame that matches `selector`, by "mouse" or by "touch".
-fn press_in_frame(page: &Visitor, selector: &str, pointer: &str) {
-    page.press(&format!("shown('{selector}')"), pointer, 0);
+/// Presses the element of the current frame that matches `selector`.
+fn press_in_frame(page: &Visitor, selector: &str, pointer: Pointer) {
+    page.press(&format!("shown('{selector}')"), pointer);
 }
 
-fn the_footer_and_the_race_respond(page: &Visitor, pointer: &str) {
+fn the_footer_and_the_race_respond(page: &Visitor, pointer: Pointer) {
     let press = |selector: &str| press_in_frame(page, selector, pointer);
     open(page, "frame=9");
     // Each row has a control to press, an element to read, and the text expected there.
@@ -271,9 +273,9 @@ fn the_footer_and_the_race_respond(page: &Visitor, pointer: &str) {
     assert_changes(page, "without", || press("[name=repair]"));
 }
 
-fn the_controls_of_the_first_chapter_respond(page: &Visitor, pointer: &str) {
+fn the_controls_of_the_first_chapter_respond(page: &Visitor, pointer: Pointer) {
     let press = |selector: &str| press_in_frame(page, selector, pointer);
-    let drag = |part: &str| page.drag(&format!("shown('{part}')"), pointer, 0, Some((40, 30)));
+    let drag = |part: &str| page.drag(&format!("shown('{part}')"), pointer, 40, 30);
     open(page, "frame=7");
     for (slider, key) in [("C", "C"), ("x", "mover"), ("A", "A")] {
         assert_changes(page, key, || press(&format!("[name={slider}]")));
@@ -292,7 +294,7 @@ fn the_controls_of_the_first_chapter_respond(page: &Visitor, pointer: &str) {
     }
 }
 
-fn the_wolves_of_the_later_chapters_respond(page: &Visitor, pointer: &str) {
+fn the_wolves_of_the_later_chapters_respond(page: &Visitor, pointer: Pointer) {
     let press = |selector: &str| press_in_frame(page, selector, pointer);
     page.keys("2");
     go_on_to(page, "A wolf is a row of numbers");
@@ -303,7 +305,7 @@ fn the_wolves_of_the_later_chapters_respond(page: &Visitor, pointer: &str) {
     page.keys("3");
     go_on_to(page, "Three leaders");
     assert_changes(page, "wolf", || press(".leaders .tile:nth-child(2)"));
-    assert_changes(page, "theme", || page.press("find('#theme')", pointer, 0));
+    assert_changes(page, "theme", || page.press("find('#theme')", pointer));
     go_on_to(page, "Epoch");
     press(".wolves .tile:nth-child(4)");
     eventually("the wolf's move is explained", || page.shown("h2").starts_with("Wolf 4 copies"));
@@ -316,13 +318,13 @@ fn the_lesson_works_on_a_phone(page: &Visitor) {
     page.be_a_phone(390, 700);
     open(page, "chapter=3");
     go_on_to(page, "Epoch");
-    page.press("shown('.wolves .tile:nth-child(4)')", "touch", 0);
+    page.press("shown('.wolves .tile:nth-child(4)')", Pointer::Finger);
     eventually("the wolf's move is explained", || page.shown("h2").starts_with("Wolf 4 copies"));
     assert_eq!(scrolled(), 0.0);
 
     // On a phone held sideways, a swipe scrolls the frame.
     page.be_a_phone(844, 340);
     open(page, "frame=10");
-    page.drag("shown('.say')", "touch", 0, Some((0, -40)));
+    page.drag("shown('.say')", Pointer::Finger, 0, -40);
     eventually("the frame scrolls", || scrolled() > 0.0);
 }

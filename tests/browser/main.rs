@@ -34,12 +34,12 @@ mod listen;
 mod ntfy;
 mod odd_pages;
 mod odd_site;
-mod pictures;
 #[cfg(target_os = "linux")]
 mod proxies;
 #[cfg(target_os = "linux")]
 mod receivers;
 mod replays;
+mod screenshots;
 #[cfg(target_os = "linux")]
 mod server;
 mod site;

@@ -54,7 +54,7 @@ fn a_popup_during_a_long_series_of_clicks_does_not_cause_a_retry() {
 fn the_page_of_an_earlier_win_does_not_count_as_a_new_win(browser: &str) {
     for (setup, words) in [
         // The site has only one board here, so the earlier page even shows the right puzzle.
-        ("goes-back --boards 3x3:d2cB", "no answer to its Done"),
+        ("goes-back --boards 3x3:d2cB", "not the response to Done"),
         ("stale-result", "the result of another puzzle"),
     ] {
         let home = Home::new();
@@ -71,7 +71,7 @@ fn no_game_is_lost_to_an_outage(browser: &str) {
     let site = Practice::start(&home, "--quirk outage --spell 1s");
     let output =
         play(&home, &site, &format!("--count 3 --input script --retries 0 --browser {browser}"));
-    output.expect(0, &["all jobs wait", "answers again", "(2 of 3, "]);
+    output.expect(0, &["all workers wait", "answers again", "(2 of 3, "]);
     assert_same_wins(&home, site, 3);
 }
 
@@ -154,7 +154,7 @@ fn a_minimised_window_does_not_stall_the_clicks_and_a_removed_folder_is_made_aga
          --input pointer --webdriver {}",
         driver.address
     ));
-    eventually("the batch waits", || batch.log("err").contains("holds its lock"));
+    eventually("the batch waits", || batch.stderr().contains("holds its lock"));
 
     // Minimise the window, and move the output folder away together with the locked file.
     driver.ask("POST", &format!("{}/window/minimize", driver.sessions()[0]), &json!({}));

@@ -18,6 +18,14 @@ pub const HOME: &str = "\u{e011}";
 pub const LEFT: &str = "\u{e012}";
 pub const RIGHT: &str = "\u{e014}";
 
+/// What a visitor presses the page with.
+#[derive(Clone, Copy)]
+pub enum Pointer {
+    LeftButton,
+    RightButton,
+    Finger,
+}
+
 /// One browser session, and the driver that controls it.
 pub struct Visitor {
     driver: RemoteDriver,
@@ -98,17 +106,30 @@ impl Visitor {
         assert_eq!(self.post("actions", json!({ "actions": [keyboard] })), Value::Null);
     }
 
-    /// Clicks or taps the middle of an element.
-    ///
-    /// `element` is a JavaScript expression such as `find('#theme')`. `pointer` is `mouse` or
-    /// `touch`. `button` is 0 for the left button or a finger, and 2 for the right button.
-    pub fn press(&self, element: &str, pointer: &str, button: u8) {
-        self.drag(element, pointer, button, None);
+    /// Clicks or taps the middle of `element`, which is a JavaScript expression such as
+    /// `find('#theme')`.
+    pub fn press(&self, element: &str, pointer: Pointer) {
+        self.press_and_release(element, pointer, Vec::new());
     }
 
-    /// Presses an element as [`Self::press`] does. If there is an `offset`, the pointer moves that
-    /// many pixels to the right and down before it is released.
-    pub fn drag(&self, element: &str, pointer: &str, button: u8, offset: Option<(i32, i32)>) {
+    /// Presses the middle of `element`, and moves the pointer by `right` and `down` pixels before
+    /// releasing it.
+    pub fn drag(&self, element: &str, pointer: Pointer, right: i32, down: i32) {
+        let movement = json!({
+            "type": "pointerMove", "origin": "pointer", "x": right, "y": down, "duration": 100,
+        });
+        self.press_and_release(element, pointer, vec![movement]);
+    }
+
+    /// Presses the middle of `element`, performs the WebDriver actions of `while_pressed`, and
+    /// releases the pointer.
+    fn press_and_release(&self, element: &str, pointer: Pointer, while_pressed: Vec<Value>) {
+        // WebDriver numbers the left button 0 and the right button 2. A finger counts as button 0.
+        let (pointer_type, button) = match pointer {
+            Pointer::LeftButton => ("mouse", 0),
+            Pointer::RightButton => ("mouse", 2),
+            Pointer::Finger => ("touch", 0),
+        };
         let target = self.run(&format!(
             "const target = {element};
              target.scrollIntoView({{ block: 'center', inline: 'center' }});
@@ -119,17 +140,13 @@ impl Visitor {
             json!({ "type": "pointerMove", "origin": target, "x": 0, "y": 0 }),
             json!({ "type": "pointerDown", "button": button }),
         ];
-        if let Some((x, y)) = offset {
-            actions.push(
-                json!({ "type": "pointerMove", "origin": "pointer", "x": x, "y": y, "duration": 100 }),
-            );
-        }
+        actions.extend(while_pressed);
         actions.push(json!({ "type": "pointerUp", "button": button }));
 
         let device = json!({
             "type": "pointer",
-            "id": pointer,
-            "parameters": { "pointerType": pointer },
+            "id": pointer_type,
+            "parameters": { "pointerType": pointer_type },
             "actions": actions,
         });
         assert_eq!(self.post("actions", json!({ "actions": [device] })), Value::Null, "{element}");

@@ -146,6 +146,6 @@ fn without_a_display_the_demo_says_that_it_opened_no_browser() {
     let home = Home::new();
     let demo = crate::common::Running::start(home.command("demo 3x3:d2cB").env_remove("BROWSER"));
     crate::common::eventually("the demo says so", || {
-        demo.log("err").contains("no browser was opened")
+        demo.stderr().contains("no browser was opened")
     });
 }

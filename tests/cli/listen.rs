@@ -9,7 +9,7 @@ use crate::common::{Home, Running, eventually, get, get_with};
 fn start_waiting_bot(home: &Home, flags: &str) -> (Running, String) {
     let command = format!("play --practice --at 03:00 --driver-path nowhere {flags}");
     let (bot, address) = home.listening(&command);
-    eventually("the bot is waiting", || bot.log("err").contains("The next round"));
+    eventually("the bot is waiting", || bot.stderr().contains("The next round"));
     (bot, address)
 }
 

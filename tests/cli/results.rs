@@ -17,7 +17,7 @@ fn the_bot_says_that_the_file_is_locked_and_waits_until_it_is_free() {
     file.lock().unwrap();
     let batch = home.start(PLAY);
     eventually("the bot reports the lock", || {
-        batch.log("err").contains("another program holds its lock")
+        batch.stderr().contains("another program holds its lock")
     });
 
     // The result is ignored because Wine reports an error even though it unlocks the file.
@@ -33,7 +33,7 @@ fn a_signal_ends_the_wait_for_a_lock() {
     let file = File::create(home.path("results.jsonl")).unwrap();
     file.lock().unwrap();
     let batch = home.start(PLAY);
-    eventually("the bot is waiting", || batch.log("err").contains("holds its lock"));
+    eventually("the bot is waiting", || batch.stderr().contains("holds its lock"));
     batch.signal("TERM");
     batch.finish().expect(130, &[]);
 }

@@ -27,7 +27,7 @@ fn home_with_a_win() -> Home {
 /// its next round. `flags` must include `--every` or `--at`.
 fn start_waiting_bot(home: &Home, flags: &str) -> Running {
     let bot = home.start(&format!("{WON_DAILY} {flags}"));
-    eventually("it waits", || bot.log("err").contains("The next round"));
+    eventually("it waits", || bot.stderr().contains("The next round"));
     bot
 }
 
@@ -47,13 +47,13 @@ fn status_follows_a_bot_that_waits_is_killed_and_is_restarted() {
     // A round with nothing to play logs one line, which begins with the time in UTC.
     let line = format!("{WON_DAILY} --every 24h");
     let bot = home.start(&line);
-    eventually("the round ends", || bot.log("err").ends_with(".\n"));
-    let log = bot.log("err");
+    eventually("the round ends", || bot.stderr().ends_with(".\n"));
+    let log = bot.stderr();
     let (time, message) = log.split_once("  ").unwrap();
     assert!(time.ends_with('Z'), "{log}");
     assert!(message.starts_with("There was nothing to play. The next"), "{log}");
     assert_eq!(log.lines().count(), 1, "{log}");
-    assert_eq!(bot.log("out"), "");
+    assert_eq!(bot.stdout(), "");
 
     // While the bot waits almost 24 hours, it is healthy, and a second copy is refused.
     eventually("it waits", || home.run("status").stdout.contains("waiting for its next round"));
@@ -91,7 +91,7 @@ fn a_restart_with_another_solver_continues_the_schedule_without_repeating_the_ro
     drop(start_waiting_bot(&home, "--every 24h"));
     let bot = start_waiting_bot(&home, "--every 24h --solver exact");
     // A repeated round would log that it had nothing to play.
-    assert!(!bot.log("err").contains("nothing to play"));
+    assert!(!bot.stderr().contains("nothing to play"));
     assert_eq!(count_state_files(&home), 1);
 }
 
@@ -113,7 +113,7 @@ fn the_time_of_day_is_local_but_status_json_shows_it_in_utc() {
     let home = home_with_a_win();
     // Jakarta is 7 hours ahead of UTC, so 03:00 there is 20:00 UTC.
     let bot = start_in_time_zone(&home, "--at 03:00", "Asia/Jakarta");
-    eventually("it waits", || bot.log("err").contains("T03:00:00+07:00."));
+    eventually("it waits", || bot.stderr().contains("T03:00:00+07:00."));
     let status = &home.run("status --json").expect(0, &[]).json()[0];
     assert!(status["next_round"].as_str().unwrap().ends_with("T20:00:00Z"), "{status}");
 }
@@ -170,8 +170,8 @@ fn a_schedule_reports_a_missing_driver_or_a_bad_folder_before_its_first_round() 
         [("", "no program at nowhere"), ("--screenshots file/shots", "file/shots")]
     {
         let bot = home.start(&format!("play --practice --at 03:00 --driver-path nowhere {flags}"));
-        eventually("it waits", || bot.log("err").contains("The next round"));
-        assert!(bot.log("err").contains(words), "{}", bot.log("err"));
+        eventually("it waits", || bot.stderr().contains("The next round"));
+        assert!(bot.stderr().contains(words), "{}", bot.stderr());
         home.run("status").expect(1, &["failing", "no program at nowhere"]);
     }
 }
@@ -181,7 +181,7 @@ fn a_win_on_the_practice_site_is_not_shown_as_the_last_win_on_another_site() {
     let home = home_with_a_win();
     let (bot, address) =
         home.listening("play --base-url 127.0.0.1:2 --at 03:00 --driver-path nowhere");
-    eventually("it waits", || bot.log("err").contains("The next round"));
+    eventually("it waits", || bot.stderr().contains("The next round"));
     assert_eq!(home.run("status --json").json()[0]["last_win"], json!(null));
     assert!(get(&address, "/metrics").contains("\nlightup_last_win_timestamp_seconds 0\n"));
 }
@@ -203,10 +203,10 @@ fn a_schedule_continues_after_a_failed_round_and_quiet_logs_only_the_errors() {
     let bot = home.start(
         "play --practice --driver-path nowhere --every 1s --quiet --notify 127.0.0.1:2/secret",
     );
-    eventually("two rounds fail", || bot.log("err").matches("error: ").count() >= 2);
-    eventually("the message is refused", || bot.log("err").contains("was not taken"));
+    eventually("two rounds fail", || bot.stderr().matches("error: ").count() >= 2);
+    eventually("the message is refused", || bot.stderr().contains("was not taken"));
     home.run("status").expect(1, &["failing", "nowhere"]);
-    let log = bot.log("err");
+    let log = bot.stderr();
     assert!(!log.contains("next round"), "--quiet should hide this:\n{log}");
     assert!(!log.contains("secret"), "the --notify address should stay secret:\n{log}");
 }

@@ -203,7 +203,7 @@ fn a_slow_board_without_a_time_limit_gets_a_hint_to_set_one() {
     let home = Home::new();
     home.write("slow.txt", slow_board_and_easy_board());
     let solving = home.start("solve slow.txt --solver exact");
-    eventually("the hint is printed", || solving.log("err").contains("--time-limit"));
+    eventually("the hint is printed", || solving.stderr().contains("--time-limit"));
 }
 
 #[test]

@@ -123,8 +123,8 @@ impl Home {
     pub fn listening(&self, line: &str) -> (Running, String) {
         let bot = self.start(&format!("{line} --listen 0"));
         // The first line of the log ends with a URL, such as `http://127.0.0.1:41234/`.
-        eventually("the bot listens", || bot.log("err").contains("/\n"));
-        let address = host_and_port(&bot.log("err")).to_owned();
+        eventually("the bot listens", || bot.stderr().contains("/\n"));
+        let address = host_and_port(&bot.stderr()).to_owned();
         (bot, address)
     }
 
@@ -240,10 +240,14 @@ impl Running {
         }
     }
 
-    /// Returns what the process has written so far. `name` is `"out"` for its standard output, or
-    /// `"err"` for its standard error.
-    pub fn log(&self, name: &str) -> String {
-        fs::read_to_string(self.logs.path().join(name)).unwrap()
+    /// Returns what the process has written to its standard output so far.
+    pub fn stdout(&self) -> String {
+        fs::read_to_string(self.logs.path().join("out")).unwrap()
+    }
+
+    /// Returns what the process has written to its standard error so far.
+    pub fn stderr(&self) -> String {
+        fs::read_to_string(self.logs.path().join("err")).unwrap()
     }
 
     /// Sends the process the signal with this name, such as `INT`.
@@ -256,7 +260,7 @@ impl Running {
     pub fn finish(mut self) -> Output {
         eventually("the program ends", || self.process.0.try_wait().unwrap().is_some());
         let status = self.process.0.wait().unwrap().code().unwrap_or(-1);
-        Output { status, stdout: self.log("out"), stderr: self.log("err") }
+        Output { status, stdout: self.stdout(), stderr: self.stderr() }
     }
 }
 

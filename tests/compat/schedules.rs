@@ -89,7 +89,7 @@ fn hours_ago(hours: i32) -> Timestamp {
 /// Starts a schedule, and returns once the bot is waiting for its next round or retry.
 fn start_until_waiting(home: &Home, command: &str) -> Running {
     let bot = home.start(command);
-    eventually("the bot is waiting", || bot.log("err").contains("The next"));
+    eventually("the bot is waiting", || bot.stderr().contains("The next"));
     bot
 }
 
@@ -107,7 +107,7 @@ fn a_schedule_that_was_between_rounds_waits_for_the_next_round() {
 
             let bot = start_until_waiting(&home, &format!("{PLAY} {games} {solver}"));
             let next_round = format!("The next round is at {}", period_start + HOUR * 24);
-            assert!(bot.log("err").contains(&next_round), "{}", bot.log("err"));
+            assert!(bot.stderr().contains(&next_round), "{}", bot.stderr());
             // The bot is unhealthy only because it has no driver. It still knows its old score.
             home.run("status").expect(1, &["3 of 3 won", last_win]);
             assert_eq!(home.read("results.jsonl"), results);
@@ -132,8 +132,8 @@ fn a_schedule_that_was_within_a_round_plays_the_games_that_are_left() {
         let home = schedule.restore_at(hours_ago(1));
         let bot = start_until_waiting(&home, &format!("{PLAY} --count 5 --every 24h"));
 
-        assert!(bot.log("err").contains(&format!("Resuming after game 2 of batch {batch}")));
-        assert!(bot.log("out").contains("(2 of 5"), "{}", bot.log("out"));
+        assert!(bot.stderr().contains(&format!("Resuming after game 2 of batch {batch}")));
+        assert!(bot.stdout().contains("(2 of 5"), "{}", bot.stdout());
         let first_new_record = &home.records()[2];
         assert_eq!(first_new_record["batch"], batch);
     }

@@ -62,12 +62,14 @@ impl Board {
         if let Some(lamp) = lamps.iter().find(|&&lamp| self.0.get(lamp).is_none()) {
             return Err(value_error(format!("the lamp at {lamp} is not on the board")));
         }
-        Ok(picture::svg(&self.0, &lamps, None))
+        let contradiction = None;
+        Ok(picture::svg(&self.0, &lamps, contradiction))
     }
 
     /// Return the drawing that a Jupyter notebook shows for the board.
     fn _repr_svg_(&self) -> PyResult<String> {
-        self.svg(None)
+        let lamps = None;
+        self.svg(lamps)
     }
 
     fn __str__(&self) -> String {
@@ -155,10 +157,10 @@ pub fn read_bytes(
 fn message_with_advice(origin: &str, error: &ParseError) -> String {
     let advice = match error.advice() {
         None | Some(Advice::PlayId | Advice::PlayAddress) => return format!("{origin}: {error}"),
-        Some(Advice::SettleDash) => {
+        Some(Advice::AmbiguousDash) => {
             r#"Pass format="grid" if it is white, or format="pzprv3" if it is a wall."#.into()
         }
-        Some(Advice::SettleCross(symbol)) => format!(
+        Some(Advice::AmbiguousCross(symbol)) => format!(
             "Pass white={symbol:?} if it is a cross on a white cell, or wall={symbol:?} if it is a wall."
         ),
         Some(Advice::NameFormat) => {

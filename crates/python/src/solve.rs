@@ -51,7 +51,7 @@ impl Solver {
         for (setting, value) in as_settings(&self.keywords)? {
             let differs_from_default = setting.flag(&options).is_some();
             if differs_from_default && !self.method().uses(setting, &options) {
-                ignored.push(format!("{}={value}", setting.name));
+                ignored.push(format!("{}={value}", setting.name()));
             }
         }
         Ok(ignored)
@@ -92,7 +92,7 @@ pub fn as_settings(keywords: &Keywords) -> PyResult<Vec<Given>> {
     for (name, value) in keywords {
         let Some(setting) = settings::named(name) else {
             let names: Vec<_> =
-                SETTINGS.iter().map(|setting| setting.name.replace('-', "_")).collect();
+                SETTINGS.iter().map(|setting| setting.name().replace('-', "_")).collect();
             return Err(PyTypeError::new_err(format!(
                 "there is no setting {name:?}; the settings are {}. To give an argument to \
                  code of your own, use functools.partial",

@@ -61,7 +61,7 @@ pub fn test_game_options(site: Site, level: Level) -> BatchOptions {
 pub async fn win_game(plan: Plan, stop: &StopHandle) -> Result<Record> {
     // This placeholder remains if the run is stopped before it produces a record.
     let mut game = Record { message: "it was interrupted".into(), ..Record::default() };
-    let batch = Batch::of(Arc::new(plan), SavedAgenda::default());
+    let batch = Batch::with_saved_agenda(Arc::new(plan), SavedAgenda::default());
     batch.run(stop, |record| game = record.clone()).await.map_err(|error| *error.0)?;
 
     ensure!(game.outcome == Outcome::Won, "{}: {}", game.outcome, game.message);

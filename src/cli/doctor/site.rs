@@ -44,7 +44,7 @@ pub async fn check_site(
         checklist.fail("page", Exit::Unavailable, error)?;
     }
 
-    let can_play = checklist.exit() == Exit::Success && !stop.now.is_cancelled();
+    let can_play = checklist.exit() == Exit::Success && !stop.immediate().is_cancelled();
     let reason_to_skip = match depth {
         Depth::PageAndGame if can_play => return check_game(checklist, plan, stop).await,
         Depth::PageAndGame => NEEDS_FIXES,
@@ -67,7 +67,7 @@ async fn check_game(checklist: &mut Checklist, plan: Plan, stop: &StopHandle) ->
             checklist.pass("game", &text)?;
         }
         Err(error) => {
-            let exit = if error.is::<RunError>() { Exit::of(&error) } else { Exit::Unsolved };
+            let exit = if error.is::<RunError>() { Exit::of(&error) } else { Exit::Failure };
             checklist.fail("game", exit, error)?;
         }
     }
@@ -88,14 +88,14 @@ async fn check_page(checklist: &mut Checklist, plan: &Plan, stop: &StopHandle) -
         Ok(format!("it is kept in {}", path.display()))
     };
     let html = visit.html.map(String::into_bytes).map_err(Into::into);
-    checklist.check("HTML", Exit::Unsolved, save("html", html))?;
+    checklist.check("HTML", Exit::Failure, save("html", html))?;
     let screenshot = visit.screenshot.map_err(Into::into);
-    checklist.check("screenshot", Exit::Unsolved, save("png", screenshot))?;
+    checklist.check("screenshot", Exit::Failure, save("png", screenshot))?;
 
     for (fact, finding) in visit.findings? {
         match finding {
             Finding::Holds(text) => checklist.pass(fact, &text)?,
-            Finding::Fails(error) => checklist.fail(fact, Exit::Unsolved, error)?,
+            Finding::Fails(error) => checklist.fail(fact, Exit::Failure, error)?,
             Finding::NotChecked(reason) => checklist.skip(fact, reason)?,
         }
     }
@@ -106,13 +106,13 @@ async fn check_page(checklist: &mut Checklist, plan: &Plan, stop: &StopHandle) -
 /// `None` if the user interrupts the inspection.
 async fn visit_page(plan: &Plan, stop: &StopHandle) -> Result<Option<Visit>> {
     let site = plan.site().start(Setup::default()).await.map_err(RunError::Practice)?;
-    let session = Session::open(plan.browser(), &stop.now).await?;
+    let session = Session::open(plan.browser(), stop.immediate()).await?;
     let tab = Tab::new(&session, &site.url, plan.selectors());
     let inspect = async {
         let findings = tab.check_up(plan.levels()[0]).await;
         Visit { findings, html: session.source().await, screenshot: tab.screenshot().await }
     };
-    let visit = stop.now.run_until_cancelled(inspect).await;
+    let visit = stop.immediate().run_until_cancelled(inspect).await;
     session.close().await;
     Ok(visit)
 }
@@ -124,7 +124,7 @@ fn update_block(site_check: SiteCheck<'_>, findings: &Findings) {
         // The first fact is always that the page opens.
         Ok([(_, Finding::Holds(_)), ..]) => site_check.page_opened(),
         Err(error @ (SiteError::Challenge(_) | SiteError::Blocked(_))) => {
-            site_check.site_said_no(&error.to_string());
+            site_check.record_refusal(&error.to_string());
         }
         _ => {}
     }

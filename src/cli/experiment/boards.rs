@@ -13,7 +13,7 @@ use lightup_core::{Board, Level};
 use lightup_lab::experiment::BoardSet;
 use tracing::{info, warn};
 
-use crate::cli::input::{self, FormatArg};
+use crate::cli::input::{self, BoardInputArgs};
 use crate::cli::site_args::LevelArgs;
 
 /// The number of boards that are generated for each level, unless `--count` gives another number.
@@ -26,7 +26,7 @@ pub struct BoardArgs {
     #[arg(long, value_name = "PATH")]
     boards: Vec<PathBuf>,
     #[command(flatten)]
-    format: FormatArg,
+    format: BoardInputArgs,
     /// How many boards to use from each level or file [default: all that are given, or 20 generated
     /// ones]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]

@@ -12,13 +12,13 @@ use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
 use lightup_core::SolveOptions;
-use lightup_core::settings::{self, Given, SETTINGS, Setting};
+use lightup_core::settings::{self, Given, SETTINGS, Setting, SettingId};
 use lightup_lab::experiment::{Method, Variant};
 use tracing::warn;
 
 /// The settings that `--vary` refuses. An experiment chooses the seeds itself, and never falls back
 /// to the exact solver.
-const NEVER_VARIED: [&str; 2] = ["seed", "fallback"];
+const NEVER_VARIED: [SettingId; 2] = [SettingId::Seed, SettingId::Fallback];
 /// The text that a label shows in place of the value of a setting that the solver does not use.
 const UNUSED: &str = "unused";
 const MAX_COMBINATIONS: usize = 200;
@@ -36,7 +36,7 @@ pub fn parse(text: &str) -> Result<Vary, String> {
     let name = name.trim().trim_start_matches('-').to_lowercase();
     let Some(setting) = settings::named(&name).filter(|setting| can_vary(setting)) else {
         let variable = SETTINGS.iter().filter(|setting| can_vary(setting));
-        let names: Vec<&str> = variable.map(|setting| setting.name).collect();
+        let names: Vec<&str> = variable.map(|setting| setting.name()).collect();
         return Err(format!("the settings are {}", names.join(", ")));
     };
 
@@ -108,7 +108,7 @@ impl<'a> Sweep<'a> {
             ensure!(
                 self.combinations.iter().any(is_used),
                 "no solver of this sweep uses {} as it is given; leave it out, or choose another solver",
-                setting.name
+                setting.name()
             );
         }
         Ok(())
@@ -190,9 +190,9 @@ impl<'a> Sweep<'a> {
                 continue;
             }
             if self.is_relevant(setting, combination) {
-                words.push(format!("{}={value}", setting.name));
+                words.push(format!("{}={value}", setting.name()));
             } else {
-                words.push(format!("{} {UNUSED}", setting.name));
+                words.push(format!("{} {UNUSED}", setting.name()));
             }
         }
 
@@ -217,12 +217,12 @@ impl<'a> Sweep<'a> {
 }
 
 fn can_vary(setting: &Setting) -> bool {
-    !NEVER_VARIED.contains(&setting.name)
+    !NEVER_VARIED.contains(&setting.id)
 }
 
 /// Returns whether this is the setting that chooses the solver.
 fn is_the_solver(setting: &Setting) -> bool {
-    setting.name == "solver"
+    setting.id == SettingId::Solver
 }
 
 /// Returns every way to choose one value for each of the `varied` settings, ordered by the value of
@@ -236,10 +236,11 @@ fn all_combinations(flags: &[Given], varied: &[Vary]) -> Result<Vec<Vec<Given>>>
     // Start with one empty combination, and extend every combination by each setting in turn.
     let mut combinations: Vec<Vec<Given>> = vec![Vec::new()];
     for (index, Vary { setting, values }) in varied.iter().enumerate() {
-        let name = setting.name;
-        let is_varied_twice = varied[..index].iter().any(|earlier| earlier.setting.name == name);
+        let name = setting.name();
+        let is_varied_twice =
+            varied[..index].iter().any(|earlier| earlier.setting.id == setting.id);
         ensure!(!is_varied_twice, "{name} is varied twice; list its values once");
-        let has_flag = flags.iter().any(|(flagged, _)| flagged.name == name);
+        let has_flag = flags.iter().any(|(flagged, _)| flagged.id == setting.id);
         ensure!(
             !has_flag,
             "{name} is both varied and set by --{}; leave out one of them",

@@ -41,7 +41,7 @@ pub fn run(args: Args) -> Result<Exit> {
     let output =
         if args.json { to_json(&puzzle, &solutions).to_string() } else { to_text(&solutions) };
     writeln!(io::stdout(), "{output}")?;
-    Ok(if solutions.is_empty() { Exit::Unsolved } else { Exit::Success })
+    Ok(if solutions.is_empty() { Exit::Failure } else { Exit::Success })
 }
 
 /// Builds the puzzle from the positional argument, or else from `--rows` and `--cols`.

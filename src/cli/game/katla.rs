@@ -88,7 +88,7 @@ pub fn run(args: Args) -> Result<Exit> {
         }
         writeln!(stdout, "{} ({strategy})", outcome.describe(turns.len()))?;
     }
-    Ok(if outcome == Outcome::Won { Exit::Success } else { Exit::Unsolved })
+    Ok(if outcome == Outcome::Won { Exit::Success } else { Exit::Failure })
 }
 
 /// How a game ended.

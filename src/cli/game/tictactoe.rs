@@ -112,7 +112,7 @@ fn play(args: &Args) -> Result<Exit> {
     }
     Ok(match outcome {
         Outcome::Won | Outcome::Draw => Exit::Success,
-        Outcome::Lost | Outcome::Stopped => Exit::Unsolved,
+        Outcome::Lost | Outcome::Stopped => Exit::Failure,
     })
 }
 

@@ -74,7 +74,7 @@ pub fn run(args: Args) -> Result<Exit> {
     } else {
         print_text(&grid, &results, args.algorithm)?;
     }
-    Ok(if results.iter().all(WordResult::is_found) { Exit::Success } else { Exit::Unsolved })
+    Ok(if results.iter().all(WordResult::is_found) { Exit::Success } else { Exit::Failure })
 }
 
 /// Reads the grid, and any words that are listed with it. `source` is a file, `-` for standard

@@ -26,7 +26,7 @@ pub fn for_results(error: &ResultsError) -> Option<String> {
 /// Returns the hint for a file that could not be written. The hint names the flag that chooses
 /// where that file goes.
 pub fn for_write(error: &WriteError) -> String {
-    if let Some(form) = WrongForm::behind(&error.cause) {
+    if let Some(form) = WrongForm::find_in(&error.cause) {
         return for_wrong_form(form, &error.path);
     }
     if error.cause.get_ref().is_some_and(|cause| cause.is::<NotADataset>()) {

@@ -74,16 +74,16 @@ fn conclude(
         // A closed pipe normally counts as success. But it cuts a batch short, so a batch exits
         // with status 1, though still without an error message.
         if error.kind() == io::ErrorKind::BrokenPipe && plan.kind() != RunKind::OneGame {
-            return Ok(Exit::Unsolved);
+            return Ok(Exit::Failure);
         }
         return Err(error.into());
     }
     result?;
 
-    if !printer.has_games() && !is_endless(plan) && !stop.soon.is_cancelled() {
+    if !printer.has_games() && !is_endless(plan) && !stop.graceful().is_cancelled() {
         info!("{}", printer.why_nothing_was_played());
     }
-    Ok(if printer.is_success() { Exit::Success } else { Exit::Unsolved })
+    Ok(if printer.is_success() { Exit::Success } else { Exit::Failure })
 }
 
 /// Returns whether the run is meant to continue until the user stops it.
@@ -100,7 +100,7 @@ fn check_results_file(plan: &Plan) -> Result<(), RunError> {
     match store.check() {
         Err(ResultsError::Write(error)) => {
             let is_not_a_file = error.cause.kind() == io::ErrorKind::Unsupported;
-            let is_not_json_lines = WrongForm::behind(&error.cause).is_some();
+            let is_not_json_lines = WrongForm::find_in(&error.cause).is_some();
             if is_not_a_file || is_not_json_lines {
                 return Err(RunError::Unwritable(error));
             }
@@ -157,7 +157,7 @@ async fn play(
     let setup = Setup { boards: own_boards, hides_adverts: plan.is_demo(), ..Setup::default() };
     let site = plan.site().start(setup).await.map_err(RunError::Practice)?;
 
-    let browsers = RealBrowser::for_jobs(&site.url, plan);
+    let browsers = RealBrowser::for_workers(&site.url, plan);
     if plan.is_demo() {
         let presenters = browsers.take(1).map(|browser| Presenter::new(browser, demo));
         service.run(presenters.collect(), stop, observer).await

@@ -21,7 +21,7 @@ use crate::cli::{hints, logging};
 use crate::clock::{self, Now};
 use crate::records::summary::{Summary, Tally};
 use crate::records::{KeepScreenshots, Outcome, Record};
-use crate::run::agenda::{Agenda, AttemptResult, EndedGame, Event, Kept};
+use crate::run::agenda::{Agenda, AttemptResult, EndedGame, Event, SavedParts};
 use crate::run::{History, Plan, RunKind};
 use crate::site::GameStep;
 
@@ -195,7 +195,7 @@ impl Printer {
     /// Adds a finished game to the totals, advances the progress bar, and prints the game.
     fn end_game(&mut self, game: EndedGame<'_>) {
         logging::clear_step();
-        if game.kept == Kept::NoRecord {
+        if game.saved_parts == SavedParts::NoRecord {
             self.results = None;
         }
         self.add_to_totals(game.record);

@@ -67,7 +67,7 @@ impl AttemptRunner for Presenter<'_> {
             attempt.is_final = tab.session.is_lost();
             attempt.unsaved = show.finish(&tab, &attempt.ending).await.err();
         }
-        attempt.timeline = tab.timeline();
+        attempt.step_log = tab.step_log();
     }
 }
 

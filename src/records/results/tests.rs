@@ -197,7 +197,7 @@ fn a_file_that_is_rewritten_as_a_list_takes_no_record_until_it_is_lines_again() 
     let list = serde_json::to_vec_pretty(&[record("a")]).unwrap();
     fs::write(&path, &list).unwrap();
     for error in [results.append(&record("b")).unwrap_err(), results.recover().unwrap_err()] {
-        assert_eq!(WrongForm::behind(&error.cause), Some(WrongForm::List));
+        assert_eq!(WrongForm::find_in(&error.cause), Some(WrongForm::List));
     }
     assert_eq!(fs::read(&path).unwrap(), list);
 
@@ -214,7 +214,7 @@ fn another_kind_of_file_is_left_alone() {
         let Err(ResultsError::Write(error)) = ResultsFile::open(&Store::new(file.path())) else {
             panic!("{text} was opened");
         };
-        assert!(WrongForm::behind(&error.cause).is_some(), "{error}");
+        assert!(WrongForm::find_in(&error.cause).is_some(), "{error}");
         assert_eq!(fs::read_to_string(&file).unwrap(), text);
     }
 }

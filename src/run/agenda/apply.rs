@@ -156,7 +156,7 @@ impl Agenda {
 
     /// Enters a finished game in the ledger and the round.
     fn add_game(&mut self, game: EndedGame<'_>, now: Now) {
-        let EndedGame { level, record, kept } = game;
+        let EndedGame { level, record, saved_parts } = game;
         let is_requested_by_id = self.plan.target().id().is_some();
         self.ledger.add(level, record, is_requested_by_id);
         if let Some(refusal) = Refusal::of(record) {
@@ -177,7 +177,7 @@ impl Agenda {
         }
 
         // Whatever could be written shows how well the disk works.
-        let disk_proof = match kept {
+        let disk_proof = match saved_parts {
             SavedParts::Everything => RecoveryProof::SavedGame,
             SavedParts::OnlyRecord => RecoveryProof::Check,
             SavedParts::NoRecord => return,

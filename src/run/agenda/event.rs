@@ -51,7 +51,7 @@ pub struct EndedGame<'a> {
     pub level: Level,
     pub record: &'a Record,
     /// Which parts of the game were written to disk.
-    pub kept: SavedParts,
+    pub saved_parts: SavedParts,
 }
 
 /// Which parts of a finished game were written to disk.

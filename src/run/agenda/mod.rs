@@ -52,7 +52,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use block::Block;
-pub use event::{AttemptReport, AttemptResult, EndedGame, Event, SavedParts, SavedParts as Kept};
+pub use event::{AttemptReport, AttemptResult, EndedGame, Event, SavedParts};
 pub use fault::{Fault, RecoveryProof, Scope, Severity};
 pub use give_up::{GiveUp, GiveUpReason, RETRIES_BEFORE_FIRST_BOARD};
 pub use health::{Health, HealthState, Work};

@@ -95,7 +95,7 @@ fn assert_no_puzzle_is_repeated(
     records_by_puzzle: &RecordsByPuzzle<'_>,
 ) {
     for (key, log) in &world.submitted {
-        let PuzzleKey(level, _) = key;
+        let level = &key.level;
         let records = &records_by_puzzle[key];
         let submissions = &log.submissions;
         if !level.is_dated() {

@@ -21,7 +21,7 @@ pub fn compare_with_replay(
 ) -> Option<Result<(), String>> {
     let Event::GameEnded(game) = event else { return None };
     // The file lacks a record that could not be saved. A run without `--resume` ignores old ones.
-    if game.kept == SavedParts::NoRecord || !plan.resumes() {
+    if game.saved_parts == SavedParts::NoRecord || !plan.resumes() {
         return None;
     }
 

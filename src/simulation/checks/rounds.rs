@@ -319,7 +319,7 @@ impl ScheduleChecks<'_> {
 
         let Count::Games(count) = self.run.plan.count() else { unreachable!("a round must end") };
         let mut wins = 0;
-        for (PuzzleKey(puzzle_level, _), log) in &self.world.submitted {
+        for (PuzzleKey { level: puzzle_level, .. }, log) in &self.world.submitted {
             if *puzzle_level == level {
                 wins +=
                     log.wins.iter().filter(|&&win| span.start <= win && win <= span.end).count();
@@ -340,7 +340,7 @@ impl ScheduleChecks<'_> {
 
     /// Returns whether a dated level's puzzle of `day` has been won by the time `deadline`.
     fn has_won_day(&self, level: Level, day: u64, deadline: u64) -> bool {
-        let log = self.world.submitted.get(&PuzzleKey(level, date(day)));
+        let log = self.world.submitted.get(&PuzzleKey { level, name: date(day) });
         log.is_some_and(|log| log.wins.iter().any(|&win| win <= deadline))
     }
 }

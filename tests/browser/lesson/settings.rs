@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::{open, reload};
 use crate::harness::{Home, eventually, in_both_browsers, proxy, serve};
-use crate::visitor::{ENTER, ESCAPE, RIGHT, TAB, Visitor};
+use crate::visitor::{ENTER, ESCAPE, Pointer, RIGHT, TAB, Visitor};
 
 in_both_browsers!(the_settings_and_the_editor_work_with_a_slow_server);
 
@@ -28,7 +28,7 @@ impl Lesson {
     }
 
     fn press(&self, selector: &str) {
-        self.page.press(&format!("find('{selector}')"), "mouse", 0);
+        self.page.press(&format!("find('{selector}')"), Pointer::LeftButton);
     }
 
     /// Returns the value of the form field that matches `selector`.

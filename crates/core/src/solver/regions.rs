@@ -5,7 +5,7 @@
 //! *region* is a group of cells that such dependencies connect, and a flood fill finds it. Solving
 //! many small regions one by one is far easier than solving all of them at once.
 
-use super::field::{Field, Line, Spot};
+use super::field::{Axis, Field, Line, Spot};
 
 /// The dark cells and the clues that must be solved together.
 #[derive(Default)]
@@ -87,8 +87,10 @@ struct Visited(Vec<VisitedAtSpot>);
 #[derive(Clone, Copy, Default)]
 struct VisitedAtSpot {
     square: bool,
-    /// The row and the column that start at this spot, indexed by their axis.
-    lines: [bool; 2],
+    /// Whether it has reached the row that starts at this spot.
+    row: bool,
+    /// Whether it has reached the column that starts at this spot.
+    column: bool,
 }
 
 impl Visited {
@@ -104,7 +106,11 @@ impl Visited {
 
     /// Adds a line to the set. Returns true if it was not in the set before.
     fn insert_line(&mut self, line: Line) -> bool {
-        let is_visited = &mut self.0[line.first].lines[line.axis as usize];
+        let visited = &mut self.0[line.first];
+        let is_visited = match line.axis {
+            Axis::Row => &mut visited.row,
+            Axis::Column => &mut visited.column,
+        };
         let was_visited = std::mem::replace(is_visited, true);
         !was_visited
     }

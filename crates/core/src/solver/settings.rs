@@ -9,15 +9,14 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use strum::VariantArray;
+use strum::{IntoStaticStr, VariantArray};
 
 use super::{SOLVERS, SolveOptions, Solver, SolverInfo, Step};
 use crate::text::parse_duration;
 
 /// One option of [`SolveOptions`] that a user can set by name.
 pub struct Setting {
-    /// The flag is `--NAME`, or `--no-NAME` for a switch.
-    pub name: &'static str,
+    pub id: SettingId,
     /// The description that `--help` shows for the flag.
     pub help: &'static str,
     pub values: Values,
@@ -27,6 +26,24 @@ pub struct Setting {
     pub set: fn(&mut SolveOptions, &str) -> Result<(), String>,
     /// Returns whether the setting has any effect on the solver that these options select.
     pub is_used_by: fn(&SolveOptions) -> bool,
+}
+
+/// Identifies a row of [`SETTINGS`], for code that treats one setting specially.
+#[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum SettingId {
+    Solver,
+    Fallback,
+    Preprocess,
+    Repair,
+    Step,
+    Seed,
+    Population,
+    Epochs,
+    Budget,
+    TimeLimit,
+    Rank,
+    Weights,
 }
 
 /// The kind of value that a setting accepts.
@@ -46,7 +63,7 @@ pub enum Values {
 /// All settings. The record of a game stores its flags in this order, so do not reorder the rows.
 pub const SETTINGS: &[Setting] = &[
     Setting {
-        name: "solver",
+        id: SettingId::Solver,
         help: "Which solver to use",
         values: Values::Choice(|| {
             SOLVERS.iter().map(|info| (info.solver.to_string(), info.about)).collect()
@@ -59,7 +76,7 @@ pub const SETTINGS: &[Setting] = &[
         is_used_by: |_| true,
     },
     Setting {
-        name: "fallback",
+        id: SettingId::Fallback,
         help: "Do not let the exact solver take over when the search gives up",
         values: Values::Switch,
         get: |options| on_or_off(options.fallback),
@@ -70,7 +87,7 @@ pub const SETTINGS: &[Setting] = &[
         is_used_by: searches,
     },
     Setting {
-        name: "preprocess",
+        id: SettingId::Preprocess,
         help: "Search without the three rules that fill in forced cells, which takes much longer",
         values: Values::Switch,
         get: |options| on_or_off(options.preprocess),
@@ -81,7 +98,7 @@ pub const SETTINGS: &[Setting] = &[
         is_used_by: searches,
     },
     Setting {
-        name: "repair",
+        id: SettingId::Repair,
         help: "Score each guess as it is, without trying other places for lamps that break a rule",
         values: Values::Switch,
         get: |options| on_or_off(options.repair),
@@ -92,7 +109,7 @@ pub const SETTINGS: &[Setting] = &[
         is_used_by: |options| options.solver.info().optimizer.is_some(),
     },
     Setting {
-        name: "step",
+        id: SettingId::Step,
         help: "How the wolves of the gwo solver move. `encircle` also works for ga and anneal",
         values: Values::Choice(|| {
             Step::VARIANTS.iter().map(|step| (step.to_string(), "")).collect()
@@ -105,7 +122,7 @@ pub const SETTINGS: &[Setting] = &[
         is_used_by: SolveOptions::uses_step,
     },
     Setting {
-        name: "seed",
+        id: SettingId::Seed,
         help: "Seed for the solver's random numbers; the same seed repeats the same search",
         values: Values::Text("N"),
         get: |options| Some(options.seed.to_string()),
@@ -116,7 +133,7 @@ pub const SETTINGS: &[Setting] = &[
         is_used_by: searches,
     },
     Setting {
-        name: "population",
+        id: SettingId::Population,
         help: "How many guesses the solver keeps at once, such as the wolves in a pack",
         values: Values::BySolver(|info| info.population),
         get: |options| options.population.map(|wolves| wolves.to_string()),
@@ -127,7 +144,7 @@ pub const SETTINGS: &[Setting] = &[
         is_used_by: searches,
     },
     Setting {
-        name: "epochs",
+        id: SettingId::Epochs,
         help: "How many times each pack or population moves",
         values: Values::BySolver(|info| info.epochs),
         get: |options| options.epochs.map(|epochs| epochs.to_string()),
@@ -138,7 +155,7 @@ pub const SETTINGS: &[Setting] = &[
         is_used_by: searches,
     },
     Setting {
-        name: "budget",
+        id: SettingId::Budget,
         help: "Give up after scoring this many guesses in one region of the board, or on the whole \
                board with thesis [default: depends on the size]",
         values: Values::Text("N"),
@@ -150,7 +167,7 @@ pub const SETTINGS: &[Setting] = &[
         is_used_by: searches,
     },
     Setting {
-        name: "time-limit",
+        id: SettingId::TimeLimit,
         help: "Give up on a board after this long [default: none, 5m in play, 5s in demo]",
         values: Values::Text("TIME"),
         get: |options| options.time_limit.map(|limit| limit.as_secs_f64().to_string()),
@@ -162,7 +179,7 @@ pub const SETTINGS: &[Setting] = &[
         is_used_by: |_| true,
     },
     Setting {
-        name: "rank",
+        id: SettingId::Rank,
         help: "Share of the pack, from 0 to 1, that the thesis solver carries into its second stage",
         values: Values::Text("SHARE"),
         get: |options| Some(options.rank.to_string()),
@@ -173,7 +190,7 @@ pub const SETTINGS: &[Setting] = &[
         is_used_by: |options| options.solver == Solver::Thesis,
     },
     Setting {
-        name: "weights",
+        id: SettingId::Weights,
         help: "The thesis solver's six penalties: for a lamp that sees another, a wrong clue, an \
                unlit cell, an unmet clue at the border, an unlit walled-in cell, and a cell \
                that nothing can light any more",
@@ -188,11 +205,16 @@ pub const SETTINGS: &[Setting] = &[
 ];
 
 impl Setting {
+    /// Returns the name by which users know the setting, such as `time-limit`.
+    pub fn name(&self) -> &'static str {
+        self.id.into()
+    }
+
     /// Returns the name of this setting's flag, without the leading `--`.
     pub fn long(&self) -> String {
         match self.values {
-            Values::Switch => format!("no-{}", self.name),
-            _ => self.name.into(),
+            Values::Switch => format!("no-{}", self.name()),
+            _ => self.name().into(),
         }
     }
 
@@ -226,7 +248,7 @@ pub struct BadValue {
 /// Finds a setting by its name, which may have `_` in place of `-`.
 pub fn named(name: &str) -> Option<&'static Setting> {
     let name = name.replace('_', "-");
-    SETTINGS.iter().find(|setting| setting.name == name)
+    SETTINGS.iter().find(|setting| setting.name() == name)
 }
 
 impl SolveOptions {
@@ -236,7 +258,7 @@ impl SolveOptions {
         let mut options = Self::default();
         for (setting, value) in settings {
             (setting.set)(&mut options, value).map_err(|advice| BadValue {
-                name: setting.name,
+                name: setting.name(),
                 value: value.clone(),
                 advice,
             })?;
@@ -248,7 +270,7 @@ impl SolveOptions {
     /// every setting that has its default value.
     #[doc(hidden)]
     pub fn flags(&self) -> Vec<String> {
-        let settings = SETTINGS.iter().filter(|setting| setting.name != "seed");
+        let settings = SETTINGS.iter().filter(|setting| setting.id != SettingId::Seed);
         settings.filter_map(|setting| setting.flag(self)).collect()
     }
 }
@@ -329,7 +351,7 @@ mod tests {
     fn each_setting_reads_back_what_it_was_given_and_changes_no_other() {
         assert_eq!(EXAMPLES.len(), SETTINGS.len());
         for (setting, (name, value)) in SETTINGS.iter().zip(EXAMPLES) {
-            assert_eq!(setting.name, name);
+            assert_eq!(setting.name(), name);
             let mut options = SolveOptions::default();
             assert!((setting.set)(&mut options, "nonsense").is_err());
 

@@ -5,7 +5,7 @@
 //! the x axis. The first five experiments repeat those of the thesis that this program is based on,
 //! and use the solver `thesis`, which follows that thesis's algorithm.
 
-use lightup_core::settings::Setting;
+use lightup_core::settings::{Setting, SettingId};
 
 use super::figure::Figure;
 use super::{Results, Variant, figures, fixed_variants};
@@ -46,9 +46,9 @@ pub enum StartedBy {
 /// refuses the flags of all other solver settings.
 pub enum Variants {
     /// The function `list` returns the variants.
-    Fixed { list: fn() -> Vec<Variant>, accepts: &'static [&'static str] },
+    Fixed { list: fn() -> Vec<Variant>, accepts: &'static [SettingId] },
     /// The variants are chosen from the results of the experiment [`TUNING`].
-    Tuned { accepts: &'static [&'static str] },
+    Tuned { accepts: &'static [SettingId] },
     /// The code that starts the experiment supplies the variants.
     Given,
 }
@@ -67,9 +67,9 @@ pub enum Varies {
 impl Varies {
     /// Returns the case for an experiment whose values are those of `setting`.
     pub fn setting(setting: &Setting) -> Self {
-        match setting.name {
-            "solver" => Self::Solver,
-            name => Self::Other(name),
+        match setting.id {
+            SettingId::Solver => Self::Solver,
+            _ => Self::Other(setting.name()),
         }
     }
 
@@ -109,9 +109,16 @@ pub(super) enum Details {
 
 /// The solver settings that every experiment accepts. `fallback` is among them because no
 /// experiment falls back to the exact solver, so `--no-fallback` is always obeyed.
-const BASIC_SETTINGS: &[&str] = &["seed", "budget", "time-limit", "fallback"];
+const BASIC_SETTINGS: &[SettingId] =
+    &[SettingId::Seed, SettingId::Budget, SettingId::TimeLimit, SettingId::Fallback];
 /// The basic settings and `preprocess`, for experiments that do not vary preprocessing themselves.
-const BASIC_AND_PREPROCESS: &[&str] = &["seed", "budget", "time-limit", "fallback", "preprocess"];
+const BASIC_AND_PREPROCESS: &[SettingId] = &[
+    SettingId::Seed,
+    SettingId::Budget,
+    SettingId::TimeLimit,
+    SettingId::Fallback,
+    SettingId::Preprocess,
+];
 
 /// The level on which the thesis varied its parameters.
 const THESIS_LEVEL: &str = "10x10-normal";

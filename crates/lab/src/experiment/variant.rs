@@ -3,11 +3,17 @@
 //! Each variant gets a row in the tables. A *setting* is one option in the form that the user gives
 //! it, such as `--epochs 4`. An *evaluation* is the scoring of one guess.
 
-use lightup_core::settings::{BadValue, Given, Setting};
+use lightup_core::settings::{BadValue, Given, Setting, SettingId};
 use lightup_core::{Design, SolveOptions, Solver};
 
 /// The settings that affect a [`Method::Function`]. All other settings only affect our own loop.
-const SETTINGS_OF_A_FUNCTION: [&str; 5] = ["preprocess", "repair", "seed", "budget", "time-limit"];
+const SETTINGS_OF_A_FUNCTION: [SettingId; 5] = [
+    SettingId::Preprocess,
+    SettingId::Repair,
+    SettingId::Seed,
+    SettingId::Budget,
+    SettingId::TimeLimit,
+];
 
 /// A solver with particular options, and the labels that identify it in tables and charts.
 #[derive(Clone, PartialEq)]
@@ -55,9 +61,9 @@ impl Method {
         match self {
             // The setting `step` says how our wolves move, and the user's optimizer makes its own
             // moves. Only `step=encircle` affects it, because that step also changes our loop.
-            Self::Optimizer if setting.name == "step" => options.encircles(),
+            Self::Optimizer if setting.id == SettingId::Step => options.encircles(),
             Self::BuiltIn | Self::Optimizer => (setting.is_used_by)(options),
-            Self::Function => SETTINGS_OF_A_FUNCTION.contains(&setting.name),
+            Self::Function => SETTINGS_OF_A_FUNCTION.contains(&setting.id),
         }
     }
 

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use lightup_core::settings::SETTINGS;
+use lightup_core::settings::{SETTINGS, SettingId};
 use lightup_core::{Board, Level, SolveOptions, Solver, practice_board};
 use serde::{Deserialize, Serialize};
 
@@ -29,7 +29,7 @@ pub struct SearchRequest(
 impl SearchRequest {
     /// Returns every key that a request can have.
     pub(super) fn keys() -> impl Iterator<Item = &'static str> {
-        let settings = SETTINGS.iter().map(|setting| setting.name);
+        let settings = SETTINGS.iter().map(|setting| setting.name());
         ["board", "title", "level", "id"].into_iter().chain(settings)
     }
 
@@ -45,9 +45,9 @@ impl SearchRequest {
     /// the server decides.
     pub(super) fn settings(options: &SolveOptions, seed: SeedChoice) -> Self {
         let mut values = BTreeMap::new();
-        for setting in SETTINGS.iter().filter(|setting| setting.name != "time-limit") {
+        for setting in SETTINGS.iter().filter(|setting| setting.id != SettingId::TimeLimit) {
             if let Some(value) = (setting.get)(options) {
-                values.insert(setting.name.into(), value);
+                values.insert(setting.name().into(), value);
             }
         }
         let seed = match seed {
@@ -88,12 +88,12 @@ impl SearchRequest {
         let mut options = SolveOptions::default();
         for setting in SETTINGS.iter() {
             // The words "typical" and "picked" cannot be parsed as a seed.
-            if setting.name == "seed" && seed != SeedChoice::Given {
+            if setting.id == SettingId::Seed && seed != SeedChoice::Given {
                 continue;
             }
-            if let Some(value) = self.get(setting.name) {
+            if let Some(value) = self.get(setting.name()) {
                 (setting.set)(&mut options, value)
-                    .map_err(|advice| format!("{}: {advice}", setting.name))?;
+                    .map_err(|advice| format!("{}: {advice}", setting.name()))?;
             }
         }
         Ok(options)

@@ -16,10 +16,10 @@ pub struct ParseError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Advice {
     /// The user should say whether `-` is a white cell or a wall.
-    SettleDash,
+    AmbiguousDash,
     /// The user should say whether this symbol (`x` or `X`) is a wall, or a white cell that a
     /// player has crossed out.
-    SettleCross(String),
+    AmbiguousCross(String),
     /// The user should choose the grid's format, so that nothing has to be guessed.
     NameFormat,
     /// The user should say which symbols are white cells and which are walls.

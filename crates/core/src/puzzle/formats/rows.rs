@@ -71,12 +71,12 @@ impl<'a> RawBoard<'a> {
             );
         }
         if let Some(AmbiguousCross { cross, other_wall }) = self.ambiguous_cross() {
-            refuse!(Advice::SettleCross(cross.into()) =>
+            refuse!(Advice::AmbiguousCross(cross.into()) =>
                 "the grid has both `{other_wall}` and `{cross}`, so `{cross}` may be a wall or a player's cross"
             );
         }
         if self.is_auto_format() && self.has_builtin("-") && self.has_builtin(".") {
-            refuse!(Advice::SettleDash =>
+            refuse!(Advice::AmbiguousDash =>
                 "the grid mixes `.` and `-`, so `-` may be white or a wall"
             );
         }

@@ -105,10 +105,15 @@ impl MoveScenes<'_> {
     fn all_choices(&self) -> Scene {
         let all: Vec<usize> = (0..self.wolf.candidate.moves.len()).collect();
         let wolf = self.proposal(&all);
-        let count_from =
-            |rank: Option<usize>| wolf.sources.iter().filter(|(_, source)| *source == rank).count();
-        let [alpha, beta, delta] = [0, 1, 2].map(|rank| count_from(Some(rank)));
-        let fresh = count_from(None);
+        let mut copied_from_leader = [0; 3];
+        let mut fresh = 0;
+        for (_, source) in &wolf.sources {
+            match source {
+                Some(rank) => copied_from_leader[*rank] += 1,
+                None => fresh += 1,
+            }
+        }
+        let [alpha, beta, delta] = copied_from_leader;
         let say = format!(
             "It takes {alpha} choices from alpha, {beta} from beta and {delta} from delta, and draws \
              {fresh} afresh. The leaders' colours say which, and purple is afresh."
