@@ -153,7 +153,8 @@ fn time_bot(site: &str, id: u64, input: &str) -> Result<f64> {
         "play --size 25x25 --difficulty easy --headless --browser chrome --json \
          --keep-screenshots none --input {input} --id {id} --base-url {site}"
     );
-    // The bot adds a record to a file in its working folder, so it gets a folder of its own.
+    // The bot adds a record to a file in its working folder, so it gets a folder of its own. This
+    // also keeps it from reading the project's config.toml.
     let folder = tempfile::tempdir()?;
     let output = Command::new(BOT).args(arguments.split(' ')).current_dir(&folder).output()?;
     let record: Record = serde_json::from_slice(&output.stdout)?;

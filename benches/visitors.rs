@@ -1,4 +1,4 @@
-//! Measures whether visitors to the live report of `--listen` slow the bot down.
+//! Measures whether visitors to the live page of `--listen` slow the bot down.
 //!
 //! The bot plays one batch of a schedule on the practice site, with a results file that already has
 //! 100,000 records. The benchmark compares its pace with ten visitors and with none. It also prints
@@ -79,7 +79,7 @@ fn made_up_record(number: i64) -> String {
     format!("{record}\n")
 }
 
-/// Lets a bot play one batch while this many visitors poll its live report, and measures it.
+/// Lets a bot play one batch while this many visitors poll its live page, and measures it.
 fn play(results: &Path, visitors: usize) -> Result<Measurement> {
     let mut bot = Command::new(env!("CARGO_BIN_EXE_lightup-bot"))
         .args("play --practice --every 1h --listen 0 --json --results".split(' '))

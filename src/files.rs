@@ -43,7 +43,8 @@ pub fn write_at(mut file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
 thread_local! {
     /// Simulates a full disk for tests. While this is set, [`write_at`] fails if it would make a
     /// file grow by more than this many bytes.
-    pub static SIMULATED_FREE_SPACE: std::cell::Cell<Option<u64>> = const { std::cell::Cell::new(None) };
+    pub static SIMULATED_FREE_SPACE: std::cell::Cell<Option<u64>> =
+        const { std::cell::Cell::new(None) };
 }
 
 /// The kinds of output that the program writes. An error carries its kind, so that the command line

@@ -22,7 +22,7 @@ pub type Cause = Box<dyn Error + Send + Sync>;
 pub enum BrowserError {
     #[error("{0} was not found")]
     NoBrowser(Browser),
-    /// No usable driver is installed, as `lack` explains, and downloading one failed too.
+    /// No usable driver is installed, as `problem` explains, and downloading one failed too.
     #[error("{browser} is installed, but {problem}, and none could be fetched: {fetch_error}")]
     NoDriver { browser: Browser, problem: String, fetch_error: String },
     /// The start failed, and the driver's version is known to be wrong, as `mismatch` explains.
@@ -86,10 +86,10 @@ pub enum BrowserError {
 }
 
 impl BrowserError {
-    /// Converts fantoccini's error for a command into `Lost` if the session is gone, and into
-    /// `Command` otherwise.
+    /// Converts fantoccini's error for a command. It becomes `Command` if the driver reported an
+    /// error that leaves the session usable, and `Lost` in every other case.
     pub(super) fn from_command(doing: &'static str, error: CmdError) -> Self {
-        // `CmdError::source` does not return the inner error, so each arm unwraps it.
+        // `CmdError::source` does not return the inner error, so the first three arms take it out.
         match error {
             CmdError::Standard(error) if ends_session(&error.error, &error.message) => {
                 Self::Lost { doing, cause: error.into() }

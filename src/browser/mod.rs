@@ -13,7 +13,7 @@
 //! - `remote` connects to a driver or grid that is already running. `grid` parses a grid's status.
 //!
 //! Either way, `endpoint` requests the session with the settings from `capabilities` and
-//! `confinement`, and every HTTP request goes through `relay`.
+//! `confinement`, and every WebDriver request goes through `relay`.
 
 mod capabilities;
 mod confinement;

@@ -6,8 +6,8 @@
 //!
 //! Stopping the bot during a request needs care. Hanging up removes a request from the queue. But
 //! if the grid has already granted the session, hanging up leaves a browser that occupies its slot
-//! until the grid's idle timeout. So after a stop the bot hangs up only when no session can be on
-//! its way. Otherwise it waits for the session, so that the caller can close it.
+//! until the grid's idle timeout. So if a session may be on its way after a stop, the bot waits
+//! for it for up to `STOP_GRACE`, so that the caller can close it.
 
 use std::future::pending;
 use std::time::Duration;
@@ -122,7 +122,7 @@ async fn until_stop_grace_is_over(stop: &CancellationToken) {
 /// Polls the grid's status into `grid`, and returns when the bot should withdraw its request:
 ///
 /// - The bot guessed the browser, and the grid now offers only a different one.
-/// - The bot is stopping, and no session can be on its way.
+/// - The bot is stopping, and either no session can be on its way or the grid does not answer.
 ///
 /// A plain driver has no queue, so this never returns if `grid` is `None`.
 async fn until_time_to_leave_queue(

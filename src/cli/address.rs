@@ -181,7 +181,7 @@ pub fn receiver_address(text: &str) -> Result<Url, &'static str> {
     }
 }
 
-/// Parses the value of `--public-url`, which is the address at which users open the live report.
+/// Parses the value of `--public-url`, which is the address at which users open the live page.
 /// The returned URL always ends in `/`, because the relative links on that page need it.
 pub fn public_address(text: &str) -> Result<Url, &'static str> {
     let mut url = address(text)?;

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use indicatif::ProgressBar;
 use lightup_core::Level;
+use lightup_core::text::count;
 use tracing::info;
 
 use super::config::RESULTS;
@@ -103,11 +104,12 @@ fn show_one_more_board(bar: &ProgressBar, agenda: &Agenda) {
 /// Prints how many boards of each level this run added to the file at `path`.
 fn print_totals(added: &BTreeMap<Level, u32>, dataset: &Dataset, path: &Path) -> io::Result<()> {
     let path = path.display();
-    for (&level, count) in added {
+    for (&level, &added_count) in added {
+        let boards = count(added_count, "board");
         let total = dataset.count(level);
         writeln!(
             io::stdout(),
-            "Added {count} of {level} to {path}, which now has {total} of that size."
+            "Added {boards} of {level} to {path}, which now has {total} of that size."
         )?;
     }
     Ok(())

@@ -35,9 +35,10 @@ use crate::files::Output;
 const USUAL_PORT: u16 = 8025;
 
 const EXAMPLES: &str = "\
-With its usual settings, the solver wins most boards before any wolf moves. So unless you give a
-solver flag, the demo uses five wolves, the encircling step and no preprocessing. It tries up to
-100 seeds, and shows one that is neither lucky nor unlucky: half of them are faster, half slower.
+With its usual settings, the solver wins most boards before any wolf moves. So unless you change
+a solver setting other than --time-limit, the demo uses five wolves, the encircling step and no
+preprocessing. It tries up to 100 seeds, and shows one that is neither lucky nor unlucky: about half
+of them are faster, and half slower.
 
 With --solver thesis, the demo picks a small pack and a seed that is worth watching, unless you
 give --seed, --population or --epochs.
@@ -57,7 +58,7 @@ pub struct Args {
     /// A file, a game ID, a puzz.link address, or - for standard input [default: a practice board]
     board: Option<PathBuf>,
     #[command(flatten)]
-    pub format: BoardInputArgs,
+    pub board_input: BoardInputArgs,
     /// Save one file that replays offline, instead of serving the page
     #[arg(long, value_name = "FILE.html", conflicts_with_all = ["port", "host"])]
     out: Option<PathBuf>,
@@ -168,7 +169,7 @@ fn reachable(mut address: SocketAddr) -> SocketAddr {
 /// board whose search is worth watching.
 fn first_board(args: &Args, options: &SolveOptions) -> Result<Found> {
     if let Some(source) = &args.board {
-        return args.format.first(source);
+        return args.board_input.first(source);
     }
     let [level] = args.level.levels()[..] else { bail!("give one --size and one --difficulty") };
     let (id, board) = choose_board(level, FIRST_ID, options).context("no board could be made")?;

@@ -209,7 +209,7 @@ async fn check_notify(checklist: &mut Checklist, receivers: &ReceiverArgs) -> io
     let message = Message::new(&[Notice::Test], "doctor of lightup-bot");
     match send_message(&channel, &message).await {
         Ok(()) => {
-            let text = format!("it took a test message in the format {}", channel.format);
+            let text = format!("it accepted a test notice in the format {}", channel.format);
             checklist.pass("notify", &text)
         }
         Err(reason) => checklist.fail("notify", Exit::Failure, Error::msg(reason)),
@@ -224,7 +224,7 @@ async fn check_ping(checklist: &mut Checklist, receivers: &ReceiverArgs) -> io::
         Err(error) => return checklist.fail("ping", Exit::BadInput, error),
     };
     match send_ping(&url).await {
-        Ok(()) => checklist.pass("ping", "it took a ping"),
+        Ok(()) => checklist.pass("ping", "it accepted a ping"),
         Err(reason) => checklist.fail("ping", Exit::Failure, Error::msg(reason)),
     }
 }

@@ -36,8 +36,8 @@ impl Exit {
     }
 }
 
-/// Returns whether a write to standard output failed. Every other I/O error is wrapped in an error
-/// that names its file, so a bare `io::Error` must come from standard output.
+/// Returns whether the error is a bare `io::Error`, which nearly always means that a write to
+/// standard output failed. An error with a file is wrapped in another error that names the file.
 fn is_stdout_error(error: &anyhow::Error) -> bool {
     error.chain().next().is_some_and(|outermost| outermost.is::<io::Error>())
 }

@@ -37,8 +37,8 @@ const ALL: &str = "all";
 ///
 /// Each experiment prints a summary. It also writes its raw results as CSV, tables in Markdown and
 /// LaTeX, charts as SVG and PDF, and a web page that shows them all. The same boards and seed
-/// always give the same results, apart from the timings. A flag that does not apply to the
-/// experiment is an error.
+/// give the same results, apart from the timings, unless --time-limit cuts a search short. A flag
+/// that does not apply to the experiment is an error.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   lightup-bot experiment population

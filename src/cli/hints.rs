@@ -33,7 +33,7 @@ pub fn with_hint(error: &RunError) -> String {
     append_hint(error.to_string(), for_run(error))
 }
 
-/// Joins a message and its hint. Control characters are removed, because a message may quote the
+/// Joins a message and its hint. Control characters are replaced, because a message may quote the
 /// site, which must not be able to send commands to the user's terminal.
 fn append_hint(message: String, hint: Option<String>) -> String {
     match hint {
@@ -44,9 +44,10 @@ fn append_hint(message: String, hint: Option<String>) -> String {
 
 /// Returns the hint for an error of any type, or `None` if there is no advice for it.
 ///
-/// `play` passes this function to the library, so that the log, `status`, the live report and the
+/// `play` passes this function to the library, so that the log, `status`, the live page and the
 /// notices all show the same advice.
 pub fn hint(error: &(dyn Error + 'static)) -> Option<String> {
+    // Each `downcast_ref` tries another type, which is inferred from the function in its branch.
     if let Some(error) = error.downcast_ref() {
         for_run(error)
     } else if let Some(error) = error.downcast_ref() {

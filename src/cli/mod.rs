@@ -71,8 +71,9 @@ struct Cli {
     command: Command,
     /// The settings file to read [default: config.toml]
     ///
-    /// Without this flag, the bot reads config.toml in the current folder. If there is none, it
-    /// reads lightup-bot/config.toml in your config folder, such as ~/.config.
+    /// Without this flag, the bot reads the file that LIGHTUP_CONFIG names, or else config.toml in
+    /// the current folder, or else lightup-bot/config.toml in your config folder (~/.config on
+    /// Linux).
     #[arg(long, global = true, value_name = "FILE", display_order = 900)]
     config: Option<PathBuf>,
     /// Ignore all settings from variables and config.toml that could change the game
@@ -135,7 +136,8 @@ fn run() -> Result<Exit> {
     definition.build();
     let (cli, mut settings) = parse_arguments(&definition)?;
 
-    // An invalid setting stops every subcommand but `doctor`, which lists it among its findings.
+    // An invalid setting stops each subcommand that reads the settings. The exception is `doctor`,
+    // which lists it among its findings.
     if !settings.errors.is_empty() && !matches!(cli.command, Command::Doctor(_)) {
         return Err(settings.errors.remove(0));
     }
@@ -148,15 +150,15 @@ fn run() -> Result<Exit> {
     match cli.command {
         Command::Doctor(args) => doctor::run(*args, config_file, settings),
         Command::Play(mut args) => {
-            args.format.selectors = settings.selectors;
+            args.board_input.selectors = settings.selectors;
             play::run(*args)
         }
         Command::Solve(mut args) => {
-            args.format.selectors = settings.selectors;
+            args.board_input.selectors = settings.selectors;
             solve::run(args)
         }
         Command::Demo(mut args) => {
-            args.format.selectors = settings.selectors;
+            args.board_input.selectors = settings.selectors;
             demo::run(args)
         }
         Command::Collect(args) => collect::run(*args, &settings.selectors),

@@ -65,7 +65,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE|ID", conflicts_with_all = ["address", "id", "date"])]
     board: Option<PathBuf>,
     #[command(flatten)]
-    pub format: BoardInputArgs,
+    pub board_input: BoardInputArgs,
     /// How many games of each level to play, or `forever`. A daily, weekly or monthly puzzle is
     /// played only once
     #[arg(long, value_name = "N", default_value = "1", value_parser = count)]
@@ -102,7 +102,7 @@ struct ServerArgs {
     /// variable TZ, or else from this machine's settings
     #[arg(long, value_name = "HH:MM", value_parser = time_of_day, conflicts_with = "every")]
     at: Option<Time>,
-    /// Serve a live report of the games on this port, along with /status, /healthz and /metrics.
+    /// Serve a live page of the games on this port, along with /status, /healthz and /metrics.
     /// Only this machine can connect, unless you give a host such as 0.0.0.0
     #[arg(long, value_name = "[HOST:]PORT", value_parser = listen_address)]
     listen: Option<SocketAddr>,
@@ -152,9 +152,9 @@ struct OutputArgs {
     /// The results file. A record of each game is appended to it, as one line of JSON
     #[arg(long, value_name = "FILE", default_value = RESULTS)]
     results: PathBuf,
-    /// Continue the newest batch in the results file that has the same site, levels and solver
-    /// settings, and play only its missing games. A daily, weekly or monthly puzzle is skipped if
-    /// the file has a win for it
+    /// Continue the newest batch in the results file that has the same site, levels, --id and
+    /// solver settings, and play only its missing games. A daily, weekly or monthly puzzle is
+    /// skipped if the file has a win for it
     #[arg(long)]
     resume: bool,
     /// Print each game's record as one line of JSON
@@ -196,7 +196,7 @@ impl Args {
             Some(Dates::All) | None => None,
         };
         let board = match &self.board {
-            Some(source) => Some(self.format.first(source)?.board),
+            Some(source) => Some(self.board_input.first(source)?.board),
             None => None,
         };
 
@@ -210,7 +210,7 @@ impl Args {
             count: self.count,
             when: self.server.when()?,
             is_demo: self.demo.is_wanted(),
-            selectors: self.site.site.selectors(&self.format.selectors),
+            selectors: self.site.site.selectors(&self.board_input.selectors),
             input: self.input,
             solver: self.solver.options(),
             screenshots: self.output.screenshots.clone(),

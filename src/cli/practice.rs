@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     boards: Option<PathBuf>,
     #[command(flatten)]
-    format: BoardInputArgs,
+    board_input: BoardInputArgs,
     /// Imitate a difficulty that a bot may meet on the real site. Separate several with commas
     #[arg(long, value_name = "NAME", value_delimiter = ',', ignore_case = true, value_parser = choice::<Quirk>())]
     quirk: Vec<Quirk>,
@@ -49,7 +49,7 @@ pub struct Args {
 /// Serves the practice site until a signal stops it.
 pub fn run(args: Args) -> Result<Exit> {
     let boards = match &args.boards {
-        Some(path) => args.format.boards(path)?,
+        Some(path) => args.board_input.boards(path)?,
         None => Vec::new(),
     };
     let setup = Setup {

@@ -40,7 +40,7 @@ pub struct ReceiverArgs {
     /// Read the address for --ping from this file
     #[arg(long, value_name = "FILE", conflicts_with = "ping", value_parser = Secret(secret_file))]
     ping_file: Option<PathBuf>,
-    /// The address at which you open the live report of --listen, such as through a proxy. The bot
+    /// The address at which you open the live page of --listen, such as through a proxy. The bot
     /// then accepts requests for that host name, and each notice links to the address
     #[arg(long, value_name = "URL", value_parser = Secret(public_address))]
     pub public_url: Option<Url>,

@@ -65,8 +65,8 @@ pub struct RunArgs {
     /// How many times to retry a game after a crash or another fault
     #[arg(long, value_name = "N", default_value_t = BatchOptions::RETRIES, value_parser = value_parser!(u32).range(..=1000))]
     retries: u32,
-    /// How long to wait for a site that is down. Without this flag, the bot waits only if the site
-    /// has already shown it a board [default: 12h]
+    /// How long to wait for a site that is down. Without this flag, the bot gives up quickly until
+    /// the site has shown it a board, except with --every or --at [default: 12h]
     #[arg(long, value_name = "TIME", value_parser = long_duration)]
     max_outage: Option<Duration>,
 }
@@ -120,8 +120,8 @@ pub struct BrowserArgs {
     /// Show the browser's window, even where --headless is the default
     #[arg(long)]
     pub headed: bool,
-    /// The window's width and height in pixels [default: 1280x960 if the screen has room, or the
-    /// full screen for a demo]
+    /// The window's width and height in pixels [default: 1280x960 if the screen has room. A demo
+    /// takes the full screen, or 1280x720 if it is headless]
     #[arg(long, value_name = "WxH", value_parser = window_size)]
     pub window: Option<WindowSize>,
     /// Run Chrome without its sandbox, as most containers require

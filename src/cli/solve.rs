@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(value_name = "BOARDS")]
     sources: Vec<PathBuf>,
     #[command(flatten)]
-    pub format: BoardInputArgs,
+    pub board_input: BoardInputArgs,
     /// Also look for a second solution, and show where it differs
     #[arg(long)]
     unique: bool,
@@ -82,7 +82,7 @@ pub fn run(mut args: Args) -> Result<Exit> {
         args.sources.push("-".into());
     }
     let image = args.image.as_deref().map(ImageFile::new).transpose()?;
-    let input = args.format.read(&args.sources)?;
+    let input = args.board_input.read(&args.sources)?;
 
     let exit = match args.to {
         Some(form) => convert(&input.boards, form)?,

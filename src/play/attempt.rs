@@ -31,10 +31,10 @@ pub struct Attempt {
     pub solver: Option<SolveOptions>,
     /// Whether the attempt got as far as submitting: the click that completes the board, or Done.
     /// This stays true whatever happens next, and makes a retry play the same puzzle.
-    pub reached_done: bool,
+    pub tried_to_submit: bool,
     /// Whether the site may have counted a submission. This becomes true together with
-    /// `reached_done`, and false again if an error proves that the site counted nothing.
-    pub is_submitted: bool,
+    /// `tried_to_submit`, and false again if an error proves that the site counted nothing.
+    pub may_have_counted: bool,
     pub ending: Ending,
     /// Whether the game must not be retried, whatever went wrong. The demo sets this when its
     /// window is gone, because the user has probably closed it.

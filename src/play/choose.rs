@@ -58,8 +58,8 @@ impl Request {
         self.pinned.is_none() && !self.ledger.is_playable(&puzzle.key(self.level))
     }
 
-    /// Returns the date to ask for, given the page that the level opened with. `None` means that no
-    /// date needs to be asked for.
+    /// Returns the date to ask for, given the page that the level opened with. `None` means that the
+    /// request names no date or, with `any_date`, that none of the page's dates may be played.
     pub(super) fn date_for(&self, shown: &Puzzle) -> Option<String> {
         if self.any_date {
             self.ledger.next_date(self.level, &shown.dates)

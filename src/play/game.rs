@@ -4,8 +4,7 @@
 //! Two rules keep the records truthful:
 //!
 //! - The game's record is saved before the site can count a submission. So even if the bot is
-//!   killed
-//!   at that moment, the submission is on record.
+//!   killed at that moment, the submission is on record.
 //! - A verdict counts only if it is on a new page that follows this attempt's submission, and that
 //!   page names this attempt's puzzle.
 
@@ -139,7 +138,7 @@ impl Game<'_> {
 
         // If the tab was still on the board when the error happened, nothing was submitted.
         if placed.as_ref().is_err_and(SiteError::is_on_board) {
-            self.attempt.is_submitted = false;
+            self.attempt.may_have_counted = false;
         }
         placed
     }
@@ -162,7 +161,7 @@ impl Game<'_> {
                 timed(&mut self.attempt.timings.submit, page.press_done()).await?;
             }
             // The page left at or after the last click, so it may have submitted by itself.
-            Placed::PageLeft if self.attempt.is_submitted => {}
+            Placed::PageLeft if self.attempt.may_have_counted => {}
             // The page left before the last click, so the new page cannot be this game's verdict.
             Placed::PageLeft => return Err(SiteError::LeftGame.into()),
         }
@@ -176,17 +175,17 @@ impl Game<'_> {
     /// that may submit the answer, and skip that action if this fails.
     fn begin_submit(&mut self) -> Result<(), SiteError> {
         self.check_may_send_request()?;
-        if !self.attempt.is_submitted {
+        if !self.attempt.may_have_counted {
             (self.before_submit)(self.attempt).map_err(SiteError::NotRecorded)?;
         }
-        self.attempt.reached_done = true;
-        self.attempt.is_submitted = true;
+        self.attempt.tried_to_submit = true;
+        self.attempt.may_have_counted = true;
         Ok(())
     }
 
     /// Records how the attempt ended. If the site has turned the bot away, this also cancels
-    /// `cancel_requests`. Call it before slow work such as the screenshot, so that the other workers stop at
-    /// once.
+    /// `cancel_requests`. Call it before slow work such as the screenshot, so that the other
+    /// workers stop at once.
     pub async fn end(&mut self, page: &impl GamePage, ending: Ending) {
         let Ending::Failed(GameError::Site(error)) = ending else {
             self.attempt.ending = ending;
@@ -194,7 +193,7 @@ impl Game<'_> {
         };
         self.attempt.shown = page.shown_name();
         if error.is_request_declined() {
-            self.attempt.is_submitted = false;
+            self.attempt.may_have_counted = false;
         }
         if error.is_refusal() {
             self.cancel_requests.cancel();

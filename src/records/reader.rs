@@ -94,7 +94,8 @@ fn no_records_error(head: &[u8], first_problem: &str) -> io::Error {
         return io::Error::other(NotText);
     }
     io::Error::other(format!(
-        "{first_problem}. A results file has one JSON object a line, as `play` and `jq -c` write it."
+        "{first_problem}. A results file has one JSON object a line, as `play` and `jq -c` \
+         write it."
     ))
 }
 

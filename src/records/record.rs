@@ -217,6 +217,9 @@ impl Record {
 
     /// Returns whether an answer was submitted and no verdict arrived. The site may or may not have
     /// counted such a game.
+    ///
+    /// This is not the opposite of [`Self::has_verdict`]. Both are false for a game that was never
+    /// submitted.
     pub(crate) fn lacks_verdict(&self) -> bool {
         self.outcome == Outcome::Error && self.dones > 0
     }

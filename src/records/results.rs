@@ -65,7 +65,7 @@ impl ResultsFile {
     }
 }
 
-/// Checks that the file at `path` has one record on each line. A missing file passes.
+/// Checks that the start of the file at `path` is in JSON Lines form. A missing file passes.
 fn check_form(path: &Path) -> io::Result<()> {
     let mut head = Vec::new();
     if path.is_file() {
@@ -105,7 +105,8 @@ fn find_recorded(orphans: &[Orphan], results: &Path) -> HashSet<usize> {
     indices
 }
 
-/// Checks that the file has one record on each line, and makes it end with a line break.
+/// Checks that the start of the file is in JSON Lines form, and makes the file end with a whole
+/// line. A torn last line is moved to a `.torn` file, and any other last line gets its line break.
 ///
 /// This is needed before every record, because in the meantime another program may have rewritten
 /// the file, or another run may have been killed while writing to it.

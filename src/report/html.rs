@@ -163,8 +163,8 @@ impl Page<'_> {
         let undecided = context! {
             id => "undecided",
             heading => "Without a verdict",
-            about => "The bot submitted these answers, but got no reply. The site may have counted \
-                      them, so they are neither wins nor failures.",
+            about => "The bot saw no verdict on these answers. The site may have counted them, so \
+                      they are neither wins nor failures.",
             is_shown_when_empty => false,
             count => total.undecided,
             games => self.games_with_replay_commands(&self.overview.undecided),

@@ -1,5 +1,5 @@
 //! Exponential backoff: each failure in a row doubles the wait, up to a limit. Every wait that
-//! follows a failure is listed here.
+//! grows in this way is listed here.
 
 use std::time::Duration;
 

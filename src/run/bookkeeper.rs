@@ -153,9 +153,9 @@ impl<'a, Sink: ResultSink, Listener: EventListener> Bookkeeper<'a, Sink, Listene
 
     /// Reports that another run is playing the same games, which makes this run wait for it.
     fn report_other_run(&mut self, conflict: LockConflict) {
-        // With `--count forever`, don't wait for another run of this batch: it will never end.
+        // With `--count forever`, don't wait for another run of this batch: it may never end.
         if conflict == LockConflict::Batch && self.plan.count() == Count::Forever {
-            info!("Another run is playing this batch and will never finish, so this run ends.");
+            info!("Another run is playing this batch and may never finish, so this run ends.");
             let plan = self.plan.clone();
             for &level in plan.levels() {
                 self.report(Event::NothingLeft(level));
@@ -254,6 +254,8 @@ impl<'a, Sink: ResultSink, Listener: EventListener> Bookkeeper<'a, Sink, Listene
                     if give_up.is_none() {
                         return Some(self.agenda.wait_for_lock(Now::read()).unwrap_or_default());
                     }
+                    // The agenda has now given up on the disk, so the next pass tries the same
+                    // result with `IfLocked::Fail`, which takes it out of the queue.
                 }
                 SaveOutcome::Game { level, record, saved_parts, error } => {
                     self.announced_lock = None;
@@ -334,8 +336,8 @@ impl<'a, Sink: ResultSink, Listener: EventListener> Bookkeeper<'a, Sink, Listene
         matches!(self.error, Some(RunError::Stuck(_)))
     }
 
-    /// Returns the result of the run. It is an error if the run has given up or frozen, or if the
-    /// site's block has kept a batch from playing its remaining games.
+    /// Returns the result of the run. It is an error if the run has frozen, if a batch has given
+    /// up, or if the site's block has kept a batch from playing its remaining games.
     pub fn into_result(self) -> Result<(), RunError> {
         if let Some(error) = self.error {
             return Err(error);

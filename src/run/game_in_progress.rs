@@ -1,8 +1,9 @@
 //! The state of one game across all its attempts, and the record that is made from that state.
 //!
 //! A *submission* is a press of the site's Done button, and the *verdict* is the site's answer to
-//! it. Once a game has got as far as a submission, its puzzle is *pinned*: every later attempt must
-//! play that same puzzle, because the site may have counted it even if no verdict arrived.
+//! it. Once an attempt has tried to submit, its puzzle is *pinned*: every later attempt must play
+//! that same puzzle, because the site may have counted it even if no verdict arrived. Only an error
+//! such as status 503 proves that the site has not counted a submission.
 
 use super::explanation::Explanation;
 use super::failure::Failure;
@@ -55,10 +56,10 @@ impl GameInProgress {
     /// Adds an attempt that has ended, and makes it the game's latest.
     pub fn add_attempt(&mut self, mut attempt: Attempt) {
         let was_interrupted = failure_of(&attempt.ending) == Some(Failure::Interrupted);
-        if attempt.is_submitted || !was_interrupted {
+        if attempt.may_have_counted || !was_interrupted {
             self.attempts += 1;
         }
-        if attempt.is_submitted {
+        if attempt.may_have_counted {
             self.submissions += 1;
         }
 
@@ -72,10 +73,11 @@ impl GameInProgress {
 
         let is_puzzle_gone =
             matches!(attempt.ending.error(), Some(GameError::Site(SiteError::PuzzleGone)));
-        if attempt.reached_done {
+        if attempt.tried_to_submit {
             self.request.pinned.clone_from(&attempt.puzzle);
         } else if is_puzzle_gone && self.submissions == 0 {
-            // The pinned puzzle was never submitted after all, so another may take its place.
+            // The site has counted no submission of the pinned puzzle, and no longer offers it.
+            // So another puzzle may take its place.
             self.request.pinned = None;
         } else if self.request.pinned.is_some() && attempt.solution.is_none() {
             // This attempt failed early. The record must still describe the pinned puzzle and its

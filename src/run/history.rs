@@ -2,8 +2,8 @@
 //! begins to play, so that it can resume a batch and does not repeat a puzzle.
 //!
 //! A *dated* level is the daily, weekly or monthly, and any other level is *ordinary*. A game
-//! *counts* towards `--count` unless it ended in an error. A *refusal* is a challenge page or
-//! status 403 from the site.
+//! *counts* towards `--count` unless it ended in an error, and a dated one counts only if it is
+//! won. A *refusal* is a challenge page or status 403 from the site.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 

@@ -77,7 +77,7 @@ fn attempt_facts(
     worker: &Worker<'_, impl AttemptRunner>,
 ) -> AttemptFacts {
     let GameInProgress { request, attempt, .. } = game;
-    let progress = if attempt.reached_done {
+    let progress = if attempt.tried_to_submit {
         AttemptProgress::ReachedLastClick
     } else {
         AttemptProgress::BeforeLastClick
@@ -149,7 +149,7 @@ fn build_report(
         (Some(date), None) => Some(PuzzleKey { level, name: date.clone() }),
         _ => None,
     };
-    // A puzzle that is requested by its ID or date is not reserved, since a later game may need it.
+    // A dated puzzle, or one requested by its ID, is not reserved, since a later game may need it.
     let reserved_puzzle = if game.request.names_a_puzzle() { None } else { pinned };
 
     AttemptReport {
@@ -206,6 +206,7 @@ fn proof_for_site_fault(
         return RecoveryProof::Win;
     }
     // An outage is over when the step that failed works again.
-    let has_submission_failed = game.attempt.reached_done || decision == Decision::EndGameAndWait;
+    let has_submission_failed =
+        game.attempt.tried_to_submit || decision == Decision::EndGameAndWait;
     if has_submission_failed { RecoveryProof::Verdict } else { RecoveryProof::Page }
 }

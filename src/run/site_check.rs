@@ -1,8 +1,8 @@
 //! Shares the result of `doctor --site` with later runs.
 //!
-//! When a site refuses the bot with a challenge page or status 403, every run stays away from it
-//! for a day. This is called a *block*. `doctor --site` opens one page without playing, and that
-//! page starts or lifts a block just as a game's page does.
+//! When a site refuses the bot with a challenge page or status 403, every run except a single game
+//! without `--resume` stays away from it for a day. This is called a *block*. `doctor --site` opens
+//! one page without playing, and that page starts or lifts a block just as a game's page does.
 
 use super::agenda::Block;
 use super::history::History;
@@ -38,7 +38,7 @@ impl<'a> SiteCheck<'a> {
         self.save();
     }
 
-    /// Records that the site has refused the bot, which blocks all runs for a day.
+    /// Records that the site has refused the bot, which starts a block.
     pub fn record_refusal(mut self, message: &str) {
         let now = Now::read();
         self.block.begin(Refusal::new(now.wall, message), now);

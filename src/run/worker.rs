@@ -49,9 +49,10 @@ pub struct Worker<'a, Runner> {
     /// The games that are waiting for a retry. They stay with this worker because its browser has
     /// their puzzles stored.
     pub queued_games: Vec<GameInProgress>,
-    /// When the latest attempt started. Once that attempt has been evaluated, the coordinator sets
-    /// this to the earliest time at which the next one may start.
+    /// When the latest attempt started.
     pub attempt_start: Instant,
+    /// The earliest time at which this worker may start its next attempt.
+    pub ready_at: Instant,
     /// For each level, the last board that this worker left without a win. New games skip it.
     pub abandoned_boards: HashMap<Level, Board>,
     /// How many times in a row the browser has failed to start.
@@ -71,6 +72,7 @@ impl<'a, Runner: AttemptRunner> Worker<'a, Runner> {
             runner,
             queued_games: Vec::new(),
             attempt_start: Instant::now(),
+            ready_at: Instant::now(),
             abandoned_boards: HashMap::new(),
             failed_starts: 0,
             is_retired: false,

@@ -95,7 +95,7 @@ impl<'a, Runner: AttemptRunner> WorkerPool<'a, Runner> {
                 }
                 let is_whole_run_held = status.concurrency == Concurrency::OneInTotal;
                 candidates.push(Candidate {
-                    earliest_start: worker.attempt_start.max(now + status.wait),
+                    earliest_start: worker.ready_at.max(now + status.wait),
                     last_failure: if is_whole_run_held { status.last_failure } else { None },
                     // The worker's own queued games come first in `playable_levels`.
                     is_new_to_worker: level_rank >= worker.queued_games.len(),

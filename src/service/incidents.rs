@@ -23,7 +23,7 @@ pub struct Incidents(Vec<Incident>);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Incident {
     pub cause: Failure,
-    /// The error message of the incident's latest failure.
+    /// The latest error message of the incident's worst trouble.
     pub message: String,
     pub start: Timestamp,
     /// When the bot saw that the incident was over, or `None` while it is ongoing.

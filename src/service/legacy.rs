@@ -18,8 +18,8 @@ use crate::records::{BatchName, Refusal};
 use crate::run::Failure;
 use crate::run::agenda::{PeriodStart, RecoveryProof, Round, SavedAgenda, Scope, Trouble};
 
-/// The longest wait that is taken for a rate limit (HTTP 429) and not for a block. The old releases
-/// stored the end of both kinds of wait in `stay_away_until`.
+/// A wait up to this long is read as a rate limit (HTTP 429), and a longer one as a block. The old
+/// releases stored the end of both kinds of wait in `stay_away_until`.
 const RATE_LIMIT_WAIT: SignedDuration = SignedDuration::from_mins(1);
 
 /// The contents of an old state file. A field means the same as its namesake in [`State`], unless

@@ -85,8 +85,8 @@ async fn send(
         let Some(target) = safe_redirect_target(&response, &url) else {
             let status = response.status().as_u16();
             return Err(format!(
-                "it redirects, with status {status}, to an address that may be a sign-in page or is \
-                 not encrypted. Give the final address of the receiver instead"
+                "it redirects, with status {status}, to an address that may be a sign-in page or \
+                 is not encrypted. Give the final address of the receiver instead"
             ));
         };
         url = target;

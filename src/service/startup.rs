@@ -91,8 +91,8 @@ fn has_games_on(store: &Store, site: &str, batch: BatchName) -> bool {
 
 /// Deletes the state files that stopped bots no longer need.
 ///
-/// If no other bot is running, bots that were killed are also marked as ended. Otherwise `status`
-/// would keep reporting a dead bot that the starting one has replaced.
+/// If no other bot is running, bots that were killed are also marked as ended, so that `status`
+/// stops reporting a dead bot that the starting one has replaced.
 fn clean_up_stopped_bots(store: &Store, own_name: &str) {
     let others = store.state_files().into_iter().filter(|file| file.name != own_name);
     let (running, stopped): (Vec<_>, Vec<_>) = others.partition(StateFile::is_taken);
@@ -109,7 +109,7 @@ fn clean_up_stopped_bots(store: &Store, own_name: &str) {
     }
 }
 
-/// Returns whether a bot has ended normally, with no schedule to continue and no notice to send.
+/// Returns whether a bot has ended, with no schedule to continue and no notice to send.
 fn has_nothing_left_to_do(state: &State) -> bool {
     let has_schedule = state.agenda.period_start.is_some();
     state.activity == Activity::Ended && !has_schedule && !state.outbox.has_more_to_send()

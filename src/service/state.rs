@@ -68,7 +68,8 @@ pub enum Activity {
     Playing {},
     /// A schedule is waiting for its next round, or to retry after a fault.
     Waiting { until: Timestamp },
-    /// The bot has shut down normally, because its batch was over or it was asked to stop.
+    /// The bot's run is over, because it has finished, given up or been asked to stop. A starting
+    /// bot may also put this into the state of a bot that was killed.
     #[default]
     Ended,
 }

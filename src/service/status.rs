@@ -28,11 +28,12 @@ pub enum Condition {
     Failing,
     /// The bot's process exists, but its heartbeat has stopped.
     Stuck,
-    /// The bot has shut down normally, by itself or after a signal.
+    /// The bot has shut down by itself or after a signal, or it was killed and a later bot has
+    /// replaced it.
     Ended,
     /// The bot's process is gone, and did not shut down normally.
     Dead,
-    /// There is no state file, so no bot is known.
+    /// There is no state that can be read, so no bot is known.
     Absent,
 }
 
@@ -125,7 +126,7 @@ impl Status {
 
     /// Returns whether the bot is running and is not waiting. Such a bot may still be failing.
     pub(super) fn is_in_round(&self) -> bool {
-        self.is_running() && self.state.activity == Activity::Playing {}
+        self.is_running() && matches!(self.state.activity, Activity::Playing { .. })
     }
 
     /// Returns when a waiting schedule will continue, with a new round or a retry. Returns `None`

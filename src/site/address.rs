@@ -33,8 +33,8 @@ pub struct Address {
     pub id: Option<u64>,
 }
 
-/// The query keys that may appear in an address without a level. The first two belong to a request
-/// by ID, and the others only track visitors.
+/// The query keys that may appear in an address without a level, besides those that start with
+/// `utm_`. The first two belong to a request by ID, and the others only track visitors.
 const HARMLESS_KEYS: [&str; 4] = ["specific", "specid", "fbclid", "gclid"];
 
 const BAD_LEVEL: &str = "its `size` is not one of the site's levels, which are 0 to 14";

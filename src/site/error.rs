@@ -57,6 +57,8 @@ pub enum SiteError {
     RequestsCancelled,
     #[error("Done was not pressed, because the game's record cannot be saved: {0}")]
     NotRecorded(WriteError),
+    /// One request got a 4xx status, such as 404. The site has not turned the bot away, so this
+    /// does not count for [`Self::is_refusal`].
     #[error("the site refuses the request with status {0}")]
     Refused(u16),
     #[error("the site has no {level} puzzle with the ID {id}")]
@@ -87,7 +89,10 @@ pub enum SiteError {
          advert, so none was made"
     )]
     ScriptClicksIgnored,
-    #[error("Done was answered with no new page: the tab still showed the game after {}", rounded(*.0))]
+    #[error(
+        "Done was answered with no new page: the tab still showed the game after {}",
+        rounded(*.0)
+    )]
     NoNewPage(Duration),
     #[error(
         "the page came back with its Done button, and no verdict that `selectors.verdict` finds"

@@ -106,7 +106,7 @@ pub trait GamePage: Sync {
     /// Returns the error for a dated puzzle's page that has no list of dates.
     fn no_dates(&self) -> impl Future<Output = SiteError> + Send;
 
-    /// Returns the host and path of the scripts and style sheets that the page failed to load.
+    /// Returns the host and path of the first few scripts and style sheets that failed to load.
     fn missing_files(&self) -> impl Future<Output = Vec<String>> + Send;
 
     /// Reports that the game has reached this step, so that the user can see its progress.

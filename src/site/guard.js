@@ -8,6 +8,9 @@
 // an ad blocker, so the guard leaves their styles alone, and instead cancels any click that lands
 // on them. The adverts inside the bar let the pointer pass through like any others.
 //
+// The guard can also cancel the page's own navigations, in a browser that has the Navigation API.
+// That has its own switch, `blockNavigation`, which `start` and `stop` do not change.
+//
 // Firefox has one gap. A frame that sets its own `pointer-events` can still get clicks, if it is in
 // an advert that was already visible, or in a modal dialog inside a shadow root.
 

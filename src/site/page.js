@@ -234,8 +234,9 @@ function sitePage(selectors, token) {
     },
 
     /**
-     * Marks this document as the game's, so that the bot notices when another replaces it. This
-     * also turns off the site's auto-submit setting, which would press Done at the last lamp.
+     * Marks this document as the game's, so that the bot notices when another replaces it, and
+     * creates the guard that keeps presses on the board. This also turns off the site's auto-submit
+     * setting, which would press Done at the last lamp.
      */
     attach() {
       memory.token = token;

@@ -169,6 +169,7 @@ impl<'a> Tab<'a> {
     ///
     /// If the time runs out, this returns the last state even though it is not ready, so that the
     /// caller can report what is missing. A dialog that is still open at that point is an error.
+    /// A page that [`Self::fail_on_error_page`] rejects ends the wait at once, with that error.
     pub(super) async fn wait_at_most(
         &self,
         time_limit: Duration,

@@ -139,7 +139,7 @@ fn collect_adds_boards_to_a_file_and_plays_none() {
     let home = Home::new();
     let site = Practice::start(&home, "--quirk flaky,consent");
     home.run(&format!("collect --count 3 --out boards.txt --base-url {}", site.url))
-        .expect(0, &["status 503", "Added 3 of 7x7-easy", "now has 3"]);
+        .expect(0, &["status 503", "Added 3 boards of 7x7-easy", "now has 3"]);
     assert_eq!(home.run("solve boards.txt --to id").stdout.lines().count(), 3);
     site.assert_polite_wins(0);
 }

@@ -20,8 +20,9 @@ struct Marks {
 /// Waits until the page shows a board, and the line under it contains `caption`.
 fn await_board(page: &Visitor, caption: &str) {
     eventually(caption, || {
-        let has_board = page.run("return !!find('.board-back')") == true;
-        has_board && page.text(".puzzleInfo").contains(caption)
+        // Check the caption first. Otherwise the board could still be that of the previous page.
+        let has_caption = page.text(".puzzleInfo").contains(caption);
+        has_caption && page.run("return !!find('.board-back')") == true
     });
 }
 

@@ -1,7 +1,7 @@
 //! Tests what the bot sends to the `--notify` and `--ping` addresses, and how it judges the
 //! responses.
 //!
-//! The receivers are a real ntfy server, and imitations of other services. Each address contains
+//! The receivers are a real ntfy server, and imitations of other services. Many addresses contain
 //! the word `secret` where a real one has its token, so the tests can check that it is never
 //! printed. A call such as `.expect(3, &["text"])` asserts the exit status, and that the output has
 //! each text.

@@ -30,10 +30,10 @@ pub struct Context {
     /// The current epoch. It runs from 0, which scores the random start, to `epochs` inclusive.
     #[pyo3(get)]
     epoch: usize,
-    /// The number of the last epoch, after which the search starts a new population.
+    /// The number of this population's last epoch.
     #[pyo3(get)]
     epochs: usize,
-    /// In `tell`, the indexes of the position's rows for which every placement broke a rule.
+    /// In `tell`, the indexes of the position's rows where every placement tried broke a rule.
     #[pyo3(get)]
     faults: Vec<usize>,
     places: Vec<Pos>,

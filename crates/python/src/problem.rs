@@ -33,8 +33,8 @@ create_exception!(
 /// second says when that placement is made. The result is the number of clues and cells at which no
 /// placement could be made without breaking a rule, so 0.0 means that the board is solved.
 ///
-/// With `preprocess`, every lamp that the rules force is placed automatically, at the start and
-/// after each placement. With `repair`, a placement that breaks a rule is replaced by the next one.
+/// With `preprocess`, three simple deductions settle what cells they can, at the start and after
+/// each placement. With `repair`, a placement that breaks a rule is replaced by the next one.
 #[pyclass(module = "lightup_lab")]
 pub struct Problem {
     /// The board that this problem is about.
@@ -124,7 +124,8 @@ impl Problem {
     /// The last `x` after repair. The built-in optimizers continue from this in place of `x`.
     ///
     /// Each pair picks the placement that was really made. A pair for which no placement worked is
-    /// moved to the front of the order, so the repaired `x` may get a different score.
+    /// moved ahead of the other clues or the other cells, so the repaired `x` may get a different
+    /// score.
     #[getter]
     fn repaired<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f64>>> {
         if self.objective.evaluations() == 0 {

@@ -26,7 +26,7 @@ pub struct BoardArgs {
     #[arg(long, value_name = "PATH")]
     boards: Vec<PathBuf>,
     #[command(flatten)]
-    format: BoardInputArgs,
+    board_input: BoardInputArgs,
     /// How many boards to use from each level or file [default: all that are given, or 20 generated
     /// ones]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
@@ -94,7 +94,7 @@ impl BoardArgs {
     /// Generates a board set for each level that `--size` and `--difficulty` select.
     fn generate_sets(&self, seed: u64) -> Result<Vec<BoardSet>> {
         ensure!(
-            !self.format.is_given(),
+            !self.board_input.is_given(),
             "--format, --white and --wall say how to read --boards; give that too, or leave them out"
         );
         let count = self.count.unwrap_or(DEFAULT_GENERATED_COUNT);
@@ -120,7 +120,7 @@ impl BoardArgs {
             if source.is_dir() {
                 files.extend(self.read_folder(source)?);
             } else {
-                let boards = self.format.boards(source)?;
+                let boards = self.board_input.boards(source)?;
                 files.push(BoardFile { path: source.clone(), source, boards });
             }
         }
@@ -141,7 +141,7 @@ impl BoardArgs {
     fn read_folder<'a>(&self, folder: &'a Path) -> Result<Vec<BoardFile<'a>>> {
         let mut files = Vec::new();
         for path in input::files_in(folder).with_context(|| input::name(folder))? {
-            match self.format.boards(&path) {
+            match self.board_input.boards(&path) {
                 Ok(boards) => files.push(BoardFile { path, source: folder, boards }),
                 Err(error) => warn!("{error:#}"),
             }

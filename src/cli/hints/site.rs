@@ -117,9 +117,9 @@ fn how_to_share_practice_site(own_address: Option<IpAddr>) -> String {
 /// Explains how to replace the CSS selector named `key` in the config file.
 fn how_to_set_selector(key: &str) -> String {
     format!(
-        "Set the element's CSS selector in config.toml. Use one of the selectors shown above, or \
-         `.` and a class name. If there is no config.toml, create it in the folder where the bot \
-         runs. Add these lines at its end:\n    \
+        "Set the element's CSS selector in config.toml. It can be `.` and a class name, or one of \
+         the page's elements if this message lists any. If there is no config.toml, create it in \
+         the folder where the bot runs. Add these lines at its end:\n    \
          [selectors]\n    {key} = \"...\""
     )
 }

@@ -29,9 +29,9 @@ pub struct RunSettings {
     pub service: ServiceOptions,
     /// Where the notices and the pings are sent.
     pub receivers: WebReceivers,
-    /// Where to serve the live report, if the user wants it.
+    /// Where to serve the live page, if the user wants it.
     pub listen: Option<SocketAddr>,
-    /// The address at which users open the live report, such as through a proxy.
+    /// The address at which users open the live page, such as through a proxy.
     pub public_url: Option<Url>,
     /// The demo's settings, which are ignored unless the plan is a demo.
     pub demo: DemoOptions,
@@ -127,7 +127,7 @@ fn serve_live_report(
     let address = live::listen(address, public_url.clone(), this_bot).with_context(|| {
         format!("cannot listen on {address}; give --listen a free port of this machine")
     })?;
-    info!("The live report is at http://{address}/");
+    info!("The live page is at http://{address}/");
     if let Some(url) = public_url {
         info!("It can also be opened at {url}");
     }

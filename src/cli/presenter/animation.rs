@@ -107,7 +107,8 @@ fn frame_of_changes(before: &RgbImage, after: &RgbImage) -> Frame<'static> {
     Frame { left: left as u16, top: top as u16, dispose: DisposalMethod::Keep, ..frame }
 }
 
-/// Returns a palette of the 256 most common colours, leaving out near duplicates.
+/// Returns a palette of the most common colours, leaving out near duplicates. It has 256
+/// entries, but the last is [`UNCHANGED`], so its colour is never shown.
 ///
 /// A usual quantiser would blend similar colours. That would shift the page's flat colours a little
 /// in each frame, and the repainted patches would be visible.

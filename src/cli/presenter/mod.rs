@@ -30,18 +30,18 @@ const STORY_SECONDS: f32 = 46.0;
 
 /// Runs each attempt at a game as a demo.
 pub struct Presenter<'a> {
-    window: RealBrowser<'a>,
+    browser: RealBrowser<'a>,
     demo: &'a DemoOptions,
     passed_over: PassedOver,
 }
 
 impl AttemptRunner for Presenter<'_> {
     fn browser(&mut self) -> &mut impl ManagedBrowser {
-        &mut self.window
+        &mut self.browser
     }
 
     async fn attempt(&mut self, mut game: Game<'_>) {
-        let tab = self.window.tab();
+        let tab = self.browser.tab();
         // `show` is set as soon as the scenes start, so that it is there even if a later step
         // fails.
         let mut show = None;
@@ -60,7 +60,7 @@ impl AttemptRunner for Presenter<'_> {
             }
             let _ = show.hide(&tab).await;
         }
-        keep_evidence(&tab, attempt, self.window.plan.keep_screenshots()).await;
+        keep_evidence(&tab, attempt, self.browser.plan.keep_screenshots()).await;
 
         if let Some(show) = show {
             // If the user has closed the window, a retry must not open a new one.
@@ -72,8 +72,8 @@ impl AttemptRunner for Presenter<'_> {
 }
 
 impl<'a> Presenter<'a> {
-    pub fn new(window: RealBrowser<'a>, demo: &'a DemoOptions) -> Self {
-        Self { window, demo, passed_over: PassedOver::default() }
+    pub fn new(browser: RealBrowser<'a>, demo: &'a DemoOptions) -> Self {
+        Self { browser, demo, passed_over: PassedOver::default() }
     }
 
     /// Opens a puzzle, solves it, and prepares its scenes. With the solver `thesis`, this may first
@@ -84,7 +84,7 @@ impl<'a> Presenter<'a> {
         game: &mut Game<'_>,
         passed_over: &mut PassedOver,
     ) -> Result<(Board, Solution, Talk), Ending> {
-        let plan = self.window.plan;
+        let plan = self.browser.plan;
         let mut board = game.open(tab).await?;
         tab.begin(GameStep::Solving);
         loop {
@@ -115,7 +115,7 @@ impl<'a> Presenter<'a> {
         show: &mut Option<Show>,
         passed_over: &mut PassedOver,
     ) -> Result<Ending, Ending> {
-        let plan = self.window.plan;
+        let plan = self.browser.plan;
         let start = Instant::now();
         let (board, solution, mut talk) = self.open_and_solve(tab, game, passed_over).await?;
         talk.story.fit_into(STORY_SECONDS - start.elapsed().as_secs_f32());

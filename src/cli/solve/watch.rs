@@ -32,7 +32,7 @@ const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█']
 /// The most bars in that chart. `textwrap` counts each bar as two columns, so many more would be
 /// wrapped in a terminal with 80 columns.
 const MAX_BARS: usize = 32;
-/// The story is shortened to about this length, before `--speed` is applied.
+/// The story is paced to take about this long, before `--speed` is applied.
 const STORY_SECONDS: f32 = 45.0;
 const CLEAR_SCREEN: &str = "\x1b[H\x1b[J";
 

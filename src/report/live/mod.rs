@@ -1,4 +1,4 @@
-//! The web server of `--listen`, which serves the live report, the bot's status and Prometheus
+//! The web server of `--listen`, which serves the live page, the bot's status and Prometheus
 //! metrics.
 //!
 //! The server runs on its own thread, and learns about the bot only by reading the results file and

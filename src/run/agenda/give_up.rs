@@ -70,7 +70,8 @@ impl Agenda {
         let has_other_level_worked = hold.trouble.is_confined;
 
         // A failure at one level does not show whether the whole site is down. So the site gets a
-        // hold too, which pauses every worker, unless another level has worked since.
+        // hold too, which pauses every worker, unless another level has worked since. Even then,
+        // the site is held for a rate limit, or if it already has a hold for the same cause.
         let has_site_same_fault = self.holds.find(Scope::Site, fault.cause).is_some();
         let may_affect_whole_site = !has_other_level_worked || is_rate_limit || has_site_same_fault;
         let mut scope = fault.scope;

@@ -40,7 +40,8 @@ impl LossStreaks {
         }
     }
 
-    /// Records a success at `level`, which ends both that level's streak and the overall one.
+    /// Records a success at `level`, which ends both that level's streak and the overall one. A
+    /// success is a win, or a puzzle that was read without an error and not submitted.
     pub fn add_success(&mut self, level: Level) {
         self.by_level.remove(&level);
         self.overall = 0;

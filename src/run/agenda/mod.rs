@@ -184,7 +184,8 @@ impl Agenda {
     }
 
     /// Returns how long each worker waits between two games. That is `--pause`, doubled for each
-    /// time in this round that the site has begun to answer with status 429.
+    /// time in this round that the site has begun to answer with status 429. The doubled pause is
+    /// kept within [`Backoff::SLOWED_PAUSE`], but is never shorter than `--pause`.
     pub fn pause(&self) -> Duration {
         let requested = self.plan.pause();
         if self.rate_limit_episodes == 0 {

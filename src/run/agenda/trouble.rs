@@ -32,7 +32,8 @@ pub struct Trouble {
     pub last_seen: Timestamp,
     /// When the bot will try the site again, if the site has blocked the bot.
     pub stays_away_until: Option<Timestamp>,
-    /// How often the fault has occurred. Parallel attempts that fail together count once.
+    /// How often the fault has occurred. Once the fault has made the games wait, parallel attempts
+    /// that fail together count once.
     pub failures: u32,
     /// Whether the bot has given up on the fault, or the fault has lasted for [`LASTING_AFTER`].
     pub is_lasting: bool,

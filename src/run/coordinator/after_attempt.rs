@@ -63,14 +63,14 @@ where
         worker.is_retired = decision == Some(Decision::RetireWorker);
         match decision {
             Some(Decision::Retry(wait)) => {
-                worker.attempt_start = now.monotonic + wait;
+                worker.ready_at = now.monotonic + wait;
                 worker.queued_games.push(game);
             }
             Some(Decision::WaitForOutage(_) | Decision::RetireWorker) => {
                 worker.queued_games.push(game);
             }
             _ => {
-                worker.attempt_start = now.monotonic + self.bookkeeper.agenda.pause();
+                worker.ready_at = now.monotonic + self.bookkeeper.agenda.pause();
                 self.end_game(worker, game, give_up);
             }
         }

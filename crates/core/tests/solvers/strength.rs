@@ -17,8 +17,10 @@ fn boards(count: u64, side: usize, difficulty: Difficulty) -> Vec<Board> {
 
 /// Returns how many of `boards` the selected solver solves itself, without the fallback's help.
 fn count_solved(boards: &[Board], options: &SolveOptions) -> usize {
-    let selected = Some(options.solver.info().solved_by);
-    boards.iter().filter(|board| solve(board, options).solved_by == selected).count()
+    // Comparing the names also checks that a solver's answers are credited to that solver.
+    let selected = options.solver.to_string();
+    let finders = boards.iter().filter_map(|board| solve(board, options).solved_by);
+    finders.filter(|finder| finder.to_string() == selected).count()
 }
 
 #[test]

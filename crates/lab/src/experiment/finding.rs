@@ -116,8 +116,8 @@ fn describe_family(family: Family<'_>, standings: &[Standing<'_>]) -> Vec<String
     sentences
 }
 
-/// Returns a sentence such as "On 20 boards of “site”, “gwo” succeeded in 95.0% of its searches, and a
-/// success took 168 evaluations."
+/// Returns a sentence such as "On 20 boards of “site”, “gwo” succeeded in 95.0% of its searches,
+/// and a success took 168 evaluations."
 fn describe_baseline(family: Family<'_>, baseline: &Standing<'_>) -> String {
     let boards = count(baseline.searches.boards.len(), "board");
     let mut opening = format!("On {boards} of “{}”", baseline.collection);

@@ -92,7 +92,7 @@ pub fn caption(describer: Describer<'_>, previous: Option<&Snapshot>, pack: &Sna
     } else if previous.stage == Stage::Two && pack.stage == Stage::One {
         let say = "Stage two found no way to light the rest.";
         Scene::new(Phase::Search, "Back to stage one", say)
-    } else if previous.population != pack.population {
+    } else if previous.pack_number != pack.pack_number {
         let say = format!("The last one found no answer. {new_pack}");
         Scene::new(Phase::Search, "Another pack", say)
     } else {

@@ -182,7 +182,7 @@ impl Log {
             epochs,
             a: 0.0,
             size,
-            population: self.populations,
+            pack_number: self.populations,
             restarts: self.restarts_of_new_population(stage),
             evaluations: 0,
             best: None,
@@ -252,7 +252,7 @@ impl Log {
             fitness: wolf.fitness,
             best: after.best_fitness(),
             stage: stage as usize,
-            population: after.population,
+            pack_number: after.pack_number,
         });
 
         // A wolf of the random start has not moved. The move of a wolf that started stage two was
@@ -270,7 +270,7 @@ impl Log {
     /// to another epoch, this starts a new record.
     fn add_to_epoch(&mut self, pack: Snapshot, moves: Vec<WolfMove>) {
         if let Some(last) = self.current_search().epochs.last_mut()
-            && last.pack.population == pack.population
+            && last.pack.pack_number == pack.pack_number
             && last.pack.epoch == pack.epoch
         {
             last.pack = pack;
@@ -324,9 +324,9 @@ impl Tracer for Log {
             Event::Region(cells) => self.start_region(cells),
             Event::Candidate { number, total, lamps, forced } => {
                 // The next population to start is this candidate's stage two.
-                let population = self.populations + 1;
+                let pack_number = self.populations + 1;
                 self.current_search().candidate =
-                    Some(LastCandidate { number, total, lamps, forced, population });
+                    Some(LastCandidate { number, total, lamps, forced, pack_number });
             }
             Event::Population { stage, size, epochs, ways } => {
                 self.start_population(stage, size, epochs, ways)

@@ -272,5 +272,5 @@ pub struct Point {
     /// This is 0 in stage one, and 1 in stage two.
     pub stage: usize,
     /// The pack's serial number. The chart draws a separate line for each pack.
-    pub population: usize,
+    pub pack_number: usize,
 }

@@ -147,7 +147,7 @@ impl<'a> SearchScenes<'a> {
     fn add_start_if_missing(&mut self, epoch: &'a Epoch) {
         let Some(first_move) = epoch.moves.first() else { return };
         let is_new_pack =
-            self.previous.is_none_or(|previous| previous.population != epoch.pack.population);
+            self.previous.is_none_or(|previous| previous.pack_number != epoch.pack.pack_number);
         if is_new_pack && epoch.pack.epoch == 1 && first_move.wolf.member == 0 {
             // Before the first wolf's first move, the pack is still as it started.
             let start = Snapshot { epoch: 0, ..first_move.before.clone() };
@@ -297,7 +297,7 @@ fn epochs_to_follow(search: &RegionSearch) -> Vec<&Epoch> {
     let mut epochs: Vec<&Epoch> = search.epochs.iter().collect();
     if let Some(last) = &search.candidate {
         epochs.retain(|epoch| {
-            epoch.pack.stage == Stage::One || epoch.pack.population == last.population
+            epoch.pack.stage == Stage::One || epoch.pack.pack_number == last.pack_number
         });
     }
     epochs

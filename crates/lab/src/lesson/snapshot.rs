@@ -40,7 +40,7 @@ pub struct Snapshot {
     /// How many wolves the pack has, including those that are not recorded.
     pub size: usize,
     /// The population's serial number, which is the same in all snapshots of one population.
-    pub population: usize,
+    pub pack_number: usize,
     /// How many times the region's search had started over when this population began.
     pub restarts: usize,
     /// How many evaluations the region's search has used so far.
@@ -120,5 +120,5 @@ pub struct LastCandidate {
     /// The further lamps that preprocessing deduced from `lamps`.
     pub forced: Vec<Pos>,
     /// The serial number of the population that ran stage two for this candidate.
-    pub population: usize,
+    pub pack_number: usize,
 }

@@ -166,8 +166,8 @@ def compare(
     )
 
     board_count = sum(len(members) for _, members in request.sets)
-    run_count = len(request.solvers) * board_count * seeds
-    with tqdm(total=run_count, unit="search", leave=False, disable=not progress) as bar:
+    search_count = len(request.solvers) * board_count * seeds
+    with tqdm(total=search_count, unit="search", leave=False, disable=not progress) as bar:
         report = _native.compare(request, bar.update)
     if report["warning"] is not None:
         warnings.warn(report["warning"], stacklevel=2)

@@ -26,7 +26,7 @@ class Solution:
     evaluations: int
     """The number of guesses that were scored."""
     fitness: float | None
-    """The best (lowest) score of any guess, or None if no guess was scored."""
+    """The search's best (lowest) score in its last region, or None if no search ran."""
     unique: bool | None
     """Whether this is the only answer. It is None unless `solve` was called with unique=True."""
     seconds: float

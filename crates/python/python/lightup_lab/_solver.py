@@ -51,7 +51,8 @@ class Optimizer(ABC):
         """Receive the fitness of a position. Lower is better.
 
         The position has been repaired: where a pick broke a rule, it holds the pick that was used
-        instead. A fitness of 0 ends the search, so `tell` is never called with it.
+        instead, and a row where no pick worked has an early turn. A fitness of 0 ends the search,
+        so `tell` is never called with it.
         """
 
 

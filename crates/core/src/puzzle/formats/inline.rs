@@ -52,7 +52,7 @@ impl Span {
 
 /// Returns the spans of all the boards on a line, from left to right. The spans do not overlap: if
 /// two candidates overlap, as a URL does with a game ID inside it, the one that starts first is
-/// kept.
+/// kept. A pzprv3 file has no end marker, so it is first cut off where the next candidate begins.
 pub(super) fn find_boards(line: &str) -> Vec<Span> {
     let mut candidates = find_candidates(line);
     candidates.sort_by_key(|span| span.bytes.start);

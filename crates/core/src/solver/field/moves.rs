@@ -51,12 +51,15 @@ impl Field {
         for line in self.lines(lamp) {
             let step = self.step(line.axis);
             let mut cell = line.first;
+            // Each `cross_out` lowers the line's count of open cells, so this loop ends after the
+            // last open cell.
             while self.open_in(line) > 0 {
                 if self.is_open(cell) {
                     self.cross_out(cell, lamp);
                 }
                 cell += step;
             }
+            // A line with a lamp stores the marker `LIT` in place of that count.
             *self.open_count_mut(line) = LIT;
         }
     }

@@ -76,7 +76,7 @@ type PackMoment = {
   /** The pack after the move. */
   pack: Pack;
   /** How far the move has come, from 0 to 1. */
-  share: number;
+  moveProgress: number;
 };
 
 /**

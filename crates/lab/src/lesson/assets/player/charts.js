@@ -50,10 +50,10 @@ function drawCurve(canvas, curve, now) {
   // A search can use several populations of guesses, and each has its own stepped line.
   /** @type {Map<number, number[]>} */
   const endOfLine = new Map();
-  for (const { evaluations, stage, best, population } of points) {
+  for (const { evaluations, stage, best, pack_number } of points) {
     const x = toX(evaluations);
     const y = toY(best);
-    const [lastX, lastY] = endOfLine.get(population) ?? [x - 2, y];
+    const [lastX, lastY] = endOfLine.get(pack_number) ?? [x - 2, y];
     line(
       [
         [lastX, lastY],
@@ -63,7 +63,7 @@ function drawCurve(canvas, curve, now) {
       STAGE_COLOURS[stage],
       em / 5,
     );
-    endOfLine.set(population, [x, y]);
+    endOfLine.set(pack_number, [x, y]);
   }
 }
 

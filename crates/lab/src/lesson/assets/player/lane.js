@@ -39,7 +39,7 @@ function forcedSoFar({ scenes }, index, progress) {
  * @type {(story: Story, scene: Scene, moment: PackMoment | undefined) => Wolf | null}
  */
 function largeWolf({ packs, wolves }, { wolf, film, is_epoch }, moment) {
-  if (!is_epoch || !moment || moment.share === 1) return wolf;
+  if (!is_epoch || !moment || moment.moveProgress === 1) return wolf;
   const [leader] = moment.pack.leaders;
   const alpha = wolves[leader.wolf];
   const [leaderAtStart] = packs[film[0]].leaders;

@@ -19,10 +19,11 @@ const MAX_CELLS_ON_A_TILE = 64;
 function packMoment({ packs }, { pack, film }, progress) {
   if (pack === null) return undefined;
   const moves = film.length - 1;
-  if (progress === 1 || moves < 1) return { pack: packs[pack], before: packs[pack], share: 1 };
+  if (progress === 1 || moves < 1)
+    return { pack: packs[pack], before: packs[pack], moveProgress: 1 };
   const movesDone = progress * moves;
   const move = Math.floor(movesDone);
-  return { pack: packs[film[move + 1]], before: packs[film[move]], share: movesDone - move };
+  return { pack: packs[film[move + 1]], before: packs[film[move]], moveProgress: movesDone - move };
 }
 
 /**
@@ -40,7 +41,7 @@ function resizeRow(row, length) {
  * Draws the tiles of the leaders and of the other wolves.
  * @type {(element: HTMLElement, talk: Talk, scene: Scene, moment: PackMoment, change: ChangeView) => void}
  */
-function drawTiles(element, { rows, story }, scene, { pack, before, share }, change) {
+function drawTiles(element, { rows, story }, scene, { pack, before, moveProgress }, change) {
   const isSketch = rows.length * rows[0].length > MAX_CELLS_ON_A_TILE;
 
   /**
@@ -96,7 +97,7 @@ function drawTiles(element, { rows, story }, scene, { pack, before, share }, cha
       if (isMoving) {
         extras.earlier = [...story.fixed, ...earlier.lamps];
         // The lamps settle after two thirds of the move's time, so that the result can be seen.
-        extras.progress = Math.min(1, 1.5 * share);
+        extras.progress = Math.min(1, 1.5 * moveProgress);
       }
       drawTile(tile, wolf, wolf.name, `${wolf.fitness}`, extras);
     }
