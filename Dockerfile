@@ -3,7 +3,7 @@ ARG BASE_IMAGE=debian:bookworm-slim
 
 FROM ${RUST_IMAGE} AS build
 WORKDIR /src
-# The dependencies get a layer of their own, which outlives a change to the source.
+# The dependencies are built in a layer of their own, so that a change to our source reuses it.
 COPY Cargo.toml Cargo.lock ./
 COPY crates/core/Cargo.toml crates/core/
 COPY crates/games/Cargo.toml crates/games/

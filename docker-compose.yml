@@ -1,9 +1,9 @@
 # A batch on the real site:   docker compose up
-# Dated puzzles, for good:    docker compose --profile server up --detach server
+# The dated puzzles, always:  docker compose --profile server up --detach server
 # On the practice site:       docker compose -f docker-compose.yml -f docker/practice.yml up --exit-code-from bot
 # On Selenium Grid:           LIGHTUP_JOBS=3 docker compose --profile grid up --scale node=3 grid-bot
 #
-# docs/docker.md and docs/server.md have the variables.
+# docs/docker.md and docs/server.md explain the variables.
 
 x-settings: &settings
   LIGHTUP_SIZE: ${LIGHTUP_SIZE:-7x7}
@@ -33,12 +33,13 @@ x-settings: &settings
   TZ: ${TZ:-UTC}
   PUID: ${PUID:-}
   PGID: ${PGID:-}
-  # The entrypoint refuses these, since the size and count beside them are meant for the server.
+  # A user who sets LIGHTUP_EVERY or LIGHTUP_AT wants the server, which reads SERVER_* variables
+  # instead. The entrypoint refuses to start if this is not empty, and names the right variables.
   MISPLACED_SERVER_SETTINGS: ${LIGHTUP_EVERY:-}${LIGHTUP_AT:-}
-  # A batch ends, whatever config.toml says.
+  # A batch must end, so these overrule any schedule in config.toml.
   LIGHTUP_EVERY: auto
   LIGHTUP_AT: auto
-  # What config.toml says of the host's browser and folders does not hold in a container.
+  # config.toml may name the host's browser and folders, which a container does not have.
   LIGHTUP_BROWSER: auto
   LIGHTUP_BROWSER_PATH: auto
   LIGHTUP_DRIVER_PATH: auto
@@ -50,7 +51,7 @@ x-bot: &bot
     args:
       RUST_IMAGE: ${RUST_IMAGE:-rust:1.95-slim-bookworm}
       BASE_IMAGE: ${BASE_IMAGE:-debian:bookworm-slim}
-  # Only until the entrypoint has become the owner of ./results.
+  # The entrypoint starts as root, and at once switches to the user who owns ./results.
   user: root
   volumes:
     - ./results:/data/results
@@ -74,7 +75,8 @@ services:
     shm_size: 1gb
     environment:
       <<: *settings
-      # These have names of their own, so that in .env they change no batch.
+      # The server's variables are called SERVER_*, so that setting them in .env does not affect
+      # the batch service.
       LIGHTUP_SIZE: ${SERVER_SIZE:-daily,weekly,monthly}
       LIGHTUP_DIFFICULTY: ${SERVER_DIFFICULTY:-}
       LIGHTUP_COUNT: ${SERVER_COUNT:-10}
@@ -98,7 +100,7 @@ services:
     environment:
       <<: *settings
       LIGHTUP_WEBDRIVER: http://hub:4444
-      # A window on the node's display, for noVNC.
+      # The browser shows a window on the node's display, so that you can watch it through noVNC.
       LIGHTUP_HEADED: "true"
     depends_on:
       hub: { condition: service_healthy }
@@ -109,7 +111,7 @@ services:
     image: ${HUB_IMAGE:-selenium/hub:4.48.0-20260905}
     ports: ["127.0.0.1:4444:4444"]
     healthcheck:
-      # Only that it answers: a hub is not ready before it has a node.
+      # This checks only that the hub answers. It cannot be ready yet, because the nodes wait for it.
       test: [CMD, curl, -fs, -o, /dev/null, "http://localhost:4444/status"]
       interval: 3s
       retries: 40
@@ -120,7 +122,7 @@ services:
     shm_size: 2gb
     environment:
       SE_EVENT_BUS_HOST: hub
-    # noVNC, on a free port for each node: `docker compose --profile grid ps` shows them.
+    # Each node's noVNC gets a free port, which `docker compose --profile grid ps` shows.
     ports: ["127.0.0.1::7900"]
     depends_on:
       hub: { condition: service_healthy }

@@ -1,8 +1,8 @@
-# Laid over docker-compose.yml, this adds the practice site and points the bots at it.
+# Use this file together with docker-compose.yml. It adds the practice site and points the bots at it.
 
 x-on-practice: &on-practice
   environment:
-    # By its service name, since a grid node's localhost is the node.
+    # The site is reached by its service name, because the browser may run in a grid node's container.
     LIGHTUP_BASE_URL: http://practice:8023/
     LIGHTUP_PAUSE: ${LIGHTUP_PAUSE:-0s}
   depends_on:

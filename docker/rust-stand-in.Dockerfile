@@ -1,4 +1,4 @@
-# In place of the official Rust image. stand-ins.sh gathers the context.
+# This image stands in for the official Rust image. stand-ins.sh gathers the files that it copies.
 ARG BASE_IMAGE
 FROM ${BASE_IMAGE}
 RUN apt-get update && apt-get install -y --no-install-recommends gcc libc6-dev

@@ -18,7 +18,7 @@ if ! docker image inspect "$base" >/dev/null 2>&1; then
         docker import --change 'ENV PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin' - "$base"
 fi
 
-# The crates come along, so that the build needs no network. Unchanged layers are cached.
+# The downloaded crates are copied into the image, so that the build needs no network.
 cargo fetch --locked
 mkdir -p "$scratch/rust/toolchain" "$scratch/rust/registry"
 cp -R "$(rustc --print sysroot)"/{bin,lib} "$scratch/rust/toolchain"

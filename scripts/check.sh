@@ -1,11 +1,12 @@
 # shellcheck shell=bash
-# What the tests that are shell scripts share.
+# Functions for the tests that are written as shell scripts: docker/test.sh and wine-games.sh.
 
 passed=0
 
 say() { printf '\n== %s\n' "$*"; }
 
-# check WHAT COMMAND...
+# Usage: check DESCRIPTION COMMAND...
+# Runs the command, and ends the whole test if it fails.
 check() {
     "${@:2}" || { echo "FAILED: $1" >&2; exit 1; }
     echo "ok: $1"

@@ -9,7 +9,7 @@ case $target in
 *) suffix='' ending=tar.gz ;;
 esac
 if [[ $target = *-msvc ]]; then
-    # A fresh Windows has no Visual C++ runtime.
+    # Link the C runtime statically, because a fresh Windows has no Visual C++ runtime.
     export RUSTFLAGS="${RUSTFLAGS:-} -C target-feature=+crt-static"
 fi
 cargo build --release --locked

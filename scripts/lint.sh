@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Formatting, lints and types, for the Rust and its dependencies, the scripts and the workflows.
+# Checks the formatting, lints and types of the Rust code, the JavaScript, the shell scripts and the
+# workflows, and the licences of the dependencies.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

@@ -9,14 +9,15 @@ work=$PWD/target/python
 PATH=$work/venv/bin:$PATH
 pip() { python -m pip --quiet --disable-pip-version-check "$@"; }
 pip install --requirement crates/python/requirements-dev.txt
-# mealpy asks for an old NumPy, which new Pythons lack. The tests run it with the current one.
+# mealpy asks for an old NumPy, which has no build for new Pythons. So its dependencies are skipped,
+# and the tests run it with the current NumPy.
 pip install --no-deps mealpy==3.0.3
 
-# The tests compare the package's hunts with those of the program and of its example.
+# The tests compare the package's searches with those of the program and of its example.
 cargo build --locked --bin lightup-bot --example optimizer
 export LIGHTUP_BUILD=$PWD/target/debug
 
-# The tests get the package as a user does, from a wheel, so a file that it lacks is noticed.
+# Install the package from a wheel, as a user does, so that the tests notice a file missing from it.
 cd crates/python
 rm -rf "$work/wheel"
 maturin build --quiet --profile dev --out "$work/wheel"

@@ -1,15 +1,17 @@
 #!/usr/bin/env bash
-# Installs what is missing of the things named, saying so first, or says what to install.
+# Installs each of the named programs that is missing, and says so first. If it cannot install one,
+# it tells the user what to install.
 #
 # Usage: setup.sh (browser | chrome | firefox | cc | xvfb | pulseaudio | ntfy | prometheus |
 #                  nginx | caddy | latex | python | shellcheck | debootstrap | wine)...
-# `browser` is content with either family, since the bot fetches a driver. The tests may fetch
-# nothing, so `chrome` and `firefox` install the driver too.
+# `browser` accepts either Chrome or Firefox without a driver, because the bot can download one. The
+# tests must not use the network, so `chrome` and `firefox` install the driver too.
 set -euo pipefail
 
 PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin:$HOME/.local/bin
 
-# Whether any of these is a program. `command -v` would take this script's functions for ones.
+# Succeeds if any of the arguments is an installed program. It uses `type -P`, because `command -v`
+# would also find this script's own functions, such as `firefox`.
 has() {
     for name in "$@"; do
         if type -P "$name" >/dev/null; then return 0; fi
@@ -33,9 +35,11 @@ give_up() {
 
 is_ubuntu() { grep -qs '^ID=ubuntu' /etc/os-release; }
 
-# install WHAT APT DNF PACMAN BREW, each a list of packages; an empty one means that it has none.
+# Usage: install DESCRIPTION APT DNF PACMAN BREW
+# The last four arguments list the packages for each package manager. An empty list means that this
+# manager does not have the program.
 install() {
-    local what=$1 command=() root=()
+    local what=$1 command=() runner=(run)
     if has apt-get && [ -n "$2" ]; then
         read -ra command <<<"apt-get install -y --no-install-recommends $2"
     elif has dnf && [ -n "$3" ]; then
@@ -49,15 +53,15 @@ install() {
     fi
     if [ "${command[0]}" != brew ] && [ "$(id -u)" != 0 ]; then
         has sudo || give_up "$what" "As root, run: ${command[*]}"
-        root=(sudo)
+        runner=(run sudo)
     fi
     echo "$what is missing, and will be installed now." >&2
     if [ "${command[0]}" = apt-get ]; then
-        # One broken source must not stop the others.
-        run ${root[@]+"${root[@]}"} apt-get update -qq || true
+        # The update fails if one package source is broken, but the other sources may be enough.
+        "${runner[@]}" apt-get update -qq || true
         command=(env DEBIAN_FRONTEND=noninteractive "${command[@]}")
     fi
-    run ${root[@]+"${root[@]}"} "${command[@]}" || give_up "$what" "As root, run: ${command[*]}"
+    "${runner[@]}" "${command[@]}" || give_up "$what" "As root, run: ${command[*]}"
 }
 
 chrome() {
@@ -76,7 +80,7 @@ firefox() {
     run cargo install --locked geckodriver || give_up geckodriver "Put a build of it on the PATH."
 }
 
-# The tests look for it on the PATH, and in target/ntfy.
+# Installs the ntfy server, which the tests look for on the PATH and in target/ntfy.
 ntfy() {
     local folder
     folder=$(dirname "$0")/../target/ntfy

@@ -15,7 +15,7 @@ trap 'kill $driver; rm -rf "$work"' EXIT
 eventually grep -q 'successfully on port' driver.log
 port=$(sed -n 's/.*successfully on port \([0-9]*\).*/\1/p' driver.log)
 
-# A Windows program cannot tell that the driver runs as root.
+# --no-sandbox is given because a Windows program cannot tell that the Linux driver runs as root.
 bot() { wine "$program" "$@" --practice --webdriver "http://127.0.0.1:$port" --headless --no-sandbox; }
 wins() { [ "$(grep -c '"outcome":"won"' results.jsonl)" = "$1" ] && [ "$(wc -l <results.jsonl)" = "$1" ]; }
 

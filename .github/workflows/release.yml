@@ -12,7 +12,7 @@ jobs:
     strategy:
       matrix:
         include:
-          # In Debian 12, so that the program runs with its glibc and any newer one.
+          # The build runs in Debian 12, so that the program runs with its glibc and any newer one.
           - { os: ubuntu-24.04, container: "rust:1.95-bookworm" }
           - { os: ubuntu-24.04-arm, container: "rust:1.95-bookworm" }
           - { os: macos-latest }

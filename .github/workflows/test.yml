@@ -16,7 +16,7 @@ jobs:
       - uses: dtolnay/rust-toolchain@1.95.0
       - uses: Swatinem/rust-cache@v2
       - uses: mamba-org/setup-micromamba@v3
-      # Ubuntu keeps a browser outside its packages from making a sandbox.
+      # Without this setting, Ubuntu does not let a browser from outside its packages create a sandbox.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
