@@ -21,12 +21,13 @@ if ! have "$BASE_IMAGE" || ! have "$RUST_IMAGE"; then
     docker/stand-ins.sh "$BASE_IMAGE" "$RUST_IMAGE"
 fi
 
-# A copy of the project, so that the batches leave nothing in this one.
+# The test works in a copy of the project, so that its batches leave no files in the original.
 work=$(mktemp -d)
 cp -R Cargo.toml Cargo.lock config.toml Dockerfile .dockerignore docker-compose.yml crates docker docs src "$work"
 cd "$work"
 mkdir results screenshots
-# Root can delete anything, so a test by root pretends that another user owns the folders.
+# When root runs this test, it gives the folders to another user, so that the checks of file
+# ownership mean something.
 owner=$(id -u)
 if [ "$owner" = 0 ]; then owner=1234 && chown "$owner" results screenshots; fi
 
@@ -107,10 +108,10 @@ check "one took more than one attempt" grep -qv '"attempts":1,' "$results"
 rm "$results"
 
 say "A secret from a file, by the manual's recipe"
-sed -n '/^services:$/,/^    file: /p' docs/server.md >docker-compose.override.yml
+sed -n '/^services:$/,/^    file: /p' docs/notices.md >docker-compose.override.yml
 files+=(-f docker-compose.override.yml)
 mkdir secrets
-# The practice site is no receiver, but its answer shows that the message went to this address.
+# The practice site cannot receive notices, but its 404 shows that the notice went to this address.
 echo http://practice:8023/secret-topic >secrets/notify
 chown "$owner" secrets/notify
 chmod 600 secrets/notify

@@ -201,10 +201,10 @@ pub fn free_address() -> String {
     format!("127.0.0.1:{}", free_port())
 }
 
-/// Returns the first code block in docs/server.md that is marked with `language`, such as `nginx`.
+/// Returns the first code block in docs/live-page.md that is marked with `language`, such as `nginx`.
 /// Tests use it to check the very configuration that the manual shows.
 pub fn recipe(language: &str) -> String {
-    let manual = include_str!("../../docs/server.md").replace("\r\n", "\n");
+    let manual = include_str!("../../docs/live-page.md").replace("\r\n", "\n");
     let (_, rest) = manual.split_once(&format!("```{language}\n")).unwrap();
     rest.split_once("```").unwrap().0.into()
 }

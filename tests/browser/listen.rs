@@ -107,7 +107,7 @@ fn the_advice_for_a_wrong_selector_reaches_the_page_the_status_and_the_notice() 
 #[test]
 fn the_alert_rule_in_the_manual_fires_for_a_bot_that_has_stopped_winning_or_is_gone() {
     let home = Home::new();
-    // `recipe` copies the first YAML block from docs/server.md, which is the alert rule.
+    // `recipe` copies the first YAML block from docs/live-page.md, which is the alert rule.
     home.write("rules.yml", recipe("yaml"));
     home.write("cases.yml", include_str!("alert_cases.yml"));
     for arguments in [["check", "rules", "rules.yml"], ["test", "rules", "cases.yml"]] {
@@ -158,7 +158,7 @@ fn prometheus_scrapes_the_bot_and_no_private_file_or_address_is_served() {
     let (bot, address) =
         home.listening("play --practice --count 2 --every 1h --ping 127.0.0.1:2/secret");
     let (_prometheus, prometheus_address) = start_prometheus(&home, &address);
-    eventually("the round ends", || bot.log("err").contains("The next round"));
+    eventually("the round ends", || bot.stderr().contains("The next round"));
 
     // Prometheus sees three games, a healthy bot, a next round within the hour, and a last win.
     for (query, expected) in [

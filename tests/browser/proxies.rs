@@ -1,5 +1,5 @@
-//! Tests that the live report of `--listen` works behind a reverse proxy. They run a real nginx and
-//! a real Caddy, each with its *recipe*, which is the configuration shown in docs/server.md.
+//! Tests that the live page of `--listen` works behind a reverse proxy. They run a real nginx and
+//! a real Caddy, each with its *recipe*, which is the configuration shown in docs/live-page.md.
 
 use std::net::TcpStream;
 use std::process::Command;
@@ -12,7 +12,7 @@ use crate::visitor::Visitor;
 const NAME: &str = "home.localhost";
 /// The password that the proxy requires of the user `me`.
 const PASSWORD: &str = "lamp";
-/// A bot that keeps playing, so that its live report keeps changing.
+/// A bot that keeps playing, so that its live page keeps changing.
 const PLAY: &str = "play --practice --count forever --pause 1s --input script";
 /// The bot's address in the recipes, which the tests replace with its real address.
 const BOT_IN_THE_MANUAL: &str = "127.0.0.1:8080";
@@ -76,13 +76,13 @@ impl Proxy {
     fn start(address: String, command: &mut Command) -> Self {
         let mut server = Running::start(command);
         eventually("the proxy listens", || {
-            assert_eq!(server.process.0.try_wait().unwrap(), None, "{}", server.log("err"));
+            assert_eq!(server.process.0.try_wait().unwrap(), None, "{}", server.stderr());
             TcpStream::connect(&address).is_ok()
         });
         Self { address, _server: server }
     }
 
-    /// Returns the URL of the live report behind this proxy, including the login.
+    /// Returns the URL of the live page behind this proxy, including the login.
     fn page(&self) -> String {
         format!("http://me:{PASSWORD}@{}/lightup/", with_public_name(&self.address))
     }
@@ -93,7 +93,7 @@ fn with_public_name(address: &str) -> String {
     address.replace("127.0.0.1", NAME)
 }
 
-/// Asserts that the live report works through `proxy` in this browser. This ends by killing the
+/// Asserts that the live page works through `proxy` in this browser. This ends by killing the
 /// bot.
 fn assert_page_is_live(browser: &str, proxy: &Proxy, bot: Running) {
     // The proxy requires the password, and redirects a path without the final slash.
