@@ -318,7 +318,7 @@ impl<'a, Sink: ResultSink, Listener: EventListener> Bookkeeper<'a, Sink, Listene
     /// Records that the run is frozen, because no worker has replied for the time `silence`. This
     /// is the only fault that ends a schedule.
     pub fn mark_frozen(&mut self, silence: Duration) {
-        let error = RunError::Stuck(silence);
+        let error = RunError::Frozen(silence);
         let explanation = self.plan.explain(&error);
         let fault = Fault::new(
             Scope::Browser,
@@ -333,7 +333,7 @@ impl<'a, Sink: ResultSink, Listener: EventListener> Bookkeeper<'a, Sink, Listene
 
     /// Returns whether [`Self::mark_frozen`] has been called.
     pub fn is_frozen(&self) -> bool {
-        matches!(self.error, Some(RunError::Stuck(_)))
+        matches!(self.error, Some(RunError::Frozen(_)))
     }
 
     /// Returns the result of the run. It is an error if the run has frozen, if a batch has given

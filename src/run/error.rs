@@ -88,7 +88,7 @@ pub enum RunError {
     NoNewBoards(u32),
     /// No worker has replied for this long, so the run is frozen.
     #[error("the bot has made no progress for over {}, and exits so that it can be restarted", rounded(*.0))]
-    Stuck(Duration),
+    Frozen(Duration),
 }
 
 impl PlayError {
@@ -124,7 +124,7 @@ impl RunError {
                 _ => ErrorKind::SiteUnavailable,
             },
             Practice(_) | StayingAway(_) => ErrorKind::SiteUnavailable,
-            Stuck(_) => ErrorKind::BrowserUnavailable,
+            Frozen(_) => ErrorKind::BrowserUnavailable,
             NotSaved(_) | LeftPending { .. } => ErrorKind::NotSaved,
             Game(error) | TooManyFailures { cause: Some(error), .. } => kind_of_game_error(error),
             TooManyFailures { .. } | NoNewBoards(_) | DonesSpent { .. } => ErrorKind::GameFailed,
@@ -134,7 +134,7 @@ impl RunError {
     /// Returns how important this error is compared with others of the same batch.
     pub fn priority(&self) -> ErrorPriority {
         match self {
-            Self::Stuck(_) => ErrorPriority::Frozen,
+            Self::Frozen(_) => ErrorPriority::Frozen,
             Self::Game(error) if Failure::of(error) == Failure::Forbidden => ErrorPriority::Blocked,
             Self::NotSaved(_) | Self::LeftPending { .. } => ErrorPriority::NotSaved,
             Self::DonesSpent { .. } => ErrorPriority::Consequence,

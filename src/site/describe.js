@@ -1,5 +1,5 @@
-// Describes what the puzzle site's page has where the bot expected something else. describe.rs puts
-// these descriptions into error messages, so that the user can see which CSS selector to override.
+// When a CSS selector finds nothing, this script describes the elements that the page has instead.
+// describe.rs puts the description into the error message, so that the user can correct the selector.
 
 /** @param {ReturnType<typeof sitePage>} page The helpers from page.js. */
 // biome-ignore lint/correctness/noUnusedVariables: describe.rs calls it

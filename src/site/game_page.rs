@@ -1,6 +1,6 @@
 //! The [`GamePage`] trait, through which a game uses the site, and the types that it returns.
-//! [`Tab`](super::Tab) implements the trait with a real browser, and the simulation tests without
-//! one.
+//! [`Tab`](super::Tab) implements the trait with a real browser. The simulation, which is a test,
+//! has a second implementation that needs no browser.
 //!
 //! *Done* is the site's button that submits a solution. A *dated puzzle* is the daily, weekly or
 //! monthly one, which has a date instead of an ID.

@@ -119,7 +119,8 @@ fn how_to_set_selector(key: &str) -> String {
     format!(
         "Set the element's CSS selector in config.toml. It can be `.` and a class name, or one of \
          the page's elements if this message lists any. If there is no config.toml, create it in \
-         the folder where the bot runs. Add these lines at its end:\n    \
+         the folder where the bot runs. Add these lines at its end, or only the second if the \
+         file already has the heading:\n    \
          [selectors]\n    {key} = \"...\""
     )
 }

@@ -45,7 +45,7 @@ struct NoticeChecks<'a> {
     run: &'a RunTrace,
     /// What the run's site has seen.
     world: &'a World,
-    /// Says how long nothing has hindered the run.
+    /// Measures for how long the run has been calm, which means that nothing has hindered it.
     calm: Calm<'a>,
     /// The alarms and all-clears of this run and of all other runs of the same bot, in order.
     health_notices: Vec<&'a SentNotice>,
@@ -88,7 +88,11 @@ impl NoticeChecks<'_> {
         // A batch that gives up sends its notice before it exits.
         let has_given_up = run.error.is_some() && run.launch.stop.is_none();
         let has_lived_long_enough = run.time.end > deadline || has_given_up;
-        let is_clock_steady = self.calm.time_with_steady_clock(deadline) >= deadline - met_at;
+
+        // The bot can measure how long a fault has lasted only if the machine was not suspended,
+        // and its clock was not set, between `met_at` and `deadline`.
+        let steady_since = deadline - self.calm.time_with_steady_clock(deadline);
+        let is_clock_steady = steady_since <= met_at;
 
         let down = &self.scenario.receiver.down;
         let is_receiver_up =

@@ -113,10 +113,22 @@ pub fn comparison_with_defaults(board: &Board, options: &SolveOptions) -> Option
 pub fn choose_board(level: Level, first_id: u64, given: &SolveOptions) -> Option<(u64, Board)> {
     let (width, height) = level.size().dimensions();
     let boards_to_try = if width < LARGE_WIDTH { MAX_CELLS_TRIED / (width * height) } else { 0 };
+    // For the solver `thesis`, the demo tries many seeds and picks the best search. The best kind
+    // is called `PackAtWork`: the wolves improve their guesses, and win by one of their moves.
+    let picks_thesis_search = PickedSearch::is_wanted(given);
+    let can_thesis_win_level = Outlook::of(level, given) == Outlook::PackAtWork;
+
     for id in (first_id..).take(boards_to_try) {
-        if let Ok(board) = practice_board(level, id)
-            && is_worth_watching(&board, level, given)
-        {
+        let Ok(board) = practice_board(level, id) else { continue };
+        let is_good_enough = if !picks_thesis_search {
+            has_watchable_length(&board)
+        } else if can_thesis_win_level {
+            PickedSearch::new(&board, given).showing == Showing::PackAtWork
+        } else {
+            // No board of this level is likely to be better, so the first one will do.
+            true
+        };
+        if is_good_enough {
             return Some((id, board));
         }
     }
@@ -124,15 +136,10 @@ pub fn choose_board(level: Level, first_id: u64, given: &SolveOptions) -> Option
     Some((first_id, board))
 }
 
-/// Returns whether the demo has a good search to show on this board.
-fn is_worth_watching(board: &Board, level: Level, given: &SolveOptions) -> bool {
-    if PickedSearch::is_wanted(given) {
-        // If the wolves of `thesis` rarely win this level, another board would be no better.
-        if Outlook::of(level, given) != Outlook::PackAtWork {
-            return true;
-        }
-        return PickedSearch::new(board, given).showing == Showing::PackAtWork;
-    }
+/// Returns whether the search that the demo would show on this board has a length that is good to
+/// watch. The length is measured with the lesson's own settings and not with the user's, so that
+/// the board stays the same when the user compares settings.
+fn has_watchable_length(board: &Board) -> bool {
     let options = lesson_settings(&SolveOptions::default());
     let seed = typical_seed(board, &options).seed;
     let solution = solve(board, &SolveOptions { seed, ..options });

@@ -29,7 +29,8 @@ pub fn smallest_pack(given: &SolveOptions) -> SolveOptions {
     SolveOptions { population: Some(WOLVES), epochs: Some(EPOCHS), ..given.clone() }
 }
 
-/// What a demo of `thesis` can usually show on a level. docs/demo.md has the measurements.
+/// What a demo of `thesis` can usually show on a level. The measurements behind it are in
+/// docs/reference/demo.md.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outlook {
     /// Among a few puzzles, there is usually one that the pack wins by its moves.

@@ -98,6 +98,8 @@ pub(super) fn trim(line: &str) -> &str {
 /// Returns whether a line has only ASCII letters, digits and the punctuation that is common in
 /// grids, and so has no separator. Most rows are like this, and callers use a faster path for them.
 fn is_one_ascii_word(line: &str) -> bool {
+    // The first range is `-./`, the digits and `:`. The second is the letters, and the six symbols
+    // between the capital and the small ones, such as `_`.
     let is_word_byte = |byte: u8| matches!(byte, b'#' | b'*' | b'-'..=b':' | b'A'..=b'z');
     // This does the same as `all`, but is faster because it does not branch after each byte.
     line.bytes().fold(true, |all_so_far, byte| all_so_far & is_word_byte(byte))

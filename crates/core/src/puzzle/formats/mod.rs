@@ -1,5 +1,5 @@
-//! Parses boards from the many formats in which people write and save them. `docs/formats.md`
-//! describes the formats for users.
+//! Parses boards from the many formats in which people write and save them.
+//! `docs/reference/boards.md` describes the formats for users.
 //!
 //! An input may hold any number of boards in any mix of formats, among titles, comments and source
 //! code. The format is detected from the content. Each board becomes an [`Entry`], which holds

@@ -74,8 +74,8 @@ const METHOD_STEPS = [
   },
   {
     title: "Is it better than chance?",
-    say: "One run proves little, so here are 200, each from its own random start. Random search gets as many evaluations, and spends them on random points. Each dot is the best point of one run.",
-    kind: "runs",
+    say: "One search proves little, so here are 200, each from its own random start. Random search gets as many evaluations, and spends them on random points. Each dot is the best point of one run.",
+    kind: "many-searches",
     motion: 5,
   },
   {
@@ -87,8 +87,8 @@ const METHOD_STEPS = [
   },
   {
     title: "The trap, 200 times",
-    say: "Again we make 200 runs, and many dots lie on top of each other. Leaders that stand in the wide valley draw the pack away from the lowest point. No method is best on every landscape.",
-    kind: "runs",
+    say: "Again we make 200 searches, and many dots lie on top of each other. Leaders that stand in the wide valley draw the pack away from the lowest point. No method is best on every landscape.",
+    kind: "many-searches",
     motion: 5,
     isTrap: true,
   },

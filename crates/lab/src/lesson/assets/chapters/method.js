@@ -225,12 +225,13 @@ function methodFrames(element, change) {
       findElement(row, "i").style.width = `${(100 * wins) / SEARCHES}%`;
     }
     const [packRow, randomRow] = findElements(element, ".tally p");
+    // The theme's colours are named after the leaders. Here they only tell the two methods apart.
     drawTally(randomRow, results.random, "beta");
     drawTally(packRow, results.pack, "alpha");
 
     const goal = isTrap ? "the shallow valley" : `height ${landscape.goal}`;
     setTexts(element, {
-      ".result": `Runs below ${goal}, with ${evaluationsOf(pack)} evaluations:`,
+      ".result": `Searches below ${goal}, with ${evaluationsOf(pack)} evaluations:`,
     });
   }
 
@@ -248,11 +249,12 @@ function methodFrames(element, change) {
 
     if (kind === "pack") {
       drawWolves(ground, start.wolves, easeBetween(progress, 0, 0.3));
+      // The leaders appear after the wolves, and are already slightly visible when they do.
       if (progress > 0.6) drawLeaders(ground, start.leaders, easeBetween(progress, 0.55, 1));
     } else if (kind === "search") {
       drawOneSearch(ground, landscape, step, view, progress);
       draggable = [isTrap ? "deep" : "valley"];
-    } else if (kind === "runs") {
+    } else if (kind === "many-searches") {
       drawManySearches(ground, landscape, step, view, progress);
       draggable = [isTrap ? "deep" : "valley"];
     } else if (kind !== "landscape") {

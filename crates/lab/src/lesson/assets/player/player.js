@@ -159,10 +159,10 @@ function createPlayer(host, html, change, { speed = 1, driven = false, still = f
 
   /** Draws the frame, and keeps redrawing it for as long as its animation runs. */
   function draw() {
-    const now = progress();
-    const isMoving = now < 1 && heldAt === undefined;
+    const currentProgress = progress();
+    const isMoving = currentProgress < 1 && heldAt === undefined;
     player.ariaBusy = `${isMoving}`;
-    frames[cursor].draw(view, now);
+    frames[cursor].draw(view, currentProgress);
     cancelAnimationFrame(animationRequest);
     if (isMoving) animationRequest = requestAnimationFrame(draw);
   }
