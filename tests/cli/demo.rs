@@ -18,7 +18,7 @@ fn the_saved_page_has_the_whole_lesson() {
         "What repair has done",
         "a row of numbers",
         "It erases around the failures",
-        "of median speed among 100 seeds",
+        "typical of 100 seeds",
     ] {
         assert!(page.contains(words), "{words}");
     }

@@ -128,7 +128,7 @@ fn back_cancels_a_change_that_is_being_solved(lesson: &Lesson) {
 
     // The next search, which the button `#choose` asks for, must still have repair turned on.
     lesson.press("#choose");
-    eventually("a seed is chosen", || lesson.page.shown(".settings").contains("of median speed"));
+    eventually("a seed is chosen", || lesson.page.shown(".settings").contains("typical of"));
     assert!(!lesson.command().contains("no-repair"));
 }
 

@@ -145,7 +145,7 @@ impl Choice {
         let mut choice = Self::unexplained(SolveOptions { seed, ..given.clone() });
         // The median of one or two seeds means nothing, so it is not mentioned.
         if seeds_compared > 2 {
-            choice.remark = format!(", of median speed among {seeds_compared} seeds");
+            choice.remark = format!(", typical of {seeds_compared} seeds");
         }
         if !given.preprocess {
             choice.explanation = comparison_with_defaults(board, given).unwrap_or_default();
