@@ -28,7 +28,7 @@ pub(super) struct Measure {
 
 pub(super) const SOLVED: Measure = Measure {
     name: "solved",
-    title: "Searches that found an answer",
+    title: "Share solved",
     axis_label: "Solved (%)",
     scale: Scale::Linear,
     estimate: |searches| searches.percent_solved(),
