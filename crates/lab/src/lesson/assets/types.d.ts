@@ -175,7 +175,15 @@ type MethodStep = {
   /**
    * What the frame draws. In player.html, each control lists the kinds that show it in `data-for`.
    */
-  kind: "puzzle" | "guesses" | "landscape" | "pack" | "chance" | "search" | "many-searches" | FormulaPart;
+  kind:
+    | "puzzle"
+    | "guesses"
+    | "landscape"
+    | "pack"
+    | "chance"
+    | "search"
+    | "many-searches"
+    | FormulaPart;
   /** How many seconds the frame's animation takes. */
   motion?: number;
   /** Whether the frame uses the landscape with two valleys. */
