@@ -34,6 +34,7 @@ pub struct Context {
     #[pyo3(get)]
     epochs: usize,
     /// In `tell`, the indexes of the position's rows where every placement tried broke a rule.
+    /// The list is empty if the position met every clue, and the search of the cells then failed.
     #[pyo3(get)]
     faults: Vec<usize>,
     places: Vec<Pos>,

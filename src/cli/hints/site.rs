@@ -117,10 +117,11 @@ fn how_to_share_practice_site(own_address: Option<IpAddr>) -> String {
 /// Explains how to replace the CSS selector named `key` in the config file.
 fn how_to_set_selector(key: &str) -> String {
     format!(
-        "Set the element's CSS selector in config.toml. It can be `.` and a class name, or one of \
-         the page's elements if this message lists any. If there is no config.toml, create it in \
-         the folder where the bot runs. Add these lines at its end, or only the second if the \
-         file already has the heading:\n    \
+        "Set the element's CSS selector in config.toml. If this message lists the page's \
+         elements, copy the selector of the right one. If it lists classes, write `.` and the \
+         name of the right class. If there is no config.toml, create it in the folder where the \
+         bot runs. Add these lines at its end, or only the second if the file already has the \
+         heading:\n    \
          [selectors]\n    {key} = \"...\""
     )
 }

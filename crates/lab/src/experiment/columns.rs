@@ -107,7 +107,8 @@ const EFFECT: Column = Column {
     heading: "Effect",
     note: Some(
         "is the rank-biserial correlation: +1 if this row is worse than the baseline on every \
-         board, and -1 if it is better on every board. A failure counts as worse than any success.",
+         board where they differ, and -1 if it is better on all of those. A failure counts as \
+         worse than any success.",
     ),
     cell: |row| row.test.map(|test| format!("{:+.2}", test.effect)),
 };

@@ -53,6 +53,10 @@ class Optimizer(ABC):
         The position has been repaired: where a pick broke a rule, it holds the pick that was used
         instead, and a row where no pick worked has an early turn. A fitness of 0 ends the search,
         so `tell` is never called with it.
+
+        `context.faults` lists the rows where no pick worked. It is empty if the position meets
+        every clue, but the search of the remaining cells fails. The fitness is then between 0
+        and 1.
         """
 
 
